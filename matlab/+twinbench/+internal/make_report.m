@@ -1,0 +1,39 @@
+function report = make_report(reading, protocol)
+    %MAKE_REPORT Score what READ_INPUTS read, under one protocol.
+
+    entry = reading.entry;
+    options = reading.options;
+    quirks = twinbench.internal.quirks_of(entry, protocol);
+    notes = reading.notes.copy();
+    items = feval([entry.matlab, '.score'], reading.data, options, quirks, notes);
+    [fields.keys, fields.values] = feval([entry.matlab, '.reduce'], items, options, quirks);
+
+    fields.benchmark = entry.name;
+    fields.protocol = protocol;
+    fields.options = cited_options(entry, options);
+    truth = twinbench.internal.checksum(feval([entry.matlab, '.fingerprint'], reading.data));
+    fields.signature = signature(entry, protocol, fields.options, truth);
+    fields.notes = notes.worded(entry, quirks);
+    fields.tables = feval([entry.matlab, '.report'], items, options, quirks);
+    report = twinbench.Report(fields);
+end
+
+function cited = cited_options(entry, options)
+    % The options that can change a score, in the catalog's order.
+    cited = struct();
+    for option = entry.options
+        value = options.(option.name);
+        changed = ~isequal(value(:), option.default(:));
+        if ~isempty(value) && (strcmp(option.signature, 'always') || ...
+                               (strcmp(option.signature, 'changed') && changed))
+            cited.(option.name) = value;
+        end
+    end
+end
+
+function line = signature(entry, protocol, cited, truth)
+    names = [{'protocol'}; fieldnames(cited); {'gt'; 'version'}];
+    values = [{protocol}; struct2cell(cited); {truth; entry.version}];
+    fields = [names, cellfun(@twinbench.internal.value_text, values, 'UniformOutput', false)]';
+    line = [entry.name, sprintf('|%s:%s', fields{:})];
+end

@@ -1,0 +1,12 @@
+function content = read_json(path)
+    %READ_JSON The content of a JSON file, as JSONDECODE gives it.
+    %   Keys become valid field names and long decimals may be off in the last digit, so this
+    %   suits files of whole numbers and plain keys only.
+
+    bytes = twinbench.internal.read_bytes(path);
+    try
+        content = jsondecode(twinbench.internal.from_utf8(bytes));
+    catch failure
+        error('twinbench:file:json', '%s: this is not valid JSON (%s).', path, failure.message);
+    end
+end

@@ -1,0 +1,58 @@
+"""The `twinbench` command. Commands import what they need when they run, to start quickly."""
+
+from __future__ import annotations
+
+import io
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import twinbench
+from twinbench._cli import eval as eval_command
+from twinbench._cli.parts import command_group
+from twinbench._errors import InputError
+
+app = command_group("Score computer-vision benchmarks as published, and as they were meant.")
+app.add_typer(eval_command.app, name="eval")
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"twinbench {twinbench.__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _common_flags(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    pass
+
+
+@app.command()
+def demo(
+    root: Annotated[
+        Path | None, typer.Option(help="A folder with annotations/vg_v1, in place of the sample.")
+    ] = None,
+) -> None:
+    """Run a toy system on synthetic data and score it."""
+    from twinbench import _demo
+
+    _demo.run(root)
+
+
+def main() -> None:
+    """Run the command line. Bad input ends with its message and exit status 2."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # A name that the terminal cannot show must not cost the user a score.
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        app(prog_name="twinbench")
+    except InputError as error:
+        print(f"error: {error}", file=sys.stderr)
+        sys.exit(2)

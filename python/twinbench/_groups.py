@@ -1,0 +1,55 @@
+"""Array operations on groups of rows, which stand in for loops over items."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.int64]
+Bools = NDArray[np.bool_]
+
+
+def starts_of(counts: Ints) -> Ints:
+    """Return where each group begins when groups of these sizes lie end to end."""
+    return np.cumsum(counts) - counts
+
+
+def expand(starts: Ints, counts: Ints) -> tuple[Ints, Ints]:
+    """Return the group and the index of every member of the ranges [start, start + count)."""
+    group = np.repeat(np.arange(counts.size), counts)
+    return group, np.arange(group.size) + (starts - starts_of(counts))[group]
+
+
+def is_first(keys: NDArray[Any]) -> Bools:
+    """Mark the first occurrence of each key."""
+    first = np.zeros(keys.size, bool)
+    first[np.unique(keys, return_index=True)[1]] = True
+    return first
+
+
+def opens_run(*columns: NDArray[Any]) -> Bools:
+    """Mark the rows that differ from the row before in any column."""
+    opens = np.zeros(columns[0].size, bool)
+    opens[:1] = True
+    for column in columns:
+        opens[1:] |= column[1:] != column[:-1]
+    return opens
+
+
+def find_sorted(keys: Ints, sorted_keys: Ints) -> Ints:
+    """Return the position of each key among distinct sorted keys, or -1."""
+    if not sorted_keys.size:
+        return np.full(keys.size, -1)
+    position = np.minimum(np.searchsorted(sorted_keys, keys), sorted_keys.size - 1)
+    return np.where(sorted_keys[position] == keys, position, -1)
+
+
+def first_largest(group: Ints, values: Floats) -> Ints:
+    """Return the row of each run of `group` that has its largest value, the first on a tie."""
+    opens = opens_run(group)
+    largest = np.maximum.reduceat(values, np.flatnonzero(opens))
+    rows = np.flatnonzero(values == largest[np.cumsum(opens) - 1])
+    return rows[opens_run(group[rows])]

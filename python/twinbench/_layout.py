@@ -1,0 +1,61 @@
+"""Lay metrics out as plain text."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+
+Metrics = Mapping[str, float | None]
+
+_MOST_GRID_ROWS = 100
+
+
+def metrics_text(columns: Mapping[str, Metrics]) -> str:
+    """Return a list of metrics with a column for each protocol, then the grids.
+
+    Keys of the form ``row/column`` make a grid where two or more rows have the same columns.
+    """
+    keys = list(dict.fromkeys(key for metrics in columns.values() for key in metrics))
+    grids = _grids(keys)
+    in_grid = {f"{row}/{name}" for names, rows in grids.items() for row in rows for name in names}
+    listed = [[key, *_cells(columns, key)] for key in keys if key not in in_grid]
+    blocks = [aligned([["metric", *columns], *listed])] if listed else []
+    blocks += [_grid_text(columns, names, rows) for names, rows in grids.items()]
+    return "\n\n".join(blocks)
+
+
+def aligned(rows: Sequence[Sequence[str]]) -> str:
+    """Return rows of text with the first column flush left and the others flush right."""
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return "\n".join(
+        "  ".join([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])]) for row in rows
+    )
+
+
+def _grids(keys: list[str]) -> dict[tuple[str, ...], list[str]]:
+    names_of_row: dict[str, list[str]] = {}
+    for key in keys:
+        row, _, name = key.rpartition("/")
+        if row:
+            names_of_row.setdefault(row, []).append(name)
+    grids: dict[tuple[str, ...], list[str]] = {}
+    for row, names in names_of_row.items():
+        grids.setdefault(tuple(names), []).append(row)
+    return {names: rows for names, rows in grids.items() if len(rows) > 1}
+
+
+def _grid_text(columns: Mapping[str, Metrics], names: tuple[str, ...], rows: list[str]) -> str:
+    lines = [["", *names]]
+    for row in rows[:_MOST_GRID_ROWS]:
+        by_protocol = list(zip(*(_cells(columns, f"{row}/{name}") for name in names), strict=True))
+        if len(set(by_protocol)) == 1:
+            lines.append([row, *by_protocol[0]])
+        else:
+            labelled = zip(columns, by_protocol, strict=True)
+            lines += [[f"{row} {protocol}", *cells] for protocol, cells in labelled]
+    hidden = len(rows) - _MOST_GRID_ROWS
+    return aligned(lines) + (f"\nand {hidden} more rows" if hidden > 0 else "")
+
+
+def _cells(columns: Mapping[str, Metrics], key: str) -> list[str]:
+    values = (metrics.get(key) for metrics in columns.values())
+    return ["-" if value is None else f"{value:.{6 if value % 1 else 0}f}" for value in values]

@@ -1,0 +1,57 @@
+"""Notes: what the reader of a score should know about the input."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Any, SupportsInt
+
+from twinbench._catalog import Entry
+from twinbench._options import value_text
+
+
+@dataclass(frozen=True)
+class Note:
+    """Something in the input that bears on the score.
+
+    Attributes:
+        code: A fixed name, such as ``missing-images``. A quirk's note has the quirk's name.
+        count: How many lines, boxes, images or files it touches.
+        message: A sentence for people. Its wording may change between releases.
+    """
+
+    code: str
+    count: int
+    message: str
+
+
+@dataclass
+class Notes:
+    """Collects findings while a benchmark reads and scores; the catalog has their wording."""
+
+    _found: dict[str, dict[str, Any]] = field(default_factory=dict)
+
+    def add(self, code: str, count: SupportsInt, **details: Any) -> None:
+        """Record a finding, unless `count` is 0. Repeats add up and keep the first details."""
+        if int(count):
+            earlier = self._found.get(code, {**details, "count": 0})
+            self._found[code] = {**earlier, "count": earlier["count"] + int(count)}
+
+    def copy(self) -> Notes:
+        """Return notes that start from these, so that one reading can serve both protocols."""
+        return Notes(dict(self._found))
+
+    def worded(self, entry: Entry, quirks: frozenset[str]) -> tuple[Note, ...]:
+        """Return the notes in the catalog's order, saying what the switches in force did."""
+        templates = {
+            quirk.name: (
+                f"{quirk.found}; {quirk.published}, which {quirk.effect}."
+                if quirk.name in quirks
+                else f"{quirk.found}; {quirk.strict}."
+            )
+            for quirk in entry.quirks
+        } | dict(entry.notes)
+        notes = []
+        for code in sorted(self._found, key=list(templates).index):
+            details = {name: value_text(value) for name, value in self._found[code].items()}
+            notes.append(Note(code, self._found[code]["count"], templates[code].format(**details)))
+        return tuple(notes)

@@ -1,0 +1,8 @@
+"""Where the files that both languages share lie, in a checkout or an installed package."""
+
+from pathlib import Path
+
+_PACKAGE = Path(__file__).resolve().parent
+
+CHECKOUT: Path | None = None if (_PACKAGE / "_shared").is_dir() else _PACKAGE.parents[1]
+SHARED: Path = _PACKAGE / "_shared" if CHECKOUT is None else CHECKOUT / "shared"
