@@ -1,0 +1,52 @@
+"""Score the same input in both languages and compare what comes out."""
+
+import json
+from numbers import Real
+
+import numpy as np
+import pytest
+
+import twinbench
+from support.bridge import MatlabError
+
+
+def assert_same_outcome(matlab, benchmark, pred, gt, *, tolerance=1e-12, **options):
+    """Check that both languages give the same report, or refuse the input for the same cause.
+
+    Returns Python's report or InputError. MATLAB's report stays in its workspace as `report`.
+    """
+    arguments = [benchmark, pred, gt]
+    for name, value in options.items():
+        arguments += [name, _as_matlab_option(value)]
+
+    def evaluate_in_matlab():
+        matlab.run("report = twinbench.evaluate(inputs{:});", inputs=arguments)
+
+    try:
+        report = twinbench.evaluate(benchmark, pred, gt, **options)
+    except twinbench.InputError as error:
+        refusal = error
+    else:
+        evaluate_in_matlab()
+        twin = json.loads(matlab.get("twinbench.to_json(report)"))
+        assert_same_report(json.loads(report.to_json()), twin, tolerance)
+        return report
+
+    with pytest.raises(MatlabError) as raised:
+        evaluate_in_matlab()
+    assert raised.value.identifier == refusal.identifier, f"{refusal}\n{raised.value}"
+    return refusal
+
+
+def assert_same_report(python, matlab, tolerance=1e-12):
+    """Compare two decoded JSON reports: metric values to `tolerance`, all else exactly."""
+    assert list(matlab) == list(python)
+    assert list(matlab["metrics"]) == list(python["metrics"])
+    assert matlab["metrics"] == pytest.approx(python["metrics"], abs=tolerance)
+    for key in python.keys() - {"metrics"}:
+        assert matlab[key] == python[key], key
+
+
+def _as_matlab_option(value):
+    is_vector = isinstance(value, list | tuple) and all(isinstance(item, Real) for item in value)
+    return np.array(value, dtype=float) if is_vector else value
