@@ -1,0 +1,96 @@
+function failed = run_tests(area)
+    % RUN_TESTS  Run the MATLAB test suite, which needs no Python.
+    %   RUN_TESTS runs every <area>/test_*.m beside this file, and raises an error if a test fails.
+    %
+    %   RUN_TESTS(AREA) runs one folder ('nlvd') or one file ('core/test_golden').
+    %
+    %   FAILED = RUN_TESTS(...) returns the number of failures instead of raising. From a shell:
+    %
+    %       octave --eval "addpath('tests/matlab'); exit(run_tests() > 0)"
+    %
+    %   A test file is a function that returns localfunctions(). Those named test_* are run. FAIL
+    %   marks a check that did not hold, and CRASH any other error; both count as failed.
+    if nargin < 1
+        area = '';
+    end
+    suite = fileparts(mfilename('fullpath'));
+    original_path = path();
+    restore_path = onCleanup(@() path(original_path));
+    addpath(suite, fullfile(fileparts(fileparts(suite)), 'matlab'));
+
+    files = find_test_files(suite, char(area));
+    outcomes = cellfun(@(file) run_file(suite, file), files, 'UniformOutput', false);
+    outcomes = [outcomes{:}];
+    fprintf('matlab: %d passed, %d failed\n', sum(outcomes), sum(~outcomes));
+
+    if nargout > 0
+        failed = sum(~outcomes);
+    elseif ~all(outcomes)
+        error('testing:failed', 'The MATLAB suite failed.');
+    end
+end
+
+function files = find_test_files(suite, area)
+    files = {};
+    entries = dir(suite);
+    for folder = {entries([entries.isdir] & ~startsWith({entries.name}, {'.', '+'})).name}
+        listing = dir(fullfile(suite, folder{1}, 'test_*.m'));
+        for k = 1:numel(listing)
+            file = [folder{1}, '/', listing(k).name(1:end - 2)];
+            if isempty(area) || any(strcmp(area, {folder{1}, file}))
+                files{end + 1} = file; %#ok<AGROW>
+            end
+        end
+    end
+    if isempty(files)
+        error('testing:area', 'No test file in %s matches ''%s''.', suite, area);
+    end
+end
+
+function passed = run_file(suite, file)
+    % One folder is on the path at a time, so that areas can use the same file names.
+    [folder, name] = fileparts(fullfile(suite, file));
+    addpath(folder);
+    leave_folder = onCleanup(@() rmpath(folder));
+    started = tic();
+    try
+        tests = feval(name);
+        names = cellfun(@func2str, tests, 'UniformOutput', false);
+        chosen = find(startsWith(names(:)', 'test_'));
+        assert(~isempty(chosen), 'testing:empty', 'The file has no function named test_*.');
+    catch failure
+        print_failure(file, failure);
+        passed = false;
+        return
+    end
+    passed = arrayfun(@(k) run_test(tests{k}, [file, ': ', names{k}]), chosen);
+    fprintf('%-50s %3d of %3d  %5.1f s\n', file, sum(passed), numel(passed), toc(started));
+end
+
+function passed = run_test(body, label)
+    try
+        body();
+        passed = true;
+    catch failure
+        print_failure(label, failure);
+        passed = false;
+    end
+end
+
+function print_failure(label, failure)
+    % Octave's assert raises with no identifier, but shows in the stack.
+    in_assert = ~isempty(failure.stack) && strcmp(failure.stack(1).name, 'assert');
+    if in_assert || startsWith(failure.identifier, {'testing:', 'MATLAB:assertion:'})
+        verdict = 'FAIL';
+    else
+        verdict = 'CRASH';
+    end
+    fprintf('%s %s\n    %s\n', verdict, label, failure.message);
+    for k = 1:numel(failure.stack)
+        frame = failure.stack(k);
+        if endsWith(frame.file, 'run_tests.m')
+            break
+        end
+        fprintf('    at %s:%d\n', frame.file, frame.line);
+    end
+end
