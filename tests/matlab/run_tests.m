@@ -1,5 +1,5 @@
 function failed = run_tests(area)
-    % RUN_TESTS  Run the MATLAB test suite, which needs no Python.
+    %RUN_TESTS Run the MATLAB test suite, which needs no Python.
     %   RUN_TESTS runs every <area>/test_*.m beside this file, and raises an error if a test fails.
     %
     %   RUN_TESTS(AREA) runs one folder ('nlvd') or one file ('core/test_golden').
@@ -8,7 +8,8 @@ function failed = run_tests(area)
     %
     %       octave --eval "addpath('tests/matlab'); exit(run_tests() > 0)"
     %
-    %   A test file is a function that returns localfunctions(). Those named test_* are run. FAIL
+    %   A test file is a function that returns localfunctions(). Those named test_* are run. Tests
+    %   made from data return a struct array instead, with a name and a handle called body. FAIL
     %   marks a check that did not hold, and CRASH any other error; both count as failed.
     if nargin < 1
         area = '';
@@ -54,17 +55,24 @@ function passed = run_file(suite, file)
     leave_folder = onCleanup(@() rmpath(folder));
     started = tic();
     try
-        tests = feval(name);
-        names = cellfun(@func2str, tests, 'UniformOutput', false);
-        chosen = find(startsWith(names(:)', 'test_'));
-        assert(~isempty(chosen), 'testing:empty', 'The file has no function named test_*.');
+        tests = list_tests(name);
     catch failure
         print_failure(file, failure);
         passed = false;
         return
     end
-    passed = arrayfun(@(k) run_test(tests{k}, [file, ': ', names{k}]), chosen);
+    passed = arrayfun(@(one) run_test(one.body, [file, ': ', one.name]), tests(:)');
     fprintf('%-50s %3d of %3d  %5.1f s\n', file, sum(passed), numel(passed), toc(started));
+end
+
+function tests = list_tests(name)
+    tests = feval(name);
+    if iscell(tests)
+        names = cellfun(@func2str, tests, 'UniformOutput', false);
+        chosen = strncmp(names, 'test_', 5);
+        tests = struct('name', names(chosen), 'body', tests(chosen));
+    end
+    assert(~isempty(tests), 'testing:empty', 'The file holds no test.');
 end
 
 function passed = run_test(body, label)

@@ -4,7 +4,6 @@ import contextlib
 import importlib.util
 import os
 import queue
-import shlex
 import shutil
 import signal
 import subprocess
@@ -23,10 +22,10 @@ def start_interpreter():
 def octave_command():
     """Return the command that starts Octave, looking in the same order as tools/matlab.sh."""
     if named := os.environ.get("OCTAVE"):
-        return [named] if shutil.which(named) else shlex.split(named)
+        return named
     for candidate in ("octave-cli", "octave", CHECKOUT / ".venv" / "bin" / "octave"):
         if found := shutil.which(candidate):
-            return [found]
+            return found
     raise RuntimeError(
         "The parity tests need MATLAB with matlabengine, or Octave, and found neither. "
         "Run `make test`, which installs Octave, or name yours in the OCTAVE variable."
@@ -40,7 +39,7 @@ class Octave:
 
     def __init__(self, command):
         self._process = subprocess.Popen(
-            [*command, "--no-window-system", "--norc", "--no-history", "--quiet"],
+            [command, "--no-window-system", "--norc", "--no-history", "--quiet"],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,

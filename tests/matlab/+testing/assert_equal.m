@@ -1,5 +1,5 @@
 function assert_equal(actual, expected, what)
-    % ASSERT_EQUAL  Check that two values have the same size and content. NaN matches NaN.
+    %ASSERT_EQUAL Check that two values have the same size and content. NaN matches NaN.
     %   ASSERT_EQUAL(ACTUAL, EXPECTED, WHAT) names the value in the message.
     if nargin < 3
         what = 'value';

@@ -1,5 +1,5 @@
 function failure = assert_error(fn, identifier)
-    % ASSERT_ERROR  Check that FN() raises an error with IDENTIFIER, and return that error.
+    %ASSERT_ERROR Check that FN() raises an error with IDENTIFIER, and return that error.
     try
         fn();
     catch failure

@@ -1,5 +1,5 @@
 function [folder, cleanup] = scratch_folder()
-    % SCRATCH_FOLDER  Make an empty folder that lasts as long as the variable CLEANUP.
+    %SCRATCH_FOLDER Make an empty folder that lasts as long as the variable CLEANUP.
     assert(nargout == 2, 'testing:usage', 'Keep both outputs, or the folder is removed at once.');
     folder = tempname();
     mkdir(folder);
@@ -8,7 +8,7 @@ end
 
 function remove_folder(folder)
     if exist('OCTAVE_VERSION', 'builtin')
-        confirm_recursive_rmdir(false, 'local'); % portable: Octave would ask first
+        confirm_recursive_rmdir(false, 'local');
     end
     rmdir(folder, 's');
 end

@@ -1,5 +1,5 @@
 function write_file(path, content)
-    % WRITE_FILE  Write bytes as they are, or text as UTF-8, making any missing folders.
+    %WRITE_FILE Write bytes as they are, or text as UTF-8, making any missing folders.
     folder = fileparts(path);
     if ~isempty(folder) && ~isfolder(folder)
         mkdir(folder);

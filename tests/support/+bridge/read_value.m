@@ -1,5 +1,5 @@
 function value = read_value(file)
-    % READ_VALUE  Read one value in the form that wire.py writes.
+    %READ_VALUE Read one value in the form that wire.py writes.
     name = read_text(file);
     shape = fread(file, [1, read_count(file)], 'uint32');
     switch name

@@ -1,5 +1,5 @@
 function serve(request_file, reply_file)
-    % SERVE  Answer one request from bridge.py with a value or an error.
+    %SERVE Answer one request from bridge.py with a value or an error.
     try
         send(reply_file, struct('value', {answer(receive(request_file))}));
     catch failure

@@ -1,5 +1,5 @@
 function write_value(file, value)
-    % WRITE_VALUE  Write one value in the form that wire.py reads.
+    %WRITE_VALUE Write one value in the form that wire.py reads.
     if ischar(value) && size(value, 1) <= 1
         write_header(file, 'char', [1, 1]);
         write_text(file, value);
