@@ -1,0 +1,51 @@
+# PYTHON names the interpreter that .venv is made from, and OCTAVE the Octave program to use.
+PYTHON ?= $(shell for name in python3 python3.14 python3.13 python3.12 python3.11; do \
+	$$name -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2> /dev/null \
+	&& echo $$name && break; done)
+BIN := .venv/bin
+INSTALLED := .venv/installed
+MATLAB := sh tools/matlab.sh
+MATLAB_SOURCES := matlab tests
+MISS_HIT_FLAGS := --brief --input-encoding utf-8
+
+.PHONY: help setup demo test lint format docs
+
+help: ## List these targets
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-8s %s\n", $$1, $$2 }' Makefile
+
+setup: $(INSTALLED) ## Make .venv, with the package and the development tools
+
+$(BIN)/pip:
+	@test -n "$(PYTHON)" || { echo "twinbench needs Python 3.11 or newer; name it in PYTHON."; exit 1; }
+	$(PYTHON) -m venv .venv
+
+$(INSTALLED): pyproject.toml | $(BIN)/pip
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[dev]'
+	@touch $@
+
+demo: setup ## Score a toy detector on the sample data, in Python and, if present, MATLAB or Octave
+	$(BIN)/python python/demo.py
+	@if $(MATLAB) present; then $(MATLAB) run "addpath('matlab'); demo"; \
+	else echo "Found neither MATLAB nor Octave, so matlab/demo.m was not run."; fi
+
+test: setup ## Run the Python, parity and MATLAB tests, installing Octave if there is no MATLAB
+	@$(MATLAB) install
+	$(BIN)/pytest --quiet --numprocesses 2
+	$(MATLAB) run "addpath('tests/matlab'); exit(double(run_tests() > 0))"
+
+lint: setup ## Check style and types, and that the MATLAB code suits both MATLAB and Octave
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/mh_style $(MISS_HIT_FLAGS) $(MATLAB_SOURCES)
+	$(BIN)/mh_lint $(MISS_HIT_FLAGS) $(MATLAB_SOURCES)
+	$(BIN)/python tools/check_matlab.py $(MATLAB_SOURCES)
+
+format: setup ## Lay out the Python and MATLAB code
+	$(BIN)/ruff check --fix-only --quiet .
+	$(BIN)/ruff format .
+	$(BIN)/mh_style --fix $(MISS_HIT_FLAGS) $(MATLAB_SOURCES)
+
+docs: setup ## Build the manual into build/docs, with warnings as errors
+	$(BIN)/sphinx-build --quiet --fresh-env --fail-on-warning --doctree-dir build/doctrees docs build/docs
+	@echo "The manual is at build/docs/index.html."
