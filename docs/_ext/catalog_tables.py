@@ -1,0 +1,112 @@
+"""The directives `catalog-options NAME`, `catalog-quirks NAME` and `catalog-notes NAME`.
+
+Each makes a table from shared/catalog/NAME.json, so that the manual says what the code does.
+"""
+
+from __future__ import annotations
+
+import json
+import re
+from pathlib import Path
+from typing import Any, ClassVar
+
+from docutils import nodes
+from sphinx.application import Sphinx
+from sphinx.util.docutils import SphinxDirective
+from sphinx.util.typing import ExtensionMetadata
+
+CATALOG = Path(__file__).resolve().parents[2] / "shared" / "catalog"
+KINDS = {
+    "boolean": "true or false",
+    "integer": "a whole number",
+    "integers": "whole numbers",
+    "number": "a number",
+    "path": "a path",
+    "texts": "a list of text",
+}
+
+Cell = list[nodes.Node]
+
+
+class CatalogTable(SphinxDirective):
+    """A table with a row for each item under one key of a catalog file."""
+
+    required_arguments = 1
+    key: ClassVar[str]
+    headings: ClassVar[tuple[str, ...]]
+
+    def cells(self, item: dict[str, Any]) -> list[Cell]:
+        raise NotImplementedError
+
+    def run(self) -> list[nodes.Node]:
+        file = CATALOG / f"{self.arguments[0]}.json"
+        if not file.is_file():
+            raise self.error(f"The catalog has no {file.name}.")
+        self.env.note_dependency(str(file))
+        items = json.loads(file.read_bytes()).get(self.key)
+        if not items:
+            raise self.error(f"{file.name} has no {self.key}.")
+        group = nodes.tgroup(cols=len(self.headings))
+        group += [nodes.colspec(colwidth=1) for _ in self.headings]
+        group += nodes.thead("", _row([_prose(heading) for heading in self.headings]))
+        group += nodes.tbody("", *(_row(self.cells(item)) for item in items))
+        return [nodes.table("", group, classes=["colwidths-auto"])]
+
+
+class Options(CatalogTable):
+    key = "options"
+    headings = ("Option", "Values", "Default", "Meaning")
+
+    def cells(self, item: dict[str, Any]) -> list[Cell]:
+        default = _prose("none") if item.get("default") is None else _code(item["default"])
+        if "environment" in item:
+            default = [*_code(item["environment"]), nodes.Text(" if set, else "), *default]
+        return [_code(item["name"]), _allowed(item), default, _prose(item["help"])]
+
+
+class Quirks(CatalogTable):
+    key = "quirks"
+    headings = ("Quirk", "Published", "Strict", "Its note says")
+
+    def cells(self, item: dict[str, Any]) -> list[Cell]:
+        published = _prose(f"{item['published']}, which {item['effect']}")
+        return [_code(item["name"]), published, _prose(item["strict"]), _prose(item["found"])]
+
+
+class Notes(CatalogTable):
+    key = "notes"
+    headings = ("Note", "Message")
+
+    def cells(self, item: dict[str, Any]) -> list[Cell]:
+        return [_code(item["code"]), _prose(item["message"])]
+
+
+def _allowed(option: dict[str, Any]) -> Cell:
+    if "choices" in option:
+        return _code(option["choices"])
+    kind = KINDS.get(option["type"], option["type"])
+    bounds = (("min", "from"), ("max", "up to"))
+    limits = [f"{word} {option[key]}" for key, word in bounds if key in option]
+    return _prose(" ".join([kind, *limits]))
+
+
+def _code(value: Any) -> Cell:
+    if isinstance(value, list):
+        return [node for item in value for node in (nodes.Text(", "), *_code(item))][1:]
+    return [nodes.literal(text=value if isinstance(value, str) else json.dumps(value))]
+
+
+def _prose(text: str) -> Cell:
+    """Return text with each {placeholder} in italics."""
+    parts = re.split(r"\{(\w+)\}", text)
+    return [nodes.emphasis(text=p) if k % 2 else nodes.Text(p) for k, p in enumerate(parts)]
+
+
+def _row(cells: list[Cell]) -> nodes.row:
+    return nodes.row("", *(nodes.entry("", nodes.paragraph("", "", *cell)) for cell in cells))
+
+
+def setup(app: Sphinx) -> ExtensionMetadata:
+    for table in (Options, Quirks, Notes):
+        app.add_directive(f"catalog-{table.key}", table)
+    return {"parallel_read_safe": True}
