@@ -1,0 +1,22 @@
+function queries = load_queries(folder, level)
+    %LOAD_QUERIES The text ids asked of each test image at level 1 or 2, in fields x<image id>.
+
+    name = sprintf('level%d_im2p', level);
+    path = fullfile(folder, [name, '.json']);
+    if isfile(path)
+        queries = twinbench.internal.read_json(path);
+    else
+        path = fullfile(folder, [name, '.mat']);
+        if ~isfile(path)
+            twinbench.nlvd.internal.missing_data('%s has no %s.json or %s.mat.', ...
+                                                 folder, name, name);
+        end
+        variables = twinbench.nlvd.internal.read_mat(path);
+        if ~isfield(variables, 'im2p')
+            error('twinbench:nlvd:annotationLayout', ...
+                  '%s must hold im2p, a struct with a list of text ids for each image.', path);
+        end
+        queries = variables.im2p;
+    end
+    twinbench.nlvd.internal.check_id_lists(queries, path, 'each image id to a list of text ids');
+end

@@ -1,0 +1,104 @@
+function content = load_regions(folder, subset)
+    %LOAD_REGIONS A subset's im2rid, rid2r and tid2p, each a struct with fields x<id>.
+    %   They come from the subset's JSON, else the unsplit JSON, else the subset's .mat file.
+    %   Regions are 0-based records with x, y, width, height and phrase_id.
+
+    name = [subset, '_region_description'];
+    as_json = fullfile(folder, [name, '.json']);
+    as_mat = fullfile(folder, [name, '.mat']);
+    unsplit = fullfile(folder, 'region_description.json');
+    if isfile(as_json)
+        content = read_regions(as_json);
+        content.rid2r = with_phrase_ids(content.rid2r, as_json);
+    elseif isfile(unsplit) && (isfile(fullfile(folder, 'subset_splits.json')) || ~isfile(as_mat))
+        content = split_off(folder, unsplit, subset);
+    elseif isfile(as_mat)
+        content = twinbench.nlvd.internal.read_mat_regions(as_mat, subset);
+        check_layout(content, as_mat);
+        content.rid2r = with_phrase_ids(content.rid2r, as_mat);
+    else
+        message = '%s has no %s.json, region_description.json or %s.mat.';
+        twinbench.nlvd.internal.missing_data(message, folder, name, name);
+    end
+end
+
+function content = read_regions(path)
+    content = twinbench.internal.read_json(path);
+    check_layout(content, path);
+end
+
+function check_layout(content, path)
+    is_record = @(value) isstruct(value) && isscalar(value);
+    has_map = @(name) isfield(content, name) && is_record(content.(name));
+    if ~is_record(content) || ~all(cellfun(has_map, {'im2rid', 'rid2r', 'tid2p'}))
+        error('twinbench:nlvd:annotationLayout', ...
+              '%s must be an object that holds the objects im2rid, rid2r and tid2p.', path);
+    end
+    twinbench.nlvd.internal.check_id_lists(content.im2rid, path, ...
+                                           'each image id in im2rid to a list of region ids');
+end
+
+function rid2r = with_phrase_ids(rid2r, path)
+    % Give every region the field phrase_id, which unsplit files call categ_id.
+    regions = struct2cell(rid2r);
+    lacking = find(~cellfun(@isfield, regions, repmat({'phrase_id'}, size(regions))));
+    if isempty(lacking)
+        return
+    end
+    names = fieldnames(rid2r);
+    renamable = cellfun(@isfield, regions(lacking), repmat({'categ_id'}, size(lacking)));
+    if ~all(renamable)
+        error('twinbench:nlvd:annotationLayout', ...
+              '%s: region %s must be a record with a phrase_id.', ...
+              path, names{lacking(find(~renamable, 1))}(2:end));
+    end
+    try
+        regions(lacking) = num2cell(renamed(vertcat(regions{lacking})));
+    catch
+        % Records with different fields do not form an array.
+        regions(lacking) = cellfun(@renamed, regions(lacking), 'UniformOutput', false);
+    end
+    rid2r = cell2struct(regions, names, 1);
+end
+
+function regions = renamed(regions)
+    [regions.phrase_id] = regions.categ_id;
+    regions = rmfield(regions, 'categ_id');
+end
+
+function content = split_off(folder, path, subset)
+    splits = twinbench.nlvd.internal.load_splits(folder);
+    if ~isfield(splits, subset) && ~strcmp(subset, 'unused')
+        twinbench.nlvd.internal.missing_data('%s has no subset "%s" in subset_splits.json.', ...
+                                             folder, subset);
+    end
+    whole = read_regions(path);
+    if isfield(splits, subset)
+        images = splits.(subset);
+    else
+        images = setdiff(twinbench.nlvd.internal.ids_of(whole.im2rid), all_ids(splits));
+    end
+    content.im2rid = only(whole.im2rid, images);
+    content.rid2r = with_phrase_ids(only(whole.rid2r, all_ids(content.im2rid)), path);
+    text_ids = cellfun(@(region) region.phrase_id, struct2cell(content.rid2r));
+    for level = 1:2
+        stem = fullfile(folder, sprintf('level%d_im2p', level));
+        if strcmp(subset, 'test') && (isfile([stem, '.json']) || isfile([stem, '.mat']))
+            text_ids = union(text_ids, ...
+                             all_ids(twinbench.nlvd.internal.load_queries(folder, level)));
+        end
+    end
+    content.tid2p = only(whole.tid2p, text_ids);
+end
+
+function ids = all_ids(lists)
+    lists = struct2cell(lists);
+    ids = vertcat(lists{:});
+end
+
+function map = only(map, ids)
+    keep = ismember(twinbench.nlvd.internal.ids_of(map), ids);
+    names = fieldnames(map);
+    values = struct2cell(map);
+    map = cell2struct(reshape(values(keep), [], 1), reshape(names(keep), [], 1), 1);
+end

@@ -1,0 +1,20 @@
+function root = toolbox_root(root)
+    %TOOLBOX_ROOT The folder that holds annotations/, images/ and results/.
+    %   It is ROOT, else TWINBENCH_ROOT, else the current folder if it has annotations/, else the
+    %   checkout. The path is absolute, so that it outlives a change of the current folder.
+
+    if nargin < 1
+        root = [];
+    end
+    root = twinbench.internal.plain_text(root);
+    if isempty(root)
+        root = getenv('TWINBENCH_ROOT');
+    end
+    if ~isempty(root)
+        root = twinbench.nlvd.internal.absolute_path(root);
+    elseif isfolder(fullfile(pwd(), 'annotations'))
+        root = pwd();
+    else
+        root = fileparts(twinbench.internal.shared_folder());
+    end
+end

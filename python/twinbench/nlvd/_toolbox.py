@@ -1,0 +1,66 @@
+"""The toolbox folder, which holds ``annotations/``, ``images/`` and ``results/``."""
+
+from __future__ import annotations
+
+import os
+import re
+from pathlib import Path
+
+from twinbench._errors import InputError
+from twinbench._files import PathLike
+from twinbench._paths import CHECKOUT
+
+HOW_TO_GET_DATA = (
+    "Unpack http://www.ytzhang.net/files/dbnet/data/vg_v1_json_splitted.tar.gz so that its files "
+    "lie in <root>/annotations/vg_v1, then pass that root or set TWINBENCH_ROOT to it."
+)
+
+
+class MissingDataError(InputError, FileNotFoundError):
+    """Annotations that are not where they were looked for."""
+
+
+def toolbox_root(root: PathLike | None = None) -> Path:
+    """Return `root`, else TWINBENCH_ROOT, else "." if it has annotations, else the checkout.
+
+    The path is absolute, so that it outlives a change of the current folder.
+    """
+    chosen = root or os.environ.get("TWINBENCH_ROOT")
+    if chosen:
+        return Path(chosen).expanduser().absolute()
+    if CHECKOUT is None or Path("annotations").is_dir():
+        return Path.cwd()
+    return CHECKOUT
+
+
+def annotation_folder(root: PathLike | None, dataset: str) -> Path:
+    """Return ``<root>/annotations/<dataset>``, which must exist."""
+    folder = toolbox_root(root) / "annotations" / _inner_path(dataset, "dataset name")
+    if not folder.is_dir():
+        raise MissingDataError(
+            "nlvd:missingData",
+            f"There is no annotation folder {folder}. The root is the root argument, else "
+            "TWINBENCH_ROOT, else the current folder if it has annotations/, else the checkout. "
+            + HOW_TO_GET_DATA,
+        )
+    return folder
+
+
+def result_folder(root: PathLike | None, dataset: str, title: str) -> Path:
+    """Return ``<root>/results/<dataset>/<title>`` without creating it."""
+    results = toolbox_root(root) / "results"
+    return results / _inner_path(dataset, "dataset name") / _inner_path(title, "title")
+
+
+def _inner_path(name: object, role: str) -> str:
+    """Check a relative path by the rules of every platform, so that a script runs on all."""
+    if isinstance(name, str) and not re.search(r"^[A-Za-z]:|[\x00-\x1f]", name):
+        parts = re.split(r"[/\\]", name.rstrip("/\\"))
+        # Windows drops trailing dots and spaces, which would make ".. " the parent folder.
+        if all(part.strip(". ") for part in parts):
+            return name
+    raise InputError(
+        "nlvd:folderName",
+        f"The {role} must be a folder name, or several joined by '/', without '..', a drive or a "
+        f"leading slash; got {name!r}.",
+    )
