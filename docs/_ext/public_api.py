@@ -44,7 +44,8 @@ class MatlabApi(SphinxDirective):
     def run(self) -> list[nodes.Node]:
         folder = Path(self.arguments[0])
         package = "".join(f"{part}." for part in folder.parts)
-        entries = []
+        # "." is the MATLAB domain's name for the top folder.
+        entries = [".. mat:currentmodule:: ."]
         for file in sorted((self.config.matlab_src_dir / folder).glob("*.m")):
             if re.search(rb"^classdef\b", file.read_bytes(), re.MULTILINE):
                 entries.append(f".. mat:autoclass:: {package}{file.stem}\n   :members:")
