@@ -32,7 +32,7 @@ PYTHON_ONLY = {
 MATLAB_ONLY = {
     "demo": "its twin is the script python/demo.py",
     "twinbench.Report.disp": "Python prints through __str__",
-    "nlvd_dataset.disp": "Python prints through __repr__",
+    "nlvd_dataset.disp": "it replaces MATLAB's default display, which lists every property",
     "nlvd_test.delete": "Python closes the file through `with`",
 }
 
