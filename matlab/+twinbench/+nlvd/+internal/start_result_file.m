@@ -1,0 +1,48 @@
+function backup = start_result_file(path, has_content)
+    %START_RESULT_FILE Make way for a new result file. BACKUP is where the earlier one went, or ''.
+
+    backup = '';
+    journal = twinbench.nlvd.internal.journal_of(path);
+    try
+        if ~isfolder(fileparts(path))
+            mkdir(fileparts(path));
+        end
+        if has_content
+            backup = move_to_backup(path);
+            fprintf(2, 'The earlier results are kept as %s.\n', backup);
+        end
+        if isfile(journal)
+            remove(journal);
+        end
+    catch failure
+        error('twinbench:file:write', 'Cannot write %s: %s.', path, failure.message);
+    end
+end
+
+function backup = move_to_backup(path)
+    number = 0;
+    backup = path;
+    while isfile(backup) || isfolder(backup)
+        number = number + 1;
+        backup = sprintf('%s.bak%d', path, number);
+    end
+    if twinbench.internal.is_octave()
+        % Octave's MOVEFILE hands the names to a shell, which would interpret them.
+        [status, reason] = rename(path, backup);
+        moved = status == 0;
+    else
+        [moved, reason] = movefile(path, backup);
+    end
+    if ~moved
+        error('twinbench:file:write', '%s', reason);
+    end
+end
+
+function remove(path)
+    if twinbench.internal.is_octave()
+        % Octave's DELETE reads brackets in a title as a pattern.
+        unlink(path);
+    else
+        delete(path);
+    end
+end

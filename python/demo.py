@@ -1,0 +1,25 @@
+"""A tour of twinbench on synthetic data, or on your own. It writes only to a temporary folder.
+
+The calls that it makes are in twinbench/_demo/, one file per section.
+"""
+
+import argparse
+from pathlib import Path
+
+from twinbench import InputError, _demo
+
+
+def main() -> None:
+    """Run the demo with the arguments of the command line."""
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", nargs="?", type=Path, metavar="ROOT", help="the same as --root")
+    parser.add_argument("--root", type=Path, help="a folder with annotations/vg_v1")
+    arguments = parser.parse_args()
+    try:
+        _demo.run(arguments.root or arguments.folder)
+    except InputError as error:
+        parser.exit(2, f"error: {error}\n")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,160 @@
+"""Write a result file, one whole image at a time."""
+
+from __future__ import annotations
+
+import contextlib
+import itertools
+import logging
+import os
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
+
+from numpy.typing import ArrayLike
+
+from twinbench._errors import InputError
+from twinbench._files import PathLike
+from twinbench.nlvd._block import format_block
+from twinbench.nlvd._ids import Id
+from twinbench.nlvd._resume import journal_of, keep_whole_blocks, note_block
+
+if TYPE_CHECKING:
+    from twinbench.nlvd._dataset import NLVDDataset
+
+Detections = Mapping[Any, ArrayLike] | Iterable[ArrayLike]
+
+_log = logging.getLogger("twinbench")
+
+
+class NLVDTest:
+    """The result file ``<test_dir>/level_<level_id>.txt``, open for writing. It supports ``with``.
+
+    `NLVDDataset.create_test` makes one in the usual folder.
+
+    Args:
+        dataset: The subset that is being tested.
+        test_dir: The folder of the file; it is created if need be.
+        level_id: 0, 1 or 2.
+        resume: Continue an existing file, after dropping a half-written last image. Otherwise a
+            non-empty file is renamed to ``level_<level_id>.txt.bak<number>``.
+
+    Attributes:
+        result_path: The path of the result file.
+        backup_path: Where the earlier file went, or None.
+        is_finished: Whether the file is closed.
+        f: The open file.
+    """
+
+    def __init__(
+        self, dataset: NLVDDataset, test_dir: PathLike, level_id: int = 0, *, resume: bool = False
+    ) -> None:
+        self.dataset = dataset
+        self.test_dir = os.fspath(test_dir)
+        self.level_id = dataset._ready_level(level_id)
+        path = Path(test_dir).expanduser().absolute() / f"level_{self.level_id}.txt"
+        self.result_path = str(path)
+        self.backup_path: str | None = None
+        self._resumed: set[int] = set()
+        self._written: set[int] = set()
+        try:
+            self._prepare(path, resume)
+            self.f = path.open("a", encoding="ascii", newline="\n")
+        except OSError as error:
+            raise InputError("file:write", f"Cannot write {path}: {error.strerror}.") from None
+        self.is_finished = False
+
+    def text_ids(self, image_id: Id) -> list[int]:
+        """Return the text ids to look for in an image at this level."""
+        return self.dataset.test_text_ids(image_id, self.level_id)
+
+    def remaining_image_ids(self) -> list[int]:
+        """Return the subset's images that the file does not hold yet, in the subset's order."""
+        done = self._resumed | self._written
+        return [image for image in self.dataset.image_ids if image not in done]
+
+    def set_results(
+        self,
+        image_id: Id,
+        text_ids: Iterable[Id] | Detections | None = None,
+        boxes_and_scores: Detections | None = None,
+    ) -> None:
+        """Check an image's detections, then write and flush all of them or none.
+
+        ``set_results(image_id, text_ids, boxes_and_scores)`` writes a line for each of `text_ids`.
+        ``set_results(image_id, boxes_and_scores)`` writes the dict's ids in the order of
+        ``self.text_ids(image_id)``, repeats included, and then any others.
+
+        Args:
+            image_id: An image of the subset.
+            text_ids: The queries that were answered.
+            boxes_and_scores: A dict by text id, or a list parallel to the text ids, of n x 5 rows
+                ``[y1, x1, y2, x2, score]``: lists, arrays or CPU tensors, best box first.
+                Coordinates are 0-based and inclusive. The file gets each plus 1, truncated
+                toward zero, and the score with six decimals.
+
+        Raises:
+            KeyError: The image is unknown, or the dict lacks one of `text_ids`.
+            ValueError: Rows are not n x 5 finite numbers, or the file is finished.
+        """
+        if self.is_finished:
+            message = f"{self.result_path} is finished. Open it with resume=True to add images."
+            raise InputError("nlvd:finished", message)
+        answers: Any = boxes_and_scores
+        if answers is None:
+            text_ids, answers = None, text_ids
+        image = int(self.dataset._image_key(image_id))
+        if image in self._resumed:
+            raise InputError(
+                "nlvd:imageDone",
+                f"Image {image} is already in {self.result_path} and would count twice. "
+                "Loop over remaining_image_ids().",
+            )
+        asked = self.text_ids(image)
+        written, block = format_block(image, asked, text_ids, answers)
+        try:
+            self.f.flush()
+            start = os.fstat(self.f.fileno()).st_size
+            note_block(Path(self.result_path), start, start + len(block), written, asked)
+            self.f.write(block)
+            self.f.flush()
+        except BaseException as error:
+            # Another block after a half-written one would make that one look whole.
+            with contextlib.suppress(OSError):
+                self.finish()
+            if not isinstance(error, OSError):
+                raise
+            message = f"Cannot write {self.result_path}: {error.strerror}. Resume it to go on."
+            raise InputError("file:write", message) from None
+        self._written.add(image)
+
+    def finish(self) -> None:
+        """Close the file. Calling it again does nothing."""
+        self.is_finished = True
+        self.f.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.finish()
+
+    def _prepare(self, path: Path, resume: bool) -> None:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        has_content = path.is_file() and path.stat().st_size > 0
+        if has_content and resume:
+            self._resumed = keep_whole_blocks(path, self.dataset._known_images, self.text_ids)
+            counts = len(self.remaining_image_ids()), len(self.dataset.image_ids)
+            _log.warning("Resuming %s: %d of %d images remain.", path, *counts)
+            return
+        if has_content:
+            self.backup_path = str(_move_to_backup(path))
+            _log.warning("The earlier results are kept as %s.", self.backup_path)
+        journal_of(path).unlink(missing_ok=True)
+
+
+def _move_to_backup(path: Path) -> Path:
+    names = (path.with_name(f"{path.name}.bak{number}") for number in itertools.count(1))
+    return path.rename(next(name for name in names if not os.path.lexists(name)))
+
+
+nlvd_test = NLVDTest
