@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import sys
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any, SupportsInt
 
@@ -55,3 +57,10 @@ class Notes:
             details = {name: value_text(value) for name, value in self._found[code].items()}
             notes.append(Note(code, self._found[code]["count"], templates[code].format(**details)))
         return tuple(notes)
+
+
+def print_notes(notes: Iterable[Note], label: str = "note") -> None:
+    """Print notes to standard error, after the results that they remark on."""
+    sys.stdout.flush()
+    for note in notes:
+        print(f"{label} {note.code}: {note.message}", file=sys.stderr)

@@ -53,4 +53,4 @@ def _integers(part: Any) -> np.typing.NDArray[np.int64]:
         text = "".join(f"{item}\n" for item in part).encode(errors="replace")
         return np.frombuffer(text, np.uint8).astype(np.int64)
     rounded = np.floor(np.asarray(part, np.float64).ravel() + 0.5)
-    return np.clip(np.nan_to_num(rounded), -(2.0**53), 2.0**53).astype(np.int64)
+    return np.asarray(np.clip(np.nan_to_num(rounded), -(2.0**53), 2.0**53), np.int64)

@@ -50,3 +50,16 @@ def assert_same_report(python, matlab, tolerance=1e-12):
 def _as_matlab_option(value):
     is_vector = isinstance(value, list | tuple) and all(isinstance(item, Real) for item in value)
     return np.array(value, dtype=float) if is_vector else value
+
+
+def assert_same_tables(matlab, report, names, tolerance=1e-12):
+    """Compare tables of Python's report with those of the `report` in MATLAB's workspace."""
+    for name in names:
+        table, twin = report.table(name), matlab.get(f"report.table('{name}')")
+        assert list(twin) == list(table)
+        for column, values in table.items():
+            if isinstance(values, list):
+                assert twin[column] == values, column
+            else:
+                theirs = np.ravel([] if twin[column] is None else twin[column])
+                np.testing.assert_allclose(theirs, values, rtol=0, atol=tolerance, err_msg=column)

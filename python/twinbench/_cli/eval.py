@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from twinbench._cli.parts import for_each_benchmark, print_notes
+from twinbench._cli.parts import for_each_benchmark
 from twinbench._errors import InputError
 from twinbench._layout import metrics_text
+from twinbench._notes import print_notes
 
 if TYPE_CHECKING:
     from twinbench._evaluate import Reading

@@ -1,16 +1,14 @@
-"""Parts that the commands share: groups, flags made from the catalog, and printed notes."""
+"""Parts that the commands share: groups, and flags made from the catalog."""
 
 from __future__ import annotations
 
 import inspect
-import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from typing import Annotated, Any
 
 import typer
 
 from twinbench import _catalog
-from twinbench._notes import Note
 from twinbench._options import value_text
 
 
@@ -45,13 +43,6 @@ def for_each_benchmark(description: str, run: Callable[..., None]) -> typer.Type
         help_text = f"{entry.title}.\n\nPRED: {entry.pred}\n\nGT: {entry.gt}"
         group.command(entry.name, help=help_text, short_help=entry.title)(command)
     return group
-
-
-def print_notes(notes: Iterable[Note], label: str = "note") -> None:
-    """Print notes to standard error, after the results that they remark on."""
-    sys.stdout.flush()
-    for note in notes:
-        print(f"{label} {note.code}: {note.message}", file=sys.stderr)
 
 
 def _flag(option: _catalog.Option) -> inspect.Parameter:

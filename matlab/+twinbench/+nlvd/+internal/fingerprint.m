@@ -1,0 +1,7 @@
+function parts = fingerprint(data)
+    %FINGERPRINT The images, the level's queries and the true boxes, in pixels.
+
+    truth = data.truth;
+    query = twinbench.internal.expand(truth.box_start, truth.box_count);
+    parts = {truth.images, truth.asked, truth.positive(query), truth.boxes};
+end

@@ -1,0 +1,44 @@
+function [data, options] = read(pred, gt, options, notes)
+    %READ Read the annotations, then the results; a file named level_N.txt settles the level.
+
+    options.level = settled_level(pred, options.level, notes);
+    if options.level > 0 && ~strcmp(options.subset, 'test')
+        error('twinbench:nlvd:level', ...
+              'Level %d exists for the test subset only; score %s at level 0.', ...
+              options.level, options.subset);
+    end
+    data.truth = twinbench.nlvd.internal.read_truth(gt, options.subset, options.level);
+    data.results = twinbench.nlvd.internal.read_results(pred, notes);
+
+    images = data.results.block_image;
+    unknown = images(~ismember(images, data.truth.images));
+    if numel(unknown) == numel(images)
+        if ~ischar(pred)
+            pred = 'The prediction';
+        end
+        error('twinbench:nlvd:noMatch', ...
+              ['%s has no block for any image of the %s subset. Check the subset and the ', ...
+               'annotations, whose first image is %d.'], ...
+              pred, options.subset, data.truth.images(1));
+    end
+    if ~isempty(unknown)
+        notes.add('unknown-images', numel(unknown), 'subset', options.subset, 'image', unknown(1));
+    end
+end
+
+function level = settled_level(pred, level, notes)
+    name = '';
+    if ischar(pred)
+        [~, stem, extension] = fileparts(pred);
+        name = [stem, extension];
+    end
+    named = find(strcmpi(name, {'level_0.txt', 'level_1.txt', 'level_2.txt'})) - 1;
+    if ~isempty(level)
+        notes.add('other-level', any(named ~= level), 'name', name, 'level', level);
+    elseif isempty(named)
+        error('twinbench:nlvd:level', ...
+              'Give the option level (0, 1 or 2), or name the result file level_N.txt.');
+    else
+        level = named;
+    end
+end

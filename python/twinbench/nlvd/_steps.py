@@ -1,0 +1,84 @@
+"""NLVD's steps, as `evaluate` calls them."""
+
+from __future__ import annotations
+
+import os
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from twinbench._errors import InputError
+from twinbench._evaluate import Quirks
+from twinbench._groups import find_sorted
+from twinbench._notes import Notes
+from twinbench._options import Options
+from twinbench.nlvd._detection import Detections, detect
+from twinbench.nlvd._entries import select_entries
+from twinbench.nlvd._localization import Localizations, localize
+from twinbench.nlvd._reduce import reduce, report
+from twinbench.nlvd._results import Results, read_results
+from twinbench.nlvd._truth import Truth, read_truth
+
+__all__ = ["fingerprint", "read", "reduce", "report", "score"]
+
+
+@dataclass(frozen=True)
+class Data:
+    """Both inputs as columns."""
+
+    truth: Truth
+    results: Results
+
+
+def read(pred: Any, gt: Any, options: Options, notes: Notes) -> tuple[Data, Options]:
+    """Read the annotations, then the results; a file named level_N.txt settles the level."""
+    level, subset = _level(pred, options["level"], notes), options["subset"]
+    if level and subset != "test":
+        message = f"Level {level} exists for the test subset only; score {subset} at level 0."
+        raise InputError("nlvd:level", message)
+    truth = read_truth(gt, subset, level)
+    results = read_results(pred, notes)
+
+    unknown = results.block_image[find_sorted(results.block_image, truth.images) < 0]
+    if unknown.size == results.block_image.size:
+        source = pred if isinstance(pred, str | os.PathLike) else "The prediction"
+        message = (
+            f"{source} has no block for any image of the {subset} subset. Check the subset and"
+            f" the annotations, whose first image is {truth.images[0]}."
+        )
+        raise InputError("nlvd:noMatch", message)
+    if unknown.size:
+        notes.add("unknown-images", unknown.size, subset=subset, image=unknown[0])
+    return Data(truth, results), {**options, "level": level}
+
+
+def fingerprint(data: Data) -> list[Any]:
+    """Return the images, the level's queries and the true boxes, in pixels."""
+    truth = data.truth
+    return [truth.images, truth.asked, np.repeat(truth.positive, truth.box_count), truth.boxes]
+
+
+def score(
+    data: Data, options: Options, quirks: Quirks, notes: Notes
+) -> tuple[Detections, Localizations | None]:
+    """Match each box for detection and, at level 0, find each query's first hit."""
+    entries = select_entries(data.truth, data.results, options["level"], quirks, notes)
+    detections = detect(entries, data.truth, options["ap_thresholds"], quirks, notes)
+    if options["level"]:
+        return detections, None
+    return detections, localize(entries, data.truth, options["acc_thresholds"], quirks, notes)
+
+
+def _level(pred: Any, given: int | None, notes: Notes) -> int:
+    name = Path(pred).name if isinstance(pred, str | os.PathLike) else ""
+    named = re.fullmatch(r"level_([012])\.txt", name.lower())
+    if given is not None:
+        notes.add("other-level", bool(named and int(named[1]) != given), name=name, level=given)
+        return given
+    if not named:
+        message = "Give the option level (0, 1 or 2), or name the result file level_N.txt."
+        raise InputError("nlvd:level", message)
+    return int(named[1])

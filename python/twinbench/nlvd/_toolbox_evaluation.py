@@ -1,0 +1,199 @@
+"""The published toolbox's three evaluation functions, with its arguments and output files."""
+
+from __future__ import annotations
+
+import io
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from twinbench._errors import InputError
+from twinbench._evaluate import Reading
+from twinbench._files import PathLike, write_whole
+from twinbench._groups import Floats
+from twinbench._notes import print_notes
+from twinbench.nlvd import _steps
+from twinbench.nlvd._detection import Detections
+from twinbench.nlvd._reduce import accuracy, average_precisions, curve
+from twinbench.nlvd._toolbox import annotation_folder, result_folder
+
+Record = dict[str, Any]
+DetectionOutputs = tuple[Floats, list[Record], Floats, list[list[Record]]]
+
+_PHRASE_CURVES = 100
+
+
+def nlvd_evaluation(
+    title: str,
+    dataset: str | None = None,
+    subset: str | bool | None = None,
+    parallel: bool | None = None,
+    root: PathLike | None = None,
+) -> None:
+    """Score each ``level_N.txt`` in ``<root>/results/<dataset>/<title>``, as published.
+
+    The scores are printed and written beside the results, as `eval_localization` (level 0) and
+    `eval_detection` write them. `dataset` defaults to ``vg_v1`` and `subset` to ``test``.
+    `parallel` is accepted, also in the place of `subset`, and has no effect.
+    """
+    folder = result_folder(root, dataset or "vg_v1", title)
+    levels = [level for level in range(3) if (folder / f"level_{level}.txt").is_file()]
+    if not levels:
+        message = f"{folder} has no level_0.txt, level_1.txt or level_2.txt. Check the title."
+        raise InputError("nlvd:noResults", message)
+    subset = None if isinstance(subset, bool) else subset
+    for level in levels:
+        run = _Run(folder / f"level_{level}.txt", title, dataset, root, level=level, subset=subset)
+        if level == 0:
+            run.localization(save=False)
+        run.detection(save=False)
+
+
+def eval_localization(
+    file: PathLike,
+    subset: str | None = None,
+    title: str | None = None,
+    dataset: str | None = None,
+    save: bool | None = None,
+    iouT: Sequence[float] | None = None,
+    rankT: Sequence[int] | None = None,
+    root: PathLike | None = None,
+) -> tuple[Record, Floats]:
+    """Score localization in a level-0 result file, as published.
+
+    Writes ``<subset>_ACC.txt`` to ``<root>/results/<dataset>/<title>``, and with `save` also
+    ``<subset>_ACC.mat`` and ``<subset>_topOverlap.mat``. The defaults are ``test``,
+    ``sample_test_matlab``, ``vg_v1``, IoU thresholds 0.1 to 0.7 and ranks 1 to 10.
+
+    Returns:
+        ``topOverlap``, a dict with ``data`` (the first box's IoU for each positive line, in file
+        order), ``median`` and ``mean``; and ``ACC``, fractions as thresholds by ranks.
+    """
+    options = {"level": 0, "subset": subset, "acc_thresholds": iouT, "ranks": rankT}
+    return _Run(file, title or "sample_test_matlab", dataset, root, **options).localization(save)
+
+
+def eval_detection(
+    file: PathLike,
+    level: int | None = None,
+    parallel: bool | None = None,
+    subset: str | None = None,
+    title: str | None = None,
+    dataset: str | None = None,
+    save: bool | None = None,
+    thresholds: Sequence[float] | None = None,
+    root: PathLike | None = None,
+) -> DetectionOutputs:
+    """Score detection in a result file, as published.
+
+    Writes ``<subset>_level<N>_AP.txt`` to ``<root>/results/<dataset>/<title>``, and with `save`
+    two .mat files of curves for each threshold. The defaults are level 0, ``test``,
+    ``sample_test``, ``vg_v1`` and IoU thresholds 0.3, 0.5 and 0.7. `parallel` has no effect.
+
+    Returns:
+        ``gAP``, ``global_PREC_REC``, ``mAP`` and ``text_PREC_REC``, each with one element for
+        each threshold. A global curve is a dict of ``PREC`` and ``REC``, with a point for each
+        box. ``text_PREC_REC`` holds lists of such dicts, with ``text_id``, for the first 100
+        text ids in string order; that of a phrase with no true box is empty or, at the end,
+        absent.
+    """
+    options = {"level": level or 0, "subset": subset, "ap_thresholds": thresholds}
+    return _Run(file, title or "sample_test", dataset, root, **options).detection(save)
+
+
+class _Run:
+    """One result file, scored once for both kinds of output."""
+
+    def __init__(
+        self, file: PathLike, title: str, dataset: str | None, root: PathLike | None, **given: Any
+    ) -> None:
+        self.folder = result_folder(root, dataset or "vg_v1", title)
+        reading = Reading.of("nlvd", file, annotation_folder(root, dataset or "vg_v1"), given)
+        self.options, self.quirks = reading.options, reading.entry.quirks_of("published")
+        # The published functions use given thresholds to the last bit, which options do not.
+        for name in ("acc_thresholds", "ap_thresholds"):
+            if given.get(name) is not None and not isinstance(given[name], str):
+                self.options[name] = np.ravel(given[name]).astype(float).tolist()
+        if given.get("acc_thresholds") is not None:
+            self.quirks -= {"threshold-0.3"}
+        self.items = _steps.score(reading.data, self.options, self.quirks, reading.notes)
+        print_notes(reading.notes.worded(reading.entry, self.quirks))
+
+    def localization(self, save: bool | None) -> tuple[Record, Floats]:
+        localizations = self.items[1]
+        assert localizations is not None
+        data, grid = localizations.top_iou, accuracy(localizations, self.options["ranks"])
+        top = {"data": data, "median": float(np.median(data)), "mean": float(data.mean())}
+        self._write_text(
+            "ACC.txt",
+            "".join(f"{value:.3f} " for value in grid[:, 0])
+            + f"\ntopOverlap median: {top['median']:.3f} \ntopOverlap mean: {top['mean']:.3f} \n",
+        )
+        if save:
+            self._write_mat("ACC.mat", ACC=grid)
+            self._write_mat("topOverlap.mat", topOverlap=top)
+        return top, grid
+
+    def detection(self, save: bool | None) -> DetectionOutputs:
+        detections, thresholds = self.items[0], self.options["ap_thresholds"]
+        level = self.options["level"]
+        stems = [f"level{level}_th{threshold:.1f}" for threshold in thresholds]
+        if save and len(set(stems)) < len(stems):
+            message = "Saved files name a threshold to one decimal, so two of these would clash."
+            raise InputError("nlvd:thresholdNames", message)
+
+        global_ap, mean_ap = average_precisions(detections, self.quirks)
+        rows = zip(thresholds, global_ap, mean_ap, strict=True)
+        # The misspelling is the published file's.
+        line = "threhshold: {:.1f}\tgAP: {:f}\tmAP: {:f}\n"
+        self._write_text(f"level{level}_AP.txt", "".join(line.format(*row) for row in rows))
+
+        positives = int(detections.phrase_positives.sum())
+        global_curves = [_record(correct, positives) for correct in detections.box_correct.T]
+        text_curves = [_text_curves(detections, column) for column in range(len(thresholds))]
+        if save:
+            for stem, whole, texts in zip(stems, global_curves, text_curves, strict=True):
+                self._write_mat(f"{stem}_global_PR.mat", global_PREC_REC=_structs([whole]))
+                self._write_mat(f"{stem}_text_PR.mat", text_PREC_REC=_structs(texts))
+        return global_ap, global_curves, mean_ap, text_curves
+
+    def _path(self, name: str) -> Path:
+        return self.folder / f"{self.options['subset']}_{name}"
+
+    def _write_text(self, name: str, text: str) -> None:
+        write_whole(self._path(name), text.encode())
+        print(f"{self._path(name)}\n{text}", end="")
+
+    def _write_mat(self, name: str, **variables: Any) -> None:
+        from scipy.io import savemat
+
+        buffer = io.BytesIO()
+        savemat(buffer, variables, do_compression=True)  # type: ignore[arg-type]
+        write_whole(self._path(name), buffer.getvalue())
+
+
+def _record(correct: Any, positives: int) -> Record:
+    return dict(zip(("PREC", "REC"), curve(correct, positives), strict=True))
+
+
+def _text_curves(detections: Detections, column: int) -> list[Record]:
+    positives = np.trim_zeros(detections.phrase_positives[:_PHRASE_CURVES], "b")
+    early = detections.box_phrase < positives.size
+    phrase, correct = detections.box_phrase[early], detections.box_correct[early, column]
+    return [
+        {"text_id": str(detections.phrase_text[k]), **_record(correct[phrase == k], count)}
+        if count
+        else {"text_id": "", "PREC": np.empty(0), "REC": np.empty(0)}
+        for k, count in enumerate(positives)
+    ]
+
+
+def _structs(records: list[Record]) -> Any:
+    """Return what `savemat` stores as a row of structs whose arrays are columns."""
+    names = records[0] if records else ("text_id", "PREC", "REC")
+    array = np.empty(len(records), [(name, object) for name in names])
+    for k, record in enumerate(records):
+        array[k] = tuple(v if isinstance(v, str) else v.reshape(-1, 1) for v in record.values())
+    return array

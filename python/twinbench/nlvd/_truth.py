@@ -1,0 +1,97 @@
+"""The annotations of one subset and level, as columns."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from itertools import chain
+from operator import itemgetter
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from twinbench._errors import InputError
+from twinbench._groups import Floats, Ints, find_sorted, starts_of
+from twinbench.nlvd._annotations import load_queries, load_regions
+
+# A query is the one number image_index * ID_LIMIT + text_id, which a MATLAB double holds exactly.
+ID_LIMIT = 2**32
+
+_REGION_FIELDS = itemgetter("phrase_id", "y", "x", "height", "width")
+
+
+@dataclass(frozen=True)
+class Truth:
+    """Sorted image ids and queries, and the true boxes of each positive query."""
+
+    images: Ints
+    asked: Ints
+    positive: Ints
+    box_start: Ints
+    box_count: Ints
+    boxes: Floats  # (n, 4) as y1, x1, y2, x2; 1-based and inclusive, as in result files
+
+
+def read_truth(gt: Any, subset: str, level: int) -> Truth:
+    """Read an annotation folder, or take the same content from a dict."""
+    if isinstance(gt, str | os.PathLike):
+        source, content = str(gt), load_regions(Path(gt), subset)
+        if level:
+            content = {**content, f"level{level}": load_queries(Path(gt), level)}
+    else:
+        source, content = "The ground truth", gt
+    try:
+        truth = _columns(content, level)
+    except (KeyError, TypeError, ValueError, AttributeError) as error:
+        fault = f"{error} is missing" if isinstance(error, KeyError) else error
+        message = f"{source} does not hold annotations in the vg_v1 layout: {fault}."
+        raise InputError("nlvd:annotations", message) from None
+    if not truth.positive.size:
+        raise InputError("nlvd:noPositives", f"{source} has no region in the {subset} subset.")
+    return truth
+
+
+def are_ids(values: Floats) -> bool:
+    """Say whether all values can be image, region or text ids."""
+    return bool(np.all((values >= 0) & (values < ID_LIMIT) & (values == np.floor(values))))
+
+
+def _columns(content: Mapping[str, Any], level: int) -> Truth:
+    images = np.unique(_ids(content["im2rid"]))
+    image_index, region_ids = _listed(content["im2rid"], images)
+
+    known_ids = _ids(content["rid2r"])
+    records = np.array([*map(_REGION_FIELDS, content["rid2r"].values())], float).reshape(-1, 5)
+    if not np.isfinite(records).all():
+        raise ValueError("a region has a field that is not a number")
+    by_id = np.argsort(known_ids)
+    place = find_sorted(region_ids, known_ids[by_id])
+    records = records[by_id[place[place >= 0]]]
+
+    query = image_index[place >= 0] * ID_LIMIT + _ids(records[:, 0])
+    corner, size = records[:, 1:3], records[:, 3:5]
+    boxes = np.hstack([corner + 1, corner + size])[np.argsort(query, kind="stable")]
+    positive, box_count = np.unique(query, return_counts=True)
+    asked = positive
+    if level:
+        image_index, text_ids = _listed(content[f"level{level}"], images)
+        asked = np.unique((image_index * ID_LIMIT + text_ids)[image_index >= 0])
+    return Truth(images, asked, positive, starts_of(box_count), box_count, boxes)
+
+
+def _listed(lists: Mapping[Any, Any], images: Ints) -> tuple[Ints, Ints]:
+    """Flatten a list of ids for each image into an image index (or -1) and an id per row."""
+    if any(isinstance(ids, str) for ids in lists.values()):
+        raise ValueError("an image has text in place of a list of ids")
+    counts = np.fromiter(map(len, lists.values()), np.int64, len(lists))
+    image_index = find_sorted(_ids(lists), images)
+    return np.repeat(image_index, counts), _ids(chain.from_iterable(lists.values()))
+
+
+def _ids(values: Iterable[Any]) -> Ints:
+    ids = np.fromiter(values, float)
+    if not are_ids(ids):
+        raise ValueError(f"an id is not a whole number from 0 to {ID_LIMIT - 1}")
+    return ids.astype(np.int64)
