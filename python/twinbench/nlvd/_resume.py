@@ -9,6 +9,7 @@ block is written, in a hidden journal beside the file. Most runs never need one.
 from __future__ import annotations
 
 import mmap
+import os
 import re
 from collections import Counter
 from collections.abc import Callable, Container
@@ -55,8 +56,7 @@ def keep_whole_blocks(
 
     # The file is cut first: its last block may be half-written only while the journal says so.
     if end < size:
-        with path.open("r+b") as file:
-            file.truncate(end)
+        os.truncate(path, end)
     if journal_of(path).exists():
         kept = b"".join(b"%d %d\n" % span for span in noted_ends.items() if span[1] <= end)
         write_whole(journal_of(path), _JOURNAL_HEADER + kept)
