@@ -46,9 +46,9 @@ class Notes:
         """Return the notes in the catalog's order, saying what the switches in force did."""
         templates = {
             quirk.name: (
-                f"{quirk.found}; {quirk.published}, which {quirk.effect}."
+                f"{quirk.found}. Under published, {quirk.published}, which {quirk.effect}."
                 if quirk.name in quirks
-                else f"{quirk.found}; {quirk.strict}."
+                else f"{quirk.found}. Under strict, {quirk.strict}."
             )
             for quirk in entry.quirks
         } | dict(entry.notes)

@@ -51,9 +51,10 @@ end
 
 function template = quirk_template(quirk, quirks)
     if ismember(quirk.name, quirks)
-        template = [quirk.found, '; ', quirk.published, ', which ', quirk.effect, '.'];
+        template = [quirk.found, '. Under published, ', quirk.published, ...
+                    ', which ', quirk.effect, '.'];
     else
-        template = [quirk.found, '; ', quirk.strict, '.'];
+        template = [quirk.found, '. Under strict, ', quirk.strict, '.'];
     end
 end
 
