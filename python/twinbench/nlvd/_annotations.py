@@ -7,6 +7,7 @@ from typing import Any
 
 from twinbench._errors import InputError
 from twinbench._files import read_json
+from twinbench.nlvd._mat import read_queries, read_regions
 from twinbench.nlvd._toolbox import HOW_TO_GET_DATA, MissingDataError
 
 SPLITS_FILE = "subset_splits.json"
@@ -22,15 +23,13 @@ def load_regions(folder: Path, subset: str) -> dict[str, Any]:
     as_json = folder / f"{subset}_region_description.json"
     as_mat = folder / f"{subset}_region_description.mat"
     if as_json.is_file():
-        return _read_regions(as_json)
+        return _checked_regions(read_json(as_json), as_json)
     if (folder / _UNSPLIT_FILE).is_file() and (
         (folder / SPLITS_FILE).is_file() or not as_mat.is_file()
     ):
         return _split_off(folder, subset)
     if as_mat.is_file():
-        from twinbench.nlvd import _mat  # SciPy is slow to import.
-
-        return _with_phrase_ids(_mat.read_regions(as_mat, subset), as_mat)
+        return _checked_regions(read_regions(as_mat, subset), as_mat)
     raise _missing(folder, f"{as_json.name}, {_UNSPLIT_FILE} or {as_mat.name}")
 
 
@@ -39,11 +38,8 @@ def load_queries(folder: Path, level: int) -> dict[str, list[int]]:
     path = _level_file(folder, level)
     if path is None:
         raise _missing(folder, f"level{level}_im2p.json or level{level}_im2p.mat")
-    if path.suffix == ".mat":
-        from twinbench.nlvd import _mat
-
-        return _mat.read_queries(path)
-    return _id_lists(read_json(path), path, "each image id to a list of text ids")
+    content = read_queries(path) if path.suffix == ".mat" else read_json(path)
+    return _id_lists(content, path, "each image id to a list of text ids")
 
 
 def load_splits(folder: Path) -> dict[str, list[int]]:
@@ -54,8 +50,7 @@ def load_splits(folder: Path) -> dict[str, list[int]]:
     return _id_lists(read_json(path), path, "each subset to a list of image ids")
 
 
-def _read_regions(path: Path) -> dict[str, Any]:
-    content = read_json(path)
+def _checked_regions(content: Any, path: Path) -> dict[str, Any]:
     if not isinstance(content, dict) or not all(isinstance(content.get(m), dict) for m in _MAPS):
         raise InputError(
             "nlvd:annotationLayout",
@@ -80,7 +75,7 @@ def _split_off(folder: Path, subset: str) -> dict[str, Any]:
     splits = load_splits(folder)
     if subset not in splits and subset != "unused":
         raise _missing(folder, f'subset "{subset}" in {SPLITS_FILE}')
-    whole = _read_regions(folder / _UNSPLIT_FILE)
+    whole = _checked_regions(read_json(folder / _UNSPLIT_FILE), folder / _UNSPLIT_FILE)
     if subset in splits:
         images = set(map(str, splits[subset]))
     else:

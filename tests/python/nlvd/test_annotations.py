@@ -10,6 +10,7 @@ import scipy.io
 from support import CHECKOUT, FIXTURES
 from twinbench import InputError
 from twinbench.nlvd._annotations import load_queries, load_regions, load_splits
+from twinbench.nlvd._mat5 import read_variables
 from twinbench.nlvd._toolbox import annotation_folder, result_folder, toolbox_root
 
 FOLDER = FIXTURES / "nlvd-api" / "annotations" / "vg_v1"
@@ -63,6 +64,27 @@ def test_slices_of_slices_are_joined_and_looked_up_by_index(tmp_path):
     variables |= {"a1": first, "a2": second, "b": third, "sv_": sv}
     scipy.io.savemat(tmp_path / "train_region_description.mat", variables)
     assert load_regions(tmp_path, "train") == regions
+
+
+@pytest.mark.parametrize("compressed", [False, True])
+def test_a_mat_file_cut_short_is_refused(tmp_path, compressed):
+    path = tmp_path / "level1_im2p.mat"
+    scipy.io.savemat(path, {"im2p": as_matlab(stored("level1_im2p"))}, do_compression=compressed)
+    whole = path.read_bytes()
+    assert load_queries(tmp_path, 1) == stored("level1_im2p")
+    for cut in range(len(whole)):
+        path.write_bytes(whole[:cut])
+        with pytest.raises(InputError, match="level1_im2p"):
+            load_queries(tmp_path, 1)
+
+
+def test_mat_classes(tmp_path):
+    numbers = {name: np.array([1, 100], name) for name in ("int8", "uint16", "int64", "float32")}
+    others = {"flag": True, "half": -0.5, "blank": "", "record": {"inner": cell(["é", 2])}}
+    scipy.io.savemat(tmp_path / "a.mat", {"skipped": 1j} | numbers | others)
+    variables = read_variables((tmp_path / "a.mat").read_bytes())
+    expected = {name: [1, 100] for name in numbers} | others | {"record": {"inner": ["é", 2]}}
+    assert repr({name: variables[name] for name in expected}) == repr(expected)
 
 
 def test_json_is_preferred_to_mat(tmp_path):
