@@ -9,9 +9,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-import orjson
-
 from twinbench._errors import InputError
+from twinbench._json import parse_json
+from twinbench._notes import Notes
 
 PathLike = str | os.PathLike[str]
 
@@ -36,13 +36,12 @@ def read_chunks(path: PathLike) -> Iterator[bytes]:
         yield b"".join([*unfinished, b"\n"])
 
 
-def read_json(path: PathLike) -> Any:
-    """Return the content of a JSON file."""
-    try:
-        return orjson.loads(read_bytes(path))
-    except orjson.JSONDecodeError as error:
-        message = f"{path}, line {error.lineno}: this is not valid JSON ({error.msg})."
-        raise InputError("file:json", message) from None
+def read_json(path: PathLike, notes: Notes | None = None) -> Any:
+    """Return the content of a JSON file; what only a lenient reader takes goes in `notes`."""
+    content, mended = parse_json(read_bytes(path), path)
+    if notes is not None:
+        notes.add("lenient-json", mended, file=Path(path).name)
+    return content
 
 
 def write_whole(path: PathLike, data: bytes) -> None:

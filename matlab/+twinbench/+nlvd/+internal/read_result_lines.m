@@ -89,26 +89,18 @@ function lines = scan(chunk, is_header)
 end
 
 function report_first_fault(path, chunk, is_header, numbers)
-    % Find the first malformed line by halving, so that one parser decides what is malformed.
     bounds = [0, find(chunk == uint8(10))];
-    low = 1;
-    high = numel(is_header);
-    while high > low
-        middle = floor((low + high) / 2);
-        if isempty(scan(chunk(bounds(low) + 1:bounds(middle + 1)), is_header(low:middle)))
-            high = middle;
-        else
-            low = middle + 1;
-        end
-    end
+    is_sound = @(first, last) ~isempty(scan(chunk(bounds(first) + 1:bounds(last + 1)), ...
+                                            is_header(first:last)));
+    bad = twinbench.internal.first_unsound(numel(is_header), is_sound);
     wanted = ['a query line, such as ''3: [y1, x1, y2, x2, score]''. Each box needs five ', ...
               'finite numbers, written with decimal points'];
-    if is_header(low)
+    if is_header(bad)
         wanted = 'an image header, such as ''7:''. Query lines start with a tab or a space';
     end
-    shown = chunk(bounds(low) + 1:min(bounds(low + 1), bounds(low) + 81));
+    shown = chunk(bounds(bad) + 1:min(bounds(bad + 1), bounds(bad) + 81));
     shown(shown > 127) = '?';
     error('twinbench:nlvd:resultLine', ...
           '%s, line %d: ''%s'' is not %s, and ids are whole numbers from 0 to %d.', path, ...
-          numbers(low), strtrim(char(shown)), wanted, twinbench.nlvd.internal.id_limit() - 1);
+          numbers(bad), strtrim(char(shown)), wanted, twinbench.nlvd.internal.id_limit() - 1);
 end

@@ -1,0 +1,134 @@
+classdef JsonTree
+    %JSONTREE A JSON file as columns, with its true keys and correctly rounded numbers.
+    %   TREE = JSONTREE(PATH, NOTES) also reads NaN and Infinity, and notes trailing commas and
+    %   numbers such as 1. in NOTES, if given. JSONTREE(PATH, NOTES, BYTES) parses BYTES instead.
+    %
+    %   Each value is a node, numbered in file order; the root is node 1. Methods take and return
+    %   columns of nodes, where 0 stands for a value that is absent:
+    %
+    %       images = tree.children(tree.member(1, 'images'));
+    %       ids = tree.numbers(tree.member(images, 'id'));
+    %       [boxes, sound] = tree.matrices(tree.member(images, 'bbox'), 4);
+
+    properties (Access = private)
+        bytes
+        nodes
+    end
+
+    methods
+
+        function self = JsonTree(path, notes, bytes)
+            if nargin < 3
+                bytes = twinbench.internal.read_bytes(path);
+            end
+            self.bytes = bytes;
+            [self.nodes, lenient_count] = twinbench.internal.parse_json(bytes, path);
+            if nargin > 1 && ~isempty(notes)
+                [~, stem, extension] = fileparts(path);
+                notes.add('lenient-json', lenient_count, 'file', [stem, extension]);
+            end
+        end
+
+        function kind = kinds(self, nodes)
+            %KINDS A char for each node: { [ " or n (number), t, f, z (null); a blank if absent.
+            kind = pick(self.nodes.kind, nodes, ' ');
+        end
+
+        function count = counts(self, nodes)
+            %COUNTS How many values each list or object holds.
+            count = pick(self.nodes.child_count, nodes, 0);
+        end
+
+        function values = numbers(self, nodes)
+            %NUMBERS The value of each node; NaN for one that is not a number.
+            values = pick(self.nodes.number, nodes, NaN);
+        end
+
+        function [found, owner] = children(self, nodes)
+            %CHILDREN The values inside NODES in order, and the place in NODES of each one's owner.
+            [owner, place] = twinbench.internal.expand(pick(self.nodes.child_start, nodes, 0), ...
+                                                       self.counts(nodes));
+            found = self.nodes.by_parent(place, 1);
+        end
+
+        function [found, owner, keys] = members(self, objects)
+            %MEMBERS CHILDREN with their keys. Of equal keys the last value is kept, in the
+            %   first one's place, as in a Python dict.
+            [found, owner] = self.children(objects(:) .* (self.kinds(objects) == '{'));
+            keys = self.keys(found);
+            [~, ~, key_id] = unique(keys);
+            identity = owner * (numel(keys) + 1) + key_id(:);
+            [~, place] = twinbench.internal.unique_stable(identity);
+            last = zeros(max([place; 0]), 1);
+            last(place) = 1:numel(place);
+            found = found(last, 1);
+            owner = owner(last, 1);
+            keys = keys(last, 1);
+        end
+
+        function found = member(self, objects, key)
+            %MEMBER The last value with this KEY in each object, or 0.
+            [inside, owner] = self.children(objects(:) .* (self.kinds(objects) == '{'));
+            strings = self.nodes.key(inside, 1);
+            matches = twinbench.internal.spans_equal(self.bytes, self.nodes.string_start(strings), ...
+                                                     self.nodes.string_count(strings), key);
+            escaped = self.nodes.string_escaped(strings);
+            matches(escaped) = strcmp(self.decoded(strings(escaped)), key);
+            found = zeros(numel(objects), 1);
+            found(owner(matches)) = inside(matches);
+        end
+
+        function texts = keys(self, nodes)
+            %KEYS The key of each node as a cell column; '' for one that is not in an object.
+            texts = self.decoded(pick(self.nodes.key, nodes, 0));
+        end
+
+        function values = texts(self, nodes)
+            %TEXTS The text of each node as a cell column; '' for one that is not a string.
+            values = self.decoded(pick(self.nodes.text, nodes, 0));
+        end
+
+        function [values, sound] = matrices(self, nodes, shape)
+            %MATRICES Nested lists of numbers of a given SHAPE, such as 4 or [3 4].
+            %   VALUES has a row for each node, with its numbers in file order. Where a node has
+            %   another shape or holds anything else, SOUND is false and the row is NaN.
+            owner = (1:numel(nodes))';
+            sound = true(size(owner));
+            values = NaN(numel(nodes), prod(shape));
+            for extent = shape
+                sound(owner(self.kinds(nodes) ~= '[' | self.counts(nodes) ~= extent)) = false;
+                kept = twinbench.internal.where(sound(owner));
+                [nodes, place] = self.children(nodes(kept));
+                owner = owner(kept(place), 1);
+            end
+            sound(owner(self.kinds(nodes) ~= 'n')) = false;
+            values(sound, :) = reshape(self.numbers(nodes(sound(owner))), prod(shape), [])';
+        end
+
+        function number = line_of(self, node)
+            %LINE_OF The line on which one node starts.
+            number = 1 + nnz(self.bytes(1:self.nodes.offset(node)) == uint8(10));
+        end
+
+    end
+
+    methods (Access = private)
+
+        function texts = decoded(self, strings)
+            texts = twinbench.internal.span_texts(self.bytes, ...
+                                                  pick(self.nodes.string_start, strings, 1), ...
+                                                  pick(self.nodes.string_count, strings, 0));
+            escaped = pick(self.nodes.string_escaped, strings, false);
+            if any(escaped)
+                texts(escaped) = jsondecode(['["', strjoin(texts(escaped)', '","'), '"]']);
+            end
+        end
+
+    end
+end
+
+function values = pick(column, nodes, absent)
+    present = nodes(:) > 0;
+    values = repmat(absent, numel(nodes), 1);
+    values(present) = column(nodes(present));
+end

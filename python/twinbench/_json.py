@@ -1,0 +1,50 @@
+"""JSON as people write it: strict text quickly, and near misses with a note."""
+
+from __future__ import annotations
+
+import json
+import re
+from typing import Any
+
+import orjson
+
+from twinbench._errors import InputError
+
+_DECIMAL = r"[+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?"
+# Strings are matched so as to be passed over; a number only if strict JSON forbids its form.
+_NEAR_MISS = re.compile(
+    r'(?P<string>"(?:[^"\\]++|\\.)*+"?)|,(?=\s*+[\]}])'
+    rf"|(?<![\w.+-])(?=\+|-?\.|-?0[0-9]|-?[0-9]++\.(?![0-9]))(?P<number>(?>{_DECIMAL}))(?![\w.+-])"
+)
+
+
+def parse_json(data: bytes, source: object) -> tuple[Any, int]:
+    """Return the content, and how many trailing commas and numbers such as ``1.`` it had.
+
+    ``NaN`` and ``Infinity`` are read without being counted, as Python's own reader takes them.
+    """
+    try:
+        return orjson.loads(data), 0
+    except orjson.JSONDecodeError:
+        pass
+    mended = 0
+
+    def mend(match: re.Match[str]) -> str:
+        nonlocal mended
+        if match["string"]:
+            return match[0]
+        mended += 1
+        return json.dumps(float(match["number"])) if match["number"] else " "
+
+    try:
+        text = data.decode()
+    except UnicodeDecodeError:
+        message = f"{source} is not UTF-8 text. Save it as UTF-8."
+        raise InputError("file:encoding", message) from None
+    try:
+        return json.loads(_NEAR_MISS.sub(mend, text)), mended
+    except json.JSONDecodeError as error:
+        message = f"{source}, line {error.lineno}: this is not valid JSON ({error.msg})."
+    except (RecursionError, ValueError):
+        message = f"{source} is nested too deeply, or has a number too long, to be read as JSON."
+    raise InputError("file:json", message)

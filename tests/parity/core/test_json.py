@@ -1,0 +1,115 @@
+"""Both JSON readers take the same texts, and read them as the standard library does."""
+
+import json
+import random
+
+import numpy as np
+import pytest
+
+from support.bridge import MatlabError
+from twinbench import InputError
+from twinbench._json import parse_json
+
+DOCUMENT = r"""{"000007": [1, -2.5e-3, 0.1, true, false, null, [], {}, [[1, 2], [3, 4]]],
+ "a-b": {"a_b": "é \"q\" \\", "\u0061": "x, ]", "a": 1E+2, "": "\\\n"}, "end": [{"k": -0}]}"""
+
+WALK = """
+notes = twinbench.internal.Notes();
+tree = twinbench.internal.JsonTree('t.json', notes, uint8(bytes));
+nodes = 1; level = 1;
+while ~isempty(level)
+    level = tree.children(level);
+    nodes = [nodes; level];
+end
+found = struct('kinds', tree.kinds(nodes)', 'keys', {tree.keys(nodes)}, ...
+               'texts', {tree.texts(nodes)}, 'numbers', tree.numbers(nodes));
+noted = notes.worded(twinbench.internal.catalog('nlvd'), {});
+found.mended = sum([noted.count]);
+"""
+
+
+class Pairs(list):
+    """An object that keeps its repeated keys."""
+
+
+def in_matlab(matlab, text):
+    matlab.run(WALK, bytes=np.array([*text.encode()], float).reshape(1, -1))
+    return matlab.get("found")
+
+
+def breadth_first(text):
+    nodes = [("", json.loads(text, object_pairs_hook=Pairs, parse_int=float))]
+    for _, value in nodes:
+        if isinstance(value, list):
+            nodes += value if isinstance(value, Pairs) else [("", item) for item in value]
+    return nodes
+
+
+def assert_reads_as(found, text):
+    keys, values = zip(*breadth_first(text), strict=True)
+    kinds = {Pairs: "{", list: "[", str: '"', float: "n", type(None): "z"}
+    assert found["kinds"] == "".join(kinds.get(type(v)) or str(v)[0].lower() for v in values)
+    assert found["keys"] == list(keys)
+    assert found["texts"] == [v if isinstance(v, str) else "" for v in values]
+    numbers = [v if isinstance(v, float) else np.nan for v in values]
+    np.testing.assert_array_equal(np.ravel(found["numbers"]), numbers)
+
+
+def test_keys_survive_and_decimals_are_correctly_rounded(matlab):
+    doubles = json.dumps(np.random.default_rng(0).normal(size=500).tolist())
+    for text in (DOCUMENT, doubles, "5", '"x"', "[]", "[NaN, -Infinity, Infinity]"):
+        assert_reads_as(in_matlab(matlab, text), text)
+
+
+def test_near_misses_are_read_and_counted(matlab):
+    text = '{"a": [1., -2.e1, .5, +3, 007, 1e+05, "1., ]" , ], }'
+    clean = '{"a": [1, -20, 0.5, 3, 7, 100000, "1., ]"]}'
+    assert parse_json(text.encode(), "") == (json.loads(clean), 7)
+    found = in_matlab(matlab, text)
+    assert_reads_as(found, clean)
+    assert found["mended"] == 7
+
+
+def test_damaged_text_is_taken_by_both_languages_or_by_neither(matlab):
+    rng, refused = random.Random(0), 0
+    for _ in range(300):
+        at = rng.randrange(len(DOCUMENT))
+        text = (
+            DOCUMENT[:at]
+            + rng.choice(["", *'{}[],:"\\.-e0 \n'])
+            + DOCUMENT[at + rng.randint(0, 2) :]
+        )
+        try:
+            _, mended = parse_json(text.encode(), "")
+        except InputError:
+            refused += 1
+            with pytest.raises(MatlabError, match="not valid JSON"):
+                in_matlab(matlab, text)
+        else:
+            assert in_matlab(matlab, text)["mended"] == mended, text
+    assert 50 < refused < 250
+
+
+@pytest.mark.parametrize("text", ["[1,\n2 3]", "[1,\n1.2.3]", '{"a":\n[1}}', "[\n[1]", "[1]\n[2]"])
+def test_a_fault_is_placed_on_its_line(matlab, text):
+    with pytest.raises(InputError, match="line 2"):
+        parse_json(text.encode(), "")
+    with pytest.raises(MatlabError, match="line 2"):
+        in_matlab(matlab, text)
+
+
+def test_members_and_matrices(matlab):
+    in_matlab(matlab, DOCUMENT)
+    matlab.run(
+        """
+        inner = tree.member(1, 'a-b');
+        [members, ~, keys] = tree.members([inner; 0]);
+        [values, sound] = tree.matrices(tree.children(tree.member(1, '000007')), [2 2]);
+        """
+    )
+    assert matlab.get("keys") == ["a_b", "a", ""]
+    assert matlab.get("tree.numbers(members(2))") == 100
+    assert matlab.get("tree.numbers(tree.member(inner, 'a'))") == 100
+    assert matlab.get("tree.member(inner, 'b')") == 0
+    assert matlab.get("find(sound)") == 9
+    np.testing.assert_array_equal(matlab.get("values(9, :)"), [[1, 2, 3, 4]])
