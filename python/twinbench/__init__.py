@@ -6,34 +6,33 @@ The public interface is the `__all__` of this package and of its family packages
 
 from __future__ import annotations
 
-import importlib
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from twinbench import _catalog
 from twinbench._catalog import benchmarks
 from twinbench._errors import InputError
+from twinbench._lazy import lazy_names
 
 if TYPE_CHECKING:
     from twinbench import nlvd as nlvd
+    from twinbench import pose as pose
+    from twinbench import tables as tables
+    from twinbench._doctor import doctor
     from twinbench._evaluate import evaluate
     from twinbench._notes import Note
     from twinbench._report import Report
 
-__all__ = ["InputError", "Note", "Report", "benchmarks", "evaluate"]
+__all__ = ["InputError", "Note", "Report", "benchmarks", "doctor", "evaluate"]
 __version__: str = _catalog.common()["version"]
 
 # Loaded on first use, so that `twinbench --help` does not wait for NumPy.
-_FAMILIES = ("nlvd",)
-_HOMES = {"Note": "_notes", "Report": "_report", "evaluate": "_evaluate"}
-
-
-def __getattr__(name: str) -> Any:
-    if name in _FAMILIES:
-        return importlib.import_module(f"{__name__}.{name}")
-    if name in _HOMES:
-        return getattr(importlib.import_module(f"{__name__}.{_HOMES[name]}"), name)
-    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-
-
-def __dir__() -> list[str]:
-    return sorted({*globals(), *_FAMILIES, *_HOMES})
+__getattr__, __dir__ = lazy_names(
+    __name__,
+    {
+        "_doctor": ["doctor"],
+        "_evaluate": ["evaluate"],
+        "_notes": ["Note"],
+        "_report": ["Report"],
+    },
+    packages=["nlvd", "pose", "tables"],
+)

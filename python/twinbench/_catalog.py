@@ -49,6 +49,7 @@ class Entry:
     gt: str
     unit: str
     headline: list[str]
+    several: bool  # whether it takes a list of predictions, each with its own ground truth
     options: list[Option]
     quirks: list[Quirk]
     notes: Mapping[str, str]
@@ -79,6 +80,7 @@ def entry(benchmark: str) -> Entry:
     return Entry(
         **{key: raw[key] for key in ("name", "title", "pred", "gt", "unit", "headline")},
         module=raw["python"],
+        several=raw.get("several", False),
         options=[Option(**option) for option in raw["options"] + common()["options"]],
         quirks=[Quirk(**quirk) for quirk in raw["quirks"]],
         notes={note["code"]: note["message"] for note in raw["notes"] + common()["notes"]},

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import math
 import os
+import pkgutil
 import re
+import sys
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -20,6 +22,7 @@ _WANTED = {
     "number": "a number",
     "text": "text",
     "path": "a path",
+    "function": "a function, or its name as module:function",
 }
 
 
@@ -47,7 +50,7 @@ def _resolve(option: Option, value: Any) -> Any:
         value = os.environ.get(option.environment) or None
     if value is None:
         return option.default
-    if hasattr(value, "tolist"):
+    if hasattr(value, "tolist") and not callable(value):
         value = value.tolist()
     if option.type in _WANTED:
         return _checked(option, option.type, value)
@@ -63,7 +66,7 @@ def _resolve(option: Option, value: Any) -> Any:
 
 
 def _checked(option: Option, kind: str, value: Any) -> Any:
-    converted = _converted(kind, value.item() if hasattr(value, "item") else value)
+    converted = _converted(kind, value)
     if converted is None:
         raise _refusal(option, _WANTED[kind], value)
     if option.choices is not None:
@@ -81,9 +84,12 @@ def _checked(option: Option, kind: str, value: Any) -> Any:
 def _converted(kind: str, value: Any) -> Any:
     if kind == "boolean":
         return bool(value) if isinstance(value, int | float) and value in (0, 1) else None
+    if kind == "function":
+        return value if callable(value) else _named_function(value)
     if kind in ("text", "path"):
         value = os.fspath(value) if isinstance(value, os.PathLike) else value
         return value if isinstance(value, str) and value else None
+    value = value.item() if hasattr(value, "item") else value
     if isinstance(value, str) and _DECIMAL.fullmatch(value):
         value = float(value)
     if isinstance(value, bool) or not isinstance(value, int | float) or not math.isfinite(value):
@@ -92,6 +98,20 @@ def _converted(kind: str, value: Any) -> Any:
         return int(value) if value == int(value) else None
     # A grid such as 0.1:0.1:0.7 holds 0.30000000000000004; score what the signature will say.
     return float(value_text(value))
+
+
+def _named_function(name: Any) -> Any:
+    if not isinstance(name, str) or not re.fullmatch(r"\w[\w.]*:[\w.]+", name):
+        return None
+    # An installed command does not look for modules in the current folder by itself.
+    sys.path.insert(0, "")
+    try:
+        function = pkgutil.resolve_name(name)
+    except (ImportError, AttributeError, ValueError) as error:
+        raise InputError("options:value", f"Cannot load {name}: {error}.") from error
+    finally:
+        sys.path.remove("")
+    return function if callable(function) else None
 
 
 def _refusal(option: Option, wanted: str, value: Any) -> InputError:

@@ -23,9 +23,10 @@ function cited = cited_options(entry, options)
     cited = struct();
     for option = entry.options
         value = options.(option.name);
-        changed = ~isequal(value(:), option.default(:));
-        if ~isempty(value) && (strcmp(option.signature, 'always') || ...
-                               (strcmp(option.signature, 'changed') && changed))
+        if isempty(value) || strcmp(option.signature, 'never')
+            continue
+        end
+        if strcmp(option.signature, 'always') || ~isequal(value(:), option.default(:))
             cited.(option.name) = value;
         end
     end

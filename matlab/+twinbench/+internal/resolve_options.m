@@ -62,8 +62,9 @@ function result = checked(option, kind, value)
     result = converted(kind, twinbench.internal.plain_text(value));
     if isempty(result)
         wanted = struct('boolean', 'true or false', 'integer', 'a whole number', ...
-                        'number', 'a number', 'text', 'text', 'path', 'a path');
-        refuse(option, wanted.(kind), value);
+                        'number', 'a number', 'text', 'text', 'path', 'a path', ...
+                        'callable', 'a function handle');
+        refuse(option, wanted.(strrep(kind, 'function', 'callable')), value);
     end
     if ~isempty(option.choices)
         choices = twinbench.internal.as_cells(option.choices);
@@ -87,6 +88,10 @@ function result = converted(kind, value)
         case 'boolean'
             if (islogical(value) || isnumeric(value)) && isscalar(value) && any(value == [0 1])
                 result = logical(value);
+            end
+        case 'function'
+            if isa(value, 'function_handle')
+                result = value;
             end
         case {'text', 'path'}
             if is_text

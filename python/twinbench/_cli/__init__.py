@@ -11,11 +11,14 @@ import typer
 
 import twinbench
 from twinbench._cli import eval as eval_command
+from twinbench._cli import pose, tables
 from twinbench._cli.parts import command_group
 from twinbench._errors import InputError
 
 app = command_group("Score computer-vision benchmarks as published, and as they were meant.")
 app.add_typer(eval_command.app, name="eval")
+app.add_typer(pose.app, name="pose")
+app.add_typer(tables.app, name="tables")
 
 
 def _print_version(asked: bool) -> None:
@@ -43,6 +46,12 @@ def demo(
     from twinbench import _demo
 
     _demo.run(root)
+
+
+@app.command()
+def doctor() -> None:
+    """Say which back ends work here, and how to get the others."""
+    print(twinbench.doctor())
 
 
 def main() -> None:

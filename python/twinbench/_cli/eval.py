@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from twinbench import _catalog
 from twinbench._cli.parts import for_each_benchmark
 from twinbench._errors import InputError
 from twinbench._layout import metrics_text
@@ -19,8 +20,8 @@ if TYPE_CHECKING:
 
 def _run(
     benchmark: str,
-    pred: Annotated[str, typer.Argument(metavar="PRED", show_default=False)],
-    gt: Annotated[str, typer.Option("--gt", metavar="GT", help="The ground truth.")],
+    pred: Annotated[list[str], typer.Argument(metavar="PRED", show_default=False)],
+    gt: Annotated[list[str], typer.Option("--gt", metavar="GT", help="The ground truth.")],
     as_json: Annotated[
         bool, typer.Option("--json", help="Print one protocol's report as JSON.")
     ] = False,
@@ -28,7 +29,13 @@ def _run(
 ) -> None:
     from twinbench._evaluate import Reading
 
-    reading = Reading.of(benchmark, pred, gt, options)
+    if len(pred) == len(gt) == 1:
+        reading = Reading.of(benchmark, pred[0], gt[0], options)
+    elif _catalog.entry(benchmark).several:
+        reading = Reading.of(benchmark, pred, gt, options)
+    else:
+        message = f"{benchmark} takes one PRED and one --gt. Quote a path that has spaces."
+        raise InputError("evaluate:usage", message)
     if as_json:
         report = reading.report(reading.options["protocol"])
         print(report.to_json())

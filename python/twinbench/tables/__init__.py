@@ -1,0 +1,37 @@
+"""Table detection and structure recognition in documents."""
+
+from typing import TYPE_CHECKING
+
+from twinbench._lazy import lazy_names
+
+if TYPE_CHECKING:
+    from twinbench.tables._ctdar import evaluate_ctdar, write_ctdar
+    from twinbench.tables._icdar13 import (
+        evaluate_icdar13,
+        pixels_to_points,
+        write_glyphs,
+        write_icdar13,
+    )
+    from twinbench.tables._tablebank import correct_boxes, evaluate_tablebank, write_lines
+
+__all__ = [
+    "correct_boxes",
+    "evaluate_ctdar",
+    "evaluate_icdar13",
+    "evaluate_tablebank",
+    "pixels_to_points",
+    "write_ctdar",
+    "write_glyphs",
+    "write_icdar13",
+    "write_lines",
+]
+
+# Scoring one benchmark does not wait for the libraries of the others.
+__getattr__, __dir__ = lazy_names(
+    __name__,
+    {
+        "_ctdar": ["evaluate_ctdar", "write_ctdar"],
+        "_icdar13": ["evaluate_icdar13", "pixels_to_points", "write_glyphs", "write_icdar13"],
+        "_tablebank": ["correct_boxes", "evaluate_tablebank", "write_lines"],
+    },
+)
