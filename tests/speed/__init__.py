@@ -1,0 +1,1 @@
+"""`make speed`: seeded workloads, timed against baselines in the same run."""

@@ -1,0 +1,129 @@
+"""Time a call or a whole command, and compare it with a baseline."""
+
+import json
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from support.paths import CHECKOUT
+
+RUNS = 3
+
+# A child starts out with its parent's peak memory, so a small process in between does the measuring.
+_LAUNCHER = """
+import os, subprocess, sys, time
+start = time.perf_counter()
+_, status, usage = os.wait4(subprocess.Popen(sys.argv[2:]).pid, 0)
+peak = usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e6 / 1024)
+print(time.perf_counter() - start, peak, file=open(sys.argv[1], "w"))
+sys.exit(os.waitstatus_to_exitcode(status))
+"""
+
+
+@dataclass(frozen=True)
+class Timing:
+    """The median wall time of several runs, and what they answered."""
+
+    name: str
+    seconds: float
+    answer: object
+    peak_mb: float | None = None
+
+    def scaled(self, factor):
+        """Return the time of the whole work, where only a sample of it was timed."""
+        return replace(self, seconds=self.seconds * factor)
+
+
+@dataclass(frozen=True)
+class Row:
+    """One line of the table. `at_least` is a target for baseline / subject; `under_mb` for memory."""
+
+    work: str
+    subject: Timing
+    baseline: Timing | None = None
+    at_least: float | None = None
+    under_mb: float | None = None
+
+
+def time_call(name, function, runs=RUNS):
+    """Time `function()` in this process."""
+    seconds = []
+    for _ in range(runs):
+        start = time.perf_counter()
+        answer = function()
+        seconds.append(time.perf_counter() - start)
+    return Timing(name, statistics.median(seconds), answer)
+
+
+def time_command(name, words, runs=RUNS, **environment):
+    """Time a whole command, start-up included. Its answer is what it printed."""
+    figures = []
+    with tempfile.TemporaryDirectory() as scratch:
+        log = Path(scratch, "figures")
+        launch = [sys.executable, "-S", "-c", _LAUNCHER, log, *map(str, words)]
+        for _ in range(runs):
+            done = subprocess.run(
+                launch, env=os.environ | environment, capture_output=True, text=True, check=False
+            )
+            if done.returncode:
+                raise RuntimeError(f"{name} failed:\n{done.stderr}")
+            figures.append([float(word) for word in log.read_text().split()])
+    seconds, peaks = zip(*figures, strict=True)
+    return Timing(name, statistics.median(seconds), done.stdout, max(peaks))
+
+
+def time_octave(name, code, runs=RUNS):
+    """Time a whole Octave run of `code`. Its answer is what it printed."""
+    code = f"addpath({matlab_literal(CHECKOUT / 'matlab')}); {code}"
+    return time_command(name, [_octave(), "--norc", "--quiet", "--eval", code], runs)
+
+
+def time_python_eval(name, benchmark, pred, gt, runs=RUNS, **options):
+    """Time `twinbench eval --json`, files to scores. Its answer is the metrics."""
+    words = [sys.executable, "-m", "twinbench", "eval", benchmark, pred, "--gt", gt, "--json"]
+    for option, value in options.items():
+        flag = option.replace("_", "-")
+        is_switch = isinstance(value, bool)
+        words += [f"--{'' if value else 'no-'}{flag}"] if is_switch else [f"--{flag}", value]
+    return _with_metrics(time_command(name, words, runs))
+
+
+def time_octave_eval(name, benchmark, pred, gt, runs=RUNS, **options):
+    """Time a whole Octave run of twinbench.evaluate. Its answer is the metrics."""
+    arguments = [benchmark, pred, gt, *(item for pair in options.items() for item in pair)]
+    call = f"twinbench.evaluate({', '.join(map(matlab_literal, arguments))})"
+    return _with_metrics(time_octave(name, f"disp(twinbench.to_json({call}))", runs))
+
+
+def matlab_literal(value):
+    """Write a path, text, number or boolean as MATLAB code."""
+    if isinstance(value, str | Path):
+        return "'" + str(value).replace("'", "''") + "'"
+    return json.dumps(value)
+
+
+def check_agreement(actual, expected, tolerance=1e-9):
+    """Stop the run unless the answers agree; for metrics, on each key that `expected` has."""
+    if isinstance(expected, Mapping):
+        actual, expected = [actual[key] for key in expected], list(expected.values())
+    assert np.size(expected), "there is nothing to compare"
+    np.testing.assert_allclose(actual, expected, rtol=0, atol=tolerance)
+
+
+def _with_metrics(timing):
+    return replace(timing, answer=json.loads(timing.answer.splitlines()[-1])["metrics"])
+
+
+@cache
+def _octave():
+    finder = ["sh", CHECKOUT / "tools" / "matlab.sh", "octave"]
+    return subprocess.run(finder, capture_output=True, text=True, check=True).stdout.strip()
