@@ -1,0 +1,9 @@
+function distance = diameter(points)
+    %DIAMETER The largest distance between two points, exactly.
+    %   DISTANCE = twinbench.pose.diameter(POINTS) for N x 3 or N x 2 POINTS, in their unit.
+    %
+    %   See also twinbench.pose.add.
+
+    points = twinbench.pose.internal.checked_points(points, 'points', [2, 3], 1);
+    distance = twinbench.kernels.largest_distance(points);
+end
