@@ -11,9 +11,7 @@ function backup = start_result_file(path, has_content)
             backup = move_to_backup(path);
             fprintf(2, 'The earlier results are kept as %s.\n', backup);
         end
-        if isfile(journal)
-            remove(journal);
-        end
+        twinbench.internal.remove_file(journal);
     catch failure
         error('twinbench:file:write', 'Cannot write %s: %s.', path, failure.message);
     end
@@ -26,23 +24,5 @@ function backup = move_to_backup(path)
         number = number + 1;
         backup = sprintf('%s.bak%d', path, number);
     end
-    if twinbench.internal.is_octave()
-        % Octave's MOVEFILE hands the names to a shell, which would interpret them.
-        [status, reason] = rename(path, backup);
-        moved = status == 0;
-    else
-        [moved, reason] = movefile(path, backup);
-    end
-    if ~moved
-        error('twinbench:file:write', '%s', reason);
-    end
-end
-
-function remove(path)
-    if twinbench.internal.is_octave()
-        % Octave's DELETE reads brackets in a title as a pattern.
-        unlink(path);
-    else
-        delete(path);
-    end
+    twinbench.internal.move_file(path, backup);
 end
