@@ -44,6 +44,25 @@ def read_json(path: PathLike, notes: Notes | None = None) -> Any:
     return content
 
 
+def is_file(path: PathLike) -> bool:
+    """Like Path.is_file, but False, not an error, under a folder that may not be searched."""
+    return os.path.isfile(path)  # noqa: PTH113
+
+
+def is_folder(path: PathLike) -> bool:
+    """Like Path.is_dir, but False, not an error, under a folder that may not be searched."""
+    return os.path.isdir(path)  # noqa: PTH112
+
+
+def require_file(path: PathLike) -> None:
+    """Raise an error unless `path` is a file or a pipe. It is not opened."""
+    if is_folder(path):
+        raise InputError("file:missing", f"{path} is a folder, but a file is needed here.")
+    if not os.path.exists(path):  # noqa: PTH110
+        message = f"There is no file {path}. Check the path, and that you may read its folder."
+        raise InputError("file:missing", message)
+
+
 def write_whole(path: PathLike, data: bytes) -> None:
     """Write a file whole or not at all, so that a failure leaves an earlier one intact."""
     target = Path(path)
@@ -87,13 +106,10 @@ def _utf8_pieces(path: PathLike) -> Iterator[bytes]:
 
 
 def _raw_pieces(path: PathLike) -> Iterator[bytes]:
-    if Path(path).is_dir():
-        raise InputError("file:missing", f"{path} is a folder, but a file is needed here.")
+    require_file(path)
     try:
         with Path(path).open("rb") as file:
             while piece := file.read(_CHUNK_BYTES):
                 yield piece
-    except (FileNotFoundError, NotADirectoryError):
-        raise InputError("file:missing", f"There is no file {path}. Check the path.") from None
     except OSError as error:
         raise InputError("file:read", f"Cannot read {path}: {error.strerror}.") from None

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from twinbench._errors import InputError
-from twinbench._files import PathLike
+from twinbench._files import PathLike, is_file
 from twinbench.nlvd._annotations import SPLITS_FILE, load_queries, load_regions, load_splits
 from twinbench.nlvd._ids import Id, UnknownIdError, as_id, as_list
 from twinbench.nlvd._toolbox import annotation_folder, result_folder, toolbox_root
@@ -65,7 +65,7 @@ class NLVDDataset:
         self.tid2p: dict[str, str] = self.raw_data["tid2p"]
 
         # The .mat download has no splits.
-        self.raw_split = load_splits(folder) if (folder / SPLITS_FILE).is_file() else {}
+        self.raw_split = load_splits(folder) if is_file(folder / SPLITS_FILE) else {}
         if subset_name not in self.raw_split:
             self.raw_split[subset_name] = [int(key) for key in self.im2rid]
         self.image_ids = self.raw_split[subset_name]
@@ -100,7 +100,7 @@ class NLVDDataset:
         for region in regions:
             region["phrase"] = self._phrase(region["phrase_id"])
         path = Path(self.image_dir, self.dataset_name, f"{key}.jpg")
-        image_path = str(path) if path.is_file() else path.name
+        image_path = str(path) if is_file(path) else path.name
         return {"image_id": image_id, "image_path": image_path, "regions": regions}
 
     def text_id_to_phrase(self, text_ids: Iterable[Id] | Id) -> list[str]:

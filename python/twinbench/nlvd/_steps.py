@@ -12,6 +12,7 @@ import numpy as np
 
 from twinbench._errors import InputError
 from twinbench._evaluate import Quirks
+from twinbench._files import require_file
 from twinbench._groups import find_sorted
 from twinbench._notes import Notes
 from twinbench._options import Options
@@ -35,6 +36,9 @@ class Data:
 
 def read(pred: Any, gt: Any, options: Options, notes: Notes) -> tuple[Data, Options]:
     """Read the annotations, then the results; a file named level_N.txt settles the level."""
+    if isinstance(pred, str | os.PathLike):
+        # A wrong path is named first: it also hides the level, and annotations are slow to read.
+        require_file(pred)
     level, subset = _level(pred, options["level"], notes), options["subset"]
     if level and subset != "test":
         message = f"Level {level} exists for the test subset only; score {subset} at level 0."

@@ -7,12 +7,13 @@ import re
 from pathlib import Path
 
 from twinbench._errors import InputError
-from twinbench._files import PathLike
+from twinbench._files import PathLike, is_folder
 from twinbench._paths import CHECKOUT
 
+DOWNLOAD = "http://www.ytzhang.net/files/dbnet/data/vg_v1_json_splitted.tar.gz"
 HOW_TO_GET_DATA = (
-    "Unpack http://www.ytzhang.net/files/dbnet/data/vg_v1_json_splitted.tar.gz so that its files "
-    "lie in <root>/annotations/vg_v1, then pass that root or set TWINBENCH_ROOT to it."
+    f"Unpack {DOWNLOAD} so that its files lie in <root>/annotations/vg_v1, then pass that root or "
+    "set TWINBENCH_ROOT to it."
 )
 
 
@@ -28,7 +29,7 @@ def toolbox_root(root: PathLike | None = None) -> Path:
     chosen = root or os.environ.get("TWINBENCH_ROOT")
     if chosen:
         return Path(chosen).expanduser().absolute()
-    if CHECKOUT is None or Path("annotations").is_dir():
+    if CHECKOUT is None or is_folder("annotations"):
         return Path.cwd()
     return CHECKOUT
 
@@ -36,7 +37,7 @@ def toolbox_root(root: PathLike | None = None) -> Path:
 def annotation_folder(root: PathLike | None, dataset: str) -> Path:
     """Return ``<root>/annotations/<dataset>``, which must exist."""
     folder = toolbox_root(root) / "annotations" / _inner_path(dataset, "dataset name")
-    if not folder.is_dir():
+    if not is_folder(folder):
         raise MissingDataError(
             "nlvd:missingData",
             f"There is no annotation folder {folder}. The root is the root argument, else "

@@ -15,6 +15,7 @@ import numpy as np
 from twinbench._errors import InputError
 from twinbench._groups import Floats, Ints, find_sorted, starts_of
 from twinbench.nlvd._annotations import load_queries, load_regions
+from twinbench.nlvd._toolbox import DOWNLOAD, HOW_TO_GET_DATA, MissingDataError
 
 # A query is the one number image_index * ID_LIMIT + text_id, which a MATLAB double holds exactly.
 ID_LIMIT = 2**32
@@ -37,11 +38,12 @@ class Truth:
 def read_truth(gt: Any, subset: str, level: int) -> Truth:
     """Read an annotation folder, or take the same content from a dict."""
     if isinstance(gt, str | os.PathLike):
-        source, content = str(gt), load_regions(Path(gt), subset)
-        if level:
-            content = {**content, f"level{level}": load_queries(Path(gt), level)}
-    else:
+        source, content = str(gt), _load_folder(Path(gt), subset, level)
+    elif isinstance(gt, Mapping):
         source, content = "The ground truth", gt
+    else:
+        message = "The ground truth must be an annotation folder, or a dict with its content."
+        raise InputError("nlvd:annotations", message)
     try:
         truth = _columns(content, level)
     except (KeyError, TypeError, ValueError, AttributeError) as error:
@@ -56,6 +58,20 @@ def read_truth(gt: Any, subset: str, level: int) -> Truth:
 def are_ids(values: Floats) -> bool:
     """Say whether all values can be image, region or text ids."""
     return bool(np.all((values >= 0) & (values < ID_LIMIT) & (values == np.floor(values))))
+
+
+def _load_folder(folder: Path, subset: str, level: int) -> Mapping[str, Any]:
+    try:
+        content = load_regions(folder, subset)
+        return {**content, f"level{level}": load_queries(folder, level)} if level else content
+    except MissingDataError as error:
+        # The toolbox root plays no part here, so advice about it would mislead.
+        advice = (
+            "The ground truth is the folder that holds the annotation files, such as"
+            f" annotations/vg_v1. They are in {DOWNLOAD}."
+        )
+        message = str(error).replace(HOW_TO_GET_DATA, advice)
+        raise MissingDataError("nlvd:missingData", message) from None
 
 
 def _columns(content: Mapping[str, Any], level: int) -> Truth:

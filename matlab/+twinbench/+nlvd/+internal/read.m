@@ -1,6 +1,10 @@
 function [data, options] = read(pred, gt, options, notes)
     %READ Read the annotations, then the results; a file named level_N.txt settles the level.
 
+    if ischar(pred)
+        % A wrong path is named first: it also hides the level, and annotations are slow to read.
+        twinbench.internal.require_file(pred);
+    end
     options.level = settled_level(pred, options.level, notes);
     if options.level > 0 && ~strcmp(options.subset, 'test')
         error('twinbench:nlvd:level', ...

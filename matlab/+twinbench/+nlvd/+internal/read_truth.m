@@ -8,10 +8,11 @@ function truth = read_truth(gt, subset, level)
     content = gt;
     if ischar(gt)
         source = gt;
-        content = twinbench.nlvd.internal.load_regions(gt, subset);
-        if level > 0
-            content.(sprintf('level%d', level)) = twinbench.nlvd.internal.load_queries(gt, level);
-        end
+        content = load_folder(gt, subset, level);
+    elseif ~isstruct(gt)
+        % An nlvd_dataset has the same fields, but its subset may not be the one that is cited.
+        error('twinbench:nlvd:annotations', ...
+              'The ground truth must be an annotation folder, or a struct with its content.');
     end
     try
         truth = as_columns(content, level);
@@ -21,6 +22,25 @@ function truth = read_truth(gt, subset, level)
     end
     if isempty(truth.positive)
         error('twinbench:nlvd:noPositives', '%s has no region in the %s subset.', source, subset);
+    end
+end
+
+function content = load_folder(folder, subset, level)
+    try
+        content = twinbench.nlvd.internal.load_regions(folder, subset);
+        if level > 0
+            name = sprintf('level%d', level);
+            content.(name) = twinbench.nlvd.internal.load_queries(folder, level);
+        end
+    catch failure
+        if ~strcmp(failure.identifier, 'twinbench:nlvd:missingData')
+            rethrow(failure);
+        end
+        % The toolbox root plays no part here, so advice about it would mislead.
+        advice = [' The ground truth is the folder that holds the annotation files, such as ', ...
+                  'annotations/vg_v1. They are in $1.'];
+        error(failure.identifier, '%s', ...
+              regexprep(failure.message, ' Unpack (http\S+) so that .*$', advice));
     end
 end
 
