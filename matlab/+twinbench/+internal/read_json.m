@@ -4,6 +4,9 @@ function content = read_json(path)
     %   suits files of whole numbers and plain keys only.
 
     bytes = twinbench.internal.read_bytes(path);
+    if ~twinbench.internal.is_utf8(bytes)
+        error('twinbench:file:encoding', '%s is not UTF-8 text. Save it as UTF-8.', path);
+    end
     try
         content = jsondecode(twinbench.internal.from_utf8(bytes));
     catch failure

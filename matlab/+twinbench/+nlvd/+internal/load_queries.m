@@ -19,4 +19,5 @@ function queries = load_queries(folder, level)
         queries = variables.im2p;
     end
     twinbench.nlvd.internal.check_id_lists(queries, path, 'each image id to a list of text ids');
+    twinbench.nlvd.internal.check_image_keys(queries, path);
 end

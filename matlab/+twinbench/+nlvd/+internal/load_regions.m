@@ -36,6 +36,7 @@ function check_layout(content, path)
     end
     twinbench.nlvd.internal.check_id_lists(content.im2rid, path, ...
                                            'each image id in im2rid to a list of region ids');
+    twinbench.nlvd.internal.check_image_keys(content.im2rid, path);
 end
 
 function rid2r = with_phrase_ids(rid2r, path)
