@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from twinbench._errors import InputError
 from twinbench.nlvd._coordinates import to_one_based
 from twinbench.nlvd._ids import LARGEST_WHOLE, UnknownIdError, as_id, as_list
+from twinbench.nlvd._truth import ID_LIMIT
 
 _BOX = " [%d, %d, %d, %d, %.6f]"  # %d truncates toward zero.
 _NO_ROWS = np.empty((0, 5))
@@ -78,8 +79,8 @@ def _checked_ids(image: int, values: list[Any]) -> list[int]:
     ids = []
     for value in values:
         id_ = as_id(value)
-        if id_ is None:
-            problem = "an id must be a whole number from 0 up"
+        if id_ is None or id_ >= ID_LIMIT:
+            problem = f"an id must be a whole number from 0 to {ID_LIMIT - 1}"
             raise InputError("nlvd:textId", _refusal(image, repr(value), problem))
         ids.append(id_)
     return ids

@@ -3,9 +3,11 @@ function [ids, block] = format_block(image, text_ids, tables)
     %   TABLES is a cell parallel to TEXT_IDS of n x 5 matrices. IDS are the text ids, a column.
 
     ids = twinbench.nlvd.internal.as_ids(text_ids);
-    if any(isnan(ids))
-        refuse('textId', image, sprintf('at position %d', find(isnan(ids), 1)), ...
-               'an id must be a whole number from 0 up');
+    limit = twinbench.nlvd.internal.id_limit();
+    bad = find(~(ids < limit), 1);
+    if ~isempty(bad)
+        refuse('textId', image, sprintf('at position %d', bad), ...
+               sprintf('an id must be a whole number from 0 to %d', limit - 1));
     end
     if ~iscell(tables) || numel(tables) ~= numel(ids)
         error('twinbench:nlvd:resultCount', ...
