@@ -15,6 +15,9 @@ function [gAP, global_PREC_REC, mAP, text_PREC_REC] = eval_detection(file, varar
     %
     %   See also EVAL_LOCALIZATION, NLVD_EVALUATION, twinbench.evaluate.
 
+    if nargin < 1
+        error('twinbench:evaluate:usage', 'Call eval_detection(file, level, ...).');
+    end
     [given.level, ~, given.subset, title, dataset, keep, given.ap_thresholds, root] = ...
         twinbench.internal.with_defaults(varargin, 0, [], [], 'sample_test', 'vg_v1', false, ...
                                          [], []);

@@ -12,6 +12,9 @@ function [topOverlap, ACC] = eval_localization(file, varargin)
     %
     %   See also EVAL_DETECTION, NLVD_EVALUATION, twinbench.evaluate.
 
+    if nargin < 1
+        error('twinbench:evaluate:usage', 'Call eval_localization(file, ...).');
+    end
     given.level = 0;
     [given.subset, title, dataset, keep, given.acc_thresholds, given.ranks, root] = ...
         twinbench.internal.with_defaults(varargin, [], 'sample_test_matlab', 'vg_v1', false, ...

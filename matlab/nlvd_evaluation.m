@@ -10,8 +10,11 @@ function nlvd_evaluation(title, varargin)
     %
     %   See also EVAL_LOCALIZATION, EVAL_DETECTION, twinbench.evaluate.
 
+    if nargin < 1
+        error('twinbench:evaluate:usage', 'Call nlvd_evaluation(title, ...).');
+    end
     [dataset, subset, ~, root] = twinbench.internal.with_defaults(varargin, 'vg_v1', [], [], []);
-    if islogical(subset)
+    if islogical(subset) || isnumeric(subset)
         subset = [];
     end
     folder = twinbench.nlvd.internal.result_folder(root, dataset, title);

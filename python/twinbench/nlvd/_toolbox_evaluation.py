@@ -11,7 +11,7 @@ import numpy as np
 
 from twinbench._errors import InputError
 from twinbench._evaluate import Reading
-from twinbench._files import PathLike, write_whole
+from twinbench._files import PathLike, is_file, write_whole
 from twinbench._groups import Floats
 from twinbench._notes import print_notes
 from twinbench.nlvd import _steps
@@ -39,11 +39,11 @@ def nlvd_evaluation(
     `parallel` is accepted, also in the place of `subset`, and has no effect.
     """
     folder = result_folder(root, dataset or "vg_v1", title)
-    levels = [level for level in range(3) if (folder / f"level_{level}.txt").is_file()]
+    levels = [level for level in range(3) if is_file(folder / f"level_{level}.txt")]
     if not levels:
         message = f"{folder} has no level_0.txt, level_1.txt or level_2.txt. Check the title."
         raise InputError("nlvd:noResults", message)
-    subset = None if isinstance(subset, bool) else subset
+    subset = None if isinstance(subset, int | np.bool_) else subset
     for level in levels:
         run = _Run(folder / f"level_{level}.txt", title, dataset, root, level=level, subset=subset)
         if level == 0:
@@ -109,6 +109,8 @@ class _Run:
     def __init__(
         self, file: PathLike, title: str, dataset: str | None, root: PathLike | None, **given: Any
     ) -> None:
+        # As in the toolbox, an empty argument takes its default.
+        given = {k: v for k, v in given.items() if not (isinstance(v, list | str) and not v)}
         self.folder = result_folder(root, dataset or "vg_v1", title)
         reading = Reading.of("nlvd", file, annotation_folder(root, dataset or "vg_v1"), given)
         self.options, self.quirks = reading.options, reading.entry.quirks_of("published")
