@@ -1,0 +1,138 @@
+"""MATLAB's XML reader accepts, reads and refuses what lxml does."""
+
+import random
+
+import numpy as np
+import pytest
+
+from support.bridge import MatlabError
+from twinbench import InputError
+from twinbench.tables._xml import MOST_BYTES, parse_xml, read_xml, text_of, to_numbers
+
+CLEAN = '<d>\n<c n="1" v="é>">a&amp;é<b/>z</c>\n<c n=\'2\'/></d>'
+DECLARED = '<?xml version="1.0" encoding="{}"?>\n' + CLEAN
+SAME_AS_CLEAN = {
+    "clean": CLEAN.encode(),
+    "bom": CLEAN.encode("utf-8-sig"),
+    "crlf": CLEAN.replace("\n", "\r\n").encode(),
+    "utf-16": DECLARED.format("UTF-16").encode("utf-16"),
+    "utf-16 without a mark": DECLARED.format("UTF-16").encode("utf-16-be"),
+    "saved again as utf-16": DECLARED.format("UTF-8").encode("utf-16"),
+    "latin-1": DECLARED.format("ISO-8859-1").encode("latin-1"),
+    "windows": DECLARED.format("windows-1252").encode("cp1252"),
+    "namespace": CLEAN.replace("<d>", '<d xmlns="urn:x">').encode(),
+    "prefix": CLEAN.replace("<d>", '<d xmlns:p="urn:x">')
+    .replace("<c", "<p:c")
+    .replace("</c", "</p:c")
+    .encode(),
+    "references": CLEAN.replace("é>", "&#233;&gt;").replace("é", "&#xE9;").encode(),
+    "cdata": CLEAN.replace("a&amp;", "<![CDATA[a&]]>").encode(),
+    "comments": CLEAN.replace("z", "<!-- <c> & <![CDATA[ -->z<?go <c>?>").encode(),
+    "doctype": ('<!DOCTYPE d SYSTEM "absent.dtd">' + CLEAN).encode(),
+    "entity": ('<!DOCTYPE d [<!ENTITY e "&#233;">]>' + CLEAN.replace("é", "&e;")).encode(),
+}
+MALFORMED = [
+    *(b"", b" \n", b"text", b"<", b"<d", b"<d>", b"<d a", b'<d a="', b"<d><c></d>", b"<d></D>"),
+    *(b"<d><a><b></a></b></d>", b"</d>", b"<d/><d/>", b"<d/>x", b"x<d/>", b"<d>a & b</d>"),
+    *(b"<d>&nbsp;</d>", b"<d>&#0;</d>", b"<d>&#xD800;</d>", b"<d>&;</d>", b"<d>1 < 2</d>"),
+    *(b'<d a="&"/>', b'<d a="<"/>', b"<d a=1/>", b"<d a/>", b'<d a="1"b="2"/>', b"<1/>"),
+    *(b'<d a="1" a="2"/>', b"<d a=\"1'/>", b'<d></d a="1">', b"<d>\x0c</d>", b"<d>\xe9</d>"),
+    *(b"<d><!-- a -- b --></d>", b"<d><!-- a</d>", b"<d><![CDATA[a</d>", b"<d>]]></d>"),
+    *(b'\n<?xml version="1.0"?><d/>', b'<?xml encoding="UTF-8"?><d/>', b'<d x:a="1"/>'),
+    *(b'<?xml version="1.0" encoding="UTF-16"?><d/>', b"<d/>\0\0", b"<![CDATA[a]]><d/>"),
+    *(b'<?xml version="1.0" encoding="nonsense"?><d/>', b'<?xml version="1.0"?>', b"<p:d/>"),
+    *(b'<!DOCTYPE d SYSTEM "absent.dtd"><d>&e;</d>', "<d>é</d>".encode("utf-16")[:-1]),
+    b'<?xml version="1.0" encoding="US-ASCII"?><d>\xe9</d>',
+]
+HARMFUL = [
+    b'<!DOCTYPE d [<!ENTITY e SYSTEM "other.txt">]><d>&e;</d>',
+    b'<!DOCTYPE d [<!ENTITY % e SYSTEM "other.txt">%e;]><d/>',
+    b'<!DOCTYPE d [<!ENTITY a "aa"><!ENTITY b "&a;&a;">]><d>&b;</d>',
+    b'<!DOCTYPE d [<!ENTITY a "' + b"a" * 65 + b'">]><d>&a;</d>',
+    b'<!DOCTYPE d [<!ATTLIST d n CDATA "1">]><d/>',
+]
+
+
+def in_python(data):
+    try:
+        cells = list(parse_xml(data, "f.xml").iterdescendants("c"))
+    except InputError as error:
+        return error.identifier
+    return [[text_of(cell), cell.get("n", ""), cell.get("v", "")] for cell in cells]
+
+
+def in_matlab(matlab, data):
+    code = """t = twinbench.tables.internal.XmlTree({'f.xml'}, {uint8(data)});
+        c = t.descendants(t.roots(), 'c');
+        found = [t.texts(c), t.attribute(c, 'n'), t.attribute(c, 'v')]';"""
+    try:
+        matlab.run(code, data=data)
+    except MatlabError as error:
+        return error.identifier or error.message
+    flat = matlab.get("found")
+    return [flat[k : k + 3] for k in range(0, len(flat), 3)]
+
+
+@pytest.mark.parametrize("name", SAME_AS_CLEAN)
+def test_files_as_people_save_them(matlab, name):
+    expected = [["a&éz", "1", "é>"], ["", "2", ""]]
+    assert in_python(SAME_AS_CLEAN[name]) == in_matlab(matlab, SAME_AS_CLEAN[name]) == expected
+
+
+@pytest.mark.parametrize("data", MALFORMED)
+def test_malformed(matlab, data):
+    assert in_python(data) == in_matlab(matlab, data) == "twinbench:xml:malformed"
+
+
+@pytest.mark.parametrize("data", HARMFUL)
+def test_entities_that_read_files_or_multiply(matlab, data):
+    assert in_python(data) == in_matlab(matlab, data) == "twinbench:xml:entity"
+
+
+@pytest.mark.parametrize("data", [b"<d/>", b"<d><c/></d>", b'<d n="1"/>', b'<d><c n=""/></d>'])
+def test_smallest_documents(matlab, data):
+    assert in_python(data) == in_matlab(matlab, data) == [["", "", ""]] * data.count(b"<c")
+
+
+def test_random_damage_has_the_same_outcome(matlab):
+    rng = random.Random(4)
+    sound = b'<d><!--x--><c n="1\t&#9;" v=\'"\'>a&lt;<![CDATA[<]]><c>&#x1F600;</c></c> <c /></d>'
+    for _ in range(250):
+        at = rng.randrange(len(sound))
+        put = rng.choice([b"", *(bytes([byte]) for byte in b"<>&\"'/= ;-]c\n")])
+        data = sound[:at] + put + sound[at + rng.randrange(3) :]
+        assert in_matlab(matlab, data) == in_python(data), data
+
+
+@pytest.mark.parametrize("odd", ["3", "", "1 2", "1,5", "nan", "inf", "1e999", "1_0", "-", "٣"])
+def test_numbers(matlab, odd):
+    texts = [" 12 ", "-1.5e1", odd, "+.5"]
+    expected = [12, -15, 3 if odd == "3" else np.nan, 0.5, np.nan]
+    data = ("<d>" + "".join(f'<c n="{text}"/>' for text in texts) + "<c/></d>").encode()
+    matlab.run("t = twinbench.tables.internal.XmlTree({'f'}, {data});", data=data)
+    np.testing.assert_equal(matlab.get("t.numbers(t.named('c'), 'n')").ravel(), expected)
+    np.testing.assert_equal(to_numbers([*texts, None]), expected)
+
+
+def test_many_files_make_one_tree(matlab):
+    files = [b"<d><t><c/>\n<r><c/></r></t></d>", b"<d>", b"<d><t/><t>x<c>y</c></t></d>"]
+    matlab.run("t = twinbench.tables.internal.XmlTree({'a', 'b', 'c'}, files, true);", files=files)
+    for expression, expected in {
+        "t.parent": [0, 1, 2, 2, 4, 0, 6, 6, 8],
+        "t.document(t.named('c'))": [1, 1, 3],
+        "t.children(t.named('t'), 'c')": [3, 9],
+        "t.first_descendant(t.named('t'), 'c')": [3, 0, 9],
+    }.items():
+        assert matlab.get(expression).ravel().tolist() == expected
+    assert matlab.get("t.texts(t.named('t'))") == ["\n", "", "xy"]
+    assert matlab.get("t.where(5)") == "a, line 2"
+    assert [bool(fault) for fault in matlab.get("t.faults")] == [False, True, False]
+
+
+def test_a_huge_file_is_refused(matlab, tmp_path):
+    with (tmp_path / "big.xml").open("wb") as file:
+        file.truncate(2 * MOST_BYTES)
+    with pytest.raises(InputError, match="32 MiB"):
+        read_xml(tmp_path / "big.xml")
+    with pytest.raises(MatlabError, match="32 MiB"):
+        matlab.run("twinbench.tables.internal.XmlTree(file);", file=tmp_path / "big.xml")
