@@ -1,0 +1,90 @@
+function boxes = correct(page, boxes, lines, quirks, notes)
+    %CORRECT Line correction: move the edges of each box onto the lines of its PAGE.
+
+    if isempty(page)
+        return
+    end
+    % With x and y swapped, the rules for top and bottom serve for the sides.
+    horizontal = sortrows(lines.horizontal, [1, 3]);
+    vertical = sortrows(lines.vertical(:, [1, 3, 2, 5, 4]), [1, 3]);
+    turned = boxes(:, [2, 1, 4, 3]);
+
+    one_direction = ismember(page, horizontal(:, 1)) ~= ismember(page, vertical(:, 1));
+    notes.add('needs-both-directions', nnz(one_direction));
+    active = ~one_direction | ~ismember('needs-both-directions', quirks);
+
+    far_levels = apply(@snap_at_any_distance, page, boxes, horizontal);
+    levels = apply(@snap_nearby, page, boxes, horizontal);
+    notes.add('unbounded-snap', nnz(active & any(far_levels ~= levels, 2)));
+    if ismember('unbounded-snap', quirks)
+        levels = far_levels;
+    end
+
+    stale_sides = boxes(:, [1, 3]);
+    moves = at_last_line(page, levels, horizontal);
+    stale_sides(moves, :) = apply(@snap_to_any_line, page(moves, 1), turned(moves, :), vertical);
+    sides = apply(@snap_nearby, page, turned, vertical);
+    notes.add('stale-line', nnz(active & any(stale_sides ~= sides, 2)));
+    if ismember('stale-line', quirks)
+        sides = stale_sides;
+    end
+
+    boxes(active, [1, 3, 2, 4]) = [sides(active, :), levels(active, :)];
+end
+
+function pixels = end_reach()
+    % A line belongs to a box when both its ends are nearer than this to the box's.
+    pixels = 25;
+end
+
+function edges = apply(rule, page, boxes, lines)
+    % A rule takes boxes, and the box and the line of each pair. It gives the boxes' new low and
+    % high edges across the lines.
+    before = twinbench.internal.count_below(lines(:, 1), page);
+    counts = twinbench.internal.count_below(lines(:, 1), page + 1) - before;
+    edges = zeros(numel(page), 2);
+    for range = twinbench.tables.tablebank.batches(counts)
+        batch = range{1}(1):range{1}(2);
+        [box, line] = twinbench.internal.expand(before(batch) + 1, counts(batch));
+        edges(batch, :) = rule(boxes(batch, :), box, lines(line, 2:5));
+    end
+end
+
+function edges = snap_to_any_line(boxes, box, ends)
+    edges = [moved_to_nearest(boxes(:, 2), box, ends(:, 2)), ...
+             moved_to_nearest(boxes(:, 4), box, ends(:, 4))];
+end
+
+function edges = snap_at_any_distance(boxes, box, ends)
+    spans = all(abs(ends(:, [1, 3]) - boxes(box, [1, 3])) < end_reach(), 2);
+    edges = snap_to_any_line(boxes, box(spans, 1), ends(spans, :));
+end
+
+function edges = snap_nearby(boxes, box, ends)
+    snap_reach = 15;
+    spans = all(abs(sort(ends(:, [1, 3]), 2) - boxes(box, [1, 3])) < end_reach(), 2);
+    box = box(spans, 1);
+    place = floor((ends(spans, 2) + ends(spans, 4)) / 2);
+    edges = boxes(:, [2, 4]);
+    inwards = [1, -1];
+    for side = 1:2
+        near = abs(place - edges(box, side)) < snap_reach;
+        outer_first = sortrows([box(near, 1), inwards(side) * place(near, 1)]);
+        edges(:, side) = moved_to_nearest(edges(:, side), outer_first(:, 1), ...
+                                          inwards(side) * outer_first(:, 2));
+    end
+    collapsed = edges(:, 1) >= edges(:, 2);
+    edges(collapsed, :) = boxes(collapsed, [2, 4]);
+end
+
+function edge = moved_to_nearest(edge, box, place)
+    nearest = twinbench.internal.first_largest(box, -abs(place - edge(box, 1)));
+    edge(box(nearest)) = place(nearest);
+end
+
+function box = at_last_line(page, levels, horizontal)
+    % The boxes whose top and bottom both lie near the lowest line of their page.
+    box = twinbench.internal.where(ismember(page, horizontal(:, 1)));
+    last = twinbench.internal.count_below(horizontal(:, 1), page(box) + 1);
+    box = box(all(abs(horizontal(last, [3, 5]) - levels(box, :)) < end_reach(), 2), 1);
+end

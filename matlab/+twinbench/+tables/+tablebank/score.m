@@ -1,0 +1,72 @@
+function items = score(data, options, quirks, notes)
+    %SCORE Keep, correct and pair the detections of each subset, as a run of its own.
+    %   An item has, for each page, image_id, counted and areas (see COVERED_AREAS); and the pairs.
+
+    notes.add('no-line-correction', ismember('unbounded-snap', quirks) && ~options.line_correction);
+    items = cell(size(data));
+    for k = 1:numel(data)
+        items{k} = score_subset(data(k), options, quirks, notes);
+    end
+    items = [items{:}];
+end
+
+function item = score_subset(subset, options, quirks, notes)
+    truth = subset.truth;
+    kept = confident(subset.detections.score, options.min_score, quirks, notes);
+    found = twinbench.internal.take(subset.detections, kept);
+    notes.add('no-detections', isempty(found.page));
+
+    lines = subset.lines;
+    if strcmp(options.line_source, 'images')
+        twinbench.tables.tablebank.refuse_hough(quirks);
+        needed = reshape(unique(found.page), [], 1);
+        lines = twinbench.tables.tablebank.find_lines(subset, needed);
+        notes.add('hough-lines', numel(needed) - numel(lines.unreadable));
+    end
+    unreadable = [];
+    if ~isempty(lines)
+        found.box = twinbench.tables.tablebank.correct(found.page, found.box, lines, ...
+                                                       quirks, notes);
+        unreadable = lines.unreadable;
+    end
+
+    item.name = subset.name;
+    item.image_id = truth.image_id;
+    item.counted = counted_pages(truth, found.page, unreadable, quirks, notes);
+    item.areas = twinbench.tables.tablebank.covered_areas(found.page, fix(found.box), truth.page, ...
+                                                          fix(truth.box), numel(item.counted));
+    found = twinbench.internal.take(found, item.counted(found.page));
+    tables = struct('page', truth.page, 'box', truth.box);
+    tables = twinbench.internal.take(tables, item.counted(truth.page));
+    item.pairs = twinbench.tables.tablebank.pair(found, tables, quirks, notes);
+end
+
+function kept = confident(scores, min_score, quirks, notes)
+    if ~isempty(min_score)
+        kept = scores >= min_score;
+        return
+    end
+    entry = twinbench.internal.catalog('tablebank');
+    kept = scores >= entry.data.min_score;
+    notes.add('no-score-threshold', nnz(~kept));
+    kept = kept | ismember('no-score-threshold', quirks);
+end
+
+function counted = counted_pages(truth, detected_page, unreadable, quirks, notes)
+    count = numel(truth.image_id);
+    has_detection = twinbench.internal.sum_by(detected_page, 1, count) > 0;
+    counted = true(count, 1);
+
+    lost = sort(unreadable(has_detection(unreadable)));
+    if ~isempty(lost)
+        notes.add('unreadable-image-skipped', numel(lost), 'image', truth.image_id(lost(1)));
+        counted(lost) = ~ismember('unreadable-image-skipped', quirks);
+    end
+
+    empty = find(counted & has_detection & twinbench.internal.sum_by(truth.page, 1, count) == 0);
+    if ~isempty(empty)
+        notes.add('empty-page-abort', numel(empty), 'image', truth.image_id(empty(1)), ...
+                  'page', empty(1), 'total', count);
+        counted(empty(1):end) = counted(empty(1):end) & ~ismember('empty-page-abort', quirks);
+    end
+end

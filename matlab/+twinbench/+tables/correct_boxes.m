@@ -1,0 +1,66 @@
+function boxes = correct_boxes(boxes, page, varargin)
+    %CORRECT_BOXES Move the edges of one page's boxes onto its ruled lines.
+    %   CORRECTED = twinbench.tables.correct_boxes(BOXES, LINES) applies CascadeTabNet's rule.
+    %   BOXES and CORRECTED are n-by-4, with rows (x1, y1, x2, y2) in pixels counted from 0 at the
+    %   top left, as in COCO files. LINES is a struct with the fields horizontal and vertical, each
+    %   such rows, as in a lines file. An edge that does not move keeps its fraction.
+    %
+    %   CORRECTED = twinbench.tables.correct_boxes(BOXES, PAGE, 'protocol', 'strict') moves an
+    %   edge less than 15 pixels. PAGE is the lines, an image file, or a uint8 array of grey or RGB
+    %   values. Only strict finds lines in MATLAB; the published method needs OpenCV.
+    %
+    %   See also twinbench.evaluate.
+
+    entry = twinbench.internal.catalog('tablebank');
+    declared = entry.options(strcmp({entry.options.name}, 'protocol'));
+    options = twinbench.internal.resolve_options(declared, varargin);
+    quirks = twinbench.internal.quirks_of(entry, options.protocol);
+
+    boxes = four_columns(boxes, 'boxes');
+    [horizontal, vertical] = lines_of(twinbench.internal.plain_text(page), quirks);
+    lines.horizontal = [ones(size(horizontal, 1), 1), horizontal];
+    lines.vertical = [ones(size(vertical, 1), 1), vertical];
+    boxes = twinbench.tables.tablebank.correct(ones(size(boxes, 1), 1), boxes, lines, quirks, ...
+                                               twinbench.internal.Notes());
+end
+
+function values = four_columns(values, name)
+    if isequal(size(values), [4, 1])
+        values = values';
+    end
+    if ~twinbench.tables.tablebank.are_boxes(values)
+        error('twinbench:tablebank:boxes', ...
+              'The %s must be rows of four finite numbers (x1, y1, x2, y2).', name);
+    end
+    values = reshape(double(values), [], 4);
+end
+
+function [horizontal, vertical] = lines_of(page, quirks)
+    if isscalar(page) && any(isfield(page, {'horizontal', 'vertical'}))
+        horizontal = given_lines(page, 'horizontal');
+        vertical = given_lines(page, 'vertical');
+        return
+    end
+    pixels = page;
+    if ischar(page)
+        pixels = twinbench.tables.tablebank.read_image(page);
+        if isempty(pixels)
+            error('twinbench:tablebank:images', 'Cannot read %s as an image.', page);
+        end
+    elseif islogical(page)
+        pixels = 255 * uint8(page);
+    end
+    if ~isa(pixels, 'uint8') || isempty(pixels) || ~ismember(size(pixels(:, :, :), 3), [1, 3])
+        error('twinbench:tablebank:images', ...
+              'The page must be an image file, uint8 grey or RGB values, or its lines.');
+    end
+    twinbench.tables.tablebank.refuse_hough(quirks);
+    [horizontal, vertical] = twinbench.tables.tablebank.run_lines(pixels);
+end
+
+function ends = given_lines(page, direction)
+    ends = zeros(0, 4);
+    if isfield(page, direction)
+        ends = four_columns(page.(direction), [direction, ' lines']);
+    end
+end

@@ -1,0 +1,17 @@
+"""Table detection on TableBank (Li et al.), as CascadeTabNet (Prasad et al.) scores it."""
+
+from twinbench.tables._tablebank._public import correct_boxes, evaluate_tablebank, write_lines
+from twinbench.tables._tablebank._read import fingerprint, read
+from twinbench.tables._tablebank._reduce import reduce, report
+from twinbench.tables._tablebank._score import score
+
+__all__ = [
+    "correct_boxes",
+    "evaluate_tablebank",
+    "fingerprint",
+    "read",
+    "reduce",
+    "report",
+    "score",
+    "write_lines",
+]

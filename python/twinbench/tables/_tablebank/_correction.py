@@ -1,0 +1,98 @@
+"""Line correction: move the edges of boxes onto ruled lines."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+import numpy as np
+
+from twinbench._evaluate import Quirks
+from twinbench._groups import Floats, Ints, expand, first_largest
+from twinbench._notes import Notes
+from twinbench.tables._tablebank._batches import batches
+from twinbench.tables._tablebank._lines import Lines, Segments
+
+_END_REACH = 25  # A line belongs to a box when both its ends are nearer than this to the box's.
+_SNAP_REACH = 15  # Under strict, an edge moves less than this.
+_SWAP_AXES = [1, 0, 3, 2]
+
+# From boxes, and the box and the line of each pair, to the boxes' new (low, high) across the lines.
+_Rule = Callable[[Floats, Ints, Floats], Floats]
+
+
+def correct(page: Ints, boxes: Floats, lines: Lines, quirks: Quirks, notes: Notes) -> Floats:
+    """Return the (n, 4) boxes, each corrected with the lines of its page."""
+    # With x and y swapped, the rules for top and bottom serve for the sides.
+    horizontal = _sorted(lines.horizontal.page, lines.horizontal.ends)
+    vertical = _sorted(lines.vertical.page, lines.vertical.ends[:, _SWAP_AXES])
+    turned = boxes[:, _SWAP_AXES]
+
+    one_direction = np.isin(page, horizontal.page) != np.isin(page, vertical.page)
+    notes.add("needs-both-directions", one_direction.sum())
+    active = ~one_direction | ("needs-both-directions" not in quirks)
+
+    far_rows = _apply(_snap_at_any_distance, page, boxes, horizontal)
+    near_rows = _apply(_snap_nearby, page, boxes, horizontal)
+    notes.add("unbounded-snap", (active & (far_rows != near_rows).any(axis=1)).sum())
+    rows = far_rows if "unbounded-snap" in quirks else near_rows
+
+    stale_sides = boxes[:, ::2].copy()
+    moves = _at_last_line(page, rows, horizontal)
+    stale_sides[moves] = _apply(_snap_to_any_line, page[moves], turned[moves], vertical)
+    near_sides = _apply(_snap_nearby, page, turned, vertical)
+    notes.add("stale-line", (active & (stale_sides != near_sides).any(axis=1)).sum())
+    sides = stale_sides if "stale-line" in quirks else near_sides
+
+    moved = np.column_stack([sides[:, 0], rows[:, 0], sides[:, 1], rows[:, 1]])
+    return np.where(active[:, None], moved, boxes)
+
+
+def _sorted(page: Ints, ends: Floats) -> Segments:
+    order = np.lexsort((ends[:, 1], page))
+    return Segments(page[order], ends[order])
+
+
+def _apply(rule: _Rule, page: Ints, boxes: Floats, lines: Segments) -> Floats:
+    starts = np.searchsorted(lines.page, page)
+    counts = np.searchsorted(lines.page, page, "right") - starts
+    edges = np.empty((page.size, 2))
+    for batch in batches(counts):
+        box, line = expand(starts[batch], counts[batch])
+        edges[batch] = rule(boxes[batch], box, lines.ends[line])
+    return edges
+
+
+def _snap_to_any_line(boxes: Floats, box: Ints, ends: Floats) -> Floats:
+    edges = boxes[:, 1::2].copy()
+    for side in (0, 1):
+        _move_to_nearest(edges[:, side], box, ends[:, 1 + 2 * side])
+    return edges
+
+
+def _snap_at_any_distance(boxes: Floats, box: Ints, ends: Floats) -> Floats:
+    spans = (np.abs(ends[:, ::2] - boxes[box, ::2]) < _END_REACH).all(axis=1)
+    return _snap_to_any_line(boxes, box[spans], ends[spans])
+
+
+def _snap_nearby(boxes: Floats, box: Ints, ends: Floats) -> Floats:
+    first, last = np.minimum(ends[:, 0], ends[:, 2]), np.maximum(ends[:, 0], ends[:, 2])
+    spans = np.maximum(np.abs(first - boxes[box, 0]), np.abs(last - boxes[box, 2])) < _END_REACH
+    box, place = box[spans], np.floor((ends[spans, 1] + ends[spans, 3]) / 2)
+    edges = boxes[:, 1::2].copy()
+    for side, inwards in enumerate((1, -1)):
+        near = np.flatnonzero(np.abs(place - edges[box, side]) < _SNAP_REACH)
+        outer_first = near[np.lexsort((inwards * place[near], box[near]))]
+        _move_to_nearest(edges[:, side], box[outer_first], place[outer_first])
+    return np.where(edges[:, :1] < edges[:, 1:], edges, boxes[:, 1::2])
+
+
+def _move_to_nearest(edge: Floats, box: Ints, place: Floats) -> None:
+    nearest = first_largest(box, -np.abs(place - edge[box]))
+    edge[box[nearest]] = place[nearest]
+
+
+def _at_last_line(page: Ints, rows: Floats, horizontal: Segments) -> Ints:
+    """Return the boxes whose top and bottom both lie near the lowest line of their page."""
+    box = np.flatnonzero(np.isin(page, horizontal.page))
+    last = horizontal.ends[np.searchsorted(horizontal.page, page[box], "right") - 1]
+    return np.compress((np.abs(last[:, 1::2] - rows[box]) < _END_REACH).all(axis=1), box)

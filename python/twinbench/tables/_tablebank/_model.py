@@ -1,0 +1,147 @@
+"""Run a model over the pages, saving its detections as they come.
+
+The results file is a valid COCO list after every page: a page is one line, written over the
+closing bracket together with a new one. What such a list cannot say, namely the pages on which
+the model found nothing and whether the run ended, is kept in a progress file beside it.
+"""
+
+from __future__ import annotations
+
+import os
+import re
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import orjson
+
+from twinbench._errors import InputError
+from twinbench._files import read_bytes, read_json, write_whole
+from twinbench._notes import Notes
+from twinbench.tables._tablebank._coco import Truth, as_records, read_detections, require_a_match
+from twinbench.tables._tablebank._lines import open_image
+
+_PROGRESS_FORMAT = 1
+_CLOSING = b"]\n"
+
+
+def run_model(
+    model: Callable[[Any], Any], path: Path, truth: Truth, images_dir: Path, notes: Notes
+) -> None:
+    """Add to the results file `path` the pages that it does not cover yet."""
+    answered, empty = _resume(path, truth) if path.exists() else ([], [])
+    waiting = np.flatnonzero(~np.isin(truth.image_id, answered + empty)).tolist()
+    notes.add("resumed-pages", truth.image_id.size - len(waiting))
+
+    size, unreadable = None, []
+    for done, page in enumerate(waiting):
+        _show_progress(done, len(waiting))
+        name, image_id = truth.file_name[page], int(truth.image_id[page])
+        if (image := open_image(images_dir / name)) is None:
+            unreadable.append(name)
+            continue
+        if size is None:
+            size = _open_for_appending(path, empty)
+        try:
+            found = model(image.convert("RGB"))
+        except Exception as error:
+            error.add_note(f"The model failed on {name}. Earlier pages are saved in {path}.")
+            raise
+        if records := as_records(image_id, found, f"The model's answer for {name}", "model"):
+            size = _append(path, size, b"," * bool(answered) + orjson.dumps(records)[1:-1])
+            answered.append(image_id)
+        else:
+            empty.append(image_id)
+            _write_progress(path, empty, finished=False)
+    _show_progress(len(waiting), len(waiting))
+
+    if len(unreadable) == truth.image_id.size:
+        message = f"{images_dir} has no readable image of any page, such as {unreadable[0]}."
+        raise InputError("tablebank:images", message)
+    if unreadable:
+        notes.add("unseen-pages", len(unreadable), name=unreadable[0])
+    if size is not None or is_unfinished(path):
+        _write_progress(path, empty, finished=True)
+
+
+def is_unfinished(path: Path) -> bool:
+    """Tell whether a results file comes from a model's run that stopped early."""
+    return _read_progress(path).get("finished") is False
+
+
+def _resume(path: Path, truth: Truth) -> tuple[list[int], list[int]]:
+    """Return the ids of the pages that have detections, and of those known to have none."""
+    progress = _read_progress(path)
+    if progress.get("format", _PROGRESS_FORMAT) != _PROGRESS_FORMAT:
+        message = f"{_progress_path(path)} comes from a later release of twinbench. Upgrade."
+        raise InputError("tablebank:progress", message)
+    try:
+        saved = read_detections(path, Notes())
+    except InputError as error:
+        interrupted = error.identifier == "twinbench:file:json" and is_unfinished(path)
+        if not (interrupted and _drop_torn_line(path)):
+            raise
+        saved = read_detections(path, Notes())
+    require_a_match(saved.source, truth.page_of(saved.image_id), truth)
+    empty = progress.get("empty_pages")
+    is_sound = isinstance(empty, list) and all(isinstance(item, int) for item in empty)
+    return saved.image_id.tolist(), list(empty or []) if is_sound else []
+
+
+def _drop_torn_line(path: Path) -> bool:
+    """Undo a write that was cut short; return False if the damage is of another kind."""
+    text = read_bytes(path)
+    end = max(text.rfind(b"}\n"), text.rfind(b"[\n")) + 2
+    if end < 2 or not re.fullmatch(rb"([,{\]][^\n]*\n?)?\x00*", text[end:]):
+        return False
+    write_whole(path, text[:end] + _CLOSING)
+    return True
+
+
+def _open_for_appending(path: Path, empty: list[int]) -> int:
+    """Put the closing bracket on a line of its own, keep every record, and return the size."""
+    body = read_bytes(path).rstrip()[:-1].rstrip(b", \t\n") if path.exists() else b"["
+    # First, so that a progress file left from a deleted run is never paired with the new list.
+    _write_progress(path, empty, finished=False)
+    write_whole(path, body + b"\n" + _CLOSING)
+    return path.stat().st_size
+
+
+def _append(path: Path, size: int, line: bytes) -> int:
+    try:
+        with path.open("r+b") as file:
+            if file.seek(0, os.SEEK_END) != size:
+                message = f"Something else is writing to {path}. Give each run a file of its own."
+                raise InputError("file:write", message)
+            file.seek(size - len(_CLOSING))
+            file.write(line + b"\n" + _CLOSING)
+            file.flush()
+            os.fsync(file.fileno())
+            return file.tell()
+    except OSError as error:
+        raise InputError("file:write", f"Cannot write {path}: {error.strerror}.") from None
+
+
+def _progress_path(path: Path) -> Path:
+    return Path(f"{path}.progress")
+
+
+def _read_progress(path: Path) -> dict[str, Any]:
+    # Losing this file only means that the empty pages are run again.
+    with suppress(InputError):
+        if isinstance(content := read_json(_progress_path(path), Notes()), dict):
+            return content
+    return {}
+
+
+def _write_progress(path: Path, empty: list[int], *, finished: bool) -> None:
+    content = {"format": _PROGRESS_FORMAT, "finished": finished, "empty_pages": empty}
+    write_whole(_progress_path(path), orjson.dumps(content) + b"\n")
+
+
+def _show_progress(done: int, total: int) -> None:
+    if total and sys.stderr.isatty():
+        print(f"\rmodel: {done} of {total} pages", end="\n" * (done == total), file=sys.stderr)

@@ -1,0 +1,51 @@
+"""The command line of python/scripts/evaluation.py."""
+
+from __future__ import annotations
+
+import argparse
+from pathlib import Path
+
+from twinbench._errors import InputError
+from twinbench._evaluate import evaluate
+from twinbench._notes import print_notes
+
+
+def main() -> None:
+    """Print precision, recall and F1, and append them to a log if one is named."""
+    parser = _parser()
+    options = vars(parser.parse_args())
+    log = options.pop("log")
+    try:
+        report = evaluate("tablebank", **options)
+        scores = [report.metrics[key] for key in ("precision", "recall", "f1")]
+        text = "Precision: {}\nRecall: {}\nF1: {}\n".format(*scores)
+        print(text, end="")
+        print_notes(report.notes)
+        if log is not None:
+            _append(log, f"{report.signature}\n{text}")
+    except InputError as error:
+        parser.exit(2, f"error: {error}\n")
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(description="Score table detections as CascadeTabNet does.")
+    add = parser.add_argument
+    add("--gt", required=True, help="the COCO ground truth")
+    add("--pred", required=True, help="the COCO results; with --model, where to save them")
+    add("--images-dir", type=Path, help="the folder of page images")
+    add("--lines-file", type=Path, help="lines written by `twinbench tables lines`")
+    switch = argparse.BooleanOptionalAction
+    add("--line-correction", action=switch, default=True, help="move edges onto ruled lines")
+    add("--model", help="a detector to run, as module:function")
+    add("--min-score", help="keep only detections that score at least this")
+    add("--protocol", help="published (the default) or strict")
+    add("--log", type=Path, help="a file to append the signature and the scores to")
+    return parser
+
+
+def _append(log: Path, text: str) -> None:
+    try:
+        with log.open("a", encoding="utf-8") as file:
+            file.write(text)
+    except OSError as error:
+        raise InputError("file:write", f"Cannot write {log}: {error.strerror}.") from None
