@@ -1,0 +1,80 @@
+function model = read_model(path, notes)
+    %READ_MODEL An object's model from an .xyz, .ply or .obj file.
+    %   MODEL.points is N-by-3, in the file's order and unit. MODEL.faces is M-by-3: the 1-based
+    %   triangles of a .ply file, else none.
+
+    [~, ~, suffix] = fileparts(path);
+    faces = zeros(0, 3);
+    switch lower(suffix)
+        case '.ply'
+            [points, faces] = twinbench.pose.internal.read_ply(path);
+        case '.obj'
+            points = read_obj(path);
+        case '.xyz'
+            points = read_xyz(path, notes);
+        otherwise
+            error('twinbench:pose:model', '%s: a model must be an .xyz, .ply or .obj file.', path);
+    end
+    if isempty(points)
+        error('twinbench:pose:model', '%s holds no points. Export the model again.', path);
+    end
+    if ~all(isfinite(points(:)))
+        error('twinbench:pose:model', '%s: point %d is not finite. Remove it.', ...
+              path, find(~all(isfinite(points), 2), 1));
+    end
+    model = struct('points', points, 'faces', faces);
+end
+
+function points = read_xyz(path, notes)
+    text = uncommented(path);
+    if any(text == ',') && ~isempty(regexp(text, ';|[0-9.][ \t]+[-+0-9.]', 'once'))
+        error('twinbench:pose:model', ...
+              ['%s has commas and another separator, so the commas may be decimal marks. ', ...
+               'Write decimal points, with one kind of separator between the numbers.'], path);
+    end
+    text(text == ',' | text == ';') = ' ';
+    values = twinbench.pose.internal.numbers_of(text, path, 'line', 1);
+    if mod(numel(values), 3) ~= 0
+        error('twinbench:pose:model', ...
+              '%s holds %d numbers, but each point needs three: x, y and z.', path, numel(values));
+    end
+    [~, ~, line] = words_of(text);
+    counts = nonzeros(twinbench.internal.sum_by(line, 1, max([line; 0])));
+    if numel(counts) > 1 && all(counts == counts(1)) && counts(1) > 3
+        [~, stem, suffix] = fileparts(path);
+        notes.add('model-columns', 1, 'name', [stem, suffix], 'columns', counts(1));
+    end
+    points = reshape(values, 3, [])';
+end
+
+function points = read_obj(path)
+    text = [uncommented(path), newline];
+    [first, last, line] = words_of(text);
+    opens = line ~= [0; line(1:end - 1)];
+    v = twinbench.internal.where(opens & first == last & reshape(text(first), [], 1) == 'v' & ...
+                                 line == [line(2:end); 0]);
+    % A weight or a colour may follow the coordinates.
+    line = [line; 0; 0; 0];
+    short = find(line(v + 3) ~= line(v), 1);
+    if ~isempty(short)
+        error('twinbench:pose:model', '%s, vertex %d: x, y and z are needed.', path, short);
+    end
+    text(last(v + 3) + 1) = newline;
+    [~, kept] = twinbench.internal.expand(first(v + 1), last(v + 3) - first(v + 1) + 2);
+    points = reshape(twinbench.pose.internal.numbers_of(text(kept'), path, 'vertex', 1), 3, [])';
+end
+
+function text = uncommented(path)
+    bytes = twinbench.internal.read_bytes(path);
+    % REGEXPREP refuses text that is not UTF-8, and only a comment or a name may hold any.
+    bytes(bytes > 127) = '?';
+    text = reshape(regexprep(char(bytes), '#[^\n]*', ''), 1, []);
+end
+
+function [first, last, line] = words_of(text)
+    edges = diff([false, text > ' ', false]);
+    first = twinbench.internal.where(edges == 1);
+    last = twinbench.internal.where(edges == -1) - 1;
+    line_at = 1 + cumsum(text(:) == newline);
+    line = line_at(first, 1);
+end

@@ -1,0 +1,118 @@
+function poses = read_poses(given, role, notes)
+    %READ_POSES A set of poses, predicted or true, from either form of file or a struct array.
+    %   POSES has source, form, split ([] if unnamed), classes (a cell column, with those that have
+    %   no row) and rows: the columns class, sequence, frame, pose, is_null and is_square. A row of
+    %   pose is the twelve numbers of [R t], read by rows; it is NaN where is_null.
+
+    if ischar(given)
+        [poses, values] = from_file(given, notes);
+    else
+        [poses, values] = from_memory(given, role);
+    end
+    % A failed estimate is often NaN throughout, last row included.
+    is_square = values.is_square & (all(values.numbers(:, 13:16) == [0 0 0 1], 2) | ...
+                                    ~all(isfinite(values.numbers(:, 1:12)), 2));
+    wrong = find(~(values.is_plain | is_square | values.is_null), 1);
+    if ~isempty(wrong)
+        error('twinbench:stereobj:pose', ...
+              ['%s, %s: a pose must be three rows of four numbers, [R | t], or 4x4 with the ', ...
+               'last row 0 0 0 1.'], ...
+              poses.source, twinbench.pose.stereobj.place(poses.rows, wrong));
+    end
+    poses.rows.pose = values.numbers(:, 1:12);
+    poses.rows.is_null = values.is_null;
+    poses.rows.is_square = is_square;
+end
+
+function [poses, values] = from_file(path, notes)
+    tree = twinbench.internal.JsonTree(path, notes);
+    classes = tree.member(1, 'pred');
+    if classes == 0
+        refuse(path, 'it has no "pred"');
+    end
+    poses = struct('source', path, 'form', 'merged', 'split', text_of(tree, 'split', path));
+    only = text_of(tree, 'cls_type', path);
+    if isempty(only)
+        need_objects(tree, classes, @(k) '"pred"', path);
+        [classes, ~, names] = tree.members(classes);
+    else
+        poses.form = 'single';
+        names = {only};
+    end
+    need_objects(tree, classes, @(k) names{k}, path);
+    [sequences, class_of, sequence_names] = tree.members(classes);
+    need_objects(tree, sequences, @(k) [names{class_of(k)}, '/', sequence_names{k}], path);
+    [nodes, sequence_of, frames] = tree.members(sequences);
+    poses.classes = names;
+    poses.rows = struct('class', {names(class_of(sequence_of, 1), 1)}, ...
+                        'sequence', {sequence_names(sequence_of, 1)}, 'frame', {frames});
+
+    values.is_null = tree.kinds(nodes) == 'z';
+    [values.numbers, values.is_square] = tree.matrices(nodes, [4 4]);
+    [plain, values.is_plain] = tree.matrices(nodes, [3 4]);
+    values.numbers(values.is_plain, 1:12) = plain(values.is_plain, :);
+end
+
+function [poses, values] = from_memory(given, role)
+    if ~isstruct(given) || ~all(isfield(given, {'class', 'sequence', 'frame', 'pose'}))
+        % JSONDECODE rewrites keys such as 000007, so its output cannot stand for the file.
+        error('twinbench:stereobj:layout', ...
+              '%s must be a path, or a struct array with class, sequence, frame and pose.', role);
+    end
+    for name = {'class', 'sequence', 'frame'}
+        column = reshape({given.(name{1})}, [], 1);
+        if ~iscellstr(column)
+            column = cellfun(@twinbench.internal.plain_text, column, 'UniformOutput', false);
+        end
+        if ~iscellstr(column) || any(cellfun('size', column, 1) > 1)
+            error('twinbench:stereobj:layout', '%s: each %s must be text, such as ''000007''.', ...
+                  role, name{1});
+        end
+        records.(name{1}) = column;
+    end
+    % As with equal keys in a file, the later pose wins and keeps the earlier place.
+    [~, identity] = twinbench.pose.stereobj.coded(records);
+    [~, place] = twinbench.internal.unique_stable(identity);
+    last = zeros(max([place; 0]), 1);
+    last(place) = 1:numel(place);
+    poses = struct('source', role, 'form', 'merged', 'split', [], ...
+                   'classes', {twinbench.internal.unique_stable(records.class)}, ...
+                   'rows', twinbench.internal.take(records, last));
+
+    matrices = reshape({given(last).pose}, [], 1);
+    is_numeric = cellfun(@isnumeric, matrices) & cellfun('isreal', matrices);
+    height = cellfun('size', matrices, 1) .* ...
+        (is_numeric & cellfun('size', matrices, 2) == 4 & cellfun('ndims', matrices) == 2);
+    values = struct('is_null', is_numeric & cellfun('isempty', matrices), ...
+                    'is_plain', height == 3, 'is_square', height == 4, ...
+                    'numbers', NaN(numel(matrices), 16));
+    for h = 3:4
+        chosen = cellfun(@double, matrices(height == h), 'UniformOutput', false);
+        values.numbers(height == h, 1:4 * h) = reshape(vertcat(chosen{:})', 4 * h, [])';
+    end
+end
+
+function text = text_of(tree, key, path)
+    node = tree.member(1, key);
+    text = [];
+    if node > 0
+        text = char(tree.texts(node));
+        if isempty(text)
+            refuse(path, ['"', key, '" is not a name']);
+        end
+    end
+end
+
+function need_objects(tree, nodes, name_of, path)
+    wrong = find(tree.kinds(nodes) ~= '{', 1);
+    if ~isempty(wrong)
+        refuse(path, [name_of(wrong), ' is not an object']);
+    end
+end
+
+function refuse(path, fault)
+    error('twinbench:stereobj:layout', ...
+          ['%s: %s. Write {"split": ..., "pred": {class: {sequence: {frame: pose}}}}, or for ', ...
+           'one class {"cls_type": class, "split": ..., "pred": {sequence: {frame: pose}}}.'], ...
+          path, fault);
+end

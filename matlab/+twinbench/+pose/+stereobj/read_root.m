@@ -1,0 +1,127 @@
+function truth = read_root(root, only, split, labels_dir, notes)
+    %READ_ROOT The true poses in the data set's split and label files, as READ_POSES gives them.
+
+    [names, stems, suffixes] = twinbench.pose.stereobj.names_in(fullfile(root, 'split'));
+    wanted = strcmp(suffixes, '.json') & strncmp(stems, [split, '_'], numel(split) + 1);
+    if ischar(only)
+        wanted = wanted & strcmp(stems, [split, '_', only]);
+    end
+    if ~any(wanted)
+        missing = [split, '_', twinbench.internal.with_defaults({only}, 'CLASS'), '.json'];
+        error('twinbench:file:missing', ...
+              'There is no file %s. Check the root, the split and the class.', ...
+              fullfile(root, 'split', missing));
+    end
+    classes = cellfun(@(stem) stem(numel(split) + 2:end), stems(wanted), 'UniformOutput', false);
+    names = names(wanted);
+    [classes, order] = sort(classes);
+    each = cellfun(@(name, file) read_split(fullfile(root, 'split', file), name, notes), ...
+                   classes, names(order));
+    records = struct('class', {vertcat(each.class)}, 'sequence', {vertcat(each.sequence)}, ...
+                     'frame', {vertcat(each.frame)});
+    [records.pose, instances] = read_labels(records, labels_dir, notes);
+    twinbench.pose.stereobj.note_rows(notes, 'first-instance', records, instances > 1);
+    truth = struct('source', root, 'form', 'merged', 'split', split, 'classes', {classes(:)}, ...
+                   'rows', records);
+end
+
+function records = read_split(path, name, notes)
+    tree = twinbench.internal.JsonTree(path, notes);
+    [sequences, ~, sequence_names] = tree.members(1);
+    [frames, owner] = tree.children(sequences);
+    if tree.kinds(1) ~= '{' || any(tree.kinds(sequences) ~= '[') || any(tree.kinds(frames) ~= '"')
+        error('twinbench:stereobj:layout', ...
+              '%s must list frames as text by sequence: {"seq_a": ["000007"]}.', path);
+    end
+    records = struct('class', {repmat({name}, numel(frames), 1)}, ...
+                     'sequence', {sequence_names(owner, 1)}, 'frame', {tree.texts(frames)});
+    [~, identity, names] = twinbench.pose.stereobj.coded(records);
+    twinbench.pose.stereobj.check_names([sequence_names; names{3}], path);
+    repeated = find(~twinbench.internal.is_first(identity), 1);
+    if ~isempty(repeated)
+        error('twinbench:stereobj:layout', '%s lists %s twice. Keep one.', ...
+              path, twinbench.pose.stereobj.place(records, repeated));
+    end
+end
+
+function [pose, instances] = read_labels(records, folder, notes)
+    % A label file holds every object in its frame, so it is read once for all of them.
+    files_at_once = 2000;
+    pose = zeros(numel(records.class), 12);
+    instances = zeros(numel(records.class), 1);
+    if isempty(instances)
+        return
+    end
+    codes = twinbench.pose.stereobj.coded(records);
+    [~, file_of] = twinbench.internal.unique_stable(codes(:, 2) * numel(instances) + codes(:, 3));
+    first = twinbench.internal.is_first(file_of);
+    paths = strcat({[folder, filesep]}, records.sequence(first), {filesep}, ...
+                   records.frame(first), {'_rt_label.json'});
+    for start = 1:files_at_once:numel(paths)
+        batch = paths(start:min(end, start + files_at_once - 1));
+        [tree, labels] = parsed_together(batch, notes);
+        chosen = twinbench.internal.where(file_of >= start & file_of < start + files_at_once);
+        file = file_of(chosen) - start + 1;
+        [pose(chosen, :), instances(chosen), sound] = labelled_poses(tree, labels(file, 1), ...
+                                                                     records.class(chosen));
+        wrong = find(~sound, 1);
+        if ~isempty(wrong)
+            error('twinbench:stereobj:label', ...
+                  ['%s has no pose of %s. "class" must name it under a key for which "rt" has ', ...
+                   '"R" (3x3) and "t" (three numbers).'], ...
+                  batch{file(wrong)}, records.class{chosen(wrong)});
+        end
+    end
+end
+
+function [tree, labels] = parsed_together(paths, notes)
+    % One long list parses far faster than many small files.
+    pieces = [cellfun(@twinbench.internal.read_bytes, paths', 'UniformOutput', false)
+              repmat({uint8(',')}, 1, numel(paths))];
+    pieces{end} = uint8(']');
+    joined = [uint8('['), pieces{:}];
+    found = twinbench.internal.Notes();
+    try
+        tree = twinbench.internal.JsonTree(paths{1}, found, joined);
+        labels = tree.children(1);
+    catch failure
+        name_faulty_file(paths, notes);
+        rethrow(failure);
+    end
+    if numel(labels) ~= numel(paths) || ...
+            ~isempty(found.worded(twinbench.internal.catalog('stereobj'), {}))
+        name_faulty_file(paths, notes);
+    end
+end
+
+function name_faulty_file(paths, notes)
+    for k = 1:numel(paths)
+        twinbench.internal.JsonTree(paths{k}, notes);
+    end
+end
+
+function [pose, instances, sound] = labelled_poses(tree, labels, classes)
+    % The pose of each class's first instance in its label, and how many instances it has.
+    [listed, row, keys] = tree.members(tree.member(labels, 'class'));
+    hits = flipud(twinbench.internal.where(strcmp(tree.texts(listed), classes(row, 1))));
+    instances = twinbench.internal.sum_by(row(hits), 1, numel(labels));
+    key = cell(size(labels));
+    key(row(hits)) = keys(hits);
+
+    [entries, row, keys] = tree.members(tree.member(labels, 'rt'));
+    hits = strcmp(keys, key(row, 1));
+    entry = zeros(size(labels));
+    entry(row(hits)) = entries(hits);
+    [rotation, sound] = tree.matrices(tree.member(entry, 'R'), [3 3]);
+    translation = NaN(numel(labels), 3);
+    has_translation = false(size(sound));
+    nodes = tree.member(entry, 't');
+    for shape = {3, [3 1], [1 3]}
+        [values, fits] = tree.matrices(nodes, shape{1});
+        translation(fits, :) = values(fits, :);
+        has_translation = has_translation | fits;
+    end
+    sound = sound & has_translation;
+    pose = [rotation, translation];
+    pose = pose(:, [1 2 3 10 4 5 6 11 7 8 9 12]);
+end

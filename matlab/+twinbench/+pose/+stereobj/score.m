@@ -1,0 +1,34 @@
+function items = score(data, options, quirks, notes)
+    %SCORE Measure each frame by ADD, or by ADD-S if its class is symmetric.
+    %   ITEMS.frames has a row for each true frame; error is in metres, and infinite for a miss.
+
+    published_points = 1024;
+    objects = data.objects;
+    sizes = cellfun('size', objects.points, 1);
+    most = options.max_points;
+    if isempty(most) && strcmp(options.form, 'merged')
+        notes.add('first-1024-points', nnz(sizes > published_points), 'total', numel(sizes));
+        most = published_points * ismember('first-1024-points', quirks);
+    end
+    objects.points_used = sizes;
+    if ~isempty(most) && most > 0
+        objects.points_used = min(sizes, most);
+    end
+
+    measures = {@twinbench.pose.add, @twinbench.pose.adds};
+    frames = rmfield(data.frames, {'gt', 'pred'});
+    frames.error = Inf(size(frames.object));
+    for k = 1:numel(sizes)
+        chosen = frames.object == k;
+        measure = measures{1 + objects.symmetric(k)};
+        frames.error(chosen) = measure(objects.points{k}(1:objects.points_used(k), :), ...
+                                       as_pages(data.frames.pred(chosen, :)), ...
+                                       as_pages(data.frames.gt(chosen, :)), ...
+                                       'backend', options.backend, 'threads', options.threads);
+    end
+    items = struct('objects', objects, 'frames', frames);
+end
+
+function pages = as_pages(poses)
+    pages = permute(reshape(poses', 4, 3, []), [2 1 3]);
+end

@@ -1,0 +1,34 @@
+function left_out = write_submission(poses, output, varargin)
+    %WRITE_SUBMISSION Write StereOBJ-1M poses as plain JSON at full precision, whole or not at all.
+    %   twinbench.pose.write_submission(POSES, OUTPUT, 'split', 'test') writes the merged form,
+    %   which EvalAI takes. POSES is a struct array with the texts class, sequence and frame, and
+    %   pose: 3-by-4 or 4-by-4, [R t] from model to camera, in metres. POSES may also be a file to
+    %   rewrite, whose own split and form are then the defaults.
+    %
+    %   twinbench.pose.write_submission(..., 'form', 'single') writes the single-class form.
+    %
+    %   LEFT_OUT counts the poses left out for being empty or not finite: misses either way.
+    %
+    %   See also twinbench.pose.merge, twinbench.evaluate.
+
+    if nargin < 2 || ~ischar(twinbench.internal.plain_text(output))
+        error('twinbench:evaluate:usage', 'Call write_submission(poses, file, ''split'', ...).');
+    end
+    entry = twinbench.internal.catalog('stereobj');
+    declared = entry.options(ismember({entry.options.name}, {'form', 'split'}));
+    options = twinbench.internal.resolve_options(declared, varargin);
+    poses = twinbench.pose.stereobj.read_poses(twinbench.internal.plain_text(poses), ...
+                                               'The prediction', []);
+    [form, split] = twinbench.internal.with_defaults({options.form, options.split}, ...
+                                                     poses.form, poses.split);
+    if isempty(split)
+        error('twinbench:stereobj:split', 'Give the option split as text, such as ''test''.');
+    end
+    only = [];
+    if strcmp(form, 'single')
+        only = twinbench.pose.stereobj.only_class(poses);
+    end
+    twinbench.pose.stereobj.write_rows(poses.rows, twinbench.internal.plain_text(output), ...
+                                       split, only);
+    left_out = nnz(~all(isfinite(poses.rows.pose), 2));
+end

@@ -1,0 +1,7 @@
+#!/usr/bin/env python3
+"""Stands in for StereOBJ-1M's script of this name, with the same flags. See --help."""
+
+from twinbench.pose._stereobj.scripts import overall
+
+if __name__ == "__main__":
+    overall()

@@ -1,0 +1,174 @@
+"""Read a set of poses, predicted or true, from a submission file or from memory."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from itertools import chain
+from typing import Any
+
+import numpy as np
+
+from twinbench._errors import InputError
+from twinbench._files import read_json
+from twinbench._groups import Bools, Floats, Ints
+from twinbench._notes import Notes
+
+Key = tuple[str, str, str]
+
+
+@dataclass(frozen=True)
+class Poses:
+    """A row for each (class, sequence, frame), in the order given.
+
+    `classes` includes those without a row. `pose` is (F, 3, 4), and NaN where `is_null`.
+    """
+
+    source: str
+    form: str
+    split: str | None
+    classes: list[str]
+    keys: list[Key]
+    pose: Floats
+    is_null: Bools
+    is_square: Bools
+
+    def is_finite(self) -> Bools:
+        """Mark the rows that can be measured."""
+        return np.asarray(np.isfinite(self.pose).all(axis=(1, 2)))
+
+
+def place(key: Key) -> str:
+    """Return a row's name for messages."""
+    return "/".join(key)
+
+
+def note_rows(notes: Notes, code: str, keys: list[Key], rows: Bools | Ints, **details: Any) -> None:
+    """Add a note that counts these rows, given as a mask or as indices, and names the first."""
+    indices = np.flatnonzero(rows) if rows.dtype == bool else rows
+    if indices.size:
+        notes.add(code, indices.size, frame=place(keys[indices[0]]), **details)
+
+
+def is_path(given: Any) -> bool:
+    """Tell a path from content in memory."""
+    return isinstance(given, str | os.PathLike)
+
+
+def read_poses(given: Any, role: str, notes: Notes) -> Poses:
+    """Read either form of submission, or {(class, sequence, frame): pose}."""
+    source = os.fspath(given) if is_path(given) else role
+    content = read_json(given, notes) if is_path(given) else given
+    form, split = "merged", None
+    if isinstance(content, Mapping) and "pred" in content:
+        split, by_class = _text(content, "split", source), content["pred"]
+        if "cls_type" in content:
+            form, by_class = "single", {_text(content, "cls_type", source): by_class}
+        keys, values = _flattened(by_class, source)
+        classes = list(by_class)
+    elif not is_path(given) and isinstance(content, Mapping):
+        keys, values = list(content), list(content.values())
+        for key in keys:
+            if not (isinstance(key, tuple) and len(key) == 3 and _are_texts(key)):
+                raise _layout(source, f"{key!r} is not (class, sequence, frame), each as text")
+        classes = list(dict.fromkeys(key[0] for key in keys))
+    else:
+        raise _layout(source, 'it has no "pred"')
+    columns = stack_poses(values, lambda row: f"{source}, {place(keys[row])}")
+    return Poses(source, form, split, classes, keys, *columns)
+
+
+def stack_poses(values: list[Any], where: Callable[[int], str]) -> tuple[Floats, Bools, Bools]:
+    """Return the poses as (F, 3, 4), and which of them were null and which 4x4."""
+    is_null = np.array([value is None for value in values], bool)
+    rows = np.flatnonzero(~is_null)
+    present = [value for value in values if value is not None]
+    pose, is_square = np.full((len(values), 3, 4), np.nan), np.zeros(len(values), bool)
+    if (stacked := _plain_matrices(present)) is not None:
+        pose[rows] = stacked
+        return pose, is_null, is_square
+    for row, value in zip(rows.tolist(), present, strict=True):
+        matrix = as_numbers(value)
+        # A failed estimate is often NaN throughout, last row included.
+        if matrix.shape == (4, 4) and (
+            matrix[3].tolist() == [0, 0, 0, 1] or not np.isfinite(matrix[:3]).all()
+        ):
+            matrix, is_square[row] = matrix[:3], True
+        if matrix.shape != (3, 4):
+            message = (
+                f"{where(row)}: a pose must be three rows of four numbers, [R | t], or 4x4 with"
+                " the last row 0 0 0 1."
+            )
+            raise InputError("stereobj:pose", message)
+        pose[row] = matrix
+    return pose, is_null, is_square
+
+
+def as_numbers(value: Any) -> Floats:
+    """Return an array of real numbers, or an empty one if `value` holds anything else."""
+    try:
+        if isinstance(value, list | tuple):
+            # NumPy would read true as 1, and "1" too.
+            items = np.array(value, object)
+            if not {bool, str, bytes, type(None)} & set(map(type, items.flat)):
+                return items.astype(np.float64)
+        elif (array := np.asarray(value)).dtype.kind in "iuf":
+            return array.astype(np.float64)
+    except (ValueError, TypeError, OverflowError):
+        pass
+    return np.zeros(0)
+
+
+def _plain_matrices(values: list[Any]) -> Floats | None:
+    """Convert all at once if each is three lists of four numbers, as in nearly every file."""
+    if set(map(type, values)) != {list} or set(map(len, values)) != {3}:
+        return None
+    rows = list(chain.from_iterable(values))
+    if set(map(type, rows)) != {list} or set(map(len, rows)) != {4}:
+        return None
+    numbers = list(chain.from_iterable(rows))
+    if not set(map(type, numbers)) <= {float, int}:
+        return None
+    try:
+        return np.fromiter(numbers, np.float64, len(numbers)).reshape(-1, 3, 4)
+    except OverflowError:
+        return None
+
+
+def _flattened(by_class: Any, source: str) -> tuple[list[Key], list[Any]]:
+    keys: list[Key] = []
+    values: list[Any] = []
+    for name, by_sequence in _object(by_class, '"pred"', source).items():
+        for sequence, by_frame in _object(by_sequence, name, source).items():
+            _object(by_frame, f"{name}/{sequence}", source)
+            keys += [(name, sequence, frame) for frame in by_frame]
+            values += by_frame.values()
+    return keys, values
+
+
+def _object(value: Any, name: str, source: str) -> Mapping[str, Any]:
+    if not isinstance(value, Mapping):
+        raise _layout(source, f"{name} is not an object")
+    if not _are_texts(value):
+        raise _layout(source, f'the keys of {name} are not all text, such as "000007"')
+    return value
+
+
+def _are_texts(items: Any) -> bool:
+    return all(issubclass(kind, str) for kind in set(map(type, items)))
+
+
+def _text(content: Mapping[str, Any], key: str, source: str) -> str | None:
+    if key in content and not (isinstance(content[key], str) and content[key]):
+        raise _layout(source, f'"{key}" is not a name')
+    return content.get(key)
+
+
+def _layout(source: str, fault: str) -> InputError:
+    message = (
+        f"{source}: {fault}."
+        ' Write {"split": ..., "pred": {class: {sequence: {frame: pose}}}},'
+        ' or for one class {"cls_type": class, "split": ..., "pred": {sequence: {frame: pose}}}.'
+    )
+    return InputError("stereobj:layout", message)

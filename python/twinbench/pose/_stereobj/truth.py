@@ -1,0 +1,150 @@
+"""Read the true poses from a merged file, from memory, or from the data set's root."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from twinbench._errors import InputError
+from twinbench._files import read_json
+from twinbench._groups import Floats
+from twinbench._notes import Notes
+from twinbench.pose._stereobj.poses import (
+    Key,
+    Poses,
+    as_numbers,
+    is_path,
+    note_rows,
+    place,
+    read_poses,
+)
+
+
+def is_root(gt: Any) -> bool:
+    """Tell the data set's root from the other kinds of ground truth."""
+    return is_path(gt) and Path(gt).is_dir()
+
+
+def read_truth(
+    gt: Any, only: str | None, split: str, labels_dir: str | None, notes: Notes
+) -> Poses:
+    """Return the true poses of the class `only`, or of all; a root is read for `split`."""
+    if is_root(gt):
+        truth = _read_root(Path(gt), only, split, Path(labels_dir or gt), notes)
+    else:
+        truth = read_poses(gt, "The ground truth", notes)
+        truth = truth if only is None else _one_class(truth, only)
+    check_names(truth.classes, truth.source)
+    if "mean" in truth.classes:
+        message = f"{truth.source}: 'mean' names the mean over the classes. Rename that class."
+        raise InputError("stereobj:name", message)
+    filled = {key[0] for key in truth.keys}
+    for name in truth.classes or ["any class"]:
+        if name not in filled:
+            message = f"{truth.source} has no frames of {name}, so there is nothing to score."
+            raise InputError("stereobj:noFrames", message)
+    if not (finite := truth.is_finite()).all():
+        key = truth.keys[np.argmin(finite)]
+        message = f"{truth.source}, {place(key)}: a true pose cannot be null, NaN or infinite."
+        raise InputError("stereobj:pose", message)
+    return truth
+
+
+def check_names(names: Iterable[str], source: Any) -> None:
+    """Refuse names that would lead out of the folder in which they name a file."""
+    for name in names:
+        if name in ("", ".", "..") or re.search(r"[/\\\x00-\x1f]|^[A-Za-z]:", name):
+            message = f"{source}: {name!r} must be a plain name, not empty and not a path."
+            raise InputError("stereobj:name", message)
+
+
+def names_in(folder: Path) -> list[str]:
+    """Return a folder's sorted entries without the hidden ones; none if it does not exist."""
+    try:
+        return sorted(path.name for path in folder.iterdir() if not path.name.startswith("."))
+    except (FileNotFoundError, NotADirectoryError):
+        return []
+    except OSError as error:
+        raise InputError("file:read", f"Cannot read {folder}: {error.strerror}.") from None
+
+
+def _one_class(truth: Poses, name: str) -> Poses:
+    if name not in truth.classes:
+        message = f"{truth.source} has no class {name!r}. It has: {', '.join(truth.classes)}."
+        raise InputError("stereobj:noMatch", message)
+    rows = [row for row, key in enumerate(truth.keys) if key[0] == name]
+    return replace(
+        truth,
+        classes=[name],
+        keys=[truth.keys[row] for row in rows],
+        pose=truth.pose[rows],
+        is_null=truth.is_null[rows],
+        is_square=truth.is_square[rows],
+    )
+
+
+def _read_root(root: Path, only: str | None, split: str, labels: Path, notes: Notes) -> Poses:
+    names = names_in(root / "split")
+    files = {
+        name[len(split) + 1 : -len(".json")]: root / "split" / name
+        for name in names
+        if name.startswith(f"{split}_") and name.lower().endswith(".json")
+    }
+    classes = sorted(files) if only is None else [only]
+    if not files or classes[0] not in files:
+        wanted = root / "split" / f"{split}_{only or 'CLASS'}.json"
+        message = f"There is no file {wanted}. Check the root, the split and the class."
+        raise InputError("file:missing", message)
+    keys = [key for name in classes for key in _read_split(files[name], name, notes)]
+
+    # A label file holds every object in its frame, so it is read once for all of them.
+    rows_of: dict[tuple[str, ...], list[int]] = {}
+    for row, key in enumerate(keys):
+        rows_of.setdefault(key[1:], []).append(row)
+    pose, instances = np.empty((len(keys), 3, 4)), np.zeros(len(keys), np.int64)
+    for (sequence, frame), rows in rows_of.items():
+        path = labels / sequence / f"{frame}_rt_label.json"
+        label = read_json(path, notes)
+        for row in rows:
+            pose[row], instances[row] = _labelled_pose(label, keys[row][0], path)
+    note_rows(notes, "first-instance", keys, instances > 1)
+    never = np.zeros(len(keys), bool)
+    return Poses(str(root), "merged", split, classes, keys, pose, never, never)
+
+
+def _read_split(path: Path, name: str, notes: Notes) -> list[Key]:
+    content = read_json(path, notes)
+    if not isinstance(content, dict) or not all(
+        isinstance(frames, list) and set(map(type, frames)) <= {str} for frames in content.values()
+    ):
+        message = f'{path} must list frames as text by sequence: {{"seq_a": ["000007"]}}.'
+        raise InputError("stereobj:layout", message)
+    keys = [(name, sequence, frame) for sequence, frames in content.items() for frame in frames]
+    check_names(sorted({*content, *(key[2] for key in keys)}), path)
+    if len(set(keys)) < len(keys):
+        key = Counter(keys).most_common(1)[0][0]
+        raise InputError("stereobj:layout", f"{path} lists {place(key)} twice. Keep one.")
+    return keys
+
+
+def _labelled_pose(label: Any, name: str, path: Path) -> tuple[Floats, int]:
+    """Return the pose of the class's first instance, and how many instances it has."""
+    try:
+        instances = [key for key, value in label["class"].items() if value == name]
+        entry = label["rt"][instances[0]]
+        rotation, translation = as_numbers(entry["R"]), as_numbers(entry["t"])
+        if rotation.shape == (3, 3) and translation.shape in ((3,), (3, 1), (1, 3)):
+            return np.column_stack([rotation, translation.ravel()]), len(instances)
+    except (LookupError, TypeError, AttributeError):
+        pass
+    message = (
+        f'{path} has no pose of {name}. "class" must name it under a key for which "rt" has "R"'
+        ' (3x3) and "t" (three numbers).'
+    )
+    raise InputError("stereobj:label", message)
