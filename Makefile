@@ -8,7 +8,9 @@ MATLAB := sh tools/matlab.sh
 MATLAB_SOURCES := matlab tests
 MISS_HIT_FLAGS := --brief --input-encoding utf-8
 
-.PHONY: help setup demo test lint format docs
+NATIVE := CMakeLists.txt $(shell find shared/native -type f ! -path '*/build/*' ! -path '*/mex/*')
+
+.PHONY: help setup mex demo test speed lint format docs
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-8s %s\n", $$1, $$2 }' Makefile
@@ -19,9 +21,13 @@ $(BIN)/pip:
 	@test -n "$(PYTHON)" || { echo "twinbench needs Python 3.11 or newer; name it in PYTHON."; exit 1; }
 	$(PYTHON) -m venv .venv
 
-$(INSTALLED): pyproject.toml | $(BIN)/pip
+$(INSTALLED): pyproject.toml $(NATIVE) | $(BIN)/pip
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[dev]'
 	@touch $@
+
+# conda-forge's Octave would call compilers that it does not bring along, so these are named.
+mex: ## Build the MEX files for MATLAB or Octave, and the CUDA one wherever nvcc exists
+	CC="$(CC)" CXX="$(CXX)" CXXLD="$(CXX)" $(MATLAB) run "addpath('matlab'); twinbench.build_mex"
 
 demo: setup ## Score a toy detector on the sample data, in Python and, if present, MATLAB or Octave
 	$(BIN)/python python/demo.py
@@ -30,8 +36,12 @@ demo: setup ## Score a toy detector on the sample data, in Python and, if presen
 
 test: setup ## Run the Python, parity and MATLAB tests, installing Octave if there is no MATLAB
 	@$(MATLAB) install
+	@$(MAKE) --no-print-directory mex
 	$(BIN)/pytest --quiet --numprocesses 2
 	$(MATLAB) run "addpath('tests/matlab'); exit(double(run_tests() > 0))"
+
+speed: setup mex ## Time the workloads against their baselines; ONLY=name runs one
+	$(BIN)/python tests/speed/run.py $(ONLY)
 
 lint: setup ## Check style and types, and that the MATLAB code suits both MATLAB and Octave
 	$(BIN)/ruff check .

@@ -27,16 +27,14 @@ end
 function found = look_for(kernel, backend)
     target = twinbench.kernels.mex_target(kernel, backend);
     found = struct('mex', [], 'offered', ~isempty(target.name), 'obstacle', '', 'detail', '');
-    built = cellfun(@(folder) isfile(fullfile(folder, [target.name, '.', mexext()])), ...
-                    target.folders);
-    if ~any(built)
+    if isempty(target.built)
         needs = struct('native', 'a C++17 compiler', 'cuda', 'an NVIDIA GPU and nvcc');
         found.obstacle = sprintf(['Its MEX file is not built for these sources and this ', ...
                                   'interpreter. With %s, run twinbench.build_mex.'], ...
                                  needs.(backend));
         return
     end
-    addpath(target.folders{find(built, 1)}, '-end');
+    addpath(target.built{1}, '-end');
     try
         mex_function = str2func(target.name);
         found.detail = mex_function();

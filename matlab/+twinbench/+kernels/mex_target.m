@@ -3,7 +3,7 @@ function target = mex_target(kernel, backend)
     %   The name holds a checksum of the interpreter's version and one of the source with all
     %   that it includes, so a stale or foreign file is never loaded. It is empty if KERNEL has no
     %   such BACKEND. The first folder lies beside the sources; the second is the user's own, for
-    %   a copy of twinbench that cannot be written to.
+    %   a copy of twinbench that cannot be written to. The field built lists those that hold it.
 
     native = fullfile(twinbench.internal.shared_folder(), 'native');
     extensions = struct('native', '.cpp', 'cuda', '.cu');
@@ -12,8 +12,10 @@ function target = mex_target(kernel, backend)
     interpreter = twinbench.internal.checksum({{version(), computer(), mexext()}});
     target.prefix = sprintf('twinbench_%s_%s_%s_', kernel, backend, interpreter);
     target.name = '';
+    target.built = {};
     if isfile(target.source)
         target.name = [target.prefix, twinbench.internal.checksum(sources(target.source))];
+        target.built = target.folders(isfile(fullfile(target.folders, [target.name, '.', mexext()])));
     end
 end
 

@@ -1,0 +1,55 @@
+function build_mex()
+    %BUILD_MEX Compile the native back end and, wherever nvcc exists, the CUDA one.
+    %   twinbench.build_mex builds the MEX files that are missing or out of date for this version
+    %   of MATLAB or Octave. It needs a C++17 compiler (see mex -setup C++), and in Octave the
+    %   program mkoctfile. A CUDA file that fails to build gives only a warning.
+    %
+    %   The files go to shared/native/build or, if that cannot be written to, to the folder
+    %   twinbench in the user's cache. twinbench finds them in either place.
+    %
+    %   See also twinbench.doctor.
+
+    forget = onCleanup(@() twinbench.kernels.load_mex());
+    for kernel = twinbench.kernels.mex_kernels('native')
+        build(kernel{1}, 'native');
+    end
+    [status, ~] = system('nvcc --version 2>&1');
+    if status ~= 0
+        return
+    end
+    for kernel = twinbench.kernels.mex_kernels('cuda')
+        try
+            build(kernel{1}, 'cuda');
+        catch failure
+            warning('twinbench:backend:build', '%s', failure.message);
+        end
+    end
+end
+
+function build(kernel, backend)
+    target = twinbench.kernels.mex_target(kernel, backend);
+    if ~isempty(target.built)
+        return
+    end
+    fprintf('Building the %s MEX file for %s.\n', backend, kernel);
+    try
+        bytes = twinbench.kernels.compile_mex(target.source, target.name);
+    catch failure
+        error('twinbench:backend:build', ...
+              ['Cannot build the %s MEX file for %s; the portable back end works without ', ...
+               'it. It needs a C++17 compiler, and Octave its development files (octave-dev ', ...
+               'on Debian).\n%s'], backend, kernel, failure.message);
+    end
+    file = [target.name, '.', mexext()];
+    try
+        twinbench.internal.write_whole(fullfile(target.folders{1}, file), bytes);
+    catch
+        % Other copies of twinbench share this folder, so nothing in it is known to be stale.
+        twinbench.internal.write_whole(fullfile(target.folders{2}, file), bytes);
+        return
+    end
+    names = twinbench.internal.list_folder(target.folders{1});
+    for name = names(startsWith(names, target.prefix) & ~strcmp(names, file))
+        twinbench.internal.remove_file(fullfile(target.folders{1}, name{1}));
+    end
+end

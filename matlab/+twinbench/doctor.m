@@ -1,0 +1,34 @@
+function text = doctor()
+    %DOCTOR Say which back ends work here, and how to get the others.
+    %   twinbench.doctor prints a line for each of portable, native and cuda.
+    %
+    %   TEXT = twinbench.doctor() returns those lines instead.
+    %
+    %   See also twinbench.build_mex.
+
+    twinbench.kernels.load_mex();
+    common = twinbench.internal.catalog();
+    interpreters = {'MATLAB', 'Octave'};
+    lines = {sprintf('twinbench %s on %s %s, cores: %d', common.version, ...
+                     interpreters{1 + twinbench.internal.is_octave()}, version(), ...
+                     twinbench.kernels.core_count()), ...
+             'portable  yes  plain MATLAB code', verdict('native'), verdict('cuda')};
+    if nargout > 0
+        text = strjoin(lines, newline);
+    else
+        fprintf('%s\n', lines{:});
+    end
+end
+
+function line = verdict(backend)
+    details = {};
+    for kernel = twinbench.kernels.mex_kernels(backend)
+        found = twinbench.kernels.load_mex(kernel{1}, backend);
+        if ~isempty(found.obstacle)
+            line = sprintf('%-9s no   %s', backend, found.obstacle);
+            return
+        end
+        details{end + 1} = found.detail; %#ok<AGROW>
+    end
+    line = sprintf('%-9s yes  %s', backend, strjoin(unique(details(~strcmp(details, ''))), ', '));
+end
