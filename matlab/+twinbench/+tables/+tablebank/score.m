@@ -33,8 +33,9 @@ function item = score_subset(subset, options, quirks, notes)
     item.name = subset.name;
     item.image_id = truth.image_id;
     item.counted = counted_pages(truth, found.page, unreadable, quirks, notes);
-    item.areas = twinbench.tables.tablebank.covered_areas(found.page, fix(found.box), truth.page, ...
-                                                          fix(truth.box), numel(item.counted));
+    item.areas = twinbench.tables.tablebank.covered_areas(found.page, fix(found.box), ...
+                                                          truth.page, fix(truth.box), ...
+                                                          numel(item.counted));
     found = twinbench.internal.take(found, item.counted(found.page));
     tables = struct('page', truth.page, 'box', truth.box);
     tables = twinbench.internal.take(tables, item.counted(truth.page));

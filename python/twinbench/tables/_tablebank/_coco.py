@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import sys
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -85,11 +86,11 @@ def read_detections(pred: Any, notes: Notes) -> Detections:
         ]
     records = _Records(content, source, "detection", "results")
     image_id = records.ids("image_id")
-    box = _corners(records.boxes(records.column("bbox"), f"a bbox of {_FOUR_NUMBERS}"))
-    scores = [[1 if score is None else score] for score in records.column("score")]
-    score = records.matrix(scores, 1, np.finfo(float).max, "a score that is a finite number")
+    box = _corners(records.matrix(records.column("bbox"), 4, f"a bbox of {_FOUR_NUMBERS}"))
+    scores = [1 if score is None else score for score in records.column("score")]
+    score = records.numbers(scores, sys.float_info.max, "a score that is a finite number")
     # Detectors give single precision, which decides how 29.9999999 is truncated.
-    return Detections(source, image_id, box.astype(np.float32).astype(np.float64), score[:, 0])
+    return Detections(source, image_id, box.astype(np.float32).astype(np.float64), score)
 
 
 def read_lines(path: str, truth: Truth, notes: Notes) -> Lines:
@@ -101,7 +102,7 @@ def read_lines(path: str, truth: Truth, notes: Notes) -> Lines:
     for key in ("horizontal", "vertical"):
         wanted = f"{key} to be a list of lines, each {_FOUR_NUMBERS}"
         owner, lines = records.nested(key, wanted)
-        ends = records.boxes(lines, wanted, owner)
+        ends = records.matrix(lines, 4, wanted, owner)
         directions.append(Segments(page[owner][page[owner] >= 0], ends[page[owner] >= 0]))
     require_a_match(path, page, truth)
     unreadable = np.array([flag is True for flag in records.column("unreadable")], bool)
@@ -168,10 +169,10 @@ class _Records:
     def ids(self, key: str) -> Ints:
         wanted = f"an {key} that is a whole number"
         values = [
-            [float(value) if isinstance(value, str) and value.isdecimal() else value]
+            float(value) if isinstance(value, str) and value.isdecimal() else value
             for value in self.column(key)
         ]
-        ids = self.matrix(values, 1, 2**53 - 1, wanted)[:, 0]
+        ids = self.numbers(values, 2**53 - 1, wanted)
         if (fractions := np.flatnonzero(ids % 1)).size:
             self._refuse(fractions[0], wanted)
         return ids.astype(np.int64)
@@ -195,16 +196,20 @@ class _Records:
         owner = np.repeat(np.arange(len(lists)), np.fromiter(map(len, lists), np.int64))
         return owner, list(chain.from_iterable(lists))
 
-    def boxes(self, values: list[Any], wanted: str, owner: Ints | None = None) -> Floats:
-        return self.matrix(values, 4, LARGEST_COORDINATE, wanted, owner)
+    def numbers(self, values: list[Any], limit: float, wanted: str) -> Floats:
+        numbers = _as_numbers(values, limit)
+        if numbers is None:
+            faults = (k for k, value in enumerate(values) if _as_numbers([value], limit) is None)
+            self._refuse(next(faults), wanted)
+        return numbers
 
     def matrix(
-        self, values: list[Any], width: int, limit: Any, wanted: str, owner: Ints | None = None
+        self, lists: list[Any], width: int, wanted: str, owner: Ints | None = None
     ) -> Floats:
-        """Return lists of `width` numbers as rows; `owner` has the record of each."""
-        matrix = _as_matrix(values, width, limit)
+        """Return lists of `width` coordinates as rows; `owner` has the record of each."""
+        matrix = _as_matrix(lists, width)
         if matrix is None:
-            row = next(k for k, row in enumerate(values) if _as_matrix([row], width, limit) is None)
+            row = next(k for k, value in enumerate(lists) if _as_matrix([value], width) is None)
             self._refuse(row if owner is None else owner[row], wanted)
         return matrix
 
@@ -217,30 +222,35 @@ class _Records:
         raise InputError(self._cause, message)
 
 
-def _as_matrix(values: list[Any], width: int, limit: float) -> Floats | None:
-    if not all(issubclass(kind, _LISTS) for kind in set(map(type, values))):
+def _as_numbers(values: list[Any], limit: float) -> Floats | None:
+    # NumPy alone would take true for 1 and "3" for 3.
+    if set(map(type, values)) & {bool, str, list, type(None)}:
         return None
     try:
-        numbers = list(chain.from_iterable(values))
-        # NumPy alone would take true for 1 and "3" for 3.
-        kinds = set(map(type, numbers))
-        if set(map(len, values)) - {width} or kinds & {bool, str, list, type(None)}:
-            return None
-        matrix = np.array(numbers, np.float64).reshape(len(values), width)
+        numbers = np.array(values, np.float64).reshape(len(values))
     except (TypeError, ValueError, OverflowError):
         return None
-    return matrix if (np.abs(matrix) <= limit).all() else None
+    return numbers if (np.abs(numbers) <= limit).all() else None
+
+
+def _as_matrix(lists: list[Any], width: int) -> Floats | None:
+    if not all(issubclass(kind, _LISTS) for kind in set(map(type, lists))):
+        return None
+    if set(map(len, lists)) - {width}:
+        return None
+    numbers = _as_numbers(list(chain.from_iterable(lists)), LARGEST_COORDINATE)
+    return None if numbers is None else numbers.reshape(-1, width)
 
 
 def _true_boxes(annotations: _Records) -> tuple[Ints, Floats]:
     wanted = "a segmentation that is a list of outlines, each six or more finite numbers"
     outlined, outlines = annotations.nested("segmentation", wanted)
     heads = [outline[:6] if isinstance(outline, _LISTS) else None for outline in outlines]
-    corners = annotations.matrix(heads, 6, LARGEST_COORDINATE, wanted, outlined)[:, [0, 1, 4, 5]]
+    corners = annotations.matrix(heads, 6, wanted, outlined)[:, [0, 1, 4, 5]]
 
     plain = np.flatnonzero(np.bincount(outlined, minlength=len(annotations.rows)) == 0)
     bboxes = [annotations.rows[row].get("bbox") for row in plain.tolist()]
-    sized = annotations.boxes(bboxes, f"a bbox of {_FOUR_NUMBERS}", plain)
+    sized = annotations.matrix(bboxes, 4, f"a bbox of {_FOUR_NUMBERS}", plain)
 
     owner = np.concatenate([outlined, plain])
     order = np.argsort(owner, kind="stable")
