@@ -1,0 +1,62 @@
+function pages = read_sidecar(path)
+    %READ_SIDECAR The pages of a NAME-glyphs.json, as a struct column.
+    %   width and height are the media box's before rotation; x and y are columns of glyph centres,
+    %   in points from the lower left of the page as displayed.
+
+    known_version = 1;
+    content = twinbench.internal.read_json(path);
+    if ~isstruct(content) || ~isscalar(content) || ~isfield(content, 'version')
+        refuse(path, 'it has no version');
+    end
+    if ~isnumeric(content.version) || ~isequal(content.version, known_version)
+        error('twinbench:icdar13:glyphsVersion', ...
+              ['%s is a glyph file of version %s, but this release reads version %d. Upgrade ', ...
+               'twinbench, or write it again with `twinbench tables glyphs FOLDER`.'], ...
+              path, twinbench.internal.describe(content.version), known_version);
+    end
+    if ~all(isfield(content, {'scale', 'pages'})) || ~is_number(content.scale) || ...
+            content.scale == 0 || isempty(content.pages)
+        refuse(path, 'it needs a scale above 0 and a list of pages');
+    end
+
+    pages = twinbench.internal.as_cells(content.pages);
+    for k = 1:numel(pages)
+        record = pages{k};
+        if ~is_sound(record)
+            refuse(path, sprintf(['page %d needs width, height, rotate, and y, n and dx that ', ...
+                                  'fit together'], k));
+        end
+        y = record.y(:);
+        shifted = isfield(record, 'shifted') && isequal(record.shifted, true);
+        pages{k} = struct('width', record.width, 'height', record.height, ...
+                          'rotate', record.rotate, 'shifted', shifted, ...
+                          'x', cumsum(record.dx(:)) / content.scale, ...
+                          'y', y(twinbench.internal.expand([], record.n), 1) / content.scale);
+    end
+    pages = vertcat(pages{:});
+end
+
+function sound = is_sound(record)
+    sound = isstruct(record) && isscalar(record) && ...
+        all(isfield(record, {'width', 'height', 'rotate', 'y', 'n', 'dx'})) && ...
+        is_number(record.width) && is_number(record.height) && is_number(record.rotate) && ...
+        any(record.rotate == [0, 90, 180, 270]) && ...
+        are_whole(record.y) && are_whole(record.n) && are_whole(record.dx) && ...
+        numel(record.y) == numel(record.n) && all(record.n >= 0) && ...
+        sum(record.n) == numel(record.dx);
+end
+
+function answer = is_number(value)
+    answer = isnumeric(value) && isscalar(value) && value >= 0 && value < Inf;
+end
+
+function answer = are_whole(values)
+    answer = isnumeric(values) && size(values, 2) <= 1 && ...
+        all(values == fix(values) & abs(values) < flintmax);
+end
+
+function refuse(path, reason)
+    error('twinbench:icdar13:glyphs', ...
+          ['%s is not a sound glyph file: %s. Write it again with ', ...
+           '`twinbench tables glyphs FOLDER`.'], path, reason);
+end

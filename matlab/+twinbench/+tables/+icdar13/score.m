@@ -1,0 +1,195 @@
+function items = score(data, options, quirks, notes)
+    %SCORE Match the tables of every reading, count, and keep each document's better reading.
+    %   documents, reading  the name of each document, and of its better reading
+    %   counts, cascade     its counts in that reading, and in the one of the cascade figures
+    %   tables              a row for each true table and each unmatched result
+    %   relations           for str, builds the table of missed and false relations
+
+    is_regions = strcmp(options.task, 'reg');
+    if is_regions
+        measure = twinbench.tables.icdar13.measure_regions(data, quirks, notes);
+    else
+        measure = twinbench.tables.icdar13.measure_relations(data, options);
+    end
+    [truth, results] = sides(data, measure);
+    pairs = candidate_pairs(data, truth, results, measure, options.across_pages);
+    [matches, used_up] = twinbench.tables.icdar13.match(pairs, options.task, ...
+                                                        ismember('first-come-matching', quirks), ...
+                                                        ismember('tie-removes-wrong', quirks));
+    found = outcomes(truth, results, pairs, matches, used_up);
+    found.document = data.truth.document(found.reading, 1);
+    if is_regions
+        found = judge_regions(found);
+    else
+        found = drop_tables(found, data.answered(found.document, 1), quirks);
+    end
+
+    by_reading = sums(found, numel(data.truth.readings));
+    better = better_readings(by_reading, data.truth);
+    cascade = better;
+    if ismember('alternatives-ignored', quirks)
+        cascade = (1:numel(better))';
+    end
+    note_matching(data, truth, pairs, options.task, notes);
+    if is_regions
+        note_cascade(by_reading, better, cascade, notes);
+    end
+
+    found = twinbench.internal.take(found, ismember(found.reading, better));
+    [~, order] = sort(found.document);
+    found = twinbench.internal.take(found, order);
+    items.documents = data.truth.documents;
+    items.reading = data.truth.readings(better, 1);
+    items.counts = twinbench.internal.take(by_reading, better);
+    items.cascade = twinbench.internal.take(by_reading, cascade);
+    items.tables = table_rows(data, found, is_regions);
+    items.relations = [];
+    if ~is_regions
+        items.relations = @() measure.differences(found.truth, found.result);
+    end
+end
+
+function [truth, results] = sides(data, measure)
+    % The tables to score: their rows in the input, readings and sizes.
+    truth.row = twinbench.internal.where(measure.truth_scored);
+    truth.reading = data.truth.tables.file(truth.row, 1);
+    truth.size = measure.truth_size(truth.row, 1);
+
+    % Each reading gets a copy of its document's results.
+    scored = twinbench.internal.where(measure.result_scored);
+    counts = twinbench.internal.sum_by(data.results.file(scored), 1, numel(data.answered));
+    starts = twinbench.internal.starts_of(counts);
+    [results.reading, place] = twinbench.internal.expand(starts(data.truth.document), ...
+                                                         counts(data.truth.document));
+    results.row = scored(place, 1);
+    results.size = measure.result_size(results.row, 1);
+end
+
+function pairs = candidate_pairs(data, truth, results, measure, across_pages)
+    page = [data.truth.tables.page(truth.row, 1); data.results.page(results.row, 1)];
+    [~, ~, sheet] = unique([[truth.reading; results.reading], page * ~across_pages], 'rows');
+    sheet = sheet(:);
+    count = numel(truth.row);
+    [pairs.truth, pairs.result] = twinbench.tables.internal.pairs_within(sheet(1:count, 1), ...
+                                                                         sheet(count + 1:end, 1));
+    pairs.sheet = sheet(pairs.truth, 1);
+    pairs.overlap = measure.overlaps(truth.row(pairs.truth, 1), results.row(pairs.result, 1));
+    pairs.result_size = results.size(pairs.result, 1);
+end
+
+function found = outcomes(truth, results, pairs, matches, used_up)
+    % A row for each true table, then one for each result that is still free. 0 is no table.
+    is_free = true(size(results.row));
+    is_free(used_up) = false;
+    free = twinbench.internal.take(results, is_free);
+    found.reading = [truth.reading; free.reading];
+    found.truth = [truth.row; 0 * free.row];
+    found.result = [0 * truth.row; free.row];
+    found.gt = [truth.size; 0 * free.row];
+    found.detected = [0 * truth.row; free.size];
+    found.correct = zeros(size(found.gt));
+
+    matched = pairs.truth(matches);
+    found.result(matched) = results.row(pairs.result(matches));
+    found.detected(matched) = pairs.result_size(matches);
+    found.correct(matched) = pairs.overlap(matches);
+    found.gt_tables = found.truth > 0;
+    found.matched = found.truth > 0 & found.result > 0;
+    found.fp_tables = found.truth == 0;
+    found.counted = true(size(found.gt));
+end
+
+function found = judge_regions(found)
+    found.complete = found.matched & found.correct == found.gt;
+    found.pure = found.matched & found.correct == found.detected;
+    found.complete_pure = found.complete & found.pure;
+end
+
+function found = drop_tables(found, answered, quirks)
+    missed = found.gt_tables & ~found.matched;
+    reasons = [missed & answered, missed & ~answered, ...
+               found.matched & negligible(found.gt, found.detected, found.correct)];
+    in_force = ismember({'missed-table-dropped', 'missing-file', 'empty-table-dropped'}, quirks);
+    found.counted = ~any(reasons & in_force, 2);
+end
+
+function answer = negligible(true_size, detected, correct)
+    least_precision = 0.001;
+    answer = true_size == 0 | detected == 0 | (correct > 0 & correct ./ detected < least_precision);
+end
+
+function by_reading = sums(found, reading_count)
+    for name = {'gt', 'detected', 'correct'}
+        found.(name{1}) = found.(name{1}) .* found.counted;
+    end
+    names = {'gt', 'detected', 'correct', 'gt_tables', 'matched', 'fp_tables', ...
+             'complete', 'pure', 'complete_pure'};
+    for name = names(isfield(found, names))
+        by_reading.(name{1}) = twinbench.internal.sum_by(found.reading, found.(name{1}), ...
+                                                         reading_count);
+    end
+end
+
+function better = better_readings(by_reading, truth)
+    [~, ~, f1] = twinbench.tables.icdar13.rates(by_reading);
+    better = (1:numel(truth.documents))';
+    second = (numel(better) + 1:numel(f1))';
+    wins = second(f1(second, 1) >= f1(truth.document(second, 1), 1));
+    better(truth.document(wins)) = wins;
+end
+
+function note_matching(data, truth, pairs, task, notes)
+    % These findings describe the published matching, so that both protocols report the same ones.
+    count = @(tables) count_once(data.truth, truth.reading(tables));
+    in_turn = twinbench.tables.icdar13.match(pairs, task, true, false);
+    best_first = twinbench.tables.icdar13.match(pairs, task, false, false);
+    notes.add('first-come-matching', count(unique(pairs.truth(setxor(in_turn, best_first)))));
+    if strcmp(task, 'reg')
+        [matches, used_up] = twinbench.tables.icdar13.match(pairs, task, true, true);
+        wrong = matches(pairs.result(matches, 1) ~= used_up);
+        notes.add('tie-removes-wrong', count(pairs.truth(wrong)));
+        return
+    end
+    matched = twinbench.internal.take(pairs, in_turn);
+    missed = truth.size > 0 & data.answered(data.truth.document(truth.reading, 1), 1);
+    missed(matched.truth) = false;
+    notes.add('missed-table-dropped', count(missed));
+    true_size = truth.size(matched.truth, 1);
+    dropped = negligible(true_size, matched.result_size, matched.overlap) & ...
+        true_size + matched.result_size > 0;
+    notes.add('empty-table-dropped', count(matched.truth(dropped)));
+end
+
+function count = count_once(truth, readings)
+    % A document with two readings counts by the one with more findings.
+    by_reading = twinbench.internal.sum_by(readings, 1, numel(truth.readings));
+    count = sum(accumarray(truth.document, by_reading, [], @max));
+end
+
+function note_cascade(by_reading, better, cascade, notes)
+    notes.add('purity-always-one', sum(by_reading.matched(cascade) - by_reading.pure(cascade)));
+    notes.add('false-positives-ignored', sum(by_reading.fp_tables(cascade)));
+    counts = [by_reading.gt_tables, by_reading.matched, by_reading.fp_tables, ...
+              by_reading.complete, by_reading.pure, by_reading.complete_pure];
+    notes.add('alternatives-ignored', nnz(any(counts(better, :) ~= counts(1:numel(better), :), 2)));
+end
+
+function content = table_rows(data, found, is_regions)
+    content.document = found.document;
+    content.page = max(0, or_zero(data.truth.tables.page, found.truth) + ...
+                       or_zero(data.results.page, found.result) .* found.fp_tables);
+    content.truth = or_zero(data.truth.tables.number, found.truth);
+    content.result = or_zero(data.results.number, found.result);
+    flags = {'counted'};
+    if is_regions
+        flags = {'complete', 'pure'};
+    end
+    for name = [{'gt', 'detected', 'correct'}, flags]
+        content.(name{1}) = found.(name{1});
+    end
+end
+
+function values = or_zero(column, places)
+    column = [0; column];
+    values = column(places + 1, 1);
+end

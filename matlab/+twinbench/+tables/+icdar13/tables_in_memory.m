@@ -1,0 +1,57 @@
+function tables = tables_in_memory(contents, sources, task)
+    %TABLES_IN_MEMORY The regions or tables of each document as one file. See also NEW_TABLES.
+
+    if strcmp(task, 'reg')
+        tables = regions(contents, sources);
+    else
+        tables = structures(contents, sources);
+    end
+end
+
+function tables = regions(contents, sources)
+    wanted = 'regions must be rows of finite numbers [page, x1, y1, x2, y2], with a whole page';
+    for k = 1:numel(contents)
+        contents{k} = twinbench.tables.icdar13.number_rows(contents{k}, 5, sources{k}, wanted, 1);
+    end
+    values = vertcat(contents{:});
+    file = twinbench.internal.expand([], cellfun('size', contents, 1));
+    tables = twinbench.tables.icdar13.new_tables(sources, file, values(:, 1));
+    tables.box = twinbench.tables.icdar13.ordered_corners(values(:, 2:5));
+end
+
+function tables = structures(contents, sources)
+    contents = cellfun(@twinbench.internal.as_cells, contents, 'UniformOutput', false);
+    [file, number] = twinbench.internal.expand(ones(size(contents)), cellfun('length', contents));
+    pages = zeros(size(file));
+    [spans, texts] = deal(cell(size(file)));
+    for k = 1:numel(file)
+        source = sprintf('%s, table %d', sources{file(k)}, number(k));
+        [pages(k), spans{k}, texts{k}] = structure(contents{file(k)}{number(k)}, source);
+    end
+    tables = twinbench.tables.icdar13.new_tables(sources, file, pages);
+    tables.cell_table = twinbench.internal.expand([], cellfun('size', spans, 1));
+    tables.cell_span = vertcat(tables.cell_span, spans{:});
+    tables.cell_text = vertcat(tables.cell_text, texts{:});
+end
+
+function [page, spans, texts] = structure(given, source)
+    if ~isstruct(given) || ~isscalar(given) || ~all(isfield(given, {'page', 'spans', 'texts'}))
+        refuse(source, 'a table must be a struct with page, spans and texts');
+    end
+    wanted = 'page must be one whole number';
+    page = twinbench.tables.icdar13.number_rows(given.page, 1, source, wanted, 1);
+    if ~isscalar(page)
+        refuse(source, wanted);
+    end
+    wanted = 'spans must be rows of whole numbers [start_row, start_col, end_row, end_col]';
+    spans = twinbench.tables.icdar13.number_rows(given.spans, 4, source, wanted, 1:4);
+    texts = reshape(twinbench.internal.as_cells(twinbench.internal.plain_text(given.texts)), [], 1);
+    if ~iscellstr(texts) || numel(texts) ~= size(spans, 1) || any(cellfun('size', texts, 1) > 1)
+        refuse(source, sprintf('texts must be a cell of %d char rows, one for each span', ...
+                               size(spans, 1)));
+    end
+end
+
+function refuse(source, wanted)
+    error('twinbench:icdar13:content', '%s: %s.', source, wanted);
+end

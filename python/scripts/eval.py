@@ -1,0 +1,7 @@
+#!/usr/bin/env python3
+"""Stands in for CascadeTabNet's ICDAR 2013 script: scores the regions in the current folder."""
+
+from twinbench.tables._icdar13._script import main
+
+if __name__ == "__main__":
+    main()

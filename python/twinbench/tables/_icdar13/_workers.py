@@ -1,0 +1,115 @@
+"""Read many PDFs at once, each in one of a few worker processes.
+
+The workers are plain subprocesses that run this module. Those of `multiprocessing` would, where
+they are spawned, run the user's script again, which breaks one that has no main guard.
+"""
+
+from __future__ import annotations
+
+import os
+import pickle
+import queue
+import subprocess
+import sys
+from collections.abc import Generator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, suppress
+from pathlib import Path
+
+from twinbench._errors import InputError
+
+_Worker = subprocess.Popen[bytes]
+
+
+def sidecars_of(paths: Sequence[Path], threads: int) -> Generator[bytes, None, None]:
+    """Yield the content of each PDF's sidecar, in order. 0 `threads` means one for each core."""
+    count = min(threads or _cores(), len(paths))
+    if count <= 1 or not sys.executable or getattr(sys, "frozen", False):
+        yield from map(_sidecar_of, paths)
+        return
+
+    idle: queue.SimpleQueue[_Worker] = queue.SimpleQueue()
+
+    def ask_a_worker(path: Path) -> bytes:
+        worker = idle.get()
+        try:
+            return _ask(worker, path)
+        finally:
+            idle.put(worker)
+
+    with ExitStack() as stack:
+        pool = ThreadPoolExecutor(count)
+        workers = [_start() for _ in range(count)]
+        stack.callback(_stop, workers, pool)
+        for worker in workers:
+            idle.put(worker)
+        # With the largest first, no core is left waiting for one long file at the end.
+        answers = {path: pool.submit(ask_a_worker, path) for path in sorted(paths, key=_size)[::-1]}
+        for path in paths:
+            yield answers[path].result()
+
+
+def _sidecar_of(path: Path) -> bytes:
+    from twinbench.tables._icdar13._pdf import sidecar_of  # pdfminer is slow to load.
+
+    return sidecar_of(path)
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _size(path: Path) -> int:
+    return path.stat().st_size if path.is_file() else 0
+
+
+def _start() -> _Worker:
+    # -P keeps the current folder off the path; the parent's path finds the same twinbench.
+    search_path = os.pathsep.join(str(folder) for folder in sys.path if folder)
+    root = Path(__file__).parents[3]
+    program = f"import sys; sys.path.append(sys.argv[1]); import {__name__} as w; w.serve()"
+    return subprocess.Popen(
+        [sys.executable, "-P", "-c", program, root],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,
+        env={**os.environ, "PYTHONPATH": search_path, "OPENBLAS_NUM_THREADS": "1"},
+    )
+
+
+def _ask(worker: _Worker, path: Path) -> bytes:
+    assert worker.stdin is not None
+    assert worker.stdout is not None
+    try:
+        pickle.dump(path, worker.stdin)
+        worker.stdin.flush()
+        answer = pickle.load(worker.stdout)
+    except (OSError, EOFError, pickle.UnpicklingError):
+        message = f"The process that was reading {path} stopped. Try again with threads set to 1."
+        raise InputError("icdar13:pdf", message) from None
+    if isinstance(answer, InputError):
+        raise answer
+    return bytes(answer)
+
+
+def _stop(workers: list[_Worker], pool: ThreadPoolExecutor) -> None:
+    for worker in workers:
+        worker.kill()
+    pool.shutdown(cancel_futures=True)
+    for worker in workers:
+        with suppress(OSError):
+            worker.communicate()
+
+
+def serve() -> None:
+    """Answer each path on standard input with its sidecar, or with the reason why there is none."""
+    while True:
+        answer: bytes | InputError
+        try:
+            answer = _sidecar_of(pickle.load(sys.stdin.buffer))
+        except EOFError:
+            return
+        except InputError as error:
+            answer = error
+        pickle.dump(answer, sys.stdout.buffer)
+        sys.stdout.buffer.flush()
