@@ -26,7 +26,8 @@ def frame_error(points, pred, gt, symmetric):
         points @ np.array(pose)[:3, :3].T + np.array(pose)[:3, 3] for pose in (pred, gt)
     )
     if symmetric:
-        return np.linalg.norm(true[:, None] - placed[None], axis=2).min(axis=1).mean()
+        offsets = true[:, None] - placed[None]
+        return np.sqrt(np.einsum("ijk,ijk->ij", offsets, offsets).min(axis=1)).mean()
     return np.linalg.norm(true - placed, axis=1).mean()
 
 

@@ -19,10 +19,10 @@ FORMATS = ["ascii", "binary_little_endian", "binary_big_endian"]
 
 def ply(form, faces, points=POINTS):
     header = (
-        f"ply\nformat {form} 1.0\ncomment made up\nelement vertex {len(points)}\nproperty uchar red\n"
-        "property float x\nproperty float y\nproperty float z\nproperty double nx\n"
-        f"element face {len(faces)}\nproperty list uchar int vertex_indices\n"
-        "property short label\nend_header\n"
+        f"ply\nformat {form} 1.0\ncomment made up\nelement vertex {len(points)}\n"
+        "property uchar red\nproperty float x\nproperty float y\nproperty float z\n"
+        f"property double nx\nelement face {len(faces)}\n"
+        "property list uchar int vertex_indices\nproperty short label\nend_header\n"
     )
     rows = [("Bfffd", [13, *point, np.nan]) for point in points]
     rows += [(f"B{len(face)}ih", [len(face), *face, 10]) for face in faces]

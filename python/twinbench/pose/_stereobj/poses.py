@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import gc
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import chain
 from typing import Any
@@ -56,6 +58,19 @@ def is_path(given: Any) -> bool:
     return isinstance(given, str | os.PathLike)
 
 
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """A submission is a million lists and no cycle; searching them costs more than parsing."""
+    was_running = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_running:
+            gc.enable()
+
+
+@_collector_paused()
 def read_poses(given: Any, role: str, notes: Notes) -> Poses:
     """Read either form of submission, or {(class, sequence, frame): pose}."""
     source = os.fspath(given) if is_path(given) else role
