@@ -1,0 +1,96 @@
+function items = score(data, options, quirks, notes)
+    %SCORE Match tables and, on tracks B1 and B2, compare the relations of their cells.
+    %   ITEMS has a row for each page, with what it adds to the totals. Its correct has a column
+    %   for each of its thresholds.
+
+    entry = twinbench.internal.catalog('ctdar');
+    rules = entry.data;
+    rules.thresholds = reshape(rules.thresholds, 1, []);
+    rules.lobe = ismember('self-crossing-lobe', quirks);
+    truth = measured(data.truth, notes);
+    found = measured(data.results.layout, notes);
+    found.table_page = data.results.page(found.table_page, 1);
+    structure = ~strcmp(options.track, 'A');
+    if structure
+        [true_tables, found_tables, hits] = count_relations(truth, found, rules, quirks, notes);
+    else
+        [true_tables, found_tables, hits] = count_tables(truth, found, rules, quirks, notes);
+    end
+
+    n = numel(data.pages);
+    per_page = @(pages) twinbench.internal.sum_by(pages, 1, n);
+    items.thresholds = rules.thresholds;
+    items.page = data.pages;
+    items.missing = per_page(data.results.page) == 0;
+    items.unreadable = per_page(data.results.page(data.results.unreadable)) > 0;
+    items.n_gt = per_page(truth.table_page(true_tables));
+    items.n_pred = per_page(found.table_page(found_tables));
+    correct = cellfun(@(tables) per_page(found.table_page(tables)), hits, 'UniformOutput', false);
+    items.correct = [correct{:}];
+
+    missing = find(items.missing);
+    if ~isempty(missing)
+        notes.add('missing-files-halved', numel(missing), 'total', n, ...
+                  'page', data.pages{missing(1)});
+    end
+    notes.add('unreadable-counts-tables', nnz(items.unreadable) * structure);
+    if ismember('missing-files-halved', quirks)
+        items.n_gt(missing(1:2:end)) = 0;
+    end
+    if ismember('unreadable-counts-tables', quirks)
+        tables = per_page(truth.table_page);
+        items.n_gt(items.unreadable) = tables(items.unreadable);
+    end
+end
+
+function layout = measured(layout, notes)
+    layout.tables = twinbench.tables.internal.measure_outlines(layout.tables);
+    layout.cells = twinbench.tables.internal.measure_outlines(layout.cells);
+    areas = [layout.tables.area; layout.cells.area];
+    notes.add('self-crossing-lobe', nnz(areas(:, 2) < areas(:, 1) * (1 - 1e-9)));
+end
+
+function [true_tables, found_tables, hits] = count_tables(truth, found, rules, quirks, notes)
+    % The table of each true item, of each predicted one, and of each correct one by threshold.
+    true_tables = 1:numel(truth.table_page);
+    found_tables = 1:numel(found.table_page);
+    pairs = table_pairs(truth, found, min(rules.thresholds), rules);
+    partners = twinbench.tables.ctdar.match_tables(pairs, numel(true_tables), rules.thresholds, ...
+                                                   quirks, notes);
+    hits = arrayfun(@(k) partners(partners(:, k) > 0, k), 1:size(partners, 2), ...
+                    'UniformOutput', false);
+end
+
+function [true_tables, found_tables, hits] = count_relations(truth, found, rules, quirks, notes)
+    % As COUNT_TABLES, where the items are relations.
+    pairs = table_pairs(truth, found, rules.table_threshold, rules);
+    partner = twinbench.tables.ctdar.match_tables(pairs, numel(truth.table_page), ...
+                                                  rules.table_threshold, quirks, notes);
+    partner = twinbench.tables.ctdar.skip_tables(pairs, partner, truth.table_page, quirks, notes);
+    pairs = twinbench.tables.internal.close_pairs(truth.cells, partner(truth.cell_table, 1), ...
+                                                  found.cells, found.cell_table, ...
+                                                  min(rules.thresholds), rules.lobe);
+    mapped = twinbench.tables.ctdar.map_cells(pairs, truth, found, rules.thresholds, quirks, notes);
+
+    notes.add('negative-index-wraps', nnz(truth.is_negative) + nnz(found.is_negative));
+    wrap = ismember('negative-index-wraps', quirks);
+    wanted = twinbench.tables.ctdar.find_relations(truth, wrap);
+    given = twinbench.tables.ctdar.find_relations(found, wrap);
+    true_tables = truth.cell_table(wanted.first);
+    found_tables = found.cell_table(given.first);
+
+    % An unmapped cell is 0, which is in no predicted relation.
+    base = numel(found.cell_table) + 1;
+    key = @(first, second, vertical) (first * base + second) * 2 + vertical;
+    given_keys = key(given.first, given.second, given.vertical);
+    hits = cell(1, size(mapped, 2));
+    for k = 1:numel(hits)
+        wanted_keys = key(mapped(wanted.first, k), mapped(wanted.second, k), wanted.vertical);
+        hits{k} = found_tables(ismember(given_keys, wanted_keys));
+    end
+end
+
+function pairs = table_pairs(truth, found, least, rules)
+    pairs = twinbench.tables.internal.close_pairs(truth.tables, truth.table_page, found.tables, ...
+                                                  found.table_page, least, rules.lobe);
+end

@@ -1,0 +1,5 @@
+function limit = largest_coordinate()
+    %LARGEST_COORDINATE Readers refuse a point of an outline beyond this.
+
+    limit = 1e9;
+end

@@ -1,0 +1,66 @@
+"""The tables and cells of many pages, as validated columns."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from twinbench._errors import InputError
+from twinbench._groups import Bools, Floats, Ints
+from twinbench.tables._polygons import Outlines
+
+Shapes = tuple[Floats, Ints]
+"""Points that lie end to end, and how many each outline has."""
+
+
+@dataclass(frozen=True)
+class Layout:
+    """Tables by page and cells by table, each in document order. `sources` names each page."""
+
+    sources: list[str]
+    table_page: Ints
+    tables: Outlines
+    cell_table: Ints
+    cells: Outlines
+    spans: Ints
+
+    @classmethod
+    def of(
+        cls,
+        sources: list[str],
+        table_page: Ints,
+        tables: Shapes,
+        cell_table: Ints,
+        cells: Shapes,
+        spans: Ints,
+    ) -> Layout:
+        """Join the columns; refuse an index that the published tool cannot place."""
+        layout = cls(
+            sources,
+            table_page,
+            Outlines(*tables, lambda table: sources[table_page[table]]),
+            cell_table,
+            Outlines(*cells, lambda cell: sources[table_page[cell_table[cell]]]),
+            spans,
+        )
+        if (negative := np.flatnonzero(layout.has_negative_index())).size:
+            for cell in negative[(spans[:, :2] + layout.grid_sizes() < 0)[negative].any(axis=1)]:
+                message = (
+                    f"{layout.cells.source_of(cell)}: the cell at row {spans[cell, 0]}, column"
+                    f" {spans[cell, 1]} lies before the table even when counted back from its end."
+                    " Number rows and columns from 0."
+                )
+                raise InputError("ctdar:index", message)
+        return layout
+
+    def has_negative_index(self) -> Bools:
+        """Mark the cells that occupy a row or column before 0."""
+        start, end = self.spans[:, :2], self.spans[:, 2:]
+        return np.asarray((start < 0).any(axis=1) & (end >= start).all(axis=1))
+
+    def grid_sizes(self) -> Ints:
+        """Return the (n, 2) numbers of rows and columns of each cell's table, at least 1."""
+        sizes = np.ones((self.table_page.size, 2), np.int64)
+        np.maximum.at(sizes, self.cell_table, np.maximum(self.spans[:, :2], self.spans[:, 2:]) + 1)
+        return sizes[self.cell_table]

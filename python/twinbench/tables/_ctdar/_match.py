@@ -1,0 +1,76 @@
+"""Match tables and map cells, and count the pairings that the quirks change."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from twinbench._evaluate import Quirks
+from twinbench._groups import Bools, Ints, is_first
+from twinbench._notes import Notes
+from twinbench.tables._ctdar._layout import Layout
+from twinbench.tables._matching import greedy_match
+from twinbench.tables._overlaps import Overlaps
+
+
+def match_tables(
+    pairs: Overlaps, size: int, thresholds: list[float], quirks: Quirks, notes: Notes
+) -> Ints:
+    """Return the prediction that each of `size` true tables takes at each threshold, or -1."""
+    first = _partners(pairs, np.arange(pairs.iou.size), size, thresholds, shared=False)
+    best = _partners(pairs, np.argsort(-pairs.iou, kind="stable"), size, thresholds, shared=False)
+    notes.add("first-match", _changed(first, best).sum())
+    return first if "first-match" in quirks else best
+
+
+def skip_tables(
+    pairs: Overlaps, partner: Ints, table_page: Ints, quirks: Quirks, notes: Notes
+) -> Ints:
+    """Return `partner`, or under table-skip the match that passes over every other table."""
+    # A table that is passed over leaves its prediction to a later one, so all pairs count again.
+    open_to = (partner[pairs.left] == pairs.right) | ("first-match" in quirks)
+    has_next = np.append(table_page[1:] == table_page[:-1], False).tolist()
+    skipping, used, next_free = np.full(partner.size, -1), set(), 0
+    for true, found in np.column_stack([pairs.left, pairs.right])[open_to].tolist():
+        if true >= next_free and found not in used:
+            skipping[true], next_free = found, true + 1 + has_next[true]
+            used.add(found)
+    notes.add("table-skip", ((partner >= 0) & (skipping < 0)).sum())
+    return skipping if "table-skip" in quirks else partner
+
+
+def map_cells(
+    pairs: Overlaps,
+    truth: Layout,
+    found: Layout,
+    thresholds: list[float],
+    quirks: Quirks,
+    notes: Notes,
+) -> Ints:
+    """Return the predicted cell that each true cell maps to at each threshold, or -1."""
+    ties = np.hstack([truth.spans[pairs.left], found.spans[pairs.right]])
+    orders = {True: np.arange(pairs.iou.size), False: np.lexsort((*ties.T[::-1], -pairs.iou))}
+
+    def mapping(first: bool, shared: bool) -> Ints:
+        return _partners(pairs, orders[first], len(truth.spans), thresholds, shared)
+
+    first, shared = "first-match" in quirks, "many-to-one-cells" in quirks
+    partners = mapping(first, shared)
+    notes.add("first-match", _changed(partners, mapping(not first, shared)).sum())
+    notes.add("many-to-one-cells", _changed(partners, mapping(first, not shared)).sum())
+    return partners
+
+
+def _partners(
+    pairs: Overlaps, order: Ints, size: int, thresholds: list[float], shared: bool
+) -> Ints:
+    partners = np.full((size, len(thresholds)), -1)
+    for column, threshold in enumerate(thresholds):
+        adequate = order[pairs.iou[order] >= threshold]
+        left, right = pairs.left[adequate], pairs.right[adequate]
+        accepted = is_first(left) if shared else greedy_match(left, right)
+        partners[left[accepted], column] = right[accepted]
+    return partners
+
+
+def _changed(a: Ints, b: Ints) -> Bools:
+    return np.asarray((a != b).any(axis=1))

@@ -1,0 +1,120 @@
+"""Read pages that are given as dicts and arrays."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from twinbench._errors import InputError
+from twinbench._groups import Floats
+from twinbench.tables._ctdar._layout import Layout, Shapes
+from twinbench.tables._polygons import LARGEST_COORDINATE
+from twinbench.tables._spans import LARGEST_INDEX
+
+_CORNERS = [0, 1, 0, 3, 2, 3, 2, 1]
+
+
+def page_names(pages: Any) -> list[str]:
+    """Return the keys of ``{page: tables}``."""
+    if not isinstance(pages, Mapping) or not all(isinstance(name, str) for name in pages):
+        raise InputError("ctdar:pages", "Give pages as a dict from each page's name to its tables.")
+    return list(pages)
+
+
+def read_memory(pages: Mapping[str, Any], names: list[str], with_cells: bool) -> Layout:
+    """Return the layout of the named pages, in that order."""
+    sources = [f"Page {name}" for name in names]
+    tables, cells, spans, table_counts, cell_counts = [], [], [np.zeros((0, 4))], [], []
+    for name, source in zip(names, sources, strict=True):
+        given = [pages[name]] if isinstance(pages[name], Mapping) else pages[name]
+        if not (isinstance(given, list | tuple) and all(isinstance(t, Mapping) for t in given)):
+            tables.append(_shapes(given, source))
+            table_counts.append(tables[-1][1].size)
+            cell_counts += [0] * table_counts[-1]
+            continue
+        table_counts.append(len(given))
+        for table in given:
+            if "outline" not in table or not table.keys() <= {"outline", "cells", "spans"}:
+                message = f"{source}: a table has an outline, and may have cells and spans."
+                raise InputError("ctdar:pages", message)
+            tables.append(_outline(table["outline"], source))
+            cells.append(_shapes(table.get("cells") if with_cells else None, source))
+            cell_counts.append(cells[-1][1].size)
+            spans.append(
+                _spans(table.get("spans") if with_cells else None, cell_counts[-1], source)
+            )
+    return Layout.of(
+        sources,
+        np.repeat(np.arange(len(names)), np.array(table_counts, np.int64)),
+        _joined(tables),
+        np.repeat(np.arange(len(cell_counts)), np.array(cell_counts, np.int64)),
+        _joined(cells),
+        np.vstack(spans).astype(np.int64),
+    )
+
+
+def _shapes(given: Any, source: str) -> Shapes:
+    """Read (n, 4) boxes, or a sequence of outlines."""
+    values = _numbers(given)
+    if values is None or values.ndim == 3:
+        if values is None and not isinstance(given, list | tuple):
+            raise _bad_outline(source)
+        return _joined([_outline(outline, source) for outline in given])
+    if values.size and values.shape[-1:] != (4,):
+        raise _bad_outline(source)
+    boxes = values.reshape(-1, 4)
+    if not (np.abs(boxes) <= LARGEST_COORDINATE).all() or (boxes[:, 2:] < boxes[:, :2]).any():
+        raise _bad_outline(source)
+    return boxes[:, _CORNERS].reshape(-1, 2), np.full(len(boxes), 4)
+
+
+def _outline(given: Any, source: str) -> Shapes:
+    values = _numbers(given)
+    if values is not None and values.shape in ((4,), (1, 4)):
+        return _shapes(values, source)
+    if (
+        values is None
+        or values.shape[1:] != (2,)
+        or len(values) < 3
+        or not (np.abs(values) <= LARGEST_COORDINATE).all()
+    ):
+        raise _bad_outline(source)
+    return values, np.array([len(values)])
+
+
+def _spans(given: Any, cell_count: int, source: str) -> Floats:
+    values = _numbers(given)
+    if values is not None:
+        values = np.atleast_2d(values) if values.size else np.zeros((0, 4))
+        values = np.tile(values, 2) if values.shape[1:] == (2,) else values
+        whole = (values == np.floor(values)) & (np.abs(values) <= LARGEST_INDEX)
+        if values.shape == (cell_count, 4) and whole.all():
+            return values
+    message = (
+        f"{source}: spans needs a row of whole numbers for each of the {cell_count} cells:"
+        " start-row, start-col and, if any cell spans, end-row and end-col."
+    )
+    raise InputError("ctdar:index", message)
+
+
+def _numbers(given: Any) -> Floats | None:
+    try:
+        values = np.asarray(() if given is None else given)
+    except (TypeError, ValueError):
+        return None
+    return values.astype(np.float64) if values.dtype.kind in "iuf" else None
+
+
+def _joined(shapes: list[Shapes]) -> Shapes:
+    points, counts = zip((np.zeros((0, 2)), np.zeros(0, np.int64)), *shapes, strict=True)
+    return np.vstack(points), np.concatenate(counts)
+
+
+def _bad_outline(source: str) -> InputError:
+    message = (
+        f"{source}: an outline is a box [x1, y1, x2, y2] with x1 <= x2 and y1 <= y2, or three or"
+        " more rows [x, y], in finite numbers no larger than 1e9."
+    )
+    return InputError("ctdar:coords", message)

@@ -1,0 +1,80 @@
+"""The adjacency relations between the cells of each table."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from twinbench._errors import InputError
+from twinbench._groups import Ints, expand, opens_run
+from twinbench.tables._ctdar._layout import Layout
+from twinbench.tables._spans import Bands, expand_spans
+
+MOST_EXTRA_PAIRS = 2_000_000
+"""How many pairs of cells may face each other in one direction, beyond one for each slot."""
+
+
+@dataclass(frozen=True)
+class Relations:
+    """Distinct triples: cell `second` follows cell `first` along a row, or down a column."""
+
+    first: Ints
+    second: Ints
+    vertical: Ints
+
+
+def find_relations(layout: Layout, wrap: bool) -> Relations:
+    """Return the relations of all tables. With `wrap`, index -1 is a table's last."""
+    cell, spans = _wrapped(layout) if wrap else (np.arange(len(layout.spans)), layout.spans)
+    slots = expand_spans(layout.cell_table[cell], spans, layout.tables.source_of)
+    cell, count = cell[slots.cell], max(len(layout.spans), 1)
+    keys = [
+        np.unique(_neighbours(layout, cell, slots.row, slots.col, slots.cols)),
+        np.unique(_neighbours(layout, cell, slots.col, slots.row, slots.rows)),
+    ]
+    first, second = np.divmod(np.concatenate(keys), count)
+    return Relations(first, second, np.repeat([0, 1], [part.size for part in keys]))
+
+
+def _wrapped(layout: Layout) -> tuple[Ints, Ints]:
+    """Split each range at 0, and move its negative part to the end of the table."""
+    cell, spans = np.arange(len(layout.spans)), layout.spans
+    if not layout.has_negative_index().any():
+        return cell, spans
+    sizes = layout.grid_sizes()
+    for axis in (0, 1):
+        negative = np.flatnonzero(spans[:, axis] < 0)
+        moved, spans = spans[negative], spans.copy()
+        moved[:, axis + 2] = np.minimum(moved[:, axis + 2], -1)
+        moved[:, axis::2] += sizes[cell[negative], axis, None]
+        spans[negative, axis] = 0
+        cell, spans = np.concatenate([cell, cell[negative]]), np.vstack([spans, moved])
+    return cell, spans
+
+
+def _neighbours(layout: Layout, cell: Ints, line: Ints, band: Ints, bands: Bands) -> Ints:
+    """Return ``first * cells + second`` for the cells that follow each other along the lines."""
+    order = np.lexsort((band, line))
+    cell, line, band = cell[order], line[order], band[order]
+    opens = opens_run(line, band)
+    slot, start = np.cumsum(opens) - 1, np.flatnonzero(opens)
+    size = np.diff(start, append=cell.size)
+
+    # Entries face the next slot of their line. In a band over one position wide they also face
+    # their own slot, which matters only where cells overlap.
+    follows = np.roll(~opens_run(line[start]), -1)
+    own = size * ((size > 1) & (bands.stop - bands.start > 1)[band[start]])
+    counts = (own + np.roll(size, -1) * follows)[slot]
+    if counts.sum() > MOST_EXTRA_PAIRS + cell.size:
+        message = (
+            f"{layout.cells.source_of(cell[counts.argmax()])}: too many cells share the same rows"
+            " and columns. Check their indices."
+        )
+        raise InputError("tables:spans", message)
+    a, b = expand((start + size - own)[slot], counts)
+    touch = bands.start[band[b]] <= bands.stop[band[a]]
+    a, b = cell[a], cell[b]
+    for index in layout.spans.T:
+        touch &= index[a] == index[b]
+    return (a * len(layout.spans) + b)[~touch]
