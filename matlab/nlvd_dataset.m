@@ -47,7 +47,7 @@ classdef nlvd_dataset < handle
             % The .mat download has no splits.
             annotated = twinbench.nlvd.internal.ids_of(content.im2rid);
             self.split_ids = annotated;
-            if isfile(fullfile(self.data_dir, 'subset_splits.json'))
+            if ~isempty(twinbench.internal.find_file(self.data_dir, 'subset_splits.json'))
                 splits = twinbench.nlvd.internal.load_splits(self.data_dir);
                 if isfield(splits, subset)
                     self.split_ids = reshape(splits.(subset), [], 1);

@@ -1,4 +1,4 @@
-"""The directives `catalog-options NAME`, `catalog-quirks NAME` and `catalog-notes NAME`.
+"""The directives `catalog-options NAME`, `catalog-quirks`, `catalog-notes` and `catalog-limits`.
 
 Each makes a table from shared/catalog/NAME.json, so that the manual says what the code does.
 """
@@ -70,7 +70,12 @@ class Quirks(CatalogTable):
 
     def cells(self, item: dict[str, Any]) -> list[Cell]:
         published = _prose(f"{item['published']}, which {item['effect']}")
-        return [_code(item["name"]), published, _prose(item["strict"]), _prose(item["found"])]
+        return [
+            _marked(item["name"], item),
+            published,
+            _prose(item["strict"]),
+            _prose(item["found"]),
+        ]
 
 
 class Notes(CatalogTable):
@@ -78,7 +83,19 @@ class Notes(CatalogTable):
     headings = ("Note", "Message")
 
     def cells(self, item: dict[str, Any]) -> list[Cell]:
-        return [_code(item["code"]), _prose(item["message"])]
+        return [_marked(item["code"], item), _prose(item["message"])]
+
+
+class Limits(CatalogTable):
+    key = "limits"
+    headings = ("Limit", "Value")
+
+    def cells(self, item: dict[str, Any]) -> list[Cell]:
+        return [_prose(item["help"]), _prose(f"{item['value']:,}")]
+
+
+def _marked(code: str, item: dict[str, Any]) -> Cell:
+    return _code(code) + (_prose(" (fails a check)") if item.get("unfit") else [])
 
 
 def _allowed(option: dict[str, Any]) -> Cell:
@@ -107,6 +124,6 @@ def _row(cells: list[Cell]) -> nodes.row:
 
 
 def setup(app: Sphinx) -> ExtensionMetadata:
-    for table in (Options, Quirks, Notes):
+    for table in (Options, Quirks, Notes, Limits):
         app.add_directive(f"catalog-{table.key}", table)
     return {"parallel_read_safe": True}

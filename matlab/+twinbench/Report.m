@@ -63,4 +63,25 @@ classdef Report
         end
 
     end
+
+    methods (Hidden)
+
+        function content = json_content(self)
+            common = twinbench.internal.catalog();
+            entry = twinbench.internal.catalog(self.benchmark);
+            cited = self.options;
+            % A list of one looks like a scalar here, so the catalog says which options are lists.
+            for option = entry.options(isfield(cited, {entry.options.name}))
+                if option.type(end) == 's'
+                    cited.(option.name) = twinbench.internal.as_cells(cited.(option.name));
+                end
+            end
+            content = struct('format', common.report_format, 'benchmark', self.benchmark, ...
+                             'protocol', self.protocol, 'options', cited, ...
+                             'signature', self.signature);
+            content.metrics = struct('keys', {self.ordered_keys}, 'values', self.ordered_values);
+            content.notes = num2cell(self.notes);
+        end
+
+    end
 end

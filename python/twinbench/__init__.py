@@ -17,18 +17,20 @@ if TYPE_CHECKING:
     from twinbench import nlvd as nlvd
     from twinbench import pose as pose
     from twinbench import tables as tables
+    from twinbench._check import Findings, check
     from twinbench._doctor import doctor
     from twinbench._evaluate import evaluate
     from twinbench._notes import Note
     from twinbench._report import Report
 
-__all__ = ["InputError", "Note", "Report", "benchmarks", "doctor", "evaluate"]
+__all__ = ["Findings", "InputError", "Note", "Report", "benchmarks", "check", "doctor", "evaluate"]
 __version__: str = _catalog.common()["version"]
 
 # Loaded on first use, so that `twinbench --help` does not wait for NumPy.
 __getattr__, __dir__ = lazy_names(
     __name__,
     {
+        "_check": ["Findings", "check"],
         "_doctor": ["doctor"],
         "_evaluate": ["evaluate"],
         "_notes": ["Note"],

@@ -36,6 +36,7 @@ class Quirk:
     published: str
     strict: str
     effect: str
+    unfit: bool = False
 
 
 @dataclass(frozen=True)
@@ -47,12 +48,14 @@ class Entry:
     module: str
     pred: str
     gt: str
-    unit: str
+    unit: str  # what is independent, and so resampled
+    answers: str  # what a prediction answers one of at a time
     headline: list[str]
     several: bool  # whether it takes a list of predictions, each with its own ground truth
     options: list[Option]
     quirks: list[Quirk]
     notes: Mapping[str, str]
+    unfit: frozenset[str]  # the notes and quirks that rule a submission out
     data: Mapping[str, Any]
 
     def quirks_of(self, protocol: str) -> frozenset[str]:
@@ -71,19 +74,29 @@ def common() -> Mapping[str, Any]:
     return _read("common")
 
 
+def limit(name: str) -> int:
+    """Return one of the limits on input that hold for every benchmark."""
+    return int(next(item["value"] for item in common()["limits"] if item["name"] == name))
+
+
 def entry(benchmark: str) -> Entry:
     """Return a benchmark's entry, whatever the letter case of its name."""
     if not isinstance(benchmark, str) or benchmark.lower() not in benchmarks():
         message = f"There is no benchmark {benchmark!r}. Choose from: {', '.join(benchmarks())}."
         raise InputError("evaluate:benchmark", message)
     raw = _read(benchmark.lower())
+    notes = raw["notes"] + common()["notes"]
     return Entry(
         **{key: raw[key] for key in ("name", "title", "pred", "gt", "unit", "headline")},
         module=raw["python"],
+        answers=raw.get("answers", raw["unit"]),
         several=raw.get("several", False),
         options=[Option(**option) for option in raw["options"] + common()["options"]],
         quirks=[Quirk(**quirk) for quirk in raw["quirks"]],
-        notes={note["code"]: note["message"] for note in raw["notes"] + common()["notes"]},
+        notes={note["code"]: note["message"] for note in notes},
+        unfit=frozenset(
+            item.get("code") or item["name"] for item in notes + raw["quirks"] if item.get("unfit")
+        ),
         data=raw.get("data", {}),
     )
 

@@ -24,6 +24,9 @@ class Steps(Protocol):
     def read(self, pred: Any, gt: Any, options: Options, notes: Notes) -> tuple[Any, Options]:
         """Return validated columns, and the options with those that the input settles."""
 
+    def check(self, pred: Any, gt: Any, options: Options, notes: Notes) -> tuple[int, int | None]:
+        """Note what is wrong with `pred`; return how much it answers, and of how much if known."""
+
     def fingerprint(self, data: Any) -> list[Any]:
         """Return the ground truth as sorted, scaled arrays and lists of text, for `checksum`."""
 
@@ -51,12 +54,16 @@ class Reading:
         """Check the options and read both inputs."""
         entry, notes = _catalog.entry(benchmark), Notes()
         options = resolve_options(entry.options, given)
-        data, options = _steps(entry).read(pred, gt, options, notes)
+        data, options = steps_of(entry).read(pred, gt, options, notes)
         return cls(entry, data, options, notes)
 
     def report(self, protocol: str) -> Report:
         """Score under one protocol."""
-        steps, quirks, notes = _steps(self.entry), self.entry.quirks_of(protocol), self.notes.copy()
+        steps, quirks, notes = (
+            steps_of(self.entry),
+            self.entry.quirks_of(protocol),
+            self.notes.copy(),
+        )
         items = steps.score(self.data, self.options, quirks, notes)
         metrics = steps.reduce(items, self.options, quirks)
         cited = cited_options(self.entry, self.options)
@@ -72,7 +79,7 @@ class Reading:
 
     @cached_property
     def _checksum(self) -> str:
-        return checksum(_steps(self.entry).fingerprint(self.data))
+        return checksum(steps_of(self.entry).fingerprint(self.data))
 
 
 def evaluate(benchmark: str, pred: Any, gt: Any, **options: Any) -> Report:
@@ -92,7 +99,8 @@ def evaluate(benchmark: str, pred: Any, gt: Any, **options: Any) -> Report:
     return reading.report(reading.options["protocol"])
 
 
-def _steps(entry: _catalog.Entry) -> Steps:
+def steps_of(entry: _catalog.Entry) -> Steps:
+    """Import a benchmark's module."""
     return cast(Steps, importlib.import_module(entry.module))
 
 

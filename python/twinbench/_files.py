@@ -2,32 +2,39 @@
 
 from __future__ import annotations
 
-import codecs
 import os
 import uuid
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from twinbench._catalog import limit
 from twinbench._errors import InputError
 from twinbench._json import parse_json
 from twinbench._notes import Notes
+from twinbench._text import PIECE_BYTES, as_text
 
 PathLike = str | os.PathLike[str]
 
-_CHUNK_BYTES = 1 << 20
+
+def read_bytes(path: PathLike, notes: Notes | None = None) -> bytes:
+    """Return a text file as UTF-8 with LF line ends, however it was saved.
+
+    Give `notes` where the published tool takes plain UTF-8 only.
+    """
+    return b"".join(_text_pieces(path, notes))
 
 
-def read_bytes(path: PathLike) -> bytes:
-    """Return a text file as UTF-8 with LF line ends, however it was saved."""
-    return b"".join(_text_pieces(path))
-
-
-def read_chunks(path: PathLike) -> Iterator[bytes]:
+def read_chunks(path: PathLike, notes: Notes | None = None) -> Iterator[bytes]:
     """Yield the text of `read_bytes` as runs of whole lines, each ending in a newline."""
     unfinished: list[bytes] = []
-    for piece in _text_pieces(path):
+    for piece in _text_pieces(path, notes):
         end = piece.rfind(b"\n") + 1
+        if sum(map(len, unfinished), piece.find(b"\n") if end else len(piece)) > limit(
+            "line_bytes"
+        ):
+            message = f"{path} has a line of over {limit('line_bytes')} bytes, which is the limit."
+            raise InputError("limit:line", message)
         if end:
             yield b"".join([*unfinished, piece[:end]])
             unfinished.clear()
@@ -38,10 +45,18 @@ def read_chunks(path: PathLike) -> Iterator[bytes]:
 
 def read_json(path: PathLike, notes: Notes | None = None) -> Any:
     """Return the content of a JSON file; what only a lenient reader takes goes in `notes`."""
-    content, mended = parse_json(read_bytes(path), path)
+    content, mended = parse_json(read_bytes(path, notes), path)
     if notes is not None:
         notes.add("lenient-json", mended, file=Path(path).name)
     return content
+
+
+def find_file(folder: PathLike, name: str) -> Path | None:
+    """Return the file `name` in `folder`, also with an upper-case extension or ``.gz`` added."""
+    stem, extension = os.path.splitext(name)  # noqa: PTH122
+    shouted = stem + extension.upper()
+    names = (name, shouted, f"{name}.gz", f"{shouted}.gz", f"{shouted}.GZ")
+    return next(filter(is_file, (Path(folder, name) for name in names)), None)
 
 
 def is_file(path: PathLike) -> bool:
@@ -78,38 +93,19 @@ def write_whole(path: PathLike, data: bytes) -> None:
         raise InputError("file:write", f"Cannot write {path}: {error.strerror}.") from None
 
 
-def _text_pieces(path: PathLike) -> Iterator[bytes]:
-    after_carriage_return = False
-    for piece in _utf8_pieces(path):
-        if after_carriage_return:
-            piece = piece.removeprefix(b"\n")
-        after_carriage_return = piece.endswith(b"\r")
-        yield piece.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in piece else piece
+def _text_pieces(path: PathLike, notes: Notes | None) -> Iterator[bytes]:
+    def on_form(form: str) -> None:
+        if notes is not None:
+            notes.add("saved-form", 1, file=Path(path).name, form=form)
 
-
-def _utf8_pieces(path: PathLike) -> Iterator[bytes]:
-    pieces = _raw_pieces(path)
-    first = next(pieces, b"")
-    if not first.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        yield first.removeprefix(codecs.BOM_UTF8)
-        yield from pieces
-        return
-    decoder = codecs.getincrementaldecoder("utf-16")()
-    try:
-        yield decoder.decode(first).encode()
-        for piece in pieces:
-            yield decoder.decode(piece).encode()
-        decoder.decode(b"", final=True)
-    except UnicodeError:
-        message = f"{path} starts as UTF-16 but is cut short or damaged. Save it as UTF-8."
-        raise InputError("file:encoding", message) from None
+    return as_text(_raw_pieces(path), path, on_form)
 
 
 def _raw_pieces(path: PathLike) -> Iterator[bytes]:
     require_file(path)
     try:
         with Path(path).open("rb") as file:
-            while piece := file.read(_CHUNK_BYTES):
+            while piece := file.read(PIECE_BYTES):
                 yield piece
     except OSError as error:
         raise InputError("file:read", f"Cannot read {path}: {error.strerror}.") from None

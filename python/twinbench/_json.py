@@ -8,6 +8,7 @@ from typing import Any
 
 import orjson
 
+from twinbench._catalog import limit
 from twinbench._errors import InputError
 
 _DECIMAL = r"[+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?"
@@ -45,6 +46,9 @@ def parse_json(data: bytes, source: object) -> tuple[Any, int]:
         return json.loads(_NEAR_MISS.sub(mend, text)), mended
     except json.JSONDecodeError as error:
         message = f"{source}, line {error.lineno}: this is not valid JSON ({error.msg})."
-    except (RecursionError, ValueError):
-        message = f"{source} is nested too deeply, or has a number too long, to be read as JSON."
+    except RecursionError:
+        message = f"{source} nests too deeply; the limit is {limit('json_depth')} levels."
+        raise InputError("limit:depth", message) from None
+    except ValueError:
+        message = f"{source} has a number with thousands of digits."
     raise InputError("file:json", message)

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Any, SupportsInt
 
-from twinbench._catalog import Entry
+from twinbench._catalog import Entry, limit
+from twinbench._errors import InputError
 from twinbench._options import value_text
 
 
@@ -30,7 +32,10 @@ class Note:
 class Notes:
     """Collects findings while a benchmark reads and scores; the catalog has their wording."""
 
+    collects_faults: bool = False
     _found: dict[str, dict[str, Any]] = field(default_factory=dict)
+    _fault_counts: Counter[str] = field(default_factory=Counter)
+    _fault_places: dict[str, list[str]] = field(default_factory=dict)
 
     def add(self, code: str, count: SupportsInt, **details: Any) -> None:
         """Record a finding, unless `count` is 0. Repeats add up and keep the first details."""
@@ -38,9 +43,38 @@ class Notes:
             earlier = self._found.get(code, {**details, "count": 0})
             self._found[code] = {**earlier, "count": earlier["count"] + int(count)}
 
+    def refuse(self, error: InputError) -> None:
+        """Raise `error`, or in a check list it; the reader must then go on without that item."""
+        self.refuse_each(1, lambda _: error)
+
+    def refuse_each(self, count: SupportsInt, error_of: Callable[[int], InputError]) -> None:
+        """`refuse` `count` items of one cause. Only the errors that are shown get built."""
+        for k in range(min(int(count), limit("listed_places"))):
+            error = error_of(k)
+            if not self.collects_faults:
+                raise error
+            self._fault_counts[error.identifier] += int(count) if k == 0 else 0
+            places = self._fault_places.setdefault(error.identifier, [])
+            if len(places) == limit("listed_places"):
+                return
+            places.append(str(error))
+
+    def faults(self) -> list[Note]:
+        """Return a note for each cause that a check listed, in the order of their identifiers."""
+        notes = []
+        for code, places in sorted(self._fault_places.items()):
+            count = self._fault_counts[code]
+            more = [f"and {count - len(places)} more"] if count > len(places) else []
+            notes.append(Note(code, count, "\n".join(places + more)))
+        return notes
+
+    def for_truth(self) -> Notes:
+        """Return the notes to read ground truth with: a check judges the submission alone."""
+        return Notes() if self.collects_faults else self
+
     def copy(self) -> Notes:
         """Return notes that start from these, so that one reading can serve both protocols."""
-        return Notes(dict(self._found))
+        return Notes(_found=dict(self._found))
 
     def worded(self, entry: Entry, quirks: frozenset[str]) -> tuple[Note, ...]:
         """Return the notes in the catalog's order, saying what the switches in force did."""

@@ -16,6 +16,7 @@ PACKAGES = ("twinbench", *(f"twinbench.{family}" for family in FAMILIES))
 # Python's name, and MATLAB's where it is spelt differently. A class takes its methods along.
 RENAMED = {
     "twinbench.Report.to_json": "twinbench.to_json",
+    "twinbench.Findings.to_json": "twinbench.to_json",
     "twinbench.nlvd.NLVDDataset": "nlvd_dataset",
     "twinbench.nlvd.NLVDTest": "nlvd_test",
     "twinbench.nlvd.nlvd_dataset": "nlvd_dataset",
@@ -27,10 +28,14 @@ RENAMED = {
 PYTHON_ONLY = {
     "twinbench.InputError": "MATLAB errors are told apart by identifier, not by class",
     "twinbench.Note": "a note is a plain struct in MATLAB",
-    "twinbench.nlvd.evaluate_nlvd": "twinbench.evaluate with types, which MATLAB does not have",
+    "twinbench.pose.evalai": "EvalAI runs Python",
+    "twinbench.tables.write_glyphs": "MATLAB cannot read PDFs, and reads this function's files",
+    "twinbench.tables.write_lines": "MATLAB has no OpenCV, and reads this function's file",
 }
 MATLAB_ONLY = {
     "demo": "its twin is the script python/demo.py",
+    "twinbench.build_mex": "pip builds the Python extension",
+    "twinbench.Findings.disp": "Python prints through __str__",
     "twinbench.Report.disp": "Python prints through __str__",
     "nlvd_dataset.disp": "it replaces MATLAB's default display, which lists every property",
     "nlvd_test.delete": "Python closes the file through `with`",
@@ -49,6 +54,8 @@ def python_names():
             continue
         module = importlib.import_module(package)
         for name in module.__all__:
+            if name.removeprefix("evaluate_") in twinbench.benchmarks() and "_" in name:
+                continue  # twinbench.evaluate with types, which MATLAB does not have
             names.add(f"{package}.{name}")
             if inspect.isclass(value := getattr(module, name)):
                 names |= {f"{package}.{name}.{method}" for method in python_methods(value)}

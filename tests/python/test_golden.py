@@ -2,7 +2,8 @@
 
 A case gives `benchmark`, `pred`, `gt`, `options` and, under `expect`, each protocol's `metrics` and
 complete `notes`. `about` works out the answers, and `tolerance` (absolute) defaults to 1e-12.
-`pred`, `gt` and options ending in _dir or _file are relative to the case's folder.
+`pred`, `gt` and options ending in _dir or _file are relative to the case's folder. A case
+marked `sample` is also saved in other forms and damaged, by tests/parity/core/test_robustness.py.
 """
 
 import json

@@ -18,7 +18,7 @@ from support.paths import CHECKOUT
 
 RUNS = 3
 
-# A child starts out with its parent's peak memory, so a small process in between does the measuring.
+# A child starts out with its parent's peak memory, so a small process in between measures it.
 _LAUNCHER = """
 import os, subprocess, sys, time
 start = time.perf_counter()
@@ -45,7 +45,7 @@ class Timing:
 
 @dataclass(frozen=True)
 class Row:
-    """One line of the table. `at_least` is a target for baseline / subject; `under_mb` for memory."""
+    """One line of the table. The targets are for baseline / subject, and for memory."""
 
     work: str
     subject: Timing
@@ -84,7 +84,7 @@ def time_command(name, words, runs=RUNS, **environment):
 def time_octave(name, code, runs=RUNS):
     """Time a whole Octave run of `code`. Its answer is what it printed."""
     code = f"addpath({matlab_literal(CHECKOUT / 'matlab')}); {code}"
-    return time_command(name, [_octave(), "--norc", "--quiet", "--eval", code], runs)
+    return time_command(name, [octave_program(), "--norc", "--quiet", "--eval", code], runs)
 
 
 def time_python_eval(name, benchmark, pred, gt, runs=RUNS, **options):
@@ -124,6 +124,7 @@ def _with_metrics(timing):
 
 
 @cache
-def _octave():
+def octave_program():
+    """Return the Octave that `make test` found or installed."""
     finder = ["sh", CHECKOUT / "tools" / "matlab.sh", "octave"]
     return subprocess.run(finder, capture_output=True, text=True, check=True).stdout.strip()

@@ -63,3 +63,19 @@ def assert_same_tables(matlab, report, names, tolerance=1e-12):
             else:
                 theirs = np.ravel([] if twin[column] is None else twin[column])
                 np.testing.assert_allclose(theirs, values, rtol=0, atol=tolerance, err_msg=column)
+
+
+def assert_same_findings(matlab, benchmark, pred, gt=None, **options):
+    """Check that `twinbench.check` finds the same in both languages, and return Python's findings.
+
+    The wording of a fault may differ, since it can quote each language's own parser.
+    """
+    findings = twinbench.check(benchmark, pred, gt, **options)
+    pairs = [item for name, value in options.items() for item in (name, _as_matlab_option(value))]
+    matlab.run("findings = twinbench.check(inputs{:});", inputs=[benchmark, pred, gt, *pairs])
+    both = json.loads(findings.to_json()), json.loads(matlab.get("twinbench.to_json(findings)"))
+    for problem in (problem for content in both for problem in content["problems"]):
+        if problem["code"].startswith("twinbench:"):
+            problem["message"] = problem["message"].count("\n")
+    assert both[1] == both[0]
+    return findings

@@ -18,14 +18,17 @@ classdef JsonTree
     methods
 
         function self = JsonTree(path, notes, bytes)
+            if nargin < 2
+                notes = [];
+            end
             if nargin < 3
-                bytes = twinbench.internal.read_bytes(path);
+                bytes = twinbench.internal.read_bytes(path, notes);
             end
             self.bytes = bytes;
-            [self.nodes, lenient_count] = twinbench.internal.parse_json(bytes, path);
-            if nargin > 1 && ~isempty(notes)
-                [~, stem, extension] = fileparts(path);
-                notes.add('lenient-json', lenient_count, 'file', [stem, extension]);
+            [self.nodes, near_misses] = twinbench.internal.parse_json(bytes, path);
+            if ~isempty(notes)
+                notes.add('lenient-json', numel(near_misses.start), ...
+                          'file', twinbench.internal.file_name(path));
             end
         end
 
@@ -70,7 +73,8 @@ classdef JsonTree
             %MEMBER The last value with this KEY in each object, or 0.
             [inside, owner] = self.children(objects(:) .* (self.kinds(objects) == '{'));
             strings = self.nodes.key(inside, 1);
-            matches = twinbench.internal.spans_equal(self.bytes, self.nodes.string_start(strings), ...
+            starts = self.nodes.string_start(strings);
+            matches = twinbench.internal.spans_equal(self.bytes, starts, ...
                                                      self.nodes.string_count(strings), key);
             escaped = self.nodes.string_escaped(strings);
             matches(escaped) = strcmp(self.decoded(strings(escaped)), key);

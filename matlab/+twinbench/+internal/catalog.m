@@ -18,7 +18,13 @@ function entry = catalog(benchmark)
     entry = read_entry(lower(benchmark));
     entry.options = [entry.options, common.options];
     entry.notes = [entry.notes, common.notes];
-    entry.quirks = records(entry.quirks, {'name', 'found', 'published', 'strict', 'effect'});
+    entry.quirks = records(entry.quirks, {'name', 'found', 'published', 'strict', 'effect', ...
+                                          'unfit'});
+    codes = [{entry.notes.code}, {entry.quirks.name}];
+    entry.unfit = codes(~cellfun('isempty', [{entry.notes.unfit}, {entry.quirks.unfit}]));
+    if ~isfield(entry, 'answers')
+        entry.answers = entry.unit;
+    end
     entry.version = common.version;
 end
 
@@ -27,7 +33,7 @@ function entry = read_entry(name)
     entry = twinbench.internal.read_json(file);
     entry.options = records(entry.options, {'name', 'type', 'help', 'signature', 'default', ...
                                             'choices', 'min', 'max', 'environment'});
-    entry.notes = records(entry.notes, {'code', 'message'});
+    entry.notes = records(entry.notes, {'code', 'message', 'unfit'});
 end
 
 function array = records(list, fields)

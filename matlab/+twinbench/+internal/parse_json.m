@@ -1,6 +1,7 @@
-function [nodes, lenient_count] = parse_json(bytes, path)
+function [nodes, near_misses] = parse_json(bytes, path)
     %PARSE_JSON The columns behind JSONTREE, found without a loop over values.
-    %   LENIENT_COUNT counts the trailing commas and the numbers that strict JSON forbids.
+    %   NEAR_MISSES has the start, stop and value of each number whose form strict JSON forbids, and
+    %   of each trailing comma, with the value NaN.
 
     if ~twinbench.internal.is_utf8(bytes)
         error('twinbench:file:encoding', '%s is not UTF-8 text. Save it as UTF-8.', path);
@@ -17,12 +18,18 @@ function [nodes, lenient_count] = parse_json(bytes, path)
     bare(is_mark) = 32;
     number = NaN(size(offset));
     word_ends = twinbench.internal.where(in_word & ~[in_word(2:end), false]);
-    [kind(is_word), number(is_word), odd_count] = read_words(bare, offset(is_word, 1), ...
-                                                             word_ends, refuse);
+    [kind(is_word), number(is_word), odd] = read_words(bare, offset(is_word, 1), word_ends, refuse);
 
     following = [kind(2:end, 1); ' '];
     kept = ~(kind == ',' & (following == ']' | following == '}'));
-    lenient_count = odd_count + nnz(~kept);
+    commas = offset(~kept, 1);
+    near_misses = struct('start', [odd.start; commas], 'stop', [odd.stop; commas], ...
+                         'value', [odd.value; NaN(size(commas))]);
+    if max(cumsum((kind == '[' | kind == '{') - (kind == ']' | kind == '}'))) > ...
+            twinbench.internal.limit('json_depth')
+        error('twinbench:limit:depth', '%s nests too deeply; the limit is %d levels.', path, ...
+              twinbench.internal.limit('json_depth'));
+    end
     nodes = link_values(nodes, kind(kept, 1), offset(kept, 1), number(kept, 1), refuse);
 end
 
@@ -55,7 +62,7 @@ function [strings, bare] = find_strings(bare, refuse)
     bare(inside) = 32;
 end
 
-function [kind, number, odd_count] = read_words(bare, starts, ends, refuse)
+function [kind, number, odd_numbers] = read_words(bare, starts, ends, refuse)
     kind = repmat('n', size(starts));
     number = NaN(size(starts));
     is_decimal = true(size(starts));
@@ -89,7 +96,8 @@ function [kind, number, odd_count] = read_words(bare, starts, ends, refuse)
     if ~isempty(bare_points)
         odd(twinbench.internal.count_below(starts, bare_points)) = true;
     end
-    odd_count = nnz(odd);
+    decimals = struct('start', starts, 'stop', ends(is_decimal, 1), 'value', values);
+    odd_numbers = twinbench.internal.take(decimals, odd);
 end
 
 function offset = first_bad_number(bare, starts)
@@ -121,7 +129,7 @@ function nodes = link_values(nodes, kind, offset, number, refuse)
     refuse(offset(~fits), 'a value, comma or bracket is missing or out of place');
     refuse(offset(end - (depth(end) > 0) + 1:end), 'the text ends early');
 
-    % Sorted by depth, each bracket stands next to its partner, and each container's values together.
+    % Sorted by depth, brackets stand next to their partners, and siblings next to each other.
     level = depth - opens;
     brackets = twinbench.internal.where(opens | closes);
     [~, order] = sort(level(brackets));

@@ -1,13 +1,20 @@
-function bytes = read_bytes(path)
+function bytes = read_bytes(path, notes)
     %READ_BYTES A text file as a uint8 row of UTF-8 with LF line ends, however it was saved.
+    %   Give NOTES where the published tool takes plain UTF-8 only.
 
     bytes = twinbench.internal.read_raw(path);
-    if starts_with(bytes, [239 187 191])
-        bytes = bytes(4:end);
-    elseif starts_with(bytes, [255 254])
-        bytes = from_utf16(bytes(3:end), 'UTF-16LE', path);
-    elseif starts_with(bytes, [254 255])
-        bytes = from_utf16(bytes(3:end), 'UTF-16BE', path);
+    forms = {};
+    if starts_with(bytes, [31 139])
+        most = max(twinbench.internal.limit('small_unpacked_bytes'), ...
+                   twinbench.internal.limit('expansion_ratio') * numel(bytes));
+        bytes = twinbench.internal.inflate_gzip(bytes, path, most);
+        forms = {'compressed with gzip'};
+    end
+    [bytes, form] = as_utf8(bytes, path);
+    forms = [forms, form];
+    if nargin > 1 && ~isempty(notes) && ~isempty(forms)
+        notes.add('saved-form', numel(forms), 'file', twinbench.internal.file_name(path), ...
+                  'form', forms{1});
     end
 
     returns = find(bytes == uint8(13));
@@ -18,6 +25,24 @@ function bytes = read_bytes(path)
         keep = true(size(bytes));
         keep(before_newline) = false;
         bytes = bytes(keep);
+    end
+end
+
+function [bytes, form] = as_utf8(bytes, path)
+    form = {'saved as UTF-16'};
+    encodings = {'UTF-16BE', 'UTF-16LE'};
+    if starts_with(bytes, [255 254 0 0]) || starts_with(bytes, [0 0 254 255])
+        error('twinbench:file:encoding', '%s is UTF-32. Save it as UTF-8.', path);
+    elseif starts_with(bytes, [255 254]) || starts_with(bytes, [254 255])
+        bytes = from_utf16(bytes(3:end), encodings{1 + (bytes(1) == 255)}, path);
+    elseif numel(bytes) > 1 && nnz(bytes(1:2)) == 1
+        % Every format here starts with an ASCII character, whose other byte in UTF-16 is zero.
+        bytes = from_utf16(bytes, encodings{1 + (bytes(1) > 0)}, path);
+    elseif starts_with(bytes, [239 187 191])
+        bytes = bytes(4:end);
+        form = {'saved with a byte-order mark'};
+    else
+        form = {};
     end
 end
 

@@ -1,5 +1,6 @@
 """`twinbench tables`: prepare the files that MATLAB cannot make itself."""
 
+import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -39,5 +40,9 @@ def lines(
     threads: Threads = None,
 ) -> None:
     """Write the ruled lines of each page, for TableBank's line correction."""
-    twinbench.tables.write_lines(gt, images_dir, output, protocol=protocol, threads=threads)
+    unreadable = twinbench.tables.write_lines(
+        gt, images_dir, output, protocol=protocol, threads=threads
+    )
     print(output)
+    if unreadable:
+        print(f"{len(unreadable)} pages cannot be read, such as {unreadable[0]}.", file=sys.stderr)

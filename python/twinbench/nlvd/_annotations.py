@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import json
 from pathlib import Path
 from typing import Any
 
 from twinbench._errors import InputError
-from twinbench._files import is_file, read_bytes
-from twinbench._json import parse_json
+from twinbench._files import find_file, read_json
+from twinbench._notes import Notes
+from twinbench.nlvd._ids import as_id
 from twinbench.nlvd._mat import read_queries, read_regions
 from twinbench.nlvd._toolbox import HOW_TO_GET_DATA, MissingDataError
 
@@ -17,50 +17,38 @@ _UNSPLIT_FILE = "region_description.json"
 _MAPS = ("im2rid", "rid2r", "tid2p")
 
 
-def load_regions(folder: Path, subset: str) -> dict[str, Any]:
+def load_regions(folder: Path, subset: str, notes: Notes | None = None) -> dict[str, Any]:
     """Return a subset's ``im2rid``, ``rid2r`` and ``tid2p``, keyed by decimal strings.
 
     Regions are 0-based records with ``x``, ``y``, ``width``, ``height`` and ``phrase_id``.
     """
-    as_json = folder / f"{subset}_region_description.json"
-    as_mat = folder / f"{subset}_region_description.mat"
-    if is_file(as_json):
-        return _checked_regions(_read_json(as_json), as_json)
-    if is_file(folder / _UNSPLIT_FILE) and (is_file(folder / SPLITS_FILE) or not is_file(as_mat)):
-        return _split_off(folder, subset)
-    if is_file(as_mat):
+    name = f"{subset}_region_description"
+    as_json, as_mat = find_file(folder, f"{name}.json"), find_file(folder, f"{name}.mat")
+    unsplit = find_file(folder, _UNSPLIT_FILE)
+    if as_json:
+        return _checked_regions(read_json(as_json, notes), as_json)
+    if unsplit and (find_file(folder, SPLITS_FILE) or not as_mat):
+        return _split_off(folder, unsplit, subset, notes)
+    if as_mat:
         return _checked_regions(read_regions(as_mat, subset), as_mat)
-    raise _missing(folder, f"{as_json.name}, {_UNSPLIT_FILE} or {as_mat.name}")
+    raise _missing(folder, f"{name}.json, {_UNSPLIT_FILE} or {name}.mat")
 
 
-def load_queries(folder: Path, level: int) -> dict[str, list[int]]:
+def load_queries(folder: Path, level: int, notes: Notes | None = None) -> dict[str, list[int]]:
     """Return the text ids asked of each test image at level 1 or 2."""
     path = _level_file(folder, level)
     if path is None:
         raise _missing(folder, f"level{level}_im2p.json or level{level}_im2p.mat")
-    content = read_queries(path) if path.suffix == ".mat" else _read_json(path)
+    content = read_queries(path) if ".mat" in path.name.lower() else read_json(path, notes)
     return _by_image(_id_lists(content, path, "each image id to a list of text ids"), path)
 
 
 def load_splits(folder: Path) -> dict[str, list[int]]:
     """Return the image ids of each subset, in file order."""
-    path = folder / SPLITS_FILE
-    if not is_file(path):
+    path = find_file(folder, SPLITS_FILE)
+    if path is None:
         raise _missing(folder, SPLITS_FILE)
-    return _id_lists(_read_json(path), path, "each subset to a list of image ids")
-
-
-def _read_json(path: Path) -> Any:
-    """Read valid JSON only, since MATLAB reads these files with jsondecode."""
-    data = read_bytes(path)
-    content, mended = parse_json(data, path)
-    if mended:
-        try:
-            json.loads(data)
-        except json.JSONDecodeError as error:
-            message = f"{path}, line {error.lineno}: this is not valid JSON ({error.msg})."
-            raise InputError("file:json", message) from None
-    return content
+    return _id_lists(read_json(path), path, "each subset to a list of image ids")
 
 
 def _checked_regions(content: Any, path: Path) -> dict[str, Any]:
@@ -82,14 +70,16 @@ def _with_phrase_ids(content: dict[str, Any], path: Path) -> dict[str, Any]:
             raise InputError("nlvd:annotationLayout", message)
         if "phrase_id" not in region:
             region["phrase_id"] = region.pop("categ_id")
+        if type(region["phrase_id"]) is not int:
+            region["phrase_id"] = as_id(region["phrase_id"])
     return content
 
 
-def _split_off(folder: Path, subset: str) -> dict[str, Any]:
+def _split_off(folder: Path, unsplit: Path, subset: str, notes: Notes | None) -> dict[str, Any]:
     splits = load_splits(folder)
     if subset not in splits and subset != "unused":
         raise _missing(folder, f'subset "{subset}" in {SPLITS_FILE}')
-    whole = _checked_regions(_read_json(folder / _UNSPLIT_FILE), folder / _UNSPLIT_FILE)
+    whole = _checked_regions(read_json(unsplit, notes), unsplit)
     if subset in splits:
         images = set(map(str, splits[subset]))
     else:
@@ -109,12 +99,12 @@ def _only(records: dict[str, Any], keys: set[str]) -> dict[str, Any]:
 
 
 def _level_file(folder: Path, level: int) -> Path | None:
-    paths = (folder / f"level{level}_im2p.{suffix}" for suffix in ("json", "mat"))
-    return next(filter(is_file, paths), None)
+    name = f"level{level}_im2p"
+    return find_file(folder, f"{name}.json") or find_file(folder, f"{name}.mat")
 
 
 def _id_lists(content: Any, path: Path, expected: str) -> dict[str, list[int]]:
-    """Check lists of ids, in place. As in MATLAB, 3 and [3.0] are [3], and null is []."""
+    """Check lists of ids, in place. As in MATLAB, 3, [3.0] and ["3"] are [3], and null is []."""
     refusal = InputError("nlvd:annotationLayout", f"{path} must map {expected} (whole numbers).")
     if not isinstance(content, dict):
         raise refusal
@@ -122,9 +112,9 @@ def _id_lists(content: Any, path: Path, expected: str) -> dict[str, list[int]]:
         if isinstance(given, list) and set(map(type, given)) <= {int}:
             continue
         ids = [] if given is None else given if isinstance(given, list) else [given]
-        if not all(type(id_) is int or (type(id_) is float and id_.is_integer()) for id_ in ids):
+        content[key] = [*map(as_id, ids)]
+        if None in content[key]:
             raise refusal
-        content[key] = [*map(int, ids)]
     return content
 
 

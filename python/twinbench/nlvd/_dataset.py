@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from twinbench._errors import InputError
-from twinbench._files import PathLike, is_file
+from twinbench._files import PathLike, find_file, is_file
 from twinbench.nlvd._annotations import SPLITS_FILE, load_queries, load_regions, load_splits
 from twinbench.nlvd._ids import Id, UnknownIdError, as_id, as_list
 from twinbench.nlvd._toolbox import annotation_folder, result_folder, toolbox_root
@@ -65,7 +65,7 @@ class NLVDDataset:
         self.tid2p: dict[str, str] = self.raw_data["tid2p"]
 
         # The .mat download has no splits.
-        self.raw_split = load_splits(folder) if is_file(folder / SPLITS_FILE) else {}
+        self.raw_split = load_splits(folder) if find_file(folder, SPLITS_FILE) else {}
         if subset_name not in self.raw_split:
             self.raw_split[subset_name] = [int(key) for key in self.im2rid]
         self.image_ids = self.raw_split[subset_name]

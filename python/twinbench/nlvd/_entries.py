@@ -49,6 +49,8 @@ def select_entries(
     first, asked = is_first(query), find_sorted(query, truth.asked) >= 0
     notes.add("repeated-lines", np.sum(~first))
     notes.add("extra-queries", np.sum(~asked))
+    is_empty = results.line_box_count[line] == 0
+    notes.add("empty-answers", np.sum(find_sorted(query[is_empty], truth.positive) >= 0))
     if "repeated-lines" not in quirks:
         block = _first_block_of_image(truth, query, block)[query // ID_LIMIT]
     added_block, added_query, has_dummy = _unanswered(truth, query, block, level, quirks, notes)

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import os
+import re
 import warnings
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, fields
 from typing import Any
 
 import numpy as np
 
+from twinbench._catalog import limit
 from twinbench._errors import InputError
 from twinbench._files import PathLike, read_chunks
 from twinbench._groups import Bools, Floats, Ints
@@ -52,21 +54,24 @@ class _Lines:
 def read_results(pred: Any, notes: Notes) -> Results:
     """Read a result file, or ``{image_id: {text_id: rows}}`` with 0-based rows."""
     lines = _file_lines(pred, notes) if isinstance(pred, str | os.PathLike) else _dict_lines(pred)
-    is_query = ~lines.is_header
+    # In a check, the header of the first lines may have been malformed and dropped.
+    in_block = np.cumsum(lines.is_header) > 0
+    is_query = ~lines.is_header & in_block
+    rows = lines.rows[lines.box_count[~in_block].sum() :]
     return Results(
         block_image=lines.ids[lines.is_header],
         line_block=np.cumsum(lines.is_header)[is_query] - 1,
         line_text=lines.ids[is_query],
         line_box_count=lines.box_count[is_query],
-        boxes=lines.rows[:, :4],
-        scores=lines.rows[:, 4],
+        boxes=rows[:, :4],
+        scores=rows[:, 4],
     )
 
 
 def _file_lines(path: PathLike, notes: Notes) -> _Lines:
     parts = [_Lines(np.empty(0, bool), np.empty(0, int), np.empty(0, int), np.empty((0, 5)))]
-    lines_before, inside_block = 0, False
-    for chunk in read_chunks(path):
+    lines_before, inside_block, malformed = 0, False, 0
+    for chunk in read_chunks(path, notes):
         text = np.frombuffer(chunk, np.uint8)
         ends = np.flatnonzero(text == _NEWLINE) + 1
         starts = np.concatenate([[0], ends[:-1]])
@@ -78,15 +83,20 @@ def _file_lines(path: PathLike, notes: Notes) -> _Lines:
         lines_before, inside_block = lines_before + ends.size, inside_block or bool(used.any())
 
         if not used.all():
-            skipped = numbers[~used & np.logical_or.reduceat(text > _SPACE, starts)]
-            if skipped.size:
-                notes.add("skipped-lines", skipped.size, line=skipped[0])
+            has_text = np.logical_or.reduceat(text > _SPACE, starts)
+            for code, lines in (("skipped-lines", ~used & has_text), ("blank-lines", ~has_text)):
+                notes.add(code, lines.sum(), line=numbers[lines.argmax()])
             chunk = text[np.repeat(used, ends - starts)].tobytes()
-        if chunk:
-            part = _scan(chunk, is_header[used])
-            if part is None:
-                raise _first_fault(path, chunk, is_header[used], numbers[used])
-            parts.append(part)
+        for part in _scan_around_faults(path, chunk, is_header[used], numbers[used]):
+            if isinstance(part, _Lines):
+                parts.append(part)
+                notes.add("decimal-coordinates", (part.rows[:, :4] % 1).any(axis=1).sum())
+                continue
+            notes.refuse(part)
+            malformed += 1
+            if malformed == limit("malformed_lines"):
+                message = f"{path} was not read beyond its first {malformed} malformed lines."
+                raise InputError("limit:faults", message)
     return _Lines(*(np.concatenate([getattr(p, f.name) for p in parts]) for f in fields(_Lines)))
 
 
@@ -125,25 +135,33 @@ def _numbers(text: bytes) -> Floats:
             return np.empty(0)
 
 
-def _first_fault(path: PathLike, chunk: bytes, is_header: Bools, numbers: Ints) -> InputError:
-    """Find the first malformed line by halving, so that one parser decides what is malformed."""
-    lines = [line + b"\n" for line in chunk.split(b"\n")[:-1]]
-    low, high = 0, len(lines)
-    while high - low > 1:
-        middle = (low + high) // 2
-        if _scan(b"".join(lines[low:middle]), is_header[low:middle]) is None:
-            high = middle
-        else:
-            low = middle
+def _scan_around_faults(
+    path: PathLike, chunk: bytes, is_header: Bools, numbers: Ints
+) -> Iterator[_Lines | InputError]:
+    """Find malformed lines by halving, so that one parser decides what is malformed."""
+    if not chunk:
+        return
+    if lines := _scan(chunk, is_header):
+        yield lines
+    elif is_header.size == 1:
+        yield _fault(path, chunk, is_header[0], numbers[0])
+    else:
+        half = is_header.size // 2
+        cut = np.flatnonzero(np.frombuffer(chunk, np.uint8) == _NEWLINE)[half - 1] + 1
+        yield from _scan_around_faults(path, chunk[:cut], is_header[:half], numbers[:half])
+        yield from _scan_around_faults(path, chunk[cut:], is_header[half:], numbers[half:])
+
+
+def _fault(path: PathLike, line: bytes, is_header: bool, number: int) -> InputError:
     wanted = (
         "an image header, such as '7:'. Query lines start with a tab or a space"
-        if is_header[low]
+        if is_header
         else "a query line, such as '3: [y1, x1, y2, x2, score]'. Each box needs five finite"
         " numbers, written with decimal points"
     )
-    shown = lines[low].strip()[:80].decode(errors="replace")
+    shown = re.sub(rb"[^\t -~]", b"?", line[:-1]).strip()[:80].decode()
     message = (
-        f"{path}, line {numbers[low]}: '{shown}' is not {wanted}, and ids are whole numbers"
+        f"{path}, line {number}: '{shown}' is not {wanted}, and ids are whole numbers"
         f" from 0 to {ID_LIMIT - 1}."
     )
     return InputError("nlvd:resultLine", message)

@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from twinbench import _catalog
 from twinbench._errors import InputError
 from twinbench._evaluate import Quirks
 from twinbench._files import require_file
@@ -19,11 +20,12 @@ from twinbench._options import Options
 from twinbench.nlvd._detection import Detections, detect
 from twinbench.nlvd._entries import select_entries
 from twinbench.nlvd._localization import Localizations, localize
+from twinbench.nlvd._mixups import note_mixups
 from twinbench.nlvd._reduce import reduce, report
 from twinbench.nlvd._results import Results, read_results
-from twinbench.nlvd._truth import Truth, read_truth
+from twinbench.nlvd._truth import ID_LIMIT, Truth, read_truth
 
-__all__ = ["fingerprint", "read", "reduce", "report", "score"]
+__all__ = ["check", "fingerprint", "read", "reduce", "report", "score"]
 
 
 @dataclass(frozen=True)
@@ -43,7 +45,7 @@ def read(pred: Any, gt: Any, options: Options, notes: Notes) -> tuple[Data, Opti
     if level and subset != "test":
         message = f"Level {level} exists for the test subset only; score {subset} at level 0."
         raise InputError("nlvd:level", message)
-    truth = read_truth(gt, subset, level)
+    truth = read_truth(gt, subset, level, notes.for_truth())
     results = read_results(pred, notes)
 
     unknown = results.block_image[find_sorted(results.block_image, truth.images) < 0]
@@ -56,7 +58,23 @@ def read(pred: Any, gt: Any, options: Options, notes: Notes) -> tuple[Data, Opti
         raise InputError("nlvd:noMatch", message)
     if unknown.size:
         notes.add("unknown-images", unknown.size, subset=subset, image=unknown[0])
+    note_mixups(results, truth, notes)
     return Data(truth, results), {**options, "level": level}
+
+
+def check(pred: Any, gt: Any, options: Options, notes: Notes) -> tuple[int, int | None]:
+    """Return how many images have a query line, and how many are asked anything."""
+    if gt is None:
+        results = read_results(pred, notes)
+        note_mixups(results, None, notes)
+        if not results.line_block.size:
+            raise InputError("nlvd:noMatch", "The prediction has no query line.")
+        return np.unique(results.block_image[results.line_block]).size, None
+    data, options = read(pred, gt, options, notes)
+    every_quirk = _catalog.entry("nlvd").quirks_of("published")
+    select_entries(data.truth, data.results, options["level"], every_quirk, notes)
+    asked = data.truth.images[np.unique(data.truth.asked // ID_LIMIT)]
+    return int(np.isin(asked, data.results.block_image[data.results.line_block]).sum()), asked.size
 
 
 def fingerprint(data: Data) -> list[Any]:
@@ -78,7 +96,7 @@ def score(
 
 def _level(pred: Any, given: int | None, notes: Notes) -> int:
     name = Path(pred).name if isinstance(pred, str | os.PathLike) else ""
-    named = re.fullmatch(r"level_([012])\.txt", name.lower())
+    named = re.fullmatch(r"level_([012])\.txt(\.gz)?", name.lower())
     if given is not None:
         notes.add("other-level", bool(named and int(named[1]) != given), name=name, level=given)
         return given

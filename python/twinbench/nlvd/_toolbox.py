@@ -6,14 +6,16 @@ import os
 import re
 from pathlib import Path
 
+from twinbench import _catalog
 from twinbench._errors import InputError
 from twinbench._files import PathLike, is_folder
 from twinbench._paths import CHECKOUT
 
-DOWNLOAD = "http://www.ytzhang.net/files/dbnet/data/vg_v1_json_splitted.tar.gz"
+DATASET: str = _catalog.entry("nlvd").data["dataset"]
+DOWNLOAD: str = _catalog.entry("nlvd").data["download"]
 HOW_TO_GET_DATA = (
-    f"Unpack {DOWNLOAD} so that its files lie in <root>/annotations/vg_v1, then pass that root or "
-    "set TWINBENCH_ROOT to it."
+    f"Run `twinbench download {DATASET} --root <root>`, or unpack {DOWNLOAD} so that its files lie "
+    f"in <root>/annotations/{DATASET}. Then pass that root or set TWINBENCH_ROOT to it."
 )
 
 

@@ -14,6 +14,7 @@ import numpy as np
 
 from twinbench._errors import InputError
 from twinbench._groups import Floats, Ints, find_sorted, starts_of
+from twinbench._notes import Notes
 from twinbench.nlvd._annotations import load_queries, load_regions
 from twinbench.nlvd._toolbox import DOWNLOAD, HOW_TO_GET_DATA, MissingDataError
 
@@ -35,10 +36,10 @@ class Truth:
     boxes: Floats  # (n, 4) as y1, x1, y2, x2; 1-based and inclusive, as in result files
 
 
-def read_truth(gt: Any, subset: str, level: int) -> Truth:
+def read_truth(gt: Any, subset: str, level: int, notes: Notes) -> Truth:
     """Read an annotation folder, or take the same content from a dict."""
     if isinstance(gt, str | os.PathLike):
-        source, content = str(gt), _load_folder(Path(gt), subset, level)
+        source, content = str(gt), _load_folder(Path(gt), subset, level, notes)
     elif isinstance(gt, Mapping):
         source, content = "The ground truth", gt
     else:
@@ -60,15 +61,17 @@ def are_ids(values: Floats) -> bool:
     return bool(np.all((values >= 0) & (values < ID_LIMIT) & (values == np.floor(values))))
 
 
-def _load_folder(folder: Path, subset: str, level: int) -> Mapping[str, Any]:
+def _load_folder(folder: Path, subset: str, level: int, notes: Notes) -> Mapping[str, Any]:
     try:
-        content = load_regions(folder, subset)
-        return {**content, f"level{level}": load_queries(folder, level)} if level else content
+        content = load_regions(folder, subset, notes)
+        return (
+            {**content, f"level{level}": load_queries(folder, level, notes)} if level else content
+        )
     except MissingDataError as error:
         # The toolbox root plays no part here, so advice about it would mislead.
         advice = (
             "The ground truth is the folder that holds the annotation files, such as"
-            f" annotations/vg_v1. They are in {DOWNLOAD}."
+            f" annotations/vg_v1. `twinbench download vg_v1` fetches them from {DOWNLOAD}."
         )
         message = str(error).replace(HOW_TO_GET_DATA, advice)
         raise MissingDataError("nlvd:missingData", message) from None

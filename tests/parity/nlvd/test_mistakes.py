@@ -26,7 +26,9 @@ def score_level_1(matlab, folder, im2rid='"1": [5]', queries='"1": [2]', encodin
     return assert_same_outcome(matlab, "nlvd", folder / "level_1.txt", folder)
 
 
-@pytest.mark.parametrize("im2rid", ['"1": 5', '"1": [5.0]', '"1": [5], "2": null'])
+@pytest.mark.parametrize(
+    "im2rid", ['"1": 5', '"1": [5.0]', '"1": ["5", 6]', '"1": [5.,],', '"1": [5], "2": null']
+)
 def test_other_spellings_of_an_id_list(matlab, tmp_path, im2rid):
     assert score_level_1(matlab, tmp_path, im2rid, '"1": 2.0').metrics["gAP@0.5"] == 1
 
@@ -34,8 +36,7 @@ def test_other_spellings_of_an_id_list(matlab, tmp_path, im2rid):
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        ({"im2rid": '"1": [5],'}, "file:json"),
-        ({"queries": '"1": [2.]'}, "file:json"),
+        ({"im2rid": '"1": [5],,'}, "file:json"),
         ({"encoding": "latin-1"}, "file:encoding"),
         ({"im2rid": '"01": [5]'}, "nlvd:annotationLayout"),
         ({"im2rid": '"1.jpg": [5]'}, "nlvd:annotationLayout"),

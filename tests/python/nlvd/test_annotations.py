@@ -99,7 +99,7 @@ def test_json_is_preferred_to_mat(tmp_path):
         ("mat", b"MATLAB 7.3 MAT-file".ljust(124) + b"\x00\x02IM", "nlvd:matVersion"),
         ("mat", b"<html>not found</html>", "nlvd:matFile"),
         ("json", b"[]", "nlvd:annotationLayout"),
-        ("json", b'{"im2rid": {"1": ["2"]}, "rid2r": {}, "tid2p": {}}', "nlvd:annotationLayout"),
+        ("json", b'{"im2rid": {"1": ["two"]}, "rid2r": {}, "tid2p": {}}', "nlvd:annotationLayout"),
         ("json", b'{"im2rid": {}, "rid2r": {"2": {"x": 1}}, "tid2p": {}}', "nlvd:annotationLayout"),
     ],
 )
@@ -117,7 +117,7 @@ def test_missing_data_says_where_it_looked_and_how_to_get_it(tmp_path):
         lambda: load_queries(tmp_path, 1),
         lambda: load_splits(tmp_path),
     ):
-        with pytest.raises(FileNotFoundError, match="Unpack http") as raised:
+        with pytest.raises(FileNotFoundError, match="twinbench download vg_v1") as raised:
             load()
         assert isinstance(raised.value, InputError)
         assert str(tmp_path) in str(raised.value)

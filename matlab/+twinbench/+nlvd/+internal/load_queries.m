@@ -1,13 +1,16 @@
-function queries = load_queries(folder, level)
+function queries = load_queries(folder, level, notes)
     %LOAD_QUERIES The text ids asked of each test image at level 1 or 2, in fields x<image id>.
 
+    if nargin < 3
+        notes = [];
+    end
     name = sprintf('level%d_im2p', level);
-    path = fullfile(folder, [name, '.json']);
-    if isfile(path)
-        queries = twinbench.internal.read_json(path);
+    path = twinbench.internal.find_file(folder, [name, '.json']);
+    if ~isempty(path)
+        queries = twinbench.internal.read_json(path, notes);
     else
-        path = fullfile(folder, [name, '.mat']);
-        if ~isfile(path)
+        path = twinbench.internal.find_file(folder, [name, '.mat']);
+        if isempty(path)
             twinbench.nlvd.internal.missing_data('%s has no %s.json or %s.mat.', ...
                                                  folder, name, name);
         end
@@ -18,6 +21,7 @@ function queries = load_queries(folder, level)
         end
         queries = variables.im2p;
     end
-    twinbench.nlvd.internal.check_id_lists(queries, path, 'each image id to a list of text ids');
+    queries = twinbench.nlvd.internal.id_lists(queries, path, ...
+                                               'each image id to a list of text ids');
     twinbench.nlvd.internal.check_image_keys(queries, path);
 end

@@ -1,20 +1,24 @@
-function content = load_regions(folder, subset)
+function content = load_regions(folder, subset, notes)
     %LOAD_REGIONS A subset's im2rid, rid2r and tid2p, each a struct with fields x<id>.
     %   They come from the subset's JSON, else the unsplit JSON, else the subset's .mat file.
     %   Regions are 0-based records with x, y, width, height and phrase_id.
 
+    if nargin < 3
+        notes = [];
+    end
     name = [subset, '_region_description'];
-    as_json = fullfile(folder, [name, '.json']);
-    as_mat = fullfile(folder, [name, '.mat']);
-    unsplit = fullfile(folder, 'region_description.json');
-    if isfile(as_json)
-        content = read_regions(as_json);
+    as_json = twinbench.internal.find_file(folder, [name, '.json']);
+    as_mat = twinbench.internal.find_file(folder, [name, '.mat']);
+    unsplit = twinbench.internal.find_file(folder, 'region_description.json');
+    has_splits = ~isempty(twinbench.internal.find_file(folder, 'subset_splits.json'));
+    if ~isempty(as_json)
+        content = read_regions(as_json, notes);
         content.rid2r = with_phrase_ids(content.rid2r, as_json);
-    elseif isfile(unsplit) && (isfile(fullfile(folder, 'subset_splits.json')) || ~isfile(as_mat))
-        content = split_off(folder, unsplit, subset);
-    elseif isfile(as_mat)
+    elseif ~isempty(unsplit) && (has_splits || isempty(as_mat))
+        content = split_off(folder, unsplit, subset, notes);
+    elseif ~isempty(as_mat)
         content = twinbench.nlvd.internal.read_mat_regions(as_mat, subset);
-        check_layout(content, as_mat);
+        content = checked(content, as_mat);
         content.rid2r = with_phrase_ids(content.rid2r, as_mat);
     else
         message = '%s has no %s.json, region_description.json or %s.mat.';
@@ -22,30 +26,42 @@ function content = load_regions(folder, subset)
     end
 end
 
-function content = read_regions(path)
-    content = twinbench.internal.read_json(path);
-    check_layout(content, path);
+function content = read_regions(path, notes)
+    content = twinbench.internal.read_json(path, notes);
+    content = checked(content, path);
 end
 
-function check_layout(content, path)
+function content = checked(content, path)
     is_record = @(value) isstruct(value) && isscalar(value);
     has_map = @(name) isfield(content, name) && is_record(content.(name));
     if ~is_record(content) || ~all(cellfun(has_map, {'im2rid', 'rid2r', 'tid2p'}))
         error('twinbench:nlvd:annotationLayout', ...
               '%s must be an object that holds the objects im2rid, rid2r and tid2p.', path);
     end
-    twinbench.nlvd.internal.check_id_lists(content.im2rid, path, ...
-                                           'each image id in im2rid to a list of region ids');
+    expected = 'each image id in im2rid to a list of region ids';
+    content.im2rid = twinbench.nlvd.internal.id_lists(content.im2rid, path, expected);
     twinbench.nlvd.internal.check_image_keys(content.im2rid, path);
 end
 
 function rid2r = with_phrase_ids(rid2r, path)
-    % Give every region the field phrase_id, which unsplit files call categ_id.
+    % Give every region a number in the field phrase_id, which unsplit files call categ_id.
     regions = struct2cell(rid2r);
     lacking = find(~cellfun(@isfield, regions, repmat({'phrase_id'}, size(regions))));
-    if isempty(lacking)
-        return
+    if ~isempty(lacking)
+        rid2r = with_renamed(rid2r, regions, lacking, path);
+        regions = struct2cell(rid2r);
     end
+    ids = cellfun(@(region) region.phrase_id, regions, 'UniformOutput', false);
+    as_text = cellfun('isclass', ids, 'char');
+    if any(as_text)
+        numbers = num2cell(twinbench.nlvd.internal.ids_from_text(ids(as_text)));
+        regions(as_text) = cellfun(@(region, id) setfield(region, 'phrase_id', id), ...
+                                   regions(as_text), numbers, 'UniformOutput', false); %#ok<SFLD>
+        rid2r = cell2struct(regions, fieldnames(rid2r), 1);
+    end
+end
+
+function rid2r = with_renamed(rid2r, regions, lacking, path)
     names = fieldnames(rid2r);
     renamable = cellfun(@isfield, regions(lacking), repmat({'categ_id'}, size(lacking)));
     if ~all(renamable)
@@ -67,13 +83,13 @@ function regions = renamed(regions)
     regions = rmfield(regions, 'categ_id');
 end
 
-function content = split_off(folder, path, subset)
+function content = split_off(folder, path, subset, notes)
     splits = twinbench.nlvd.internal.load_splits(folder);
     if ~isfield(splits, subset) && ~strcmp(subset, 'unused')
         twinbench.nlvd.internal.missing_data('%s has no subset "%s" in subset_splits.json.', ...
                                              folder, subset);
     end
-    whole = read_regions(path);
+    whole = read_regions(path, notes);
     if isfield(splits, subset)
         images = splits.(subset);
     else
@@ -83,8 +99,8 @@ function content = split_off(folder, path, subset)
     content.rid2r = with_phrase_ids(only(whole.rid2r, all_ids(content.im2rid)), path);
     text_ids = cellfun(@(region) region.phrase_id, struct2cell(content.rid2r));
     for level = 1:2
-        stem = fullfile(folder, sprintf('level%d_im2p', level));
-        if strcmp(subset, 'test') && (isfile([stem, '.json']) || isfile([stem, '.mat']))
+        has = @(form) ~isempty(twinbench.internal.find_file(folder, sprintf(form, level)));
+        if strcmp(subset, 'test') && (has('level%d_im2p.json') || has('level%d_im2p.mat'))
             text_ids = union(text_ids, ...
                              all_ids(twinbench.nlvd.internal.load_queries(folder, level)));
         end

@@ -11,7 +11,8 @@ function [data, options] = read(pred, gt, options, notes)
               'Level %d exists for the test subset only; score %s at level 0.', ...
               options.level, options.subset);
     end
-    data.truth = twinbench.nlvd.internal.read_truth(gt, options.subset, options.level);
+    data.truth = twinbench.nlvd.internal.read_truth(gt, options.subset, options.level, ...
+                                                    notes.for_truth());
     data.results = twinbench.nlvd.internal.read_results(pred, notes);
 
     images = data.results.block_image;
@@ -28,15 +29,16 @@ function [data, options] = read(pred, gt, options, notes)
     if ~isempty(unknown)
         notes.add('unknown-images', numel(unknown), 'subset', options.subset, 'image', unknown(1));
     end
+    twinbench.nlvd.internal.note_mixups(data.results, data.truth, notes);
 end
 
 function level = settled_level(pred, level, notes)
     name = '';
     if ischar(pred)
-        [~, stem, extension] = fileparts(pred);
-        name = [stem, extension];
+        name = twinbench.internal.file_name(pred);
     end
-    named = find(strcmpi(name, {'level_0.txt', 'level_1.txt', 'level_2.txt'})) - 1;
+    names = {'level_0.txt', 'level_1.txt', 'level_2.txt'};
+    named = find(strcmpi(name, names) | strcmpi(name, strcat(names, '.gz'))) - 1;
     if ~isempty(level)
         notes.add('other-level', any(named ~= level), 'name', name, 'level', level);
     elseif isempty(named)

@@ -2,14 +2,15 @@ function lines = read_result_lines(path, notes)
     %READ_RESULT_LINES The image headers and query lines of a result file.
     %   LINES has a row for each in is_header, ids and box_count, and a row for each box in values.
 
-    bytes = twinbench.internal.read_bytes(path);
+    bytes = twinbench.internal.read_bytes(path, notes);
     lines_before = 0;
     inside_block = false;
     parts = {struct('is_header', false(0, 1), 'ids', zeros(0, 1), 'box_count', zeros(0, 1), ...
                     'values', zeros(0, 5))};
     done = 0;
+    room = twinbench.internal.limit('malformed_lines');
     while done < numel(bytes)
-        chunk = next_chunk(bytes, done);
+        chunk = next_chunk(bytes, done, path);
         done = done + numel(chunk);
         ends = find(chunk == uint8(10))';
         starts = [1; ends(1:end - 1, 1) + 1];
@@ -21,34 +22,35 @@ function lines = read_result_lines(path, notes)
         inside_block = inside_block || any(used);
 
         if ~all(used)
-            skipped = numbers(~used & holds_any(chunk > uint8(32), ends));
+            has_text = holds_any(chunk > uint8(32), ends);
+            skipped = numbers(~used & has_text);
             notes.add('skipped-lines', numel(skipped), 'line', min(skipped));
+            notes.add('blank-lines', nnz(~has_text), 'line', min(numbers(~has_text)));
             chunk = chunk(used(twinbench.internal.expand([], ends - starts + 1)));
         end
-        if ~isempty(chunk)
-            parts{end + 1} = scan(chunk, is_header(used)); %#ok<AGROW>
-            if isempty(parts{end})
-                report_first_fault(path, chunk, is_header(used), numbers(used));
-            end
-        end
+        [found, room] = scan_around_faults(path, chunk, is_header(used), numbers(used), ...
+                                           room, notes);
+        parts = [parts, found]; %#ok<AGROW>
     end
     parts = [parts{:}];
     lines = struct('is_header', vertcat(parts.is_header), 'ids', vertcat(parts.ids), ...
                    'box_count', vertcat(parts.box_count), 'values', vertcat(parts.values));
 end
 
-function chunk = next_chunk(bytes, done)
+function chunk = next_chunk(bytes, done, path)
     % Whole lines that end in a newline, few enough that the working arrays stay in the cache.
-    span = 2^20;
-    while done + span < numel(bytes)
-        last = find(bytes(done + 1:done + span) == uint8(10), 1, 'last');
-        if ~isempty(last)
-            chunk = bytes(done + 1:done + last);
-            return
+    longest = twinbench.internal.limit('line_bytes');
+    chunk = bytes(done + 1:min(done + 2^20, end));
+    last = find(chunk == uint8(10), 1, 'last');
+    if isempty(last)
+        chunk = [bytes(done + 1:min(done + longest + 1, end)), uint8(10)];
+        last = find(chunk == uint8(10), 1);
+        if last > longest + 1
+            error('twinbench:limit:line', '%s has a line of over %d bytes, which is the limit.', ...
+                  path, longest);
         end
-        span = 2 * span;
     end
-    chunk = [bytes(done + 1:end), uint8(10)];
+    chunk = chunk(1:last);
 end
 
 function found = holds_any(mask, ends)
@@ -88,19 +90,46 @@ function lines = scan(chunk, is_header)
     end
 end
 
-function report_first_fault(path, chunk, is_header, numbers)
-    bounds = [0, find(chunk == uint8(10))];
-    is_sound = @(first, last) ~isempty(scan(chunk(bounds(first) + 1:bounds(last + 1)), ...
-                                            is_header(first:last)));
-    bad = twinbench.internal.first_unsound(numel(is_header), is_sound);
+function [parts, room] = scan_around_faults(path, chunk, is_header, numbers, room, notes)
+    % Find malformed lines by halving, so that one parser decides what is malformed. ROOM is how
+    % many more of them may be listed.
+    parts = {};
+    if isempty(chunk)
+        return
+    end
+    lines = scan(chunk, is_header);
+    if ~isempty(lines)
+        parts = {lines};
+        notes.add('decimal-coordinates', nnz(any(mod(lines.values(:, 1:4), 1), 2)));
+    elseif isscalar(is_header)
+        notes.refuse_each(1, 'twinbench:nlvd:resultLine', ...
+                          @(~) fault(path, chunk, is_header, numbers));
+        room = room - 1;
+        if room == 0
+            error('twinbench:limit:faults', ...
+                  '%s was not read beyond its first %d malformed lines.', ...
+                  path, twinbench.internal.limit('malformed_lines'));
+        end
+    else
+        half = floor(numel(is_header) / 2);
+        cut = max(find(chunk == uint8(10), half));
+        [parts, room] = scan_around_faults(path, chunk(1:cut), is_header(1:half), ...
+                                           numbers(1:half), room, notes);
+        [later, room] = scan_around_faults(path, chunk(cut + 1:end), is_header(half + 1:end), ...
+                                           numbers(half + 1:end), room, notes);
+        parts = [parts, later];
+    end
+end
+
+function message = fault(path, line, is_header, number)
     wanted = ['a query line, such as ''3: [y1, x1, y2, x2, score]''. Each box needs five ', ...
               'finite numbers, written with decimal points'];
-    if is_header(bad)
+    if is_header
         wanted = 'an image header, such as ''7:''. Query lines start with a tab or a space';
     end
-    shown = chunk(bounds(bad) + 1:min(bounds(bad + 1), bounds(bad) + 81));
-    shown(shown > 127) = '?';
-    error('twinbench:nlvd:resultLine', ...
-          '%s, line %d: ''%s'' is not %s, and ids are whole numbers from 0 to %d.', path, ...
-          numbers(bad), strtrim(char(shown)), wanted, twinbench.nlvd.internal.id_limit() - 1);
+    line((line < 32 & line ~= 9 & line ~= 10) | line > 126) = '?';
+    shown = strtrim(char(line));
+    message = sprintf('%s, line %d: ''%s'' is not %s, and ids are whole numbers from 0 to %d.', ...
+                      path, number, shown(1:min(80, end)), wanted, ...
+                      twinbench.nlvd.internal.id_limit() - 1);
 end

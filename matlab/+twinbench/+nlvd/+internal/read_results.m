@@ -8,8 +8,10 @@ function results = read_results(pred, notes)
     else
         lines = struct_lines(pred);
     end
-    is_query = ~lines.is_header;
+    % In a check, the header of the first lines may have been malformed and dropped.
     block = cumsum(lines.is_header);
+    is_query = ~lines.is_header & block > 0;
+    lines.values(1:sum(lines.box_count(block == 0)), :) = [];
     results.block_image = lines.ids(lines.is_header, 1);
     results.line_block = block(is_query, 1);
     results.line_text = lines.ids(is_query, 1);

@@ -1,4 +1,4 @@
-function truth = read_truth(gt, subset, level)
+function truth = read_truth(gt, subset, level, notes)
     %READ_TRUTH The annotations of one subset and level, as columns.
     %   GT is an annotation folder, or a struct with the same content. TRUTH has the sorted images,
     %   the sorted asked and positive queries (see ID_LIMIT), and each positive query's box_start
@@ -8,7 +8,7 @@ function truth = read_truth(gt, subset, level)
     content = gt;
     if ischar(gt)
         source = gt;
-        content = load_folder(gt, subset, level);
+        content = load_folder(gt, subset, level, notes);
     elseif ~isstruct(gt)
         % An nlvd_dataset has the same fields, but its subset may not be the one that is cited.
         error('twinbench:nlvd:annotations', ...
@@ -25,12 +25,12 @@ function truth = read_truth(gt, subset, level)
     end
 end
 
-function content = load_folder(folder, subset, level)
+function content = load_folder(folder, subset, level, notes)
     try
-        content = twinbench.nlvd.internal.load_regions(folder, subset);
+        content = twinbench.nlvd.internal.load_regions(folder, subset, notes);
         if level > 0
             name = sprintf('level%d', level);
-            content.(name) = twinbench.nlvd.internal.load_queries(folder, level);
+            content.(name) = twinbench.nlvd.internal.load_queries(folder, level, notes);
         end
     catch failure
         if ~strcmp(failure.identifier, 'twinbench:nlvd:missingData')
@@ -38,9 +38,9 @@ function content = load_folder(folder, subset, level)
         end
         % The toolbox root plays no part here, so advice about it would mislead.
         advice = [' The ground truth is the folder that holds the annotation files, such as ', ...
-                  'annotations/vg_v1. They are in $1.'];
+                  'annotations/vg_v1. `twinbench download vg_v1` fetches them from $1.'];
         error(failure.identifier, '%s', ...
-              regexprep(failure.message, ' Unpack (http\S+) so that .*$', advice));
+              regexprep(failure.message, ' Run `twinbench download .*(http\S+) so .*$', advice));
     end
 end
 

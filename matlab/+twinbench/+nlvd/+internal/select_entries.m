@@ -14,6 +14,8 @@ function entries = select_entries(truth, results, level, quirks, notes)
     asked = ismember(query, truth.asked);
     notes.add('repeated-lines', nnz(~first));
     notes.add('extra-queries', nnz(~asked));
+    is_empty = results.line_box_count(line) == 0;
+    notes.add('empty-answers', nnz(ismember(query(is_empty), truth.positive)));
     if ~ismember('repeated-lines', quirks)
         first_block = first_block_of_image(truth, query, block);
         block = first_block(image_of(query), 1);

@@ -1,0 +1,22 @@
+function [answered, total] = check(pred, gt, options, notes)
+    %CHECK How many images have a query line, and how many are asked anything.
+
+    total = [];
+    if isempty(gt)
+        results = twinbench.nlvd.internal.read_results(pred, notes);
+        twinbench.nlvd.internal.note_mixups(results, [], notes);
+        answered = numel(unique(results.block_image(results.line_block)));
+        if answered == 0
+            error('twinbench:nlvd:noMatch', 'The prediction has no query line.');
+        end
+        return
+    end
+    [data, options] = twinbench.nlvd.internal.read(pred, gt, options, notes);
+    every_quirk = twinbench.internal.quirks_of(twinbench.internal.catalog('nlvd'), 'published');
+    twinbench.nlvd.internal.select_entries(data.truth, data.results, options.level, ...
+                                           every_quirk, notes);
+    image_index = floor(data.truth.asked / twinbench.nlvd.internal.id_limit()) + 1;
+    asked = data.truth.images(unique(image_index));
+    answered = nnz(ismember(asked, data.results.block_image(data.results.line_block)));
+    total = numel(asked);
+end

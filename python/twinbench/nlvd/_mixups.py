@@ -1,0 +1,53 @@
+"""Notes on boxes that were probably written in another convention."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from twinbench._boxes import pixel_iou
+from twinbench._groups import Floats, expand, find_sorted, starts_of
+from twinbench._mixups import reads_better
+from twinbench._notes import Notes
+from twinbench.nlvd._results import Results
+from twinbench.nlvd._truth import ID_LIMIT, Truth
+
+_MOST_BOXES = 20_000
+_FEWEST_BOXES = 5
+
+
+def note_mixups(results: Results, truth: Truth | None, notes: Notes) -> None:
+    """Judge the first box of each line; with `truth`, of each line that answers a positive query."""
+    line = np.flatnonzero(results.line_box_count)
+    if truth is not None:
+        image = find_sorted(results.block_image, truth.images)[results.line_block[line]]
+        place = find_sorted(image * ID_LIMIT + results.line_text[line], truth.positive)
+        line, place = line[place >= 0], place[place >= 0][:_MOST_BOXES]
+    boxes = results.boxes[starts_of(results.line_box_count)[line[:_MOST_BOXES]]]
+    if len(boxes) < _FEWEST_BOXES:
+        return
+
+    # Fractions of the image lie in 0..1, or in 1..2 once Python's writer has added 1.
+    tiny = np.sum(((boxes >= 0) & (boxes <= 2)).all(axis=1))
+    inverted = np.sum((boxes[:, 2:] < boxes[:, :2]).any(axis=1) & (boxes[:, 2:] > 0).all(axis=1))
+    if tiny >= 0.9 * len(boxes):
+        notes.add("unit-coordinates", tiny, total=len(boxes))
+    elif inverted >= max(0.2 * len(boxes), _FEWEST_BOXES):
+        notes.add("sizes-as-corners", inverted, total=len(boxes))
+    elif truth is not None:
+        box, true = expand(truth.box_start[place], truth.box_count[place])
+        _note_other_readings(boxes[box], truth.boxes[true], notes)
+
+
+def _note_other_readings(boxes: Floats, true: Floats, notes: Notes) -> None:
+    def hits(predicted: Floats, against: Floats) -> int:
+        return int(np.sum(pixel_iou(predicted, against) >= 0.5))
+
+    swapped, unrelated = boxes[:, [1, 0, 3, 2]], np.roll(true, len(true) // 2, axis=0)
+    if reads_better(hits(swapped, true), hits(boxes, true), hits(swapped, unrelated)):
+        notes.add("swapped-axes", hits(swapped, true), given=hits(boxes, true))
+
+    # A detector's own bias hides a shift of one pixel, so only exact copies are evidence.
+    exact = {shift: np.sum((boxes + shift == true).all(axis=1)) for shift in (0, 1, -1)}
+    for shift in (1, -1):
+        if reads_better(exact[shift], exact[0], exact[-shift]):
+            notes.add("off-by-one", exact[shift], given=exact[0], shift=shift)

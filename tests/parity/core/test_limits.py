@@ -1,0 +1,49 @@
+"""Input past a stated limit is refused within a cap on memory and time."""
+
+import gzip
+import shutil
+
+import pytest
+
+from support import FIXTURES
+from support.capped import capped_outcomes
+from support.parity import assert_same_outcome
+
+GT = FIXTURES / "nlvd" / "three-images"
+PRED = FIXTURES / "nlvd" / "missing-image" / "level_0.txt"
+
+
+def test_the_cap_leaves_room_for_a_sound_file():
+    assert capped_outcomes("nlvd", PRED, GT) == ("scored",) * 2
+
+
+def test_a_gzip_file_of_two_gigabytes(tmp_path):
+    gt = shutil.copytree(GT, tmp_path / "gt")
+    (gt / "test_region_description.json").write_bytes(gzip.compress(b" " * 2**24) * 128)
+    assert capped_outcomes("nlvd", PRED, gt) == ("twinbench:archive:size",) * 2
+
+
+def test_an_endless_line(tmp_path):
+    (tmp_path / "level_0.txt").write_bytes(b"1:\n\t2:" + b" [1, 1, 9, 9, 1]" * 2_200_000)
+    assert capped_outcomes("nlvd", tmp_path / "level_0.txt", GT) == ("twinbench:limit:line",) * 2
+
+
+@pytest.mark.parametrize("level", [b"[", b'["]",', b'["\\\\",'])
+def test_deep_nesting(tmp_path, level):
+    (tmp_path / "test_region_description.json").write_bytes(level * 500_000 + b"]" * 500_000)
+    assert capped_outcomes("nlvd", PRED, tmp_path) == ("twinbench:limit:depth",) * 2
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (gzip.compress(PRED.read_bytes())[:-6], "archive:damaged"),
+        (PRED.read_text().encode("utf-32"), "file:encoding"),
+        (PRED.read_text().encode("utf-16")[:-1], "file:encoding"),
+    ],
+    ids=["cut gzip", "utf-32", "cut utf-16"],
+)
+def test_an_unreadable_form_is_named(matlab, tmp_path, content, cause):
+    (tmp_path / "level_0.txt").write_bytes(content)
+    error = assert_same_outcome(matlab, "nlvd", tmp_path / "level_0.txt", GT)
+    assert error.identifier == f"twinbench:{cause}"

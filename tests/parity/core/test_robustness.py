@@ -1,0 +1,86 @@
+"""Every benchmark's sample, as people save it and as it gets damaged."""
+
+import json
+import os
+import random
+
+import pytest
+
+import twinbench
+from support import FIXTURES
+from support.bridge import MatlabError
+from support.parity import assert_same_findings, assert_same_outcome
+from support.samples import SAMPLES, Sample
+from support.variations import VARIATIONS, mutated
+
+MUTATIONS = int(os.environ.get("TWINBENCH_MUTATIONS", "30"))
+
+
+def test_every_benchmark_has_a_sample():
+    cases = (json.loads((FIXTURES / name / "expected.json").read_bytes()) for name in SAMPLES)
+    assert {case["benchmark"] for case in cases} == set(twinbench.benchmarks())
+
+
+@pytest.mark.parametrize("name", SAMPLES)
+def test_saved_forms_score_as_the_clean_files(matlab, tmp_path, name, subtests):
+    clean = Sample.copied(name, tmp_path)
+    expected = twinbench.evaluate(clean.benchmark, **clean.given)
+    for form, (suffixes, change) in VARIATIONS.items():
+        sample = Sample.copied(name, tmp_path / form)
+        if sample.vary(suffixes, change):
+            with subtests.test(form):
+                before = sorted((tmp_path / form).rglob("*"))
+                report = assert_same_outcome(matlab, sample.benchmark, **sample.given)
+                assert isinstance(report, twinbench.Report), report
+                assert (report.metrics, report.signature) == (expected.metrics, expected.signature)
+                assert sorted((tmp_path / form).rglob("*")) == before
+
+
+@pytest.mark.parametrize("name", SAMPLES)
+def test_a_check_rules_out_a_form_that_the_published_tool_refuses(matlab, tmp_path, name):
+    sample = Sample.copied(name, tmp_path)
+    before = assert_same_findings(matlab, sample.benchmark, **sample.given)
+    assert before.coverage["answered"] > 0
+    sample.vary(*VARIATIONS["gzip"])
+    for gt in (sample.given["gt"], None):
+        after = assert_same_findings(matlab, sample.benchmark, **sample.given | {"gt": gt})
+        assert {note.code for note in after.problems} - {note.code for note in before.problems}
+
+
+@pytest.mark.parametrize("side", ["pred", "truth"])
+@pytest.mark.parametrize("name", SAMPLES)
+def test_damage_gives_equal_scores_or_an_input_error(matlab, tmp_path, name, side):
+    sample, rng = Sample.copied(name, tmp_path), random.Random(name)
+    files = sample.files("pred")
+    if side == "truth":
+        files = [file for file in sample.files() if file not in files] or files
+    for _ in range(MUTATIONS):
+        file = rng.choice(files)
+        original = file.read_bytes()
+        file.write_bytes(mutated(original, rng))
+        protocol = rng.choice(["published", "strict"])
+        print(file.name, protocol, file.read_bytes()[:4000])
+        python, twin = scores_in_both(matlab, sample, protocol)
+        if python and twin:
+            assert twin == pytest.approx(python, abs=1e-9)
+        if side == "pred":
+            findings = twinbench.check(sample.benchmark, **sample.given)
+            assert python or not findings.fit
+        file.write_bytes(original)
+
+
+def scores_in_both(matlab, sample, protocol):
+    """Return each language's metrics, or None where it raised an input error."""
+    given = sample.given | {"protocol": protocol}
+    try:
+        python = twinbench.evaluate(sample.benchmark, **given).metrics
+    except twinbench.InputError:
+        python = None
+    inputs = [sample.benchmark, given.pop("pred"), given.pop("gt"), *sum(given.items(), ())]
+    try:
+        matlab.run("text = twinbench.to_json(twinbench.evaluate(inputs{:}));", inputs=inputs)
+    except MatlabError as error:
+        if not error.identifier.startswith("twinbench:"):
+            raise
+        return python, None
+    return python, json.loads(matlab.get("text"))["metrics"]
