@@ -11,7 +11,9 @@ function demo(root)
     if nargin < 1
         root = '';
     end
-    sections = {@twinbench.internal.demo.nlvd};
+    sections = {@twinbench.internal.demo.nlvd, @twinbench.internal.demo.pose, ...
+                @twinbench.internal.demo.icdar13, @twinbench.internal.demo.ctdar, ...
+                @twinbench.internal.demo.tablebank};
     for k = 1:numel(sections)
         run_section(sections{k}, twinbench.internal.plain_text(root));
     end

@@ -5,9 +5,9 @@ from __future__ import annotations
 import tempfile
 from pathlib import Path
 
-from twinbench._demo import nlvd
+from twinbench._demo import ctdar, icdar13, nlvd, pose, tablebank
 
-_SECTIONS = (nlvd,)
+_SECTIONS = (nlvd, pose, icdar13, ctdar, tablebank)
 
 
 def run(root: Path | None = None) -> None:
