@@ -21,8 +21,8 @@ function inflated = inflate_gzip(bytes, source, limit)
 end
 
 function [inflated, sound] = with_zlib(bytes, limit)
-    % Octave reports no fault in a compressed stream; it just stops. So a last member is added,
-    % holding 'twinbench', and comes out only if all before it passed their checksums.
+    % Octave can stop in a damaged stream without a word. So a last member is added, holding
+    % 'twinbench', which comes out only if all before it passed their checksums.
     mark = uint8('twinbench');
     member = [31 139 8 0 0 0 0 0 0 255, 1 9 0 246 255, mark, 218 109 249 97, 9 0 0 0];
     inflated = zeros(1, 0, 'uint8');
@@ -53,7 +53,12 @@ function inflated = read_compressed(bytes, limit)
     pieces = {zeros(0, 1, 'uint8')};
     piece_size = 2^22;
     while (numel(pieces) - 1) * piece_size <= limit
-        pieces{end + 1} = fread(file, piece_size, '*uint8'); %#ok<AGROW>
+        try
+            pieces{end + 1} = fread(file, piece_size, '*uint8'); %#ok<AGROW>
+        catch
+            % Octave takes zlib's error code for a count, and fails to allocate so much.
+            break
+        end
         if numel(pieces{end}) < piece_size
             break
         end

@@ -109,8 +109,8 @@ def _spans(indices: list[str | None], place_of: Callable[[int], str]) -> Ints:
     values = to_numbers(indices)
     for faulty in np.flatnonzero((values != np.floor(values)) | (np.abs(values) > LARGEST_INDEX)):
         message = (
-            f"{place_of(int(faulty) // 4)}: a cell needs start-row and start-col. These, end-row and"
-            " end-col must be whole numbers no larger than 1e15."
+            f"{place_of(int(faulty) // 4)}: a cell needs start-row and start-col. These, end-row"
+            " and end-col must be whole numbers no larger than 1e15."
         )
         raise InputError("ctdar:index", message)
     return values.astype(np.int64).reshape(-1, 4)

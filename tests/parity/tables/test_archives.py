@@ -1,0 +1,149 @@
+"""Archives give the same members in both languages, and put nothing on the disk."""
+
+import gzip
+import io
+import random
+import stat
+import tarfile
+import zipfile
+
+import pytest
+
+from support.bridge import MatlabError
+from support.parity import assert_same_outcome
+from twinbench import InputError
+from twinbench.tables import write_ctdar
+from twinbench.tables._archives import MOST_BYTES, read_archive
+
+WANTED = {
+    "../up.xml": b"<up/>",
+    "./a.XML": b"",
+    "deep/" * 30 + "b.xml": random.Random(0).randbytes(70_000),
+    "é.xml": b"<d>" + b"<cell/>" * 500 + b"</d>",
+}
+FILES = {**WANTED, "__MACOSX/a.xml": b"x", "out/._a.xml": b"x", "notes.txt": b"x"}
+
+
+def tar_of(files, form=tarfile.PAX_FORMAT):
+    buffer = io.BytesIO()
+    with tarfile.open(fileobj=buffer, mode="w", format=form) as archive:
+        for name, content in files.items():
+            entry = tarfile.TarInfo(name)
+            entry.size = len(content or b"")
+            if content is None:
+                entry.type, entry.linkname = tarfile.SYMTYPE, "é.xml"
+            archive.addfile(entry, io.BytesIO(content or b""))
+    return buffer.getvalue()
+
+
+def zip_of(files, method=zipfile.ZIP_DEFLATED):
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for name, content in files.items():
+            entry = zipfile.ZipInfo(name)
+            entry.external_attr = (stat.S_IFLNK if content is None else stat.S_IFREG) << 16
+            archive.writestr(entry, "é.xml" if content is None else content, method)
+    return buffer.getvalue()
+
+
+def zip64_of(files):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(zipfile, "ZIP64_LIMIT", 500)
+        return zip_of(files)
+
+
+PACKERS = {
+    "pax": tar_of,
+    "gnu": lambda files: tar_of(files, tarfile.GNU_FORMAT),
+    "ustar": lambda files: tar_of(files, tarfile.USTAR_FORMAT),
+    "gzip": lambda files: gzip.compress(tar_of(files)),
+    "padded gzip": lambda files: gzip.compress(tar_of(files)) + bytes(100),
+    "zip": zip_of,
+    "stored zip": lambda files: zip_of(files, zipfile.ZIP_STORED),
+    "zip64": zip64_of,
+}
+
+
+def flipped(data, at):
+    return data[:at] + bytes([data[at] ^ 1]) + data[at:][1:]
+
+
+def read_in_matlab(matlab, path):
+    matlab.run("m = twinbench.tables.internal.read_archive(file, '.xml');", file=path)
+    columns = (matlab.get("m.path"), matlab.get("m.content"), matlab.get("num2cell(m.is_link)"))
+    return [
+        (name, None if link else data.tobytes()) for name, data, link in zip(*columns, strict=True)
+    ]
+
+
+@pytest.mark.parametrize("kind", PACKERS)
+def test_members(matlab, tmp_path, kind):
+    path = tmp_path / "in" / "it's $(a) [1].tgz"
+    path.parent.mkdir()
+    path.write_bytes(PACKERS[kind]({**FILES, "link.xml": None}))
+    expected = sorted({**WANTED, "link.xml": None}.items())
+    assert [(member.path, member.content) for member in read_archive(path, ".xml")[0]] == expected
+    assert read_in_matlab(matlab, path) == expected
+    assert set(tmp_path.rglob("*")) == {path.parent, path}
+
+
+REFUSED = {
+    "empty": lambda: b"",
+    "text": lambda: b"<document/>" * 100,
+    "gzip of text": lambda: gzip.compress(b"<document/>"),
+    "cut gzip": lambda: PACKERS["gzip"](FILES)[:-6],
+    "gzip checksum": lambda: flipped(PACKERS["gzip"](FILES), -6),
+    "cut tar": lambda: tar_of(FILES)[:1024],
+    "tar header": lambda: flipped(tar_of(FILES), 1030),
+    "cut zip": lambda: zip_of(FILES)[:-30],
+    "zip checksum": lambda: flipped(PACKERS["stored zip"](FILES), 5000),
+    "other method": lambda: zip_of(FILES, zipfile.ZIP_BZIP2),
+    "too large": lambda: gzip.compress(bytes(1 << 20)) * ((MOST_BYTES >> 20) + 1),
+}
+
+
+@pytest.mark.parametrize("name", REFUSED)
+def test_refusals(matlab, tmp_path, name):
+    (tmp_path / "a").write_bytes(REFUSED[name]())
+    with pytest.raises(InputError) as python:
+        read_archive(tmp_path / "a", ".xml")
+    with pytest.raises(MatlabError) as twin:
+        read_in_matlab(matlab, tmp_path / "a")
+    cause = "size" if name == "too large" else "damaged"
+    assert python.value.identifier == twin.value.identifier == f"twinbench:archive:{cause}"
+
+
+@pytest.mark.parametrize(("kind", "notes"), [("gzip", []), ("zip", ["other-archive"])])
+def test_an_archive_scores_as_its_folder(matlab, tmp_path, kind, notes):
+    (page,) = write_ctdar(tmp_path / "gt", {"p": [[0, 0, 9, 9]]})
+    inputs = (tmp_path / "a", tmp_path / "gt")
+    inputs[0].write_bytes(PACKERS[kind]({"out\\p.xml": page.read_bytes(), "q.xml": None}))
+    report = assert_same_outcome(matlab, "ctdar", *inputs, track="A")
+    assert report.metrics["wavg_f1"] == 1
+    assert [note.code for note in report.notes] == [*notes, "archive-links"]
+
+    inputs[0].write_bytes(PACKERS[kind]({"notes.txt": b""}))
+    refusal = assert_same_outcome(matlab, "ctdar", *inputs, track="A")
+    assert refusal.identifier == "twinbench:ctdar:noMatch"
+
+
+def test_the_inflater_that_matlab_itself_uses(matlab):
+    """Stored, fixed and dynamic blocks, a named member, padding; then damage and the limit."""
+    rng = random.Random(0)
+    pieces = [b"stored", b"", b"fixed" * 90, bytes(rng.choices(b"<cell/> 0123", k=700)) * 2]
+    named = io.BytesIO()
+    with gzip.GzipFile("name", "wb", fileobj=named) as file:
+        file.write(pieces[3])
+    data = (
+        gzip.compress(pieces[0], 0) + b"".join(map(gzip.compress, pieces[1:3])) + named.getvalue()
+    )
+
+    def inflated(data, limit=1e6):
+        matlab.run("[out, sound] = twinbench.internal.inflate_plain(data, n);", data=data, n=limit)
+        return matlab.get("out").tobytes() if matlab.get("sound") else None
+
+    assert inflated(data + bytes(20)) == b"".join(pieces)
+    for broken in (b"", data[:-3], data[:100], flipped(data, 17)):
+        assert inflated(broken) is None
+    assert inflated(data, 50) is None
+    assert 50 < matlab.get("numel(out)") < 400
