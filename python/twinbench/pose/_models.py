@@ -46,7 +46,7 @@ def read_model(path: PathLike, notes: Notes) -> Model:
 
 
 def _read_xyz(path: PathLike, notes: Notes) -> Floats:
-    text = re.sub(rb"#[^\n]*", b"", read_bytes(path))
+    text = re.sub(rb"#[^\n]*", b"", read_bytes(path, notes))
     if b"," in text and re.search(rb";|[0-9.][ \t]+[-+0-9.]", text):
         message = (
             f"{path} has commas and another separator, so the commas may be decimal marks."

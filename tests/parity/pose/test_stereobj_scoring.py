@@ -79,7 +79,7 @@ ALL_NULL = ["missing-frames", "missing-classes", "pose-shape"]
     ("pred", "gt", "options", "expected"),
     [
         (one(), one(), {}, []),
-        ("\ufeff" + one().replace(":", ":\r\n"), one(SQUARE), {}, []),
+        ("\ufeff" + one().replace(":", ":\r\n"), one(SQUARE), {}, ["saved-form"]),
         (one('null,"07":POSE'), one(), {}, []),
         (one("null"), one(), {}, ALL_NULL),
         (one(SQUARE), one(), {}, ["pose-shape"]),
@@ -139,6 +139,7 @@ LABEL_FILE, SPLIT_FILE = "a/000001_rt_label.json", "split/test_hammer.json"
     ("name", "text", "expected"),
     [
         (LABEL_FILE, LABEL.replace('"t":[0,0,1]', '"t":[[0],[0],[1.]]'), ["lenient-json"]),
+        (LABEL_FILE, "\ufeff" + LABEL, ["saved-form"]),
         (LABEL_FILE, None, "file:missing"),
         (LABEL_FILE, "", "file:json"),
         (LABEL_FILE, f"{LABEL},{LABEL}", "file:json"),
@@ -160,7 +161,7 @@ def test_odd_roots(matlab, tmp_path, name, text, expected):
     (root / SPLIT_FILE).write_text('{"a":["000001"]}')
     (root / name).unlink()
     if text is not None:
-        (root / name).write_text(text)
+        (root / name).write_bytes(text.encode())
     pred = tmp_path / "pred.json"
     pred.write_text(merged('"a":{"000001":POSE}', '"cls_type":"hammer","split":"test",'))
     assert outcome(matlab, pred, root) == expected

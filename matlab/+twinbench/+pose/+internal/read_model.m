@@ -26,7 +26,7 @@ function model = read_model(path, notes)
 end
 
 function points = read_xyz(path, notes)
-    text = uncommented(path);
+    text = uncommented(path, notes);
     if any(text == ',') && ~isempty(regexp(text, ';|[0-9.][ \t]+[-+0-9.]', 'once'))
         error('twinbench:pose:model', ...
               ['%s has commas and another separator, so the commas may be decimal marks. ', ...
@@ -48,7 +48,7 @@ function points = read_xyz(path, notes)
 end
 
 function points = read_obj(path)
-    text = [uncommented(path), newline];
+    text = [uncommented(path, []), newline];
     [first, last, line] = words_of(text);
     opens = line ~= [0; line(1:end - 1)];
     v = twinbench.internal.where(opens & first == last & reshape(text(first), [], 1) == 'v' & ...
@@ -64,8 +64,8 @@ function points = read_obj(path)
     points = reshape(twinbench.pose.internal.numbers_of(text(kept'), path, 'vertex', 1), 3, [])';
 end
 
-function text = uncommented(path)
-    bytes = twinbench.internal.read_bytes(path);
+function text = uncommented(path, notes)
+    bytes = twinbench.internal.read_bytes(path, notes);
     % REGEXPREP refuses text that is not UTF-8, and only a comment or a name may hold any.
     bytes(bytes > 127) = '?';
     text = reshape(regexprep(char(bytes), '#[^\n]*', ''), 1, []);

@@ -76,11 +76,12 @@ end
 
 function [tree, labels] = parsed_together(paths, notes)
     % One long list parses far faster than many small files.
-    pieces = [cellfun(@twinbench.internal.read_bytes, paths', 'UniformOutput', false)
+    found = twinbench.internal.Notes();
+    bytes_of = @(path) twinbench.internal.read_bytes(path, found);
+    pieces = [cellfun(bytes_of, paths', 'UniformOutput', false)
               repmat({uint8(',')}, 1, numel(paths))];
     pieces{end} = uint8(']');
     joined = [uint8('['), pieces{:}];
-    found = twinbench.internal.Notes();
     try
         tree = twinbench.internal.JsonTree(paths{1}, found, joined);
         labels = tree.children(1);
