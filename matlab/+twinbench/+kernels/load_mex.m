@@ -34,7 +34,10 @@ function found = look_for(kernel, backend)
                                  needs.(backend));
         return
     end
+    % Octave would repeat its warnings about folders that are on the path already.
+    before = warning('off', 'Octave:shadowed-function');
     addpath(target.built{1}, '-end');
+    warning(before);
     try
         mex_function = str2func(target.name);
         found.detail = mex_function();

@@ -15,7 +15,8 @@ function target = mex_target(kernel, backend)
     target.built = {};
     if isfile(target.source)
         target.name = [target.prefix, twinbench.internal.checksum(sources(target.source))];
-        target.built = target.folders(isfile(fullfile(target.folders, [target.name, '.', mexext()])));
+        files = fullfile(target.folders, [target.name, '.', mexext()]);
+        target.built = target.folders(isfile(files));
     end
 end
 

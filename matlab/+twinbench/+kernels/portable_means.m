@@ -65,7 +65,8 @@ function [inverses, strain] = inverted(rotations)
     c = rotations(:, 3, :);
     adjugate = [cross(b, c, 1), cross(c, a, 1), cross(a, b, 1)];
     inverses = permute(adjugate, [2, 1, 3]) ./ sum(a .* adjugate(:, 1, :), 1);
-    strain = sum((sum(rotations.^2, 1) - 1).^2, 2) + 2 * sum(sum([a .* b, b .* c, c .* a], 1).^2, 2);
+    strain = sum((sum(rotations.^2, 1) - 1).^2, 2) + ...
+             2 * sum(sum([a .* b, b .* c, c .* a], 1).^2, 2);
     strain = reshape(sqrt(strain), 1, []);
 end
 

@@ -98,7 +98,9 @@ def _agrees_with_cpu() -> bool:
         (mean_paired(points, first, second), portable.mean_paired(points, first, second)),
         (mean_nearest(points, first, second), portable.mean_nearest(points, first, second, 1)),
     ]
-    return all(np.allclose(np.array(gpu), np.array(cpu), rtol=0, atol=1e-12) for gpu, cpu in answers)
+    return all(
+        np.allclose(np.array(gpu), np.array(cpu), rtol=0, atol=1e-12) for gpu, cpu in answers
+    )
 
 
 def _queries_per_launch(points: Floats) -> int:
