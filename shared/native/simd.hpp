@@ -81,8 +81,14 @@ constexpr int kWidth = 4;
 // These become NEON on Arm and SSE2 on x86.
 typedef float Floats __attribute__((vector_size(16)));
 typedef double Doubles __attribute__((vector_size(16)));
-template <class V> V lesser(V a, V b) { return a < b ? a : b; }
-template <class V> V greater(V a, V b) { return a > b ? a : b; }
+template <class V>
+V lesser(V a, V b) {
+    return a < b ? a : b;
+}
+template <class V>
+V greater(V a, V b) {
+    return a > b ? a : b;
+}
 #else
 template <class T, int N>
 struct Lanes {
@@ -91,11 +97,11 @@ struct Lanes {
 };
 using Floats = Lanes<float, 4>;
 using Doubles = Lanes<double, 2>;
-#define TWINBENCH_LANEWISE(name, expression)                     \
-    template <class T, int N>                                    \
-    Lanes<T, N> name(Lanes<T, N> a, Lanes<T, N> b) {             \
-        for (int k = 0; k < N; ++k) a.lanes[k] = (expression);   \
-        return a;                                                \
+#define TWINBENCH_LANEWISE(name, expression)                   \
+    template <class T, int N>                                  \
+    Lanes<T, N> name(Lanes<T, N> a, Lanes<T, N> b) {           \
+        for (int k = 0; k < N; ++k) a.lanes[k] = (expression); \
+        return a;                                              \
     }
 TWINBENCH_LANEWISE(operator+, a[k] + b[k])
 TWINBENCH_LANEWISE(operator-, a[k] - b[k])
@@ -106,8 +112,12 @@ TWINBENCH_LANEWISE(greater, a[k] > b[k] ? a[k] : b[k])
 
 inline Floats load(const float* at) { return Floats{at[0], at[1], at[2], at[3]}; }
 inline Doubles load(const double* at) { return Doubles{at[0], at[1]}; }
-inline void store(float* at, Floats a) { for (int k = 0; k < 4; ++k) at[k] = a[k]; }
-inline void store(double* at, Doubles a) { for (int k = 0; k < 2; ++k) at[k] = a[k]; }
+inline void store(float* at, Floats a) {
+    for (int k = 0; k < 4; ++k) at[k] = a[k];
+}
+inline void store(double* at, Doubles a) {
+    for (int k = 0; k < 2; ++k) at[k] = a[k];
+}
 inline Floats splat(float a) { return Floats{a, a, a, a}; }
 inline Doubles splat(double a) { return Doubles{a, a}; }
 inline Floats multiply_add(Floats a, Floats b, Floats c) { return a * b + c; }

@@ -32,7 +32,8 @@ void parallel_for(std::size_t count, std::size_t grain, int threads, Body body) 
         }
     };
 
-    const std::size_t wanted = std::min<std::size_t>(std::max(threads, 1), (count + grain - 1) / grain);
+    const std::size_t wanted =
+        std::min<std::size_t>(std::max(threads, 1), (count + grain - 1) / grain);
     std::vector<std::thread> others;
     others.reserve(wanted);
     try {

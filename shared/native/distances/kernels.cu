@@ -4,7 +4,8 @@
 constexpr int kTile = 128;
 
 __device__ inline double posed_axis(const double* pose, int a, const double* point) {
-    return pose[4 * a] * point[0] + pose[4 * a + 1] * point[1] + pose[4 * a + 2] * point[2] + pose[4 * a + 3];
+    return pose[4 * a] * point[0] + pose[4 * a + 1] * point[1] + pose[4 * a + 2] * point[2] +
+           pose[4 * a + 3];
 }
 
 // For each frame and query, the nearest of the points, with both sets posed in the camera's frame.
@@ -12,9 +13,10 @@ __device__ inline double posed_axis(const double* pose, int a, const double* poi
 //
 // Most GPUs are slow in float64. So a first pass finds the least distance in float32, and a second
 // measures in float64 only the points that are within rounding of it.
-extern "C" __global__ void nearest_posed(const double* points, long long count, const double* queries,
-                                         long long asked, const double* point_poses,
-                                         const double* query_poses, double* distances, long long* rows) {
+extern "C" __global__ void nearest_posed(const double* points, long long count,
+                                         const double* queries, long long asked,
+                                         const double* point_poses, const double* query_poses,
+                                         double* distances, long long* rows) {
     __shared__ double exact[3][kTile];
     __shared__ float rough[3][kTile];
     const long long blocks_per_frame = (asked + kTile - 1) / kTile;
@@ -62,7 +64,7 @@ extern "C" __global__ void nearest_posed(const double* points, long long count, 
             }
             __syncthreads();
         }
-        // The bound on rounding of search.inl. It overflows if no square was finite, and then
+        // The bound on rounding of group.inl. It overflows if no square was finite, and then
         // every point is measured.
         const float reach = sqrtf(limit) * (1 + 2e-6f) + size * 5e-7f + 1e-18f;
         limit = limit < 3e38f ? reach * reach : limit * 2;

@@ -80,7 +80,6 @@ struct Node {
     RoughBlock low, high;  // A box for each child.
     std::size_t first;     // The first child, among the leaves or among the nodes.
     int count;
-    bool has_leaves;
 };
 
 // The tree is in float32, centred and scaled so that neither the model's origin nor its unit
@@ -90,6 +89,7 @@ struct Tree {
     Pose to_rough;
     std::vector<RoughBlock> leaves;
     std::vector<Node> nodes;  // The root is last.
+    int depth = 0;            // The levels of nodes above every leaf.
 
     Tree(const double* points, std::size_t count)
         : cloud(points, count, true), to_rough(), leaves(cloud.blocks.size()) {
@@ -110,7 +110,8 @@ private:
             std::nth_element(samples.begin(), samples.begin() + samples.size() / 2, samples.end());
             centre[a] = samples[samples.size() / 2];
             for (const Block& block : cloud.blocks) {
-                for (double value : block.axis[a]) reach = std::max(reach, std::abs(value - centre[a]));
+                for (double value : block.axis[a])
+                    reach = std::max(reach, std::abs(value - centre[a]));
             }
         }
         // A power of two scales without rounding.
@@ -127,8 +128,9 @@ private:
     }
 
     void add_level(std::size_t first, std::size_t end, bool has_leaves) {
+        ++depth;
         for (; first < end; first += kBlock) {
-            Node node{{}, {}, first, int(std::min<std::size_t>(kBlock, end - first)), has_leaves};
+            Node node{{}, {}, first, int(std::min<std::size_t>(kBlock, end - first))};
             for (int k = 0; k < kBlock; ++k) {
                 const std::size_t child = std::min(first + k, end - 1);
                 for (int a = 0; a < 3; ++a) {

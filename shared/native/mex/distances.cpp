@@ -23,7 +23,8 @@ static void run(Call& call) {
         for (std::size_t k = 0; k < queries.count; ++k) rows[k] = double(found[k] + 1);
         return;
     }
-    require(operation == "mean_paired" || operation == "mean_nearest", "There is no such operation.");
+    require(operation == "mean_paired" || operation == "mean_nearest",
+            "There is no such operation.");
     const auto first = call.doubles(2, 12), second = call.doubles(3, 12);
     require(first.count == second.count, "The lengths differ.");
     const auto kernel = operation == "mean_paired" ? mean_paired : mean_nearest;

@@ -17,7 +17,9 @@ static void check(cudaError_t status) {
 template <class T>
 class OnDevice {
 public:
-    explicit OnDevice(std::size_t count) : bytes_(count * sizeof(T)) { check(cudaMalloc(&data_, bytes_)); }
+    explicit OnDevice(std::size_t count) : bytes_(count * sizeof(T)) {
+        check(cudaMalloc(&data_, bytes_));
+    }
     OnDevice(const T* values, std::size_t count) : OnDevice(count) {
         check(cudaMemcpy(data_, values, bytes_, cudaMemcpyHostToDevice));
     }
@@ -55,10 +57,11 @@ static void run_nearest(Call& call, const double* points, std::size_t count) {
     double *rows = call.column(0, given.count), *distances = call.column(1, given.count);
     if (given.count == 0) return;
     const double unmoved[12] = {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0};
-    const OnDevice<double> queries(given.data, 3 * given.count), pose(unmoved, 12), lengths(given.count);
+    const OnDevice<double> queries(given.data, 3 * given.count), pose(unmoved, 12),
+        lengths(given.count);
     const OnDevice<long long> found(given.count);
-    nearest_posed<<<blocks_for(given.count), kTile>>>(points, count, queries, given.count, pose, pose,
-                                                      lengths, found);
+    nearest_posed<<<blocks_for(given.count), kTile>>>(points, count, queries, given.count, pose,
+                                                      pose, lengths, found);
     lengths.copy_to(distances);
     std::vector<long long> zero_based(given.count);
     found.copy_to(zero_based.data());
@@ -71,11 +74,12 @@ static void run_means(Call& call, const double* points, std::size_t count, bool 
     const std::size_t frames = one.count;
     double* result = call.column(0, frames);
     if (frames == 0) return;
-    const OnDevice<double> first(one.data, 12 * frames), second(other.data, 12 * frames), means(frames);
+    const OnDevice<double> first(one.data, 12 * frames), second(other.data, 12 * frames),
+        means(frames);
     if (searches) {
         const OnDevice<double> lengths(frames * count);
-        nearest_posed<<<unsigned(frames) * blocks_for(count), kTile>>>(points, count, points, count,
-                                                                       first, second, lengths, nullptr);
+        nearest_posed<<<unsigned(frames) * blocks_for(count), kTile>>>(
+            points, count, points, count, first, second, lengths, nullptr);
         frame_means<<<blocks_for(frames), kTile>>>(lengths, count, frames, means);
         means.copy_to(result);
     } else {
@@ -90,7 +94,8 @@ static void run(Call& call) {
     require(given.count > 0, "There are no points.");
     const OnDevice<double> points(given.data, 3 * given.count);
     if (operation == "nearest") return run_nearest(call, points, given.count);
-    require(operation == "mean_paired" || operation == "mean_nearest", "There is no such operation.");
+    require(operation == "mean_paired" || operation == "mean_nearest",
+            "There is no such operation.");
     run_means(call, points, given.count, operation == "mean_nearest");
 }
 

@@ -11,7 +11,8 @@ using Poses = Input<double, -1, 3, 4>;
 template <auto kernel>
 void bound_means(Points points, Poses first, Poses second, Output<double, -1> means, int threads) {
     require(points.shape(0) > 0, "There are no points.");
-    require(first.shape(0) == means.size() && second.shape(0) == means.size(), "The lengths differ.");
+    require(first.shape(0) == means.size() && second.shape(0) == means.size(),
+            "The lengths differ.");
     const Simd simd = chosen_simd();  // Under the GIL, which guards the environment.
     nb::gil_scoped_release unlocked;
     kernel(points.data(), points.shape(0), first.data(), second.data(), means.size(), means.data(),
@@ -21,7 +22,8 @@ void bound_means(Points points, Poses first, Poses second, Output<double, -1> me
 void bound_nearest(Points points, Points queries, Output<std::int64_t, -1> rows,
                    Output<double, -1> distances, int threads) {
     require(points.shape(0) > 0, "There are no points.");
-    require(queries.shape(0) == rows.size() && distances.size() == rows.size(), "The lengths differ.");
+    require(queries.shape(0) == rows.size() && distances.size() == rows.size(),
+            "The lengths differ.");
     const Simd simd = chosen_simd();
     nb::gil_scoped_release unlocked;
     nearest(points.data(), points.shape(0), queries.data(), rows.size(), rows.data(),

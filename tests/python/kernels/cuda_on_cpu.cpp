@@ -26,7 +26,8 @@ static void call(void (*kernel)(Parameters...), void** arguments, std::index_seq
 }
 
 template <class... Parameters>
-static void launch(void (*kernel)(Parameters...), unsigned blocks, unsigned lanes, void** arguments) {
+static void launch(void (*kernel)(Parameters...), unsigned blocks, unsigned lanes,
+                   void** arguments) {
     std::barrier<> barrier(lanes);
     block_barrier = &barrier;
     std::vector<std::thread> threads;
