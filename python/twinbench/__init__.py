@@ -20,10 +20,21 @@ if TYPE_CHECKING:
     from twinbench._check import Findings, check
     from twinbench._doctor import doctor
     from twinbench._evaluate import evaluate
+    from twinbench._evaluator import Evaluator
     from twinbench._notes import Note
     from twinbench._report import Report
 
-__all__ = ["Findings", "InputError", "Note", "Report", "benchmarks", "check", "doctor", "evaluate"]
+__all__ = [
+    "Evaluator",
+    "Findings",
+    "InputError",
+    "Note",
+    "Report",
+    "benchmarks",
+    "check",
+    "doctor",
+    "evaluate",
+]
 __version__: str = _catalog.common()["version"]
 
 # Loaded on first use, so that `twinbench --help` does not wait for NumPy.
@@ -33,6 +44,7 @@ __getattr__, __dir__ = lazy_names(
         "_check": ["Findings", "check"],
         "_doctor": ["doctor"],
         "_evaluate": ["evaluate"],
+        "_evaluator": ["Evaluator"],
         "_notes": ["Note"],
         "_report": ["Report"],
     },

@@ -51,6 +51,7 @@ class Entry:
     unit: str  # what is independent, and so resampled
     answers: str  # what a prediction answers one of at a time
     headline: list[str]
+    batch_keys: list[dict[str, str]]  # the name and type of each part of an in-memory item's key
     several: bool  # whether it takes a list of predictions, each with its own ground truth
     options: list[Option]
     quirks: list[Quirk]
@@ -89,6 +90,7 @@ def entry(benchmark: str) -> Entry:
     return Entry(
         **{key: raw[key] for key in ("name", "title", "pred", "gt", "unit", "headline")},
         module=raw["python"],
+        batch_keys=raw.get("batch_keys", []),
         answers=raw.get("answers", raw["unit"]),
         several=raw.get("several", False),
         options=[Option(**option) for option in raw["options"] + common()["options"]],

@@ -24,6 +24,9 @@ class Steps(Protocol):
     def read(self, pred: Any, gt: Any, options: Options, notes: Notes) -> tuple[Any, Options]:
         """Return validated columns, and the options with those that the input settles."""
 
+    def read_truth(self, gt: Any, options: Options, notes: Notes) -> Any:
+        """Return all of the ground truth as one object, which `read` then accepts as `gt`."""
+
     def check(self, pred: Any, gt: Any, options: Options, notes: Notes) -> tuple[int, int | None]:
         """Note what is wrong with `pred`; return how much it answers, and of how much if known."""
 

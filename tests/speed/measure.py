@@ -52,6 +52,14 @@ class Row:
     baseline: Timing | None = None
     at_least: float | None = None
     under_mb: float | None = None
+    at_most: float | None = None  # for subject / baseline, where the subject is meant to be slower
+
+
+def growth_row(work, usual, tenfold):
+    """Compare two timed commands, the second on ten times the input; 12x is the most allowed."""
+    return Row(
+        f"{work}, ten times the size", tenfold, usual, at_most=12, under_mb=12 * usual.peak_mb
+    )
 
 
 def time_call(name, function, runs=RUNS):

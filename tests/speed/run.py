@@ -24,6 +24,10 @@ def cells(row):
     subject, baseline = row.subject, row.baseline
     ratio = baseline and baseline.seconds / subject.seconds
     targets = []
+    if row.at_most:
+        targets.append(
+            verdict(f"at most {figure(row.at_most)}x the time", 1 / ratio <= row.at_most)
+        )
     if row.at_least:
         targets.append(verdict(f"{figure(row.at_least)}x", ratio >= row.at_least))
     if row.under_mb:
@@ -34,7 +38,7 @@ def cells(row):
         f"{figure(subject.seconds)} s",
         figure(subject.peak_mb) if subject.peak_mb else "",
         f"{baseline.name}, {figure(baseline.seconds)} s" if baseline else "",
-        f"{figure(ratio)}x" if ratio else "",
+        f"{figure(1 / ratio)}x the time" if row.at_most else f"{figure(ratio)}x" if ratio else "",
         ", ".join(targets),
     ]
 

@@ -79,7 +79,7 @@ _TOKENS += [b'"', b",", b"<", b"&", b"\n", b"\x00", b"\xff", "é".encode()]
 
 
 def mutated(data, rng):
-    """Return bytes with one random fault: a cut, a flipped bit, or a token lost, doubled or changed."""
+    """Return bytes with one fault: a cut, a flipped bit, or a token lost, doubled or changed."""
     tokens = list(re.finditer(rb'"[^"\n]*"|-?[\w.]+|\S', data))
     start, end = rng.choice(tokens).span()
     kind = rng.randrange(6)

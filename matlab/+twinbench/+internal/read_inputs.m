@@ -4,6 +4,7 @@ function reading = read_inputs(benchmark, pred, gt, pairs)
     %   cell of the switches that are on.
     %
     %       [data, options] = read(pred, gt, options, notes)   validated columns
+    %       truth = read_truth(gt, options, notes)             what READ accepts as GT
     %       [answered, total] = check(pred, gt, options, notes)   coverage; GT may be []
     %       parts = fingerprint(data)                          the ground truth, for CHECKSUM
     %       items = score(data, options, quirks, notes)        per-item results

@@ -16,7 +16,7 @@ _FEWEST_BOXES = 5
 
 
 def note_mixups(results: Results, truth: Truth | None, notes: Notes) -> None:
-    """Judge the first box of each line; with `truth`, of each line that answers a positive query."""
+    """Judge the first box of each line; with `truth`, of each positive query's line."""
     line = np.flatnonzero(results.line_box_count)
     if truth is not None:
         image = find_sorted(results.block_image, truth.images)[results.line_block[line]]

@@ -168,14 +168,15 @@ def _fault(path: PathLike, line: bytes, is_header: bool, number: int) -> InputEr
 
 
 def _dict_lines(pred: Any) -> _Lines:
-    if not isinstance(pred, Mapping) or not all(isinstance(v, Mapping) for v in pred.values()):
+    if not isinstance(pred, Mapping) or not all(map(_are_answers, pred.values())):
         message = "The prediction must be a path or a dict {image_id: {text_id: rows}}."
         raise InputError("nlvd:prediction", message)
     is_header, ids, rows = [], [], []
     for image_id, answers in pred.items():
-        is_header += [True] + [False] * len(answers)
-        ids += [image_id, *answers]
-        rows += [np.empty((0, 5)), *(_rows(image_id, *answer) for answer in answers.items())]
+        pairs = answers.items() if isinstance(answers, Mapping) else answers
+        is_header += [True] + [False] * len(pairs)
+        ids += [image_id, *(text_id for text_id, _ in pairs)]
+        rows += [np.empty((0, 5)), *(_rows(image_id, *pair) for pair in pairs)]
     try:
         numbers = np.array(ids, float)
     except (TypeError, ValueError):
@@ -186,6 +187,14 @@ def _dict_lines(pred: Any) -> _Lines:
     all_rows = to_one_based(np.concatenate([np.empty((0, 5)), *rows]))
     return _Lines(
         np.array(is_header, bool), numbers.astype(int), np.array([*map(len, rows)], int), all_rows
+    )
+
+
+def _are_answers(answers: Any) -> bool:
+    """A list of (text id, rows) may stand for the dict, since it can repeat an id as a file can."""
+    return isinstance(answers, Mapping) or (
+        isinstance(answers, list | tuple)
+        and all(isinstance(pair, list | tuple) and len(pair) == 2 for pair in answers)
     )
 
 

@@ -25,7 +25,7 @@ from twinbench.nlvd._reduce import reduce, report
 from twinbench.nlvd._results import Results, read_results
 from twinbench.nlvd._truth import ID_LIMIT, Truth, read_truth
 
-__all__ = ["check", "fingerprint", "read", "reduce", "report", "score"]
+__all__ = ["check", "fingerprint", "read", "read_truth", "reduce", "report", "score"]
 
 
 @dataclass(frozen=True)
@@ -41,11 +41,8 @@ def read(pred: Any, gt: Any, options: Options, notes: Notes) -> tuple[Data, Opti
     if isinstance(pred, str | os.PathLike):
         # A wrong path is named first: it also hides the level, and annotations are slow to read.
         require_file(pred)
-    level, subset = _level(pred, options["level"], notes), options["subset"]
-    if level and subset != "test":
-        message = f"Level {level} exists for the test subset only; score {subset} at level 0."
-        raise InputError("nlvd:level", message)
-    truth = read_truth(gt, subset, level, notes.for_truth())
+    options = {**options, "level": _level(pred, options["level"], notes)}
+    truth, subset = read_truth(gt, options, notes.for_truth()), options["subset"]
     results = read_results(pred, notes)
 
     unknown = results.block_image[find_sorted(results.block_image, truth.images) < 0]
@@ -59,7 +56,7 @@ def read(pred: Any, gt: Any, options: Options, notes: Notes) -> tuple[Data, Opti
     if unknown.size:
         notes.add("unknown-images", unknown.size, subset=subset, image=unknown[0])
     note_mixups(results, truth, notes)
-    return Data(truth, results), {**options, "level": level}
+    return Data(truth, results), options
 
 
 def check(pred: Any, gt: Any, options: Options, notes: Notes) -> tuple[int, int | None]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain
 from operator import itemgetter
 from pathlib import Path
@@ -13,9 +13,11 @@ from typing import Any
 import numpy as np
 
 from twinbench._errors import InputError
+from twinbench._files import find_file
 from twinbench._groups import Floats, Ints, find_sorted, starts_of
 from twinbench._notes import Notes
-from twinbench.nlvd._annotations import load_queries, load_regions
+from twinbench._options import Options
+from twinbench.nlvd._annotations import SPLITS_FILE, load_queries, load_regions, load_splits
 from twinbench.nlvd._toolbox import DOWNLOAD, HOW_TO_GET_DATA, MissingDataError
 
 # A query is the one number image_index * ID_LIMIT + text_id, which a MATLAB double holds exactly.
@@ -34,10 +36,20 @@ class Truth:
     box_start: Ints
     box_count: Ints
     boxes: Floats  # (n, 4) as y1, x1, y2, x2; 1-based and inclusive, as in result files
+    # The images as the dataset lists them. The published protocol breaks ties by file order.
+    order: list[int]
 
 
-def read_truth(gt: Any, subset: str, level: int, notes: Notes) -> Truth:
+def read_truth(gt: Any, options: Options, notes: Notes) -> Truth:
     """Read an annotation folder, or take the same content from a dict."""
+    if isinstance(gt, Truth):
+        return gt
+    subset, level = options["subset"], options["level"]
+    if level is None:
+        raise InputError("nlvd:level", "Give the option level: 0, 1 or 2.")
+    if level and subset != "test":
+        message = f"Level {level} exists for the test subset only; score {subset} at level 0."
+        raise InputError("nlvd:level", message)
     if isinstance(gt, str | os.PathLike):
         source, content = str(gt), _load_folder(Path(gt), subset, level, notes)
     elif isinstance(gt, Mapping):
@@ -53,6 +65,8 @@ def read_truth(gt: Any, subset: str, level: int, notes: Notes) -> Truth:
         raise InputError("nlvd:annotations", message) from None
     if not truth.positive.size:
         raise InputError("nlvd:noPositives", f"{source} has no region in the {subset} subset.")
+    if isinstance(gt, str | os.PathLike) and find_file(gt, SPLITS_FILE):
+        return replace(truth, order=load_splits(Path(gt)).get(subset, truth.order))
     return truth
 
 
@@ -78,7 +92,8 @@ def _load_folder(folder: Path, subset: str, level: int, notes: Notes) -> Mapping
 
 
 def _columns(content: Mapping[str, Any], level: int) -> Truth:
-    images = np.unique(_ids(content["im2rid"]))
+    order = _ids(content["im2rid"]).tolist()
+    images = np.unique(np.array(order, np.int64))
     image_index, region_ids = _listed(content["im2rid"], images)
 
     known_ids = _ids(content["rid2r"])
@@ -97,7 +112,7 @@ def _columns(content: Mapping[str, Any], level: int) -> Truth:
     if level:
         image_index, text_ids = _listed(content[f"level{level}"], images)
         asked = np.unique((image_index * ID_LIMIT + text_ids)[image_index >= 0])
-    return Truth(images, asked, positive, starts_of(box_count), box_count, boxes)
+    return Truth(images, asked, positive, starts_of(box_count), box_count, boxes, order)
 
 
 def _listed(lists: Mapping[Any, Any], images: Ints) -> tuple[Ints, Ints]:

@@ -6,13 +6,10 @@ function [data, options] = read(pred, gt, options, notes)
         twinbench.internal.require_file(pred);
     end
     options.level = settled_level(pred, options.level, notes);
-    if options.level > 0 && ~strcmp(options.subset, 'test')
-        error('twinbench:nlvd:level', ...
-              'Level %d exists for the test subset only; score %s at level 0.', ...
-              options.level, options.subset);
+    data.truth = gt;
+    if ~isfield(gt, 'box_start')
+        data.truth = twinbench.nlvd.internal.read_truth(gt, options, notes.for_truth());
     end
-    data.truth = twinbench.nlvd.internal.read_truth(gt, options.subset, options.level, ...
-                                                    notes.for_truth());
     data.results = twinbench.nlvd.internal.read_results(pred, notes);
 
     images = data.results.block_image;

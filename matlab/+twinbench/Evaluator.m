@@ -1,0 +1,154 @@
+classdef Evaluator < handle
+    %EVALUATOR Collects predictions batch by batch and scores them against ground truth read once.
+    %   EVALUATOR = twinbench.Evaluator(BENCHMARK, GT, NAME, VALUE) takes the arguments of
+    %   twinbench.evaluate, less the prediction.
+    %
+    %       evaluator = twinbench.Evaluator('nlvd', 'annotations/vg_v1', 'level', 1);
+    %       evaluator.update(struct('image_id', 7, 'text_ids', ids, 'boxes_and_scores', {rows}));
+    %       report = evaluator.compute();
+    %
+    %   See also twinbench.evaluate.
+
+    properties (Access = private)
+        entry
+        options
+        truth
+        truth_notes
+        batches = {}
+    end
+
+    methods
+
+        function self = Evaluator(benchmark, gt, varargin)
+            %EVALUATOR Check the options and read the ground truth.
+            if nargin < 2
+                error('twinbench:evaluate:usage', 'Call twinbench.Evaluator(benchmark, gt, ...).');
+            end
+            self.entry = twinbench.internal.catalog(twinbench.internal.plain_text(benchmark));
+            self.options = twinbench.internal.resolve_options(self.entry.options, varargin);
+            self.truth_notes = twinbench.internal.Notes();
+            self.truth = feval([self.entry.matlab, '.read_truth'], ...
+                               twinbench.internal.plain_text(gt), self.options, self.truth_notes);
+        end
+
+        function update(self, batch)
+            %UPDATE Check a batch and store it.
+            %   BATCH is the benchmark's in-memory prediction, a struct array with an element for
+            %   each image, frame or document. An item given again replaces the earlier one. A
+            %   refused batch stores nothing.
+            batch = with_plain_keys(batch, self.entry.batch_keys);
+            if ~isempty(self.batches) && ~isequal(fieldnames(batch), fieldnames(self.batches{1}))
+                error('twinbench:evaluator:batch', 'Every batch must have the same fields.');
+            end
+            try
+                [~, ~] = feval([self.entry.matlab, '.check'], ...
+                               latest(batch, self.entry.batch_keys), [], self.options, ...
+                               twinbench.internal.Notes());
+            catch failure
+                % A whole prediction may not be empty, but a batch may.
+                if ~endsWith(failure.identifier, ':noMatch')
+                    rethrow(failure);
+                end
+            end
+            self.batches{end + 1} = batch;
+        end
+
+        function merge(self, other)
+            %MERGE Take over the predictions of another evaluator of the same benchmark and options.
+            if ~isa(other, 'twinbench.Evaluator') || ~isequal(self.setting(), other.setting())
+                error('twinbench:evaluator:merge', ...
+                      'Only an Evaluator with the same benchmark and options can be merged.');
+            end
+            self.batches = [self.batches, other.batches];
+        end
+
+        function report = compute(self, protocol)
+            %COMPUTE Score all that is stored, under PROTOCOL or else the one given at the start.
+            %   The order of the batches plays no part. The stored predictions are kept.
+            if nargin < 2 || isempty(protocol)
+                protocol = self.options.protocol;
+            end
+            chosen = twinbench.internal.resolve_options(self.entry.options, {'protocol', protocol});
+            if all(cellfun('isempty', self.batches))
+                error('twinbench:evaluator:empty', 'There is nothing to score; call update first.');
+            end
+            pred = latest(vertcat(self.batches{:}), self.entry.batch_keys);
+            % Where order can change a score, the ground truth gives its own.
+            if isfield(self.truth, 'order')
+                [known, place] = ismember([pred.(self.entry.batch_keys(1).name)], self.truth.order);
+                place(~known) = Inf;
+                [~, order] = sort(place);
+                pred = pred(order);
+            end
+            reading.entry = self.entry;
+            reading.notes = self.truth_notes.copy();
+            [reading.data, reading.options] = feval([self.entry.matlab, '.read'], pred, ...
+                                                    self.truth, self.options, reading.notes);
+            report = twinbench.internal.make_report(reading, chosen.protocol);
+        end
+
+        function reset(self)
+            %RESET Forget the predictions, and keep the ground truth for the next epoch.
+            self.batches = {};
+        end
+
+    end
+
+    methods (Access = private)
+
+        function values = setting(self)
+            values = struct2cell(self.options);
+            values = [{self.entry.name}; values(~strcmp({self.entry.options.signature}, 'never'))];
+        end
+
+    end
+end
+
+function batch = with_plain_keys(batch, keys)
+    % A column with its fields in order, whose keys are doubles or char rows.
+    sound = isstruct(batch) && all(isfield(batch, {keys.name}));
+    for k = 1:numel(keys) * (sound && ~isempty(batch))
+        values = cellfun(@twinbench.internal.plain_text, {batch.(keys(k).name)}, ...
+                         'UniformOutput', false);
+        if strcmp(keys(k).type, 'text')
+            sound = sound && iscellstr(values);
+        else
+            values = cellfun(@as_number, values, 'UniformOutput', false);
+            sound = sound && all(mod([values{:}], 1) == 0);
+        end
+        [batch.(keys(k).name)] = values{:};
+    end
+    if ~sound
+        names = cellfun(@(name, type) sprintf('%s (%s)', name, type), {keys.name}, {keys.type}, ...
+                        'UniformOutput', false);
+        error('twinbench:evaluator:batch', 'A batch must be a struct array with %s.', ...
+              strjoin(names, ', '));
+    end
+    batch = orderfields(batch(:));
+end
+
+function number = as_number(value)
+    number = NaN;
+    if ischar(value)
+        number = str2double(value);
+    elseif isnumeric(value) && isscalar(value)
+        number = double(value);
+    end
+end
+
+function items = latest(items, keys)
+    % The last item with each key, sorted by key.
+    if isempty(items)
+        return
+    end
+    codes = zeros(numel(items), numel(keys));
+    for k = 1:numel(keys)
+        values = {items.(keys(k).name)};
+        if ~iscellstr(values)
+            values = [values{:}];
+        end
+        [~, ~, codes(:, k)] = unique(values(:));
+    end
+    [~, last] = unique(codes, 'rows', 'last');
+    items = items(last);
+end
