@@ -9,7 +9,7 @@ function left_out = write_submission(poses, output, varargin)
     %
     %   LEFT_OUT counts the poses left out for being empty or not finite: misses either way.
     %
-    %   See also twinbench.pose.merge, twinbench.evaluate.
+    %   See also twinbench.pose.merge_submissions, twinbench.evaluate.
 
     if nargin < 2 || ~ischar(twinbench.internal.plain_text(output))
         error('twinbench:evaluate:usage', 'Call write_submission(poses, file, ''split'', ...).');

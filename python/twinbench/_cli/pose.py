@@ -18,7 +18,7 @@ def merge(
     output: Annotated[Path, typer.Option(help="The submission to write.")],
 ) -> None:
     """Join single-class StereOBJ-1M files into one EvalAI submission."""
-    absent = twinbench.pose.merge(inputs, output)
+    absent = twinbench.pose.merge_submissions(inputs, output)
     print(output)
     if absent:
         print(f"These classes are absent and will score 0: {', '.join(absent)}.", file=sys.stderr)

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 import twinbench
-from twinbench.pose import add, adds, diameter, merge, nearest, write_submission
+from twinbench.pose import add, adds, diameter, merge_submissions, nearest, write_submission
 
 CLASSES = ("hammer", "tube_rack_1.5_2_ml")  # The benchmark counts the second as symmetric.
 FRAMES = 20
@@ -36,7 +36,7 @@ def run(data_root: Path | None, folder: Path) -> None:
     for name in CLASSES:
         poses = {(name, "bench", f"{k:06}"): toy_estimator(k) for k in range(FRAMES - 1)}
         write_submission(poses, folder / "classes" / f"{name}.json", split="val", form="single")
-    absent = merge(folder / "classes", folder / "merged.json")
+    absent = merge_submissions(folder / "classes", folder / "merged.json")
     print(f"{len(absent)} of the benchmark's classes are absent, such as {absent[0]}.")
 
     print("\n-- Get a report to cite, under both protocols")

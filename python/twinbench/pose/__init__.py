@@ -9,9 +9,17 @@ from twinbench._evaluate import evaluate as _evaluate
 from twinbench._files import PathLike
 from twinbench._report import Report
 from twinbench.pose._measures import add, adds, diameter, nearest
-from twinbench.pose._stereobj.writer import merge, write_submission
+from twinbench.pose._stereobj.writer import merge_submissions, write_submission
 
-__all__ = ["add", "adds", "diameter", "evaluate_stereobj", "merge", "nearest", "write_submission"]
+__all__ = [
+    "add",
+    "adds",
+    "diameter",
+    "evaluate_stereobj",
+    "merge_submissions",
+    "nearest",
+    "write_submission",
+]
 
 
 def evaluate_stereobj(

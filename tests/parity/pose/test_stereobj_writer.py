@@ -15,7 +15,7 @@ FIELDS = ("class", "sequence", "frame", "pose")
 @pytest.fixture(params=["python", "matlab"])
 def tools(request, matlab):
     if request.param == "python":
-        return pose.write_submission, pose.merge
+        return pose.write_submission, pose.merge_submissions
 
     def write(poses, output, **options):
         records = [dict(zip(FIELDS, (*key, value), strict=True)) for key, value in poses.items()]
@@ -24,7 +24,7 @@ def tools(request, matlab):
         matlab.run(code, records=records, output=output, pairs=pairs)
         return matlab.get("left_out")
 
-    return write, lambda *inputs: matlab.call("twinbench.pose.merge", *inputs)
+    return write, lambda *inputs: matlab.call("twinbench.pose.merge_submissions", *inputs)
 
 
 def strictly_read(path):

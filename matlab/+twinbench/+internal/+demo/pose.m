@@ -30,7 +30,8 @@ function pose(~, folder)
         twinbench.pose.write_submission(poses, fullfile(folder, 'classes', [name{1}, '.json']), ...
                                         'split', 'val', 'form', 'single');
     end
-    absent = twinbench.pose.merge(fullfile(folder, 'classes'), fullfile(folder, 'merged.json'));
+    absent = twinbench.pose.merge_submissions(fullfile(folder, 'classes'), ...
+                                              fullfile(folder, 'merged.json'));
     fprintf('%d of the benchmark''s classes are absent, such as %s.\n', numel(absent), absent{1});
 
     fprintf('\n-- Get a report to cite, under both protocols\n');

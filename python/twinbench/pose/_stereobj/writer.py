@@ -50,7 +50,7 @@ def write_submission(
     return int((~read.is_finite()).sum())
 
 
-def merge(inputs: PathLike | Iterable[PathLike], output: PathLike) -> list[str]:
+def merge_submissions(inputs: PathLike | Iterable[PathLike], output: PathLike) -> list[str]:
     """Join single-class submissions into the merged one that EvalAI takes.
 
     Args:
@@ -93,8 +93,8 @@ def merge(inputs: PathLike | Iterable[PathLike], output: PathLike) -> list[str]:
 
 def _single_class_files(inputs: Any) -> Iterable[Poses]:
     for given in map(Path, [inputs] if is_path(inputs) else inputs):
-        in_folder = [given / name for name in names_in(given) if name.lower().endswith(".json")]
-        for path in in_folder if given.is_dir() else [given]:
+        names = [name for name in names_in(given) if name.lower().endswith((".json", ".json.gz"))]
+        for path in [given / name for name in names] if given.is_dir() else [given]:
             part = read_poses(path, "", Notes())
             if part.form == "single":
                 yield part

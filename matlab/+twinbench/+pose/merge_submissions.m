@@ -1,9 +1,9 @@
-function absent = merge(inputs, output)
-    %MERGE Join single-class StereOBJ-1M submissions into the merged one that EvalAI takes.
-    %   ABSENT = twinbench.pose.merge(INPUTS, OUTPUT) reads INPUTS, a file, a folder or a cell of
-    %   them, and writes the file OUTPUT. Merged files in a folder are passed over, and poses that
-    %   are null or not finite are left out. ABSENT is a cell row of the StereOBJ-1M classes that
-    %   have no pose in OUTPUT, and so will score 0.
+function absent = merge_submissions(inputs, output)
+    %MERGE_SUBMISSIONS Join single-class StereOBJ-1M files into the one that EvalAI takes.
+    %   ABSENT = twinbench.pose.merge_submissions(INPUTS, OUTPUT) reads INPUTS, a file, a folder or
+    %   a cell of them, and writes the file OUTPUT. Merged files in a folder are passed over, and
+    %   poses that are null or not finite are left out. ABSENT is a cell row of the StereOBJ-1M
+    %   classes that have no pose in OUTPUT, and so will score 0.
     %
     %   It is an error if the splits differ, a class repeats, or OUTPUT is a single-class file.
     %
@@ -11,7 +11,7 @@ function absent = merge(inputs, output)
 
     if nargin < 2 || ~ischar(twinbench.internal.plain_text(output)) || ...
             ~iscellstr(as_paths(inputs))
-        error('twinbench:evaluate:usage', 'Call merge(files_or_folder, output_file).');
+        error('twinbench:evaluate:usage', 'Call merge_submissions(files_or_folder, output_file).');
     end
     output = twinbench.internal.plain_text(output);
     parts = single_class_files(as_paths(inputs));
@@ -54,8 +54,9 @@ function parts = single_class_files(inputs)
         paths = given;
         if isfolder(given{1})
             names = twinbench.internal.list_folder(given{1});
-            names = reshape(names(~cellfun('isempty', regexpi(names, '\.json$', 'once'))), 1, []);
-            paths = cellfun(@(name) fullfile(given{1}, name), names, 'UniformOutput', false);
+            names = names(~cellfun('isempty', regexpi(names, '\.json(\.gz)?$', 'once')));
+            paths = cellfun(@(name) fullfile(given{1}, name), reshape(names, 1, []), ...
+                            'UniformOutput', false);
         end
         for path = paths
             part = twinbench.pose.stereobj.read_poses(path{1}, '', []);
