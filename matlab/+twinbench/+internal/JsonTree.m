@@ -51,7 +51,7 @@ classdef JsonTree
             %CHILDREN The values inside NODES in order, and the place in NODES of each one's owner.
             [owner, place] = twinbench.internal.expand(pick(self.nodes.child_start, nodes, 0), ...
                                                        self.counts(nodes));
-            found = self.nodes.by_parent(place, 1);
+            found = double(self.nodes.by_parent(place, 1));
         end
 
         function [found, owner, keys] = members(self, objects)
@@ -72,7 +72,7 @@ classdef JsonTree
         function found = member(self, objects, key)
             %MEMBER The last value with this KEY in each object, or 0.
             [inside, owner] = self.children(objects(:) .* (self.kinds(objects) == '{'));
-            strings = self.nodes.key(inside, 1);
+            strings = double(self.nodes.key(inside, 1));
             starts = self.nodes.string_start(strings);
             matches = twinbench.internal.spans_equal(self.bytes, starts, ...
                                                      self.nodes.string_count(strings), key);
@@ -96,22 +96,29 @@ classdef JsonTree
             %MATRICES Nested lists of numbers of a given SHAPE, such as 4 or [3 4].
             %   VALUES has a row for each node, with its numbers in file order. Where a node has
             %   another shape or holds anything else, SOUND is false and the row is NaN.
-            owner = (1:numel(nodes))';
-            sound = true(size(owner));
-            values = NaN(numel(nodes), prod(shape));
+            sound = true(numel(nodes), 1);
+            nodes = nodes(:);
             for extent = shape
-                sound(owner(self.kinds(nodes) ~= '[' | self.counts(nodes) ~= extent)) = false;
-                kept = twinbench.internal.where(sound(owner));
-                [nodes, place] = self.children(nodes(kept));
-                owner = owner(kept(place), 1);
+                % NODES has a row for each matrix that is sound so far, with its lists in order.
+                fits = self.kinds(nodes) == '[' & self.counts(nodes) == extent;
+                fits = all(reshape(fits, size(nodes)), 2);
+                sound(sound) = fits;
+                nodes = nodes(fits, :);
+                [count, width] = size(nodes);
+                starts = reshape(pick(self.nodes.child_start, nodes, 0), count, 1, width);
+                places = starts + (0:extent - 1);
+                nodes = reshape(double(self.nodes.by_parent(places)), count, extent * width);
             end
-            sound(owner(self.kinds(nodes) ~= 'n')) = false;
-            values(sound, :) = reshape(self.numbers(nodes(sound(owner))), prod(shape), [])';
+            fits = all(reshape(self.kinds(nodes) == 'n', size(nodes)), 2);
+            sound(sound) = fits;
+            found = reshape(self.numbers(nodes), size(nodes));
+            values = NaN(numel(sound), prod(shape));
+            values(sound, :) = found(fits, :);
         end
 
         function number = line_of(self, node)
             %LINE_OF The line on which one node starts.
-            number = 1 + nnz(self.bytes(1:self.nodes.offset(node)) == uint8(10));
+            number = 1 + nnz(self.bytes(1:double(self.nodes.offset(node))) == uint8(10));
         end
 
     end
@@ -132,7 +139,12 @@ classdef JsonTree
 end
 
 function values = pick(column, nodes, absent)
+    % The values take the type of ABSENT, so the columns' narrow integers come out as doubles.
     present = nodes(:) > 0;
-    values = repmat(absent, numel(nodes), 1);
-    values(present) = column(nodes(present));
+    if all(present)
+        values = cast(column(nodes(:), 1), class(absent));
+    else
+        values = repmat(absent, numel(nodes), 1);
+        values(present) = cast(column(nodes(present)), class(absent));
+    end
 end

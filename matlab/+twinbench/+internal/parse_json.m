@@ -3,34 +3,73 @@ function [nodes, near_misses] = parse_json(bytes, path)
     %   NEAR_MISSES has the start, stop and value of each number whose form strict JSON forbids, and
     %   of each trailing comma, with the value NaN.
 
-    if ~twinbench.internal.is_utf8(bytes)
+    if numel(bytes) >= intmax('uint32')
+        error('twinbench:limit:size', '%s is 4 GB or more, the limit for a JSON file.', path);
+    elseif ~twinbench.internal.is_utf8(bytes)
         error('twinbench:file:encoding', '%s is not UTF-8 text. Save it as UTF-8.', path);
     end
     refuse = @(offsets, fault) refuse_at(bytes, path, offsets, fault);
     [nodes, bare] = find_strings([bytes, uint8(32)], refuse);
+    [tokens, odd] = find_tokens(bare, refuse);
+    clear('bare');
 
-    is_mark = bare == uint8(',') | bare == uint8('[') | bare == uint8(']') | ...
-        bare == uint8(':') | bare == uint8('{') | bare == uint8('}') | bare == uint8('"');
-    in_word = bare > uint8(32) & ~is_mark;
-    offset = twinbench.internal.where(is_mark | (in_word & ~[false, in_word(1:end - 1)]));
-    kind = reshape(char(bare(offset)), [], 1);
-    is_word = reshape(in_word(offset), [], 1);
-    bare(is_mark) = 32;
-    number = NaN(size(offset));
-    word_ends = twinbench.internal.where(in_word & ~[in_word(2:end), false]);
-    [kind(is_word), number(is_word), odd] = read_words(bare, offset(is_word, 1), word_ends, refuse);
-
-    following = [kind(2:end, 1); ' '];
-    kept = ~(kind == ',' & (following == ']' | following == '}'));
-    commas = offset(~kept, 1);
+    following = [tokens.kind(2:end, 1); ' '];
+    is_trailing = tokens.kind == ',' & (following == ']' | following == '}');
+    commas = double(tokens.offset(is_trailing, 1));
     near_misses = struct('start', [odd.start; commas], 'stop', [odd.stop; commas], ...
                          'value', [odd.value; NaN(size(commas))]);
-    if max(cumsum((kind == '[' | kind == '{') - (kind == ']' | kind == '}'))) > ...
-            twinbench.internal.limit('json_depth')
-        error('twinbench:limit:depth', '%s nests too deeply; the limit is %d levels.', path, ...
-              twinbench.internal.limit('json_depth'));
+    if ~isempty(commas)
+        tokens.kind = tokens.kind(~is_trailing, 1);
+        tokens.offset = tokens.offset(~is_trailing, 1);
     end
-    nodes = link_values(nodes, kind(kept, 1), offset(kept, 1), number(kept, 1), refuse);
+    nodes = link_values(nodes, tokens, path, refuse);
+end
+
+function [tokens, odd] = find_tokens(bare, refuse)
+    % The kind and offset of each token, and the value of each that is a number. Pieces that fit
+    % the processor's cache are much faster than the whole, and their working arrays stay small.
+    piece_bytes = 2^19;
+    pieces = cell(ceil(numel(bare) / piece_bytes), 6);
+    done = 0;
+    for k = 1:size(pieces, 1)
+        stop = end_of_word(bare, min(done + piece_bytes, numel(bare)));
+        piece = bare(done + 1:stop);
+        is_mark = marks_in(piece);
+        piece_kinds = char(piece);
+        piece(is_mark) = 32;
+        in_word = piece > uint8(32);
+        edges = twinbench.internal.where(in_word ~= [false, in_word(1:end - 1)]);
+        starts = edges(1:2:end, 1);
+        [piece_kinds(starts), number, odd] = read_words(piece, starts, edges(2:2:end, 1) - 1, ...
+                                                        @(at, fault) refuse(done + at, fault));
+        is_mark(starts) = true;
+        offset = twinbench.internal.where(is_mark);
+        pieces(k, :) = {reshape(piece_kinds(offset), [], 1), uint32(done + offset), number, ...
+                        done + odd.start, done + odd.stop, odd.value};
+        done = stop;
+        if done == numel(bare)
+            break
+        end
+    end
+    joined = @(column) reshape(vertcat(pieces{1:k, column}), [], 1);
+    tokens = struct('kind', joined(1), 'offset', joined(2), 'number', joined(3));
+    odd = struct('start', joined(4), 'stop', joined(5), 'value', joined(6));
+end
+
+function is_mark = marks_in(bytes)
+    is_mark = bytes == uint8(',') | bytes == uint8('[') | bytes == uint8(']') | ...
+        bytes == uint8(':') | bytes == uint8('{') | bytes == uint8('}') | bytes == uint8('"');
+end
+
+function stop = end_of_word(bare, from)
+    % The first blank or mark at FROM or later. BARE ends in a blank.
+    stop = [];
+    reach = 64;
+    while isempty(stop)
+        ahead = bare(from:min(from + reach, end));
+        stop = from - 1 + find(ahead <= uint8(32) | marks_in(ahead), 1);
+        reach = 8 * reach;
+    end
 end
 
 function [strings, bare] = find_strings(bare, refuse)
@@ -63,41 +102,45 @@ function [strings, bare] = find_strings(bare, refuse)
 end
 
 function [kind, number, odd_numbers] = read_words(bare, starts, ends, refuse)
+    % NUMBER has a value for each word of the kind n.
     kind = repmat('n', size(starts));
     number = NaN(size(starts));
     is_decimal = true(size(starts));
     named = twinbench.internal.where(bare(ends) > uint8('9'));
     literals = {'true', 't', NaN; 'false', 'f', NaN; 'null', 'z', NaN; 'NaN', 'n', NaN
                 'Infinity', 'n', Inf; '-Infinity', 'n', -Inf};
-    for literal = literals'
+    for k = 1:size(literals, 1) * ~isempty(named)
+        literal = literals(k, :);
         words = named(twinbench.internal.spans_equal(bare, starts(named), ...
                                                      ends(named) - starts(named) + 1, literal{1}));
         [kind(words), number(words)] = literal{2:3};
         is_decimal(words) = false;
         bare(reshape(starts(words), [], 1) + (0:numel(literal{1}) - 1)) = 32;
     end
-    others = twinbench.internal.where(bare > uint8('9') | (bare > uint8(32) & bare < uint8('0')));
-    symbols = reshape(char(bare(others)), [], 1);
-    refuse(others(~ismember(symbols, '+-.eE')), 'an unexpected character');
 
     starts = starts(is_decimal, 1);
-    [values, sound] = twinbench.internal.scan_numbers(bare);
+    [values, sound, others] = twinbench.internal.scan_numbers(bare);
+    symbols = reshape(char(bare(others)), [], 1);
+    is_known = symbols == '.' | symbols == '-' | symbols == '+' | symbols == 'e' | symbols == 'E';
+    refuse(others(~is_known), 'an unexpected character');
     if ~sound
         refuse(first_bad_number(bare, starts), 'a malformed number');
     end
     number(is_decimal) = values;
+    number = number(kind == 'n', 1);
 
     at = @(places) reshape(bare(places), [], 1);
-    is_digit = @(places) at(places) >= uint8('0') & at(places) <= uint8('9');
+    is_digit = @(bytes) bytes >= uint8('0') & bytes <= uint8('9');
     first = starts + (at(starts) == uint8('-'));
-    odd = ~is_digit(first) | (at(first) == uint8('0') & is_digit(first + 1));
+    leading = at(first);
+    odd = ~is_digit(leading) | (leading == uint8('0') & is_digit(at(first + 1)));
     points = others(symbols == '.', 1);
-    bare_points = points(~is_digit(points + 1), 1);
+    bare_points = points(~is_digit(at(points + 1)), 1);
     if ~isempty(bare_points)
         odd(twinbench.internal.count_below(starts, bare_points)) = true;
     end
-    decimals = struct('start', starts, 'stop', ends(is_decimal, 1), 'value', values);
-    odd_numbers = twinbench.internal.take(decimals, odd);
+    ends = ends(is_decimal, 1);
+    odd_numbers = struct('start', starts(odd, 1), 'stop', ends(odd, 1), 'value', values(odd, 1));
 end
 
 function offset = first_bad_number(bare, starts)
@@ -110,58 +153,82 @@ function sound = scans(bytes)
     [~, sound] = twinbench.internal.scan_numbers(bytes);
 end
 
-function nodes = link_values(nodes, kind, offset, number, refuse)
+function nodes = link_values(nodes, tokens, path, refuse)
+    % A large file has millions of nodes, so their columns are narrow integers.
+    kind = tokens.kind;
+    [is_value, level, has_key] = check_grammar(kind, tokens.offset, path, refuse);
+    nodes.kind = kind(is_value, 1);
+    nodes.offset = tokens.offset(is_value, 1);
+    nodes.number = NaN(size(level));
+    nodes.number(nodes.kind == 'n') = tokens.number;
+
+    % Strings are numbered in file order, and each is a value or the key of the next one.
+    is_text = nodes.kind == '"';
+    named = twinbench.internal.where(is_text | has_key);
+    strings_so_far = cumsum(is_text(named) + has_key(named));
+    [nodes.text, nodes.key, nodes.child_start, nodes.child_count] = ...
+        deal(zeros(size(level), 'uint32'));
+    nodes.text(named) = strings_so_far .* is_text(named);
+    nodes.key(named) = (strings_so_far - is_text(named)) .* has_key(named);
+
+    % Sorted by depth, siblings stand next to each other.
+    [~, by_parent] = sort(level);
+    is_eldest = [false; level(2:end, 1) > level(1:end - 1, 1)];
+    is_eldest = is_eldest(by_parent);
+    group_start = twinbench.internal.where(is_eldest);
+    parents = by_parent(group_start, 1) - 1;
+    nodes.child_start(parents) = group_start;
+    nodes.child_count(parents) = diff([group_start; numel(level) + 1], 1, 1);
+
+    % In an object every value has a key, and in a list none.
+    has_key = has_key(by_parent);
+    needs_key = [false; has_key(1:end - 1, 1)];
+    needs_key(group_start) = nodes.kind(parents, 1) == '{';
+    refuse(nodes.offset(by_parent(has_key ~= needs_key)), 'a key is missing or out of place');
+    nodes.by_parent = uint32(by_parent);
+end
+
+function [is_value, level, has_key] = check_grammar(kind, offset, path, refuse)
+    % Mark the tokens that are values. For each, give its depth and whether a key precedes it.
     if isempty(kind)
         refuse(0, 'the file is empty');
     end
     opens = kind == '[' | kind == '{';
     closes = kind == ']' | kind == '}';
-    is_key = kind == '"' & [kind(2:end, 1); ' '] == ':';
-    is_value = ~(closes | is_key | kind == ',' | kind == ':');
-    previous = [':'; kind(1:end - 1, 1)];
-    after_value = [false; (is_value(1:end - 1, 1) & ~opens(1:end - 1, 1)) | closes(1:end - 1, 1)];
-    fits = (is_value & (previous == ':' | previous == ',' | previous == '[')) | ...
-        (is_key & (previous == ',' | previous == '{')) | ...
-        (kind == ':' & [false; is_key(1:end - 1, 1)]) | (kind == ',' & after_value) | ...
-        (closes & (after_value | previous == '[' | previous == '{'));
-    depth = cumsum(opens - closes);
-    fits(2:end) = fits(2:end) & depth(1:end - 1) > 0;
+    depth = cumsum(int16(opens) - int16(closes));
+    if max(depth) > twinbench.internal.limit('json_depth')
+        error('twinbench:limit:depth', '%s nests too deeply; the limit is %d levels.', path, ...
+              twinbench.internal.limit('json_depth'));
+    end
+    after = @(mask) [false; mask(1:end - 1, 1)];
+    is_colon = kind == ':';
+    is_comma = kind == ',';
+    is_key = kind == '"' & [is_colon(2:end, 1); false];
+    is_value = ~(closes | is_key | is_comma | is_colon);
+    after_value = after((is_value & ~opens) | closes);
+    fits = (is_value & after(is_colon | is_comma | kind == '[')) | ...
+        (is_key & after(is_comma | kind == '{')) | (is_colon & after(is_key)) | ...
+        (is_comma & after_value) | (closes & (after_value | after(opens)));
+    fits = fits & after(depth > int16(0));
+    fits(1) = is_value(1);
     refuse(offset(~fits), 'a value, comma or bracket is missing or out of place');
     refuse(offset(end - (depth(end) > 0) + 1:end), 'the text ends early');
 
-    % Sorted by depth, brackets stand next to their partners, and siblings next to each other.
-    level = depth - opens;
+    % Sorted by depth, brackets stand next to their partners.
+    level = depth - int16(opens);
     brackets = twinbench.internal.where(opens | closes);
     [~, order] = sort(level(brackets));
     closers = brackets(order(2:2:end));
     refuse(offset(closers(kind(closers) ~= kind(brackets(order(1:2:end))) + 2)), ...
            'the brackets do not match');
-
-    token = twinbench.internal.where(is_value);
-    level = level(token);
-    [~, nodes.by_parent] = sort(level);
-    is_eldest = [false; diff(level, 1, 1) > 0];
-    group_start = twinbench.internal.where(is_eldest(nodes.by_parent));
-    parents = nodes.by_parent(group_start, 1) - 1;
-    [nodes.child_start, nodes.child_count, nodes.key] = deal(zeros(size(token)));
-    nodes.child_start(parents) = group_start;
-    nodes.child_count(parents) = diff([group_start; numel(token) + 1], 1, 1);
-
-    nodes.kind = kind(token);
-    nodes.number = number(token);
-    nodes.offset = offset(token);
-    strings_so_far = cumsum(kind == '"');
-    nodes.text = strings_so_far(token) .* (nodes.kind == '"');
-    has_key = previous(token) == ':' & token > 1;
-    nodes.key(has_key) = strings_so_far(token(has_key) - 1);
-    inner = nodes.by_parent(2:end, 1);
-    in_object = nodes.kind(parents(cumsum(is_eldest(inner)), 1), 1) == '{';
-    refuse(nodes.offset(inner(has_key(inner) ~= in_object)), 'a key is missing or out of place');
+    level = level(is_value, 1);
+    has_key = after(is_colon);
+    has_key = has_key(is_value, 1);
 end
 
 function refuse_at(bytes, path, offsets, fault)
     if ~isempty(offsets)
-        before = bytes(1:min(min(offsets(:)) - 1, end));
+        before = bytes(1:min(double(min(offsets(:))) - 1, end));
         error('twinbench:file:json', '%s, line %d: this is not valid JSON (%s).', path, ...
               1 + nnz(before == uint8(10)), fault);
     end

@@ -1,8 +1,9 @@
-function [values, sound] = scan_numbers(bytes)
+function [values, sound, others] = scan_numbers(bytes)
     %SCAN_NUMBERS The blank-separated decimal numbers in a uint8 row, correctly rounded.
     %   VALUES is a column. SOUND is false unless every word is exactly one number; SSCANF by
     %   itself reads '1-2' as two numbers and '- 5' as one. The caller checks that the words hold
-    %   only digits, signs, points and the letter e.
+    %   only digits, signs, points and the letter e: OTHERS is a column of the places of all
+    %   that is neither a digit nor a blank.
 
     bytes = [uint8(32), bytes, uint8(32), uint8(32)];
     [values, count, ~, next] = sscanf(char(bytes), '%f');
@@ -11,16 +12,18 @@ function [values, sound] = scan_numbers(bytes)
     sound = count == nnz(in_word(2:end) & ~in_word(1:end - 1)) && ~any(in_word(next:end));
 
     % With every sign, point and exponent in a possible place, a bad word can only add to the count.
-    is_digit = @(at) bytes(at) >= 48 & bytes(at) <= 57;
-    is_point = @(at) bytes(at) == 46;
-    is_sign = @(at) bytes(at) == 43 | bytes(at) == 45;
-    marks = find(in_word & (bytes < uint8(48) | bytes > uint8(57)));
-    signs = marks(is_sign(marks));
-    points = marks(is_point(marks));
-    exponents = marks(bytes(marks) > 57);
-    sound = sound && all(is_digit(points - 1) | is_digit(points + 1)) && ...
-        all((~in_word(signs - 1) | bytes(signs - 1) > 57) & ...
-            (is_digit(signs + 1) | is_point(signs + 1))) && ...
-        all((is_digit(exponents - 1) | is_point(exponents - 1)) & ...
-            is_digit(exponents + 1 + is_sign(exponents + 1)));
+    is_digit = @(symbols) symbols >= uint8('0') & symbols <= uint8('9');
+    is_sign = @(symbols) symbols == uint8('+') | symbols == uint8('-');
+    point = uint8('.');
+    marks = find(in_word & ~is_digit(bytes));
+    others = marks(:) - 1;
+    symbols = bytes(marks);
+    before = bytes(marks - 1);
+    after = bytes(marks + 1);
+    exponents = marks(symbols > uint8('9'));
+    sound = sound && all(symbols ~= point | is_digit(before) | is_digit(after)) && ...
+        all(~is_sign(symbols) | ((before <= uint8(32) | before > uint8('9')) & ...
+                                 (is_digit(after) | after == point))) && ...
+        all((is_digit(bytes(exponents - 1)) | bytes(exponents - 1) == point) & ...
+            is_digit(bytes(exponents + 1 + is_sign(bytes(exponents + 1)))));
 end
