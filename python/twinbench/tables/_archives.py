@@ -14,10 +14,12 @@ from pathlib import Path
 
 from twinbench._errors import InputError
 from twinbench._files import PathLike
+from twinbench._text import check_expansion
 from twinbench.tables._folders import is_litter
+from twinbench.tables._limits import table_limit
 
-MOST_BYTES = 256 << 20
-MOST_MEMBERS = 100_000
+MOST_BYTES = table_limit("archive_bytes")
+MOST_MEMBERS = table_limit("archive_members")
 
 
 @dataclass(frozen=True)
@@ -70,6 +72,7 @@ def _inflate(data: bytes, path: PathLike) -> bytes:
     with gzip.GzipFile(fileobj=io.BytesIO(data)) as file:
         while piece := file.read(1 << 20):
             inflated.write(piece)
+            check_expansion(len(data), inflated.tell(), path)
             _check_size(path, inflated.tell())
     return inflated.getvalue()
 
@@ -95,7 +98,9 @@ def _zip_members(data: bytes, ending: str, path: PathLike) -> list[Member]:
     members = []
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         entries = [e for e in archive.infolist() if _is_wanted(_zip_name(e), ending)]
-        _check_size(path, sum(entry.file_size for entry in entries), len(archive.infolist()))
+        unpacked = sum(entry.file_size for entry in entries)
+        check_expansion(len(data), unpacked, path)
+        _check_size(path, unpacked, len(archive.infolist()))
         for entry in entries:
             if stat.S_ISLNK(entry.external_attr >> 16):
                 members.append(Member(_zip_name(entry), None))

@@ -10,18 +10,22 @@ import codecs
 import re
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 from lxml import etree
 
 from twinbench._errors import InputError
-from twinbench._files import PathLike
+from twinbench._files import PathLike, require_file
 from twinbench._groups import Floats
+from twinbench._notes import Notes
+from twinbench._text import PIECE_BYTES, inflated
+from twinbench.tables._limits import table_limit
 
 Element = etree._Element
 
-MOST_BYTES = 32 << 20
+MOST_BYTES = table_limit("xml_bytes")
 
 _DECLARED_ENCODING = re.compile(rb"<\?xml[^>]*?\sencoding\s*=\s*[\"']([^\"'>]*)[\"']")
 # At most 64 bytes, with no markup and no other entity: it can neither open a file nor multiply.
@@ -32,21 +36,33 @@ _DEFAULT_ATTRIBUTE = re.compile(rb"<!ATTLIST[^>\"']*[\"']")
 _NOT_IN_A_NUMBER = re.compile(r"[^0-9eE+\-. \t\r\n]")
 
 
-def read_xml(path: PathLike) -> Element:
-    """Return the root element of a file; see `parse_xml`."""
-    return parse_xml(read_xml_bytes(path), str(path))
+def read_xml(path: PathLike, notes: Notes | None = None) -> Element:
+    """Return the root element of a file; see `read_xml_bytes` and `parse_xml`."""
+    return parse_xml(read_xml_bytes(path, notes), str(path))
 
 
-def read_xml_bytes(path: PathLike) -> bytes:
-    """Return a file's bytes as they are, since XML names its own encoding, up to the limit."""
+def read_xml_bytes(path: PathLike, notes: Notes | None = None) -> bytes:
+    """Return a file's bytes with any gzip undone, which `notes` hears of.
+
+    The encoding is left to `parse_xml`, since XML names its own.
+    """
+
+    def on_form(form: str) -> None:
+        if notes is not None:
+            notes.add("saved-form", 1, file=Path(path).name, form=form)
+
+    require_file(path)
+    pieces, size = [], 0
     try:
         with Path(path).open("rb") as file:
-            small = 0 < Path(path).stat().st_size <= MOST_BYTES
-            return file.read() if small else file.read(MOST_BYTES + 1)
-    except (FileNotFoundError, NotADirectoryError, IsADirectoryError):
-        raise InputError("file:missing", f"There is no file {path}. Check the path.") from None
+            _check_size(Path(path).stat().st_size, path)
+            for piece in inflated(iter(partial(file.read, PIECE_BYTES), b""), path, on_form):
+                pieces.append(piece)
+                size += len(piece)
+                _check_size(size, path)
     except OSError as error:
         raise InputError("file:read", f"Cannot read {path}: {error.strerror}.") from None
+    return b"".join(pieces)
 
 
 def parse_xml(data: bytes, source: str) -> Element:
@@ -55,9 +71,7 @@ def parse_xml(data: bytes, source: str) -> Element:
     Tags lose their namespace, entities and CDATA are resolved, and comments and processing
     instructions are gone. An element's line is its ``sourceline``.
     """
-    if len(data) > MOST_BYTES:
-        message = f"{source} is over {MOST_BYTES >> 20} MiB, the limit for one XML file."
-        raise InputError("xml:size", message)
+    _check_size(len(data), source)
     data = _as_utf8(data, source)
     if b"<!DOCTYPE" in data and (
         data.count(b"<!ENTITY") != len(_PLAIN_ENTITY.findall(data))
@@ -101,6 +115,12 @@ def to_numbers(texts: Sequence[str | None]) -> Floats:
         return np.full(1, np.nan)
     half = len(texts) // 2
     return np.concatenate([to_numbers(texts[:half]), to_numbers(texts[half:])])
+
+
+def _check_size(size: int, source: object) -> None:
+    if size > MOST_BYTES:
+        message = f"{source} is over {MOST_BYTES >> 20} MiB, the limit for one XML file."
+        raise InputError("xml:size", message)
 
 
 def _as_utf8(data: bytes, source: str) -> bytes:

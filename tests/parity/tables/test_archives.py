@@ -13,7 +13,7 @@ from support.bridge import MatlabError
 from support.parity import assert_same_outcome
 from twinbench import InputError
 from twinbench.tables import write_ctdar
-from twinbench.tables._archives import MOST_BYTES, read_archive
+from twinbench.tables._archives import read_archive
 
 WANTED = {
     "../up.xml": b"<up/>",
@@ -98,7 +98,8 @@ REFUSED = {
     "cut zip": lambda: zip_of(FILES)[:-30],
     "zip checksum": lambda: flipped(PACKERS["stored zip"](FILES), 5000),
     "other method": lambda: zip_of(FILES, zipfile.ZIP_BZIP2),
-    "too large": lambda: gzip.compress(bytes(1 << 20)) * ((MOST_BYTES >> 20) + 1),
+    "swollen gzip": lambda: gzip.compress(bytes(1 << 20)) * 65,
+    "swollen zip": lambda: zip_of({"a.xml": bytes(65 << 20)}),
 }
 
 
@@ -109,7 +110,7 @@ def test_refusals(matlab, tmp_path, name):
         read_archive(tmp_path / "a", ".xml")
     with pytest.raises(MatlabError) as twin:
         read_in_matlab(matlab, tmp_path / "a")
-    cause = "size" if name == "too large" else "damaged"
+    cause = "size" if "swollen" in name else "damaged"
     assert python.value.identifier == twin.value.identifier == f"twinbench:archive:{cause}"
 
 
@@ -125,6 +126,18 @@ def test_an_archive_scores_as_its_folder(matlab, tmp_path, kind, notes):
     inputs[0].write_bytes(PACKERS[kind]({"notes.txt": b""}))
     refusal = assert_same_outcome(matlab, "ctdar", *inputs, track="A")
     assert refusal.identifier == "twinbench:ctdar:noMatch"
+
+
+def test_every_cut_and_every_changed_byte_of_a_gzip_file_is_damage(matlab):
+    data = gzip.compress(b"<cell/> 0123" * 9)
+    broken = [data[:end] for end in range(len(data))]
+    broken += [flipped(data, at) for at in range(10, len(data))]
+    code = """causes = cell(size(files));
+    for k = 1:numel(files)
+        try, twinbench.internal.inflate_gzip(files{k}, 'f'); catch e, causes{k} = e.identifier; end
+    end"""
+    matlab.run(code, files=broken)
+    assert matlab.get("causes") == ["twinbench:archive:damaged"] * len(broken)
 
 
 def test_the_inflater_that_matlab_itself_uses(matlab):

@@ -1,5 +1,6 @@
 """MATLAB's XML reader accepts, reads and refuses what lxml does."""
 
+import gzip
 import random
 
 import numpy as np
@@ -7,6 +8,9 @@ import pytest
 
 from support.bridge import MatlabError
 from twinbench import InputError
+from twinbench._catalog import entry
+from twinbench._notes import Notes
+from twinbench.tables._folders import list_files, without_ending
 from twinbench.tables._xml import MOST_BYTES, parse_xml, read_xml, text_of, to_numbers
 
 CLEAN = '<d>\n<c n="1" v="é>">a&amp;é<b/>z</c>\n<c n=\'2\'/></d>'
@@ -136,3 +140,21 @@ def test_a_huge_file_is_refused(matlab, tmp_path):
         read_xml(tmp_path / "big.xml")
     with pytest.raises(MatlabError, match="32 MiB"):
         matlab.run("twinbench.tables.internal.XmlTree(file);", file=tmp_path / "big.xml")
+
+
+def test_a_gzip_file_is_found_and_read(matlab, tmp_path):
+    for name in ("a.xml.gz", "b.XML.GZ", "c.xml", "c.xml.gz", "d.gz"):
+        (tmp_path / name).write_bytes(gzip.compress(f"<d>{name}</d>".encode()))
+    files, notes = list_files(tmp_path, ".xml"), Notes()
+    expected = ["a.xml.gz", "b.XML.GZ", "c.xml"]
+    assert [text_of(read_xml(file, notes)) for file in files] == expected
+    assert [without_ending(file.name, ".xml") for file in files] == ["a", "b", "c"]
+    (note,) = notes.worded(entry("ctdar"), frozenset())
+    assert (note.code, note.count) == ("saved-form", 3)
+    code = """[paths, names] = twinbench.tables.internal.list_files(folder, '.xml', 0);
+    notes = twinbench.internal.Notes(); t = twinbench.tables.internal.XmlTree(paths, notes);
+    note = notes.worded(twinbench.internal.catalog('ctdar'), {});"""
+    matlab.run(code, folder=tmp_path)
+    assert matlab.get("t.texts(t.roots())") == expected
+    assert matlab.get("twinbench.tables.internal.without_ending(names, '.xml')") == ["a", "b", "c"]
+    assert matlab.get("note.message") == note.message

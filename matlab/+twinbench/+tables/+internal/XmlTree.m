@@ -1,7 +1,7 @@
 classdef XmlTree
     %XMLTREE The elements of one or many XML files, as columns.
     %   TREE = XmlTree(PATHS) reads a file, or a cell of files. Give it all the files at once:
-    %   each look-up then serves them all.
+    %   each look-up then serves them all. Gzip is undone; XmlTree(PATHS, NOTES) notes it.
     %
     %   TREE = XmlTree(SOURCES, CONTENTS) takes the bytes from a cell, with a name for each.
     %
@@ -48,14 +48,19 @@ classdef XmlTree
             if ischar(sources)
                 sources = {sources};
             end
+            notes = [];
+            in_memory = nargin > 1 && iscell(contents);
+            if nargin > 1 && ~in_memory
+                notes = contents;
+            end
             self.sources = sources(:);
             self.faults = repmat({''}, numel(sources), 1);
             parts = cell(numel(sources), 1);
             for k = 1:numel(sources)
-                if nargin > 1
+                if in_memory
                     bytes = contents{k};
                 else
-                    bytes = twinbench.tables.internal.xml.read_file(sources{k});
+                    bytes = twinbench.tables.internal.xml.read_file(sources{k}, notes);
                 end
                 try
                     parts{k} = twinbench.tables.internal.xml.parse(bytes, sources{k});

@@ -2,7 +2,8 @@ function [paths, names] = list_files(folder, ending, depth)
     %LIST_FILES The files whose names end in ENDING, whatever the letter case, in byte order.
     %   PATHS and NAMES (without the folder) are cell columns. DEPTH is how many levels of
     %   subfolders to search: 0 for none, Inf for all. Hidden names and __MACOSX are left out. A
-    %   folder that links lead to more than once is searched once.
+    %   folder that links lead to more than once is searched once. A name with .gz added counts too,
+    %   unless the plain file lies beside it.
 
     if ~isfolder(folder)
         error('twinbench:file:missing', 'There is no folder %s. Check the path.', folder);
@@ -27,6 +28,11 @@ function [paths, names] = list_files(folder, ending, depth)
         inside = cellfun(@(name) [current, name], entries, 'UniformOutput', false);
         is_folder = logical(cellfun(@isfolder, inside));
         wanted = ~is_folder & twinbench.tables.internal.has_ending(entries, ending);
+        packed = ~is_folder & twinbench.tables.internal.has_ending(entries, [ending, '.gz']);
+        if any(packed)
+            plain = twinbench.tables.internal.without_ending(entries(packed), '');
+            wanted(packed) = ~ismember(plain, entries(wanted));
+        end
         paths = [paths; inside(wanted, 1)]; %#ok<AGROW>
         names = [names; entries(wanted, 1)]; %#ok<AGROW>
         if levels(k) < depth

@@ -8,14 +8,15 @@ function [members, kind] = read_archive(path, ending)
     if ~isfile(path)
         error('twinbench:file:missing', 'There is no file or folder %s. Check the path.', path);
     end
-    limit = twinbench.tables.internal.archive.check_size(path, 0, 0);
+    limit = twinbench.tables.internal.table_limit('archive_bytes');
     bytes = twinbench.tables.internal.read_at_most(path, limit);
     twinbench.tables.internal.archive.check_size(path, numel(bytes), 0);
+    limit = min(limit, twinbench.internal.most_unpacked(numel(bytes)));
     mark = double([bytes(1:min(3, end)), 0, 0, 0]);
     wanted = @(name) is_wanted(name, ending);
     if all(mark(1:2) == [80 75]) && mark(3) <= 7
         kind = 'zip';
-        members = twinbench.tables.internal.archive.zip_members(bytes, wanted, path);
+        members = twinbench.tables.internal.archive.zip_members(bytes, wanted, path, limit);
     else
         kind = 'tar';
         if all(mark(1:2) == [31 139])

@@ -1,8 +1,8 @@
-function most_bytes = check_size(path, bytes, members)
-    %CHECK_SIZE Refuse an archive of too many bytes or members, and return the limit on bytes.
+function check_size(path, bytes, members)
+    %CHECK_SIZE Refuse an archive of too many bytes or members.
 
-    most_bytes = 256 * 2^20;
-    most_members = 100000;
+    most_bytes = twinbench.tables.internal.table_limit('archive_bytes');
+    most_members = twinbench.tables.internal.table_limit('archive_members');
     if bytes > most_bytes || members > most_members
         error('twinbench:archive:size', ...
               ['%s holds over %d MiB or %d files, the limit for an archive. Unpack it, and ', ...

@@ -1,6 +1,7 @@
-function members = zip_members(bytes, wanted, path)
+function members = zip_members(bytes, wanted, path, limit)
     %ZIP_MEMBERS The members of a zip file, stored or deflated, whose names are WANTED.
-    %   Each is wrapped as a gzip member, so that one call inflates and checks them all.
+    %   Each is wrapped as a gzip member, so that one call inflates and checks them all. Together
+    %   they may hold LIMIT bytes.
 
     require = @(sound) twinbench.tables.internal.archive.require(sound, path);
     number = @(at, count) little_endian(slice(bytes, at, count, path));
@@ -35,7 +36,10 @@ function members = zip_members(bytes, wanted, path)
     members = twinbench.internal.take(members, kept);
     members.content = cell(0, 1);
     if any(kept)
-        limit = twinbench.tables.internal.archive.check_size(path, sum(sizes), 0);
+        if sum(sizes) > limit
+            error('twinbench:archive:size', '%s holds over %d MiB, the limit. Unpack it first.', ...
+                  path, floor(limit / 2^20));
+        end
         require(sum(cellfun(@(member) member.count, wrapped(kept))) <= numel(bytes));
         wrapped = cellfun(@(member) as_gzip(member, bytes, path), wrapped(kept), ...
                           'UniformOutput', false);

@@ -1,10 +1,7 @@
 function document = parse(bytes, source)
     %PARSE One XML file as the columns that XmlTree joins. Places and rows count within the file.
 
-    if numel(bytes) > twinbench.tables.internal.xml.most_bytes()
-        error('twinbench:xml:size', '%s is over %d MiB, the limit for one XML file.', ...
-              source, twinbench.tables.internal.xml.most_bytes() / 2^20);
-    end
+    twinbench.tables.internal.xml.check_size(numel(bytes), source);
     input.source = source;
     input.bytes = twinbench.tables.internal.xml.decode(reshape(bytes, 1, []), source);
     input.bytes = twinbench.tables.internal.xml.expand_entities(input);

@@ -1,0 +1,9 @@
+function check_size(bytes, source)
+    %CHECK_SIZE Refuse an XML file of too many bytes.
+
+    limit = twinbench.tables.internal.table_limit('xml_bytes');
+    if bytes > limit
+        error('twinbench:xml:size', '%s is over %d MiB, the limit for one XML file.', ...
+              source, limit / 2^20);
+    end
+end
