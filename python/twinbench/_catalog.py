@@ -75,9 +75,10 @@ def common() -> Mapping[str, Any]:
     return _read("common")
 
 
-def limit(name: str) -> int:
-    """Return one of the limits on input that hold for every benchmark."""
-    return int(next(item["value"] for item in common()["limits"] if item["name"] == name))
+@cache
+def limit(name: str, benchmark: str = "common") -> int:
+    """Return a limit on input: one that holds for every benchmark, or a benchmark's own."""
+    return int(next(item["value"] for item in _read(benchmark)["limits"] if item["name"] == name))
 
 
 def entry(benchmark: str) -> Entry:
