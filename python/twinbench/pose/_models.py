@@ -9,13 +9,14 @@ from pathlib import Path
 import numpy as np
 
 from twinbench._errors import InputError
-from twinbench._files import PathLike, read_bytes
+from twinbench._files import PathLike, find_file, read_bytes
 from twinbench._groups import Floats, Ints
 from twinbench._notes import Notes
 from twinbench.pose._ply import read_ply
 from twinbench.pose._words import numbers_of
 
-SUFFIXES = (".xyz", ".ply", ".obj")
+_SUFFIXES = (".xyz", ".ply", ".obj")
+_HEADING = re.compile(rb'\A(\s*)[/"]*x[", \t;]+y[", \t;]+z[^0-9\n]*', re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -26,9 +27,15 @@ class Model:
     faces: Ints
 
 
+def find_model(folder: PathLike, name: str) -> Path | None:
+    """Return the model file of this name in the most preferred format."""
+    return next(filter(None, (find_file(folder, name + suffix) for suffix in _SUFFIXES)), None)
+
+
 def read_model(path: PathLike, notes: Notes) -> Model:
-    """Read a model in the format that its suffix names."""
-    suffix, faces = Path(path).suffix.lower(), np.zeros((0, 3), np.int64)
+    """Read a model in the format that its suffix names, which ``.gz`` may follow."""
+    suffix = Path(Path(path).name.lower().removesuffix(".gz")).suffix
+    faces = np.zeros((0, 3), np.int64)
     if suffix == ".ply":
         points, faces = read_ply(path)
     elif suffix == ".obj":
@@ -46,8 +53,10 @@ def read_model(path: PathLike, notes: Notes) -> Model:
 
 
 def _read_xyz(path: PathLike, notes: Notes) -> Floats:
-    text = re.sub(rb"#[^\n]*", b"", read_bytes(path, notes))
-    if b"," in text and re.search(rb";|[0-9.][ \t]+[-+0-9.]", text):
+    saved = read_bytes(path, notes)
+    text = _HEADING.sub(rb"\1", re.sub(rb"#[^\n]*", b"", saved))
+    has_commas = b"," in text
+    if has_commas and re.search(rb";|[0-9.][ \t]+[-+0-9.]", text):
         message = (
             f"{path} has commas and another separator, so the commas may be decimal marks."
             " Write decimal points, with one kind of separator between the numbers."
@@ -55,12 +64,24 @@ def _read_xyz(path: PathLike, notes: Notes) -> Floats:
         raise InputError("pose:model", message)
     text = text.replace(b",", b" ").replace(b";", b" ")
     values = numbers_of(text, path)
+
+    counts = np.fromiter(map(len, map(bytes.split, text.split(b"\n"))), np.int64)
+    odd = np.flatnonzero((counts != 0) & (counts != 3))
+    # Only bare numbers can be read by threes across lines, as the published scripts read them.
+    if text != saved:
+        if odd.size:
+            cause = "Commas may be decimal marks: write decimal points, and" if has_commas else ""
+            message = (
+                f"{path}, line {odd[0] + 1} has {counts[odd[0]]} numbers."
+                f" {cause or 'Leave out normals and colours:'} give x, y and z alone on each line."
+            )
+            raise InputError("pose:model", message)
+        notes.add("model-text", 1, name=Path(path).name)
     if values.size % 3:
         message = f"{path} holds {values.size} numbers, but each point needs three: x, y and z."
         raise InputError("pose:model", message)
-    counts = [count for count in map(len, map(bytes.split, text.split(b"\n"))) if count]
-    if len(counts) > 1 and min(counts) == max(counts) > 3:
-        notes.add("model-columns", 1, name=Path(path).name, columns=counts[0])
+    if odd.size and np.count_nonzero(counts) > 1:
+        notes.add("model-columns", 1, name=Path(path).name, line=odd[0] + 1, columns=counts[odd[0]])
     return values.reshape(-1, 3)
 
 

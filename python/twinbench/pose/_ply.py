@@ -13,6 +13,7 @@ import numpy as np
 from twinbench._errors import InputError
 from twinbench._files import PathLike, read_bytes
 from twinbench._groups import Floats, Ints, expand, starts_of
+from twinbench._text import GZIP_MARK, inflated
 from twinbench.pose._words import numbers_of
 
 _FORMATS = ("ascii", "binary_little_endian", "binary_big_endian")
@@ -132,11 +133,14 @@ def _row_lengths(numbers: Floats, start: int, element: _Element, path: PathLike)
 def _binary_body(path: PathLike, has_ascii_header: bool) -> dict[str, dict[str, Column]]:
     import plyfile  # type: ignore[import-untyped]
 
+    saved = Path(path).read_bytes()
+
     def source() -> str | io.BytesIO:
-        if has_ascii_header:
+        if has_ascii_header and not saved.startswith(GZIP_MARK):
             return str(path)
+        unpacked = b"".join(inflated(iter([saved]), path, lambda _: None))
         # plyfile refuses accents, even in a comment. It is far slower on a stream than on a file.
-        header, mark, body = Path(path).read_bytes().partition(b"\nend_header")
+        header, mark, body = unpacked.partition(b"\nend_header")
         return io.BytesIO(re.sub(rb"[\x80-\xff]", b"?", header) + mark + body)
 
     try:

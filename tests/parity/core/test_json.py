@@ -113,3 +113,21 @@ def test_members_and_matrices(matlab):
     assert matlab.get("tree.member(inner, 'b')") == 0
     assert matlab.get("find(sound)") == 9
     np.testing.assert_array_equal(matlab.get("values(9, :)"), [[1, 2, 3, 4]])
+
+
+def test_a_text_of_several_pieces(matlab, tmp_path):
+    rows = np.random.default_rng(0).normal(size=(30_000, 2))
+    text = json.dumps(rows.tolist(), indent=0)[:-1] + ",[1., 0." + "3" * 600_000 + "],\n"
+    code = """
+        notes = twinbench.internal.Notes();
+        tree = twinbench.internal.JsonTree(file, notes);
+        values = tree.matrices(tree.children(1), 2);
+        noted = notes.worded(twinbench.internal.catalog('nlvd'), {});
+    """
+    (file := tmp_path / "long.json").write_text(text + "]")
+    matlab.run(code, file=file)
+    np.testing.assert_array_equal(matlab.get("values"), [*rows, [1, 1 / 3]])
+    assert matlab.get("noted.count") == 2
+    file.write_text(text + "1-2]")
+    with pytest.raises(MatlabError, match=f"line {text.count(chr(10)) + 1}:"):
+        matlab.run(code, file=file)

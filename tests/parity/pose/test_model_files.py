@@ -1,5 +1,6 @@
 """Each format of model gives the same points and triangles in both languages, or is refused."""
 
+import gzip
 import struct
 
 import numpy as np
@@ -55,6 +56,9 @@ def read(request, matlab, tmp_path):
         (".xyz", XYZ.replace("\n", "\t")),
         (".xyz", XYZ.replace(" ", ", ")),
         (".xyz", XYZ.replace(" ", ";").encode("utf-16")),
+        (".xyz", "# a scan\n\n//X Y Z\n" + XYZ),
+        (".xyz", '"x","y","z"\n' + XYZ.replace(" ", ",")),
+        (".XYZ.GZ", gzip.compress(XYZ.encode(), mtime=0)),
         (".obj", "o é\nv .1 -2 3e-3 1\nvn 0 0 1\n v\t4 5 6 # v\nv 7 8 9 1 1 1\nf 1 2 3\nv 1 0 0"),
     ],
 )
@@ -71,6 +75,11 @@ def test_ply_keeps_every_written_digit_and_fans_polygons(read, form, faces, tria
     points = POINTS if form == "ascii" else np.float32(POINTS).tolist()
     assert read(".ply", ply(form, faces)) == (points, triangles)
     assert read(".ply", ply(form, [], [[1, 2, 3]])) == ([[1, 2, 3]], [])
+
+
+@pytest.mark.parametrize("form", FORMATS)
+def test_a_compressed_ply(read, form):
+    assert read(".ply.gz", gzip.compress(ply(form, MIXED))) == read(".ply", ply(form, MIXED))
 
 
 @pytest.mark.parametrize("form", FORMATS)
@@ -91,6 +100,10 @@ def test_a_ply_header_may_have_accents_and_crlf(read, form):
         (".xyz", "1 2 3\n1 NaN 3", "point 2"),
         (".xyz", "0,1 0,2 0,3", "decimal"),
         (".xyz", "0,1;0,2;0,3", "decimal"),
+        (".xyz", "0,1,0,2,0,3\n", "decimal"),
+        (".xyz", "0,1\n0,2\n0,3\n", "decimal"),
+        (".xyz", "x y z nx ny nz\n1 2 3 0 0 1\n", "line 2 has 6 numbers"),
+        (".xyz", "z y x\n1 2 3\n", "line 1"),
         (".obj", "f 1 2 3", "no points"),
         (".obj", "v 1 2 3\nv 1 2\nv 1 2 3", "vertex 2"),
         (".obj", "v 1 2 3\nv 1,5 2 3", "vertex 2"),

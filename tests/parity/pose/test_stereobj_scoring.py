@@ -175,8 +175,17 @@ def test_the_demo_prints_the_same(matlab, tmp_path, capsys):
     assert printed.splitlines() == python.replace("Point 1394 ", "Point 1395 ").splitlines()
 
 
-def test_xyz_comes_first_and_six_columns_are_noted(matlab, tmp_path):
-    (tmp_path / "hammer.xyz").write_text("0 0 0 0 0 1\n1 0 0 0 0 1\n")
+@pytest.mark.parametrize(
+    ("text", "note"),
+    [
+        ("0 0 0 0 0 1\n1 0 0 0 0 1\n", "model-columns"),
+        ("2 0 0\n0 0 0 0 0 1\n1 0 0 0 0 1\n", "model-columns"),
+        ("0 0\n1 0\n0 1\n", "model-columns"),
+        ("x,y,z\n0,0,0\n1,0,0\n", "model-text"),
+    ],
+)
+def test_xyz_comes_first_and_odd_lines_are_noted(matlab, tmp_path, text, note):
+    (tmp_path / "hammer.xyz").write_text(text)
     (tmp_path / "hammer.obj").write_text("v 0 0 0\n")
     (file := tmp_path / "poses.json").write_text(one())
-    assert outcome(matlab, file, file, objects_dir=tmp_path) == ["model-columns"]
+    assert outcome(matlab, file, file, objects_dir=tmp_path) == [note]

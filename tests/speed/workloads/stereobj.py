@@ -8,6 +8,7 @@ from speed.measure import (
     Row,
     Timing,
     check_agreement,
+    growth_row,
     time_call,
     time_octave_eval,
     time_python_eval,
@@ -22,12 +23,9 @@ FRAMES_IN_SEQUENCE = 500
 
 
 def rows(folder):
-    models, pred, gt = synthetic_submission()
+    models, pred, gt = synthetic_submission(POSES)
     objects = naive.write_models(folder / "objects", models)
-    inputs = [
-        naive.write_json(folder / name, naive.nested(poses))
-        for name, poses in (("pred.json", pred), ("gt.json", gt))
-    ]
+    inputs = write_inputs(folder, pred, gt)
     sample = [key for name in models for key in [k for k in gt if k[0] == name][:SAMPLED_FRAMES]]
     baseline = distance_matrices(models, pred, gt, sample).scaled(POSES / len(sample))
 
@@ -42,20 +40,32 @@ def rows(folder):
     yield Row(work, python, baseline, at_least=200, under_mb=1000)
     octave = time_octave_eval("Octave, native", "stereobj", *inputs, **options)
     check_agreement(octave.answer, report.metrics, 1e-6)
-    yield Row(work, octave, baseline, at_least=50)
+    yield Row(work, octave, baseline, at_least=50, under_mb=1000)
+
+    tenth = write_inputs(folder / "tenth", *synthetic_submission(POSES // 10)[1:])
+    for whole, timer in ((python, time_python_eval), (octave, time_octave_eval)):
+        usual = timer(f"{whole.name}, a tenth", "stereobj", *tenth, **options)
+        yield growth_row(f"{POSES // 10:,} poses", usual, whole)
 
 
-def synthetic_submission():
+def write_inputs(folder, pred, gt):
+    return [
+        naive.write_json(folder / name, naive.nested(poses))
+        for name, poses in (("pred.json", pred), ("gt.json", gt))
+    ]
+
+
+def synthetic_submission(count):
     """Return the models, the prediction and the truth, whose numbers keep all 17 digits."""
     rng = np.random.default_rng(0)
     names = _catalog.entry("stereobj").data["classes"]
     models = {name: naive.random_model(rng, MODEL_POINTS) for name in names}
     keys = [
         (name, f"scene_{k // FRAMES_IN_SEQUENCE}", f"{k % FRAMES_IN_SEQUENCE:06}")
-        for name, share in zip(names, np.array_split(range(POSES), len(names)), strict=True)
+        for name, share in zip(names, np.array_split(range(count), len(names)), strict=True)
         for k in range(share.size)
     ]
-    pred, gt = (dict(zip(keys, poses, strict=True)) for poses in naive.random_poses(rng, POSES))
+    pred, gt = (dict(zip(keys, poses, strict=True)) for poses in naive.random_poses(rng, count))
     return models, pred, gt
 
 

@@ -1,11 +1,11 @@
 function model = read_model(path, notes)
-    %READ_MODEL An object's model from an .xyz, .ply or .obj file.
+    %READ_MODEL An object's model from an .xyz, .ply or .obj file, which may end in .gz.
     %   MODEL.points is N-by-3, in the file's order and unit. MODEL.faces is M-by-3: the 1-based
     %   triangles of a .ply file, else none.
 
-    [~, ~, suffix] = fileparts(path);
+    [~, ~, suffix] = fileparts(regexprep(lower(path), '\.gz$', ''));
     faces = zeros(0, 3);
-    switch lower(suffix)
+    switch suffix
         case '.ply'
             [points, faces] = twinbench.pose.internal.read_ply(path);
         case '.obj'
@@ -26,23 +26,42 @@ function model = read_model(path, notes)
 end
 
 function points = read_xyz(path, notes)
-    text = uncommented(path, notes);
-    if any(text == ',') && ~isempty(regexp(text, ';|[0-9.][ \t]+[-+0-9.]', 'once'))
+    [text, had_comments] = uncommented(path, notes);
+    heading = regexpi(text, '^\s*[/"]*x[", \t;]+y[", \t;]+z[^0-9\n]*', 'end', 'once');
+    if ~isempty(heading)
+        text(text(1:heading) ~= newline) = ' ';
+    end
+    has_commas = any(text == ',');
+    if has_commas && ~isempty(regexp(text, ';|[0-9.][ \t]+[-+0-9.]', 'once'))
         error('twinbench:pose:model', ...
               ['%s has commas and another separator, so the commas may be decimal marks. ', ...
                'Write decimal points, with one kind of separator between the numbers.'], path);
     end
-    text(text == ',' | text == ';') = ' ';
+    is_separator = text == ',' | text == ';';
+    text(is_separator) = ' ';
     values = twinbench.pose.internal.numbers_of(text, path, 'line', 1);
+
+    [~, ~, line] = words_of(text);
+    counts = twinbench.internal.sum_by(line, 1, max([line; 0]));
+    odd = find(counts ~= 0 & counts ~= 3, 1);
+    name = twinbench.internal.file_name(path);
+    % Only bare numbers can be read by threes across lines, as the published scripts read them.
+    if had_comments || ~isempty(heading) || any(is_separator)
+        if ~isempty(odd)
+            causes = {'Leave out normals and colours:', ...
+                      'Commas may be decimal marks: write decimal points, and'};
+            error('twinbench:pose:model', ...
+                  '%s, line %d has %d numbers. %s give x, y and z alone on each line.', ...
+                  path, odd, counts(odd), causes{1 + has_commas});
+        end
+        notes.add('model-text', 1, 'name', name);
+    end
     if mod(numel(values), 3) ~= 0
         error('twinbench:pose:model', ...
               '%s holds %d numbers, but each point needs three: x, y and z.', path, numel(values));
     end
-    [~, ~, line] = words_of(text);
-    counts = nonzeros(twinbench.internal.sum_by(line, 1, max([line; 0])));
-    if numel(counts) > 1 && all(counts == counts(1)) && counts(1) > 3
-        [~, stem, suffix] = fileparts(path);
-        notes.add('model-columns', 1, 'name', [stem, suffix], 'columns', counts(1));
+    if ~isempty(odd) && nnz(counts) > 1
+        notes.add('model-columns', 1, 'name', name, 'line', odd, 'columns', counts(odd));
     end
     points = reshape(values, 3, [])';
 end
@@ -64,10 +83,11 @@ function points = read_obj(path)
     points = reshape(twinbench.pose.internal.numbers_of(text(kept'), path, 'vertex', 1), 3, [])';
 end
 
-function text = uncommented(path, notes)
+function [text, had_comments] = uncommented(path, notes)
     bytes = twinbench.internal.read_bytes(path, notes);
     % REGEXPREP refuses text that is not UTF-8, and only a comment or a name may hold any.
     bytes(bytes > 127) = '?';
+    had_comments = any(bytes == '#');
     text = reshape(regexprep(char(bytes), '#[^\n]*', ''), 1, []);
 end
 

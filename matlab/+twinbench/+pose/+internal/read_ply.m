@@ -10,7 +10,7 @@ function [points, faces] = read_ply(path)
         data(data > 127) = '?';
         data = twinbench.pose.internal.numbers_of(char(data), path, 'line', numel(lines) + 2);
     else
-        [~, data] = split_header(twinbench.internal.read_raw(path), path);
+        [~, data] = split_header(unpacked(path), path);
     end
     body = struct('data', data(:), 'form', form, 'path', path);
 
@@ -163,4 +163,12 @@ end
 
 function refuse(path, reason)
     error('twinbench:pose:model', 'Cannot use %s: %s. Export the model again.', path, reason);
+end
+
+function bytes = unpacked(path)
+    % READ_BYTES, which would change the line ends in a binary body, has checked the expansion.
+    bytes = twinbench.internal.read_raw(path);
+    if isequal(bytes(1:2), uint8([31 139]))
+        bytes = twinbench.internal.inflate_gzip(bytes, path, Inf);
+    end
 end

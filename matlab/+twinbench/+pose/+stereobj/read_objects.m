@@ -1,42 +1,40 @@
-function [objects, symmetric] = read_objects(folder, classes, symmetric, notes)
+function objects = read_objects(folder, classes, symmetric, notes)
     %READ_OBJECTS The columns name, points, diameter and symmetric, sorted by name.
-    %   SYMMETRIC comes back as it is cited: [] if it changes nothing.
+    %   CLASSES are plain names.
 
-    % Choosing among the folder's entries keeps any class name inside it.
-    [entries, stems, suffixes] = twinbench.pose.stereobj.names_in(folder);
-    [~, preference] = ismember(suffixes, {'.obj', '.ply', '.xyz'});
     objects.name = sort(classes(:));
-    files = cell(size(objects.name));
-    for k = 1:numel(files)
-        ranks = preference(:) .* strcmp(stems(:), objects.name{k});
-        if ~any(ranks)
-            error('twinbench:file:missing', ...
-                  '%s has no %s.xyz, .ply or .obj. Check the option objects_dir.', ...
-                  folder, objects.name{k});
-        end
-        files{k} = fullfile(folder, entries{find(ranks == max(ranks), 1, 'last')});
+    files = cellfun(@(name) twinbench.pose.internal.find_model(folder, name), objects.name, ...
+                    'UniformOutput', false);
+    missing = find(cellfun('isempty', files), 1);
+    if ~isempty(missing)
+        error('twinbench:file:missing', ...
+              '%s has no %s.xyz, .ply or .obj. Check the option objects_dir.', ...
+              folder, objects.name{missing});
     end
 
     entry = twinbench.internal.catalog('stereobj');
-    usual = ismember(objects.name, entry.data.symmetric);
-    objects.symmetric = usual;
+    objects.symmetric = ismember(objects.name, entry.data.symmetric);
     if ~isempty(symmetric)
-        known = [stems(preference > 0), entry.data.classes'];
-        objects.symmetric = chosen(symmetric, objects.name, known);
+        is_known = @(name) any(strcmp(name, entry.data.classes)) || ...
+            ~isempty(twinbench.pose.internal.find_model(folder, name));
+        objects.symmetric = chosen(symmetric, objects.name, is_known);
     end
-    models = cellfun(@(file) twinbench.pose.internal.read_model(file, notes), files);
-    objects.points = {models.points}';
+    most = entry.limits(strcmp({entry.limits.name}, 'model_points')).value;
+    objects.points = cellfun(@(file) points_in(file, most, notes), files, 'UniformOutput', false);
     objects.diameter = cellfun(@twinbench.pose.diameter, objects.points);
+end
 
-    symmetric = objects.name(objects.symmetric)';
-    if isequal(objects.symmetric, usual)
-        symmetric = [];
-    elseif isempty(symmetric)
-        symmetric = {'none'};
+function points = points_in(file, most, notes)
+    model = twinbench.pose.internal.read_model(file, notes);
+    points = model.points;
+    if size(points, 1) > most
+        error('twinbench:limit:points', ...
+              '%s has %d points; the limit is %d. Use a coarser model.', ...
+              file, size(points, 1), most);
     end
 end
 
-function mask = chosen(symmetric, names, known)
+function mask = chosen(symmetric, names, is_known)
     if isscalar(symmetric) && any(strcmp(symmetric{1}, {'all', 'none'}))
         if any(strcmp(symmetric{1}, names))
             error('twinbench:stereobj:name', ...
@@ -45,7 +43,7 @@ function mask = chosen(symmetric, names, known)
         mask = repmat(strcmp(symmetric{1}, 'all'), size(names));
         return
     end
-    unknown = symmetric(~ismember(symmetric, known));
+    unknown = symmetric(~cellfun(is_known, symmetric));
     if ~isempty(unknown)
         error('twinbench:options:value', ...
               ['The option symmetric names ''%s'', which has no model. The scored classes ', ...

@@ -4,6 +4,9 @@ function poses = read_poses(given, role, notes)
     %   no row) and rows: the columns class, sequence, frame, pose, is_null and is_square. A row of
     %   pose is the twelve numbers of [R t], read by rows; it is NaN where is_null.
 
+    if isempty(notes)
+        notes = twinbench.internal.Notes();
+    end
     if ischar(given)
         [poses, values] = from_file(given, notes);
     else
@@ -12,16 +15,18 @@ function poses = read_poses(given, role, notes)
     % A failed estimate is often NaN throughout, last row included.
     is_square = values.is_square & (all(values.numbers(:, 13:16) == [0 0 0 1], 2) | ...
                                     ~all(isfinite(values.numbers(:, 1:12)), 2));
-    wrong = find(~(values.is_plain | is_square | values.is_null), 1);
-    if ~isempty(wrong)
-        error('twinbench:stereobj:pose', ...
-              ['%s, %s: a pose must be three rows of four numbers, [R | t], or 4x4 with the ', ...
-               'last row 0 0 0 1.'], ...
-              poses.source, twinbench.pose.stereobj.place(poses.rows, wrong));
-    end
+    is_sound = values.is_plain | is_square | values.is_null;
+    wrong = find(~is_sound);
+    rule = 'a pose must be three rows of four numbers, [R | t], or 4x4 with the last row 0 0 0 1.';
+    place = @(k) twinbench.pose.stereobj.place(poses.rows, wrong(k));
+    notes.refuse_each(numel(wrong), 'twinbench:stereobj:pose', ...
+                      @(k) sprintf('%s, %s: %s', poses.source, place(k), rule));
     poses.rows.pose = values.numbers(:, 1:12);
     poses.rows.is_null = values.is_null;
     poses.rows.is_square = is_square;
+    if ~isempty(wrong)
+        poses.rows = twinbench.internal.take(poses.rows, is_sound);
+    end
 end
 
 function [poses, values] = from_file(path, notes)
@@ -33,15 +38,17 @@ function [poses, values] = from_file(path, notes)
     poses = struct('source', path, 'form', 'merged', 'split', text_of(tree, 'split', path));
     only = text_of(tree, 'cls_type', path);
     if isempty(only)
-        need_objects(tree, classes, @(k) '"pred"', path);
+        if tree.kinds(classes) ~= '{'
+            refuse(path, '"pred" is not an object');
+        end
         [classes, ~, names] = tree.members(classes);
     else
         poses.form = 'single';
         names = {only};
     end
-    need_objects(tree, classes, @(k) names{k}, path);
+    need_objects(tree, classes, @(k) names{k}, path, notes);
     [sequences, class_of, sequence_names] = tree.members(classes);
-    need_objects(tree, sequences, @(k) [names{class_of(k)}, '/', sequence_names{k}], path);
+    need_objects(tree, sequences, @(k) [names{class_of(k)}, '/', sequence_names{k}], path, notes);
     [nodes, sequence_of, frames] = tree.members(sequences);
     poses.classes = names;
     poses.rows = struct('class', {names(class_of(sequence_of, 1), 1)}, ...
@@ -103,16 +110,19 @@ function text = text_of(tree, key, path)
     end
 end
 
-function need_objects(tree, nodes, name_of, path)
-    wrong = find(tree.kinds(nodes) ~= '{', 1);
-    if ~isempty(wrong)
-        refuse(path, [name_of(wrong), ' is not an object']);
-    end
+function need_objects(tree, nodes, name_of, path, notes)
+    % What is not an object has no members, so a check goes on without it.
+    wrong = find(tree.kinds(nodes) ~= '{');
+    notes.refuse_each(numel(wrong), 'twinbench:stereobj:layout', ...
+                      @(k) layout_message(path, [name_of(wrong(k)), ' is not an object']));
 end
 
 function refuse(path, fault)
-    error('twinbench:stereobj:layout', ...
-          ['%s: %s. Write {"split": ..., "pred": {class: {sequence: {frame: pose}}}}, or for ', ...
-           'one class {"cls_type": class, "split": ..., "pred": {sequence: {frame: pose}}}.'], ...
-          path, fault);
+    error('twinbench:stereobj:layout', '%s', layout_message(path, fault));
+end
+
+function message = layout_message(path, fault)
+    message = [path, ': ', fault, '. Write {"split": ..., "pred": {class: {sequence: {frame: ', ...
+               'pose}}}}, or for one class {"cls_type": class, "split": ..., "pred": ', ...
+               '{sequence: {frame: pose}}}.'];
 end

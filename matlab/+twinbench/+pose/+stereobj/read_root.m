@@ -1,8 +1,12 @@
 function truth = read_root(root, only, split, labels_dir, notes)
     %READ_ROOT The true poses in the data set's split and label files, as READ_POSES gives them.
 
-    [names, stems, suffixes] = twinbench.pose.stereobj.names_in(fullfile(root, 'split'));
-    wanted = strcmp(suffixes, '.json') & strncmp(stems, [split, '_'], numel(split) + 1);
+    names = cell(1, 0);
+    if isfolder(fullfile(root, 'split'))
+        names = twinbench.internal.list_folder(fullfile(root, 'split'));
+    end
+    stems = regexprep(names, '\.json(\.gz)?$', '', 'ignorecase');
+    wanted = ~strcmp(stems, names) & strncmp(stems, [split, '_'], numel(split) + 1);
     if ischar(only)
         wanted = wanted & strcmp(stems, [split, '_', only]);
     end
@@ -14,9 +18,10 @@ function truth = read_root(root, only, split, labels_dir, notes)
     end
     classes = cellfun(@(stem) stem(numel(split) + 2:end), stems(wanted), 'UniformOutput', false);
     names = names(wanted);
-    [classes, order] = sort(classes);
+    % A plain file sorts before its compressed copy.
+    [classes, order] = unique(classes, 'first');
     each = cellfun(@(name, file) read_split(fullfile(root, 'split', file), name, notes), ...
-                   classes, names(order));
+                   classes(:), reshape(names(order), [], 1));
     records = struct('class', {vertcat(each.class)}, 'sequence', {vertcat(each.sequence)}, ...
                      'frame', {vertcat(each.frame)});
     [records.pose, instances] = read_labels(records, labels_dir, notes);
@@ -57,6 +62,10 @@ function [pose, instances] = read_labels(records, folder, notes)
     first = twinbench.internal.is_first(file_of);
     paths = strcat({[folder, filesep]}, records.sequence(first), {filesep}, ...
                    records.frame(first), {'_rt_label.json'});
+    for k = twinbench.internal.where(~isfile(paths))'
+        found = twinbench.internal.find_file(folder, paths{k}(numel(folder) + 2:end));
+        paths{k} = twinbench.internal.with_defaults({found}, paths{k});
+    end
     for start = 1:files_at_once:numel(paths)
         batch = paths(start:min(end, start + files_at_once - 1));
         [tree, labels] = parsed_together(batch, notes);

@@ -1,41 +1,11 @@
-function truth = read_truth(gt, only, split, labels_dir, notes)
-    %READ_TRUTH The true poses of the class ONLY, or of all if that is [], as READ_POSES gives them.
-    %   GT is a merged file, a struct array, or the data set's root, which is read for SPLIT.
+function truth = read_truth(gt, options, notes)
+    %READ_TRUTH Every class's poses and model, which READ takes in place of their files.
+    %   A root is read for the option split, else for val.
 
-    if ischar(gt) && isfolder(gt)
-        labels_dir = twinbench.internal.with_defaults({labels_dir}, gt);
-        truth = twinbench.pose.stereobj.read_root(gt, only, split, labels_dir, notes);
-    else
-        truth = twinbench.pose.stereobj.read_poses(gt, 'The ground truth', notes);
-        if ischar(only)
-            truth = one_class(truth, only);
-        end
-    end
-    twinbench.pose.stereobj.check_names(truth.classes, truth.source);
-    if any(strcmp('mean', truth.classes))
-        error('twinbench:stereobj:name', ...
-              '%s: ''mean'' names the mean over the classes. Rename that class.', truth.source);
-    end
-    unfilled = {'any class'};
-    if ~isempty(truth.classes)
-        unfilled = truth.classes(~ismember(truth.classes, truth.rows.class));
-    end
-    if ~isempty(unfilled)
-        error('twinbench:stereobj:noFrames', ...
-              '%s has no frames of %s, so there is nothing to score.', truth.source, unfilled{1});
-    end
-    wrong = find(~all(isfinite(truth.rows.pose), 2), 1);
-    if ~isempty(wrong)
-        error('twinbench:stereobj:pose', '%s, %s: a true pose cannot be null, NaN or infinite.', ...
-              truth.source, twinbench.pose.stereobj.place(truth.rows, wrong));
-    end
-end
-
-function truth = one_class(truth, name)
-    if ~any(strcmp(name, truth.classes))
-        error('twinbench:stereobj:noMatch', '%s has no class ''%s''. It has: %s.', ...
-              truth.source, name, strjoin(truth.classes', ', '));
-    end
-    truth.classes = {name};
-    truth.rows = twinbench.internal.take(truth.rows, strcmp(name, truth.rows.class));
+    folder = twinbench.pose.stereobj.models_folder(gt, options);
+    split = twinbench.internal.with_defaults({options.split}, 'val');
+    truth.poses = twinbench.pose.stereobj.read_true_poses(gt, [], split, options.labels_dir, notes);
+    truth.objects = twinbench.pose.stereobj.read_objects(folder, truth.poses.classes, ...
+                                                         options.symmetric, notes);
+    truth.is_root = ischar(gt) && isfolder(gt);
 end

@@ -2,19 +2,18 @@
 
 from __future__ import annotations
 
+import re
 from itertools import compress
 
 import numpy as np
 
-from twinbench._groups import Bools, Floats, Ints
+from twinbench import _catalog
+from twinbench._groups import Bools, Ints
 from twinbench._notes import Notes
-from twinbench.pose._stereobj.objects import Objects
-from twinbench.pose._stereobj.poses import Poses, note_rows
+from twinbench.pose._stereobj.poses import Key, Poses, note_rows, place
 
 _RIGID_TOLERANCE = 1e-3
-_MILLIMETRE_RATIOS = (300, 3000)
-_WIDEST_METRES = 5
-_FARTHEST_METRES = 50
+_FRAME_DIGITS = 6
 
 
 def note_submission(poses: Poses, notes: Notes) -> None:
@@ -51,21 +50,31 @@ def note_coverage(
         frames = sum(key[:2] in true_sequences for key in keys)
         counts = {"classes": classes, "sequences": len(keys) - classes - frames, "frames": frames}
         note_rows(notes, "silent-extras", poses.keys, extra, **counts)
+        _note_padding(keys, list(compress(truth.keys, match < 0)), notes)
 
 
-def note_units(objects: Objects, truth: Poses, object_of: Ints, pred: Floats, notes: Notes) -> None:
-    """Note lengths that look like millimetres. It takes most of a class, not a few wild poses."""
+def _note_padding(extra: list[Key], unmatched: list[Key], notes: Notes) -> None:
+    """Note the true frames that an extra pose names in another way: 7 or 7.0 for 000007."""
 
-    def count(rows: Bools) -> Ints:
-        return np.bincount(object_of[rows], minlength=len(objects.name))
+    def bare(key: Key) -> Key:
+        return key[0], key[1], re.sub(r"^0+(?=[0-9])|\.0+$", "", key[2])
 
-    with np.errstate(all="ignore"):
-        distance = np.linalg.norm(truth.pose[:, :, 3], axis=1)
-        ratio = np.linalg.norm(pred[:, :, 3], axis=1) / distance
-    suspect = (ratio > _MILLIMETRE_RATIOS[0]) & (ratio < _MILLIMETRE_RATIOS[1])
-    mostly = 2 * count(suspect) > count(np.isfinite(ratio))
-    note_rows(notes, "millimetres", truth.keys, suspect & mostly[object_of])
+    written = {bare(key): key[2] for key in reversed(extra)}
+    if missed := [key for key in unmatched if bare(key) in written]:
+        first = missed[0]
+        notes.add("frame-padding", len(missed), frame=place(first), written=written[bare(first)])
 
-    far = distance > _FARTHEST_METRES
-    large = (count(far) > count(~far)) | (objects.diameter > _WIDEST_METRES)
-    notes.add("truth-millimetres", large.sum(), classes=", ".join(compress(objects.name, large)))
+
+def note_names(poses: Poses, form: str, notes: Notes) -> None:
+    """Without ground truth, compare the names with those that StereOBJ-1M uses."""
+    known = set(_catalog.entry("stereobj").data["classes"])
+    unknown = sorted(set(poses.classes) - known)
+    notes.add("unknown-classes", len(unknown), classes=", ".join(unknown))
+    filled = {key[0] for key in compress(poses.keys, ~poses.is_null)}
+    if form == "merged" and filled & known:
+        absent = sorted(known - filled)
+        notes.add("absent-classes", len(absent), classes=", ".join(absent))
+    frames = {key[2] for key in poses.keys}
+    short = {f for f in frames if len(f) < _FRAME_DIGITS and f.isascii() and f.isdigit()}
+    is_short = [key[2] in short and key[0] in known for key in poses.keys]
+    note_rows(notes, "short-frames", poses.keys, np.array(is_short, bool))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from itertools import compress
 from pathlib import Path
 
 import numpy as np
@@ -12,8 +13,7 @@ from twinbench._errors import InputError
 from twinbench._groups import Bools, Floats
 from twinbench._notes import Notes
 from twinbench.pose._measures import diameter
-from twinbench.pose._models import SUFFIXES, read_model
-from twinbench.pose._stereobj.truth import names_in
+from twinbench.pose._models import find_model, read_model
 
 
 @dataclass(frozen=True)
@@ -25,44 +25,56 @@ class Objects:
     diameter: Floats
     symmetric: Bools
 
+    def only(self, name: str) -> Objects:
+        """Return the row of one class."""
+        k = self.name.index(name)
+        return Objects([name], [self.points[k]], self.diameter[[k]], self.symmetric[[k]])
+
+    def cited_symmetric(self) -> list[str] | None:
+        """Return the option `symmetric` as it is cited: None if it changes nothing."""
+        chosen = list(compress(self.name, self.symmetric))
+        return None if chosen == _usual(self.name) else chosen or ["none"]
+
 
 def read_objects(
     folder: Path, classes: list[str], symmetric: list[str] | None, notes: Notes
-) -> tuple[Objects, list[str] | None]:
-    """Return the objects, and `symmetric` as it is cited: None if it changes nothing."""
-    # Choosing among the folder's entries keeps any class name inside it.
-    entries = [Path(name) for name in names_in(folder)]
-    files = {
-        entry.stem: folder / entry
-        for suffix in reversed(SUFFIXES)
-        for entry in entries
-        if entry.suffix.lower() == suffix
-    }
+) -> Objects:
+    """Read the models of `classes`, which are plain names."""
     names = sorted(classes)
-    for name in names:
-        if name not in files:
-            message = f"{folder} has no {name}.xyz, .ply or .obj. Check the option objects_dir."
-            raise InputError("file:missing", message)
-
-    catalog = _catalog.entry("stereobj").data
-    usual = [name for name in names if name in catalog["symmetric"]]
-    chosen = (
-        usual if symmetric is None else _chosen(symmetric, names, {*files, *catalog["classes"]})
-    )
-    points = [read_model(files[name], notes).points for name in names]
+    files = [_model_file(folder, name) for name in names]
+    chosen = _usual(names) if symmetric is None else _chosen(symmetric, names, folder)
+    points = [_points_in(file, notes) for file in files]
     diameters = np.array([diameter(model) for model in points])
-    objects = Objects(names, points, diameters, np.array([name in chosen for name in names]))
-    return objects, None if chosen == usual else chosen or ["none"]
+    return Objects(names, points, diameters, np.array([name in chosen for name in names]))
 
 
-def _chosen(symmetric: list[str], names: list[str], known: set[str]) -> list[str]:
+def _model_file(folder: Path, name: str) -> Path:
+    if file := find_model(folder, name):
+        return file
+    message = f"{folder} has no {name}.xyz, .ply or .obj. Check the option objects_dir."
+    raise InputError("file:missing", message)
+
+
+def _points_in(file: Path, notes: Notes) -> Floats:
+    points, most = read_model(file, notes).points, _catalog.limit("model_points", "stereobj")
+    if len(points) > most:
+        message = f"{file} has {len(points)} points; the limit is {most}. Use a coarser model."
+        raise InputError("limit:points", message)
+    return points
+
+
+def _usual(names: list[str]) -> list[str]:
+    return [name for name in names if name in _catalog.entry("stereobj").data["symmetric"]]
+
+
+def _chosen(symmetric: list[str], names: list[str], folder: Path) -> list[str]:
     if symmetric in (["all"], ["none"]):
         if symmetric[0] in names:
             message = f"symmetric={symmetric[0]} could mean the class of that name. Rename it."
             raise InputError("stereobj:name", message)
         return names if symmetric == ["all"] else []
     for name in symmetric:
-        if name not in known:
+        if name not in _catalog.entry("stereobj").data["classes"] and not find_model(folder, name):
             message = (
                 f"The option symmetric names {name!r}, which has no model. The scored classes are:"
                 f" {', '.join(names)}."

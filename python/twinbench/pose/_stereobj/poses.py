@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import gc
 import os
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
-from itertools import chain
+from dataclasses import dataclass, replace
+from itertools import chain, compress
 from typing import Any
 
 import numpy as np
@@ -39,6 +39,16 @@ class Poses:
     def is_finite(self) -> Bools:
         """Mark the rows that can be measured."""
         return np.asarray(np.isfinite(self.pose).all(axis=(1, 2)))
+
+    def where(self, kept: Bools) -> Poses:
+        """Return the marked rows."""
+        return replace(
+            self,
+            keys=list(compress(self.keys, kept)),
+            pose=self.pose[kept],
+            is_null=self.is_null[kept],
+            is_square=self.is_square[kept],
+        )
 
 
 def place(key: Key) -> str:
@@ -80,29 +90,42 @@ def read_poses(given: Any, role: str, notes: Notes) -> Poses:
         split, by_class = _text(content, "split", source), content["pred"]
         if "cls_type" in content:
             form, by_class = "single", {_text(content, "cls_type", source): by_class}
-        keys, values = _flattened(by_class, source)
+        keys, values = _flattened(by_class, source, notes)
         classes = list(by_class)
     elif not is_path(given) and isinstance(content, Mapping):
-        keys, values = list(content), list(content.values())
-        for key in keys:
-            if not (isinstance(key, tuple) and len(key) == 3 and _are_texts(key)):
-                raise _layout(source, f"{key!r} is not (class, sequence, frame), each as text")
+        keys = []
+        for key in content:
+            if isinstance(key, tuple) and len(key) == 3 and _are_texts(key):
+                keys.append(key)
+            else:
+                fault = f"{key!r} is not (class, sequence, frame), each as text"
+                notes.refuse(_layout(source, fault))
+        values = [content[key] for key in keys]
         classes = list(dict.fromkeys(key[0] for key in keys))
     else:
         raise _layout(source, 'it has no "pred"')
-    columns = stack_poses(values, lambda row: f"{source}, {place(keys[row])}")
-    return Poses(source, form, split, classes, keys, *columns)
+
+    pose, is_null, is_square, faulty = _stacked(values)
+    rows = np.flatnonzero(faulty)
+    rule = "a pose must be three rows of four numbers, [R | t], or 4x4 with the last row 0 0 0 1."
+    notes.refuse_each(
+        rows.size,
+        lambda k: InputError("stereobj:pose", f"{source}, {place(keys[rows[k]])}: {rule}"),
+    )
+    poses = Poses(source, form, split, classes, keys, pose, is_null, is_square)
+    return poses.where(~faulty) if rows.size else poses
 
 
-def stack_poses(values: list[Any], where: Callable[[int], str]) -> tuple[Floats, Bools, Bools]:
-    """Return the poses as (F, 3, 4), and which of them were null and which 4x4."""
+def _stacked(values: list[Any]) -> tuple[Floats, Bools, Bools, Bools]:
+    """Return the poses as (F, 3, 4), and which of them were null, which 4x4 and which faulty."""
     is_null = np.array([value is None for value in values], bool)
     rows = np.flatnonzero(~is_null)
     present = [value for value in values if value is not None]
-    pose, is_square = np.full((len(values), 3, 4), np.nan), np.zeros(len(values), bool)
+    pose = np.full((len(values), 3, 4), np.nan)
+    is_square, faulty = np.zeros((2, len(values)), bool)
     if (stacked := _plain_matrices(present)) is not None:
         pose[rows] = stacked
-        return pose, is_null, is_square
+        return pose, is_null, is_square, faulty
     for row, value in zip(rows.tolist(), present, strict=True):
         matrix = as_numbers(value)
         # A failed estimate is often NaN throughout, last row included.
@@ -110,14 +133,11 @@ def stack_poses(values: list[Any], where: Callable[[int], str]) -> tuple[Floats,
             matrix[3].tolist() == [0, 0, 0, 1] or not np.isfinite(matrix[:3]).all()
         ):
             matrix, is_square[row] = matrix[:3], True
-        if matrix.shape != (3, 4):
-            message = (
-                f"{where(row)}: a pose must be three rows of four numbers, [R | t], or 4x4 with"
-                " the last row 0 0 0 1."
-            )
-            raise InputError("stereobj:pose", message)
-        pose[row] = matrix
-    return pose, is_null, is_square
+        if matrix.shape == (3, 4):
+            pose[row] = matrix
+        else:
+            faulty[row] = True
+    return pose, is_null, is_square, faulty
 
 
 def as_numbers(value: Any) -> Floats:
@@ -151,12 +171,19 @@ def _plain_matrices(values: list[Any]) -> Floats | None:
         return None
 
 
-def _flattened(by_class: Any, source: str) -> tuple[list[Key], list[Any]]:
+def _flattened(by_class: Any, source: str, notes: Notes) -> tuple[list[Key], list[Any]]:
+    def checked(value: Any, name: str) -> Mapping[str, Any]:
+        try:
+            return _object(value, name, source)
+        except InputError as error:
+            notes.refuse(error)
+            return {}
+
     keys: list[Key] = []
     values: list[Any] = []
     for name, by_sequence in _object(by_class, '"pred"', source).items():
-        for sequence, by_frame in _object(by_sequence, name, source).items():
-            _object(by_frame, f"{name}/{sequence}", source)
+        for sequence, given in checked(by_sequence, name).items():
+            by_frame = checked(given, f"{name}/{sequence}")
             keys += [(name, sequence, frame) for frame in by_frame]
             values += by_frame.values()
     return keys, values

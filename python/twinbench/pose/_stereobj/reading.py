@@ -9,13 +9,20 @@ from typing import Any
 import numpy as np
 
 from twinbench._errors import InputError
+from twinbench._files import is_file
 from twinbench._groups import Bools, Floats, Ints
 from twinbench._notes import Notes
 from twinbench._options import Options
-from twinbench.pose._stereobj.findings import note_coverage, note_submission, note_units
+from twinbench.pose._stereobj.findings import note_coverage, note_names, note_submission
+from twinbench.pose._stereobj.mixups import (
+    class_indices,
+    note_far_poses,
+    note_mixups,
+    note_truth_units,
+)
 from twinbench.pose._stereobj.objects import Objects, read_objects
 from twinbench.pose._stereobj.poses import Key, Poses, is_path, place, read_poses
-from twinbench.pose._stereobj.truth import is_root, read_truth
+from twinbench.pose._stereobj.truth import is_root, one_class, read_true_poses
 
 _FINGERPRINT_SCALE = 1e9
 
@@ -32,32 +39,50 @@ class Data:
     answered: Bools
 
 
+@dataclass(frozen=True)
+class Truth:
+    """All that belongs to the ground truth, which `read` takes in place of its files."""
+
+    poses: Poses
+    objects: Objects
+    is_root: bool
+
+
+def read_truth(gt: Any, options: Options, notes: Notes) -> Truth:
+    """Read every class's poses and model. A root is read for the option split, else for val."""
+    _require_models(gt, options)
+    poses = read_true_poses(gt, None, options["split"] or "val", options["labels_dir"], notes)
+    return Truth(poses, _objects(gt, poses, options, notes), is_root(gt))
+
+
 def read(pred: Any, gt: Any, options: Options, notes: Notes) -> tuple[Data, Options]:
     """Read the prediction first, since its form and split say which truth is needed."""
-    if not options["objects_dir"] and not is_root(gt) and (not is_path(gt) or Path(gt).exists()):
-        message = "Give the option objects_dir, the folder of models, with this ground truth."
-        raise InputError("stereobj:objects", message)
-    poses = read_poses(pred, "The prediction", notes)
-    form = options["form"] or poses.form
-    only = only_class(poses) if form == "single" else None
-    split = options["split"] or poses.split or "val"
-    truth = read_truth(gt, only, split, options["labels_dir"], notes)
-    _check_split(poses, truth, options["split"], form == "merged" and not is_root(gt), notes)
-    notes.add("no-split", is_path(pred) and form == "merged" and poses.split is None)
+    _require_models(gt, options)
+    poses, form = _read_prediction(pred, options, notes)
+    truth = _truth_for(poses, form, gt, options, notes)
+    object_of, matched, answered = _lined_up(poses, form, truth, notes)
+    objects = _objects(gt, truth, options, notes)
+    note_truth_units(objects, truth.pose, object_of, notes)
+    settled = {"form": form, "split": truth.split, "symmetric": objects.cited_symmetric()}
+    return Data(objects, truth.keys, object_of, truth.pose, matched, answered), {
+        **options,
+        **settled,
+    }
 
-    match = _match(poses, truth)
-    folder = Path(options["objects_dir"] or Path(gt, "objects"))
-    objects, symmetric = read_objects(folder, truth.classes, options["symmetric"], notes)
-    index = {name: k for k, name in enumerate(objects.name)}
-    object_of = np.array([index[key[0]] for key in truth.keys])
-    answered = (match >= 0) & ~poses.is_null[match]
-    matched = np.where(answered[:, None, None], poses.pose[match], np.nan)
 
-    note_submission(poses, notes)
-    note_coverage(poses, truth, match, answered, form, notes)
-    note_units(objects, truth, object_of, matched, notes)
-    data = Data(objects, truth.keys, object_of, truth.pose, matched, answered)
-    return data, {**options, "form": form, "split": truth.split, "symmetric": symmetric}
+def check(pred: Any, gt: Any, options: Options, notes: Notes) -> tuple[int, int | None]:
+    """Return how many frames have a pose, and how many need one. No model is read."""
+    poses, form = _read_prediction(pred, options, notes)
+    if gt is not None:
+        *_, answered = _lined_up(poses, form, _truth_for(poses, form, gt, options, notes), notes)
+        return int(answered.sum()), answered.size
+    if not poses.keys:
+        raise InputError("stereobj:noMatch", f"{poses.source} has no poses.")
+    if options["split"] and poses.split not in (None, options["split"]):
+        notes.add("other-split", 1, claimed=poses.split, split=options["split"])
+    note_names(poses, form, notes)
+    note_far_poses(poses, notes)
+    return int((~poses.is_null).sum()), None
 
 
 def fingerprint(data: Data) -> list[Any]:
@@ -80,6 +105,50 @@ def only_class(poses: Poses) -> str:
         message = f"{poses.source} has {len(poses.classes)} classes; the single form needs one."
         raise InputError("stereobj:form", message)
     return poses.classes[0]
+
+
+def _require_models(gt: Any, options: Options) -> None:
+    if options["objects_dir"] or isinstance(gt, Truth) or is_root(gt):
+        return
+    if not is_path(gt) or is_file(gt):
+        message = "Give the option objects_dir, the folder of models, with this ground truth."
+        raise InputError("stereobj:objects", message)
+
+
+def _objects(gt: Any, truth: Poses, options: Options, notes: Notes) -> Objects:
+    if isinstance(gt, Truth):
+        return gt.objects.only(truth.classes[0]) if len(truth.classes) == 1 else gt.objects
+    folder = Path(options["objects_dir"] or Path(gt, "objects"))
+    return read_objects(folder, truth.classes, options["symmetric"], notes)
+
+
+def _read_prediction(pred: Any, options: Options, notes: Notes) -> tuple[Poses, str]:
+    poses = read_poses(pred, "The prediction", notes)
+    form = options["form"] or poses.form
+    notes.add("no-split", is_path(pred) and form == "merged" and poses.split is None)
+    note_submission(poses, notes)
+    return poses, form
+
+
+def _truth_for(poses: Poses, form: str, gt: Any, options: Options, notes: Notes) -> Poses:
+    only = only_class(poses) if form == "single" else None
+    if isinstance(gt, Truth):
+        truth, from_root = gt.poses if only is None else one_class(gt.poses, only), gt.is_root
+    else:
+        split, from_root = options["split"] or poses.split or "val", is_root(gt)
+        truth = read_true_poses(gt, only, split, options["labels_dir"], notes.for_truth())
+    _check_split(poses, truth, options["split"], form == "merged" and not from_root, notes)
+    return truth
+
+
+def _lined_up(poses: Poses, form: str, truth: Poses, notes: Notes) -> tuple[Ints, Floats, Bools]:
+    """Return each true frame's class, its predicted pose, and whether it has one."""
+    match, object_of = _match(poses, truth), class_indices(truth)
+    answered = (match >= 0) & ~poses.is_null[match]
+    matched = np.where(answered[:, None, None], poses.pose[match], np.nan)
+    note_coverage(poses, truth, match, answered, form, notes)
+    note_mixups(matched, truth, object_of, notes)
+    return object_of, matched, answered
 
 
 def _check_split(

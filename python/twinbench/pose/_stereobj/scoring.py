@@ -10,6 +10,7 @@ from twinbench._evaluate import Quirks
 from twinbench._groups import Bools, Floats, Ints
 from twinbench._notes import Notes
 from twinbench._options import Options
+from twinbench._progress import progress
 from twinbench._report import Table, Tables
 from twinbench.pose._measures import add, adds
 from twinbench.pose._stereobj.objects import Objects
@@ -46,16 +47,18 @@ def score(data: Data, options: Options, quirks: Quirks, notes: Notes) -> Errors:
     used = np.array([min(size, most or size) for size in sizes.tolist()])
 
     error = np.full(data.object.size, np.inf)
-    for k, points in enumerate(objects.points):
-        rows = np.flatnonzero(data.object == k)
-        measure = adds if objects.symmetric[k] else add
-        error[rows] = measure(
-            points[: used[k]],
-            data.pred[rows],
-            data.gt[rows],
-            backend=options["backend"],
-            threads=options["threads"],
-        )
+    with progress("Measuring poses", error.size) as advance:
+        for k, points in enumerate(objects.points):
+            rows = np.flatnonzero(data.object == k)
+            measure = adds if objects.symmetric[k] else add
+            error[rows] = measure(
+                points[: used[k]],
+                data.pred[rows],
+                data.gt[rows],
+                backend=options["backend"],
+                threads=options["threads"],
+            )
+            advance(rows.size)
     sequence, frame = ([key[part] for key in data.keys] for part in (1, 2))
     return Errors(objects, used, data.object, sequence, frame, data.answered, error)
 

@@ -12,9 +12,10 @@ from typing import Any
 import numpy as np
 
 from twinbench._errors import InputError
-from twinbench._files import read_json
+from twinbench._files import find_file, is_folder, read_json
 from twinbench._groups import Floats
 from twinbench._notes import Notes
+from twinbench._progress import progress
 from twinbench.pose._stereobj.poses import (
     Key,
     Poses,
@@ -28,10 +29,10 @@ from twinbench.pose._stereobj.poses import (
 
 def is_root(gt: Any) -> bool:
     """Tell the data set's root from the other kinds of ground truth."""
-    return is_path(gt) and Path(gt).is_dir()
+    return is_path(gt) and is_folder(gt)
 
 
-def read_truth(
+def read_true_poses(
     gt: Any, only: str | None, split: str, labels_dir: str | None, notes: Notes
 ) -> Poses:
     """Return the true poses of the class `only`, or of all; a root is read for `split`."""
@@ -39,7 +40,7 @@ def read_truth(
         truth = _read_root(Path(gt), only, split, Path(labels_dir or gt), notes)
     else:
         truth = read_poses(gt, "The ground truth", notes)
-        truth = truth if only is None else _one_class(truth, only)
+        truth = truth if only is None else one_class(truth, only)
     check_names(truth.classes, truth.source)
     if "mean" in truth.classes:
         message = f"{truth.source}: 'mean' names the mean over the classes. Rename that class."
@@ -74,28 +75,19 @@ def names_in(folder: Path) -> list[str]:
         raise InputError("file:read", f"Cannot read {folder}: {error.strerror}.") from None
 
 
-def _one_class(truth: Poses, name: str) -> Poses:
+def one_class(truth: Poses, name: str) -> Poses:
+    """Return the true poses of one class."""
     if name not in truth.classes:
         message = f"{truth.source} has no class {name!r}. It has: {', '.join(truth.classes)}."
         raise InputError("stereobj:noMatch", message)
-    rows = [row for row, key in enumerate(truth.keys) if key[0] == name]
-    return replace(
-        truth,
-        classes=[name],
-        keys=[truth.keys[row] for row in rows],
-        pose=truth.pose[rows],
-        is_null=truth.is_null[rows],
-        is_square=truth.is_square[rows],
-    )
+    return replace(truth.where(np.array([key[0] == name for key in truth.keys])), classes=[name])
 
 
 def _read_root(root: Path, only: str | None, split: str, labels: Path, notes: Notes) -> Poses:
-    names = names_in(root / "split")
-    files = {
-        name[len(split) + 1 : -len(".json")]: root / "split" / name
-        for name in names
-        if name.startswith(f"{split}_") and name.lower().endswith(".json")
-    }
+    pattern = re.compile(rf"{re.escape(split)}_(.*)(?i:\.json(\.gz)?)")
+    # In reverse order, a plain file replaces its compressed copy.
+    found = filter(None, map(pattern.fullmatch, reversed(names_in(root / "split"))))
+    files = {match[1]: root / "split" / match[0] for match in found}
     classes = sorted(files) if only is None else [only]
     if not files or classes[0] not in files:
         wanted = root / "split" / f"{split}_{only or 'CLASS'}.json"
@@ -108,11 +100,14 @@ def _read_root(root: Path, only: str | None, split: str, labels: Path, notes: No
     for row, key in enumerate(keys):
         rows_of.setdefault(key[1:], []).append(row)
     pose, instances = np.empty((len(keys), 3, 4)), np.zeros(len(keys), np.int64)
-    for (sequence, frame), rows in rows_of.items():
-        path = labels / sequence / f"{frame}_rt_label.json"
-        label = read_json(path, notes)
-        for row in rows:
-            pose[row], instances[row] = _labelled_pose(label, keys[row][0], path)
+    with progress("Reading labels", len(rows_of)) as advance:
+        for (sequence, frame), rows in rows_of.items():
+            name = f"{sequence}/{frame}_rt_label.json"
+            path = find_file(labels, name) or labels / name
+            label = read_json(path, notes)
+            for row in rows:
+                pose[row], instances[row] = _labelled_pose(label, keys[row][0], path)
+            advance()
     note_rows(notes, "first-instance", keys, instances > 1)
     never = np.zeros(len(keys), bool)
     return Poses(str(root), "merged", split, classes, keys, pose, never, never)
