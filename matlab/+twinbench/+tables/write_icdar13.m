@@ -39,7 +39,8 @@ function paths = write_icdar13(folder, results, task)
 end
 
 function text = document_text(content, source, task)
-    tables = twinbench.tables.icdar13.tables_in_memory({content}, {source}, task);
+    tables = twinbench.tables.icdar13.tables_in_memory({content}, {source}, task, ...
+                                                       twinbench.internal.Notes());
     if any(tables.page < 1)
         error('twinbench:icdar13:page', '%s: pages count from 1, not %d.', ...
               source, min(tables.page));

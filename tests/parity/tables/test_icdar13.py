@@ -91,6 +91,7 @@ def result(task, *tables):
         ({"d-glyphs.json": None}, {}, "icdar13:noGlyphs"),
         ({"d-glyphs.json": lattice()[:-9]}, {}, "file:json"),
         ({"d-glyphs.json": '{"version": 2}'}, {}, "icdar13:glyphsVersion"),
+        ({"d-glyphs.json": lattice().replace("{", '{"pdf": 1, ', 1)}, {}, "icdar13:glyphs"),
         ({"d-glyphs.json": "[]"}, {}, "icdar13:glyphs"),
         ({"d-glyphs.json": lattice(0)}, {}, "icdar13:glyphs"),
         ({"d-glyphs.json": lattice(n=[5, 5, 5, 5, 10**15])}, {}, "icdar13:glyphs"),
@@ -133,7 +134,9 @@ def test_files_as_people_save_them(matlab, tmp_path, task):
         place = name if "result" in name else f"us é/d{name[1:].upper()}"
         saved[place] = text.replace("\n", "\r\n").encode("utf-16" if "str" in name else "utf-8-sig")
     report = both(matlab, write_files(tmp_path / "saved", saved), task)
-    assert report == evaluate_icdar13(clean, clean, task=task)
+    expected = evaluate_icdar13(clean, clean, task=task)
+    assert (report.metrics, report.signature) == (expected.metrics, expected.signature)
+    assert {n.code for n in report.notes} - {n.code for n in expected.notes} == {"name-case"}
 
 
 def test_huge_indices_cost_nothing(matlab, tmp_path):

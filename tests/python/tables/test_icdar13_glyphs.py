@@ -1,8 +1,10 @@
 """Glyphs from PDFs. The font is Courier, so at size 10 a glyph is 6 wide and its centre 5 up."""
 
 import json
+import random
 import subprocess
 import sys
+import zlib
 
 import numpy as np
 import pytest
@@ -12,8 +14,11 @@ from naive.icdar13_inputs import box, document, write_files
 from simple_pdf import simple_pdf, text
 from support import FIXTURES
 from support.command import run_twinbench
+from support.variations import mutated
 from twinbench import InputError
 from twinbench.tables import evaluate_icdar13, write_glyphs
+from twinbench.tables._icdar13 import _workers
+from twinbench.tables._icdar13._pdf import sidecar_of
 
 PAGE = "/MediaBox [0 0 200 300]"
 START = "BT /F1 10 Tf 20 100 Td "
@@ -21,7 +26,7 @@ START = "BT /F1 10 Tf 20 100 Td "
 
 def centres(folder, content, attributes=PAGE, form=""):
     write_files(folder, {"d.pdf": simple_pdf([content], attributes, form)})
-    (page,) = json.loads(write_glyphs(folder)[0].read_text())["pages"]
+    (page,) = json.loads(sidecar_of(folder / "d.pdf"))["pages"]
     return (
         np.column_stack([np.cumsum(page["dx"]), np.repeat(page["y"], page["n"])]) / 1000
     ).tolist()
@@ -128,6 +133,62 @@ def test_a_damaged_pdf_is_named(tmp_path, threads, content):
     write_files(three_documents(tmp_path), {"eu/d2.PDF": content})
     with pytest.raises(InputError, match=r"d2\.PDF cannot be read"):
         evaluate_icdar13(tmp_path, tmp_path, threads=threads)
+
+
+def packed_pdf(packed):
+    """Return a PDF whose one page has this compressed content."""
+    plain = simple_pdf([packed.decode("latin-1")])
+    head, _, tail = plain.rpartition(b"<< /Length")
+    return head + b"<< /Filter /FlateDecode /Length" + tail
+
+
+PACKED = zlib.compress(text(20, 100, "abc").encode(), 0)
+TWO_PAGES = simple_pdf([text(20, 100, "a"), text(20, 100, "b")])
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        TWO_PAGES[: TWO_PAGES.index(b"7 0 obj")],
+        TWO_PAGES.replace(b"8 0 obj", b"8 0 ojb"),
+        TWO_PAGES.replace(b"/Contents 8", b"/Contents 9"),
+        TWO_PAGES.replace(b"3 0 obj", b"3 0 ojb"),
+        TWO_PAGES.replace(b"5 0 R 7 0 R", b"5 0 R 2 0 R"),
+        TWO_PAGES.replace(b"<< /Type /Pages", b"2 0 R endobj   "),
+        packed_pdf(PACKED[:-12]),
+        packed_pdf(PACKED.replace(b"abc", b"a c")),
+    ],
+    ids=["cut", "content", "lost", "font", "page", "loop", "short-stream", "checksum"],
+)
+def test_damage_never_just_loses_glyphs(tmp_path, content):
+    with pytest.raises(InputError, match="cannot be read as a PDF"):
+        sidecar_of(write_files(tmp_path, {"d.pdf": content}) / "d.pdf")
+
+
+@pytest.mark.parametrize("packed", [PACKED, PACKED[:-4]], ids=["whole", "no-checksum"])
+def test_compressed_content(tmp_path, packed):
+    content = sidecar_of(write_files(tmp_path, {"d.pdf": packed_pdf(packed)}) / "d.pdf")
+    assert json.loads(content)["pages"][0]["n"] == [3]
+
+
+@pytest.mark.filterwarnings("ignore::RuntimeWarning")
+def test_random_damage_gives_glyphs_or_an_input_error(tmp_path):
+    dice, outcomes = random.Random(0), set()
+    for _ in range(300):
+        write_files(tmp_path, {"d.pdf": mutated(TWO_PAGES, dice)})
+        try:
+            outcomes.add(json.loads(sidecar_of(tmp_path / "d.pdf"))["version"])
+        except InputError as error:
+            outcomes.add(error.identifier)
+    assert outcomes == {1, "twinbench:icdar13:pdf"}
+
+
+def test_a_pdf_that_takes_too_long_is_named(tmp_path, monkeypatch):
+    monkeypatch.setattr(_workers, "_limit", lambda name: 2)
+    endless = simple_pdf(["/X1 Do " * 20_000], form="q Q " * 20_000)
+    write_files(tmp_path, {"d.pdf": endless})
+    with pytest.raises(InputError, match=r"d\.pdf .* over 2 s"):
+        write_glyphs(tmp_path)
 
 
 def test_a_folder_without_pdfs_is_refused(tmp_path):

@@ -13,6 +13,7 @@ from naive.icdar13_inputs import box, document, write_files
 from speed.measure import (
     Row,
     check_agreement,
+    growth_row,
     time_command,
     time_octave_eval,
     time_python_eval,
@@ -42,6 +43,21 @@ def rows(folder):
     one_core = time_python_eval("one process", "icdar13", pdfs, pdfs, runs=1, threads=1)
     yield Row("regions from PDFs, 67 documents", from_pdfs, one_core)
     yield from compared("structure, one table of 10,000 cells", large, "str", under_mb=500)
+
+    tenfold = copies(sidecars, folder / "tenfold")
+    for task, work in (("str", "structure"), ("reg", "regions from sidecars")):
+        for name, timer in (("Python", time_python_eval), ("Octave", time_octave_eval)):
+            usual, grown = (
+                timer(name, "icdar13", data, data, runs=1, task=task)
+                for data in (sidecars, tenfold)
+            )
+            check_agreement(grown.answer["correct"], 10 * usual.answer["correct"])
+            yield growth_row(work, usual, grown)
+
+
+def copies(source, target):
+    files = {path.name: path.read_bytes() for path in source.iterdir()}
+    return write_files(target, {f"{k}{name}": files[name] for k in range(10) for name in files})
 
 
 def compared(work, data, task, under_mb=None):

@@ -8,7 +8,9 @@ function measure = measure_regions(data, quirks, notes)
     regions.document = [data.truth.document(truth.file, 1); data.results.file];
     regions.page = first_page(regions.document, 1) + [truth.page; data.results.page] - 1;
     regions.box = [truth.box; data.results.box];
-    note = @(code, found) note_regions(notes, code, regions.document(found), data.truth.documents);
+    note = @(code, found) twinbench.tables.icdar13.note_first(notes, code, ...
+                                                              regions.document(found), ...
+                                                              data.truth.documents);
 
     whole = ~any(isnan(regions.box), 2);
     [unrotated, displayed, unusual] = on_page(regions, pages);
@@ -17,7 +19,6 @@ function measure = measure_regions(data, quirks, notes)
                   'name', data.truth.documents{min(regions.document(unusual))});
     end
     notes.add('rotated-page-box', nnz(unrotated ~= displayed));
-    note('incomplete-boxes', ~whole);
     note('off-page', whole & ~unrotated & ~displayed);
     scored = displayed;
     if ismember('rotated-page-box', quirks)
@@ -44,12 +45,6 @@ function [unrotated, displayed, unusual] = on_page(regions, pages)
     displayed = (~sideways & unrotated) | ...
         (sideways & ahead & all(regions.box(:, 1:2) <= facts(:, [2, 1]), 2));
     unusual = facts(:, 3) >= 180 | facts(:, 4) > 0;
-end
-
-function note_regions(notes, code, documents, names)
-    if ~isempty(documents)
-        notes.add(code, numel(documents), 'name', names{min(documents)});
-    end
 end
 
 function overlap = overlaps(pages, regions, left, right)

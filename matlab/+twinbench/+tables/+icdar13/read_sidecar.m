@@ -1,7 +1,8 @@
-function pages = read_sidecar(path)
+function [pages, stamp] = read_sidecar(path)
     %READ_SIDECAR The pages of a NAME-glyphs.json, as a struct column.
     %   width and height are the media box's before rotation; x and y are columns of glyph centres,
-    %   in points from the lower left of the page as displayed.
+    %   in points from the lower left of the page as displayed. STAMP is the size and checksum of
+    %   the PDF that it was made from, or [] if it does not say.
 
     known_version = 1;
     content = twinbench.internal.read_json(path);
@@ -17,6 +18,14 @@ function pages = read_sidecar(path)
     if ~all(isfield(content, {'scale', 'pages'})) || ~is_number(content.scale) || ...
             content.scale == 0 || isempty(content.pages)
         refuse(path, 'it needs a scale above 0 and a list of pages');
+    end
+
+    stamp = [];
+    if isfield(content, 'pdf')
+        stamp = content.pdf;
+        if ~isnumeric(stamp) || ~isequal(size(stamp), [2, 1]) || ~all(stamp >= 0 & stamp < Inf)
+            refuse(path, 'pdf must be a size and a checksum');
+        end
     end
 
     pages = twinbench.internal.as_cells(content.pages);

@@ -2,70 +2,102 @@ function tables = tables_in_files(paths, task, notes)
     %TABLES_IN_FILES Read the competition's XML, which is the same for truth and results.
     %   An empty path stands for a file with no tables. See also NEW_TABLES.
 
-    file_of = twinbench.internal.where(~cellfun('isempty', paths));
-    tree = twinbench.tables.internal.XmlTree(paths(file_of));
-    elements = below(tree, tree.roots(), 'table');
-    strangers = setdiff(1:numel(file_of), ...
-                        tree.document([elements; intersect(tree.roots(), tree.named('document'))]));
-    if ~isempty(strangers)
-        error('twinbench:icdar13:layout', ...
-              '%s has no document or table element, so it is not an ICDAR 2013 file.', ...
-              tree.sources{strangers(1)});
-    end
-    [regions, table_of] = below(tree, elements, 'region');
-    bare = elements(~ismember(1:numel(elements), table_of));
-    if ~isempty(bare)
-        [~, stem, extension] = fileparts(tree.sources{tree.document(bare(1))});
-        notes.add('no-region', numel(bare), 'name', [stem, extension]);
-    end
+    [tree, file_of] = read_tree(paths, notes);
+    names = cellfun(@twinbench.internal.file_name, tree.sources, 'UniformOutput', false);
+    note = @(code, found) twinbench.tables.icdar13.note_first(notes, code, ...
+                                                              tree.document(found), names);
+    elements = tree.descendants(sound_roots(tree, task, notes), 'table');
+    [regions, table_of] = tree.descendants(elements, 'region');
+    note('no-region', elements(~ismember(1:numel(elements), table_of)));
 
-    page = numbers(tree, regions, 'page', true);
+    read = @(varargin) numbers(tree, notes, varargin{:});
+    page = read(regions, 'page', true);
     if strcmp(task, 'reg')
-        tables = twinbench.tables.icdar13.new_tables(paths, file_of(tree.document(regions)), page);
-        tables.box = boxes_of(tree, regions);
+        boxes = tree.first_descendant(regions, 'bounding-box');
+        bare = regions(boxes == 0);
+        notes.refuse_each(numel(bare), 'twinbench:icdar13:layout', ...
+                          @(k) [tree.where(bare(k)), ': a region has no bounding-box.']);
+        page = page(boxes > 0, 1);
+        boxes = boxes(boxes > 0, 1);
+        corners = [read(boxes, 'x1', false, NaN), read(boxes, 'y1', false, NaN), ...
+                   read(boxes, 'x2', false, NaN), read(boxes, 'y2', false, NaN)];
+        note('incomplete-boxes', boxes(any(isnan(corners), 2)));
+        note('cell-boxes', boxes(ismember(tree.parent(boxes), tree.named('cell'))));
+        kept = isfinite(page) & ~any(isinf(corners), 2);
+        tables = twinbench.tables.icdar13.new_tables(paths, file_of(tree.document(boxes(kept))), ...
+                                                     page(kept), corners(kept, :));
         return
     end
     % A table is on the page of its last region.
-    last_page = repmat(-2^31, size(elements));
+    last_page = inf(size(elements));
     last_page(table_of) = page;
+    last_page(isinf(last_page)) = -2^31;
     file = file_of(tree.document(elements));
-    tables = twinbench.tables.icdar13.new_tables(paths, file, last_page);
-    shift = [numbers(tree, regions, 'row-increment', true, 0), ...
-             numbers(tree, regions, 'col-increment', true, 0)];
-    [cells, region_of] = below(tree, regions, 'cell');
-    top = numbers(tree, cells, 'start-row', true);
-    left = numbers(tree, cells, 'start-col', true);
-    tables.cell_span = [top, left, numbers(tree, cells, 'end-row', true, top), ...
-                        numbers(tree, cells, 'end-col', true, left)] + shift(region_of, [1 2 1 2]);
-    tables.cell_table = table_of(region_of, 1);
-    tables.cell_text = tree.texts(cells);
+    tables = twinbench.tables.icdar13.new_tables(paths, file, last_page, zeros(0, 4));
+    shift = [read(regions, 'row-increment', true, 0), read(regions, 'col-increment', true, 0)];
+    [cells, region_of] = tree.descendants(regions, 'cell');
+    top = read(cells, 'start-row', true);
+    left = read(cells, 'start-col', true);
+    spans = [top, left, read(cells, 'end-row', true, top), read(cells, 'end-col', true, left)] + ...
+        shift(region_of, [1, 2, 1, 2]);
+    kept = all(isfinite(spans), 2);
+    tables.cell_span = spans(kept, :);
+    tables.cell_table = table_of(region_of(kept, 1), 1);
+    tables.cell_text = tree.texts(cells(kept, 1));
 end
 
-function [found, owner] = below(tree, elements, name)
-    % The elements of this name inside ELEMENTS, which must be all that the files have.
-    [found, owner] = tree.descendants(elements, name);
+function [tree, file_of] = read_tree(paths, notes)
+    % The files that can be parsed, and their places in PATHS.
+    usable = ~cellfun('isempty', paths);
+    contents = cell(size(paths));
+    for k = reshape(find(usable), 1, [])
+        try
+            contents{k} = twinbench.tables.internal.xml.read_file(paths{k}, notes);
+        catch failure
+            notes.refuse(failure);
+            usable(k) = false;
+        end
+    end
+    try
+        tree = twinbench.tables.internal.XmlTree(paths(usable), contents(usable));
+    catch
+        % Only now is it worth parsing each by itself, to learn of every fault.
+        for k = reshape(find(usable), 1, [])
+            try
+                twinbench.tables.internal.xml.parse(contents{k}, paths{k});
+            catch failure
+                notes.refuse(failure);
+                usable(k) = false;
+            end
+        end
+        tree = twinbench.tables.internal.XmlTree(paths(usable), contents(usable));
+    end
+    file_of = twinbench.internal.where(usable);
+end
+
+function kept = sound_roots(tree, task, notes)
+    % The roots of the files in which every element has its proper parent.
     count = @(some) twinbench.internal.sum_by(tree.document(some), 1, numel(tree.sources));
-    wrong = find(count(found) ~= count(tree.named(name)), 1);
-    if ~isempty(wrong)
-        error('twinbench:icdar13:layout', ...
-              ['%s: a %s element is out of place. The nesting must be document, table, ', ...
-               'region, and then bounding-box or cell.'], tree.sources{wrong}, name);
+    faults = repmat({''}, numel(tree.sources), 1);
+    kept = tree.roots();
+    known = count([tree.named('table'); intersect(kept, tree.named('document'))]) > 0;
+    faults(~known) = {' has no document or table element, so it is not an ICDAR 2013 file.'};
+    names = {'table', 'region', 'cell'};
+    elements = kept;
+    for name = names(1:2 + strcmp(task, 'str'))
+        elements = tree.descendants(elements, name{1});
+        wrong = count(elements) ~= count(tree.named(name{1})) & cellfun('isempty', faults);
+        faults(wrong) = {[': a ', name{1}, ' element is out of place. The nesting must be ', ...
+                          'document, table, region, and then bounding-box or cell.']};
     end
+    bad = find(~cellfun('isempty', faults));
+    notes.refuse_each(numel(bad), 'twinbench:icdar13:layout', ...
+                      @(k) [tree.sources{bad(k)}, faults{bad(k)}]);
+    kept = kept(cellfun('isempty', faults), 1);
 end
 
-function boxes = boxes_of(tree, regions)
-    elements = tree.first_descendant(regions, 'bounding-box');
-    if ~all(elements)
-        error('twinbench:icdar13:layout', '%s: a region has no bounding-box.', ...
-              tree.where(regions(find(elements == 0, 1))));
-    end
-    corners = cellfun(@(name) numbers(tree, elements, name, false, NaN), ...
-                      {'x1', 'y1', 'x2', 'y2'}, 'UniformOutput', false);
-    boxes = twinbench.tables.icdar13.ordered_corners([corners{:}]);
-end
-
-function values = numbers(tree, elements, name, whole, default)
-    % An attribute of each element; with no DEFAULT it must be there.
+function values = numbers(tree, notes, elements, name, whole, default)
+    % An attribute of each element, or Inf if refused. With no DEFAULT it is needed.
     largest_index = 2^31 - 1;
     [values, present] = tree.numbers(elements, name);
     sound = ~isnan(values);
@@ -74,18 +106,21 @@ function values = numbers(tree, elements, name, whole, default)
         sound = values == fix(values) & abs(values) <= largest_index;
         wanted = sprintf('a whole number within %d of 0', largest_index);
     end
-    bad = find(~sound & (present | nargin < 5), 1);
-    if ~isempty(bad)
-        found = 'but it is missing';
-        if present(bad)
-            text = tree.attribute(elements(bad), name);
-            found = ['not ''', text{1}(1:min(40, end)), ''''];
-        end
-        error('twinbench:icdar13:number', '%s: %s must be %s, %s.', ...
-              tree.where(elements(bad)), name, wanted, found);
-    end
-    if nargin == 5
+    bad = find(~sound & (present | nargin < 6));
+    notes.refuse_each(numel(bad), 'twinbench:icdar13:number', ...
+                      @(k) refusal(tree, elements(bad(k)), name, wanted));
+    values(bad) = Inf;
+    if nargin == 6
         default = default + zeros(size(values));
         values(~present) = default(~present);
     end
+end
+
+function message = refusal(tree, element, name, wanted)
+    [text, present] = tree.attribute(element, name);
+    found = 'but it is missing';
+    if present
+        found = ['not ''', text{1}(1:min(40, end)), ''''];
+    end
+    message = sprintf('%s: %s must be %s, %s.', tree.where(element), name, wanted, found);
 end

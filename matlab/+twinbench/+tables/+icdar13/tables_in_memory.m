@@ -1,35 +1,45 @@
-function tables = tables_in_memory(contents, sources, task)
+function tables = tables_in_memory(contents, sources, task, notes)
     %TABLES_IN_MEMORY The regions or tables of each document as one file. See also NEW_TABLES.
 
     if strcmp(task, 'reg')
-        tables = regions(contents, sources);
+        tables = regions(contents, sources, notes);
     else
-        tables = structures(contents, sources);
+        tables = structures(contents, sources, notes);
     end
 end
 
-function tables = regions(contents, sources)
+function tables = regions(contents, sources, notes)
     wanted = 'regions must be rows of finite numbers [page, x1, y1, x2, y2], with a whole page';
     for k = 1:numel(contents)
-        contents{k} = twinbench.tables.icdar13.number_rows(contents{k}, 5, sources{k}, wanted, 1);
+        try
+            contents{k} = twinbench.tables.icdar13.number_rows(contents{k}, 5, sources{k}, ...
+                                                               wanted, 1);
+        catch failure
+            notes.refuse(failure);
+            contents{k} = zeros(0, 5);
+        end
     end
     values = vertcat(contents{:});
     file = twinbench.internal.expand([], cellfun('size', contents, 1));
-    tables = twinbench.tables.icdar13.new_tables(sources, file, values(:, 1));
-    tables.box = twinbench.tables.icdar13.ordered_corners(values(:, 2:5));
+    tables = twinbench.tables.icdar13.new_tables(sources, file, values(:, 1), values(:, 2:5));
 end
 
-function tables = structures(contents, sources)
+function tables = structures(contents, sources, notes)
     contents = cellfun(@twinbench.internal.as_cells, contents, 'UniformOutput', false);
     [file, number] = twinbench.internal.expand(ones(size(contents)), cellfun('length', contents));
-    pages = zeros(size(file));
+    pages = nan(size(file));
     [spans, texts] = deal(cell(size(file)));
     for k = 1:numel(file)
         source = sprintf('%s, table %d', sources{file(k)}, number(k));
-        [pages(k), spans{k}, texts{k}] = structure(contents{file(k)}{number(k)}, source);
+        try
+            [pages(k), spans{k}, texts{k}] = structure(contents{file(k)}{number(k)}, source);
+        catch failure
+            notes.refuse(failure);
+        end
     end
-    tables = twinbench.tables.icdar13.new_tables(sources, file, pages);
-    tables.cell_table = twinbench.internal.expand([], cellfun('size', spans, 1));
+    kept = ~isnan(pages);
+    tables = twinbench.tables.icdar13.new_tables(sources, file(kept), pages(kept), zeros(0, 4));
+    tables.cell_table = twinbench.internal.expand([], cellfun('size', spans(kept, 1), 1));
     tables.cell_span = vertcat(tables.cell_span, spans{:});
     tables.cell_text = vertcat(tables.cell_text, texts{:});
 end

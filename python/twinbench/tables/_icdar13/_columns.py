@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -21,7 +22,7 @@ class Tables:
         sources: What to call each file in a message.
         file: The file of each table.
         page: Its page, from 1.
-        box: For reg, its (x1, y1, x2, y2) with the corners in order; NaN if one is missing.
+        corners: For reg, its (x1, y1, x2, y2) as given; NaN for one that is missing.
         cell_table: For str, the table of each cell.
         cell_span: Its (start row, start column, end row, end column), inclusive.
         cell_text: Its text, as given.
@@ -30,7 +31,7 @@ class Tables:
     sources: list[str]
     file: Ints
     page: Ints
-    box: Floats = field(default_factory=lambda: np.zeros((0, 4)))
+    corners: Floats = field(default_factory=lambda: np.zeros((0, 4)))
     cell_table: Ints = field(default_factory=lambda: np.zeros(0, np.int64))
     cell_span: Ints = field(default_factory=lambda: np.zeros((0, 4), np.int64))
     cell_text: list[str] = field(default_factory=list)
@@ -40,18 +41,29 @@ class Tables:
         """The place of each table in its file, from 1."""
         return np.arange(self.file.size) - np.searchsorted(self.file, self.file) + 1
 
+    @cached_property
+    def box(self) -> Floats:
+        """The corners in order; all NaN if one is missing."""
+        return ordered_corners(self.corners)
+
+    def regions(self, kept: Bools) -> Tables:
+        """Return some of the regions."""
+        return replace(self, file=self.file[kept], page=self.page[kept], corners=self.corners[kept])
+
 
 @dataclass(frozen=True)
 class Truth:
     """The ground truth. A *reading* is one file: each document's own, then the b files.
 
     Attributes:
+        known: The sorted names of all the documents.
         documents: The sorted names of the documents to score.
         readings: The name of each reading, which is a file of `tables`.
         document: The document of each reading.
         pages: For reg, the pages of each document.
     """
 
+    known: list[str]
     documents: list[str]
     readings: list[str]
     document: Ints

@@ -10,24 +10,34 @@ import orjson
 
 from twinbench import _catalog
 from twinbench._errors import InputError
-from twinbench._files import PathLike, read_bytes, write_whole
+from twinbench._files import PathLike, read_json, write_whole
+from twinbench._notes import Notes
 from twinbench._options import resolve_options
+from twinbench._progress import progress
 from twinbench.tables._icdar13._names import NamedFiles
-from twinbench.tables._icdar13._sidecar import Page, pages_of
+from twinbench.tables._icdar13._sidecar import Page, pages_of, pdf_bytes, stamp_of
 from twinbench.tables._icdar13._workers import sidecars_of
 
 _SIDECAR = "-glyphs.json"
 
 
-def read_pages(documents: list[str], folders: Sequence[PathLike], threads: int) -> list[list[Page]]:
+def read_pages(
+    documents: list[str], folders: Sequence[PathLike], threads: int, notes: Notes
+) -> list[list[Page]]:
     """Return each document's pages, from the first sidecar in `folders` or else the first PDF."""
-    listings = [NamedFiles(folder, ending) for ending in (_SIDECAR, ".pdf") for folder in folders]
-    paths = [_source(name, listings) for name in documents]
-    pdfs = [path for path in paths if path.suffix.lower() == ".pdf"]
-    # A PDF goes through the form of a sidecar, so that both give the same rounded positions.
-    contents = {path: read_bytes(path) for path in paths if path.suffix.lower() != ".pdf"}
-    contents |= zip(pdfs, sidecars_of(pdfs, threads), strict=True)
-    return [_pages(contents[path], path) for path in paths]
+    sidecars, pdfs = ([NamedFiles(f, ending) for f in folders] for ending in (_SIDECAR, ".pdf"))
+    pages: dict[str, list[Page]] = {}
+    with progress("Reading glyphs", len(documents)) as advance:
+        for name in documents:
+            if (path := _first(name, sidecars)) and (found := _current(path, name, pdfs, notes)):
+                pages[name] = found
+                advance()
+        needed = {name: _pdf(name, pdfs) for name in documents if name not in pages}
+        # A PDF goes through the form of a sidecar, so that both give the same rounded positions.
+        contents = sidecars_of(list(needed.values()), threads, advance)
+        for (name, path), content in zip(needed.items(), contents, strict=True):
+            pages[name] = pages_of(orjson.loads(content), path)
+    return [pages[name] for name in documents]
 
 
 def write_glyphs(
@@ -50,18 +60,27 @@ def write_glyphs(
     if not listing.names:
         message = f"There is no PDF in {folder} or its direct subfolders. Check the path."
         raise InputError("icdar13:noGlyphs", message)
-    pdfs = [_source(name, [listing]) for name in listing.names]
-    targets = [Path(pdf.parent if output is None else output, pdf.stem + _SIDECAR) for pdf in pdfs]
-    with closing(sidecars_of(pdfs, threads or 0)) as contents:
+    pdfs = {name: _pdf(name, [listing]) for name in listing.names}
+    targets = [
+        Path(pdf.parent if output is None else output, name + _SIDECAR)
+        for name, pdf in pdfs.items()
+    ]
+    with (
+        progress("Reading glyphs", len(pdfs)) as advance,
+        closing(sidecars_of(list(pdfs.values()), threads or 0, advance)) as contents,
+    ):
         for target, content in zip(targets, contents, strict=True):
             write_whole(target, content)
     return targets
 
 
-def _source(name: str, listings: list[NamedFiles]) -> Path:
-    for listing in listings:
-        if path := listing.path(name):
-            return path
+def _first(name: str, listings: list[NamedFiles]) -> Path | None:
+    return next(filter(None, (listing.path(name) for listing in listings)), None)
+
+
+def _pdf(name: str, listings: list[NamedFiles]) -> Path:
+    if path := _first(name, listings):
+        return path
     message = (
         f"Scoring regions needs {name}.pdf or {name}{_SIDECAR}. Put one beside the ground truth,"
         " or name its folder in the option glyphs_dir."
@@ -69,12 +88,12 @@ def _source(name: str, listings: list[NamedFiles]) -> Path:
     raise InputError("icdar13:noGlyphs", message)
 
 
-def _pages(content: bytes, path: Path) -> list[Page]:
-    try:
-        return pages_of(orjson.loads(content), path)
-    except orjson.JSONDecodeError as error:
-        message = (
-            f"{path}, line {error.lineno}: this is not valid JSON ({error.msg}). Write it again"
-            " with `twinbench tables glyphs FOLDER`."
-        )
-        raise InputError("file:json", message) from None
+def _current(sidecar: Path, name: str, pdfs: list[NamedFiles], notes: Notes) -> list[Page] | None:
+    """Return a sidecar's pages, unless it says that it was made from another PDF."""
+    content = read_json(sidecar)
+    pages = pages_of(content, sidecar)
+    pdf = _first(name, pdfs) if "pdf" in content else None
+    if pdf and content["pdf"] != stamp_of(pdf_bytes(pdf)):
+        notes.add("stale-glyphs", 1, name=sidecar.name)
+        return None
+    return pages

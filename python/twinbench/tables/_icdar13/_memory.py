@@ -9,7 +9,8 @@ import numpy as np
 
 from twinbench._errors import InputError
 from twinbench._groups import Floats, Ints
-from twinbench.tables._icdar13._columns import LARGEST_INDEX, Tables, ordered_corners
+from twinbench._notes import Notes
+from twinbench.tables._icdar13._columns import LARGEST_INDEX, Tables
 
 
 def check_names(content: Any, role: str) -> None:
@@ -18,10 +19,12 @@ def check_names(content: Any, role: str) -> None:
         raise _refusal(role, "it must be a dict keyed by document name, such as 'eu-001'")
 
 
-def tables_in_memory(contents: Sequence[Any], sources: list[str], task: str) -> Tables:
+def tables_in_memory(
+    contents: Sequence[Any], sources: list[str], task: str, notes: Notes
+) -> Tables:
     """Return the content of each document as one file. None stands for no tables."""
     given = [() if content is None else content for content in contents]
-    return _regions(given, sources) if task == "reg" else _structures(given, sources)
+    return (_regions if task == "reg" else _structures)(given, sources, notes)
 
 
 def number_rows(value: Any, width: int, source: str, wanted: str) -> Floats:
@@ -38,22 +41,33 @@ def number_rows(value: Any, width: int, source: str, wanted: str) -> Floats:
     return rows.astype(float).reshape(-1, width)
 
 
-def _regions(contents: list[Any], sources: list[str]) -> Tables:
+def _regions(contents: list[Any], sources: list[str], notes: Notes) -> Tables:
     wanted = "regions must be rows of finite numbers [page, x1, y1, x2, y2], with a whole page"
-    rows = [number_rows(c, 5, source, wanted) for c, source in zip(contents, sources, strict=True)]
-    pages = [_whole(r[:, 0], source, wanted) for r, source in zip(rows, sources, strict=True)]
-    file = np.repeat(np.arange(len(rows)), list(map(len, rows)))
-    return Tables(sources, file, np.concatenate(pages), ordered_corners(np.vstack(rows)[:, 1:]))
+    rows = [np.zeros((0, 5))] * len(contents)
+    for file, (content, source) in enumerate(zip(contents, sources, strict=True)):
+        try:
+            given = number_rows(content, 5, source, wanted)
+            _whole(given[:, 0], source, wanted)
+            rows[file] = given
+        except InputError as error:
+            notes.refuse(error)
+    files, joined = np.repeat(np.arange(len(rows)), list(map(len, rows))), np.vstack(rows)
+    return Tables(sources, files, joined[:, 0].astype(np.int64), joined[:, 1:])
 
 
-def _structures(contents: list[Any], sources: list[str]) -> Tables:
+def _structures(contents: list[Any], sources: list[str], notes: Notes) -> Tables:
     files, pages, counts, texts = [], [], [], []
     spans = [np.zeros((0, 4), np.int64)]
     for file, (tables, source) in enumerate(zip(contents, sources, strict=True)):
         if not isinstance(tables, list | tuple):
-            raise _refusal(source, "for the task str, give a list of tables")
+            notes.refuse(_refusal(source, "for the task str, give a list of tables"))
+            continue
         for number, table in enumerate(tables, 1):
-            page, of_cells, cell_texts = _structure(table, f"{source}, table {number}")
+            try:
+                page, of_cells, cell_texts = _structure(table, f"{source}, table {number}")
+            except InputError as error:
+                notes.refuse(error)
+                continue
             files.append(file)
             pages.append(page)
             spans.append(of_cells)

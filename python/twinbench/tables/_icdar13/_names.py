@@ -6,7 +6,7 @@ from pathlib import Path
 
 from twinbench._errors import InputError
 from twinbench._files import PathLike
-from twinbench.tables._folders import list_files
+from twinbench.tables._folders import list_files, without_ending
 
 
 class NamedFiles:
@@ -16,7 +16,7 @@ class NamedFiles:
         self._folder = Path(folder)
         self._paths: dict[str, list[Path]] = {}
         for path in list_files(folder, ending, depth=1):
-            self._paths.setdefault(path.name[: -len(ending)], []).append(path)
+            self._paths.setdefault(without_ending(path.name, ending), []).append(path)
         self.names = sorted(self._paths.keys() - {""})
 
     def path(self, name: str) -> Path | None:

@@ -9,22 +9,20 @@ from __future__ import annotations
 import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
-from io import BytesIO
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from pdfminer.pdfdevice import PDFDevice
-from pdfminer.pdfdocument import PDFDocument
 from pdfminer.pdffont import PDFFont, PDFUnicodeNotDefined
 from pdfminer.pdfinterp import PDFPageInterpreter, PDFResourceManager, PDFTextState
 from pdfminer.pdfpage import PDFPage
-from pdfminer.pdfparser import PDFParser
 from pdfminer.utils import MATRIX_IDENTITY
 
 from twinbench._errors import InputError
 from twinbench._groups import Bools, Floats, Ints, starts_of
-from twinbench.tables._icdar13._sidecar import page_record, sidecar_bytes
+from twinbench.tables._icdar13._intact import intact_pages, require_intact
+from twinbench.tables._icdar13._sidecar import page_record, pdf_bytes, sidecar_bytes
 
 # A string this near to the same text just before it, as a share of its height, is fake bold.
 _OVERPRINT_TOLERANCE = 0.05
@@ -35,18 +33,16 @@ logging.getLogger("pdfminer").addHandler(logging.NullHandler())
 
 def sidecar_of(path: Path) -> bytes:
     """Return the glyphs of a PDF as the content of its sidecar."""
+    data = pdf_bytes(path)
     try:
-        document = PDFDocument(PDFParser(BytesIO(path.read_bytes())))
         resources, fonts = PDFResourceManager(), _Fonts()
-        pages = [_read_page(page, resources, fonts) for page in PDFPage.create_pages(document)]
-    except OSError as error:
-        raise InputError("file:read", f"Cannot read {path}: {error.strerror}.") from None
+        pages = [_read_page(page, resources, fonts) for page in intact_pages(data)]
+        return sidecar_bytes(pages, data)
+    except MemoryError:
+        raise InputError("limit:pdf", f"{path} needs more memory than one PDF may take.") from None
     except Exception as error:  # On a damaged file pdfminer raises errors of any type.
         reason = str(error)[:100] or type(error).__name__
         raise _unreadable(path, reason) from None
-    if not pages:
-        raise _unreadable(path, "it has no pages")
-    return sidecar_bytes(pages)
 
 
 def _unreadable(path: Path, reason: str) -> InputError:
@@ -124,6 +120,11 @@ class _Recorder(PDFDevice):
 
 class _Interpreter(PDFPageInterpreter):
     device: _Recorder
+
+    def execute(self, streams: Sequence[object]) -> None:
+        for stream in streams:
+            require_intact(stream)
+        super().execute(streams)
 
     def do_TJ(self, seq: Any) -> None:
         # The device's own matrix would be stale after a form, which pdfminer does not undo.

@@ -9,20 +9,26 @@ from twinbench._evaluate import Quirks
 from twinbench._groups import Bools, Floats, Ints, opens_run, starts_of
 from twinbench._notes import Notes
 from twinbench.tables._icdar13._columns import Data, Tables
-from twinbench.tables._icdar13._sidecar import Page
 
 _MOST_TESTS_AT_ONCE = 1 << 22
 
 
-def check_pages(tables: Tables, document: Ints, pages: list[list[Page]]) -> None:
-    """Refuse a region on a page that its PDF lacks. `document` is that of each file."""
-    last = np.array([len(of_document) for of_document in pages])[document[tables.file]]
-    for region in np.flatnonzero((tables.page < 1) | (tables.page > last))[:1]:
-        message = (
-            f"{tables.sources[tables.file[region]]}: region {tables.number[region]} is on page"
-            f" {tables.page[region]}, but the document's pages run from 1 to {last[region]}."
-        )
-        raise InputError("icdar13:page", message)
+def within_pages(tables: Tables, page_counts: Ints, notes: Notes) -> Tables:
+    """Refuse each region on a page that its PDF lacks, given the page count of each file."""
+    last, number = page_counts[tables.file], tables.number
+    outside = (tables.page < 1) | (tables.page > last)
+    regions = np.flatnonzero(outside)
+
+    def refusal(k: int) -> InputError:
+        region = regions[k]
+        page = tables.page[region]
+        rule = "pages count from 1" if page < 1 else f"the last page is {last[region]}"
+        source = tables.sources[tables.file[region]]
+        message = f"{source}: region {number[region]} is on page {page}, but {rule}."
+        return InputError("icdar13:page", message)
+
+    notes.refuse_each(regions.size, refusal)
+    return tables.regions(~outside)
 
 
 class Regions:
@@ -68,7 +74,6 @@ class Regions:
             name = self._names[self._document[unusual].min()]
             notes.add("unusual-pages", np.unique(self._page[unusual]).size, name=name)
         notes.add("rotated-page-box", np.count_nonzero(unrotated != displayed))
-        self._note(notes, "incomplete-boxes", ~whole)
         self._note(notes, "off-page", whole & ~unrotated & ~displayed)
         scored: Bools = unrotated if "rotated-page-box" in quirks else displayed
         return scored

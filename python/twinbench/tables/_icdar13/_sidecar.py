@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import zlib
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -46,9 +48,23 @@ def page_record(
     }
 
 
-def sidecar_bytes(records: list[dict[str, Any]]) -> bytes:
+def sidecar_bytes(records: list[dict[str, Any]], pdf: bytes) -> bytes:
     """Return a whole file, which is one line."""
-    return orjson.dumps({"version": VERSION, "scale": _SCALE, "pages": records}) + b"\n"
+    content = {"version": VERSION, "pdf": stamp_of(pdf), "scale": _SCALE, "pages": records}
+    return orjson.dumps(content) + b"\n"
+
+
+def pdf_bytes(path: Path) -> bytes:
+    """Return a PDF as it is stored."""
+    try:
+        return path.read_bytes()
+    except OSError as error:
+        raise InputError("file:read", f"Cannot read {path}: {error.strerror}.") from None
+
+
+def stamp_of(pdf: bytes) -> list[int]:
+    """Return a PDF's size and Adler-32, which MATLAB can work out quickly with two sums."""
+    return [len(pdf), zlib.adler32(pdf)]
 
 
 def pages_of(content: Any, source: object) -> list[Page]:
@@ -65,6 +81,9 @@ def pages_of(content: Any, source: object) -> list[Page]:
     scale, records = content.get("scale"), content.get("pages")
     if not _is_number(scale) or not scale or not isinstance(records, list) or not records:
         raise _damaged(source, "it needs a scale above 0 and a list of pages")
+    stamp = content.get("pdf", [0, 0])
+    if not isinstance(stamp, list) or len(stamp) != 2 or not all(map(_is_number, stamp)):
+        raise _damaged(source, "pdf must be a size and a checksum")
     pages = []
     for number, record in enumerate(records, 1):
         try:

@@ -1,46 +1,59 @@
 """Read many PDFs at once, each in one of a few worker processes.
 
 The workers are plain subprocesses that run this module. Those of `multiprocessing` would, where
-they are spawned, run the user's script again, which breaks one that has no main guard.
+they are spawned, run the user's script again, which breaks one that has no main guard. Even
+one PDF goes to a worker, since only a process can be held to a time and a memory limit.
 """
 
 from __future__ import annotations
 
+import json
 import os
 import pickle
 import queue
 import subprocess
 import sys
+import threading
 from collections.abc import Generator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from twinbench._errors import InputError
+from twinbench._paths import SHARED
+from twinbench._progress import Advance
 
 _Worker = subprocess.Popen[bytes]
 
 
-def sidecars_of(paths: Sequence[Path], threads: int) -> Generator[bytes, None, None]:
+def sidecars_of(
+    paths: Sequence[Path], threads: int, advance: Advance
+) -> Generator[bytes, None, None]:
     """Yield the content of each PDF's sidecar, in order. 0 `threads` means one for each core."""
     count = min(threads or _cores(), len(paths))
-    if count <= 1 or not sys.executable or getattr(sys, "frozen", False):
+    if not count or not sys.executable or getattr(sys, "frozen", False):
         yield from map(_sidecar_of, paths)
         return
 
+    stopping = threading.Event()
     idle: queue.SimpleQueue[_Worker] = queue.SimpleQueue()
 
     def ask_a_worker(path: Path) -> bytes:
         worker = idle.get()
         try:
+            if worker.poll() is not None and not stopping.is_set():  # An earlier PDF ended it.
+                worker = _start()
+                workers.append(worker)
             return _ask(worker, path)
         finally:
             idle.put(worker)
+            advance()
 
     with ExitStack() as stack:
         pool = ThreadPoolExecutor(count)
         workers = [_start() for _ in range(count)]
         stack.callback(_stop, workers, pool)
+        stack.callback(stopping.set)
         for worker in workers:
             idle.put(worker)
         # With the largest first, no core is left waiting for one long file at the end.
@@ -53,6 +66,11 @@ def _sidecar_of(path: Path) -> bytes:
     from twinbench.tables._icdar13._pdf import sidecar_of  # pdfminer is slow to load.
 
     return sidecar_of(path)
+
+
+def _limit(name: str) -> int:
+    limits = json.loads((SHARED / "catalog" / "icdar13.json").read_bytes())["limits"]
+    return int(next(item["value"] for item in limits if item["name"] == name))
 
 
 def _cores() -> int:
@@ -80,13 +98,27 @@ def _start() -> _Worker:
 def _ask(worker: _Worker, path: Path) -> bytes:
     assert worker.stdin is not None
     assert worker.stdout is not None
+    seconds, late = _limit("pdf_seconds"), threading.Event()
+
+    def give_up() -> None:
+        late.set()
+        worker.kill()
+
+    timer = threading.Timer(seconds, give_up)
+    timer.daemon = True
+    timer.start()
     try:
         pickle.dump(path, worker.stdin)
         worker.stdin.flush()
         answer = pickle.load(worker.stdout)
     except (OSError, EOFError, pickle.UnpicklingError):
-        message = f"The process that was reading {path} stopped. Try again with threads set to 1."
+        if late.is_set():
+            message = f"{path} is damaged or too large: it took over {seconds} s, the limit."
+            raise InputError("limit:pdf", message) from None
+        message = f"The process that was reading {path} stopped. Use an intact copy."
         raise InputError("icdar13:pdf", message) from None
+    finally:
+        timer.cancel()
     if isinstance(answer, InputError):
         raise answer
     return bytes(answer)
@@ -97,12 +129,18 @@ def _stop(workers: list[_Worker], pool: ThreadPoolExecutor) -> None:
         worker.kill()
     pool.shutdown(cancel_futures=True)
     for worker in workers:
+        worker.kill()
         with suppress(OSError):
             worker.communicate()
 
 
 def serve() -> None:
     """Answer each path on standard input with its sidecar, or with the reason why there is none."""
+    if sys.platform == "linux":
+        import resource
+
+        with suppress(ValueError):  # A lower cap is in force already.
+            resource.setrlimit(resource.RLIMIT_DATA, (_limit("pdf_memory_bytes"),) * 2)
     while True:
         answer: bytes | InputError
         try:

@@ -15,6 +15,7 @@ from numpy.typing import ArrayLike, NDArray
 from twinbench._errors import InputError
 from twinbench._files import PathLike, write_whole
 from twinbench._groups import Floats
+from twinbench._notes import Notes
 from twinbench.tables._icdar13._columns import ordered_corners
 from twinbench.tables._icdar13._memory import check_names, number_rows, tables_in_memory
 
@@ -80,7 +81,7 @@ def write_icdar13(folder: PathLike, results: Mapping[str, Any], task: str = "reg
 
 
 def _table_lines(content: Any, source: str, task: str) -> Iterator[str]:
-    tables = tables_in_memory([content], [source], task)
+    tables = tables_in_memory([content], [source], task, Notes())
     if (tables.page < 1).any():
         raise InputError("icdar13:page", f"{source}: pages count from 1, not {tables.page.min()}.")
     bounds = np.searchsorted(tables.cell_table, np.arange(tables.page.size + 1))

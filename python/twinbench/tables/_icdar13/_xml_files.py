@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import compress
 from pathlib import Path
 
 import numpy as np
@@ -11,20 +12,28 @@ import numpy as np
 from twinbench._errors import InputError
 from twinbench._groups import Floats, Ints
 from twinbench._notes import Notes
-from twinbench.tables._icdar13._columns import LARGEST_INDEX, NO_PAGE, Tables, ordered_corners
+from twinbench._progress import progress
+from twinbench.tables._icdar13._columns import LARGEST_INDEX, NO_PAGE, Tables
 from twinbench.tables._xml import Element, read_xml, text_of, to_numbers
 
 
 def tables_in_files(paths: Sequence[Path | None], task: str, notes: Notes) -> Tables:
     """Return the tables of the files. None stands for a file with no tables."""
-    files = [_read_file(path, task, notes) if path else _no_tables() for path in paths]
+    files = [_no_tables()] * len(paths)
+    with progress("Reading tables", len(paths)) as advance:
+        for k, path in enumerate(paths):
+            try:
+                files[k] = _read_file(path, task, notes) if path else files[k]
+            except InputError as error:
+                notes.refuse(error)
+            advance()
     table_counts = [file.page.size for file in files]
     before = np.cumsum(table_counts) - table_counts
     return Tables(
         [str(path) for path in paths],
         np.repeat(np.arange(len(files)), table_counts),
         np.concatenate([file.page for file in files]),
-        np.vstack([file.box for file in files]),
+        np.vstack([file.corners for file in files]),
         np.concatenate([file.cell_table + n for file, n in zip(files, before, strict=True)]),
         np.vstack([file.cell_span for file in files]),
         [text for file in files for text in file.cell_text],
@@ -38,6 +47,7 @@ class _Elements:
     path: Path
     items: list[Element]
     owner: Ints
+    notes: Notes
 
     def below(self, tag: str, root: Element) -> _Elements:
         """Return the elements of this name inside these, which must be all that the file has."""
@@ -50,27 +60,32 @@ class _Elements:
             )
             raise InputError("icdar13:layout", message)
         counts = np.array(list(map(len, groups)), np.int64)
-        return _Elements(self.path, items, np.repeat(np.arange(counts.size), counts))
+        return _Elements(self.path, items, np.repeat(np.arange(counts.size), counts), self.notes)
 
-    def numbers(self, name: str, default: Floats | Ints | float | None, *, whole: bool) -> Floats:
-        """Return an attribute of each element; with no default it must be there."""
+    def numbers(
+        self, name: str, default: Floats | float | None = None, *, whole: bool = True
+    ) -> Floats:
+        """Return an attribute of each element, or Inf if refused. With no default it is needed."""
         texts = [item.get(name) for item in self.items]
         values = to_numbers(texts)
         absent = np.array([text is None for text in texts], bool)
         sound = (
             (values % 1 == 0) & (np.abs(values) <= LARGEST_INDEX) if whole else ~np.isnan(values)
         )
-        for k in np.flatnonzero(~sound & ~(absent & (default is not None)))[:1]:
-            wanted = f"a whole number within {LARGEST_INDEX} of 0" if whole else "a number"
-            found = "it is missing" if absent[k] else f"not {str(texts[k])[:40]!r}"
-            message = (
-                f"{self.place(k)}: {name} must be {wanted}, {'but ' * absent[k].item()}{found}."
-            )
-            raise InputError("icdar13:number", message)
-        return values if default is None else np.where(absent, default, values)
+        faulty = np.flatnonzero(~sound & ~(absent & (default is not None)))
 
-    def integers(self, name: str, default: Ints | int | None = None) -> Ints:
-        return self.numbers(name, default, whole=True).astype(np.int64)
+        def refusal(fault: int) -> InputError:
+            k = faulty[fault]
+            wanted = f"a whole number within {LARGEST_INDEX} of 0" if whole else "a number"
+            found = "but it is missing" if absent[k] else f"not {str(texts[k])[:40]!r}"
+            return InputError(
+                "icdar13:number", f"{self.place(k)}: {name} must be {wanted}, {found}."
+            )
+
+        if faulty.size:
+            self.notes.refuse_each(faulty.size, refusal)
+            values[faulty] = np.inf
+        return values if default is None else np.where(absent, default, values)
 
     def place(self, k: int) -> str:
         return f"{self.path}, line {self.items[k].sourceline}"
@@ -81,44 +96,59 @@ def _no_tables() -> Tables:
 
 
 def _read_file(path: Path, task: str, notes: Notes) -> Tables:
-    root = read_xml(path)
-    tables = _Elements(path, [root], np.zeros(1, np.int64)).below("table", root)
+    root = read_xml(path, notes)
+    tables = _Elements(path, [root], np.zeros(1, np.int64), notes).below("table", root)
     if not tables.items and root.tag != "document":
         message = f"{path} has no document or table element, so it is not an ICDAR 2013 file."
         raise InputError("icdar13:layout", message)
     regions = tables.below("region", root)
+    found = _regions(regions) if task == "reg" else _structures(tables, regions, root)
     notes.add("no-region", len(tables.items) - np.unique(regions.owner).size, name=path.name)
-    return _regions(regions) if task == "reg" else _structures(tables, regions, root)
+    return found
 
 
 def _regions(regions: _Elements) -> Tables:
-    page, boxes = regions.integers("page"), []
-    for k, region in enumerate(regions.items):
-        box = next(region.iterdescendants("bounding-box"), None)
-        if box is None:
-            raise InputError("icdar13:layout", f"{regions.place(k)}: a region has no bounding-box.")
-        boxes.append(box)
-    found = _Elements(regions.path, boxes, np.arange(page.size))
-    corners = [found.numbers(name, np.nan, whole=False) for name in ("x1", "y1", "x2", "y2")]
-    return Tables([], np.zeros_like(page), page, ordered_corners(np.column_stack(corners)))
+    page, notes, name = regions.numbers("page"), regions.notes, regions.path.name
+    firsts = [next(region.iterdescendants("bounding-box"), None) for region in regions.items]
+    boxed = np.array([box is not None for box in firsts], bool)
+    bare = np.flatnonzero(~boxed)
+
+    def refusal(k: int) -> InputError:
+        message = f"{regions.place(bare[k])}: a region has no bounding-box."
+        return InputError("icdar13:layout", message)
+
+    notes.refuse_each(bare.size, refusal)
+    items = [box for box in firsts if box is not None]
+    boxes, page = _Elements(regions.path, items, np.flatnonzero(boxed), notes), page[boxed]
+    corners = np.column_stack(
+        [boxes.numbers(key, np.nan, whole=False) for key in ("x1", "y1", "x2", "y2")]
+    )
+    notes.add("incomplete-boxes", np.isnan(corners).any(axis=1).sum(), name=name)
+    of_cells = [box for box in items if getattr(box.getparent(), "tag", "") == "cell"]
+    notes.add("cell-boxes", len(of_cells), name=name)
+    kept = np.isfinite(page) & ~np.isinf(corners).any(axis=1)
+    return Tables([], np.zeros(kept.sum(), np.int64), page[kept].astype(np.int64), corners[kept])
 
 
 def _structures(tables: _Elements, regions: _Elements, root: Element) -> Tables:
+    cells = regions.below("cell", root)
     # A table is on the page of its last region.
     last = np.searchsorted(regions.owner, np.arange(len(tables.items)), "right") - 1
     has_region = np.bincount(regions.owner, minlength=last.size) > 0
-    page = np.where(has_region, np.r_[regions.integers("page"), 0][last], NO_PAGE)
+    page = np.r_[regions.numbers("page"), 0][last]
+    page = np.where(has_region & np.isfinite(page), page, NO_PAGE).astype(np.int64)
 
-    down, across = (regions.integers(name, 0) for name in ("row-increment", "col-increment"))
-    cells = regions.below("cell", root)
-    top, left = cells.integers("start-row"), cells.integers("start-col")
-    bottom, right = cells.integers("end-row", top), cells.integers("end-col", left)
+    down, across = (regions.numbers(name, 0) for name in ("row-increment", "col-increment"))
+    top, left = cells.numbers("start-row"), cells.numbers("start-col")
+    bottom, right = cells.numbers("end-row", top), cells.numbers("end-col", left)
     shift = np.column_stack([down, across, down, across])[cells.owner]
+    spans = np.column_stack([top, left, bottom, right]) + shift
+    kept = np.isfinite(spans).all(axis=1)
     return Tables(
         [],
         np.zeros_like(page),
         page,
-        cell_table=regions.owner[cells.owner],
-        cell_span=np.column_stack([top, left, bottom, right]) + shift,
-        cell_text=list(map(text_of, cells.items)),
+        cell_table=regions.owner[cells.owner][kept],
+        cell_span=spans[kept].astype(np.int64),
+        cell_text=list(map(text_of, compress(cells.items, np.ravel(kept).tolist()))),
     )
