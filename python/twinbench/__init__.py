@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from twinbench import nlvd as nlvd
     from twinbench import pose as pose
     from twinbench import tables as tables
+    from twinbench._analysis.ranking import Ranking
+    from twinbench._analysis.sweep import sweep
     from twinbench._check import Findings, check
     from twinbench._doctor import doctor
     from twinbench._evaluate import evaluate
@@ -29,11 +31,13 @@ __all__ = [
     "Findings",
     "InputError",
     "Note",
+    "Ranking",
     "Report",
     "benchmarks",
     "check",
     "doctor",
     "evaluate",
+    "sweep",
 ]
 __version__: str = _catalog.common()["version"]
 
@@ -41,6 +45,8 @@ __version__: str = _catalog.common()["version"]
 __getattr__, __dir__ = lazy_names(
     __name__,
     {
+        "_analysis.ranking": ["Ranking"],
+        "_analysis.sweep": ["sweep"],
         "_check": ["Findings", "check"],
         "_doctor": ["doctor"],
         "_evaluate": ["evaluate"],

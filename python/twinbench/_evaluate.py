@@ -30,6 +30,9 @@ class Steps(Protocol):
     def check(self, pred: Any, gt: Any, options: Options, notes: Notes) -> tuple[int, int | None]:
         """Note what is wrong with `pred`; return how much it answers, and of how much if known."""
 
+    def coverage(self, data: Any) -> tuple[int, int]:
+        """Return how many of the ground truth's items the prediction answers, and their total."""
+
     def fingerprint(self, data: Any) -> list[Any]:
         """Return the ground truth as sorted, scaled arrays and lists of text, for `checksum`."""
 
@@ -79,6 +82,11 @@ class Reading:
             notes=notes.worded(self.entry, quirks),
             _tables=partial(steps.report, items, self.options, quirks),
         )
+
+    def coverage(self) -> tuple[int, int]:
+        """Return how many of the ground truth's items the prediction answers, and their total."""
+        answered, total = steps_of(self.entry).coverage(self.data)
+        return int(answered), int(total)
 
     @cached_property
     def _checksum(self) -> str:

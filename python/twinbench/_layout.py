@@ -23,6 +23,11 @@ def metrics_text(columns: Mapping[str, Metrics]) -> str:
     return "\n\n".join(blocks)
 
 
+def number_text(value: float | None) -> str:
+    """Return a metric as tables show it: whole, or with six decimals; a dash if it is undefined."""
+    return "-" if value is None else f"{value:.{6 if value % 1 else 0}f}"
+
+
 def aligned(rows: Sequence[Sequence[str]]) -> str:
     """Return rows of text with the first column flush left and the others flush right."""
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
@@ -57,5 +62,4 @@ def _grid_text(columns: Mapping[str, Metrics], names: tuple[str, ...], rows: lis
 
 
 def _cells(columns: Mapping[str, Metrics], key: str) -> list[str]:
-    values = (metrics.get(key) for metrics in columns.values())
-    return ["-" if value is None else f"{value:.{6 if value % 1 else 0}f}" for value in values]
+    return [number_text(metrics.get(key)) for metrics in columns.values()]

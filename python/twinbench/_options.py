@@ -36,6 +36,11 @@ def resolve_options(declared: Iterable[Option], given: Mapping[str, Any]) -> Opt
     return {name: _resolve(option, given.get(name)) for name, option in by_name.items()}
 
 
+def one_of(name: str, value: Any, choices: list[str]) -> str:
+    """Check an argument that is not in the catalog as its options are checked."""
+    return str(_checked(Option(name, "text", "", "never", choices=choices), "text", value))
+
+
 def value_text(value: Any) -> str:
     """Write a value as signatures, metric keys and notes show it, alike in both languages."""
     if isinstance(value, list | tuple):

@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
-from twinbench._catalog import common
+from twinbench._catalog import common, entry
 from twinbench._errors import InputError
 from twinbench._layout import metrics_text
 from twinbench._notes import Note
@@ -48,6 +48,11 @@ class Report:
             message = f"This report has no table {name!r}. Choose from: {', '.join(tables)}."
             raise InputError("report:table", message)
         return tables[name]()
+
+    def _headline(self) -> list[str]:
+        """Return the keys of the headline metrics; the first key if the options leave none."""
+        keys = [key for key in entry(self.benchmark).headline if key in self.metrics]
+        return keys or [next(iter(self.metrics))]
 
     def to_json(self) -> str:
         """Return the report as one JSON object, at full precision."""

@@ -16,6 +16,7 @@ PACKAGES = ("twinbench", *(f"twinbench.{family}" for family in FAMILIES))
 # Python's name, and MATLAB's where it is spelt differently. A class takes its methods along.
 RENAMED = {
     "twinbench.Report.to_json": "twinbench.to_json",
+    "twinbench.Ranking.to_json": "twinbench.to_json",
     "twinbench.Findings.to_json": "twinbench.to_json",
     "twinbench.nlvd.NLVDDataset": "nlvd_dataset",
     "twinbench.nlvd.NLVDTest": "nlvd_test",
@@ -35,6 +36,7 @@ PYTHON_ONLY = {
 MATLAB_ONLY = {
     "demo": "its twin is the script python/demo.py",
     "twinbench.build_mex": "pip builds the Python extension",
+    "twinbench.Ranking.disp": "Python prints through __str__",
     "twinbench.Findings.disp": "Python prints through __str__",
     "twinbench.Report.disp": "Python prints through __str__",
     "nlvd_dataset.disp": "it replaces MATLAB's default display, which lists every property",

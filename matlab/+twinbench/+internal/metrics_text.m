@@ -2,7 +2,7 @@ function text = metrics_text(protocol, keys, values)
     %METRICS_TEXT Lay metrics out as plain text: a list, then the grids.
     %   Keys of the form row/column make a grid where two or more rows have the same columns.
 
-    cells = arrayfun(@number_text, values, 'UniformOutput', false);
+    cells = arrayfun(@twinbench.internal.number_text, values, 'UniformOutput', false);
     row_of = regexp(keys, '^.+(?=/)', 'match', 'once');
     name_of = regexprep(keys, '^.*/', '');
     [row_names, row] = twinbench.internal.unique_stable(row_of);
@@ -32,12 +32,5 @@ function text = grid_text(row_names, column_names, cells)
     text = twinbench.internal.aligned([{''}, column_names; row_names(shown), cells(shown, :)]);
     if numel(row_names) > most_rows
         text = sprintf('%s\nand %d more rows', text, numel(row_names) - most_rows);
-    end
-end
-
-function text = number_text(value)
-    text = '-';
-    if isfinite(value)
-        text = sprintf('%.*f', 6 * (value ~= fix(value)), value);
     end
 end

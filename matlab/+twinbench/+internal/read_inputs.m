@@ -6,6 +6,7 @@ function reading = read_inputs(benchmark, pred, gt, pairs)
     %       [data, options] = read(pred, gt, options, notes)   validated columns
     %       truth = read_truth(gt, options, notes)             what READ accepts as GT
     %       [answered, total] = check(pred, gt, options, notes)   coverage; GT may be []
+    %       [answered, total] = coverage(data)                 the same, from what was read
     %       parts = fingerprint(data)                          the ground truth, for CHECKSUM
     %       items = score(data, options, quirks, notes)        per-item results
     %       [keys, values] = reduce(items, options, quirks)    metrics; NaN if undefined

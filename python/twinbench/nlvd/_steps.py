@@ -14,7 +14,7 @@ from twinbench import _catalog
 from twinbench._errors import InputError
 from twinbench._evaluate import Quirks
 from twinbench._files import require_file
-from twinbench._groups import find_sorted
+from twinbench._groups import Ints, find_sorted, opens_run
 from twinbench._notes import Notes
 from twinbench._options import Options
 from twinbench.nlvd._detection import Detections, detect
@@ -25,7 +25,7 @@ from twinbench.nlvd._reduce import reduce, report
 from twinbench.nlvd._results import Results, read_results
 from twinbench.nlvd._truth import ID_LIMIT, Truth, read_truth
 
-__all__ = ["check", "fingerprint", "read", "read_truth", "reduce", "report", "score"]
+__all__ = ["check", "coverage", "fingerprint", "read", "read_truth", "reduce", "report", "score"]
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ def read(pred: Any, gt: Any, options: Options, notes: Notes) -> tuple[Data, Opti
         require_file(pred)
     options = {**options, "level": _level(pred, options["level"], notes)}
     truth, subset = read_truth(gt, options, notes.for_truth()), options["subset"]
-    results = read_results(pred, notes)
+    results = read_results(pred, truth, options, notes)
 
     unknown = results.block_image[find_sorted(results.block_image, truth.images) < 0]
     if unknown.size == results.block_image.size:
@@ -62,16 +62,22 @@ def read(pred: Any, gt: Any, options: Options, notes: Notes) -> tuple[Data, Opti
 def check(pred: Any, gt: Any, options: Options, notes: Notes) -> tuple[int, int | None]:
     """Return how many images have a query line, and how many are asked anything."""
     if gt is None:
-        results = read_results(pred, notes)
+        results = read_results(pred, None, options, notes)
         note_mixups(results, None, notes)
         if not results.line_block.size:
             raise InputError("nlvd:noMatch", "The prediction has no query line.")
-        return np.unique(results.block_image[results.line_block]).size, None
+        return _answered_images(results).size, None
     data, options = read(pred, gt, options, notes)
     every_quirk = _catalog.entry("nlvd").quirks_of("published")
     select_entries(data.truth, data.results, options["level"], every_quirk, notes)
-    asked = data.truth.images[np.unique(data.truth.asked // ID_LIMIT)]
-    return int(np.isin(asked, data.results.block_image[data.results.line_block]).sum()), asked.size
+    return coverage(data)
+
+
+def coverage(data: Data) -> tuple[int, int]:
+    """Return how many of the images that are asked anything have a query line, and their total."""
+    image_index = data.truth.asked // ID_LIMIT
+    asked = data.truth.images[image_index[opens_run(image_index)]]
+    return int(np.isin(asked, _answered_images(data.results)).sum()), asked.size
 
 
 def fingerprint(data: Data) -> list[Any]:
@@ -85,10 +91,14 @@ def score(
 ) -> tuple[Detections, Localizations | None]:
     """Match each box for detection and, at level 0, find each query's first hit."""
     entries = select_entries(data.truth, data.results, options["level"], quirks, notes)
-    detections = detect(entries, data.truth, options["ap_thresholds"], quirks, notes)
+    detections = detect(entries, data.truth, data.results, options, quirks, notes)
     if options["level"]:
         return detections, None
     return detections, localize(entries, data.truth, options["acc_thresholds"], quirks, notes)
+
+
+def _answered_images(results: Results) -> Ints:
+    return np.unique(results.block_image[results.line_block[opens_run(results.line_block)]])
 
 
 def _level(pred: Any, given: int | None, notes: Notes) -> int:

@@ -15,8 +15,5 @@ function [answered, total] = check(pred, gt, options, notes)
     every_quirk = twinbench.internal.quirks_of(twinbench.internal.catalog('nlvd'), 'published');
     twinbench.nlvd.internal.select_entries(data.truth, data.results, options.level, ...
                                            every_quirk, notes);
-    image_index = floor(data.truth.asked / twinbench.nlvd.internal.id_limit()) + 1;
-    asked = data.truth.images(unique(image_index));
-    answered = nnz(ismember(asked, data.results.block_image(data.results.line_block)));
-    total = numel(asked);
+    [answered, total] = twinbench.nlvd.internal.coverage(data);
 end

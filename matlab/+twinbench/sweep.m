@@ -1,0 +1,57 @@
+function ranking = sweep(benchmark, preds, gt, varargin)
+    %SWEEP Score many predictions under both protocols, and rank them by strict.
+    %   RANKING = twinbench.sweep(BENCHMARK, PREDS, GT) scores each path in the cell PREDS in turn.
+    %   Under strict a skipped item is a miss, so leaving out hard items never wins. A prediction
+    %   that cannot be scored is a row with its error, and costs no other row.
+    %
+    %   RANKING = twinbench.sweep(..., 'rank_by', KEY) ranks by another metric than the
+    %   benchmark's first headline one. Other name-value pairs are those of twinbench.evaluate,
+    %   less 'protocol'.
+    %
+    %   See also twinbench.Ranking, twinbench.evaluate.
+
+    if nargin < 3
+        error('twinbench:evaluate:usage', 'Call twinbench.sweep(benchmark, preds, gt, ...).');
+    end
+    entry = twinbench.internal.catalog(twinbench.internal.plain_text(benchmark));
+    [own, pairs] = twinbench.internal.take_pairs(varargin, {'rank_by', 'protocol'});
+    twinbench.internal.resolve_options(entry.options, pairs);
+    preds = cellfun(@twinbench.internal.plain_text, ...
+                    twinbench.internal.as_cells(twinbench.internal.plain_text(preds)), ...
+                    'UniformOutput', false);
+    if isempty(preds) || ~iscellstr(preds) || ~isempty(own.protocol)
+        error('twinbench:sweep:usage', ...
+              'Give a sweep one or more paths, and no protocol: it scores under both.');
+    end
+    found = cellfun(@(pred) scored_row(entry, pred, gt, pairs, own.rank_by), preds, ...
+                    'UniformOutput', false);
+    ranking = twinbench.Ranking(entry.name, vertcat(found{:}));
+end
+
+function row = scored_row(entry, pred, gt, pairs, rank_by)
+    blank = struct('pred', pred, 'rank', [], 'answered', [], 'total', [], 'strict', [], ...
+                   'published', [], 'signature', [], 'error', []);
+    row = blank;
+    try
+        reading = twinbench.internal.read_inputs(entry.name, pred, gt, pairs);
+        [row.answered, row.total] = feval([entry.matlab, '.coverage'], reading.data);
+        % Strict comes first, so that the row keeps its rank if only published cannot run.
+        for protocol = {'strict', 'published'}
+            report = twinbench.internal.make_report(reading, protocol{1});
+            keys = twinbench.analysis.headline(report);
+            if ~isempty(rank_by)
+                if ~isKey(report.metrics, rank_by) || isempty(report.metrics(rank_by))
+                    row = blank;
+                    error('twinbench:sweep:metric', 'It has no metric %s to rank by.', rank_by);
+                end
+                keys = [{rank_by}, keys(~strcmp(keys, rank_by))];
+            end
+            row.(protocol{1}) = twinbench.analysis.metrics_at(report, keys);
+            if isempty(row.signature)
+                row.signature = report.signature;
+            end
+        end
+    catch failure
+        row.error = failure.message;
+    end
+end

@@ -1,0 +1,153 @@
+"""Score many predictions against one ground truth, in local processes or on a Dask cluster."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import BrokenExecutor, as_completed
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from twinbench import _catalog
+from twinbench._analysis.ranking import PROTOCOLS, Ranking, Row, ranked
+from twinbench._errors import InputError
+from twinbench._evaluate import Reading
+from twinbench._files import PathLike
+from twinbench._kernels.backends import core_count
+from twinbench._options import Options, resolve_options
+from twinbench._progress import progress
+
+_Task = Callable[[str], Row]
+_Results = Iterator[tuple[int, Row]]
+
+_DIED = "The process that scored it died, perhaps for lack of memory."
+_CONNECT_SECONDS = 10
+
+
+def sweep(
+    benchmark: str,
+    preds: Iterable[PathLike],
+    gt: PathLike,
+    *,
+    rank_by: str | None = None,
+    scheduler: str | None = None,
+    **options: Any,
+) -> Ranking:
+    """Score many predictions under both protocols, and rank them by ``strict``.
+
+    Under ``strict`` a skipped item is a miss, so leaving out hard items never wins. A prediction
+    that cannot be scored is a row with its error, and costs no other row.
+
+    Args:
+        benchmark: One of `benchmarks()`.
+        preds: The paths of the predictions.
+        gt: The path of the ground truth.
+        rank_by: A metric's key; by default the benchmark's first headline metric.
+        scheduler: The address of a Dask scheduler whose workers have twinbench and see the same
+            paths. By default the work is shared among `threads` local processes.
+        **options: As for `evaluate`, less ``protocol``.
+    """
+    entry = _catalog.entry(benchmark)
+    names = [*map(os.fspath, [preds] if isinstance(preds, str | os.PathLike) else preds)]
+    if not names or options.get("protocol"):
+        message = "Give a sweep one or more paths, and no protocol: it scores under both."
+        raise InputError("sweep:usage", message)
+    resolved = _with_absolute_paths(entry, resolve_options(entry.options, options))
+    cores = resolved["threads"] or core_count()
+    workers = min(cores, len(names))
+    if scheduler is None:
+        resolved["threads"] = cores // workers
+    task = partial(_row, entry.name, _absolute(gt), resolved, rank_by)
+    paths = [*map(_absolute, names)]
+    results = _on_dask(task, paths, scheduler) if scheduler else _in_processes(task, paths, workers)
+
+    rows: list[Row] = [{} for _ in names]
+    with progress("Scoring", len(names)) as advance:
+        for k, row in results:
+            rows[k] = {"pred": names[k], **row}
+            advance()
+    return ranked(entry.name, rows)
+
+
+def _row(benchmark: str, gt: str, options: Options, rank_by: str | None, pred: str) -> Row:
+    row = _failed(None)
+    try:
+        reading = Reading.of(benchmark, pred, gt, options)
+        row["answered"], row["total"] = reading.coverage()
+        # Strict comes first, so that the row keeps its rank if only published cannot run.
+        for protocol in PROTOCOLS:
+            report = reading.report(protocol)
+            if rank_by and report.metrics.get(rank_by) is None:
+                return _failed(f"It has no metric {rank_by} to rank by.")
+            keys = [rank_by, *report._headline()] if rank_by else report._headline()
+            row[protocol] = {key: report.metrics[key] for key in keys}
+            row["signature"] = row["signature"] or report.signature
+    except InputError as error:
+        row["error"] = str(error)
+    except Exception as error:
+        row["error"] = f"{type(error).__name__}: {error}"
+    return row
+
+
+def _failed(error: str | None) -> Row:
+    return {**dict.fromkeys(["rank", "answered", "total", *PROTOCOLS, "signature"]), "error": error}
+
+
+def _in_processes(task: _Task, paths: list[str], workers: int) -> _Results:
+    # Unlike the standard pool, loky's does not run the caller's script again in each worker.
+    from loky import ProcessPoolExecutor
+
+    lost = []
+    pool = ProcessPoolExecutor(workers)
+    try:
+        futures = {pool.submit(task, path): k for k, path in enumerate(paths)}
+        for future in as_completed(futures):
+            if isinstance(future.exception(), BrokenExecutor):
+                lost.append(futures[future])
+            else:
+                yield futures[future], future.result()
+    finally:
+        pool.shutdown(kill_workers=True)
+    # One death fails every waiting task, so each of those gets a process of its own.
+    for k in lost:
+        yield k, next(_in_processes(task, [paths[k]], 1))[1] if len(paths) > 1 else _failed(_DIED)
+
+
+def _on_dask(task: _Task, paths: list[str], address: str) -> _Results:
+    try:
+        import distributed
+    except ImportError:
+        message = "A scheduler needs Dask: run `pip install distributed`."
+        raise InputError("sweep:scheduler", message) from None
+    dask: Any = distributed
+    try:
+        client = dask.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError) as error:
+        message = f"No Dask scheduler answers at {address}: {error}"
+        raise InputError("sweep:scheduler", message) from None
+    with client:
+        # Not pure: a file may have changed since the cluster last saw its path.
+        futures = {client.submit(task, path, pure=False): k for k, path in enumerate(paths)}
+        for future in dask.as_completed(list(futures), loop=client.loop):
+            try:
+                row = future.result()
+            except dask.KilledWorker:
+                row = _failed(_DIED)
+            except Exception as error:
+                row = _failed(f"The cluster did not score it. {type(error).__name__}: {error}")
+            yield futures[future], row
+
+
+def _absolute(path: PathLike) -> str:
+    """A worker may have another current folder."""
+    return str(Path(path).absolute())
+
+
+def _with_absolute_paths(entry: _catalog.Entry, options: Options) -> Options:
+    for option in entry.options:
+        if options[option.name] and option.type == "path":
+            options[option.name] = _absolute(options[option.name])
+        elif options[option.name] and option.type == "paths":
+            options[option.name] = [*map(_absolute, options[option.name])]
+    return options
