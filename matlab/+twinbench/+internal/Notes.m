@@ -1,10 +1,13 @@
 classdef Notes < handle
     %NOTES Collects findings while a benchmark reads and scores; the catalog has their wording.
 
+    properties (SetAccess = private)
+        collects_faults = false
+    end
+
     properties (Access = private)
         codes = {}
         details = {}
-        collects_faults = false
         fault_list = struct('code', {}, 'count', {}, 'places', {})
     end
 
