@@ -43,7 +43,7 @@ function [horizontal, vertical] = lines_of(page, quirks)
     end
     pixels = page;
     if ischar(page)
-        pixels = twinbench.tables.tablebank.read_image(page);
+        pixels = twinbench.tables.tablebank.read_page(page);
         if isempty(pixels)
             error('twinbench:tablebank:images', 'Cannot read %s as an image.', page);
         end

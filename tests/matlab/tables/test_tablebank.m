@@ -30,6 +30,23 @@ function test_a_bad_answer_is_refused()
                          'twinbench:tablebank:model');
 end
 
+function test_a_run_that_could_not_be_scored_does_not_start()
+    [folder, remover] = testing.scratch_folder(); %#ok<ASGLU>
+    path = fullfile(folder, 'found.json');
+    pages = testing.fixture('tablebank', 'drawn-pages');
+    start = @() twinbench.evaluate('tablebank', path, fullfile(pages, 'gt.json'), ...
+                                   'model', @fails_on_grey_ink, 'images_dir', pages);
+    testing.assert_error(start, 'twinbench:tablebank:hough');
+    testing.assert_equal(isfile(path), false);
+end
+
+function test_an_evaluator_refuses_a_batch_of_single_detections()
+    gt = fullfile(testing.fixture('tablebank', 'drawn-pages'), 'gt.json');
+    evaluator = twinbench.Evaluator('tablebank', gt);
+    batch = struct('image_id', 1, 'bbox', {[1, 2, 3, 4], [5, 6, 7, 8]});
+    testing.assert_error(@() evaluator.update(batch), 'twinbench:tablebank:results');
+end
+
 function test_a_run_needs_thirty_dark_pixels()
     page = repmat(uint8(200), 60, 60);
     page(11, 11:40) = 199;

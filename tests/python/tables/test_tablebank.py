@@ -158,3 +158,10 @@ def test_the_script_corrects_lines_by_default_and_appends_to_its_log(tmp_path):
     plain = run("--no-line-correction", "--log", log).stdout
     assert float(plain.split()[1]) == pytest.approx(2.5 / 3)
     assert log.read_text().index(corrected) < log.read_text().index(plain)
+
+
+def test_the_command_loads_no_library_that_it_does_not_need():
+    words = ["-X", "importtime", "-m", "twinbench", "eval", "tablebank", FILES[0], "--gt", FILES[1]]
+    done = subprocess.run([sys.executable, *words], capture_output=True, text=True, check=True)
+    loaded = {line.split()[-1] for line in done.stderr.splitlines()}
+    assert loaded & {"numpy", "pydantic", "rich", "PIL", "cv2", "scipy"} == {"numpy"}

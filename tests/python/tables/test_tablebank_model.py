@@ -1,4 +1,5 @@
 import json
+import sys
 
 import numpy as np
 import pytest
@@ -103,3 +104,12 @@ def test_a_bad_answer_names_its_page_and_keeps_earlier_ones(answer, tmp_path):
     with pytest.raises(twinbench.InputError, match=r"page2\.png"):
         run(tmp_path / "found.json", EXACT, answer)
     assert len(json.loads((tmp_path / "found.json").read_text())) == 1
+
+
+def test_a_run_that_could_not_be_scored_does_not_start(tmp_path, monkeypatch):
+    monkeypatch.setitem(sys.modules, "cv2", None)
+    with pytest.raises(twinbench.InputError, match="OpenCV"):
+        evaluate_tablebank(tmp_path / "found.json", GT, model=pytest.fail, images_dir=DRAWN)
+    with pytest.raises(twinbench.InputError, match="plain JSON"):
+        run(tmp_path / "found.json.gz")
+    assert not list(tmp_path.iterdir())

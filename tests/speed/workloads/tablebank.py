@@ -5,20 +5,28 @@ import json
 import numpy as np
 
 from naive import tablebank as naive
-from speed.measure import Row, check_agreement, time_call, time_octave_eval, time_python_eval
+from speed.measure import (
+    Row,
+    check_agreement,
+    growth_row,
+    time_call,
+    time_octave_eval,
+    time_python_eval,
+)
 
 PAGES, TABLES = 8000, 10_000
 
 
-def generate(folder):
+def generate(folder, scale=1):
+    pages, tables = scale * PAGES, scale * TABLES
     rng = np.random.default_rng(0)
-    image_ids = (np.arange(TABLES) % PAGES).tolist()
-    boxes = rng.integers([30, 30, 150, 60], [150, 500, 400, 300], (TABLES, 4))
+    image_ids = (np.arange(tables) % pages).tolist()
+    boxes = rng.integers([30, 30, 150, 60], [150, 500, 400, 300], (tables, 4))
     found = (boxes + rng.normal(0, 4, boxes.shape)).astype(np.float32).tolist()
-    scores = rng.uniform(0.8, 1, TABLES).astype(np.float32).tolist()
+    scores = rng.uniform(0.8, 1, tables).astype(np.float32).tolist()
     images = [
         {"file_name": f"document_{k:05}.jpg", "id": k, "width": 596, "height": 842}
-        for k in range(PAGES)
+        for k in range(pages)
     ]
     annotations = [
         {
@@ -40,7 +48,7 @@ def generate(folder):
 
 
 def rows(folder):
-    files = generate(folder)
+    files, tenfold = generate(folder), generate(folder / "tenfold", 10)
     baseline = time_call(
         "naive all pairs",
         lambda: naive.published(*(json.loads(file.read_bytes()) for file in files)),
@@ -50,3 +58,4 @@ def rows(folder):
         subject = timer(name, "tablebank", *files)
         check_agreement(subject.answer, baseline.answer)
         yield Row("TableBank, 8,000 pages", subject, baseline, at_least=target)
+        yield growth_row("TableBank", subject, timer(name, "tablebank", *tenfold, runs=1))

@@ -1,9 +1,11 @@
-classdef Records
+classdef Records < handle
     %RECORDS A list of JSON objects, read a column at a time. A refusal names the record at fault.
     %   The values of a column are nodes of a JsonTree or, for content in memory, a cell column.
+    %   In a check, a faulty record is listed and cleared from SOUND.
 
     properties (SetAccess = private)
         count
+        sound
     end
 
     properties (Access = private)
@@ -12,15 +14,17 @@ classdef Records
         source
         noun
         cause
+        notes
     end
 
     methods
 
-        function self = Records(tree, list, source, noun, cause)
+        function self = Records(tree, list, source, noun, cause, notes)
             %RECORDS The objects in the node LIST of TREE or, if TREE is [], in the array LIST.
             self.tree = tree;
             self.source = source;
             self.noun = noun;
+            self.notes = notes;
             self.cause = ['twinbench:tablebank:', cause];
             if isempty(tree)
                 is_list = isstruct(list) || iscell(list) || isempty(list);
@@ -32,15 +36,19 @@ classdef Records
             end
             if ~isempty(tree)
                 self.items = tree.children(list);
-                self.require(tree.kinds(self.items) == '{', 'to be an object');
+                are_objects = tree.kinds(self.items) == '{';
             elseif isstruct(list)
                 self.items = list(:);
+                are_objects = true(numel(list), 1);
             else
                 self.items = twinbench.internal.as_cells(list)';
-                self.require(cellfun('isclass', self.items, 'struct') & ...
-                             cellfun('prodofsize', self.items) == 1, 'to be an object');
+                are_objects = cellfun('isclass', self.items, 'struct') & ...
+                    cellfun('prodofsize', self.items) == 1;
+                self.items(~are_objects) = {struct()};
             end
             self.count = numel(self.items);
+            self.sound = true(self.count, 1);
+            self.require(are_objects, 'to be an object');
         end
 
         function values = column(self, key)
@@ -137,10 +145,10 @@ classdef Records
                 places = twinbench.internal.starts_of(counts(fits)) + (0:width - 1);
                 values(fits, :) = reshape(flat(places), [], width);
             end
-            sound = true(self.count, 1);
+            holds = true(self.count, 1);
             limit = twinbench.tables.tablebank.largest_coordinate();
-            sound(owner(~all(abs(values) <= limit, 2))) = false;
-            self.require(sound, wanted);
+            holds(owner(~all(abs(values) <= limit, 2))) = false;
+            self.require(holds, wanted);
         end
 
         function boxes = bboxes(self, chosen)
@@ -156,10 +164,11 @@ classdef Records
     methods (Access = private)
 
         function require(self, holds, wanted)
-            if ~all(holds)
-                error(self.cause, '%s: %s %d (counting from 1) needs %s.', ...
-                      self.source, self.noun, find(~holds, 1), wanted);
-            end
+            new = find(self.sound & ~holds(:));
+            self.sound(new) = false;
+            message_of = @(k) sprintf('%s: %s %d (counting from 1) needs %s.', ...
+                                      self.source, self.noun, new(k), wanted);
+            self.notes.refuse_each(numel(new), self.cause, message_of);
         end
 
         function absent = are_absent(self, given)

@@ -8,7 +8,7 @@ function lines = find_lines(subset, pages)
     for k = 1:numel(pages)
         name = subset.truth.file_name{pages(k)};
         path = twinbench.tables.tablebank.image_path(subset.images_dir, name);
-        pixels = twinbench.tables.tablebank.read_image(path);
+        pixels = twinbench.tables.tablebank.read_page(path);
         readable(k) = ~isempty(pixels);
         if readable(k)
             [horizontal, vertical] = twinbench.tables.tablebank.run_lines(pixels);

@@ -1,8 +1,8 @@
 function path = image_path(folder, name)
-    %IMAGE_PATH Where the page NAME lies. As in Python, an absolute name stands by itself.
+    %IMAGE_PATH Where the page NAME lies, or ''. As in Python, an absolute name stands by itself.
 
-    path = name;
-    if ~any(name(1) == '/\') && ~strncmp(name(2:end), ':', 1)
-        path = fullfile(folder, name);
+    if any(name(1) == '/\') || strncmp(name(2:end), ':', 1)
+        folder = '';
     end
+    path = twinbench.internal.find_file(folder, name);
 end

@@ -1,6 +1,8 @@
 function found = read_detections(pred, notes)
     %READ_DETECTIONS A COCO results list, or a struct array with image_id, boxes and scores.
-    %   FOUND has the columns image_id, box (x1, y1, x2, y2) and score, in file order.
+    %   FOUND has the columns image_id, box (x1, y1, x2, y2) and score, in file order. FOUND.named
+    %   has the image id of each sound record, also of a page that is given with no boxes, and
+    %   FOUND.is_empty says that there was no record at all.
 
     tree = [];
     list = pred;
@@ -10,28 +12,40 @@ function found = read_detections(pred, notes)
         tree = twinbench.internal.JsonTree(pred, notes);
         list = 1;
     end
-    records = twinbench.tables.tablebank.Records(tree, list, found.source, 'detection', 'results');
-    found.image_id = records.ids('image_id');
-    if all(isfield(pred, {'boxes', 'scores'}))
-        [found.image_id, box, found.score] = from_pages(pred, found.image_id);
+    is_by_page = all(isfield(pred, {'boxes', 'scores'}));
+    nouns = {'detection', 'entry'};
+    records = twinbench.tables.tablebank.Records(tree, list, found.source, ...
+                                                 nouns{1 + is_by_page}, 'results', notes);
+    named = reshape(records.ids('image_id'), [], 1);
+    if is_by_page
+        [found.image_id, values, sound] = from_pages(pred, named, records.sound, notes);
     else
-        box = records.bboxes((1:records.count)');
-        found.score = records.numbers('score', 1);
+        values = [records.bboxes((1:records.count)'), reshape(records.numbers('score', 1), [], 1)];
+        sound = records.sound;
+        values = values(sound, :);
+        found.image_id = named(sound, 1);
     end
+    found.is_empty = isempty(named);
+    found.named = named(sound, 1);
     % Detectors give single precision, which decides how 29.9999999 is truncated.
-    found.box = double(single(box));
+    found.box = double(single(values(:, 1:4)));
+    found.score = values(:, 5);
 end
 
-function [image_id, box, score] = from_pages(pages, image_id)
+function [image_id, values, sound] = from_pages(pages, image_id, sound, notes)
     parts = cell(numel(pages), 1);
-    for k = 1:numel(pages)
+    for k = twinbench.internal.where(sound)'
         source = sprintf('The entry for image %d', image_id(k));
-        parts{k} = twinbench.tables.tablebank.as_records(pages(k).boxes, pages(k).scores, ...
-                                                         source, 'results');
+        try
+            parts{k} = twinbench.tables.tablebank.as_records(pages(k).boxes, pages(k).scores, ...
+                                                             source, 'results');
+        catch failure
+            notes.refuse(failure);
+            sound(k) = false;
+        end
     end
     counts = cellfun('size', parts, 1);
     image_id = image_id(twinbench.internal.expand(counts, counts), 1);
-    records = vertcat(zeros(0, 5), parts{:});
-    box = [records(:, 1:2), records(:, 1:2) + records(:, 3:4)];
-    score = records(:, 5);
+    values = vertcat(zeros(0, 5), parts{:});
+    values(:, 3:4) = values(:, 1:2) + values(:, 3:4);
 end

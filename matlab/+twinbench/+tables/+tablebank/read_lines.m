@@ -2,7 +2,7 @@ function lines = read_lines(path, truth, notes)
     %READ_LINES A lines file, for the pages of TRUTH, in the form of FIND_LINES.
 
     tree = twinbench.internal.JsonTree(path, notes);
-    records = twinbench.tables.tablebank.Records(tree, 1, path, 'page', 'lines');
+    records = twinbench.tables.tablebank.Records(tree, 1, path, 'page', 'lines', notes);
     image_id = records.distinct_ids('image_id');
     records.require_either('horizontal', 'vertical');
     for key = {'horizontal', 'vertical'}

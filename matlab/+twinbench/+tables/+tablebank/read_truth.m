@@ -1,50 +1,99 @@
-function truth = read_truth(gt, with_names, notes)
-    %READ_TRUTH COCO ground truth: pages in file order, and each true box with the row of its page.
-    %   File names are read only WITH_NAMES.
+function whole = read_truth(gt, options, notes)
+    %READ_TRUTH Each subset's labels and lines file. Page images are read when they are needed.
+    %   WHOLE.subsets has name, truth, images_dir and lines. WHOLE.is_list says that they came as a
+    %   cell, and so must the predictions.
 
-    tree = [];
-    source = 'The ground truth';
-    lists = {};
-    if ischar(gt)
-        source = gt;
-        tree = twinbench.internal.JsonTree(gt, notes);
-        nodes = [tree.member(1, 'images'), tree.member(1, 'annotations')];
-        lists = num2cell(nodes(nodes > 0));
-    elseif isscalar(gt) && all(isfield(gt, {'images', 'annotations'}))
-        lists = {gt.images, gt.annotations};
+    if isscalar(gt) && all(isfield(gt, {'subsets', 'is_list', 'line_source'}))
+        whole = gt;
+        return
     end
-    if numel(lists) < 2
-        error('twinbench:tablebank:truth', ...
-              '%s is not COCO ground truth: an object with images and annotations.', source);
+    gts = {gt};
+    if iscell(gt)
+        gts = cellfun(@twinbench.internal.plain_text, gt(:)', 'UniformOutput', false);
     end
-
-    images = twinbench.tables.tablebank.Records(tree, lists{1}, source, 'image', 'truth');
-    if images.count == 0
-        error('twinbench:tablebank:truth', '%s lists no images.', source);
+    if isempty(gts)
+        error('twinbench:tablebank:subsets', 'The list of ground truths is empty.');
     end
-    truth.image_id = images.distinct_ids('id');
-    truth.file_name = {};
-    if with_names
-        truth.file_name = images.names('file_name');
+    source = line_source(options);
+    subsets = struct('name', subset_names(gts, options.subset_names), ...
+                     'images_dir', [], 'lines', []);
+    if ~isempty(options.model) && isempty(options.images_dir)
+        error('twinbench:tablebank:model', 'A model needs the option images_dir.');
+    end
+    needs_images = ~isempty(options.model) || strcmp(source, 'images');
+    if needs_images
+        folders = cellfun(@image_folder, one_each(options, 'images_dir', numel(gts)), ...
+                          'UniformOutput', false);
+        [subsets.images_dir] = folders{:};
     end
 
-    annotations = twinbench.tables.tablebank.Records(tree, lists{2}, source, 'annotation', 'truth');
-    [~, page] = ismember(annotations.ids('image_id'), truth.image_id);
-    page = page(:);
-    [owner, box] = true_boxes(annotations);
-    known = page(owner, 1) > 0;
-    notes.add('unknown-annotations', nnz(~known));
-    truth.page = page(owner(known, 1), 1);
-    truth.box = box(known, :);
-    notes.add('inverted-tables', nnz(any(truth.box(:, 3:4) < truth.box(:, 1:2), 2)));
+    for k = 1:numel(gts)
+        subsets(k).truth = twinbench.tables.tablebank.read_coco(gts{k}, needs_images, notes);
+    end
+    if strcmp(source, 'file')
+        files = one_each(options, 'lines_file', numel(gts));
+        for k = 1:numel(gts)
+            truth = subsets(k).truth;
+            subsets(k).lines = twinbench.tables.tablebank.read_lines(files{k}, truth, notes);
+        end
+    end
+    whole = struct('subsets', subsets, 'is_list', iscell(gt), 'line_source', source);
 end
 
-function [owner, box] = true_boxes(annotations)
-    wanted = 'a segmentation that is a list of outlines, each six or more finite numbers';
-    [outlines, outlined] = annotations.nested('segmentation', wanted);
-    heads = annotations.matrix(outlines, 6, wanted, outlined, true);
-    plain = twinbench.internal.where(~ismember(1:annotations.count, outlined));
-    box = [heads(:, [1, 2, 5, 6]); annotations.bboxes(plain)];
-    [owner, order] = sort([outlined; plain]);
-    box = box(order, :);
+function source = line_source(options)
+    source = [];
+    if isequal(options.line_correction, false)
+        return
+    end
+    sources = {'images', 'file'};
+    names = {'images_dir', 'lines_file'};
+    allowed = isempty(options.line_source) | strcmp(options.line_source, sources);
+    usable = allowed & [~isempty(options.images_dir), ~isempty(options.lines_file)];
+    if any(usable)
+        source = sources{find(usable, 1, 'last')};
+    elseif ~isempty(options.line_correction) || ~isempty(options.line_source)
+        error('twinbench:tablebank:lineSource', 'Line correction needs the option %s.', ...
+              strjoin(names(allowed), ' or '));
+    end
+end
+
+function path = image_folder(path)
+    if ~isfolder(path)
+        error('twinbench:file:missing', 'There is no folder %s. Check images_dir.', path);
+    end
+end
+
+function paths = one_each(options, name, count)
+    paths = options.(name);
+    for whole = {strjoin(paths, ','), strjoin(paths, ', ')}
+        % The comma may have been part of one name.
+        if numel(paths) > 1 && (isfile(whole{1}) || isfolder(whole{1}))
+            paths = whole;
+        end
+    end
+    if strcmp(name, 'images_dir') && isscalar(paths)
+        paths = repmat(paths, 1, count);
+    elseif numel(paths) ~= count
+        error('twinbench:tablebank:subsets', ...
+              'The option %s has %d paths, but there are %d subsets.', name, numel(paths), count);
+    end
+end
+
+function names = subset_names(gts, names)
+    are_usable = @(list) numel(list) == numel(gts) && ...
+        numel(setdiff(list, {'', '.', '..', 'all'})) == numel(gts);
+    if ~isempty(names)
+        if ~are_usable(names)
+            error('twinbench:tablebank:subsets', ...
+                  'Give one of subset_names for each subset; all is taken.');
+        end
+        return
+    end
+    paths = gts(cellfun('isclass', gts, 'char'));
+    [parents, stems] = cellfun(@fileparts, regexprep(paths, '\.[gG][zZ]$', ''), ...
+                               'UniformOutput', false);
+    folders = regexprep(parents, '.*[/\\]', '');
+    numbered = arrayfun(@(k) sprintf('subset%d', k), 1:numel(gts), 'UniformOutput', false);
+    choices = {stems, folders, numbered};
+    names = choices{find(cellfun(are_usable, choices), 1)};
 end

@@ -15,7 +15,7 @@ function run_model(model, path, truth, images_dir, notes)
         name = truth.file_name{waiting(k)};
         image_id = truth.image_id(waiting(k));
         file = twinbench.tables.tablebank.image_path(images_dir, name);
-        pixels = twinbench.tables.tablebank.read_image(file);
+        pixels = twinbench.tables.tablebank.read_page(file);
         seen(k) = ~isempty(pixels);
         if ~seen(k)
             continue
@@ -61,13 +61,13 @@ function [answered, empty] = resume(path, truth)
               '%s.progress comes from a later release of twinbench. Upgrade.', path);
     end
     try
-        saved = twinbench.tables.tablebank.read_detections(path, []);
+        saved = twinbench.tables.tablebank.read_detections(path, twinbench.internal.Notes());
     catch failure
         interrupted = strcmp(failure.identifier, 'twinbench:file:json') && progress.unfinished;
         if ~(interrupted && drop_torn_line(path))
             rethrow(failure);
         end
-        saved = twinbench.tables.tablebank.read_detections(path, []);
+        saved = twinbench.tables.tablebank.read_detections(path, twinbench.internal.Notes());
     end
     twinbench.tables.tablebank.pages_of(saved.image_id, truth, path);
     answered = saved.image_id;

@@ -64,10 +64,9 @@ function counted = counted_pages(truth, detected_page, unreadable, quirks, notes
         counted(lost) = ~ismember('unreadable-image-skipped', quirks);
     end
 
-    empty = find(counted & has_detection & twinbench.internal.sum_by(truth.page, 1, count) == 0);
+    page = detected_page(counted(detected_page), 1);
+    empty = twinbench.tables.tablebank.pages_without_tables(truth, page, notes);
     if ~isempty(empty)
-        notes.add('empty-page-abort', numel(empty), 'image', truth.image_id(empty(1)), ...
-                  'page', empty(1), 'total', count);
         counted(empty(1):end) = counted(empty(1):end) & ~ismember('empty-page-abort', quirks);
     end
 end

@@ -1,15 +1,18 @@
 """Table detection on TableBank (Li et al.), as CascadeTabNet (Prasad et al.) scores it."""
 
 from twinbench.tables._tablebank._public import correct_boxes, evaluate_tablebank, write_lines
-from twinbench.tables._tablebank._read import fingerprint, read
+from twinbench.tables._tablebank._read import check, fingerprint, read
 from twinbench.tables._tablebank._reduce import reduce, report
 from twinbench.tables._tablebank._score import score
+from twinbench.tables._tablebank._truth import read_truth
 
 __all__ = [
+    "check",
     "correct_boxes",
     "evaluate_tablebank",
     "fingerprint",
     "read",
+    "read_truth",
     "reduce",
     "report",
     "score",

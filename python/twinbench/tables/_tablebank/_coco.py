@@ -3,24 +3,19 @@
 from __future__ import annotations
 
 import os
-import sys
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import chain
-from typing import Any, NoReturn
+from typing import Any
 
 import numpy as np
 
 from twinbench._errors import InputError
 from twinbench._files import read_json
-from twinbench._groups import Floats, Ints, find_sorted, is_first
+from twinbench._groups import Bools, Floats, Ints, find_sorted
 from twinbench._notes import Notes
 from twinbench.tables._tablebank._lines import Lines, Segments
-
-LARGEST_COORDINATE = 1e9
-_FOUR_NUMBERS = "four finite numbers, none beyond 1e9"
-_LISTS = (list, tuple, np.ndarray)
+from twinbench.tables._tablebank._records import LARGEST_COORDINATE, Records, is_list
 
 
 @dataclass(frozen=True)
@@ -40,9 +35,15 @@ class Truth:
 
 @dataclass(frozen=True)
 class Detections:
-    """Detections in file order; a box is (x1, y1, x2, y2), rounded to single precision."""
+    """Detections in file order; a box is (x1, y1, x2, y2), rounded to single precision.
+
+    `named` has the image id of each sound record, also of a page that is given with no boxes.
+    `is_empty` says that there was no record at all.
+    """
 
     source: str
+    is_empty: bool
+    named: Ints
     image_id: Ints
     box: Floats
     score: Floats
@@ -53,19 +54,19 @@ def is_path(value: Any) -> bool:
     return isinstance(value, str | os.PathLike)
 
 
-def read_truth(gt: Any, with_names: bool, notes: Notes) -> Truth:
+def read_coco(gt: Any, with_names: bool, notes: Notes) -> Truth:
     """Read COCO ground truth; file names are required only `with_names`."""
     source, content = _load(gt, "The ground truth", notes)
     if not isinstance(content, Mapping) or not {"images", "annotations"} <= content.keys():
         message = f"{source} is not COCO ground truth: an object with images and annotations."
         raise InputError("tablebank:truth", message)
-    images = _Records(content["images"], source, "image", "truth")
+    images = Records(content["images"], source, "image", "truth", notes)
     if not images.rows:
         raise InputError("tablebank:truth", f"{source} lists no images.")
     image_id = images.distinct_ids("id")
     names = images.texts("file_name") if with_names else []
 
-    annotations = _Records(content["annotations"], source, "annotation", "truth")
+    annotations = Records(content["annotations"], source, "annotation", "truth", notes)
     owner_id = annotations.ids("image_id")
     owner, box = _true_boxes(annotations)
     page = _rows_of(owner_id, image_id)[owner]
@@ -78,29 +79,30 @@ def read_truth(gt: Any, with_names: bool, notes: Notes) -> Truth:
 def read_detections(pred: Any, notes: Notes) -> Detections:
     """Read a COCO results list, or ``{image_id: (boxes, scores)}`` in memory."""
     source, content = _load(pred, "The prediction", notes)
-    if isinstance(pred, Mapping):
-        content = [
-            record
-            for image_id, found in pred.items()
-            for record in as_records(image_id, found, f"The entry for image {image_id}", "results")
-        ]
-    records = _Records(content, source, "detection", "results")
-    image_id = records.ids("image_id")
-    box = _corners(records.matrix(records.column("bbox"), 4, f"a bbox of {_FOUR_NUMBERS}"))
-    scores = [1 if score is None else score for score in records.column("score")]
-    score = records.numbers(scores, sys.float_info.max, "a score that is a finite number")
+    is_by_page = isinstance(pred, Mapping)
+    if is_by_page:
+        content = [{"image_id": image_id} for image_id in pred]
+    records = Records(content, source, "entry" if is_by_page else "detection", "results", notes)
+    named = records.ids("image_id")
+    if is_by_page:
+        image_id, rows = _from_pages(list(pred.values()), named, records.sound, notes)
+    else:
+        sized = records.bboxes(np.arange(named.size))
+        rows = np.column_stack([sized, records.numbers("score", 1)])[records.sound]
+        image_id = named[records.sound]
     # Detectors give single precision, which decides how 29.9999999 is truncated.
-    return Detections(source, image_id, box.astype(np.float32).astype(np.float64), score)
+    box = _corners(rows[:, :4]).astype(np.float32).astype(np.float64)
+    return Detections(source, not named.size, named[records.sound], image_id, box, rows[:, 4])
 
 
 def read_lines(path: str, truth: Truth, notes: Notes) -> Lines:
     """Read a lines file for the pages of `truth`."""
-    records = _Records(read_json(path, notes), path, "page", "lines")
+    records = Records(read_json(path, notes), path, "page", "lines", notes)
     page = truth.page_of(records.distinct_ids("image_id"))
     records.require_either("horizontal", "vertical")
     directions = []
     for key in ("horizontal", "vertical"):
-        wanted = f"{key} to be a list of lines, each {_FOUR_NUMBERS}"
+        wanted = f"{key} to be a list of lines, each four finite numbers, none beyond 1e9"
         owner, lines = records.nested(key, wanted)
         ends = records.matrix(lines, 4, wanted, owner)
         directions.append(Segments(page[owner][page[owner] >= 0], ends[page[owner] >= 0]))
@@ -119,26 +121,24 @@ def require_a_match(source: str, page: Ints, truth: Truth) -> None:
         raise InputError("tablebank:noMatch", message)
 
 
-def as_records(image_id: Any, found: Any, source: str, cause: str) -> list[dict[str, Any]]:
-    """Turn one page's (boxes, scores), or a mapping with those keys, into COCO results."""
-    with suppress(KeyError, TypeError, ValueError):
+def as_records(found: Any, source: str, cause: str) -> Floats:
+    """Turn one page's (boxes, scores), or a mapping with those keys, into (x, y, w, h, score)."""
+    with suppress(KeyError, TypeError, ValueError, OverflowError):
         pair = (found["boxes"], found["scores"]) if isinstance(found, Mapping) else found
         boxes, scores = map(as_floats, pair)
-        sized = boxes.reshape(-1, 4).copy()
         if are_boxes(boxes) and np.isfinite(scores).all():
-            sized[:, 2:] -= sized[:, :2]
-            if are_boxes(sized) and len(sized) == scores.size:
-                return [
-                    {"image_id": image_id, "category_id": 1, "bbox": bbox, "score": score}
-                    for bbox, score in zip(sized.tolist(), scores.ravel().tolist(), strict=True)
-                ]
+            rows = np.column_stack([boxes.reshape(-1, 4), scores.ravel()])
+            rows[:, 2:4] -= rows[:, :2]
+            if are_boxes(rows[:, :4]):
+                return rows
     message = f"{source} must be boxes, as n rows (x1, y1, x2, y2), and n scores, all finite."
     raise InputError(f"tablebank:{cause}", message)
 
 
 def as_floats(values: Any) -> Floats:
     """Return lists, an array or a tensor on any device as an array."""
-    return np.array(values.tolist() if hasattr(values, "tolist") else values, np.float64)
+    is_tensor = hasattr(values, "tolist") and not isinstance(values, np.ndarray)
+    return np.array(values.tolist() if is_tensor else values, np.float64)
 
 
 def are_boxes(values: Floats) -> bool:
@@ -147,110 +147,26 @@ def are_boxes(values: Floats) -> bool:
     return shaped and bool((np.abs(values) <= LARGEST_COORDINATE).all())
 
 
-class _Records:
-    """A list of JSON objects, read a column at a time. A refusal names the record at fault."""
-
-    def __init__(self, rows: Any, source: str, noun: str, cause: str) -> None:
-        self._source, self._noun, self._cause = source, noun, f"tablebank:{cause}"
-        if not isinstance(rows, list | tuple):
-            raise InputError(self._cause, f"{source} must have a list with one object per {noun}.")
-        self.rows: Sequence[Any] = rows
-        if set(map(type, rows)) - {dict}:
-            self._require(lambda row: isinstance(row, Mapping), rows, "to be an object")
-
-    def column(self, key: str) -> list[Any]:
-        return [row.get(key) for row in self.rows]
-
-    def texts(self, key: str) -> list[str]:
-        texts = self.column(key)
-        self._require(lambda text: isinstance(text, str) and bool(text), texts, f"a {key}")
-        return texts
-
-    def ids(self, key: str) -> Ints:
-        wanted = f"an {key} that is a whole number"
-        values = [
-            float(value) if isinstance(value, str) and value.isdecimal() else value
-            for value in self.column(key)
-        ]
-        ids = self.numbers(values, 2**53 - 1, wanted)
-        if (fractions := np.flatnonzero(ids % 1)).size:
-            self._refuse(fractions[0], wanted)
-        return ids.astype(np.int64)
-
-    def distinct_ids(self, key: str) -> Ints:
-        ids = self.ids(key)
-        if (repeats := np.flatnonzero(~is_first(ids))).size:
-            self._refuse(repeats[0], f"an {key} of its own")
-        return ids
-
-    def require_either(self, first: str, second: str) -> None:
-        def has_either(row: Any) -> bool:
-            return row.get(first) is not None or row.get(second) is not None
-
-        self._require(has_either, self.rows, f"{first} or {second}")
-
-    def nested(self, key: str, wanted: str) -> tuple[Ints, list[Any]]:
-        """Return the record and the value of each member of the lists under `key`."""
-        lists = [() if value is None else value for value in self.column(key)]
-        self._require(lambda value: isinstance(value, _LISTS), lists, wanted)
-        owner = np.repeat(np.arange(len(lists)), np.fromiter(map(len, lists), np.int64))
-        return owner, list(chain.from_iterable(lists))
-
-    def numbers(self, values: list[Any], limit: float, wanted: str) -> Floats:
-        numbers = _as_numbers(values, limit)
-        if numbers is None:
-            faults = (k for k, value in enumerate(values) if _as_numbers([value], limit) is None)
-            self._refuse(next(faults), wanted)
-        return numbers
-
-    def matrix(
-        self, lists: list[Any], width: int, wanted: str, owner: Ints | None = None
-    ) -> Floats:
-        """Return lists of `width` coordinates as rows; `owner` has the record of each."""
-        matrix = _as_matrix(lists, width)
-        if matrix is None:
-            row = next(k for k, value in enumerate(lists) if _as_matrix([value], width) is None)
-            self._refuse(row if owner is None else owner[row], wanted)
-        return matrix
-
-    def _require(self, holds: Callable[[Any], bool], values: Sequence[Any], wanted: str) -> None:
-        if not all(map(holds, values)):
-            self._refuse(list(map(holds, values)).index(False), wanted)
-
-    def _refuse(self, row: Any, wanted: str) -> NoReturn:
-        message = f"{self._source}: {self._noun} {row + 1} (counting from 1) needs {wanted}."
-        raise InputError(self._cause, message)
+def _from_pages(pages: list[Any], ids: Ints, sound: Bools, notes: Notes) -> tuple[Ints, Floats]:
+    nothing = np.zeros((0, 5))
+    parts = [nothing] * len(pages)
+    for k in np.flatnonzero(sound).tolist():
+        try:
+            parts[k] = as_records(pages[k], f"The entry for image {ids[k]}", "results")
+        except InputError as error:
+            notes.refuse(error)
+            sound[k] = False
+    return np.repeat(ids, np.fromiter(map(len, parts), np.int64)), np.concatenate([nothing, *parts])
 
 
-def _as_numbers(values: list[Any], limit: float) -> Floats | None:
-    # NumPy alone would take true for 1 and "3" for 3.
-    if set(map(type, values)) & {bool, str, list, type(None)}:
-        return None
-    try:
-        numbers = np.array(values, np.float64).reshape(len(values))
-    except (TypeError, ValueError, OverflowError):
-        return None
-    return numbers if (np.abs(numbers) <= limit).all() else None
-
-
-def _as_matrix(lists: list[Any], width: int) -> Floats | None:
-    if not all(issubclass(kind, _LISTS) for kind in set(map(type, lists))):
-        return None
-    if set(map(len, lists)) - {width}:
-        return None
-    numbers = _as_numbers(list(chain.from_iterable(lists)), LARGEST_COORDINATE)
-    return None if numbers is None else numbers.reshape(-1, width)
-
-
-def _true_boxes(annotations: _Records) -> tuple[Ints, Floats]:
+def _true_boxes(annotations: Records) -> tuple[Ints, Floats]:
     wanted = "a segmentation that is a list of outlines, each six or more finite numbers"
     outlined, outlines = annotations.nested("segmentation", wanted)
-    heads = [outline[:6] if isinstance(outline, _LISTS) else None for outline in outlines]
+    heads = [outline[:6] if is_list(outline) else None for outline in outlines]
     corners = annotations.matrix(heads, 6, wanted, outlined)[:, [0, 1, 4, 5]]
 
     plain = np.flatnonzero(np.bincount(outlined, minlength=len(annotations.rows)) == 0)
-    bboxes = [annotations.rows[row].get("bbox") for row in plain.tolist()]
-    sized = annotations.matrix(bboxes, 4, f"a bbox of {_FOUR_NUMBERS}", plain)
+    sized = annotations.bboxes(plain)
 
     owner = np.concatenate([outlined, plain])
     order = np.argsort(owner, kind="stable")

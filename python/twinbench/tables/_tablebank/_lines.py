@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 import warnings
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -15,6 +14,8 @@ from numpy.typing import NDArray
 
 from twinbench._errors import InputError
 from twinbench._groups import Bools, Floats, Ints
+from twinbench._images import UNREADABLE, check_image, read_image
+from twinbench._progress import progress
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -61,28 +62,32 @@ class Lines:
 
 def find_in_files(paths: Sequence[Path], hough: bool, threads: int) -> list[Found | None]:
     """Return the lines of each image file, or None where it cannot be read."""
+    from concurrent.futures import ThreadPoolExecutor
+
     read: Callable[[Path], Pixels | None] = _read_with_opencv if hough else _read_pixels
     find = hough_lines if hough else run_lines
 
     def find_in_file(path: Path) -> Found | None:
         pixels = read(path)
+        advance()
         return None if pixels is None else find(pixels)
 
     # Threads suffice: the decoders, OpenCV and NumPy all release the interpreter's lock.
-    with warnings.catch_warnings(), ThreadPoolExecutor(threads or os.cpu_count()) as pool:
+    with (
+        progress("Finding lines", len(paths)) as advance,
+        warnings.catch_warnings(),
+        ThreadPoolExecutor(threads or os.cpu_count()) as pool,
+    ):
         warnings.filterwarnings("ignore", module="PIL")
         return list(pool.map(find_in_file, paths))
 
 
 def open_image(path: Path) -> Image | None:
     """Return a page as an 8-bit grey or RGB image, or None if it cannot be read."""
-    import PIL.Image
-
     try:
-        with PIL.Image.open(path) as image:
-            image.load()
-            return eight_bit(image)
-    except (OSError, ValueError, SyntaxError, PIL.Image.DecompressionBombError):
+        return eight_bit(read_image(path))
+    except (InputError, ValueError) as error:
+        _require_unreadable(error)
         return None
 
 
@@ -110,7 +115,7 @@ def run_lines(pixels: Pixels) -> Found:
 
 def hough_lines(pixels: Pixels) -> Found:
     """Return the lines that CascadeTabNet's script finds in a grey or RGB page."""
-    cv2 = _opencv()
+    cv2 = require_opencv()
     grey = cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY) if pixels.ndim == 3 else pixels
     ink = ~cv2.adaptiveThreshold(grey, 255, cv2.ADAPTIVE_THRESH_MEAN_C, cv2.THRESH_BINARY, 3, 1)
 
@@ -145,16 +150,25 @@ def _read_pixels(path: Path) -> Pixels | None:
 
 
 def _read_with_opencv(path: Path) -> Pixels | None:
-    cv2 = _opencv()
+    cv2 = require_opencv()
     try:
+        check_image(path)
         # Decoding from memory, because `imread` fails on accented paths on Windows.
         blue_first = cv2.imdecode(np.frombuffer(path.read_bytes(), np.uint8), cv2.IMREAD_COLOR)
-    except (OSError, ValueError, cv2.error):
+    except (InputError, OSError, ValueError, cv2.error) as error:
+        _require_unreadable(error)
         return None
     return None if blue_first is None else np.asarray(cv2.cvtColor(blue_first, cv2.COLOR_BGR2GRAY))
 
 
-def _opencv() -> Any:
+def _require_unreadable(error: Exception) -> None:
+    """Let an image past the size limit stop the run, where a damaged one only costs its page."""
+    if isinstance(error, InputError) and error.identifier != UNREADABLE:
+        raise error
+
+
+def require_opencv() -> Any:
+    """Return the module cv2, or say how to do without it."""
     try:
         import cv2
     except ImportError:

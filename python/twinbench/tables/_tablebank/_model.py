@@ -9,7 +9,6 @@ from __future__ import annotations
 
 import os
 import re
-import sys
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
@@ -21,8 +20,10 @@ import orjson
 from twinbench._errors import InputError
 from twinbench._files import read_bytes, read_json, write_whole
 from twinbench._notes import Notes
+from twinbench._progress import progress
 from twinbench.tables._tablebank._coco import Truth, as_records, read_detections, require_a_match
 from twinbench.tables._tablebank._lines import open_image
+from twinbench.tables._tablebank._truth import image_path
 
 _PROGRESS_FORMAT = 1
 _CLOSING = b"]\n"
@@ -37,26 +38,26 @@ def run_model(
     notes.add("resumed-pages", truth.image_id.size - len(waiting))
 
     size, unreadable = None, []
-    for done, page in enumerate(waiting):
-        _show_progress(done, len(waiting))
-        name, image_id = truth.file_name[page], int(truth.image_id[page])
-        if (image := open_image(images_dir / name)) is None:
-            unreadable.append(name)
-            continue
-        if size is None:
-            size = _open_for_appending(path, empty)
-        try:
-            found = model(image.convert("RGB"))
-        except Exception as error:
-            error.add_note(f"The model failed on {name}. Earlier pages are saved in {path}.")
-            raise
-        if records := as_records(image_id, found, f"The model's answer for {name}", "model"):
-            size = _append(path, size, b"," * bool(answered) + orjson.dumps(records)[1:-1])
-            answered.append(image_id)
-        else:
-            empty.append(image_id)
-            _write_progress(path, empty, finished=False)
-    _show_progress(len(waiting), len(waiting))
+    with progress("Running the model", len(waiting)) as advance:
+        for page in waiting:
+            advance()
+            name, image_id = truth.file_name[page], int(truth.image_id[page])
+            if (image := open_image(image_path(images_dir, name))) is None:
+                unreadable.append(name)
+                continue
+            if size is None:
+                size = _open_for_appending(path, empty)
+            try:
+                found = model(image.convert("RGB"))
+            except Exception as error:
+                error.add_note(f"The model failed on {name}. Earlier pages are saved in {path}.")
+                raise
+            if rows := as_records(found, f"The model's answer for {name}", "model").tolist():
+                size = _append(path, size, b"," * bool(answered) + _line_of(image_id, rows))
+                answered.append(image_id)
+            else:
+                empty.append(image_id)
+                _write_progress(path, empty, finished=False)
 
     if len(unreadable) == truth.image_id.size:
         message = f"{images_dir} has no readable image of any page, such as {unreadable[0]}."
@@ -72,10 +73,21 @@ def is_unfinished(path: Path) -> bool:
     return _read_progress(path).get("finished") is False
 
 
+def empty_pages(path: Path) -> list[int]:
+    """Return the ids of the pages on which the model behind a results file found nothing."""
+    empty = _read_progress(path).get("empty_pages")
+    is_sound = isinstance(empty, list) and all(isinstance(item, int) for item in empty)
+    return list(empty or []) if is_sound else []
+
+
+def _line_of(image_id: int, rows: list[list[float]]) -> bytes:
+    head = {"image_id": image_id, "category_id": 1}
+    return orjson.dumps([{**head, "bbox": row[:4], "score": row[4]} for row in rows])[1:-1]
+
+
 def _resume(path: Path, truth: Truth) -> tuple[list[int], list[int]]:
     """Return the ids of the pages that have detections, and of those known to have none."""
-    progress = _read_progress(path)
-    if progress.get("format", _PROGRESS_FORMAT) != _PROGRESS_FORMAT:
+    if _read_progress(path).get("format", _PROGRESS_FORMAT) != _PROGRESS_FORMAT:
         message = f"{_progress_path(path)} comes from a later release of twinbench. Upgrade."
         raise InputError("tablebank:progress", message)
     try:
@@ -86,9 +98,7 @@ def _resume(path: Path, truth: Truth) -> tuple[list[int], list[int]]:
             raise
         saved = read_detections(path, Notes())
     require_a_match(saved.source, truth.page_of(saved.image_id), truth)
-    empty = progress.get("empty_pages")
-    is_sound = isinstance(empty, list) and all(isinstance(item, int) for item in empty)
-    return saved.image_id.tolist(), list(empty or []) if is_sound else []
+    return saved.image_id.tolist(), empty_pages(path)
 
 
 def _drop_torn_line(path: Path) -> bool:
@@ -140,8 +150,3 @@ def _read_progress(path: Path) -> dict[str, Any]:
 def _write_progress(path: Path, empty: list[int], *, finished: bool) -> None:
     content = {"format": _PROGRESS_FORMAT, "finished": finished, "empty_pages": empty}
     write_whole(_progress_path(path), orjson.dumps(content) + b"\n")
-
-
-def _show_progress(done: int, total: int) -> None:
-    if total and sys.stderr.isatty():
-        print(f"\rmodel: {done} of {total} pages", end="\n" * (done == total), file=sys.stderr)

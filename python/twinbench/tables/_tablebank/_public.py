@@ -20,9 +20,9 @@ from twinbench._notes import Notes
 from twinbench._options import Options, resolve_options
 from twinbench._report import Report
 from twinbench.tables._tablebank import _lines
-from twinbench.tables._tablebank._coco import are_boxes, as_floats, is_path, read_truth
+from twinbench.tables._tablebank._coco import are_boxes, as_floats, is_path, read_coco
 from twinbench.tables._tablebank._correction import correct
-from twinbench.tables._tablebank._read import image_folder
+from twinbench.tables._tablebank._truth import image_folder, image_path
 
 
 def evaluate_tablebank(
@@ -39,6 +39,8 @@ def evaluate_tablebank(
     protocol: str | None = None,
     backend: str | None = None,
     threads: int | None = None,
+    bootstrap: int | None = None,
+    seed: int | None = None,
 ) -> Report:
     """Score table detections: `twinbench.evaluate` with the options spelt out.
 
@@ -90,10 +92,10 @@ def write_lines(
         The file names of the pages that could not be read. The file marks them as unreadable.
     """
     options, quirks = _settled(protocol=protocol, threads=threads)
-    truth, folder = read_truth(gt, True, Notes()), image_folder(images_dir)
+    truth, folder = read_coco(gt, True, Notes()), image_folder(images_dir)
     if is_path(gt) and Path(output).exists() and Path(output).samefile(truth.source):
         raise InputError("file:write", f"{output} is the ground truth. Choose another output.")
-    paths = [folder / name for name in truth.file_name]
+    paths = [image_path(folder, name) for name in truth.file_name]
     pages = _lines.find_in_files(paths, "hough-lines" in quirks, options["threads"])
     if not any(pages):
         message = f"{folder} has no readable image of any page, such as {truth.file_name[0]}."

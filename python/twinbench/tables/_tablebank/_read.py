@@ -1,161 +1,127 @@
-"""The `read` step: settle the options, then read each subset."""
+"""The `read` and `check` steps."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from twinbench._catalog import limit
 from twinbench._errors import InputError
 from twinbench._groups import Floats, Ints
 from twinbench._notes import Notes
 from twinbench._options import Options
 from twinbench.tables._tablebank import _coco
-from twinbench.tables._tablebank._lines import Found, Lines, find_in_files
-from twinbench.tables._tablebank._model import is_unfinished, run_model
-
-ALL_SUBSETS = "all"
+from twinbench.tables._tablebank._lines import require_opencv
+from twinbench.tables._tablebank._mixups import note_mixups
+from twinbench.tables._tablebank._model import empty_pages, is_unfinished, run_model
+from twinbench.tables._tablebank._truth import GroundTruth, Labels, read_truth
 
 
 @dataclass(frozen=True)
 class Subset:
     """One ground truth with its detections; `page` is a detection's row among the pages."""
 
-    name: str
-    truth: _coco.Truth
+    labels: Labels
     page: Ints
     box: Floats
     score: Floats
-    images_dir: Path | None
-    given_lines: Lines | None
-    _found: dict[tuple[bool, int], Found | None] = field(default_factory=dict)
-
-    def lines_in_images(self, pages: list[int], hough: bool, threads: int) -> Lines:
-        """Find the lines of these pages, once for each method however often they are scored."""
-        assert self.images_dir is not None
-        new = [page for page in pages if (hough, page) not in self._found]
-        paths = [self.images_dir / self.truth.file_name[page] for page in new]
-        for page, found in zip(new, find_in_files(paths, hough, threads), strict=True):
-            self._found[hough, page] = found
-        return Lines.of(pages, [self._found[hough, page] for page in pages])
 
 
 def read(pred: Any, gt: Any, options: Options, notes: Notes) -> tuple[list[Subset], Options]:
     """Read everything else before running a model, so that a mistake shows at once."""
-    preds, gts = _paired(pred, gt)
-    source, model = _line_source(options), options["model"]
-    names = _subset_names(gts, options["subset_names"])
-    folders: list[Path | None] = [None] * len(gts)
+    whole = read_truth(gt, options, notes)
+    preds, source, model = _one_for_each(pred, whole), whole.line_source, options["model"]
     if model is not None:
-        _check_model_run(preds, options)
-    if source == "images" or model is not None:
-        folders = [image_folder(path) for path in _one_each(options, "images_dir", len(gts))]
-
-    truths = [_coco.read_truth(one, folders[0] is not None, notes) for one in gts]
-    lines: list[Lines | None] = [None] * len(gts)
-    if source == "file":
-        files = _one_each(options, "lines_file", len(gts))
-        lines = [_coco.read_lines(*pair, notes) for pair in zip(files, truths, strict=True)]
-
+        if not all(_coco.is_path(one) and Path(one).suffix.lower() != ".gz" for one in preds):
+            message = "With a model, the prediction is a plain JSON file to save detections in."
+            raise InputError("tablebank:model", message)
+        if source == "images" and options["protocol"] == "published":
+            require_opencv()
     subsets = []
-    for name, one, truth, folder, given in zip(names, preds, truths, folders, lines, strict=True):
-        if model is not None and folder is not None:
-            run_model(model, Path(one), truth, folder, notes)
-        subsets.append(Subset(name, truth, *_placed_detections(one, truth, notes), folder, given))
+    for one, labels in zip(preds, whole.subsets, strict=True):
+        if model is not None and labels.images_dir is not None:
+            run_model(model, Path(one), labels.truth, labels.images_dir, notes)
+        subsets.append(_placed(_detections(one, labels.truth, notes), labels, notes))
     return subsets, {**options, "line_correction": source is not None, "line_source": source}
+
+
+def check(pred: Any, gt: Any, options: Options, notes: Notes) -> tuple[int, int | None]:
+    """Return how many pages the prediction names, and how many there are."""
+    whole = None if gt is None else read_truth(gt, options | {"model": None}, notes.for_truth())
+    answered = 0
+    for k, one in enumerate(_one_for_each(pred, whole)):
+        labels = None if whole is None else whole.subsets[k]
+        found = _detections(one, None if labels is None else labels.truth, notes)
+        notes.add("empty-results", found.is_empty)
+        named = {*found.named.tolist(), *(empty_pages(Path(one)) if _coco.is_path(one) else ())}
+        if labels is not None:
+            pages_without_tables(labels.truth, _placed(found, labels, notes).page, notes)
+            named.intersection_update(labels.truth.image_id.tolist())
+        answered += len(named)
+    if whole is None:
+        return answered, None
+    return answered, sum(labels.truth.image_id.size for labels in whole.subsets)
 
 
 def fingerprint(data: list[Subset]) -> list[Any]:
     """Return each subset's image ids and true boxes, in hundredths of a pixel."""
     parts = []
-    for truth in (subset.truth for subset in data):
+    for truth in (subset.labels.truth for subset in data):
         rows = np.column_stack([truth.image_id[truth.page], truth.box * 100])
         parts += [np.sort(truth.image_id), rows[np.lexsort(rows.T[::-1])]]
     return parts
 
 
-def image_folder(path: Any) -> Path:
-    """Return the folder of page images, which must exist."""
-    if not Path(path).is_dir():
-        raise InputError("file:missing", f"There is no folder {path}. Check images_dir.")
-    return Path(path)
+def pages_without_tables(truth: _coco.Truth, page: Ints, notes: Notes) -> Ints:
+    """Note and return the pages that have one of these detections, but no table."""
+    count = truth.image_id.size
+    detections, tables = (np.bincount(rows, minlength=count) for rows in (page, truth.page))
+    empty = np.flatnonzero((detections > 0) & (tables == 0))
+    if empty.size:
+        place = {"image": truth.image_id[empty[0]], "page": empty[0] + 1, "total": count}
+        notes.add("empty-page-abort", empty.size, **place)
+    return empty
 
 
-def _placed_detections(pred: Any, truth: _coco.Truth, notes: Notes) -> tuple[Ints, Floats, Floats]:
+def _detections(pred: Any, truth: _coco.Truth | None, notes: Notes) -> _coco.Detections:
     found = _coco.read_detections(pred, notes)
+    note_mixups(found, truth, notes)
+    notes.add("inverted-detections", (found.box[:, 2:] < found.box[:, :2]).any(axis=1).sum())
+    notes.add("unfinished-run", _coco.is_path(pred) and is_unfinished(Path(pred)))
+    return found
+
+
+def _placed(found: _coco.Detections, labels: Labels, notes: Notes) -> Subset:
+    truth = labels.truth
+    _coco.require_a_match(found.source, truth.page_of(found.named), truth)
     page = truth.page_of(found.image_id)
-    _coco.require_a_match(found.source, page, truth)
     known = page >= 0
     if not known.all():
         notes.add("unknown-images", (~known).sum(), image=found.image_id[~known][0])
-    notes.add("inverted-detections", (found.box[known, 2:] < found.box[known, :2]).any(1).sum())
-    notes.add("unfinished-run", _coco.is_path(pred) and is_unfinished(Path(pred)))
-    return page[known], found.box[known], found.score[known]
+    count, most = truth.image_id.size, limit("pairs_on_page", "tablebank")
+    pairs = np.bincount(page[known], minlength=count) * np.bincount(truth.page, minlength=count)
+    if pairs.max() > most:
+        message = (
+            f"{found.source}: the detections of image {truth.image_id[pairs.argmax()]}, times its"
+            f" tables, are over {most}, which is the limit."
+        )
+        raise InputError("limit:pairs", message)
+    return Subset(labels, page[known], found.box[known], found.score[known])
 
 
-def _paired(pred: Any, gt: Any) -> tuple[list[Any], list[Any]]:
-    def lists_paths(value: Any) -> bool:
-        return isinstance(value, list | tuple) and any(map(_coco.is_path, value))
-
-    # A list of objects is a results file given in the wrong place, which the reader explains.
-    several = lists_paths(gt) or (isinstance(gt, list | tuple) and isinstance(pred, list | tuple))
-    gts = list(gt) if several else [gt]
-    preds = list(pred) if lists_paths(pred) or (several and not _coco.is_path(pred)) else [pred]
-    if not gts or len(preds) != len(gts):
+def _one_for_each(pred: Any, whole: GroundTruth | None) -> list[Any]:
+    is_list = isinstance(pred, list | tuple) and (
+        (whole is not None and whole.is_list) or any(map(_coco.is_path, pred))
+    )
+    preds = list(pred) if is_list else [pred]
+    if whole is not None and len(preds) != len(whole.subsets):
         message = "Give one prediction for each ground truth, in the same order."
         raise InputError("tablebank:subsets", message)
     paths = [Path(one).resolve() for one in preds if _coco.is_path(one)]
     if len(set(paths)) < len(paths):
         message = "Each subset needs a prediction file of its own, because image ids collide."
         raise InputError("tablebank:subsets", message)
-    return preds, gts
-
-
-def _line_source(options: Options) -> str | None:
-    given = {"file": options["lines_file"], "images": options["images_dir"]}
-    asked = options["line_source"]
-    usable = [source for source, paths in given.items() if paths and asked in (None, source)]
-    if options["line_correction"] is False:
-        return None
-    if not usable and (options["line_correction"] or asked):
-        needed = {"file": "lines_file", "images": "images_dir"}.get(asked)
-        message = f"Line correction needs the option {needed or 'images_dir or lines_file'}."
-        raise InputError("tablebank:lineSource", message)
-    return usable[0] if usable else None
-
-
-def _check_model_run(preds: list[Any], options: Options) -> None:
-    if not options["images_dir"] or not all(map(_coco.is_path, preds)):
-        message = "A model needs images_dir, and as the prediction a path to save detections in."
-        raise InputError("tablebank:model", message)
-
-
-def _one_each(options: Options, name: str, count: int) -> list[str]:
-    paths: list[str] = options[name]
-    for whole in (",".join(paths), ", ".join(paths)):
-        # The comma may have been part of one name.
-        if len(paths) > 1 and Path(whole).exists():
-            paths = [whole]
-    if name == "images_dir" and len(paths) == 1:
-        return paths * count
-    if len(paths) != count:
-        message = f"The option {name} has {len(paths)} paths, but there are {count} subsets."
-        raise InputError("tablebank:subsets", message)
-    return paths
-
-
-def _subset_names(gts: list[Any], given: list[str] | None) -> list[str]:
-    def are_usable(names: list[str]) -> bool:
-        return len(set(names) - {"", ".", "..", ALL_SUBSETS}) == len(names) == len(gts)
-
-    if given is not None:
-        if not are_usable(given):
-            message = f"Give one of subset_names for each subset; {ALL_SUBSETS} is taken."
-            raise InputError("tablebank:subsets", message)
-        return given
-    paths = [Path(one) for one in gts if _coco.is_path(one)]
-    stems, folders = [path.stem for path in paths], [path.parent.name for path in paths]
-    numbered = [f"subset{number + 1}" for number in range(len(gts))]
-    return next(filter(are_usable, (stems, folders, numbered)))
+    return preds

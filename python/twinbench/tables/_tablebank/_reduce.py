@@ -10,8 +10,8 @@ import numpy as np
 from twinbench._evaluate import Quirks
 from twinbench._options import Options
 from twinbench._report import Table, Tables
-from twinbench.tables._tablebank._read import ALL_SUBSETS
 from twinbench.tables._tablebank._score import Scored
+from twinbench.tables._tablebank._truth import ALL_SUBSETS
 
 _CORNERS = ("x1", "y1", "x2", "y2")
 

@@ -16,7 +16,7 @@ from twinbench.tables._matching import greedy_match, pairs_within
 from twinbench.tables._tablebank._areas import covered_areas
 from twinbench.tables._tablebank._coco import Truth
 from twinbench.tables._tablebank._correction import correct
-from twinbench.tables._tablebank._read import Subset
+from twinbench.tables._tablebank._read import Subset, pages_without_tables
 
 
 @dataclass(frozen=True)
@@ -53,14 +53,15 @@ def score(data: list[Subset], options: Options, quirks: Quirks, notes: Notes) ->
 
 
 def _score_subset(subset: Subset, options: Options, quirks: Quirks, notes: Notes) -> Scored:
-    truth, kept = subset.truth, _confident(subset.score, options["min_score"], quirks, notes)
+    labels, truth = subset.labels, subset.labels.truth
+    kept = _confident(subset.score, options["min_score"], quirks, notes)
     page, box, scores = subset.page[kept], subset.box[kept], subset.score[kept]
     notes.add("no-detections", not page.size)
 
-    lines = subset.given_lines
+    lines = labels.given_lines
     if options["line_source"] == "images":
         needed = np.flatnonzero(np.bincount(page)).tolist()
-        lines = subset.lines_in_images(needed, "hough-lines" in quirks, options["threads"])
+        lines = labels.lines_in_images(needed, "hough-lines" in quirks, options["threads"])
         notes.add("hough-lines", len(needed) - lines.unreadable.size)
     if lines is not None:
         box = correct(page, box, lines, quirks, notes)
@@ -72,7 +73,7 @@ def _score_subset(subset: Subset, options: Options, quirks: Quirks, notes: Notes
     pairs = _pair(
         page[rows], box[rows], scores[rows], truth.page[tables], truth.box[tables], quirks, notes
     )
-    return Scored(subset.name, truth.image_id, counted, areas, pairs)
+    return Scored(labels.name, truth.image_id, counted, areas, pairs)
 
 
 def _confident(scores: Floats, min_score: float | None, quirks: Quirks, notes: Notes) -> Bools:
@@ -95,13 +96,9 @@ def _counted_pages(
         notes.add("unreadable-image-skipped", lost.size, image=truth.image_id[lost[0]])
     counted[lost] = "unreadable-image-skipped" not in quirks
 
-    has_table = np.bincount(truth.page, minlength=count) > 0
-    empty = np.flatnonzero(counted & has_detection & ~has_table)
+    empty = pages_without_tables(truth, detected_page[counted[detected_page]], notes)
     if empty.size:
-        first = empty[0]
-        place = {"image": truth.image_id[first], "page": first + 1, "total": count}
-        notes.add("empty-page-abort", empty.size, **place)
-        counted[first:] &= "empty-page-abort" not in quirks
+        counted[empty[0] :] &= "empty-page-abort" not in quirks
     return counted
 
 

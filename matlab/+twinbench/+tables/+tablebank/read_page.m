@@ -1,14 +1,14 @@
-function pixels = read_image(path)
-    %READ_IMAGE A page as uint8 grey or RGB values, or [] if it cannot be read.
+function pixels = read_page(path)
+    %READ_PAGE A page as uint8 grey or RGB values, or [] if it cannot be read.
 
     pixels = [];
-    % IMREAD alone would go on to search the load path, or take the name for an address.
-    if ~isfile(path)
-        return
-    end
     try
-        [pixels, palette] = imread(path);
-    catch
+        [pixels, palette] = twinbench.internal.read_image(path);
+    catch failure
+        % An image past the size limit stops the run, where a damaged one only costs its page.
+        if ~strcmp(failure.identifier, 'twinbench:file:image')
+            rethrow(failure);
+        end
         return
     end
     pixels = pixels(:, :, :, 1);

@@ -1,0 +1,36 @@
+function [answered, total] = check(pred, gt, options, notes)
+    %CHECK How many pages the prediction names, and how many there are.
+
+    whole = [];
+    total = [];
+    if ~isempty(gt)
+        options.model = [];
+        whole = twinbench.tables.tablebank.read_truth(gt, options, notes.for_truth());
+        total = sum(arrayfun(@(subset) numel(subset.truth.image_id), whole.subsets));
+    elseif ~notes.collects_faults && isfield(pred, 'bbox')
+        % An Evaluator keeps one element for each image, so it would lose all other detections.
+        error('twinbench:tablebank:results', ...
+              'A batch needs one element for each page, with image_id, boxes and scores.');
+    end
+    preds = twinbench.tables.tablebank.one_for_each(pred, whole);
+    answered = 0;
+    for k = 1:numel(preds)
+        truth = [];
+        if ~isempty(whole)
+            truth = whole.subsets(k).truth;
+        end
+        found = twinbench.tables.tablebank.judged_detections(preds{k}, truth, notes);
+        notes.add('empty-results', found.is_empty);
+        named = found.named;
+        if ischar(preds{k})
+            progress = twinbench.tables.tablebank.read_progress(preds{k});
+            named = [named; progress.empty_pages(:)]; %#ok<AGROW>
+        end
+        if ~isempty(truth)
+            detections = twinbench.tables.tablebank.place_detections(found, truth, notes);
+            twinbench.tables.tablebank.pages_without_tables(truth, detections.page, notes);
+            named = named(ismember(named, truth.image_id));
+        end
+        answered = answered + numel(unique(named));
+    end
+end

@@ -1,0 +1,18 @@
+function detections = place_detections(found, truth, notes)
+    %PLACE_DETECTIONS The columns page, box and score of the detections on pages of TRUTH.
+
+    twinbench.tables.tablebank.pages_of(found.named, truth, found.source);
+    [~, page] = ismember(found.image_id, truth.image_id);
+    notes.add('unknown-images', nnz(page == 0), 'image', found.image_id(find(page == 0, 1)));
+    detections = struct('page', page(:), 'box', found.box, 'score', found.score);
+    detections = twinbench.internal.take(detections, page(:) > 0);
+
+    on_page = @(pages) twinbench.internal.sum_by(pages, 1, numel(truth.image_id));
+    [pairs, fullest] = max(on_page(detections.page) .* on_page(truth.page));
+    most = twinbench.internal.limit('pairs_on_page', 'tablebank');
+    if pairs > most
+        error('twinbench:limit:pairs', ...
+              ['%s: the detections of image %d, times its tables, are over %d, which is the ', ...
+               'limit.'], found.source, truth.image_id(fullest), most);
+    end
+end
