@@ -2,6 +2,10 @@ function [indices, distances] = nearest(points, queries, pairs)
     %NEAREST Each query's nearest of the N x 3 POINTS, on the back end that the PAIRS choose.
 
     choice = twinbench.kernels.choose('distances', pairs);
+    originals = (1:size(points, 1))';
+    if may_have_a_heap(points)
+        [points, originals] = unique(points, 'rows');
+    end
     count = size(queries, 1);
     indices = zeros(count, 1);
     distances = zeros(count, 1);
@@ -20,4 +24,13 @@ function [indices, distances] = nearest(points, queries, pairs)
                                                           queries(part, :)', choice.threads);
         end
     end
+    indices = reshape(originals(indices), [], 1);
+end
+
+function answer = may_have_a_heap(points)
+    % Looks cheaply for many copies of a point, such as a depth map's holes at the origin. No tree
+    % can tell copies apart, so a query near them would be compared with every one.
+    heap = 256;
+    keys = sort(points(:, 1) + exp(1) * points(:, 2) + pi * points(:, 3));
+    answer = any(keys(1 + heap:end) == keys(1:end - heap));
 end

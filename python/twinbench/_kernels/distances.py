@@ -16,6 +16,8 @@ Floats = NDArray[np.float64]
 
 # Points that one thread handles in one native call: about a tenth of a second.
 _SLICE = 1 << 22
+# Fewer copies of one point than this cost a search little.
+_HEAP = 256
 # The GPU compares all pairs and is slow to start, so `auto` keeps it for many frames of a model
 # that is too small for a tree to save much.
 _GPU_MOST_POINTS = 1 << 14
@@ -26,6 +28,25 @@ def nearest(
     points: Floats, queries: Floats, backend: str | None, threads: int | None
 ) -> tuple[NDArray[np.int64], Floats]:
     """Return the index of each query's nearest point, and its distance."""
+    if not _may_have_a_heap(points):
+        return _nearest(points, queries, backend, threads)
+    distinct, rows = np.unique(points, axis=0, return_index=True)
+    indices, distances = _nearest(distinct, queries, backend, threads)
+    return rows[indices].astype(np.int64), distances
+
+
+def _may_have_a_heap(points: Floats) -> bool:
+    """Look cheaply for many copies of a point, such as a depth map's holes at the origin.
+
+    No tree can tell copies apart, so a query near them would be compared with every one.
+    """
+    keys = np.sort(points[:, 0] + np.e * points[:, 1] + np.pi * points[:, 2])
+    return bool((keys[_HEAP:] == keys[:-_HEAP]).any())
+
+
+def _nearest(
+    points: Floats, queries: Floats, backend: str | None, threads: int | None
+) -> tuple[NDArray[np.int64], Floats]:
     choice = choose(backend, threads, BACKENDS)
     if choice.backend == "cuda":
         from twinbench._kernels import cuda

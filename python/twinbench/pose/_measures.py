@@ -136,6 +136,8 @@ def _as_poses(value: ArrayLike, name: str) -> tuple[Floats, NDArray[np.bool_]]:
 
 
 def _as_numbers(value: ArrayLike, name: str, cause: str) -> Floats:
+    if np.ma.is_masked(value):
+        raise InputError(cause, f"{name} has masked entries. Remove those rows, or fill them.")
     refusal = InputError(cause, f"{name} must be a rectangular array of real numbers.")
     try:
         array = np.asarray(value)

@@ -150,6 +150,8 @@ def test_arrays_of_any_layout_and_type(backend):
         (pose.adds, (EYE.T, [EYE] * 2, [EYE] * 3), "count"),
         (pose.nearest, (EYE.T, [[0, 0]]), "points"),
         (pose.diameter, ([[0, np.nan]],), "points"),
+        (pose.diameter, (np.ma.masked_greater([[0, 0], [9, 0]], 5),), "points"),
+        (pose.add, (EYE.T, np.ma.masked_equal(EYE, 1), EYE), "poses"),
         (pose.diameter, ([["1", "2"]],), "points"),
     ],
 )
@@ -157,3 +159,20 @@ def test_bad_arguments_are_refused(function, arguments, cause):
     with pytest.raises(InputError) as raised:
         function(*arguments)
     assert raised.value.identifier == f"twinbench:pose:{cause}"
+
+
+def test_a_heap_of_copies_reaches_the_search_once(monkeypatch):
+    points = np.vstack([np.zeros((1000, 3)), np.eye(3)])
+    searched, search = [], distances._nearest
+    monkeypatch.setattr(distances, "_nearest", lambda *a: searched.append(len(a[0])) or search(*a))
+    assert pose.nearest(points, [[0, 0, 2]])[0].tolist() == [1002]
+    assert searched == [4]
+
+
+@pytest.mark.parametrize("kind", ["float32", "int8", "uint8", ">f8"])
+def test_other_types_and_strides_are_measured_in_float64(backend, kind):
+    points = np.asfortranarray(np.random.default_rng(1).uniform(0, 127, (80, 3)).astype(kind))[::-2]
+    exact = points.astype(float)
+    indices, lengths = pose.nearest(points[:25], points[25:], backend=backend)
+    naive.assert_nearest(exact[:25], exact[25:], indices, lengths)
+    assert pose.diameter(points) == pytest.approx(pdist(exact).max(), rel=1e-15)
