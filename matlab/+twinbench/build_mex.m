@@ -4,8 +4,9 @@ function build_mex()
     %   of MATLAB or Octave. It needs a C++17 compiler (see mex -setup C++), and in Octave the
     %   program mkoctfile. A CUDA file that fails to build gives only a warning.
     %
-    %   The files go to shared/native/build or, if that cannot be written to, to the folder
-    %   twinbench in the user's cache. twinbench finds them in either place.
+    %   The files go to native/build under the folder shared (twinbench_shared in an installed
+    %   copy) or, if that cannot be written to, to the folder twinbench in the user's cache.
+    %   twinbench finds them in either place.
     %
     %   See also twinbench.doctor.
 
@@ -50,6 +51,10 @@ function build(kernel, backend)
     end
     names = twinbench.internal.list_folder(target.folders{1});
     for name = names(startsWith(names, target.prefix) & ~strcmp(names, file))
-        twinbench.internal.remove_file(fullfile(target.folders{1}, name{1}));
+        try
+            twinbench.internal.remove_file(fullfile(target.folders{1}, name{1}));
+        catch
+            % Windows keeps a loaded file. It does no harm, since a stale one is never chosen.
+        end
     end
 end

@@ -26,7 +26,8 @@ function bytes = compile_mex(source, name)
         end
     else
         mex('-silent', ['CXXFLAGS=$CXXFLAGS ', strjoin(flags, ' ')], 'CXXOPTIMFLAGS=-O3', ...
-            'COMPFLAGS=$COMPFLAGS /std:c++17', '-outdir', scratch, '-output', name, inputs{:});
+            'COMPFLAGS=$COMPFLAGS /std:c++17 /utf-8', '-outdir', scratch, '-output', name, ...
+            inputs{:});
     end
     bytes = twinbench.internal.read_raw(output);
 end

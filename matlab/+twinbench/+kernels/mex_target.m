@@ -24,7 +24,8 @@ function contents = sources(file)
     bytes = twinbench.internal.read_raw(file);
     included = regexp(char(bytes(bytes < 128)), '#include "([^"]+)"', 'tokens');
     contents = {bytes};
-    for name = unique([included{:}, {}])
+    % A row, because MATLAB's FOR runs once over an empty column.
+    for name = reshape(unique([included{:}, {}]), 1, [])
         path = fullfile(fileparts(file), name{1});
         if isfile(path)
             contents = [contents, sources(path)]; %#ok<AGROW>
