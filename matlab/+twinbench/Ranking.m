@@ -37,7 +37,7 @@ classdef Ranking
                 if isfinite(ranks(k))
                     found(k).rank = ranks(k);
                 else
-                    found(k).error = sprintf('Not ranked: it was scored as %s.', found(k).signature);
+                    found(k).error = ['Not ranked: it was scored as ', found(k).signature, '.'];
                 end
             end
             [~, order] = sort(ranks);
@@ -59,7 +59,8 @@ classdef Ranking
         function disp(self)
             %DISP Show the table, what it is ranked by, and the errors.
             [protocols, keys, scores] = self.score_grid();
-            shown = @(cells) cellfun(@twinbench.internal.number_text, cells, 'UniformOutput', false);
+            shown = @(cells) cellfun(@twinbench.internal.number_text, cells, ...
+                                     'UniformOutput', false);
             coverage = strcat(shown({self.rows.answered}), '/', shown({self.rows.total}));
             cells = [{'', '', ''}, protocols; {'pred', 'rank', 'coverage'}, keys
                      {self.rows.pred}', shown({self.rows.rank}'), strrep(coverage', '-/-', '-'), ...

@@ -11,12 +11,15 @@ classdef Report
         signature  % The line to cite beside a number; it is the same in Python and MATLAB.
         metrics    % A containers.Map of values by key; [] where a value is undefined.
         notes      % A struct column (code, count, message): what bears on the score.
+        intervals  % With the option 'bootstrap', a Map of [low, high] for each headline metric.
+        resampling % How those were made: unit, units, resamples, seed and confidence.
     end
 
     properties (SetAccess = private, Hidden)
         % A Map sorts its keys, but they are shown in the benchmark's own order.
         ordered_keys
         ordered_values
+        ordered_intervals
         table_builders
     end
 
@@ -32,9 +35,14 @@ classdef Report
             self.ordered_keys = reshape(fields.keys, 1, []);
             self.ordered_values = reshape(double(fields.values), 1, []);
             self.table_builders = fields.tables;
-            values = num2cell(self.ordered_values);
-            values(~isfinite(self.ordered_values)) = {[]};
-            self.metrics = containers.Map(self.ordered_keys, values, 'UniformValues', false);
+            self.metrics = twinbench.internal.as_map(self.ordered_keys, self.ordered_values);
+            self.intervals = twinbench.internal.as_map({}, {});
+            if isfield(fields, 'intervals')
+                self.ordered_intervals = fields.intervals;
+                self.intervals = twinbench.internal.as_map(fields.intervals.keys, ...
+                                                           fields.intervals.values);
+                self.resampling = fields.resampling;
+            end
         end
 
         function content = table(self, name)
@@ -51,15 +59,31 @@ classdef Report
             content = build();
         end
 
+        function save(self, path)
+            %SAVE Keep the report and its tables in a MAT file, for load_report in either language.
+            twinbench.analysis.save_report(self, twinbench.internal.plain_text(path));
+        end
+
+        function save_items(self, path)
+            %SAVE_ITEMS Write the table 'items' as CSV, with a row for each item.
+            items = self.table('items');
+            text = twinbench.internal.csv_text(fieldnames(items), struct2cell(items));
+            twinbench.internal.write_whole(twinbench.internal.plain_text(path), text);
+        end
+
         function disp(self)
-            %DISP Show the metrics, the signature and the notes.
-            fprintf('%s\n\n%s\n', twinbench.internal.metrics_text(self.protocol, ...
-                                                                  self.ordered_keys, ...
-                                                                  self.ordered_values), ...
-                    self.signature);
-            for k = 1:numel(self.notes)
-                fprintf('note %s: %s\n', self.notes(k).code, self.notes(k).message);
+            %DISP Show the metrics, any intervals, the signature and the notes.
+            fprintf('%s\n\n', twinbench.internal.metrics_text(self.protocol, self.ordered_keys, ...
+                                                              self.ordered_values));
+            if ~isempty(self.resampling)
+                ends = cellfun(@twinbench.internal.interval_text, self.ordered_intervals.values, ...
+                               'UniformOutput', false);
+                cells = [{'interval', self.protocol}; self.ordered_intervals.keys', ends'];
+                fprintf('%s\n%s\n\n', twinbench.internal.aligned(cells), ...
+                        twinbench.internal.resampling_text(self.resampling));
             end
+            fprintf('%s\n', self.signature);
+            twinbench.internal.print_notes(self.notes, 1);
         end
 
     end
@@ -81,6 +105,10 @@ classdef Report
                              'signature', self.signature);
             content.metrics = struct('keys', {self.ordered_keys}, 'values', self.ordered_values);
             content.notes = num2cell(self.notes);
+            if ~isempty(self.resampling)
+                content.intervals = self.ordered_intervals;
+                content.resampling = self.resampling;
+            end
         end
 
     end

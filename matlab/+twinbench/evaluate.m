@@ -6,8 +6,8 @@ function report = evaluate(benchmark, pred, gt, varargin)
     %
     %   REPORT = twinbench.evaluate(..., 'protocol', 'strict') gives what that script meant.
     %
-    %   REPORT = twinbench.evaluate(..., NAME, VALUE) sets 'backend', 'threads' or one of the
-    %   benchmark's own options. [] means the default.
+    %   REPORT = twinbench.evaluate(..., NAME, VALUE) sets 'backend', 'threads', 'bootstrap', 'seed'
+    %   or one of the benchmark's own options. [] means the default.
     %
     %   Bad input raises an error whose identifier is twinbench:<area>:<cause>.
     %

@@ -1,7 +1,7 @@
 function text = to_json(result)
-    %TO_JSON A report, or the findings of a check, as one JSON object at full precision.
+    %TO_JSON A report, or the result of a check, audit, comparison or sweep, as one JSON object.
     %   TEXT = twinbench.to_json(RESULT) is the object that Python's result.to_json() and the
-    %   command line's --json give. An undefined value is null.
+    %   command line's --json give. It has full precision, and null for an undefined value.
     %
     %   See also twinbench.evaluate, twinbench.check.
 

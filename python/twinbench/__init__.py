@@ -17,8 +17,12 @@ if TYPE_CHECKING:
     from twinbench import nlvd as nlvd
     from twinbench import pose as pose
     from twinbench import tables as tables
+    from twinbench._analysis.audit import QuirkEffects, audit
+    from twinbench._analysis.compare import Comparison, compare
     from twinbench._analysis.ranking import Ranking
+    from twinbench._analysis.saved import load_report
     from twinbench._analysis.sweep import sweep
+    from twinbench._analysis.tabulate import tabulate
     from twinbench._check import Findings, check
     from twinbench._doctor import doctor
     from twinbench._evaluate import evaluate
@@ -27,17 +31,23 @@ if TYPE_CHECKING:
     from twinbench._report import Report
 
 __all__ = [
+    "Comparison",
     "Evaluator",
     "Findings",
     "InputError",
     "Note",
+    "QuirkEffects",
     "Ranking",
     "Report",
+    "audit",
     "benchmarks",
     "check",
+    "compare",
     "doctor",
     "evaluate",
+    "load_report",
     "sweep",
+    "tabulate",
 ]
 __version__: str = _catalog.common()["version"]
 
@@ -45,6 +55,10 @@ __version__: str = _catalog.common()["version"]
 __getattr__, __dir__ = lazy_names(
     __name__,
     {
+        "_analysis.audit": ["QuirkEffects", "audit"],
+        "_analysis.compare": ["Comparison", "compare"],
+        "_analysis.saved": ["load_report"],
+        "_analysis.tabulate": ["tabulate"],
         "_analysis.ranking": ["Ranking"],
         "_analysis.sweep": ["sweep"],
         "_check": ["Findings", "check"],

@@ -37,6 +37,7 @@ class Quirk:
     strict: str
     effect: str
     unfit: bool = False
+    group: str | None = None  # quirks with the same group can only be switched off together
 
 
 @dataclass(frozen=True)
@@ -58,6 +59,7 @@ class Entry:
     notes: Mapping[str, str]
     unfit: frozenset[str]  # the notes and quirks that rule a submission out
     data: Mapping[str, Any]
+    explain: Mapping[str, Any]  # labels, and which tables a breakdown and a page show
 
     def quirks_of(self, protocol: str) -> frozenset[str]:
         """Return the switches that a protocol turns on."""
@@ -91,6 +93,7 @@ def entry(benchmark: str) -> Entry:
     return Entry(
         **{key: raw[key] for key in ("name", "title", "pred", "gt", "unit", "headline")},
         module=raw["python"],
+        explain=raw.get("explain", {}),
         batch_keys=raw.get("batch_keys", []),
         answers=raw.get("answers", raw["unit"]),
         several=raw.get("several", False),

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 Metrics = Mapping[str, float | None]
 
@@ -26,6 +28,44 @@ def metrics_text(columns: Mapping[str, Metrics]) -> str:
 def number_text(value: float | None) -> str:
     """Return a metric as tables show it: whole, or with six decimals; a dash if it is undefined."""
     return "-" if value is None else f"{value:.{6 if value % 1 else 0}f}"
+
+
+def signed_text(change: float | None) -> str:
+    """Return a change as tables show it: with its sign, or 0 if it would round to nothing."""
+    return "-" if change is None else "0" if abs(change) < 5e-7 else f"{change:+.6f}"
+
+
+def interval_text(ends: Sequence[float | None]) -> str:
+    """Return an interval as tables show it."""
+    return "-" if ends[0] is None else f"{ends[0]:z.6f} to {ends[1]:z.6f}"
+
+
+def resampling_text(how: Mapping[str, Any]) -> str:
+    """Return the line that says how intervals were made."""
+    drawn = f"{how['resamples']} resamples of {how['units']} {how['unit']}s"
+    return f"{100 * how['confidence']:.15g}% intervals from {drawn}, seed {how['seed']}"
+
+
+def intervals_text(
+    columns: Mapping[str, Mapping[str, Sequence[float | None]]], how: Mapping[str, Any]
+) -> str:
+    """Return the headline metrics' intervals, with a column for each protocol."""
+    keys = next(iter(columns.values()))
+    rows = [[key, *(interval_text(ends[key]) for ends in columns.values())] for key in keys]
+    return f"{aligned([['interval', *columns], *rows])}\n{resampling_text(how)}"
+
+
+def table_text(table: Mapping[str, Any]) -> str:
+    """Return the first rows of one of a report's tables."""
+
+    def cell(value: Any) -> str:
+        if isinstance(value, str):
+            return value
+        return number_text(float(value) if math.isfinite(value) else None)
+
+    rows = list(zip(*table.values(), strict=True))
+    text = aligned([list(table), *([*map(cell, row)] for row in rows[:_MOST_GRID_ROWS])])
+    return text + _and_more(len(rows))
 
 
 def aligned(rows: Sequence[Sequence[str]]) -> str:
@@ -57,8 +97,12 @@ def _grid_text(columns: Mapping[str, Metrics], names: tuple[str, ...], rows: lis
         else:
             labelled = zip(columns, by_protocol, strict=True)
             lines += [[f"{row} {protocol}", *cells] for protocol, cells in labelled]
-    hidden = len(rows) - _MOST_GRID_ROWS
-    return aligned(lines) + (f"\nand {hidden} more rows" if hidden > 0 else "")
+    return aligned(lines) + _and_more(len(rows))
+
+
+def _and_more(row_count: int) -> str:
+    hidden = row_count - _MOST_GRID_ROWS
+    return f"\nand {hidden} more rows" if hidden > 0 else ""
 
 
 def _cells(columns: Mapping[str, Metrics], key: str) -> list[str]:

@@ -5,12 +5,17 @@ from __future__ import annotations
 import json
 from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from twinbench._catalog import common, entry
+from twinbench._csv import csv_text
 from twinbench._errors import InputError
-from twinbench._layout import metrics_text
+from twinbench._files import PathLike, write_whole
+from twinbench._layout import intervals_text, metrics_text
 from twinbench._notes import Note
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 Table = dict[str, Any]
 Tables = Mapping[str, Callable[[], Table]]
@@ -27,6 +32,8 @@ class Report:
         signature: The line to cite beside a number; it is the same in Python and MATLAB.
         metrics: Values by key, such as ``gAP@0.5``; None where a value is undefined.
         notes: What in the input bears on the score.
+        intervals: With the option ``bootstrap``, (low, high) for each headline metric; else None.
+        resampling: How those were made: ``unit``, ``units``, ``resamples``, ``seed``, ``confidence``.
     """
 
     benchmark: str
@@ -36,6 +43,8 @@ class Report:
     metrics: dict[str, float | None]
     notes: tuple[Note, ...]
     _tables: Callable[[], Tables] = field(repr=False, compare=False)
+    intervals: dict[str, tuple[float, float] | tuple[None, None]] | None = None
+    resampling: dict[str, Any] | None = None
 
     def table(self, name: str) -> dict[str, Any]:
         """Return one of the tables behind the metrics, as equally long columns by name.
@@ -65,8 +74,40 @@ class Report:
             "metrics": self.metrics,
             "notes": [asdict(note) for note in self.notes],
         }
+        if self.intervals:
+            content |= {"intervals": self.intervals, "resampling": self.resampling}
         return json.dumps(content, allow_nan=False)
 
+    # What follows is built on reports, so it is imported only when it is called.
+
+    def save(self, path: PathLike) -> None:
+        """Keep the report and its tables in a MAT file, for `load_report` in either language."""
+        from twinbench._analysis.saved import save_report
+
+        save_report(self, path)
+
+    def save_items(self, path: PathLike) -> None:
+        """Write the table ``items`` as CSV, with a row for each item."""
+        items = self.table("items")
+        write_whole(
+            path, csv_text([items, *zip(*items.values(), strict=True)]).encode(errors="replace")
+        )
+
+    def save_html(self, path: PathLike) -> None:
+        """Write the report as one self-contained page. It needs the ``report`` extra."""
+        from twinbench._html import write_report
+
+        write_report([self], path)
+
+    def plot(self, axes: Axes | None = None) -> Axes:
+        """Draw the table ``curves`` with matplotlib, on `axes` or a new figure; return the axes."""
+        from twinbench._analysis.plot import plot_curves
+
+        return plot_curves(self, axes)
+
     def __str__(self) -> str:
-        lines = [metrics_text({self.protocol: self.metrics}), "", self.signature]
+        lines = [metrics_text({self.protocol: self.metrics}), ""]
+        if self.intervals and self.resampling:
+            lines += [intervals_text({self.protocol: self.intervals}, self.resampling), ""]
+        lines.append(self.signature)
         return "\n".join(lines + [f"note {note.code}: {note.message}" for note in self.notes])

@@ -17,6 +17,9 @@ PACKAGES = ("twinbench", *(f"twinbench.{family}" for family in FAMILIES))
 RENAMED = {
     "twinbench.Report.to_json": "twinbench.to_json",
     "twinbench.Ranking.to_json": "twinbench.to_json",
+    "twinbench.Report.plot": "twinbench.plot",
+    "twinbench.Comparison.to_json": "twinbench.to_json",
+    "twinbench.QuirkEffects.to_json": "twinbench.to_json",
     "twinbench.Findings.to_json": "twinbench.to_json",
     "twinbench.nlvd.NLVDDataset": "nlvd_dataset",
     "twinbench.nlvd.NLVDTest": "nlvd_test",
@@ -29,7 +32,8 @@ RENAMED = {
 PYTHON_ONLY = {
     "twinbench.InputError": "MATLAB errors are told apart by identifier, not by class",
     "twinbench.Note": "a note is a plain struct in MATLAB",
-    "twinbench.pose.evalai": "EvalAI runs Python",
+    "twinbench.Report.save_html": "pages are made in Python, also from what MATLAB saved",
+    "twinbench.Comparison.save_html": "the same",
     "twinbench.tables.write_glyphs": "MATLAB cannot read PDFs, and reads this function's files",
     "twinbench.tables.write_lines": "MATLAB has no OpenCV, and reads this function's file",
 }
@@ -37,6 +41,8 @@ MATLAB_ONLY = {
     "demo": "its twin is the script python/demo.py",
     "twinbench.build_mex": "pip builds the Python extension",
     "twinbench.Ranking.disp": "Python prints through __str__",
+    "twinbench.Comparison.disp": "Python prints through __str__",
+    "twinbench.QuirkEffects.disp": "Python prints through __str__",
     "twinbench.Findings.disp": "Python prints through __str__",
     "twinbench.Report.disp": "Python prints through __str__",
     "nlvd_dataset.disp": "it replaces MATLAB's default display, which lists every property",

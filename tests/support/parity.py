@@ -43,7 +43,9 @@ def assert_same_report(python, matlab, tolerance=1e-12):
     assert list(matlab) == list(python)
     assert list(matlab["metrics"]) == list(python["metrics"])
     assert matlab["metrics"] == pytest.approx(python["metrics"], abs=tolerance)
-    for key in python.keys() - {"metrics"}:
+    for key, ends in python.get("intervals", {}).items():
+        assert matlab["intervals"][key] == pytest.approx(ends, abs=max(tolerance, 1e-10))
+    for key in python.keys() - {"metrics", "intervals"}:
         assert matlab[key] == python[key], key
 
 

@@ -33,6 +33,11 @@ class Sample:
                 given[key] = (root / value).resolve()
         return cls(case["benchmark"], given)
 
+    def pairs(self):
+        """Return pred, gt and then the options as MATLAB's name-value pairs."""
+        options = dict(self.given)
+        return [options.pop("pred"), options.pop("gt"), *sum(options.items(), ())]
+
     def files(self, *keys):
         """Return the files at or under the given paths, or under all of them."""
         paths = [path for key, path in self.given.items() if key in (keys or self.given)]

@@ -19,7 +19,7 @@ function entry = catalog(benchmark)
     entry.options = [entry.options, common.options];
     entry.notes = [entry.notes, common.notes];
     entry.quirks = records(entry.quirks, {'name', 'found', 'published', 'strict', 'effect', ...
-                                          'unfit'});
+                                          'unfit', 'group'});
     codes = [{entry.notes.code}, {entry.quirks.name}];
     entry.unfit = codes(~cellfun('isempty', [{entry.notes.unfit}, {entry.quirks.unfit}]));
     if ~isfield(entry, 'answers')

@@ -1,9 +1,13 @@
-function report = make_report(reading, protocol)
+function report = make_report(reading, protocol, switched_off)
     %MAKE_REPORT Score what READ_INPUTS read, under one protocol.
+    %   An audit gives a cell of the quirks to switch off.
 
     entry = reading.entry;
     options = reading.options;
     quirks = twinbench.internal.quirks_of(entry, protocol);
+    if nargin > 2
+        quirks = quirks(~ismember(quirks, switched_off));
+    end
     notes = reading.notes.copy();
     items = feval([entry.matlab, '.score'], reading.data, options, quirks, notes);
     [fields.keys, fields.values] = feval([entry.matlab, '.reduce'], items, options, quirks);
@@ -16,6 +20,17 @@ function report = make_report(reading, protocol)
     fields.notes = notes.worded(entry, quirks);
     fields.tables = feval([entry.matlab, '.report'], items, options, quirks);
     report = twinbench.Report(fields);
+    if options.bootstrap > 0
+        keys = twinbench.analysis.headline(report);
+        [values, how, warnings] = twinbench.analysis.resampled({report}, keys, ...
+                                                               options.bootstrap, options.seed);
+        ends = cellfun(@(row) twinbench.analysis.interval(row, how.confidence), ...
+                       num2cell(values, 2)', 'UniformOutput', false);
+        fields.intervals = struct('keys', {keys}, 'values', {ends});
+        fields.resampling = how;
+        fields.notes = [fields.notes; warnings];
+        report = twinbench.Report(fields);
+    end
 end
 
 function cited = cited_options(entry, options)

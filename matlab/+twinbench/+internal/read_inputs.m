@@ -11,6 +11,8 @@ function reading = read_inputs(benchmark, pred, gt, pairs)
     %       items = score(data, options, quirks, notes)        per-item results
     %       [keys, values] = reduce(items, options, quirks)    metrics; NaN if undefined
     %       tables = report(items, options, quirks)            a struct of table builders
+    %       score = resampler(report, keys, options, quirks)   a function from weights, as units by
+    %                                                          resamples, to keys by resamples
     %
     %   See also MAKE_REPORT.
 

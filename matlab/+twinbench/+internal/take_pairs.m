@@ -1,5 +1,5 @@
 function [taken, rest] = take_pairs(pairs, names)
-    %TAKE_PAIRS Split name-value PAIRS into a struct of those with NAMES ([] if absent) and the rest.
+    %TAKE_PAIRS Split name-value PAIRS into a struct for NAMES ([] if absent) and the rest.
 
     pairs = cellfun(@twinbench.internal.plain_text, pairs, 'UniformOutput', false);
     taken = cell2struct(cell(size(names)), names, 2);

@@ -10,7 +10,7 @@ from typing import Annotated
 import typer
 
 import twinbench
-from twinbench._cli import check, download, nlvd, pose, sweep, tables
+from twinbench._cli import analysis, check, download, nlvd, pose, sweep, tables
 from twinbench._cli import eval as eval_command
 from twinbench._cli.parts import command_group
 from twinbench._errors import InputError
@@ -19,6 +19,9 @@ app = command_group("Score computer-vision benchmarks as published, and as they 
 app.add_typer(eval_command.app, name="eval")
 app.add_typer(check.app, name="check")
 app.add_typer(sweep.app, name="sweep")
+app.add_typer(analysis.audit, name="audit")
+app.add_typer(analysis.compare, name="compare")
+app.command()(analysis.report)
 app.command()(download.download)
 app.add_typer(nlvd.app, name="nlvd")
 app.add_typer(pose.app, name="pose")

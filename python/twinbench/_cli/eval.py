@@ -7,10 +7,12 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+import twinbench
 from twinbench import _catalog
+from twinbench._cli import outputs
 from twinbench._cli.parts import for_each_benchmark
 from twinbench._errors import InputError
-from twinbench._layout import metrics_text
+from twinbench._layout import intervals_text, metrics_text
 from twinbench._notes import print_notes
 
 if TYPE_CHECKING:
@@ -22,13 +24,23 @@ def _run(
     benchmark: str,
     pred: Annotated[list[str], typer.Argument(metavar="PRED", show_default=False)],
     gt: Annotated[list[str], typer.Option("--gt", metavar="GT", help="The ground truth.")],
-    as_json: Annotated[
-        bool, typer.Option("--json", help="Print one protocol's report as JSON.")
-    ] = False,
+    as_json: outputs.AsJson = False,
+    output_format: outputs.Format = None,
+    breakdown: outputs.Breakdown = False,
+    save: Annotated[
+        str | None, typer.Option(metavar="FILE.mat", help="Keep the report for compare and report.")
+    ] = None,
+    items: outputs.Items = None,
+    html: outputs.Html = None,
     **options: Any,
 ) -> None:
     from twinbench._evaluate import Reading
 
+    outputs.refuse_overwriting([save, items, html], [*pred, *gt])
+    if as_json and (output_format or breakdown):
+        raise InputError(
+            "evaluate:usage", "--json prints nothing else; drop --format or --breakdown."
+        )
     if len(pred) == len(gt) == 1:
         reading = Reading.of(benchmark, pred[0], gt[0], options)
     elif _catalog.entry(benchmark).several:
@@ -36,14 +48,29 @@ def _run(
     else:
         message = f"{benchmark} takes one PRED and one --gt. Quote a path that has spaces."
         raise InputError("evaluate:usage", message)
-    if as_json:
-        report = reading.report(reading.options["protocol"])
-        print(report.to_json())
-        print_notes(report.notes)
-    elif options["protocol"]:
-        _print_side_by_side([reading.report(reading.options["protocol"])])
+    if as_json or options["protocol"]:
+        reports = [reading.report(reading.options["protocol"])]
     else:
-        _print_side_by_side(_under_both_protocols(reading))
+        reports = _under_both_protocols(reading)
+
+    first = reports[0]
+    if as_json:
+        print(first.to_json())
+    elif output_format:
+        print(twinbench.tabulate(reports, output_format), end="")
+    else:
+        _print_side_by_side(reports)
+    if breakdown:
+        outputs.print_breakdown(first)
+    _print_all_notes(reports)
+    if save:
+        first.save(save)
+    if items:
+        first.save_items(items)
+    if html:
+        from twinbench._html import write_report
+
+        write_report(reports, html)
 
 
 def _under_both_protocols(reading: Reading) -> list[Report]:
@@ -64,8 +91,13 @@ def _print_side_by_side(reports: list[Report]) -> None:
     columns = {report.protocol: report.metrics for report in reports}
     if len(reports) == 2 and _shown(reports[0]) == _shown(reports[1]):
         columns = {"published = strict": reports[0].metrics}
-    print(metrics_text(columns), "", *(report.signature for report in reports), sep="\n")
+    print(metrics_text(columns), end="\n\n")
+    if how := reports[0].resampling:
+        print(intervals_text({r.protocol: r.intervals or {} for r in reports}, how), end="\n\n")
+    print(*(report.signature for report in reports), sep="\n")
 
+
+def _print_all_notes(reports: list[Report]) -> None:
     # The first report's note already names the quirk and says which way it moves the score.
     first, *others = reports
     print_notes(first.notes)
@@ -80,6 +112,7 @@ def _shown(report: Report) -> dict[str, float | None]:
 
 
 app = for_each_benchmark(
-    "Score a prediction. Without --protocol or --json, both protocols are shown side by side.",
+    "Score a prediction. Without --protocol or --json, both protocols are shown side by side,"
+    " and what is saved is the published one.",
     _run,
 )

@@ -38,6 +38,8 @@ def evaluate_nlvd(
     protocol: str | None = None,
     backend: str | None = None,
     threads: int | None = None,
+    bootstrap: int | None = None,
+    seed: int | None = None,
 ) -> Report:
     """Score NLVD results: `twinbench.evaluate` with the options spelt out.
 

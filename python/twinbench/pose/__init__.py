@@ -36,6 +36,8 @@ def evaluate_stereobj(
     protocol: str | None = None,
     backend: str | None = None,
     threads: int | None = None,
+    bootstrap: int | None = None,
+    seed: int | None = None,
 ) -> Report:
     """Score StereOBJ-1M poses: `twinbench.evaluate` with the options spelt out.
 

@@ -21,6 +21,8 @@ def evaluate_ctdar(
     protocol: str | None = None,
     backend: str | None = None,
     threads: int | None = None,
+    bootstrap: int | None = None,
+    seed: int | None = None,
 ) -> Report:
     """Score cTDaR results: `twinbench.evaluate` with the options spelt out.
 

@@ -27,6 +27,8 @@ def evaluate_icdar13(
     protocol: str | None = None,
     backend: str | None = None,
     threads: int | None = None,
+    bootstrap: int | None = None,
+    seed: int | None = None,
 ) -> Report:
     """Score ICDAR 2013 results: `twinbench.evaluate` with the options spelt out.
 

@@ -1,0 +1,43 @@
+function found = audit(benchmark, pred, gt, varargin)
+    %AUDIT Find what each quirk of the published script is worth on this prediction.
+    %   FOUND = twinbench.audit(BENCHMARK, PRED, GT, NAME, VALUE) takes the arguments of
+    %   twinbench.evaluate, and reads the files once. FOUND displays as a table.
+    %
+    %   See also twinbench.QuirkEffects, twinbench.evaluate.
+
+    if nargin < 3
+        error('twinbench:evaluate:usage', 'Call twinbench.audit(benchmark, pred, gt, ...).');
+    end
+    reading = twinbench.internal.read_inputs(benchmark, pred, gt, [varargin, {'bootstrap', 0}]);
+    published = twinbench.internal.make_report(reading, 'published');
+    before = twinbench.analysis.metrics_at(published, twinbench.analysis.headline(published));
+    items = published.table('items');
+
+    quirks = reading.entry.quirks;
+    labels = {quirks.group};
+    labels(cellfun('isempty', labels)) = {quirks(cellfun('isempty', labels)).name};
+    [~, group] = twinbench.internal.unique_stable(labels);
+    effects = struct('name', cell(1, max(group)), 'change', [], 'sentence', [], 'touched', []);
+    for k = 1:numel(effects)
+        names = {quirks(group == k).name};
+        without = twinbench.internal.make_report(reading, 'published', names);
+        after = twinbench.analysis.metrics_at(without, before.keys);
+        noted = published.notes(ismember({published.notes.code}, names));
+        effects(k).name = strjoin(names, '+');
+        effects(k).change = after.values - before.values;
+        effects(k).sentence = strjoin({noted.message}, ' ');
+        effects(k).touched = touched(items, without.table('items'));
+    end
+    sizes = arrayfun(@(effect) max([abs(effect.change), 0]), effects);
+    strict = twinbench.internal.make_report(reading, 'strict');
+    found = twinbench.QuirkEffects(published, before, ...
+                                   twinbench.analysis.metrics_at(strict, before.keys), ...
+                                   effects(twinbench.analysis.largest_first(sizes)));
+end
+
+function names = touched(before, after)
+    fields = fieldnames(before);
+    numeric = fields(~structfun(@iscell, before));
+    [names, old, new] = twinbench.analysis.side_by_side(before, after, numeric);
+    names = names(any(abs(new - old) > twinbench.analysis.noise(), 2), 1);
+end

@@ -1,0 +1,92 @@
+function comparison = compare(benchmark, pred_a, pred_b, gt, varargin)
+    %COMPARE Measure B minus A with a paired bootstrap over the benchmark's independent units.
+    %   COMPARISON = twinbench.compare(BENCHMARK, PRED_A, PRED_B, GT) scores both predictions.
+    %
+    %   Either may instead be a report, or the path of a saved .mat report, which is not scored
+    %   again. With two of those, GT may be [] or left out. The signatures must agree in all but
+    %   twinbench's version.
+    %
+    %   Name-value pairs are those of twinbench.evaluate; 'bootstrap' defaults to 1,000 resamples.
+    %
+    %   See also twinbench.Comparison, twinbench.load_report.
+
+    if nargin < 3
+        error('twinbench:evaluate:usage', 'Call twinbench.compare(benchmark, a, b, gt, ...).');
+    elseif nargin < 4
+        gt = [];
+    end
+    entry = twinbench.internal.catalog(twinbench.internal.plain_text(benchmark));
+    options = twinbench.internal.resolve_options(entry.options, varargin);
+    a = report_of(entry, twinbench.internal.plain_text(pred_a), gt, varargin);
+    b = report_of(entry, twinbench.internal.plain_text(pred_b), gt, varargin);
+    contests = regexprep({a.signature, b.signature}, '\|version:[^|]*$', '');
+    if ~strcmp(contests{:})
+        error('twinbench:compare:signature', ...
+              'These scores do not compare: one is %s and another %s.', a.signature, b.signature);
+    end
+
+    keys = twinbench.analysis.headline(b);
+    resamples = options.bootstrap + 1000 * (options.bootstrap == 0);
+    [values, fields.resampling, fields.notes] = twinbench.analysis.resampled({a, b}, keys, ...
+                                                                             resamples, options.seed);
+    fields.scores = [twinbench.analysis.metrics_at(a, keys), twinbench.analysis.metrics_at(b, keys)];
+    for k = numel(keys):-1:1
+        fields.differences(k) = difference(fields.scores(2).values(k) - fields.scores(1).values(k), ...
+                                           values(k, :, 2) - values(k, :, 1), ...
+                                           fields.resampling.confidence);
+    end
+    [fields.gained, fields.lost] = moved(a, b);
+    comparison = twinbench.Comparison(a, b, fields);
+end
+
+function report = report_of(entry, pred, gt, pairs)
+    report = pred;
+    if ischar(pred) && endsWith(lower(pred), '.mat')
+        report = twinbench.load_report(pred);
+    end
+    if ~isa(report, 'twinbench.Report')
+        if isempty(gt)
+            error('twinbench:compare:usage', 'Give the ground truth, or two saved reports.');
+        end
+        report = twinbench.evaluate(entry.name, pred, gt, pairs{:}, 'bootstrap', 0);
+    elseif ~strcmp(report.benchmark, entry.name) || ~holds(entry, report, pairs)
+        error('twinbench:compare:signature', ...
+              'The report %s is not of the benchmark and options asked for.', report.signature);
+    end
+end
+
+function answer = holds(entry, report, pairs)
+    % A report cannot be scored again, so whatever was asked for must already hold for it.
+    cited = [{'protocol', report.protocol}; fieldnames(report.options), struct2cell(report.options)]';
+    given = reshape(pairs, 2, []);
+    given = given(:, ~cellfun(@isempty, given(2, :)));
+    held = struct2cell(twinbench.internal.resolve_options(entry.options, cited(:)'));
+    asked = struct2cell(twinbench.internal.resolve_options(entry.options, [cited(:); given(:)]'));
+    counts = ~strcmp({entry.options.signature}, 'never') | strcmp({entry.options.name}, 'protocol');
+    answer = isequal(held(counts), asked(counts));
+end
+
+function found = difference(delta, deltas, confidence)
+    deltas = deltas(isfinite(deltas));
+    noise = twinbench.analysis.noise();
+    smaller_tail = min(nnz(deltas < noise), nnz(deltas > -noise));
+    found = struct('delta', delta, 'interval', twinbench.analysis.interval(deltas, confidence), ...
+                   'p', min(1, 2 * (smaller_tail + 1) / (numel(deltas) + 1)));
+end
+
+function [gained, lost] = moved(a, b)
+    [names, old, new] = twinbench.analysis.side_by_side(a.table('items'), b.table('items'), ...
+                                                        {'score'});
+    % An item that a protocol leaves out has earned nothing.
+    old = old(:, 2) ./ max(old(:, 1), 1);
+    new = new(:, 2) ./ max(new(:, 1), 1);
+    gained = most(new - old, names, old, new);
+    lost = most(old - new, names, old, new);
+end
+
+function items = most(change, names, old, new)
+    top = twinbench.analysis.largest_first(change);
+    top = top(1:min(10, end));
+    top = top(change(top) > twinbench.analysis.noise(), 1);
+    items = struct('item', names(top, 1), 'a', num2cell(old(top, 1)), 'b', num2cell(new(top, 1)));
+end
