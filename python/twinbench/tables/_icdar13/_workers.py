@@ -85,7 +85,8 @@ def _start() -> _Worker:
     # -P keeps the current folder off the path; the parent's path finds the same twinbench.
     search_path = os.pathsep.join(str(folder) for folder in sys.path if folder)
     root = Path(__file__).parents[3]
-    program = f"import sys; sys.path.append(sys.argv[1]); import {__name__} as w; w.serve()"
+    serving = f"w.serve({_limit('pdf_memory_bytes')})"
+    program = f"import sys; sys.path.append(sys.argv[1]); import {__name__} as w; {serving}"
     return subprocess.Popen(
         [sys.executable, "-P", "-c", program, root],
         stdin=subprocess.PIPE,
@@ -134,13 +135,13 @@ def _stop(workers: list[_Worker], pool: ThreadPoolExecutor) -> None:
             worker.communicate()
 
 
-def serve() -> None:
+def serve(most_bytes: int) -> None:
     """Answer each path on standard input with its sidecar, or with the reason why there is none."""
     if sys.platform == "linux":
         import resource
 
         with suppress(ValueError):  # A lower cap is in force already.
-            resource.setrlimit(resource.RLIMIT_DATA, (_limit("pdf_memory_bytes"),) * 2)
+            resource.setrlimit(resource.RLIMIT_DATA, (most_bytes, most_bytes))
     while True:
         answer: bytes | InputError
         try:
