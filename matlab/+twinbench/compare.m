@@ -27,13 +27,14 @@ function comparison = compare(benchmark, pred_a, pred_b, gt, varargin)
 
     keys = twinbench.analysis.headline(b);
     resamples = options.bootstrap + 1000 * (options.bootstrap == 0);
-    [values, fields.resampling, fields.notes] = twinbench.analysis.resampled({a, b}, keys, ...
-                                                                             resamples, options.seed);
-    fields.scores = [twinbench.analysis.metrics_at(a, keys), twinbench.analysis.metrics_at(b, keys)];
+    [values, how, fields.notes] = twinbench.analysis.resampled({a, b}, keys, resamples, ...
+                                                               options.seed);
+    fields.resampling = how;
+    fields.scores = [twinbench.analysis.metrics_at(a, keys), ...
+                     twinbench.analysis.metrics_at(b, keys)];
+    delta = fields.scores(2).values - fields.scores(1).values;
     for k = numel(keys):-1:1
-        fields.differences(k) = difference(fields.scores(2).values(k) - fields.scores(1).values(k), ...
-                                           values(k, :, 2) - values(k, :, 1), ...
-                                           fields.resampling.confidence);
+        fields.differences(k) = difference(delta(k), diff(values(k, :, :), 1, 3), how.confidence);
     end
     [fields.gained, fields.lost] = moved(a, b);
     comparison = twinbench.Comparison(a, b, fields);
@@ -57,7 +58,8 @@ end
 
 function answer = holds(entry, report, pairs)
     % A report cannot be scored again, so whatever was asked for must already hold for it.
-    cited = [{'protocol', report.protocol}; fieldnames(report.options), struct2cell(report.options)]';
+    cited = [{'protocol', report.protocol}
+             fieldnames(report.options), struct2cell(report.options)]';
     given = reshape(pairs, 2, []);
     given = given(:, ~cellfun(@isempty, given(2, :)));
     held = struct2cell(twinbench.internal.resolve_options(entry.options, cited(:)'));

@@ -20,8 +20,8 @@ function report = load_report(path)
         if strcmp(failure.identifier, 'twinbench:saved:version')
             rethrow(failure);
         end
-        error('twinbench:saved:content', '%s is not a report saved by twinbench, or is damaged.', ...
-              path);
+        error('twinbench:saved:content', ...
+              '%s is not a report saved by twinbench, or is damaged.', path);
     end
 end
 
@@ -52,8 +52,8 @@ end
 function column = restored(stored)
     if isstruct(stored)
         lengths = double(stored.lengths(:));
-        column = twinbench.internal.span_texts(stored.utf8, twinbench.internal.starts_of(lengths), ...
-                                               lengths);
+        starts = twinbench.internal.starts_of(lengths);
+        column = twinbench.internal.span_texts(stored.utf8, starts, lengths);
     elseif islogical(stored)
         column = stored(:);
     else

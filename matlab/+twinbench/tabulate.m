@@ -41,13 +41,15 @@ function text = tabulate(reports, format, varargin)
     cells = arrayfun(@cell_text, values, low, high, 'UniformOutput', false);
     signatures = twinbench.internal.unique_stable(one_line(signatures));
     if strcmp(chosen.format, 'markdown')
-        lines = strcat({'| '}, joined([{''}, markdown(keys); markdown(names), cells], ' | '), {' |'});
+        lines = joined([{''}, markdown(keys); markdown(names), cells], ' | ');
+        lines = strcat({'| '}, lines, {' |'});
         lines = [lines(1); {['|---|', repmat('---:|', size(keys))]}; lines(2:end); {''}
                  strcat({'    '}, signatures)];
     else
         lines = strcat(joined([{''}, latex(keys); latex(names), cells], ' & '), {' \\'});
         lines = [strcat({'% '}, signatures); {['\begin{tabular}{l', repmat('r', size(keys)), '}']}
-                 {'\toprule'}; lines(1); {'\midrule'}; lines(2:end); {'\bottomrule'; '\end{tabular}'}];
+                 {'\toprule'}; lines(1); {'\midrule'}; lines(2:end)
+                 {'\bottomrule'; '\end{tabular}'}];
     end
     text = [strjoin(lines', newline), newline];
 end

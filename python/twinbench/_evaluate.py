@@ -77,7 +77,8 @@ def evaluate(benchmark: str, pred: Any, gt: Any, **options: Any) -> Report:
         pred: The path of the results, or the same content as dicts and arrays.
         gt: The path of the ground truth, or the same content in memory.
         **options: ``protocol`` (``"published"``, the default, or ``"strict"``), ``backend``,
-            ``threads``, ``bootstrap``, ``seed`` and the benchmark's own options. None means the default.
+            ``threads``, ``bootstrap``, ``seed`` and the benchmark's own options.
+            None means the default.
 
     Raises:
         InputError: An input or option cannot be used.

@@ -33,7 +33,7 @@ class Report:
         metrics: Values by key, such as ``gAP@0.5``; None where a value is undefined.
         notes: What in the input bears on the score.
         intervals: With the option ``bootstrap``, (low, high) for each headline metric; else None.
-        resampling: How those were made: ``unit``, ``units``, ``resamples``, ``seed``, ``confidence``.
+        resampling: Their ``unit``, ``units``, ``resamples``, ``seed`` and ``confidence``.
     """
 
     benchmark: str

@@ -9,8 +9,8 @@ function [values, how, warnings] = resampled(reports, keys, resamples, seed)
     cited = [fieldnames(reports{1}.options), struct2cell(reports{1}.options)]';
     options = twinbench.internal.resolve_options(entry.options, cited(:)');
     quirks = twinbench.internal.quirks_of(entry, reports{1}.protocol);
-    scorers = cellfun(@(report) feval([entry.matlab, '.resampler'], report, keys, options, quirks), ...
-                      reports, 'UniformOutput', false);
+    resampler = @(report) feval([entry.matlab, '.resampler'], report, keys, options, quirks);
+    scorers = cellfun(resampler, reports, 'UniformOutput', false);
 
     listed = reports{1}.table('units');
     units = numel(listed.unit);
