@@ -7,11 +7,13 @@ from importlib.metadata import version
 
 from twinbench import _catalog
 from twinbench._kernels import backends, cuda
+from twinbench._paths import SCRIPTS
 
 
 def doctor() -> str:
     """Return a few lines that say which back ends work here, and how to get the others.
 
+    The last names the folder of the stand-ins for the benchmarks' published scripts.
     ``print(twinbench.doctor())`` shows what the command ``twinbench doctor`` does.
     """
     lines = [
@@ -22,6 +24,7 @@ def doctor() -> str:
         obstacle = backends.obstacle(backend)
         verdict = f"no   {obstacle}" if obstacle else f"yes  {_detail(backend)}"
         lines.append(f"{backend:<9} {verdict}")
+    lines.append(f"Stand-ins for the published scripts: {SCRIPTS}")
     return "\n".join(lines)
 
 

@@ -1,6 +1,14 @@
-function folder = shared_folder()
+function [folder, checkout] = shared_folder()
     %SHARED_FOLDER The folder of the files that both languages share, such as the catalog.
+    %   [FOLDER, CHECKOUT] = SHARED_FOLDER() also gives the checkout's folder, which is empty for
+    %   an installed copy.
 
-    package = fileparts(fileparts(mfilename('fullpath')));
-    folder = fullfile(fileparts(fileparts(package)), 'shared');
+    code = fileparts(fileparts(fileparts(mfilename('fullpath'))));
+    % Beside the package, because MATLAB keeps folders inside one off the path.
+    folder = fullfile(code, 'twinbench_shared');
+    checkout = '';
+    if ~isfolder(folder)
+        checkout = fileparts(code);
+        folder = fullfile(checkout, 'shared');
+    end
 end

@@ -43,8 +43,8 @@ def annotation_folder(root: PathLike | None, dataset: str) -> Path:
         raise MissingDataError(
             "nlvd:missingData",
             f"There is no annotation folder {folder}. The root is the root argument, else "
-            "TWINBENCH_ROOT, else the current folder if it has annotations/, else the checkout. "
-            + HOW_TO_GET_DATA,
+            "TWINBENCH_ROOT, else the current folder if it has annotations/, else the checkout "
+            "(in an installed copy, the current folder). " + HOW_TO_GET_DATA,
         )
     return folder
 

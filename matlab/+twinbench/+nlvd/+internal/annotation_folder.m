@@ -6,7 +6,7 @@ function folder = annotation_folder(root, dataset)
     if ~isfolder(folder)
         message = ['There is no annotation folder %s. The root is the root argument, else ', ...
                    'TWINBENCH_ROOT, else the current folder if it has annotations/, else the ', ...
-                   'checkout.'];
+                   'checkout (in an installed copy, the current folder).'];
         twinbench.nlvd.internal.missing_data(message, folder);
     end
 end

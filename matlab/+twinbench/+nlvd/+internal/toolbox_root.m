@@ -1,7 +1,8 @@
 function root = toolbox_root(root)
     %TOOLBOX_ROOT The folder that holds annotations/, images/ and results/.
     %   It is ROOT, else TWINBENCH_ROOT, else the current folder if it has annotations/, else the
-    %   checkout. The path is absolute, so that it outlives a change of the current folder.
+    %   checkout; an installed copy has none, and keeps to the current folder. The path is absolute,
+    %   so that it outlives a change of the current folder.
 
     if nargin < 1
         root = [];
@@ -10,11 +11,12 @@ function root = toolbox_root(root)
     if isempty(root)
         root = getenv('TWINBENCH_ROOT');
     end
+    [~, checkout] = twinbench.internal.shared_folder();
     if ~isempty(root)
         root = twinbench.nlvd.internal.absolute_path(root);
-    elseif isfolder(fullfile(pwd(), 'annotations'))
+    elseif isempty(checkout) || isfolder(fullfile(pwd(), 'annotations'))
         root = pwd();
     else
-        root = fileparts(twinbench.internal.shared_folder());
+        root = checkout;
     end
 end
