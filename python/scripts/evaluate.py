@@ -12,7 +12,8 @@ import sys
 
 import twinbench
 
-# Each flag's track, and its folder under ./annotations.
+# Each flag's track, and its folder under ./annotations. The names of the archival and modern
+# folders have not been checked against the original.
 FLAGS = {
     "-trackA": ("A", "trackA"),
     "-trackA1": ("A", "trackA_archival"),

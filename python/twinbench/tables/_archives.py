@@ -12,14 +12,14 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from twinbench._catalog import limit
 from twinbench._errors import InputError
 from twinbench._files import PathLike
 from twinbench._text import check_expansion
 from twinbench.tables._folders import is_litter
-from twinbench.tables._limits import table_limit
 
-MOST_BYTES = table_limit("archive_bytes")
-MOST_MEMBERS = table_limit("archive_members")
+MOST_BYTES = limit("archive_bytes", "ctdar")
+MOST_MEMBERS = limit("archive_members", "ctdar")
 
 
 @dataclass(frozen=True)

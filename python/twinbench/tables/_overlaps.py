@@ -6,12 +6,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from twinbench._catalog import limit
 from twinbench._errors import InputError
 from twinbench._groups import Bools, Floats, Ints, expand
 from twinbench.tables._polygons import Outlines, box_overlap, outline_iou
 
-MOST_TRIED = 100_000_000
-MOST_CLOSE = 2_000_000
+MOST_TRIED = limit("tried_pairs", "ctdar")
+MOST_CLOSE = limit("close_pairs", "ctdar")
 """How many pairs may be tried, and be close, beyond one for each outline."""
 
 _PAIRS_AT_ONCE = 100_000

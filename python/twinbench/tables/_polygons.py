@@ -12,11 +12,12 @@ from functools import cached_property
 
 import numpy as np
 
+from twinbench._catalog import limit
 from twinbench._errors import InputError
 from twinbench._groups import Bools, Floats, Ints, expand, opens_run, starts_of
 
-LARGEST_COORDINATE = 1e9
-MOST_PIECES = 2_000_000
+LARGEST_COORDINATE = limit("coordinate", "ctdar")
+MOST_PIECES = limit("outline_pieces", "ctdar")
 """How many pieces of edges, or pairs of such pieces, one comparison may take."""
 
 _EDGES_AT_ONCE = 50_000

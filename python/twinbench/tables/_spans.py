@@ -12,13 +12,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from twinbench._catalog import limit
 from twinbench._errors import InputError
 from twinbench._groups import Ints, expand, opens_run
 
-LARGEST_INDEX = 10**15
+LARGEST_INDEX = limit("index", "ctdar")
 """Readers refuse an index beyond this, so that sums of a few are exact in MATLAB's doubles."""
 
-MOST_EXTRA_SLOTS = 2_000_000
+MOST_EXTRA_SLOTS = limit("extra_slots", "ctdar")
 """How many slots the cells may cover, beyond one each."""
 
 

@@ -16,16 +16,16 @@ from pathlib import Path
 import numpy as np
 from lxml import etree
 
+from twinbench._catalog import limit
 from twinbench._errors import InputError
 from twinbench._files import PathLike, require_file
 from twinbench._groups import Floats
 from twinbench._notes import Notes
 from twinbench._text import PIECE_BYTES, inflated
-from twinbench.tables._limits import table_limit
 
 Element = etree._Element
 
-MOST_BYTES = table_limit("xml_bytes")
+MOST_BYTES = limit("xml_bytes", "ctdar")
 
 _DECLARED_ENCODING = re.compile(rb"<\?xml[^>]*?\sencoding\s*=\s*[\"']([^\"'>]*)[\"']")
 # At most 64 bytes, with no markup and no other entity: it can neither open a file nor multiply.

@@ -27,7 +27,7 @@ def outcome(matlab, folder, results, truth=None, track="B2"):
     ("clean", "saved"),
     [
         ("<document>", '\ufeff<document xmlns="urn:x">'),
-        ("0,20 20,20", "\t0.0 , 2e1\r\n+20,20 "),
+        ("0,20 20,20", "\t0,20\r\n+20,20 "),
         ('20,0"', '20,0 0,0"'),
         ('end-col="1"', "end-col='1.0' end-row=''"),
         ("</cell>", "<content>é &amp; <![CDATA[<cell>]]></content></cell>"),
@@ -96,6 +96,11 @@ def test_the_track_is_required(matlab):
             1,
             ["unknown-pages"],
         ),
+        *(
+            ({"p.xml": PAGE.replace("0,20 20,20", loose)}, None, 1, ["loose-points"])
+            for loose in ("0.0,20 20,20", "0,2e1 20,20", "0, 20 20,20", "0 ,20 20,20")
+        ),
+        ({"p.xml": PAGE.replace("0,0 0,20 20,20 20,0", "0,0 20,20")}, None, 0, ["few-points"]),
         ({"p.xml": PAGE.replace("table", "Table")}, None, 0, ["no-tables"]),
         ({"p.xml": PAGE.replace("cell", "td")}, None, 0, ["no-cells"]),
         ({"p.xml": PAGE.replace("<Coords", "<Box", 1)}, None, 0, ["outline-of-a-cell"]),

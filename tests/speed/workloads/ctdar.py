@@ -6,7 +6,14 @@ import numpy as np
 
 import twinbench
 from naive import ctdar as naive
-from speed.measure import Row, check_agreement, time_call, time_octave_eval, time_python_eval
+from speed.measure import (
+    Row,
+    check_agreement,
+    growth_row,
+    time_call,
+    time_octave_eval,
+    time_python_eval,
+)
 from twinbench import _catalog
 
 # The modern B2 test set has 100 pages, 145 tables and 6,890 cells.
@@ -15,9 +22,8 @@ SAMPLED_PAGES = 10
 
 
 def rows(folder):
-    pred, gt = synthetic_pages()
-    archive = shutil.make_archive(folder / "pred", "gztar", naive.write_pages(folder / "p", pred))
-    inputs = [archive, naive.write_pages(folder / "gt", gt)]
+    pred, gt = synthetic_pages(PAGES)
+    inputs = written(folder / "usual", pred, gt)
 
     sample = [dict(list(pages.items())[:SAMPLED_PAGES]) for pages in (pred, gt)]
     quirks = _catalog.entry("ctdar").quirks_of("published")
@@ -33,6 +39,12 @@ def rows(folder):
     check_agreement(octave.answer, python.answer)
     yield Row(work, octave, baseline, at_least=10)
 
+    inputs = written(folder / "tenfold", *synthetic_pages(10 * PAGES))
+    tenfold = time_python_eval("Python", "ctdar", *inputs, track="B2")
+    check_agreement(tenfold.answer, {"n_gt": 10 * python.answer["n_gt"]})
+    yield growth_row(work, python, tenfold)
+    yield growth_row(work, octave, time_octave_eval("Octave", "ctdar", *inputs, track="B2"))
+
     large = naive.write_pages(folder / "large", {"p": [naive.grid_table(100, 100)]})
     for name, timer in (("Python", time_python_eval), ("Octave", time_octave_eval)):
         timing = timer(name, "ctdar", large, large, track="B2")
@@ -40,8 +52,13 @@ def rows(folder):
         yield Row("cTDaR B2, one table of 10,000 cells", timing, under_mb=500)
 
 
-def synthetic_pages():
-    """Return 150 tables of 6,930 cells in all. Sizes repeat every 10 pages, so 10 stand for all."""
+def written(folder, pred, gt):
+    archive = shutil.make_archive(folder / "pred", "gztar", naive.write_pages(folder / "p", pred))
+    return archive, naive.write_pages(folder / "gt", gt)
+
+
+def synthetic_pages(count):
+    """Return 15 tables of 693 cells in all on every 10 pages, so that 10 stand for all."""
     rng = np.random.default_rng(0)
     sizes = [[(30, 7)], [(14, 6)], [(10, 6)], [(8, 5)], [(4, 3)], [(9, 5), (5, 4)]]
     sizes += [[(12, 5), (6, 3)], [(7, 4), (4, 4)], [(10, 4), (5, 3)], [(6, 5), (5, 3)]]
@@ -51,4 +68,4 @@ def synthetic_pages():
             naive.grid_table(*size, 700 * k, noise) for k, size in enumerate(sizes[number % 10])
         ]
 
-    return ({f"p{n:03}": page(n, noise) for n in range(PAGES)} for noise in (rng, None))
+    return ({f"p{n:03}": page(n, noise) for n in range(count)} for noise in (rng, None))

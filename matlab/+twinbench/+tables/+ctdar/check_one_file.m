@@ -1,10 +1,10 @@
-function check_one_file(pages, sources)
-    %CHECK_ONE_FILE Refuse two files that are for the same page.
+function is_first = check_one_file(pages, sources, notes)
+    %CHECK_ONE_FILE Refuse each further file for a page, and mark the first ones.
 
     [~, ~, page] = unique(pages);
-    second = find(~twinbench.internal.is_first(page), 1);
-    if ~isempty(second)
-        error('twinbench:ctdar:twoFiles', '%s and %s are both for page %s. Keep one.', ...
-              sources{find(page == page(second), 1)}, sources{second}, pages{second});
-    end
+    is_first = twinbench.internal.is_first(page);
+    further = find(~is_first);
+    message_of = @(k) sprintf('%s and %s are both for page %s. Keep one.', ...
+                              sources{find(page == page(k), 1)}, sources{k}, pages{k});
+    notes.refuse_each(numel(further), 'twinbench:ctdar:twoFiles', @(k) message_of(further(k)));
 end

@@ -34,7 +34,7 @@ end
 
 function keys = neighbours(layout, owner, lane, band, bands)
     % (first - 1) * cells + second - 1 for the cells that follow each other along the lanes.
-    most_extra_pairs = 2000000;
+    most_extra_pairs = twinbench.internal.limit('extra_neighbours', 'ctdar');
     keys = zeros(0, 1);
     if isempty(owner)
         return

@@ -1,4 +1,4 @@
-function layout = make_layout(sources, table_page, tables, cell_table, cells, spans)
+function layout = make_layout(sources, table_page, tables, cell_table, cells, spans, notes)
     %MAKE_LAYOUT Tables by page and cells by table, each in document order, as validated columns.
     %   SOURCES names each page. TABLES and CELLS have points that lie end to end, and the count for
     %   each. The layout also has is_negative, which marks the cells that occupy a row or column
@@ -17,11 +17,12 @@ function layout = make_layout(sources, table_page, tables, cell_table, cells, sp
         layout.grid_sizes = sizes(cell_table, :);
     end
 
-    k = find(layout.is_negative & any(spans(:, 1:2) + layout.grid_sizes < 0, 2), 1);
-    if ~isempty(k)
-        error('twinbench:ctdar:index', ...
-              ['%s: the cell at row %d, column %d lies before the table even when counted ', ...
-               'back from its end. Number rows and columns from 0.'], ...
-              cells.source_of(k), spans(k, 1:2));
-    end
+    faulty = find(layout.is_negative & any(spans(:, 1:2) + layout.grid_sizes < 0, 2));
+    message = ['%s: the cell at row %d, column %d lies before the table even when counted ', ...
+               'back from its end. Number rows and columns from 0.'];
+    notes.refuse_each(numel(faulty), 'twinbench:ctdar:index', ...
+                      @(k) sprintf(message, cells.source_of(faulty(k)), spans(faulty(k), 1:2)));
+    % A check goes on with a span that occupies nothing.
+    layout.spans(faulty, :) = repmat([0 0 -1 -1], numel(faulty), 1);
+    layout.is_negative(faulty) = false;
 end

@@ -3,25 +3,22 @@ function layout = read_documents(tree, with_cells, notes)
 
     tables = tree.descendants(tree.roots(), 'table');
     [cells, cell_table] = tree.descendants(tables(1:end * with_cells), 'cell');
-    [table_shapes, coords] = shapes_of(tree, tables);
-    borrowed = tables(ismember(tree.parent(coords), tree.named('cell')));
+    [table_shapes, coords] = shapes_of(tree, tables, notes);
+    borrowed = tables(ismember(tree.parent(max(coords, 1)), tree.named('cell')));
     if ~isempty(borrowed)
         notes.add('outline-of-a-cell', numel(borrowed), ...
                   'file', tree.sources{tree.document(borrowed(1))});
     end
     layout = twinbench.tables.ctdar.make_layout(tree.sources, tree.document(tables, 1), ...
                                                 table_shapes, cell_table, ...
-                                                shapes_of(tree, cells), spans_of(tree, cells));
+                                                shapes_of(tree, cells, notes), ...
+                                                spans_of(tree, cells, notes), notes);
 end
 
-function [shapes, coords] = shapes_of(tree, elements)
+function [shapes, coords] = shapes_of(tree, elements, notes)
     coords = tree.first_descendant(elements, 'Coords');
     [bytes, lengths, present] = tree.attribute_bytes(max(coords, 1), 'points');
-    absent = find(coords == 0 | ~present, 1);
-    if ~isempty(absent)
-        error('twinbench:ctdar:coords', '%s: this table or cell has no Coords with points.', ...
-              tree.where(elements(absent)));
-    end
+    absent = coords == 0 | ~present;
     ends = cumsum(lengths + 1);
     text = zeros(sum(lengths + 1), 1, 'uint8');
     inside = true(size(text));
@@ -34,21 +31,37 @@ function [shapes, coords] = shapes_of(tree, elements)
     word_lengths = twinbench.internal.where(steps < 0) - words;
     values = twinbench.tables.internal.to_numbers(text(in_word), word_lengths);
 
-    % Comma k stands between numbers 2k - 1 and 2k, and no value has a number left over.
-    so_far = twinbench.internal.count_below(commas, ends);
+    % A value's comma k stands between its numbers 2k - 1 and 2k, and no number is left over.
+    count_in = @(places) diff([0; twinbench.internal.count_below(places, ends)], 1, 1);
+    count = count_in(commas);
+    word_count = count_in(words);
+    [owner, nth] = twinbench.internal.expand(ones(size(count)), count);
+    words_before = cumsum(word_count) - word_count;
     words_so_far = cumsum(steps > 0);
-    faulty = [ends(words_so_far(ends, 1) ~= 2 * so_far, 1)
-              commas(words_so_far(commas, 1) ~= 2 * (1:numel(commas))' - 1, 1)
-              words(~(abs(values) <= twinbench.tables.internal.largest_coordinate()), 1)];
-    if ~isempty(faulty)
-        error('twinbench:ctdar:coords', ...
-              ['%s: the points of this table or cell must be pairs x,y with blanks between ', ...
-               'them, and no larger than 1e9.'], tree.where(elements(1 + nnz(ends < min(faulty)))));
+    misplaced = words_so_far(commas, 1) ~= words_before(owner, 1) + 2 * nth - 1;
+    too_large = ~(abs(values) <= twinbench.tables.internal.largest_coordinate());
+    faulty = absent | word_count ~= 2 * count | count_in(commas(misplaced, 1)) > 0 | ...
+        count_in(words(too_large, 1)) > 0;
+    reasons = {['the points of this table or cell must be pairs x,y with blanks between them, ', ...
+                'and no larger than 1e9.'], 'this table or cell has no Coords with points.'};
+    listed = find(faulty);
+    notes.refuse_each(numel(listed), 'twinbench:ctdar:coords', ...
+                      @(k) [tree.where(elements(listed(k))), ': ', reasons{1 + absent(listed(k))}]);
+
+    decimal = twinbench.internal.where(text == uint8(46) | text > uint8(57));
+    spaced = ~(in_word(max(commas - 1, 1), 1) & in_word(commas + 1, 1));
+    loose = count_in(decimal) > 0 | count_in(commas(spaced, 1)) > 0;
+    for finding = {'loose-points', 'few-points'; loose & ~faulty, count < 3 & ~faulty}
+        if any(finding{2})
+            notes.add(finding{1}, nnz(finding{2}), ...
+                      'place', tree.where(elements(find(finding{2}, 1))));
+        end
     end
-    shapes = struct('points', reshape(values, 2, [])', 'count', diff([0; so_far], 1, 1));
+    kept = ~faulty(twinbench.internal.expand(word_count, word_count));
+    shapes = struct('points', reshape(values(kept), 2, [])', 'count', count .* ~faulty);
 end
 
-function spans = spans_of(tree, cells)
+function spans = spans_of(tree, cells, notes)
     names = {'start-row', 'start-col', 'end-row', 'end-col'};
     spans = nan(numel(cells), 4);
     for k = 1:4
@@ -58,10 +71,12 @@ function spans = spans_of(tree, cells)
         [bytes, lengths] = tree.attribute_bytes(cells, names{k});
         spans(lengths > 0, k) = twinbench.tables.internal.to_numbers(bytes, lengths(lengths > 0));
     end
-    faulty = spans ~= floor(spans) | abs(spans) > twinbench.tables.internal.largest_index();
-    if any(faulty(:))
-        error('twinbench:ctdar:index', ...
-              ['%s: a cell needs start-row and start-col. These, end-row and end-col must be ', ...
-               'whole numbers no larger than 1e15.'], tree.where(cells(find(any(faulty, 2), 1))));
-    end
+    largest = twinbench.tables.internal.largest_index();
+    faulty = find(any(spans ~= floor(spans) | abs(spans) > largest, 2));
+    reason = [': a cell needs start-row and start-col. These, end-row and end-col must be ', ...
+              'whole numbers no larger than 1e15.'];
+    notes.refuse_each(numel(faulty), 'twinbench:ctdar:index', ...
+                      @(k) [tree.where(cells(faulty(k))), reason]);
+    % A check goes on with a span that occupies nothing.
+    spans(faulty, :) = repmat([0 0 -1 -1], numel(faulty), 1);
 end

@@ -1,26 +1,30 @@
-function layout = read_memory(names, contents, with_cells)
+function layout = read_memory(names, contents, with_cells, notes)
     %READ_MEMORY The layout of pages whose tables are given as matrices, cells or structs.
 
     sources = cellfun(@(name) ['Page ', name], names, 'UniformOutput', false);
     [tables, cells, spans, cell_counts] = deal(cell(numel(names), 1));
     for k = 1:numel(names)
-        given = contents{k};
-        if isstruct(given) || (iscell(given) && all(cellfun(@isstruct, given(:))))
-            [tables{k}, cells{k}, spans{k}, cell_counts{k}] = read_tables(given, with_cells, ...
-                                                                          sources{k});
-        else
-            tables{k} = shapes_of(given, sources{k});
-            cells{k} = joined({});
-            cell_counts{k} = zeros(size(tables{k}.count));
+        try
+            [tables{k}, cells{k}, spans{k}, cell_counts{k}] = read_page(contents{k}, with_cells, ...
+                                                                        sources{k});
+        catch failure
+            notes.refuse(failure);
+            [tables{k}, cells{k}, spans{k}, cell_counts{k}] = read_page([], with_cells, sources{k});
         end
     end
     owners = @(counts) twinbench.internal.expand(counts, counts);
     layout = twinbench.tables.ctdar.make_layout(sources, owners(cellfun(@numel, cell_counts)), ...
                                                 joined(tables), owners(vertcat(cell_counts{:})), ...
-                                                joined(cells), vertcat(zeros(0, 4), spans{:}));
+                                                joined(cells), vertcat(zeros(0, 4), spans{:}), ...
+                                                notes);
 end
 
-function [tables, cells, spans, cell_counts] = read_tables(given, with_cells, source)
+function [tables, cells, spans, cell_counts] = read_page(given, with_cells, source)
+    if ~(isstruct(given) || (iscell(given) && all(cellfun(@isstruct, given(:)))))
+        tables = shapes_of(given, source);
+        [cells, spans, cell_counts] = deal(joined({}), [], zeros(size(tables.count)));
+        return
+    end
     given = twinbench.internal.as_cells(given);
     [tables, cells, spans] = deal(cell(numel(given), 1));
     for k = 1:numel(given)

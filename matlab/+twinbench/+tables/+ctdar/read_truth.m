@@ -1,27 +1,41 @@
-function [pages, layout] = read_truth(gt, with_cells, notes)
-    %READ_TRUTH The names of the pages, in the byte order of their file names, and their layout.
+function truth = read_truth(gt, options, notes)
+    %READ_TRUTH Read a folder, or pages in memory; pass on what this function has returned.
+    %   TRUTH has the names of the pages, in the byte order of their file names, and their layout.
 
-    if ~ischar(gt)
+    with_cells = twinbench.tables.ctdar.reads_cells(options);
+    if isscalar(gt) && all(isfield(gt, {'pages', 'layout'}))
+        truth = gt;
+        return
+    elseif ischar(gt)
+        [pages, paths] = page_files(gt, notes);
+        [pages, order] = in_order(pages);
+        tree = twinbench.tables.internal.XmlTree(paths(order), notes);
+        layout = twinbench.tables.ctdar.read_documents(tree, with_cells, notes);
+    else
         [pages, tables] = twinbench.tables.ctdar.page_names(gt);
         if isempty(pages)
             error('twinbench:ctdar:noTruth', 'The ground truth has no page.');
         end
-        [~, order] = sort(cellfun(@(name) [name, '.xml'], pages, 'UniformOutput', false));
-        pages = pages(order);
-        layout = twinbench.tables.ctdar.read_memory(pages, tables(order), with_cells);
-        return
+        [pages, order] = in_order(pages);
+        layout = twinbench.tables.ctdar.read_memory(pages, tables(order), with_cells, notes);
     end
+    truth = struct('pages', {pages}, 'layout', twinbench.tables.ctdar.measured(layout));
+end
+
+function [pages, paths] = page_files(gt, notes)
     [paths, names] = twinbench.tables.internal.list_files(gt, '.xml', 0);
     if isempty(paths)
         error('twinbench:ctdar:noTruth', ...
               '%s has no .xml file at its top level. Give one track''s folder of pages.', gt);
     end
-    pages = cellfun(@(name) name(1:end - 4), names, 'UniformOutput', false);
-    twinbench.tables.ctdar.check_one_file(pages, paths);
-    unusual = names(~cellfun(@(name) strcmp(name(end - 3:end), '.xml'), names));
-    if ~isempty(unusual)
-        notes.add('other-names', numel(unusual), 'name', unusual{1});
-    end
-    tree = twinbench.tables.internal.XmlTree(paths);
-    layout = twinbench.tables.ctdar.read_documents(tree, with_cells, notes);
+    pages = twinbench.tables.internal.without_ending(names, '.xml');
+    twinbench.tables.ctdar.check_one_file(pages, paths, notes);
+    usual = cellfun(@(name) strcmp(name(end - 3:end), '.xml'), names);
+    twinbench.tables.ctdar.note_each(notes, 'other-names', 'name', names(~usual));
+end
+
+function [pages, order] = in_order(pages)
+    % The order must not depend on how the ending is spelt.
+    [~, order] = sort(cellfun(@(name) [name, '.xml'], pages, 'UniformOutput', false));
+    pages = pages(order);
 end

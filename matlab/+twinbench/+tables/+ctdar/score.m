@@ -7,8 +7,10 @@ function items = score(data, options, quirks, notes)
     rules = entry.data;
     rules.thresholds = reshape(rules.thresholds, 1, []);
     rules.lobe = ismember('self-crossing-lobe', quirks);
-    truth = measured(data.truth, notes);
-    found = measured(data.results.layout, notes);
+    truth = data.truth;
+    found = data.results.layout;
+    twinbench.tables.ctdar.note_layout(truth, notes);
+    twinbench.tables.ctdar.note_layout(found, notes);
     found.table_page = data.results.page(found.table_page, 1);
     structure = ~strcmp(options.track, 'A');
     if structure
@@ -21,7 +23,7 @@ function items = score(data, options, quirks, notes)
     per_page = @(pages) twinbench.internal.sum_by(pages, 1, n);
     items.thresholds = rules.thresholds;
     items.page = data.pages;
-    items.missing = per_page(data.results.page) == 0;
+    items.missing = twinbench.tables.ctdar.missing_pages(data.pages, data.results, notes);
     items.unreadable = per_page(data.results.page(data.results.unreadable)) > 0;
     items.n_gt = per_page(truth.table_page(true_tables));
     items.n_pred = per_page(found.table_page(found_tables));
@@ -29,10 +31,6 @@ function items = score(data, options, quirks, notes)
     items.correct = [correct{:}];
 
     missing = find(items.missing);
-    if ~isempty(missing)
-        notes.add('missing-files-halved', numel(missing), 'total', n, ...
-                  'page', data.pages{missing(1)});
-    end
     notes.add('unreadable-counts-tables', nnz(items.unreadable) * structure);
     if ismember('missing-files-halved', quirks)
         items.n_gt(missing(1:2:end)) = 0;
@@ -41,13 +39,6 @@ function items = score(data, options, quirks, notes)
         tables = per_page(truth.table_page);
         items.n_gt(items.unreadable) = tables(items.unreadable);
     end
-end
-
-function layout = measured(layout, notes)
-    layout.tables = twinbench.tables.internal.measure_outlines(layout.tables);
-    layout.cells = twinbench.tables.internal.measure_outlines(layout.cells);
-    areas = [layout.tables.area; layout.cells.area];
-    notes.add('self-crossing-lobe', nnz(areas(:, 2) < areas(:, 1) * (1 - 1e-9)));
 end
 
 function [true_tables, found_tables, hits] = count_tables(truth, found, rules, quirks, notes)
@@ -72,7 +63,6 @@ function [true_tables, found_tables, hits] = count_relations(truth, found, rules
                                                   min(rules.thresholds), rules.lobe);
     mapped = twinbench.tables.ctdar.map_cells(pairs, truth, found, rules.thresholds, quirks, notes);
 
-    notes.add('negative-index-wraps', nnz(truth.is_negative) + nnz(found.is_negative));
     wrap = ismember('negative-index-wraps', quirks);
     wanted = twinbench.tables.ctdar.find_relations(truth, wrap);
     given = twinbench.tables.ctdar.find_relations(found, wrap);

@@ -6,7 +6,8 @@ classdef XmlTree
     %   TREE = XmlTree(SOURCES, CONTENTS) takes the bytes from a cell, with a name for each.
     %
     %   TREE = XmlTree(SOURCES, CONTENTS, true) leaves a malformed file without elements, and puts
-    %   the message in TREE.faults.
+    %   the message in TREE.faults. With NOTES in place of true, NOTES.refuse takes any other
+    %   error, so that a check can go on.
     %
     %   An element is its number in document order, counted through all the files. Methods take
     %   and return columns. Names have no namespace prefix, entities and CDATA are resolved, and
@@ -19,7 +20,7 @@ classdef XmlTree
     %       file_of = tree.document(cells);
     %
     %   Errors are twinbench:xml:malformed for a file that is not well-formed, :entity for a
-    %   document type that declares more than short, plain entities, and :size past 32 MiB.
+    %   document type that declares more than short, plain entities, and :size past the limit.
 
     properties (SetAccess = private)
         sources   % The name of each file.
@@ -57,23 +58,27 @@ classdef XmlTree
             self.faults = repmat({''}, numel(sources), 1);
             parts = cell(numel(sources), 1);
             for k = 1:numel(sources)
-                if in_memory
-                    bytes = contents{k};
-                else
-                    bytes = twinbench.tables.internal.xml.read_file(sources{k}, notes);
-                end
                 try
+                    if in_memory
+                        bytes = contents{k};
+                    else
+                        bytes = twinbench.tables.internal.xml.read_file(sources{k}, notes);
+                    end
                     parts{k} = twinbench.tables.internal.xml.parse(bytes, sources{k});
                 catch failure
-                    if nargin < 3 || ~lenient || ...
-                            ~strcmp(failure.identifier, 'twinbench:xml:malformed')
+                    if nargin < 3 || (islogical(lenient) && ~lenient)
                         rethrow(failure);
+                    elseif strcmp(failure.identifier, 'twinbench:xml:malformed')
+                        self.faults{k} = failure.message;
+                    elseif islogical(lenient)
+                        rethrow(failure);
+                    else
+                        lenient.refuse(failure);
                     end
-                    self.faults{k} = failure.message;
                 end
             end
 
-            sound = twinbench.internal.where(cellfun('isempty', self.faults));
+            sound = twinbench.internal.where(~cellfun('isempty', parts));
             parts = parts(sound);
             joined = @(name) joined_column(parts, name);
             [self.key, sizes] = joined('key');

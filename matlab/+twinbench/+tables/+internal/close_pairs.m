@@ -3,7 +3,9 @@ function pairs = close_pairs(a, a_group, b, b_group, least, one_direction)
     %   A and B come from MEASURE_OUTLINES, and an outline in group 0 takes no part. PAIRS has the
     %   columns left, right and iou, by left row and then right row. Not all pairs are tried.
 
-    [most_tried, most_close, pairs_at_once] = deal(1e8, 2e6, 1e5);
+    most_tried = twinbench.internal.limit('tried_pairs', 'ctdar');
+    most_close = twinbench.internal.limit('close_pairs', 'ctdar');
+    pairs_at_once = 1e5;
     % Both sides form one list, in which B follows A.
     n = numel(a_group);
     group = [a_group; b_group];

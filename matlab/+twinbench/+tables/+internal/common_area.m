@@ -29,7 +29,7 @@ end
 
 function areas = sweep(sides, chosen, one_direction)
     % Measure all jobs at once, or return nothing if that takes too many pieces.
-    most_pieces = 2000000;
+    most_pieces = twinbench.internal.limit('outline_pieces', 'ctdar');
     areas = [];
     edges = zeros(0, 7);
     for s = 1:numel(sides)

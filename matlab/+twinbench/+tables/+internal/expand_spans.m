@@ -7,14 +7,14 @@ function slots = expand_spans(table_of, spans, source_of)
     %   TABLE_OF is the table of each cell, from 1. SPANS is n-by-4: start-row, start-col, end-row
     %   and end-col, inclusive. Cells may overlap and indices may be negative; a cell that ends
     %   before it starts covers nothing. SOURCE_OF(TABLE) names a table's file, for the error when
-    %   the cells cover over 2,000,000 slots beyond one each.
+    %   the cells cover too many slots.
     %
     %   SLOTS.cell, .row and .col are columns with an entry for each slot that a cell covers, by
     %   cell, then row band, then column band. SLOTS.rows and .cols describe the bands: band k
     %   holds the true indices start(k) <= index < stop(k) of table(k). Bands are numbered by table
     %   and then by index. There are start(b) - stop(a) positions between bands a and b of a table.
 
-    most_extra_slots = 2000000;
+    most_extra_slots = twinbench.internal.limit('extra_slots', 'ctdar');
     cells = twinbench.internal.where(spans(:, 3) >= spans(:, 1) & spans(:, 4) >= spans(:, 2));
     table_of = reshape(table_of(cells), [], 1);
     [row_bands, top, height] = cut(table_of, spans(cells, 1), spans(cells, 3) + 1);

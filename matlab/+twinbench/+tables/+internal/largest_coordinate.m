@@ -1,5 +1,5 @@
 function limit = largest_coordinate()
     %LARGEST_COORDINATE Readers refuse a point of an outline beyond this.
 
-    limit = 1e9;
+    limit = twinbench.internal.limit('coordinate', 'ctdar');
 end

@@ -1,5 +1,5 @@
 function limit = largest_index()
     %LARGEST_INDEX Readers refuse a row or column beyond this, so that sums of a few are exact.
 
-    limit = 1e15;
+    limit = twinbench.internal.limit('index', 'ctdar');
 end

@@ -8,7 +8,7 @@ function [members, kind] = read_archive(path, ending)
     if ~isfile(path)
         error('twinbench:file:missing', 'There is no file or folder %s. Check the path.', path);
     end
-    limit = twinbench.tables.internal.table_limit('archive_bytes');
+    limit = twinbench.internal.limit('archive_bytes', 'ctdar');
     bytes = twinbench.tables.internal.read_at_most(path, limit);
     twinbench.tables.internal.archive.check_size(path, numel(bytes), 0);
     limit = min(limit, twinbench.internal.most_unpacked(numel(bytes)));

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 import numpy as np
 
 from twinbench._errors import InputError
-from twinbench._groups import Ints
+from twinbench._groups import Bools, Ints, expand, starts_of
 from twinbench._notes import Notes
-from twinbench.tables._ctdar._layout import Layout, Shapes
+from twinbench._progress import progress
+from twinbench.tables._ctdar._layout import NO_SPAN, Layout, Shapes
 from twinbench.tables._polygons import LARGEST_COORDINATE
 from twinbench.tables._spans import LARGEST_INDEX
 from twinbench.tables._xml import Element, parse_xml, to_numbers
@@ -34,27 +35,35 @@ class _Found:
 
 
 def read_documents(
-    sources: list[str], contents: Iterable[bytes], with_cells: bool, lenient: bool, notes: Notes
-) -> tuple[Layout, dict[int, str]]:
+    sources: list[str],
+    content_of: Callable[[int], bytes],
+    with_cells: bool,
+    lenient: bool,
+    notes: Notes,
+) -> tuple[Layout, dict[int, InputError]]:
     """Return the layout of these pages and, if `lenient`, what is wrong with the malformed."""
     tables, cells, faults = _Found(), _Found(), {}
     indices: list[str | None] = []
-    for page, (source, content) in enumerate(zip(sources, contents, strict=True)):
-        try:
-            root = parse_xml(content, source)
-        except InputError as error:
-            if not lenient or error.identifier != "twinbench:xml:malformed":
-                raise
-            faults[page] = str(error)
-            continue
-        for table in root.iterdescendants("table"):
-            coords = tables.add(table, page)
-            parent = None if coords is None else coords.getparent()
-            notes.add("outline-of-a-cell", parent is not None and parent.tag == "cell", file=source)
-            for cell in table.iter("cell") if with_cells else ():
-                cells.add(cell, len(tables.owner) - 1)
-                row, col = cell.get("start-row"), cell.get("start-col")
-                indices += (row, col, cell.get("end-row") or row, cell.get("end-col") or col)
+    with progress("Reading pages", len(sources)) as advance:
+        for page, source in enumerate(sources):
+            advance()
+            try:
+                root = parse_xml(content_of(page), source)
+            except InputError as error:
+                if lenient and error.identifier == "twinbench:xml:malformed":
+                    faults[page] = error
+                else:
+                    notes.refuse(error)
+                continue
+            for table in root.iterdescendants("table"):
+                coords = tables.add(table, page)
+                parent = None if coords is None else coords.getparent()
+                borrowed = parent is not None and parent.tag == "cell"
+                notes.add("outline-of-a-cell", borrowed, file=source)
+                for cell in table.iter("cell") if with_cells else ():
+                    cells.add(cell, len(tables.owner) - 1)
+                    row, col = cell.get("start-row"), cell.get("start-col")
+                    indices += (row, col, cell.get("end-row") or row, cell.get("end-col") or col)
 
     def table_place(k: int) -> str:
         return f"{sources[tables.owner[k]]}, line {tables.line[k]}"
@@ -65,52 +74,66 @@ def read_documents(
     layout = Layout.of(
         sources,
         np.array(tables.owner, np.int64),
-        _shapes(tables.points, table_place),
+        _shapes(tables.points, table_place, notes),
         np.array(cells.owner, np.int64),
-        _shapes(cells.points, cell_place),
-        _spans(indices, cell_place),
+        _shapes(cells.points, cell_place, notes),
+        _spans(indices, cell_place, notes),
+        notes,
     )
     return layout, faults
 
 
-def _shapes(texts: list[str | None], place_of: Callable[[int], str]) -> Shapes:
-    if None in texts:
-        message = f"{place_of(texts.index(None))}: this table or cell has no Coords with points."
-        raise InputError("ctdar:coords", message)
+def _shapes(texts: list[str | None], place_of: Callable[[int], str], notes: Notes) -> Shapes:
     if not texts:
         return np.zeros((0, 2)), np.zeros(0, np.int64)
     # NUL cannot occur in XML, so it can end each value.
-    joined = "".join(f"{text}\0" for text in texts).encode("ascii", "replace")
-    text = np.frombuffer(joined, np.uint8)
+    joined = "".join(f"{'?' if text is None else text}\0" for text in texts)
+    text = np.frombuffer(joined.encode("ascii", "replace"), np.uint8)
     ends, commas = np.flatnonzero(text == 0), np.flatnonzero(text == ord(","))
     in_word = (text > ord(" ")) & (text != ord(","))
     words = np.flatnonzero(in_word & ~np.roll(in_word, 1))
-    values = to_numbers(joined.decode().replace("\0", " ").replace(",", " ").split())
+    values = to_numbers(text.tobytes().decode().replace("\0", " ").replace(",", " ").split())
 
-    # Comma k stands between numbers 2k and 2k + 1, and no value has a number left over.
-    count = np.searchsorted(commas, ends)
-    faulty = np.concatenate(
-        [
-            ends[np.searchsorted(words, ends) != 2 * count],
-            commas[np.searchsorted(words, commas) != 2 * np.arange(commas.size) + 1],
-            words[~(np.abs(values) <= LARGEST_COORDINATE)],
-        ]
-    )
-    if faulty.size:
-        message = (
-            f"{place_of(int(np.searchsorted(ends, faulty.min())))}: the points of this table or"
-            " cell must be pairs x,y with blanks between them, and no larger than 1e9."
+    def holds(places: Ints) -> Bools:
+        return np.diff(np.searchsorted(places, ends, "right"), prepend=0) > 0
+
+    # A value's comma k stands between its numbers 2k and 2k + 1, and no number is left over.
+    count, word_count = (np.diff(np.searchsorted(at, ends), prepend=0) for at in (commas, words))
+    owner, rank = expand(np.zeros_like(count), count)
+    misplaced = np.searchsorted(words, commas) != starts_of(word_count)[owner] + 2 * rank + 1
+    too_large = ~(np.abs(values) <= LARGEST_COORDINATE)
+    faulty = (word_count != 2 * count) | holds(commas[misplaced]) | holds(words[too_large])
+
+    def error_of(k: int) -> InputError:
+        item = int(np.flatnonzero(faulty)[k])
+        fault = (
+            "this table or cell has no Coords with points."
+            if texts[item] is None
+            else "the points of this table or cell must be pairs x,y with blanks between them, and"
+            " no larger than 1e9."
         )
-        raise InputError("ctdar:coords", message)
-    return values.reshape(-1, 2), np.diff(count, prepend=0)
+        return InputError("ctdar:coords", f"{place_of(item)}: {fault}")
+
+    notes.refuse_each(faulty.sum(), error_of)
+    decimal = np.flatnonzero((text == ord(".")) | (text > ord("9")))
+    loose = holds(decimal) | holds(commas[~(in_word[commas - 1] & in_word[commas + 1])])
+    for code, found in (("loose-points", loose & ~faulty), ("few-points", (count < 3) & ~faulty)):
+        notes.add(code, found.sum(), place=place_of(int(found.argmax())))
+    return values[np.repeat(~faulty, word_count)].reshape(-1, 2), count * ~faulty
 
 
-def _spans(indices: list[str | None], place_of: Callable[[int], str]) -> Ints:
-    values = to_numbers(indices)
-    for faulty in np.flatnonzero((values != np.floor(values)) | (np.abs(values) > LARGEST_INDEX)):
+def _spans(indices: list[str | None], place_of: Callable[[int], str], notes: Notes) -> Ints:
+    values = to_numbers(indices).reshape(-1, 4)
+    unusable = (values != np.floor(values)) | (np.abs(values) > LARGEST_INDEX)
+    faulty = np.flatnonzero(unusable.any(axis=1))
+
+    def error_of(k: int) -> InputError:
         message = (
-            f"{place_of(int(faulty) // 4)}: a cell needs start-row and start-col. These, end-row"
-            " and end-col must be whole numbers no larger than 1e15."
+            f"{place_of(faulty[k])}: a cell needs start-row and start-col. These, end-row and"
+            " end-col must be whole numbers no larger than 1e15."
         )
-        raise InputError("ctdar:index", message)
-    return values.astype(np.int64).reshape(-1, 4)
+        return InputError("ctdar:index", message)
+
+    notes.refuse_each(faulty.size, error_of)
+    values[faulty] = NO_SPAN
+    return values.astype(np.int64)

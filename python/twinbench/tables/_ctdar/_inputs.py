@@ -10,71 +10,100 @@ from typing import Any
 import numpy as np
 
 from twinbench._errors import InputError
-from twinbench._groups import Bools, Ints
+from twinbench._files import is_folder
+from twinbench._groups import Ints
 from twinbench._notes import Notes
+from twinbench._options import Options
 from twinbench.tables._ctdar._documents import read_documents
 from twinbench.tables._ctdar._layout import Layout
 from twinbench.tables._ctdar._memory import page_names, read_memory
-from twinbench.tables._folders import list_files
+from twinbench.tables._folders import list_files, without_ending
 from twinbench.tables._xml import read_xml_bytes
 
 
 @dataclass(frozen=True)
+class Truth:
+    """The names of the pages, in the byte order of their file names, and their layout."""
+
+    pages: list[str]
+    layout: Layout
+
+
+@dataclass(frozen=True)
 class Results:
-    """The results' layout and, for each of its pages, the true page that it answers."""
+    """The results' layout, the true page that each of its pages answers, and the malformed."""
 
     layout: Layout
     page: Ints
-    unreadable: Bools
+    malformed: dict[int, InputError]
 
 
-def read_truth(gt: Any, with_cells: bool, notes: Notes) -> tuple[list[str], Layout]:
-    """Return the names of the pages, in the byte order of their file names, and their layout."""
+def reads_cells(options: Options) -> bool:
+    """Tell whether the track, which must be given, has cells."""
+    if options["track"] is None:
+        message = "Give the option track: A (find the tables), B1 or B2 (their structure)."
+        raise InputError("ctdar:track", message)
+    return bool(options["track"] != "A")
+
+
+def read_truth(gt: Any, options: Options, notes: Notes) -> Truth:
+    """Read a folder, or pages in memory; pass on what this function has returned."""
+    with_cells = reads_cells(options)
+    if isinstance(gt, Truth):
+        return gt
     if not isinstance(gt, str | os.PathLike):
         names = sorted(page_names(gt), key=lambda name: f"{name}.xml")
         if not names:
             raise InputError("ctdar:noTruth", "The ground truth has no page.")
-        return names, read_memory(gt, names, with_cells)
+        return Truth(names, read_memory(gt, names, with_cells, notes))
     files = list_files(gt, ".xml")
     if not files:
         message = f"{gt} has no .xml file at its top level. Give one track's folder of pages."
         raise InputError("ctdar:noTruth", message)
     by_name: dict[str, Path] = {}
     for file in files:
-        if by_name.setdefault(file.stem, file) != file:
-            raise _two_files(str(by_name[file.stem]), str(file), file.stem)
+        name = without_ending(file.name, ".xml")
+        if by_name.setdefault(name, file) != file:
+            raise _two_files(str(by_name[name]), str(file), name)
         notes.add("other-names", file.suffix != ".xml", name=file.name)
-    contents = map(read_xml_bytes, files)
-    return list(by_name), read_documents(list(map(str, files)), contents, with_cells, False, notes)[
-        0
-    ]
+    # The order must not depend on how the ending is spelt.
+    names = sorted(by_name, key=lambda name: f"{name}.xml")
+    sources = [str(by_name[name]) for name in names]
+    layout, _ = read_documents(
+        sources, lambda page: read_xml_bytes(sources[page], notes), with_cells, False, notes
+    )
+    return Truth(names, layout)
 
 
-def read_results(pred: Any, pages: list[str], with_cells: bool, notes: Notes) -> Results:
-    """Read the results that answer one of `pages`; the others are not opened."""
+def read_results(pred: Any, pages: list[str] | None, with_cells: bool, notes: Notes) -> Results:
+    """Read the results that answer one of `pages`, or all if that is None; open no other."""
     if not isinstance(pred, str | os.PathLike):
         keys = sorted(page_names(pred))
-        chosen = _choose([f"{key}.xml" for key in keys], keys, pages, "The prediction", notes)
-        layout = read_memory(pred, [keys[k] for k in chosen.values()], with_cells)
-        return Results(layout, np.array(list(chosen)), np.zeros(len(chosen), bool))
+        names = [f"{key}.xml" for key in keys]
+        chosen = _choose(names, keys, pages or keys, "The prediction", notes)
+        layout = read_memory(pred, [keys[k] for k in chosen.values()], with_cells, notes)
+        return Results(layout, np.array(list(chosen)), {})
 
     names, sources, stored = _result_files(pred, notes)
+    pages = pages or sorted({name.partition(".")[0] for name in names})
     chosen = _choose(names, sources, pages, str(pred), notes)
     for page, k in chosen.items():
         usual = names[k].endswith(".xml") and "." not in pages[page]
         notes.add("other-names", not usual, name=names[k])
     picked = list(chosen.values())
-    contents = (stored[k] if stored else read_xml_bytes(sources[k]) for k in picked)
-    layout, faults = read_documents([sources[k] for k in picked], contents, with_cells, True, notes)
-    if faults:
-        # The reason is left out, since each language's parser words it differently.
-        notes.add("unreadable-results", len(faults), file=layout.sources[min(faults)])
-    return Results(layout, np.array(list(chosen)), np.isin(np.arange(len(chosen)), list(faults)))
+
+    def content_of(page: int) -> bytes:
+        return stored[picked[page]] if stored else read_xml_bytes(sources[picked[page]], notes)
+
+    layout, malformed = read_documents(
+        [sources[k] for k in picked], content_of, with_cells, True, notes
+    )
+    return Results(layout, np.array(list(chosen)), malformed)
 
 
 def _result_files(pred: Any, notes: Notes) -> tuple[list[str], list[str], list[bytes]]:
     """Return each file's name and where it is, with the contents if they are in an archive."""
-    if Path(pred).is_dir():
+    if is_folder(pred):
         files = list_files(pred, ".xml", depth=None)
         return [file.name for file in files], list(map(str, files)), []
 
@@ -93,20 +122,24 @@ def _choose(
     names: list[str], sources: list[str], pages: list[str], pred: str, notes: Notes
 ) -> dict[int, int]:
     """Return the file that answers each answered page, by page."""
+    if not names:
+        raise InputError("ctdar:noMatch", f"{pred} has no result. Give an .xml file for each page.")
     place = {page: k for k, page in enumerate(pages)}
-    answers = [place.get(name[:-4], place.get(name.partition(".")[0])) for name in names]
+    answers = [
+        place.get(without_ending(name, ".xml"), place.get(name.partition(".")[0])) for name in names
+    ]
     usual = {page for page, name in zip(answers, names, strict=True) if name.endswith(".xml")}
     chosen: dict[int, int] = {}
     for k, (name, page) in enumerate(zip(names, answers, strict=True)):
         if page is None:
             notes.add("unknown-pages", 1, name=name)
         elif (name.endswith(".xml") or page not in usual) and chosen.setdefault(page, k) != k:
-            raise _two_files(sources[chosen[page]], sources[k], pages[page])
+            notes.refuse(_two_files(sources[chosen[page]], sources[k], pages[page]))
     if not chosen:
-        found = f"its first is {names[0]}" if names else "it has no .xml file"
         message = (
-            f"{pred} has no result for any page of the ground truth: {found}, and the first page"
-            f" is {pages[0]}.xml. A result is named after its page, up to the first dot."
+            f"{pred} has no result for any page of the ground truth: its first is {names[0]}, and"
+            f" the first page is {pages[0]}.xml. A result is named after its page, up to the first"
+            " dot."
         )
         raise InputError("ctdar:noMatch", message)
     return dict(sorted(chosen.items()))

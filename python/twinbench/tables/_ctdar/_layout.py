@@ -3,15 +3,20 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
 from twinbench._errors import InputError
 from twinbench._groups import Bools, Floats, Ints
+from twinbench._notes import Notes
 from twinbench.tables._polygons import Outlines
 
 Shapes = tuple[Floats, Ints]
 """Points that lie end to end, and how many each outline has."""
+
+NO_SPAN = (0, 0, -1, -1)
+"""Occupies nothing: what a check goes on with in place of a faulty span."""
 
 
 @dataclass(frozen=True)
@@ -34,24 +39,31 @@ class Layout:
         cell_table: Ints,
         cells: Shapes,
         spans: Ints,
+        notes: Notes,
     ) -> Layout:
         """Join the columns; refuse an index that the published tool cannot place."""
         layout = cls(
             sources,
             table_page,
-            Outlines(*tables, lambda table: sources[table_page[table]]),
+            Outlines(*tables, partial(_source, sources, table_page)),
             cell_table,
-            Outlines(*cells, lambda cell: sources[table_page[cell_table[cell]]]),
+            Outlines(*cells, partial(_source, sources, table_page[cell_table])),
             spans,
         )
-        if (negative := np.flatnonzero(layout.has_negative_index())).size:
-            for cell in negative[(spans[:, :2] + layout.grid_sizes() < 0)[negative].any(axis=1)]:
-                message = (
-                    f"{layout.cells.source_of(cell)}: the cell at row {spans[cell, 0]}, column"
-                    f" {spans[cell, 1]} lies before the table even when counted back from its end."
-                    " Number rows and columns from 0."
-                )
-                raise InputError("ctdar:index", message)
+
+        def error_of(k: int) -> InputError:
+            row, col = spans[faulty[k], :2]
+            message = (
+                f"{layout.cells.source_of(faulty[k])}: the cell at row {row}, column {col} lies"
+                " before the table even when counted back from its end. Number rows and columns"
+                " from 0."
+            )
+            return InputError("ctdar:index", message)
+
+        if (negative := layout.has_negative_index()).any():
+            faulty = np.flatnonzero(negative & (spans[:, :2] + layout.grid_sizes() < 0).any(axis=1))
+            notes.refuse_each(faulty.size, error_of)
+            spans[faulty] = NO_SPAN
         return layout
 
     def has_negative_index(self) -> Bools:
@@ -64,3 +76,7 @@ class Layout:
         sizes = np.ones((self.table_page.size, 2), np.int64)
         np.maximum.at(sizes, self.cell_table, np.maximum(self.spans[:, :2], self.spans[:, 2:]) + 1)
         return sizes[self.cell_table]
+
+
+def _source(sources: list[str], page: Ints, item: int) -> str:
+    return sources[int(page[item])]

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from twinbench._errors import InputError
 from twinbench._groups import Floats
+from twinbench._notes import Notes
 from twinbench.tables._ctdar._layout import Layout, Shapes
 from twinbench.tables._polygons import LARGEST_COORDINATE
 from twinbench.tables._spans import LARGEST_INDEX
@@ -23,36 +24,52 @@ def page_names(pages: Any) -> list[str]:
     return list(pages)
 
 
-def read_memory(pages: Mapping[str, Any], names: list[str], with_cells: bool) -> Layout:
+def read_memory(
+    pages: Mapping[str, Any], names: list[str], with_cells: bool, notes: Notes
+) -> Layout:
     """Return the layout of the named pages, in that order."""
-    sources = [f"Page {name}" for name in names]
-    tables, cells, spans, table_counts, cell_counts = [], [], [np.zeros((0, 4))], [], []
+    sources, read = [f"Page {name}" for name in names], []
     for name, source in zip(names, sources, strict=True):
-        given = [pages[name]] if isinstance(pages[name], Mapping) else pages[name]
-        if not (isinstance(given, list | tuple) and all(isinstance(t, Mapping) for t in given)):
-            tables.append(_shapes(given, source))
-            table_counts.append(tables[-1][1].size)
-            cell_counts += [0] * table_counts[-1]
-            continue
-        table_counts.append(len(given))
-        for table in given:
-            if "outline" not in table or not table.keys() <= {"outline", "cells", "spans"}:
-                message = f"{source}: a table has an outline, and may have cells and spans."
-                raise InputError("ctdar:pages", message)
-            tables.append(_outline(table["outline"], source))
-            cells.append(_shapes(table.get("cells") if with_cells else None, source))
-            cell_counts.append(cells[-1][1].size)
-            spans.append(
-                _spans(table.get("spans") if with_cells else None, cell_counts[-1], source)
-            )
+        try:
+            read.append(_page(pages[name], with_cells, source))
+        except InputError as error:
+            notes.refuse(error)
+            read.append(_page([], with_cells, source))
+    cell_counts = np.array([count for page in read for count in page.cell_counts], np.int64)
     return Layout.of(
         sources,
-        np.repeat(np.arange(len(names)), np.array(table_counts, np.int64)),
-        _joined(tables),
-        np.repeat(np.arange(len(cell_counts)), np.array(cell_counts, np.int64)),
-        _joined(cells),
-        np.vstack(spans).astype(np.int64),
+        np.repeat(np.arange(len(names)), np.array([len(p.cell_counts) for p in read], np.int64)),
+        _joined([shapes for page in read for shapes in page.tables]),
+        np.repeat(np.arange(cell_counts.size), cell_counts),
+        _joined([shapes for page in read for shapes in page.cells]),
+        np.vstack([np.zeros((0, 4)), *(s for page in read for s in page.spans)]).astype(np.int64),
+        notes,
     )
+
+
+class _Page(NamedTuple):
+    tables: list[Shapes]
+    cells: list[Shapes]
+    spans: list[Floats]
+    cell_counts: list[int]
+
+
+def _page(given: Any, with_cells: bool, source: str) -> _Page:
+    given = [given] if isinstance(given, Mapping) else given
+    if not (isinstance(given, list | tuple) and all(isinstance(t, Mapping) for t in given)):
+        tables = _shapes(given, source)
+        return _Page([tables], [], [], [0] * tables[1].size)
+    page = _Page([], [], [], [])
+    for table in given:
+        if "outline" not in table or not table.keys() <= {"outline", "cells", "spans"}:
+            message = f"{source}: a table has an outline, and may have cells and spans."
+            raise InputError("ctdar:pages", message)
+        cells, spans = (table.get(key) if with_cells else None for key in ("cells", "spans"))
+        page.tables.append(_outline(table["outline"], source))
+        page.cells.append(_shapes(cells, source))
+        page.cell_counts.append(page.cells[-1][1].size)
+        page.spans.append(_spans(spans, page.cell_counts[-1], source))
+    return page
 
 
 def _shapes(given: Any, source: str) -> Shapes:

@@ -46,16 +46,14 @@ def score(data: Data, options: Options, quirks: Quirks, notes: Notes) -> PageCou
     """Match tables and, on tracks B1 and B2, compare the relations of their cells."""
     truth, found, size = data.truth, data.results.layout, len(data.pages)
     found_page = data.results.page[found.table_page]
-    for outlines in (truth.tables, truth.cells, found.tables, found.cells):
-        lost = np.flatnonzero(outlines.area(True) < outlines.area(False) * (1 - 1e-9))
-        notes.add("self-crossing-lobe", lost.size)
+    note_layout(truth, notes)
+    note_layout(found, notes)
     count = _count_tables if options["track"] == "A" else _count_relations
     true_tables, found_tables, hit_tables = count(truth, found, found_page, quirks, notes)
     n_gt = np.bincount(truth.table_page[true_tables], minlength=size)
 
-    missing = ~np.isin(np.arange(size), data.results.page)
-    unreadable = np.isin(np.arange(size), data.results.page[data.results.unreadable])
-    notes.add("missing-files-halved", missing.sum(), total=size, page=data.pages[missing.argmax()])
+    missing = missing_pages(data.pages, data.results, notes)
+    unreadable = np.isin(np.arange(size), data.results.page[list(data.results.malformed)])
     notes.add("unreadable-counts-tables", unreadable.sum() * (options["track"] != "A"))
     if "missing-files-halved" in quirks:
         n_gt[np.flatnonzero(missing)[::2]] = 0
@@ -64,6 +62,21 @@ def score(data: Data, options: Options, quirks: Quirks, notes: Notes) -> PageCou
     n_pred = np.bincount(found_page[found_tables], minlength=size)
     correct = [np.bincount(found_page[tables], minlength=size) for tables in hit_tables]
     return PageCounts(data.pages, missing, unreadable, n_gt, n_pred, np.column_stack(correct))
+
+
+def note_layout(layout: Layout, notes: Notes) -> None:
+    """Note the outlines and cells that the protocols read differently."""
+    for outlines in (layout.tables, layout.cells):
+        lost = outlines.area(True) < outlines.area(False) * (1 - 1e-9)
+        notes.add("self-crossing-lobe", lost.sum())
+    notes.add("negative-index-wraps", layout.has_negative_index().sum())
+
+
+def missing_pages(pages: list[str], results: Results, notes: Notes) -> Bools:
+    """Mark and note the pages that have no result."""
+    missing = ~np.isin(np.arange(len(pages)), results.page)
+    notes.add("missing-files-halved", missing.sum(), total=len(pages), page=pages[missing.argmax()])
+    return missing
 
 
 def _count_tables(
@@ -90,8 +103,6 @@ def _count_relations(
     pairs = close_pairs(truth.cells, group, found.cells, found.cell_table, min(THRESHOLDS), lobe)
     mapped = map_cells(pairs, truth, found, THRESHOLDS, quirks, notes)
 
-    for layout in (truth, found):
-        notes.add("negative-index-wraps", layout.has_negative_index().sum())
     true, given = (find_relations(one, "negative-index-wraps" in quirks) for one in (truth, found))
     given_table = found.cell_table[given.first]
     hits = [given_table[_confirmed(given, true, cells, len(found.spans))] for cells in mapped.T]

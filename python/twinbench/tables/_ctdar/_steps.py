@@ -6,30 +6,61 @@ from typing import Any
 
 import numpy as np
 
-from twinbench._errors import InputError
 from twinbench._evaluate import Quirks
 from twinbench._notes import Notes
 from twinbench._options import Options
 from twinbench._report import Table, Tables
-from twinbench.tables._ctdar._inputs import read_results, read_truth
-from twinbench.tables._ctdar._score import THRESHOLDS, Data, PageCounts, score
+from twinbench.tables._ctdar._inputs import read_results, read_truth, reads_cells
+from twinbench.tables._ctdar._layout import Layout
+from twinbench.tables._ctdar._mixups import note_mixups
+from twinbench.tables._ctdar._relations import find_relations
+from twinbench.tables._ctdar._score import (
+    THRESHOLDS,
+    Data,
+    PageCounts,
+    missing_pages,
+    note_layout,
+    score,
+)
 
-__all__ = ["fingerprint", "read", "reduce", "report", "score"]
+__all__ = ["check", "fingerprint", "read", "read_truth", "reduce", "report", "score"]
 
 
 def read(pred: Any, gt: Any, options: Options, notes: Notes) -> tuple[Data, Options]:
     """Read the ground truth, then the results for its pages. Track A reads no cells."""
-    if options["track"] is None:
-        message = "Give the option track: A (find the tables), B1 or B2 (their structure)."
-        raise InputError("ctdar:track", message)
-    with_cells = options["track"] != "A"
-    pages, truth = read_truth(gt, with_cells, notes)
-    results = read_results(pred, pages, with_cells, notes)
-    for side, layout in (("ground truth", truth), ("prediction", results.layout)):
-        notes.add("no-tables", not layout.table_page.size, side=side)
-        if with_cells and layout.table_page.size:
-            notes.add("no-cells", not layout.cell_table.size, side=side)
-    return Data(pages, truth, results), options
+    truth, with_cells = read_truth(gt, options, notes), reads_cells(options)
+    results = read_results(pred, truth.pages, with_cells, notes)
+    if results.malformed:
+        # The reason is left out, since each language's parser words it differently.
+        first = results.layout.sources[min(results.malformed)]
+        notes.add("unreadable-results", len(results.malformed), file=first)
+    _note_emptiness(truth.layout, "ground truth", with_cells, notes)
+    _note_emptiness(results.layout, "prediction", with_cells, notes)
+    note_mixups(results, truth, notes)
+    return Data(truth.pages, truth.layout, results), options
+
+
+def check(pred: Any, gt: Any, options: Options, notes: Notes) -> tuple[int, int | None]:
+    """Return how many pages have a well-formed result, and how many pages there are."""
+    with_cells = reads_cells(options)
+    truth = None if gt is None else read_truth(gt, options, notes.for_truth())
+    results = read_results(pred, truth.pages if truth else None, with_cells, notes)
+    for error in results.malformed.values():
+        notes.refuse(error)
+    if truth:
+        missing_pages(truth.pages, results, notes)
+    _note_emptiness(results.layout, "prediction", with_cells, notes)
+    note_mixups(results, truth, notes)
+    note_layout(results.layout, notes)
+    # Only laying the cells out shows whether their spans are within the limits.
+    find_relations(results.layout, wrap=True)
+    return results.page.size - len(results.malformed), len(truth.pages) if truth else None
+
+
+def _note_emptiness(layout: Layout, side: str, with_cells: bool, notes: Notes) -> None:
+    notes.add("no-tables", not layout.table_page.size, side=side)
+    if with_cells and layout.table_page.size:
+        notes.add("no-cells", not layout.cell_table.size, side=side)
 
 
 def fingerprint(data: Data) -> list[Any]:

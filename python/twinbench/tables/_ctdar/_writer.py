@@ -12,6 +12,7 @@ import numpy as np
 
 from twinbench._errors import InputError
 from twinbench._files import PathLike, write_whole
+from twinbench._notes import Notes
 from twinbench.tables._ctdar._memory import page_names, read_memory
 from twinbench.tables._polygons import Outlines
 
@@ -43,7 +44,7 @@ def write_ctdar(folder: PathLike, pages: Mapping[str, Any]) -> list[Path]:
         if re.search(r"^$|^\.|[/\\:\x00-\x1f]", name):
             message = f"{name!r} cannot name a result file. Give the page's name, with no folder."
             raise InputError("ctdar:pages", message)
-    layout = read_memory(pages, names, with_cells=True)
+    layout = read_memory(pages, names, with_cells=True, notes=Notes())
 
     tables = [[f'  <table>\n    <Coords points="{text}"/>\n'] for text in _points(layout.tables)]
     cells = zip(layout.cell_table, layout.spans.tolist(), _points(layout.cells), strict=True)

@@ -1,8 +1,8 @@
 function check_size(path, bytes, members)
     %CHECK_SIZE Refuse an archive of too many bytes or members.
 
-    most_bytes = twinbench.tables.internal.table_limit('archive_bytes');
-    most_members = twinbench.tables.internal.table_limit('archive_members');
+    most_bytes = twinbench.internal.limit('archive_bytes', 'ctdar');
+    most_members = twinbench.internal.limit('archive_members', 'ctdar');
     if bytes > most_bytes || members > most_members
         error('twinbench:archive:size', ...
               ['%s holds over %d MiB or %d files, the limit for an archive. Unpack it, and ', ...
