@@ -7,6 +7,8 @@ classdef nlvd_dataset < handle
     %   folder that holds annotations/, images/ and results/. By default it is TWINBENCH_ROOT, else
     %   the current folder if it has annotations/, else the checkout.
     %
+    %   After `twinbench nlvd pack` it reads from the store only what is asked for.
+    %
     %   See also nlvd_test, nlvd_evaluation, demo.
 
     properties (SetAccess = private)
@@ -14,12 +16,12 @@ classdef nlvd_dataset < handle
         subset_name   % 'train', 'val' or 'test'.
         toolbox_path  % The root.
         split_ids     % The image ids of this subset, a column.
-        im2rid        % Region ids, in fields x<image id>.
-        rid2r         % Region records as stored (0-based), in fields x<region id>.
-        tid2p         % Phrases, in fields x<text id>.
     end
 
     properties (Dependent, SetAccess = private)
+        im2rid  % Region ids, in fields x<image id>.
+        rid2r   % Region records as stored (0-based), in fields x<region id>.
+        tid2p   % Phrases, in fields x<text id>.
         level1  % Level-1 text ids in fields x<image id>, read on first use; [] outside test.
         level2  % The same for level 2.
     end
@@ -27,33 +29,50 @@ classdef nlvd_dataset < handle
     properties (Access = private)
         data_dir
         known_images
-        loaded_levels = {[], []}
+        store
+        maps = struct()
     end
 
     methods
 
         function self = nlvd_dataset(varargin)
-            %NLVD_DATASET Read the subset's regions. An omitted or [] argument takes its default.
+            %NLVD_DATASET Open the subset. An omitted or [] argument takes its default.
             [self.dataset_name, subset, root] = dataset_arguments(varargin);
             self.subset_name = subset;
             self.toolbox_path = twinbench.nlvd.internal.toolbox_root(root);
             self.data_dir = twinbench.nlvd.internal.annotation_folder(self.toolbox_path, ...
                                                                       self.dataset_name);
-            content = twinbench.nlvd.internal.load_regions(self.data_dir, subset);
-            self.im2rid = content.im2rid;
-            self.rid2r = content.rid2r;
-            self.tid2p = content.tid2p;
-
-            % The .mat download has no splits.
-            annotated = twinbench.nlvd.internal.ids_of(content.im2rid);
-            self.split_ids = annotated;
-            if ~isempty(twinbench.internal.find_file(self.data_dir, 'subset_splits.json'))
-                splits = twinbench.nlvd.internal.load_splits(self.data_dir);
-                if isfield(splits, subset)
-                    self.split_ids = reshape(splits.(subset), [], 1);
+            self.store = twinbench.nlvd.internal.open_store(self.data_dir, subset);
+            if isempty(self.store)
+                content = twinbench.nlvd.internal.load_regions(self.data_dir, subset);
+                self.maps = struct('im2rid', content.im2rid, 'rid2r', content.rid2r, ...
+                                   'tid2p', content.tid2p);
+                annotated = twinbench.nlvd.internal.ids_of(content.im2rid);
+                splits = struct();  % The .mat download has none.
+                if ~isempty(twinbench.internal.find_file(self.data_dir, 'subset_splits.json'))
+                    splits = twinbench.nlvd.internal.load_splits(self.data_dir);
                 end
+            else
+                annotated = self.store.images();
+                splits = self.store.splits();
+            end
+            self.split_ids = annotated;
+            if isfield(splits, subset)
+                self.split_ids = reshape(splits.(subset), [], 1);
             end
             self.known_images = unique([self.split_ids; annotated]);
+        end
+
+        function content = get.im2rid(self)
+            content = self.whole_map('im2rid');
+        end
+
+        function content = get.rid2r(self)
+            content = self.whole_map('rid2r');
+        end
+
+        function content = get.tid2p(self)
+            content = self.whole_map('tid2p');
         end
 
         function queries = get.level1(self)
@@ -95,7 +114,11 @@ classdef nlvd_dataset < handle
             if isempty(ids)
                 return
             end
-            [phrases, found] = twinbench.nlvd.internal.look_up(self.tid2p, ids);
+            if isempty(self.store)
+                [phrases, found] = twinbench.nlvd.internal.look_up(self.maps.tid2p, ids);
+            else
+                [phrases, found] = self.store.phrases(ids);
+            end
             if ~all(found)
                 error('twinbench:nlvd:unknownText', 'Text id %d is not in the %s subset.', ...
                       ids(find(~found, 1)), self.subset_name);
@@ -114,6 +137,8 @@ classdef nlvd_dataset < handle
             image = self.known_image(image_id);
             if level == 0
                 text_ids = cellfun(@(region) region.phrase_id, self.regions_of(image));
+            elseif self.is_stored(level)
+                text_ids = self.store.id_list(sprintf('level%d', level), image);
             else
                 lists = twinbench.nlvd.internal.look_up(self.queries_of(level), image);
                 text_ids = lists{1};
@@ -150,7 +175,7 @@ classdef nlvd_dataset < handle
                 error('twinbench:nlvd:level', 'The level must be 0, 1 or 2; got %s.', ...
                       twinbench.internal.describe(level_id));
             end
-            if level > 0 && ~isstruct(self.queries_of(level))
+            if level > 0 && ~self.is_stored(level) && ~isstruct(self.queries_of(level))
                 error('twinbench:nlvd:testOnly', ...
                       'Level %d exists for the test subset only, not for %s.', ...
                       level, self.subset_name);
@@ -173,17 +198,36 @@ classdef nlvd_dataset < handle
 
     methods (Access = private)
 
+        function content = whole_map(self, name)
+            if ~isfield(self.maps, name)
+                content = self.store.map(name);
+                self.maps.(name) = content;
+            end
+            content = self.maps.(name);
+        end
+
+        function answer = is_stored(self, level)
+            answer = ~isempty(self.store) && self.store.has(sprintf('level%d', level));
+        end
+
         function queries = queries_of(self, level)
-            queries = self.loaded_levels{level};
-            if ~isstruct(queries) && strcmp(self.subset_name, 'test')
+            queries = [];
+            name = sprintf('level%d', level);
+            if isfield(self.maps, name) || self.is_stored(level)
+                queries = self.whole_map(name);
+            elseif strcmp(self.subset_name, 'test')
                 queries = twinbench.nlvd.internal.load_queries(self.data_dir, level);
-                self.loaded_levels{level} = queries;
+                self.maps.(name) = queries;
             end
         end
 
         function records = regions_of(self, image)
-            lists = twinbench.nlvd.internal.look_up(self.im2rid, image);
-            [records, found] = twinbench.nlvd.internal.look_up(self.rid2r, lists{1});
+            if ~isempty(self.store)
+                records = self.store.regions(image);
+                return
+            end
+            lists = twinbench.nlvd.internal.look_up(self.maps.im2rid, image);
+            [records, found] = twinbench.nlvd.internal.look_up(self.maps.rid2r, lists{1});
             records = records(found);
         end
 

@@ -45,3 +45,27 @@ def import_(
     print(imported.folder, flush=True)
     notes = (f"note: {note}" for note in [*imported.notes, NOT_COMPARABLE])
     print(*imported.summary, *notes, sep="\n", file=sys.stderr)
+
+
+@app.command()
+def pack(
+    folder: Annotated[
+        str,
+        typer.Argument(
+            metavar="[FOLDER]", help="An annotation folder, or its name in ROOT/annotations."
+        ),
+    ] = "vg_v1",
+    root: Root = None,
+) -> None:
+    """Write an HDF5 store of each subset, which opens at once.
+
+    The stores go beside the annotation files, and Python and MATLAB then use them unasked. Pack
+    again after changing those files.
+    """
+    from twinbench._files import is_folder
+    from twinbench.nlvd._pack import pack as pack_folder
+    from twinbench.nlvd._toolbox import annotation_folder
+
+    is_path = Path(folder).is_absolute() or (root is None and is_folder(folder))
+    stores = pack_folder(Path(folder) if is_path else annotation_folder(root, folder))
+    print(*stores, sep="\n")

@@ -13,8 +13,8 @@ from twinbench.nlvd._mat import read_queries, read_regions
 from twinbench.nlvd._toolbox import HOW_TO_GET_DATA, MissingDataError
 
 SPLITS_FILE = "subset_splits.json"
-_UNSPLIT_FILE = "region_description.json"
-_MAPS = ("im2rid", "rid2r", "tid2p")
+UNSPLIT_FILE = "region_description.json"
+MAPS = ("im2rid", "rid2r", "tid2p")
 
 
 def load_regions(folder: Path, subset: str, notes: Notes | None = None) -> dict[str, Any]:
@@ -22,16 +22,14 @@ def load_regions(folder: Path, subset: str, notes: Notes | None = None) -> dict[
 
     Regions are 0-based records with ``x``, ``y``, ``width``, ``height`` and ``phrase_id``.
     """
-    name = f"{subset}_region_description"
-    as_json, as_mat = find_file(folder, f"{name}.json"), find_file(folder, f"{name}.mat")
-    unsplit = find_file(folder, _UNSPLIT_FILE)
-    if as_json:
-        return _checked_regions(read_json(as_json, notes), as_json)
-    if unsplit and (find_file(folder, SPLITS_FILE) or not as_mat):
-        return _split_off(folder, unsplit, subset, notes)
-    if as_mat:
-        return _checked_regions(read_regions(as_mat, subset), as_mat)
-    raise _missing(folder, f"{name}.json, {_UNSPLIT_FILE} or {name}.mat")
+    path = _region_file(folder, subset)
+    if path is None:
+        name = f"{subset}_region_description"
+        raise _missing(folder, f"{name}.json, {UNSPLIT_FILE} or {name}.mat")
+    if path.name.lower().startswith(UNSPLIT_FILE):
+        return _split_off(folder, path, subset, notes)
+    is_mat = ".mat" in path.name.lower().removeprefix(subset.lower())
+    return _checked_regions(read_regions(path, subset) if is_mat else read_json(path, notes), path)
 
 
 def load_queries(folder: Path, level: int, notes: Notes | None = None) -> dict[str, list[int]]:
@@ -51,8 +49,23 @@ def load_splits(folder: Path) -> dict[str, list[int]]:
     return _id_lists(read_json(path), path, "each subset to a list of image ids")
 
 
+def source_files(folder: Path, subset: str) -> dict[str, Path]:
+    """Return the files that the loaders would read for a subset, by role."""
+    files = {"regions": _region_file(folder, subset), "splits": find_file(folder, SPLITS_FILE)}
+    if subset == "test":
+        files |= {f"level{level}": _level_file(folder, level) for level in (1, 2)}
+    return {role: path for role, path in files.items() if path}
+
+
+def _region_file(folder: Path, subset: str) -> Path | None:
+    name = f"{subset}_region_description"
+    as_json, as_mat = find_file(folder, f"{name}.json"), find_file(folder, f"{name}.mat")
+    unsplit = find_file(folder, UNSPLIT_FILE)
+    return as_json or (unsplit or as_mat if find_file(folder, SPLITS_FILE) else as_mat or unsplit)
+
+
 def _checked_regions(content: Any, path: Path) -> dict[str, Any]:
-    if not isinstance(content, dict) or not all(isinstance(content.get(m), dict) for m in _MAPS):
+    if not isinstance(content, dict) or not all(isinstance(content.get(m), dict) for m in MAPS):
         raise InputError(
             "nlvd:annotationLayout",
             f"{path} must be an object that holds the objects im2rid, rid2r and tid2p.",

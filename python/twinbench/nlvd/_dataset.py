@@ -6,14 +6,17 @@ import copy
 from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from twinbench._errors import InputError
 from twinbench._files import PathLike, find_file, is_file
-from twinbench.nlvd._annotations import SPLITS_FILE, load_queries, load_regions, load_splits
+from twinbench.nlvd._annotations import MAPS, SPLITS_FILE, load_queries, load_regions, load_splits
 from twinbench.nlvd._ids import Id, UnknownIdError, as_id, as_list
+from twinbench.nlvd._store import Store, open_store
 from twinbench.nlvd._toolbox import annotation_folder, result_folder, toolbox_root
 from twinbench.nlvd._writer import NLVDTest
+
+_Value = TypeVar("_Value")
 
 
 class OutsideTestError(InputError, AttributeError):
@@ -22,6 +25,9 @@ class OutsideTestError(InputError, AttributeError):
 
 class NLVDDataset:
     """The regions, phrases and test queries of one subset. Coordinates are 0-based pixels.
+
+    After ``twinbench nlvd pack`` it reads from the store only what is asked for. A pickle holds
+    the folder's name and the attributes that you assigned, not the annotations.
 
     Args:
         dataset_name: A folder in ``<root>/annotations``.
@@ -33,12 +39,6 @@ class NLVDDataset:
         root_dir: The toolbox folder.
         data_dir: ``<root>/annotations/<dataset_name>``.
         image_dir: ``<root>/images``.
-        raw_data: The whole content of the region file.
-        im2rid: Region ids by image id. This and the other maps have string keys.
-        rid2r: Region records by region id.
-        tid2p: Phrases by text id.
-        raw_split: Image ids by subset.
-        image_ids: The image ids of this subset.
 
     Raises:
         FileNotFoundError: There are no such annotations; the message says where it looked.
@@ -59,17 +59,61 @@ class NLVDDataset:
         self.data_dir = str(folder)
         self.image_dir = str(toolbox / "images")
 
-        self.raw_data = load_regions(folder, subset_name)
-        self.im2rid: dict[str, list[int]] = self.raw_data["im2rid"]
-        self.rid2r: dict[str, dict[str, Any]] = self.raw_data["rid2r"]
-        self.tid2p: dict[str, str] = self.raw_data["tid2p"]
+        self._as_read: dict[str, object] = {}
+        self._known_images  # noqa: B018 - reports bad annotations now, not at first use
 
-        # The .mat download has no splits.
-        self.raw_split = load_splits(folder) if find_file(folder, SPLITS_FILE) else {}
-        if subset_name not in self.raw_split:
-            self.raw_split[subset_name] = [int(key) for key in self.im2rid]
-        self.image_ids = self.raw_split[subset_name]
-        self._known_images = {*map(str, self.image_ids), *self.im2rid}
+    def __getstate__(self) -> dict[str, Any]:
+        """Leave out what can be read again, so that handing a dataset to a worker is cheap."""
+        state = {
+            name: value
+            for name, value in vars(self).items()
+            if name not in self._as_read or value is not self._as_read[name]
+        }
+        if "image_ids" in self._as_read and self.image_ids != vars(self).get("_listed_images"):
+            state["image_ids"] = self.image_ids  # Shuffled or cut in place.
+        return state | {"_as_read": {}}
+
+    @cached_property
+    def raw_data(self) -> dict[str, Any]:
+        """The whole content of the region file."""
+        if self._store is None:
+            return self._read("raw_data", load_regions(Path(self.data_dir), self.subset_name))
+        maps = {name: getattr(self, name) for name in MAPS}
+        return self._read("raw_data", self._store.outline() | maps)
+
+    @cached_property
+    def im2rid(self) -> dict[str, list[int]]:
+        """Region ids by image id. This and the other maps have string keys."""
+        store = self._store
+        return self._read("im2rid", store.id_lists("im2rid") if store else self.raw_data["im2rid"])
+
+    @cached_property
+    def rid2r(self) -> dict[str, dict[str, Any]]:
+        """Region records by region id."""
+        return self._read("rid2r", self._store.rid2r() if self._store else self.raw_data["rid2r"])
+
+    @cached_property
+    def tid2p(self) -> dict[str, str]:
+        """Phrases by text id."""
+        return self._read("tid2p", self._store.tid2p() if self._store else self.raw_data["tid2p"])
+
+    @cached_property
+    def raw_split(self) -> dict[str, list[int]]:
+        """Image ids by subset."""
+        folder = Path(self.data_dir)
+        if self._store:
+            splits = self._store.splits()
+        else:  # The .mat download has no splits.
+            splits = load_splits(folder) if find_file(folder, SPLITS_FILE) else {}
+        if self.subset_name not in splits:
+            splits[self.subset_name] = self._annotated_images()
+        self._listed_images = self._read("_listed_images", list(splits[self.subset_name]))
+        return self._read("raw_split", splits)
+
+    @cached_property
+    def image_ids(self) -> list[int]:
+        """The image ids of this subset."""
+        return self._read("image_ids", self.raw_split[self.subset_name])
 
     @cached_property
     def level1(self) -> dict[str, list[int]]:
@@ -122,6 +166,8 @@ class NLVDDataset:
         key = self._image_key(image_id)
         if level == 0:
             return [region["phrase_id"] for region in self._regions(key)]
+        if store := self._store_for(f"level{level}"):
+            return store.id_list(f"level{level}", int(key))
         return list((self.level1 if level == 1 else self.level2).get(key, []))
 
     def create_test(self, test_title: str, level_id: int = 0, *, resume: bool = False) -> NLVDTest:
@@ -132,12 +178,33 @@ class NLVDDataset:
         folder = result_folder(self.root_dir, self.dataset_name, test_title)
         return NLVDTest(self, folder, level_id, resume=resume)
 
+    @cached_property
+    def _store(self) -> Store | None:
+        return self._read("_store", open_store(Path(self.data_dir), self.subset_name))
+
+    @cached_property
+    def _known_images(self) -> set[str]:
+        images = {*self._annotated_images(), *self.image_ids}
+        return self._read("_known_images", {*map(str, images)})
+
+    def _annotated_images(self) -> list[int]:
+        return self._store.images() if self._store else [*map(int, self.im2rid)]
+
+    def _read(self, name: str, value: _Value) -> _Value:
+        """Mark an attribute's value as coming from the folder."""
+        self._as_read[name] = value
+        return value
+
+    def _store_for(self, name: str) -> Store | None:
+        """Return the store, unless the map `name` has been built: it may have been edited."""
+        return None if name in vars(self) else self._store
+
     def _ready_level(self, level_id: object) -> int:
         """Return the level as an int, once its queries are known to load."""
         level = as_id(level_id)
         if level is None or level > 2:
             raise InputError("nlvd:level", f"The level must be 0, 1 or 2; got {level_id!r}.")
-        if level:
+        if level and not (self._store and self._store.has(f"level{level}")):
             getattr(self, f"level{level}")
         return level
 
@@ -145,7 +212,10 @@ class NLVDDataset:
         if self.subset_name != "test":
             message = f"Level {level} exists for the test subset only, not for {self.subset_name}."
             raise OutsideTestError("nlvd:testOnly", message)
-        return load_queries(Path(self.data_dir), level)
+        name = f"level{level}"
+        if self._store and self._store.has(name):
+            return self._read(name, self._store.id_lists(name))
+        return self._read(name, load_queries(Path(self.data_dir), level))
 
     def _image_key(self, image_id: object) -> str:
         key = str(as_id(image_id))
@@ -155,11 +225,16 @@ class NLVDDataset:
         return key
 
     def _regions(self, image_key: str) -> list[dict[str, Any]]:
+        if store := self._store_for("rid2r"):
+            image, built = int(image_key), vars(self).get("im2rid")
+            if built is None or built.get(image_key, []) == store.id_list("im2rid", image):
+                return store.regions(image)
         region_keys = map(str, self.im2rid.get(image_key, []))
         return [self.rid2r[key] for key in region_keys if key in self.rid2r]
 
     def _phrase(self, text_id: object) -> str:
-        phrase = self.tid2p.get(str(as_id(text_id)))
+        store, number = self._store_for("tid2p"), as_id(text_id)
+        phrase = store.phrase(number) if store else self.tid2p.get(str(number))
         if phrase is None:
             message = f"Text id {text_id!r} is not in the {self.subset_name} subset."
             raise UnknownIdError("nlvd:unknownText", message)

@@ -14,16 +14,20 @@ import numpy as np
 
 from twinbench._errors import InputError
 from twinbench._files import find_file
-from twinbench._groups import Floats, Ints, find_sorted, starts_of
+from twinbench._groups import Floats, Ints, find_sorted, opens_run, starts_of
 from twinbench._notes import Notes
 from twinbench._options import Options
 from twinbench.nlvd._annotations import SPLITS_FILE, load_queries, load_regions, load_splits
+from twinbench.nlvd._store import Store, open_store
 from twinbench.nlvd._toolbox import DOWNLOAD, HOW_TO_GET_DATA, MissingDataError
 
 # A query is the one number image_index * ID_LIMIT + text_id, which a MATLAB double holds exactly.
 ID_LIMIT = 2**32
 
-_REGION_FIELDS = itemgetter("phrase_id", "y", "x", "height", "width")
+_REGION_FIELDS = ("phrase_id", "y", "x", "height", "width")
+
+# A map of id lists as its keys, the length of each list, and the lists end to end.
+_FlatLists = tuple[Ints, Ints, Ints]
 
 
 @dataclass(frozen=True)
@@ -50,6 +54,7 @@ def read_truth(gt: Any, options: Options, notes: Notes) -> Truth:
     if level and subset != "test":
         message = f"Level {level} exists for the test subset only; score {subset} at level 0."
         raise InputError("nlvd:level", message)
+    content: Mapping[str, Any] | Store
     if isinstance(gt, str | os.PathLike):
         source, content = str(gt), _load_folder(Path(gt), subset, level, notes)
     elif isinstance(gt, Mapping):
@@ -58,13 +63,20 @@ def read_truth(gt: Any, options: Options, notes: Notes) -> Truth:
         message = "The ground truth must be an annotation folder, or a dict with its content."
         raise InputError("nlvd:annotations", message)
     try:
-        truth = _columns(content, level)
+        if isinstance(content, Store):
+            truth = _stored_columns(content, level)
+        else:
+            truth = _columns(content, level)
+    except InputError:
+        raise
     except (KeyError, TypeError, ValueError, AttributeError) as error:
         fault = f"{error} is missing" if isinstance(error, KeyError) else error
         message = f"{source} does not hold annotations in the vg_v1 layout: {fault}."
         raise InputError("nlvd:annotations", message) from None
     if not truth.positive.size:
         raise InputError("nlvd:noPositives", f"{source} has no region in the {subset} subset.")
+    if isinstance(content, Store):
+        return replace(truth, order=content.splits().get(subset, truth.order))
     if isinstance(gt, str | os.PathLike) and find_file(gt, SPLITS_FILE):
         return replace(truth, order=load_splits(Path(gt)).get(subset, truth.order))
     return truth
@@ -75,8 +87,12 @@ def are_ids(values: Floats) -> bool:
     return bool(np.all((values >= 0) & (values < ID_LIMIT) & (values == np.floor(values))))
 
 
-def _load_folder(folder: Path, subset: str, level: int, notes: Notes) -> Mapping[str, Any]:
+def _load_folder(folder: Path, subset: str, level: int, notes: Notes) -> Mapping[str, Any] | Store:
     try:
+        if store := open_store(folder, subset):
+            if level and not store.has(f"level{level}"):
+                load_queries(folder, level)  # Raises the error that names the missing file.
+            return store
         content = load_regions(folder, subset, notes)
         return (
             {**content, f"level{level}": load_queries(folder, level, notes)} if level else content
@@ -92,40 +108,57 @@ def _load_folder(folder: Path, subset: str, level: int, notes: Notes) -> Mapping
 
 
 def _columns(content: Mapping[str, Any], level: int) -> Truth:
-    order = _ids(content["im2rid"]).tolist()
-    images = np.unique(np.array(order, np.int64))
-    image_index, region_ids = _listed(content["im2rid"], images)
-
+    order, counts, region_ids = _flat_lists(content["im2rid"])
     known_ids = _ids(content["rid2r"])
-    records = np.array([*map(_REGION_FIELDS, content["rid2r"].values())], float).reshape(-1, 5)
-    if not np.isfinite(records).all():
-        raise ValueError("a region has a field that is not a number")
+    records = [*map(itemgetter(*_REGION_FIELDS), content["rid2r"].values())]
+    table = _finite(np.array(records, float).reshape(-1, 5))
     by_id = np.argsort(known_ids)
     place = find_sorted(region_ids, known_ids[by_id])
-    records = records[by_id[place[place >= 0]]]
+    queries = _flat_lists(content[f"level{level}"]) if level else None
+    owners = np.repeat(order, counts)[place >= 0]
+    return _truth(order, owners, table[by_id[place[place >= 0]]], queries)
 
-    query = image_index[place >= 0] * ID_LIMIT + _ids(records[:, 0])
+
+def _stored_columns(store: Store, level: int) -> Truth:
+    order, counts, region_ids = store.flat_lists("im2rid")
+    table, has_record = store.region_table(_REGION_FIELDS)
+    rows = np.flatnonzero(has_record[: region_ids.size])
+    queries = store.flat_lists(f"level{level}") if level else None
+    return _truth(order, np.repeat(order, counts)[rows], _finite(table)[rows], queries)
+
+
+def _truth(order: Ints, owners: Ints, records: Floats, queries: _FlatLists | None) -> Truth:
+    """Group the records, each of the image in `owners`, by query."""
+    images = np.unique(order)
+    query = find_sorted(owners, images) * ID_LIMIT + _ids(records[:, 0])
     corner, size = records[:, 1:3], records[:, 3:5]
     boxes = np.hstack([corner + 1, corner + size])[np.argsort(query, kind="stable")]
     positive, box_count = np.unique(query, return_counts=True)
     asked = positive
-    if level:
-        image_index, text_ids = _listed(content[f"level{level}"], images)
-        asked = np.unique((image_index * ID_LIMIT + text_ids)[image_index >= 0])
-    return Truth(images, asked, positive, starts_of(box_count), box_count, boxes, order)
+    if queries is not None:
+        keys, counts, text_ids = queries
+        image_index = np.repeat(find_sorted(keys, images), counts)
+        # np.unique would hash them, which is many times slower on millions of distinct values.
+        asked = np.sort((image_index * ID_LIMIT + text_ids)[image_index >= 0])
+        asked = asked[opens_run(asked)]
+    return Truth(images, asked, positive, starts_of(box_count), box_count, boxes, order.tolist())
 
 
-def _listed(lists: Mapping[Any, Any], images: Ints) -> tuple[Ints, Ints]:
-    """Flatten a list of ids for each image into an image index (or -1) and an id per row."""
+def _flat_lists(lists: Mapping[Any, Any]) -> _FlatLists:
     if any(isinstance(ids, str) for ids in lists.values()):
         raise ValueError("an image has text in place of a list of ids")
     counts = np.fromiter(map(len, lists.values()), np.int64, len(lists))
-    image_index = find_sorted(_ids(lists), images)
-    return np.repeat(image_index, counts), _ids(chain.from_iterable(lists.values()))
+    return _ids(lists), counts, _ids(chain.from_iterable(lists.values()))
+
+
+def _finite(table: Floats) -> Floats:
+    if not np.isfinite(table).all():
+        raise ValueError("a region has a field that is not a number")
+    return table
 
 
 def _ids(values: Iterable[Any]) -> Ints:
-    ids = np.fromiter(values, float)
+    ids = values if isinstance(values, np.ndarray) else np.fromiter(values, float)
     if not are_ids(ids):
         raise ValueError(f"an id is not a whole number from 0 to {ID_LIMIT - 1}")
     return ids.astype(np.int64)

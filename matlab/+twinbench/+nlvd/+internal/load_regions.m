@@ -7,23 +7,22 @@ function content = load_regions(folder, subset, notes)
         notes = [];
     end
     name = [subset, '_region_description'];
-    as_json = twinbench.internal.find_file(folder, [name, '.json']);
-    as_mat = twinbench.internal.find_file(folder, [name, '.mat']);
-    unsplit = twinbench.internal.find_file(folder, 'region_description.json');
-    has_splits = ~isempty(twinbench.internal.find_file(folder, 'subset_splits.json'));
-    if ~isempty(as_json)
-        content = read_regions(as_json, notes);
-        content.rid2r = with_phrase_ids(content.rid2r, as_json);
-    elseif ~isempty(unsplit) && (has_splits || isempty(as_mat))
-        content = split_off(folder, unsplit, subset, notes);
-    elseif ~isempty(as_mat)
-        content = twinbench.nlvd.internal.read_mat_regions(as_mat, subset);
-        content = checked(content, as_mat);
-        content.rid2r = with_phrase_ids(content.rid2r, as_mat);
-    else
+    files = twinbench.nlvd.internal.source_files(folder, subset);
+    if ~isfield(files, 'regions')
         message = '%s has no %s.json, region_description.json or %s.mat.';
         twinbench.nlvd.internal.missing_data(message, folder, name, name);
     end
+    path = files.regions;
+    file_name = lower(twinbench.internal.file_name(path));
+    if startsWith(file_name, 'region_description.json')
+        content = split_off(folder, path, subset, notes);
+        return
+    elseif endsWith(file_name, {'.mat', '.mat.gz'})
+        content = checked(twinbench.nlvd.internal.read_mat_regions(path, subset), path);
+    else
+        content = read_regions(path, notes);
+    end
+    content.rid2r = with_phrase_ids(content.rid2r, path);
 end
 
 function content = read_regions(path, notes)

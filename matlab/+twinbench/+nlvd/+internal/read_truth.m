@@ -10,11 +10,18 @@ function opened = read_truth(gt, options, notes)
               'Level %d exists for the test subset only; score %s at level 0.', ...
               options.level, options.subset);
     end
-    opened = twinbench.nlvd.internal.truth_columns(gt, options.subset, options.level, notes);
-    if ischar(gt) && ~isempty(twinbench.internal.find_file(gt, 'subset_splits.json'))
+    store = [];
+    if ischar(gt)
+        store = twinbench.nlvd.internal.open_store(gt, options.subset);
+    end
+    opened = twinbench.nlvd.internal.truth_columns(gt, store, options.subset, options.level, notes);
+    splits = struct();
+    if ~isempty(store)
+        splits = store.splits();
+    elseif ischar(gt) && ~isempty(twinbench.internal.find_file(gt, 'subset_splits.json'))
         splits = twinbench.nlvd.internal.load_splits(gt);
-        if isfield(splits, options.subset)
-            opened.order = twinbench.internal.unique_stable(splits.(options.subset));
-        end
+    end
+    if isfield(splits, options.subset)
+        opened.order = twinbench.internal.unique_stable(splits.(options.subset));
     end
 end

@@ -1,22 +1,30 @@
-function truth = truth_columns(gt, subset, level, notes)
+function truth = truth_columns(gt, store, subset, level, notes)
     %TRUTH_COLUMNS The annotations of one subset and level, as columns.
     %   GT is an annotation folder, or a struct with the same content. TRUTH has the sorted images,
     %   the sorted asked and positive queries (see ID_LIMIT), and each positive query's box_start
     %   and box_count among the boxes: rows [y1, x1, y2, x2], 1-based and inclusive.
+    %   STORE is the folder's open store, or [].
 
     source = 'The ground truth';
     content = gt;
     if ischar(gt)
         source = gt;
-        content = load_folder(gt, subset, level, notes);
+        content = load_folder(gt, store, subset, level, notes);
     elseif ~isstruct(gt)
         % An nlvd_dataset has the same fields, but its subset may not be the one that is cited.
         error('twinbench:nlvd:annotations', ...
               'The ground truth must be an annotation folder, or a struct with its content.');
     end
     try
-        truth = as_columns(content, level);
+        if isempty(store)
+            truth = as_columns(content, level);
+        else
+            truth = stored_columns(store, level);
+        end
     catch failure
+        if strcmp(failure.identifier, 'twinbench:nlvd:storeDamaged')
+            rethrow(failure);
+        end
         error('twinbench:nlvd:annotations', ...
               '%s does not hold annotations in the vg_v1 layout: %s.', source, failure.message);
     end
@@ -25,11 +33,15 @@ function truth = truth_columns(gt, subset, level, notes)
     end
 end
 
-function content = load_folder(folder, subset, level, notes)
+function content = load_folder(folder, store, subset, level, notes)
+    % What the store does not hold.
+    content = struct();
+    name = sprintf('level%d', level);
     try
-        content = twinbench.nlvd.internal.load_regions(folder, subset, notes);
-        if level > 0
-            name = sprintf('level%d', level);
+        if isempty(store)
+            content = twinbench.nlvd.internal.load_regions(folder, subset, notes);
+        end
+        if level > 0 && (isempty(store) || ~store.has(name))
             content.(name) = twinbench.nlvd.internal.load_queries(folder, level, notes);
         end
     catch failure
@@ -45,15 +57,35 @@ function content = load_folder(folder, subset, level, notes)
 end
 
 function truth = as_columns(content, level)
-    limit = twinbench.nlvd.internal.id_limit();
-    truth.order = checked_ids(twinbench.nlvd.internal.ids_of(content.im2rid));
-    truth.images = unique(truth.order);
-    [image_index, region_ids] = listed(content.im2rid, truth.images);
-
-    records = region_records(content.rid2r);
+    lists = flat_lists(content.im2rid);
+    records = region_records(struct2cell(content.rid2r));
     known_ids = checked_ids(twinbench.nlvd.internal.ids_of(content.rid2r));
-    [known, place] = ismember(region_ids, known_ids);
-    records = records(place(known), :);
+    [known, place] = ismember(lists.ids, known_ids);
+    queries = [];
+    if level > 0
+        queries = flat_lists(content.(sprintf('level%d', level)));
+    end
+    truth = grouped(lists, known, records(place(known), :), queries);
+end
+
+function truth = stored_columns(store, level)
+    lists = store.flat_lists('im2rid');
+    [records, has_record, odd_rows, odd] = store.region_table(region_fields());
+    records(odd_rows, :) = region_records(odd);
+    known = has_record(1:numel(lists.ids), 1);
+    queries = [];
+    if level > 0
+        queries = store.flat_lists(sprintf('level%d', level));
+    end
+    truth = grouped(lists, known, records(known, :), queries);
+end
+
+function truth = grouped(lists, known, records, queries)
+    % Group by query the RECORDS of those region ids in LISTS that are KNOWN.
+    limit = twinbench.nlvd.internal.id_limit();
+    truth.order = lists.keys;
+    truth.images = unique(truth.order);
+    image_index = image_of_each(lists, truth.images);
     [query, order] = sort((image_index(known, 1) - 1) * limit + checked_ids(records(:, 1)));
     corner = records(order, 2:3);
     truth.boxes = [corner + 1, corner + records(order, 4:5)];
@@ -61,16 +93,19 @@ function truth = as_columns(content, level)
     truth.box_count = diff([truth.box_start; numel(query) + 1], 1, 1);
     truth.positive = query(truth.box_start);
     truth.asked = truth.positive;
-    if level > 0
-        [image_index, text_ids] = listed(content.(sprintf('level%d', level)), truth.images);
-        asked = (image_index - 1) * limit + text_ids;
+    if ~isempty(queries)
+        image_index = image_of_each(queries, truth.images);
+        asked = (image_index - 1) * limit + queries.ids;
         truth.asked = reshape(unique(asked(image_index > 0)), [], 1);
     end
 end
 
-function records = region_records(rid2r)
-    regions = struct2cell(rid2r);
+function fields = region_fields()
     fields = {'phrase_id', 'y', 'x', 'height', 'width'};
+end
+
+function records = region_records(regions)
+    fields = region_fields();
     records = zeros(numel(regions), numel(fields));
     if isempty(regions)
         return
@@ -106,12 +141,18 @@ function value = number(given)
     end
 end
 
-function [image_index, ids] = listed(lists, images)
-    % Flatten a list of ids for each image into an image index (or 0) and an id per row.
-    [~, image_index] = ismember(checked_ids(twinbench.nlvd.internal.ids_of(lists)), images);
+function flat = flat_lists(lists)
+    % A map of id lists as its keys, the length of each list, and the lists end to end.
+    flat.keys = checked_ids(twinbench.nlvd.internal.ids_of(lists));
     lists = cellfun(@checked_ids, struct2cell(lists), 'UniformOutput', false);
-    image_index = image_index(twinbench.internal.expand([], cellfun('length', lists)), 1);
-    ids = vertcat(zeros(0, 1), lists{:});
+    flat.counts = cellfun('length', lists);
+    flat.ids = vertcat(zeros(0, 1), lists{:});
+end
+
+function image_index = image_of_each(lists, images)
+    % For each listed id, the index of its image, or 0.
+    [~, image_index] = ismember(lists.keys, images);
+    image_index = image_index(twinbench.internal.expand([], lists.counts), 1);
 end
 
 function ids = checked_ids(ids)
