@@ -10,6 +10,7 @@ from typing import Any
 
 from twinbench._catalog import limit
 from twinbench._errors import InputError
+from twinbench._file_names import as_disk_name
 from twinbench._json import parse_json
 from twinbench._notes import Notes
 from twinbench._text import PIECE_BYTES, as_text
@@ -56,7 +57,7 @@ def find_file(folder: PathLike, name: str) -> Path | None:
     stem, extension = os.path.splitext(name)  # noqa: PTH122
     shouted = stem + extension.upper()
     names = (name, shouted, f"{name}.gz", f"{shouted}.gz", f"{shouted}.GZ")
-    return next(filter(is_file, (Path(folder, name) for name in names)), None)
+    return next(filter(is_file, (Path(folder, as_disk_name(name)) for name in names)), None)
 
 
 def is_file(path: PathLike) -> bool:

@@ -6,6 +6,7 @@ import os
 from pathlib import Path
 
 from twinbench._errors import InputError
+from twinbench._file_names import as_text_name
 from twinbench._files import PathLike, is_folder
 
 
@@ -37,7 +38,7 @@ def list_files(folder: PathLike, ending: str, depth: int | None = 0) -> list[Pat
 
 def without_ending(name: str, ending: str) -> str:
     """Return the name of a file from `list_files` without `ending` and any ``.gz``."""
-    plain = _without_gz(name)
+    plain = _without_gz(as_text_name(name))
     return plain[: len(plain) - len(ending)]
 
 

@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 
 from twinbench._errors import InputError
+from twinbench._file_names import as_disk_name, as_text_name
 from twinbench._files import find_file, is_folder, read_json
 from twinbench._groups import Floats
 from twinbench._notes import Notes
@@ -68,7 +69,7 @@ def check_names(names: Iterable[str], source: Any) -> None:
 def names_in(folder: Path) -> list[str]:
     """Return a folder's sorted entries without the hidden ones; none if it does not exist."""
     try:
-        return sorted(path.name for path in folder.iterdir() if not path.name.startswith("."))
+        return sorted(as_text_name(path.name) for path in folder.iterdir() if path.name[0] != ".")
     except (FileNotFoundError, NotADirectoryError):
         return []
     except OSError as error:
@@ -87,7 +88,7 @@ def _read_root(root: Path, only: str | None, split: str, labels: Path, notes: No
     pattern = re.compile(rf"{re.escape(split)}_(.*)(?i:\.json(\.gz)?)")
     # In reverse order, a plain file replaces its compressed copy.
     found = filter(None, map(pattern.fullmatch, reversed(names_in(root / "split"))))
-    files = {match[1]: root / "split" / match[0] for match in found}
+    files = {match[1]: root / "split" / as_disk_name(match[0]) for match in found}
     classes = sorted(files) if only is None else [only]
     if not files or classes[0] not in files:
         wanted = root / "split" / f"{split}_{only or 'CLASS'}.json"
@@ -103,7 +104,7 @@ def _read_root(root: Path, only: str | None, split: str, labels: Path, notes: No
     with progress("Reading labels", len(rows_of)) as advance:
         for (sequence, frame), rows in rows_of.items():
             name = f"{sequence}/{frame}_rt_label.json"
-            path = find_file(labels, name) or labels / name
+            path = find_file(labels, name) or labels / as_disk_name(name)
             label = read_json(path, notes)
             for row in rows:
                 pose[row], instances[row] = _labelled_pose(label, keys[row][0], path)

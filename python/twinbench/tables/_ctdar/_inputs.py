@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from twinbench._errors import InputError
+from twinbench._file_names import as_text_name
 from twinbench._files import is_folder
 from twinbench._groups import Ints
 from twinbench._notes import Notes
@@ -105,7 +106,7 @@ def _result_files(pred: Any, notes: Notes) -> tuple[list[str], list[str], list[b
     """Return each file's name and where it is, with the contents if they are in an archive."""
     if is_folder(pred):
         files = list_files(pred, ".xml", depth=None)
-        return [file.name for file in files], list(map(str, files)), []
+        return [as_text_name(file.name) for file in files], list(map(str, files)), []
 
     from twinbench.tables._archives import read_archive
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from twinbench._errors import InputError
+from twinbench._file_names import as_text_name
 from twinbench._notes import Notes
 from twinbench.tables._icdar13._columns import Tables
 from twinbench.tables._icdar13._memory import check_names, tables_in_memory
@@ -41,6 +42,6 @@ class Source:
         except InputError as error:
             notes.refuse(error)
             return None
-        if path and not path.name.startswith(name + self._ending):
+        if path and not as_text_name(path.name).startswith(name + self._ending):
             notes.add("name-case", 1, name=path.name)
         return path

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from twinbench._errors import InputError
+from twinbench._file_names import as_disk_name, as_text_name
 from twinbench._files import find_file, is_file, is_folder
 from twinbench._notes import Notes
 from twinbench._options import Options
@@ -80,7 +81,7 @@ def image_folder(path: Any) -> Path:
 
 def image_path(folder: Path, name: str) -> Path:
     """Return where the page `name` lies, or should lie."""
-    return find_file(folder, name) or folder / name
+    return find_file(folder, name) or folder / as_disk_name(name)
 
 
 def _may_be_truth(value: Any) -> bool:
@@ -124,7 +125,7 @@ def _subset_names(gts: list[Any], given: list[str] | None) -> list[str]:
             raise InputError("tablebank:subsets", message)
         return given
     paths = [Path(one) for one in gts if _coco.is_path(one)]
-    stems = [Path(re.sub(r"(?i)\.gz$", "", path.name)).stem for path in paths]
-    folders = [path.parent.name for path in paths]
+    stems = [Path(re.sub(r"(?i)\.gz$", "", as_text_name(path.name))).stem for path in paths]
+    folders = [as_text_name(path.parent.name) for path in paths]
     numbered = [f"subset{number + 1}" for number in range(len(gts))]
     return next(filter(are_usable, (stems, folders, numbered)))
