@@ -1,4 +1,4 @@
-"""The HDF5 file under an annotation store: a version, a header, and columns in checked pieces.
+"""The HDF5 file under an annotation store: a version, a header, and columns with checksums.
 
 Octave loads whole data sets only, so a column ``c`` is cut into ``c_0``, ``c_1`` and so on.
 """
@@ -22,7 +22,9 @@ from twinbench._files import write_whole
 from twinbench.nlvd._stamps import checksum
 
 VERSION = 1
-PIECE_BYTES = 2**20
+# Octave's cost for one piece grows with the square of their number, so they cannot be small.
+PIECE_BYTES = 2**22
+BLOCK_BYTES = 2**18  # What one checksum covers.
 PACK_AGAIN = "Run `twinbench nlvd pack` on its folder again"
 
 _SEEK_LOCK = threading.Lock()
@@ -41,15 +43,16 @@ def write_columns(path: Path, header: dict[str, Any], columns: Mapping[str, NDAr
     with h5py.File(image, "w", libver=("v108", "v108")) as file:
         file["version"] = np.array([VERSION], "<i4")
         for name, column in columns.items():
-            step = PIECE_BYTES // column.itemsize
-            pieces = [column[start : start + step] for start in range(0, column.size, step)]
-            for k, piece in enumerate(pieces):
-                file[f"{name}_{k}"] = piece
-            sums = [checksum(piece.tobytes()) for piece in pieces]
+            step, block = PIECE_BYTES // column.itemsize, BLOCK_BYTES // column.itemsize
+            for k, start in enumerate(range(0, column.size, step)):
+                file[f"{name}_{k}"] = column[start : start + step]
+            starts = range(0, column.size, block)
+            sums = [checksum(column[start : start + block].tobytes()) for start in starts]
             described[name] = {
                 "type": column.dtype.name,
                 "count": column.size,
                 "step": step,
+                "block": block,
                 "sums": sums,
             }
         text = json.dumps({**header, "columns": described}).encode()
@@ -59,7 +62,7 @@ def write_columns(path: Path, header: dict[str, Any], columns: Mapping[str, NDAr
 
 
 class ColumnFile:
-    """Reads stretches of columns. A piece is checked the first time that it is touched.
+    """Reads stretches of columns. A block is checked the first time that it is touched.
 
     h5py only says where the pieces lie. They are read by offset, because an open HDF5 file is not
     safe across a fork, and so that workers share the system's page cache and keep no copies.
@@ -90,15 +93,16 @@ class ColumnFile:
     def read_bytes(self, name: str, start: int, stop: int) -> bytes:
         """Return the bytes of rows `start` to `stop` of a column."""
         column, parts = self.header["columns"][name], []
-        step, width = column["step"], np.dtype(column["type"]).itemsize
-        for k in range(start // step, -(-stop // step)):
-            offset = self._offsets[name][k]
+        block, width = column["block"], np.dtype(column["type"]).itemsize
+        for k in range(start // block, -(-stop // block)):
+            piece, row = divmod(k * block, column["step"])
+            offset = self._offsets[name][piece] + row * width
             if (name, k) not in self._checked:
-                size = min(step, column["count"] - k * step) * width
+                size = min(block, column["count"] - k * block) * width
                 if checksum(self._bytes_at(offset, size)) != column["sums"][k]:
                     raise self.damaged()
                 self._checked.add((name, k))
-            first, last = max(start - k * step, 0), min(stop - k * step, step)
+            first, last = max(start - k * block, 0), min(stop - k * block, block)
             parts.append(self._bytes_at(offset + first * width, (last - first) * width))
         if self._status() != self._as_opened:
             # Written over in place, or merely touched: the checksums tell which.
@@ -132,7 +136,7 @@ class ColumnFile:
             self._offsets = {
                 name: [
                     int(h5py.h5d.open(file.id, f"{name}_{k}".encode()).get_offset())
-                    for k in range(len(column["sums"]))
+                    for k in range(-(-column["count"] // column["step"]))
                 ]
                 for name, column in self.header["columns"].items()
             }

@@ -60,7 +60,7 @@ class NLVDDataset:
         self.image_dir = str(toolbox / "images")
 
         self._as_read: dict[str, object] = {}
-        self._known_images  # noqa: B018 - reports bad annotations now, not at first use
+        self._known_ids  # noqa: B018 - reports bad annotations now, not at first use
 
     def __getstate__(self) -> dict[str, Any]:
         """Leave out what can be read again, so that handing a dataset to a worker is cheap."""
@@ -183,9 +183,12 @@ class NLVDDataset:
         return self._read("_store", open_store(Path(self.data_dir), self.subset_name))
 
     @cached_property
+    def _known_ids(self) -> set[int]:
+        return self._read("_known_ids", {*self._annotated_images(), *self.image_ids})
+
+    @property
     def _known_images(self) -> set[str]:
-        images = {*self._annotated_images(), *self.image_ids}
-        return self._read("_known_images", {*map(str, images)})
+        return {*map(str, self._known_ids)}
 
     def _annotated_images(self) -> list[int]:
         return self._store.images() if self._store else [*map(int, self.im2rid)]
@@ -218,11 +221,11 @@ class NLVDDataset:
         return self._read(name, load_queries(Path(self.data_dir), level))
 
     def _image_key(self, image_id: object) -> str:
-        key = str(as_id(image_id))
-        if key not in self._known_images:
+        image = as_id(image_id)
+        if image not in self._known_ids:
             message = f"Image {image_id!r} is not in the {self.subset_name} subset."
             raise UnknownIdError("nlvd:unknownImage", message)
-        return key
+        return str(image)
 
     def _regions(self, image_key: str) -> list[dict[str, Any]]:
         if store := self._store_for("rid2r"):

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 import warnings
-from functools import cached_property
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
@@ -126,20 +125,20 @@ class Store:
         row = int(ids.searchsorted(np.uint32(text_id)))
         if ids[row] != text_id:
             return None
-        start, stop = self._index("phrase_bounds")[row : row + 2].tolist()
+        start, stop = self._file.read("phrase_bounds", row, row + 2).tolist()
         return self._file.read_bytes("phrase_text", start, stop).decode(errors="surrogatepass")
 
     def tid2p(self) -> dict[str, str]:
         """Return all phrases by text id."""
         rows = np.argsort(self._file.read("phrase_places"))
-        text, bounds = self._file.read("phrase_text").tobytes(), self._index("phrase_bounds")
+        text, bounds = self._file.read("phrase_text").tobytes(), self._file.read("phrase_bounds")
         columns = self._index("phrase_ids")[rows], bounds[rows], bounds[rows + 1]
         return {
             str(key): text[start:stop].decode(errors="surrogatepass")
             for key, start, stop in zip(*(column.tolist() for column in columns), strict=True)
         }
 
-    @cached_property
+    @property
     def _row_count(self) -> int:
         return int(self._file.header["columns"]["region_places"]["count"])
 
@@ -170,6 +169,6 @@ class Store:
         """Return the rows in a range whose records are kept as JSON, and those records."""
         rows = self._index("odd_rows")
         first, last = rows.searchsorted(np.array([start, stop], np.uint32)).tolist()
-        span = self._index("odd_bounds")[[first, last]].tolist()
+        span = self._file.read("odd_bounds", first, last + 1)[[0, -1]].tolist()
         text = self._file.read_bytes("odd_text", *span)
         return rows[first:last].astype(np.int64), json.loads(b"[%b]" % text[:-1])

@@ -33,6 +33,7 @@ def phrase_and_warning(matlab, root):
 @pytest.mark.parametrize("seed", range(6))
 def test_a_store_alone_answers_and_scores_as_its_sources(matlab, tmp_path, monkeypatch, seed):
     monkeypatch.setattr(_column_file, "PIECE_BYTES", 128)
+    monkeypatch.setattr(_column_file, "BLOCK_BYTES", 64)
     folder = write_untidy(tmp_path, seed)
     matlab.run(f"{ANSWERS} expected = answers;", root=tmp_path)
     pack(folder)

@@ -51,6 +51,7 @@ def test_a_store_alone_answers_and_scores_as_its_sources(tmp_path, monkeypatch, 
         return [evaluate("nlvd", pred, folder, level=level).to_json() for level in (0, 2)]
 
     monkeypatch.setattr(_column_file, "PIECE_BYTES", 32)
+    monkeypatch.setattr(_column_file, "BLOCK_BYTES", 16)
     folder = write_untidy(tmp_path, seed)
     expected = answers(tmp_path), scores()
     pack(folder)

@@ -1,5 +1,5 @@
 classdef ColumnFile < handle
-    %COLUMNFILE The HDF5 file under an annotation store: a header, and columns in checked pieces.
+    %COLUMNFILE The HDF5 file under an annotation store: a header, and columns with checksums.
     %   Octave loads whole data sets only, so a column c is cut into c_0, c_1 and so on. A piece is
     %   read when first touched, and then kept.
 
@@ -19,7 +19,8 @@ classdef ColumnFile < handle
             self.path = twinbench.nlvd.internal.absolute_path(path);
             self.version = self.data_set('version');
             if isequal(self.version, 1)
-                text = self.checked('header', self.data_set('header_sum'));
+                text = self.data_set('header');
+                self.check(text, self.data_set('header_sum'));
                 self.header = jsondecode(char(text'));
             end
         end
@@ -71,14 +72,22 @@ classdef ColumnFile < handle
         function values = piece(self, name, k)
             key = sprintf('%s_%d', name, k);
             if ~isfield(self.pieces, key)
-                values = self.checked(key, self.header.columns.(name).sums(k + 1));
+                column = self.header.columns.(name);
+                values = self.data_set(key);
+                before = k * column.step;
+                if numel(values) ~= min(column.step, column.count - before)
+                    self.refuse_as_damaged();
+                end
+                for start = 0:column.block:numel(values) - 1
+                    self.check(values(start + 1:min(start + column.block, end)), ...
+                               column.sums((before + start) / column.block + 1));
+                end
                 self.pieces.(key) = values;
             end
             values = self.pieces.(key);
         end
 
-        function values = checked(self, name, expected)
-            values = self.data_set(name);
+        function check(self, values, expected)
             if ~isequal(twinbench.nlvd.internal.store_checksum(typecast(values, 'uint8')), expected)
                 self.refuse_as_damaged();
             end
