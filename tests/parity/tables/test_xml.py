@@ -31,7 +31,7 @@ SAME_AS_CLEAN = {
     .encode(),
     "references": CLEAN.replace("é>", "&#233;&gt;").replace("é", "&#xE9;").encode(),
     "cdata": CLEAN.replace("a&amp;", "<![CDATA[a&]]>").encode(),
-    "comments": CLEAN.replace("z", "<!-- <c> & <![CDATA[ -->z<?go <c>?>").encode(),
+    "comments": CLEAN.replace("z", "<!-- <c> & <![CDATA[ -->z<?go <c>?><?é-1?>").encode(),
     "doctype": ('<!DOCTYPE d SYSTEM "absent.dtd">' + CLEAN).encode(),
     "entity": ('<!DOCTYPE d [<!ENTITY e "&#233;">]>' + CLEAN.replace("é", "&e;")).encode(),
 }
@@ -46,6 +46,7 @@ MALFORMED = [
     *(b'<?xml version="1.0" encoding="UTF-16"?><d/>', b"<d/>\0\0", b"<![CDATA[a]]><d/>"),
     *(b'<?xml version="1.0" encoding="nonsense"?><d/>', b'<?xml version="1.0"?>', b"<p:d/>"),
     *(b'<!DOCTYPE d SYSTEM "absent.dtd"><d>&e;</d>', "<d>é</d>".encode("utf-16")[:-1]),
+    *(b'<?= version="1.0"?><d/>', b"<d><?1a?></d>", b'<?xml"version?><d/>', b"<?a:b c?><d/>"),
     b'<?xml version="1.0" encoding="US-ASCII"?><d>\xe9</d>',
 ]
 HARMFUL = [

@@ -56,12 +56,17 @@ function check_declarations(input, text, first, last)
     form = ['^<\?xml\s+version\s*=\s*(["''])1\.\d*\1', ...
             '(\s+encoding\s*=\s*("[A-Za-z][\w.-]*"|''[A-Za-z][\w.-]*''))?', ...
             '(\s+standalone\s*=\s*("yes"|"no"|''yes''|''no''))?\s*\?>$'];
+    % Byte 127 stands for any letter beyond ASCII.
+    named = '^<\?[A-Za-z_\x7f][\w.\x7f-]*(\s|\?>$)';
     for k = 1:numel(first)
         written = char(min(uint8(text(first(k):last(k))), 127));
         if ~isempty(regexpi(written, '^<\?(xml)?[\s?]', 'once')) && ...
                 (first(k) > 1 || isempty(regexp(written, form, 'once')))
             twinbench.tables.internal.xml.refuse(input, first(k), ...
                                                  'the XML declaration is faulty or not first');
+        elseif isempty(regexp(written, named, 'once'))
+            twinbench.tables.internal.xml.refuse(input, first(k), ...
+                                                 'a processing instruction has no name');
         end
     end
 end
