@@ -27,7 +27,8 @@ def metrics_text(columns: Mapping[str, Metrics]) -> str:
 
 def number_text(value: float | None) -> str:
     """Return a metric as tables show it: whole, or with six decimals; a dash if it is undefined."""
-    return "-" if value is None else f"{value:.{6 if value % 1 else 0}f}"
+    # The last bits depend on the order of a sum, and must not decide how a value looks.
+    return "-" if value is None else f"{value:z.6f}".removesuffix(".000000")
 
 
 def signed_text(change: float | None) -> str:

@@ -9,11 +9,12 @@ import tempfile
 import time
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
 
+import twinbench
 from support.paths import CHECKOUT
 
 RUNS = 3
@@ -60,6 +61,18 @@ def growth_row(work, usual, tenfold):
     return Row(
         f"{work}, ten times the size", tenfold, usual, at_most=12, under_mb=12 * usual.peak_mb
     )
+
+
+def bootstrap_row(work, benchmark, pred, gt, **options):
+    """Time an evaluation with 1,000 resamples against a plain one, both in this process."""
+    plain, resampled = (
+        time_call(
+            name, partial(twinbench.evaluate, benchmark, pred, gt, bootstrap=count, **options)
+        )
+        for name, count in (("plain evaluation", 0), ("Python, 1,000 resamples", 1000))
+    )
+    check_agreement(resampled.answer.metrics, plain.answer.metrics)
+    return Row(work, resampled, plain, at_most=10)
 
 
 def time_call(name, function, runs=RUNS):

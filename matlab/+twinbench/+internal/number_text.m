@@ -3,6 +3,7 @@ function text = number_text(value)
 
     text = '-';
     if ~isempty(value) && isfinite(value)
-        text = sprintf('%.*f', 6 * (value ~= fix(value)), value);
+        % The last bits depend on the order of a sum, and must not decide how a value looks.
+        text = regexprep(sprintf('%.6f', value), {'\.000000$', '^-0$'}, {'', '0'});
     end
 end

@@ -7,6 +7,7 @@ from naive import stereobj as naive
 from speed.measure import (
     Row,
     Timing,
+    bootstrap_row,
     check_agreement,
     growth_row,
     time_call,
@@ -41,6 +42,8 @@ def rows(folder):
     octave = time_octave_eval("Octave, native", "stereobj", *inputs, **options)
     check_agreement(octave.answer, report.metrics, 1e-6)
     yield Row(work, octave, baseline, at_least=50, under_mb=1000)
+
+    yield bootstrap_row(f"{POSES:,} poses", "stereobj", *inputs, **options)
 
     tenth = write_inputs(folder / "tenth", *synthetic_submission(POSES // 10)[1:])
     for whole, timer in ((python, time_python_eval), (octave, time_octave_eval)):

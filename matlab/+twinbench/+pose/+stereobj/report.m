@@ -1,12 +1,114 @@
-function tables = report(items, ~, ~)
-    %REPORT The builders of the frames' errors and of the classes' facts.
+function tables = report(items, options, ~)
+    %REPORT The builders of the tables behind StereOBJ-1M's scores.
 
     frames = items.frames;
     objects = items.objects;
+    frames.limit = 0.1 * objects.diameter(frames.object);
+    kernel = {'backend', options.backend, 'threads', options.threads};
+    cause = twinbench.internal.Lazy(@() frame_causes(frames, objects, kernel));
+
     tables.frames = @() struct('class', {frames.class}, 'sequence', {frames.sequence}, ...
                                'frame', {frames.frame}, 'answered', frames.answered, ...
                                'error', frames.error);
-    tables.classes = @() struct('class', {objects.name}, 'symmetric', objects.symmetric, ...
-                                'diameter', objects.diameter, 'points', objects.points_used, ...
-                                'frames', accumarray(frames.object, 1));
+    tables.classes = @() class_table(frames, objects);
+    tables.items = @() item_table(frames);
+    tables.units = @() struct('unit', {unique(frames.sequence)});
+    tables.class_sums = @() class_sums(frames);
+    tables.curves = @() curve_table(frames, objects);
+    tables.errors = @() twinbench.pose.internal.cause_table(cause.value());
+    tables.by_class = @() causes_by('class', objects.name, frames, cause.value());
+    tables.by_sequence = @() causes_by('sequence', unique(frames.sequence), frames, cause.value());
+    tables.worst = @() drawing('worst', frames, objects, cause.value());
+    tables.shapes = @() drawing('shapes', frames, objects, cause.value());
+end
+
+function parts = frame_parts(frames)
+    % What each frame adds to its class's four scores.
+    area = @(limit) max((limit - frames.error) ./ limit, 0);
+    parts = struct('acc_m', double(frames.error < 0.1), 'auc_m', area(0.1), ...
+                   'acc_d', double(frames.error < frames.limit), 'auc_d', area(frames.limit));
+end
+
+function content = class_table(frames, objects)
+    count = accumarray(frames.object, 1);
+    facts = struct('class', {objects.name}, 'symmetric', objects.symmetric, ...
+                   'diameter', objects.diameter, 'points', objects.points_used, 'frames', count);
+    scores = structfun(@(part) 100 * accumarray(frames.object, part) ./ count, ...
+                       frame_parts(frames), 'UniformOutput', false);
+    content = twinbench.internal.with_fields(facts, scores);
+end
+
+function content = item_table(frames)
+    parts = frame_parts(frames);
+    scores = struct('item', {names_of(frames)}, 'score', parts.auc_m, 'error', frames.error);
+    offsets = twinbench.pose.internal.pose_offsets(twinbench.pose.stereobj.as_pages(frames.pred), ...
+                                                   twinbench.pose.stereobj.as_pages(frames.gt));
+    content = twinbench.internal.with_fields(scores, offsets);
+end
+
+function content = class_sums(frames)
+    [~, ~, unit] = unique(frames.sequence);
+    [numbers, ~, place] = unique([unit(:), frames.object], 'rows');
+    counts = struct('unit_number', numbers(:, 1), 'class_number', numbers(:, 2), ...
+                    'frames', accumarray(place(:), 1));
+    sums = structfun(@(part) accumarray(place(:), part), frame_parts(frames), ...
+                     'UniformOutput', false);
+    content = twinbench.internal.with_fields(counts, sums);
+end
+
+function content = curve_table(frames, objects)
+    steps = 100;
+    x = (0:steps)' * 0.1 / steps;
+    y = zeros(numel(x), numel(objects.name));
+    for k = 1:numel(objects.name)
+        errors = sort(frames.error(frames.object == k));
+        y(:, k) = twinbench.internal.count_below(errors, x) / numel(errors);
+    end
+    names = repmat([{'mean'}, objects.name'], numel(x), 1);
+    content = struct('curve', {names(:)}, 'x', repmat(x, size(names, 2), 1), ...
+                     'y', [mean(y, 2); y(:)]);
+end
+
+function cause = frame_causes(frames, objects, kernel)
+    cause = zeros(size(frames.error));
+    is_wrong = ~(frames.error < frames.limit);
+    for k = reshape(unique(frames.object(is_wrong)), 1, [])
+        chosen = find(is_wrong & frames.object == k);
+        pred = twinbench.pose.stereobj.as_pages(frames.pred(chosen, :));
+        gt = twinbench.pose.stereobj.as_pages(frames.gt(chosen, :));
+        points = objects.points{k}(1:objects.points_used(k), :);
+        cause(chosen) = twinbench.pose.internal.causes(points, pred, gt, frames.limit(chosen(1)), ...
+                                                       objects.symmetric(k), kernel);
+    end
+end
+
+function content = causes_by(heading, names, frames, cause)
+    [~, group] = ismember(frames.(heading), names);
+    counts = twinbench.pose.internal.cause_counts(cause, group, numel(names));
+    content = twinbench.internal.with_fields(struct(heading, {names}, ...
+                                                    'frames', accumarray(group, 1)), counts);
+end
+
+function content = drawing(name, frames, objects, cause)
+    most_drawn = 12;
+    wrong = twinbench.internal.where(isfinite(frames.error) & frames.error >= frames.limit);
+    wrong = wrong(twinbench.analysis.largest_first(frames.error(wrong)), 1);
+    wrong = wrong(1:min(most_drawn, end), 1);
+    worst = twinbench.internal.take(frames, wrong);
+    causes = twinbench.pose.internal.cause_names();
+    captions = cellfun(@(metres, kind) sprintf('Off by %.1f cm, mostly %s.', 100 * metres, kind), ...
+                       num2cell(worst.error), causes(cause(wrong, 1)), 'UniformOutput', false);
+    [both.worst, both.shapes] = ...
+        twinbench.pose.internal.draw_poses(names_of(worst), captions, ...
+                                           objects.points(worst.object), ...
+                                           twinbench.pose.stereobj.as_pages(worst.pred), ...
+                                           twinbench.pose.stereobj.as_pages(worst.gt));
+    content = both.(name);
+end
+
+function names = names_of(frames)
+    names = cell(0, 1);
+    if ~isempty(frames.class)
+        names = strcat(frames.class, {'/'}, frames.sequence, {'/'}, frames.frame);
+    end
 end

@@ -16,19 +16,15 @@ function items = score(data, options, quirks, notes)
     end
 
     measures = {@twinbench.pose.add, @twinbench.pose.adds};
-    frames = rmfield(data.frames, {'gt', 'pred'});
+    frames = data.frames;
     frames.error = Inf(size(frames.object));
     for k = 1:numel(sizes)
         chosen = frames.object == k;
         measure = measures{1 + objects.symmetric(k)};
         frames.error(chosen) = measure(objects.points{k}(1:objects.points_used(k), :), ...
-                                       as_pages(data.frames.pred(chosen, :)), ...
-                                       as_pages(data.frames.gt(chosen, :)), ...
+                                       twinbench.pose.stereobj.as_pages(frames.pred(chosen, :)), ...
+                                       twinbench.pose.stereobj.as_pages(frames.gt(chosen, :)), ...
                                        'backend', options.backend, 'threads', options.threads);
     end
     items = struct('objects', objects, 'frames', frames);
-end
-
-function pages = as_pages(poses)
-    pages = permute(reshape(poses', 4, 3, []), [2 1 3]);
 end

@@ -85,6 +85,11 @@ def check(pred: Any, gt: Any, options: Options, notes: Notes) -> tuple[int, int 
     return int((~poses.is_null).sum()), None
 
 
+def coverage(data: Data) -> tuple[int, int]:
+    """Return how many of the true frames have a pose, and their total."""
+    return int(data.answered.sum()), data.answered.size
+
+
 def fingerprint(data: Data) -> list[Any]:
     """Return the scored frames' names, their true poses and the models, in units of 1e-9."""
     names, codes = [], []

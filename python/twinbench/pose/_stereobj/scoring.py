@@ -11,14 +11,13 @@ from twinbench._groups import Bools, Floats, Ints
 from twinbench._notes import Notes
 from twinbench._options import Options
 from twinbench._progress import progress
-from twinbench._report import Table, Tables
 from twinbench.pose._measures import add, adds
 from twinbench.pose._stereobj.objects import Objects
 from twinbench.pose._stereobj.reading import Data
 
 _PUBLISHED_POINTS = 1024
-_METRES = 0.1
-_SHARE_OF_DIAMETER = 0.1
+METRES = 0.1
+SHARE_OF_DIAMETER = 0.1
 
 
 @dataclass(frozen=True)
@@ -35,6 +34,8 @@ class Errors:
     frame: list[str]
     answered: Bools
     error: Floats
+    pred: Floats
+    gt: Floats
 
 
 def score(data: Data, options: Options, quirks: Quirks, notes: Notes) -> Errors:
@@ -60,7 +61,9 @@ def score(data: Data, options: Options, quirks: Quirks, notes: Notes) -> Errors:
             )
             advance(rows.size)
     sequence, frame = ([key[part] for key in data.keys] for part in (1, 2))
-    return Errors(objects, used, data.object, sequence, frame, data.answered, error)
+    return Errors(
+        objects, used, data.object, sequence, frame, data.answered, error, data.pred, data.gt
+    )
 
 
 def reduce(items: Errors, options: Options, quirks: Quirks) -> dict[str, float]:
@@ -68,41 +71,16 @@ def reduce(items: Errors, options: Options, quirks: Quirks) -> dict[str, float]:
     rows = {}
     for k, name in enumerate(items.objects.name):
         errors, row = items.error[items.object == k], {}
-        row["acc@0.1m"], row["auc@0.1m"] = _accuracy_and_area(errors, _METRES)
-        limit = _SHARE_OF_DIAMETER * items.objects.diameter[k]
+        row["acc@0.1m"], row["auc@0.1m"] = _accuracy_and_area(errors, METRES)
+        limit = SHARE_OF_DIAMETER * items.objects.diameter[k]
         row["acc@0.1d"], row["auc@0.1d"] = _accuracy_and_area(errors, limit)
         if options["ycb_auc"]:
             # That toolbox takes each step at its upper height, which adds up to one more strip.
-            largest = errors[errors <= _METRES].max(initial=0)
-            row["auc_ycb@0.1m"] = row["auc@0.1m"] + 100 * largest / (_METRES * errors.size)
+            largest = errors[errors <= METRES].max(initial=0)
+            row["auc_ycb@0.1m"] = row["auc@0.1m"] + 100 * largest / (METRES * errors.size)
         rows[name] = row
     rows["mean"] = {key: sum(each[key] for each in rows.values()) / len(rows) for key in row}
     return {f"{name}/{key}": value for name, each in rows.items() for key, value in each.items()}
-
-
-def report(items: Errors, options: Options, quirks: Quirks) -> Tables:
-    """Return the builders of the frames' errors and of the classes' facts."""
-    objects = items.objects
-
-    def frames() -> Table:
-        return {
-            "class": [objects.name[k] for k in items.object.tolist()],
-            "sequence": list(items.sequence),
-            "frame": list(items.frame),
-            "answered": items.answered.copy(),
-            "error": items.error.copy(),
-        }
-
-    def classes() -> Table:
-        return {
-            "class": list(objects.name),
-            "symmetric": objects.symmetric.copy(),
-            "diameter": objects.diameter.copy(),
-            "points": items.points_used.copy(),
-            "frames": np.bincount(items.object),
-        }
-
-    return {"frames": frames, "classes": classes}
 
 
 def _accuracy_and_area(errors: Floats, limit: float) -> tuple[float, float]:
