@@ -53,3 +53,10 @@ def first_largest(group: Ints, values: Floats) -> Ints:
     largest = np.maximum.reduceat(values, np.flatnonzero(opens))
     rows = np.flatnonzero(values == largest[np.cumsum(opens) - 1])
     return rows[opens_run(group[rows])]
+
+
+def stable_order(keys: Ints) -> Ints:
+    """Return a stable argsort of whole numbers below 2**32, through the far quicker plain sort."""
+    packed = keys.astype(np.uint64) << np.uint64(32) | np.arange(keys.size, dtype=np.uint64)
+    packed.sort()
+    return (packed & np.uint64(2**32 - 1)).view(np.int64)

@@ -11,7 +11,7 @@ BOXES_PER_LINE = 10
 
 _TEXT_IDS = 2**22  # A query is image_index * _TEXT_IDS + text_id.
 _REGION = '"%d": {"x": %d, "y": %d, "width": %d, "height": %d, "phrase_id": %d}'
-_WORDS = ["red", "small", "wooden", "parked", "tall", "white", "open", "striped", "cup", "dog", "sign", "window", "tree", "man", "bus"]
+_WORDS = ["red", "small", "wooden", "parked", "tall", "white", "cup", "dog", "sign", "tree", "bus"]
 
 
 def write_test_set(folder, scale=1.0, seed=0):
@@ -41,7 +41,7 @@ def write_train_set(folder, scale=1.0, seed=0):
 
 
 def write_results(folder, level, path=None, seed=0):
-    """Answer every query of the test set in `folder`; return the file, by default level_N.txt there.
+    """Answer the test queries in `folder`; return the file, by default its level_N.txt.
 
     Lines hold ten boxes by falling score, with six decimals. On a positive query, some boxes lie
     near a true box, and these tend to score higher.

@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
+from operator import attrgetter
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from twinbench._errors import InputError
+from twinbench.nlvd._block_text import block_text, quick_block_text
 from twinbench.nlvd._coordinates import to_one_based
 from twinbench.nlvd._ids import LARGEST_WHOLE, UnknownIdError, as_id, as_list
 from twinbench.nlvd._truth import ID_LIMIT
 
-_BOX = " [%d, %d, %d, %d, %.6f]"  # %d truncates toward zero.
 _NO_ROWS = np.empty((0, 5))
 
 
@@ -25,16 +26,32 @@ def format_block(
     `asked` are the image's queries, which stand in where `text_ids` is None.
     """
     ids, answers = _pair_up(image, asked, text_ids, boxes_and_scores)
-    tables = [_as_rows(image, id_, rows) for id_, rows in zip(ids, answers, strict=True)]
-    counts = [len(table) for table in tables]
-    rows = to_one_based(np.concatenate([_NO_ROWS, *tables]))
+    table = stack_arrays(answers)
+    if table is None:
+        answers = [_as_rows(image, id_, rows) for id_, rows in zip(ids, answers, strict=True)]
+        table = np.concatenate([_NO_ROWS, *answers])
+    counts, rows = [*map(len, answers)], to_one_based(table)
+    if quick := quick_block_text(image, ids, counts, rows):
+        return ids, quick
     usable = (np.abs(rows[:, :4]) < LARGEST_WHOLE).all(axis=1) & np.isfinite(rows[:, 4])
     if not usable.all():
         text_id = np.repeat(ids, counts)[usable.argmin()]
         problem = "a box holds NaN, infinity or a coordinate of 1e15 or more"
         raise InputError("nlvd:boxValue", _refusal(image, text_id, problem))
-    lines = "".join(f"\t{id_}:{_BOX * count}\n" for id_, count in zip(ids, counts, strict=True))
-    return ids, f"{image}:\n" + lines % tuple(rows.ravel().tolist())
+    return ids, block_text(image, ids, counts, rows)
+
+
+def stack_arrays(tables: list[Any]) -> NDArray[np.float64] | None:
+    """Join (n, 5) NumPy arrays of numbers at once; return None if there is anything else."""
+    if set(map(type, tables)) != {np.ndarray}:
+        return None
+    if any(dtype.kind not in "iuf" for dtype in set(map(attrgetter("dtype"), tables))):
+        return None
+    try:
+        table = np.concatenate(tables, dtype=np.float64)
+    except ValueError:
+        return None
+    return table if table.shape[1:] == (5,) else None
 
 
 def _pair_up(
@@ -50,6 +67,12 @@ def _pair_up(
                 f"entry for each of the {len(ids)} text ids. Nothing was written.",
             )
         return ids, listed
+
+    if _are_plain_ids(list(answers)):
+        ids = asked if text_ids is None else _checked_ids(image, as_list(text_ids))
+        if answers.keys() == set(ids):
+            return ids, [*map(answers.__getitem__, ids)]
+        text_ids = None if text_ids is None else ids  # An iterator has been used up.
 
     keys: dict[int | None, Any] = {}
     for key in answers:
@@ -75,7 +98,13 @@ def _answer(image: int, text_id: int, answers: Mapping[Any, Any], key: Any) -> A
         raise UnknownIdError("nlvd:resultCount", _refusal(image, text_id, problem)) from None
 
 
+def _are_plain_ids(values: list[Any]) -> bool:
+    return set(map(type, values)) == {int} and min(values) >= 0 and max(values) < ID_LIMIT
+
+
 def _checked_ids(image: int, values: list[Any]) -> list[int]:
+    if _are_plain_ids(values):
+        return values
     ids = []
     for value in values:
         id_ = as_id(value)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,16 +11,20 @@ from twinbench._boxes import pixel_iou
 from twinbench._evaluate import Quirks
 from twinbench._groups import (
     Bools,
-    Floats,
     Ints,
     expand,
     first_largest,
     is_first,
     opens_run,
+    stable_order,
     starts_of,
 )
+from twinbench._kernels.backends import choose
+from twinbench._kernels.places import Places, find_places
 from twinbench._notes import Notes
+from twinbench._options import Options
 from twinbench.nlvd._entries import Entries
+from twinbench.nlvd._results import Results
 from twinbench.nlvd._truth import Truth
 
 _MERGE_IOU = 0.9
@@ -28,48 +32,90 @@ _MERGE_IOU = 0.9
 
 @dataclass(frozen=True)
 class Detections:
-    """The phrases in string order, and all boxes by falling score."""
+    """The phrases in string order, the entries phrase by phrase, and the places of the hits.
 
+    A hit is a box that is correct at some threshold. AP needs the places of no other boxes, so
+    those have no rows here; an entry's boxes are ``box_count`` scores from ``score_start`` on.
+    Entry by entry, the boxes are in the order that breaks ties.
+    """
+
+    results: Results
     phrase_text: Ints
     phrase_positives: Ints
-    box_phrase: Ints
-    box_score: Floats
-    box_correct: Bools  # (boxes, thresholds)
+    phrase_box_count: Ints
+    entry_image: Ints
+    entry_phrase: Ints
+    entry_line: Ints  # in the results, which have a positive query's coordinates; -1 if added
+    entry_positives: Ints
+    entry_score_start: Ints
+    entry_box_count: Ints
+    hit_entry: Ints
+    hit_position: Ints  # from 0, within the line
+    hit_correct: Bools  # (hits, thresholds)
+    overall: Places
+    in_phrase: Places
 
 
 def detect(
-    entries: Entries, truth: Truth, thresholds: Sequence[float], quirks: Quirks, notes: Notes
+    entries: Entries, truth: Truth, results: Results, options: Options, quirks: Quirks, notes: Notes
 ) -> Detections:
-    """Mark the true positives at each threshold."""
+    """Mark the true positives at each threshold, and find their places among all boxes."""
     by_predictions, by_order = _merged_both_ways(entries, truth)
     notes.add("merge-truth", np.unique(entries.copy_entry[by_predictions != by_order]).size)
     alive = by_predictions if "merge-truth" in quirks else by_order
 
     best = _best_pairs(entries, np.flatnonzero(alive[entries.pair_copy]))
-    correct = np.zeros((entries.scores.size, len(thresholds)), bool)
-    for column, threshold in enumerate(thresholds):
+    correct = np.zeros((entries.box_entry.size, len(options["ap_thresholds"])), bool)
+    for column, threshold in enumerate(options["ap_thresholds"]):
         claims = best[entries.pair_iou[best] > threshold]
         correct[entries.pair_box[claims[is_first(entries.pair_copy[claims])]], column] = True
 
-    texts, entry_phrase = _in_string_order(entries.text)
-    positives = np.bincount(entry_phrase[entries.copy_entry[alive]], minlength=texts.size)
+    texts, phrase, order = _by_phrase(entries.text)
+    phrase_start = np.flatnonzero(opens_run(phrase))
+    entry_positives = np.bincount(entries.copy_entry[alive], minlength=order.size)[order]
+    positives = np.add.reduceat(entry_positives, phrase_start)
     notes.add("map-denominator", np.sum(positives == 0), total=texts.size)
 
-    by_phrase = np.argsort(entry_phrase, kind="stable")
-    entry, box = expand(starts_of(entries.box_count)[by_phrase], entries.box_count[by_phrase])
-    ranking = np.argsort(-entries.scores[box], kind="stable")
-    scores, correct = entries.scores[box[ranking]], correct[box[ranking]]
-    opens = opens_run(scores)
-    is_tied = ~opens | np.append(~opens[1:], False)[: opens.size]
-    notes.add("tied-scores", np.sum(is_tied & correct.any(axis=1)))
-    return Detections(texts, positives, entry_phrase[by_phrase][entry[ranking]], scores, correct)
+    new_index = np.empty_like(order)
+    new_index[order] = np.arange(order.size)
+    score_start, box_count = entries.score_start[order], entries.box_count[order]
+    hit = np.flatnonzero(correct.any(axis=1))
+    # Sorting a line by score keeps equal scores in order, so places may go by the line as written.
+    marks = starts_of(box_count)[new_index[entries.box_entry[hit]]] + entries.box_position[hit]
+    hit, marks = hit[np.argsort(marks)], np.sort(marks)
+    choice = choose(options["backend"], options["threads"])
+    overall, in_phrase = find_places(results.scores, score_start, box_count, phrase, marks, choice)
+    notes.add("tied-scores", np.sum(overall.equal > 1))
+    return Detections(
+        results=results,
+        phrase_text=texts,
+        phrase_positives=positives,
+        phrase_box_count=np.add.reduceat(box_count, phrase_start),
+        entry_image=truth.images[entries.image_index[order]],
+        entry_phrase=phrase,
+        entry_line=entries.line[order],
+        entry_positives=entry_positives,
+        entry_score_start=score_start,
+        entry_box_count=box_count,
+        hit_entry=new_index[entries.box_entry[hit]],
+        hit_position=entries.box_position[hit],
+        hit_correct=correct[hit],
+        overall=overall,
+        in_phrase=in_phrase,
+    )
 
 
-def _in_string_order(text: Ints) -> tuple[Ints, Ints]:
-    """Return the distinct ids ordered as text (10, 100, 2, 9), and each id's place among them."""
-    distinct, place = np.unique(text, return_inverse=True)
-    order = np.argsort(distinct.astype(str))
-    return distinct[order], np.argsort(order)[place]
+def _by_phrase(text: Ints) -> tuple[Ints, Ints, Ints]:
+    """Sort ids stably as text (10, 100, 2, 9).
+
+    Return the distinct ids, each sorted row's place among those, and the order of the rows.
+    """
+    by_number = stable_order(text)
+    start = np.flatnonzero(opens_run(text[by_number]))
+    distinct, count = text[by_number[start]], np.diff(start, append=text.size)
+    as_text = np.argsort(distinct.astype("S10"))
+    phrase, row = expand(start[as_text], count[as_text])
+    return distinct[as_text], phrase, by_number[row]
 
 
 def _best_pairs(entries: Entries, pairs: Ints) -> Ints:
@@ -84,7 +130,7 @@ def _merged_both_ways(entries: Entries, truth: Truth) -> tuple[Bools, Bools]:
     true = truth.boxes[entries.copy_truth]
     near = pixel_iou(true[a], true[b]) > _MERGE_IOU
     a, b = a[near], b[near]
-    pairs = np.flatnonzero(np.isin(entry[entries.pair_copy], entry[a]))
+    pairs = np.flatnonzero(np.isin(entry, entry[a])[entries.pair_copy])
 
     def best_of_each_box(alive: Bools) -> Ints:
         return entries.pair_copy[_best_pairs(entries, pairs[alive[entries.pair_copy[pairs]]])]

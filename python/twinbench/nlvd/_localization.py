@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from twinbench._evaluate import Quirks
-from twinbench._groups import Floats, Ints, first_largest, opens_run, starts_of
+from twinbench._groups import Floats, Ints, first_largest, opens_run
 from twinbench._notes import Notes
 from twinbench.nlvd._entries import Entries
 from twinbench.nlvd._truth import Truth
@@ -34,7 +34,7 @@ def localize(
     pair_iou = np.where(on_edge & ("top-edge" in quirks), 0.0, entries.pair_iou)
     best = first_largest(entries.pair_box, pair_iou)
     iou, entry = pair_iou[best], entries.copy_entry[entries.pair_copy[best]]
-    rank = entries.pair_box[best] - starts_of(entries.box_count)[entry] + 1
+    rank = entries.box_rank[entries.pair_box[best]] + 1
 
     top_iou = np.zeros(entries.text.size)
     top_iou[entry[rank == 1]] = iou[rank == 1]

@@ -5,24 +5,19 @@ from __future__ import annotations
 import numpy as np
 
 from twinbench._boxes import pixel_iou
-from twinbench._groups import Floats, expand, find_sorted, starts_of
+from twinbench._groups import Floats, expand, find_sorted
 from twinbench._mixups import reads_better
 from twinbench._notes import Notes
-from twinbench.nlvd._results import Results
+from twinbench.nlvd._results import SAMPLED_LINES, Results
 from twinbench.nlvd._truth import ID_LIMIT, Truth
 
-_MOST_BOXES = 20_000
 _FEWEST_BOXES = 5
 
 
 def note_mixups(results: Results, truth: Truth | None, notes: Notes) -> None:
     """Judge the first box of each line; with `truth`, of each positive query's line."""
-    line = np.flatnonzero(results.line_box_count)
-    if truth is not None:
-        image = find_sorted(results.block_image, truth.images)[results.line_block[line]]
-        place = find_sorted(image * ID_LIMIT + results.line_text[line], truth.positive)
-        line, place = line[place >= 0], place[place >= 0][:_MOST_BOXES]
-    boxes = results.boxes[starts_of(results.line_box_count)[line[:_MOST_BOXES]]]
+    line = results.located_line[:SAMPLED_LINES]
+    boxes = results.boxes[results.first_boxes(line)]
     if len(boxes) < _FEWEST_BOXES:
         return
 
@@ -34,6 +29,8 @@ def note_mixups(results: Results, truth: Truth | None, notes: Notes) -> None:
     elif inverted >= max(0.2 * len(boxes), _FEWEST_BOXES):
         notes.add("sizes-as-corners", inverted, total=len(boxes))
     elif truth is not None:
+        image = find_sorted(results.block_image[results.line_block[line]], truth.images)
+        place = find_sorted(image * ID_LIMIT + results.line_text[line], truth.positive)
         box, true = expand(truth.box_start[place], truth.box_count[place])
         _note_other_readings(boxes[box], truth.boxes[true], notes)
 

@@ -7,7 +7,8 @@ from functools import partial
 import numpy as np
 
 from twinbench._evaluate import Quirks
-from twinbench._groups import Bools, Floats, Ints, opens_run
+from twinbench._groups import Bools, Floats, Ints, expand, opens_run, starts_of
+from twinbench._kernels.places import Places
 from twinbench._options import Options, value_text
 from twinbench._report import Table, Tables
 from twinbench.nlvd._detection import Detections
@@ -56,11 +57,11 @@ def accuracy(localizations: Localizations, ranks: list[int]) -> Floats:
 def average_precisions(detections: Detections, quirks: Quirks) -> tuple[Floats, Floats]:
     """Return gAP and mAP at each threshold."""
     positives = detections.phrase_positives
-    one_group = np.zeros(detections.box_score.size, np.int64)
     global_ap = _ap_by_group(
-        one_group,
-        detections.box_score,
-        detections.box_correct,
+        np.zeros(detections.hit_entry.size, np.int64),
+        detections.overall,
+        detections.hit_correct,
+        detections.phrase_box_count.sum(keepdims=True),
         positives.sum(keepdims=True),
         quirks,
     )
@@ -68,49 +69,56 @@ def average_precisions(detections: Detections, quirks: Quirks) -> tuple[Floats, 
     return global_ap[0], _phrase_ap(detections, quirks).sum(axis=0) / phrase_count
 
 
-def curve(correct: Bools, positives: int) -> tuple[Floats, Floats]:
-    """Return the precision and the recall after each of a ranked list's boxes."""
-    found = np.cumsum(correct)
+def global_curve(detections: Detections, column: int) -> tuple[Floats, Floats]:
+    """Return the precision and the recall after each of all boxes, at one threshold."""
+    ranks = detections.overall.rank[detections.hit_correct[:, column]]
+    return _curve(ranks, detections.phrase_box_count.sum(), detections.phrase_positives.sum())
+
+
+def phrase_curve(detections: Detections, column: int, phrase: int) -> tuple[Floats, Floats]:
+    """Return the precision and the recall after each box of one phrase, at one threshold."""
+    is_its = detections.entry_phrase[detections.hit_entry] == phrase
+    ranks = detections.in_phrase.rank[is_its & detections.hit_correct[:, column]]
+    return _curve(ranks, detections.phrase_box_count[phrase], detections.phrase_positives[phrase])
+
+
+def _curve(correct_ranks: Ints, box_count: np.int64, positives: np.int64) -> tuple[Floats, Floats]:
+    found = np.cumsum(np.bincount(correct_ranks, minlength=box_count))
     return found / np.arange(1, found.size + 1), found / positives
 
 
 def _phrase_ap(detections: Detections, quirks: Quirks) -> Floats:
-    order = np.argsort(detections.box_phrase, kind="stable")
-    ranked = (
-        detections.box_phrase[order],
-        detections.box_score[order],
-        detections.box_correct[order],
+    return _ap_by_group(
+        detections.entry_phrase[detections.hit_entry],
+        detections.in_phrase,
+        detections.hit_correct,
+        detections.phrase_box_count,
+        detections.phrase_positives,
+        quirks,
     )
-    return _ap_by_group(*ranked, detections.phrase_positives, quirks)
 
 
 def _ap_by_group(
-    group: Ints, scores: Floats, correct: Bools, positives: Ints, quirks: Quirks
+    group: Ints, places: Places, correct: Bools, box_count: Ints, positives: Ints, quirks: Quirks
 ) -> Floats:
-    """Return AP as groups by thresholds, for boxes sorted by group and then by rank.
+    """Return AP as groups by thresholds, from each hit's place in its group.
 
     Recall rises only at correct boxes, and precision peaks only there, so no other point of the
     curve needs to be built.
     """
-    group_start = np.searchsorted(group, np.arange(positives.size))
-    point_ends = _point_ends(group, scores, quirks)
+    # How many of its group's boxes the curve has taken at the point that counts a hit.
+    taken = places.rank + 1 if "tied-scores" in quirks else places.larger + places.equal
+    group_start = starts_of(box_count)[group]
+    position = group_start + places.rank
+    order = np.argsort(position)
     ap = np.zeros((positives.size, correct.shape[1]))
     for column in range(correct.shape[1]):
-        hits = np.flatnonzero(correct[:, column])
-        start, end = group_start[group[hits]], point_ends[np.searchsorted(point_ends, hits)] + 1
-        precision = (np.searchsorted(hits, end) - np.searchsorted(hits, start)) / (end - start)
-        envelope = _largest_from_here_on(group[hits], precision)
-        ap[:, column] = np.bincount(group[hits], envelope, positives.size) / np.maximum(
-            positives, 1
-        )
-    return ap
-
-
-def _point_ends(group: Ints, scores: Floats, quirks: Quirks) -> Ints:
-    """Return the boxes after which the curve has a point."""
-    if "tied-scores" in quirks:
-        return np.arange(scores.size)
-    return np.flatnonzero(opens_run(group[::-1], scores[::-1])[::-1])
+        hits = order[correct[order, column]]
+        ranked, start = position[hits], group_start[hits]
+        found = np.searchsorted(ranked, start + taken[hits]) - np.searchsorted(ranked, start)
+        envelope = _largest_from_here_on(group[hits], found / taken[hits])
+        ap[:, column] = np.bincount(group[hits], envelope, positives.size)
+    return ap / np.maximum(positives, 1)[:, None]
 
 
 def _largest_from_here_on(group: Ints, values: Floats) -> Floats:
@@ -121,9 +129,10 @@ def _largest_from_here_on(group: Ints, values: Floats) -> Floats:
 
 
 def _curve_table(detections: Detections, thresholds: Floats, quirks: Quirks) -> Table:
-    scores, positives = detections.box_score, int(detections.phrase_positives.sum())
-    points = _point_ends(np.zeros(scores.size, np.int64), scores, quirks)
-    curves = [curve(correct, positives) for correct in detections.box_correct.T]
+    boxes = expand(detections.entry_score_start, detections.entry_box_count)[1]
+    scores = np.sort(detections.results.scores[boxes])[::-1]
+    points = np.flatnonzero(opens_run(scores[::-1])[::-1] | ("tied-scores" in quirks))
+    curves = [global_curve(detections, column) for column in range(thresholds.size)]
     return {
         "threshold": np.repeat(thresholds, points.size),
         "score": np.tile(scores[points], thresholds.size),

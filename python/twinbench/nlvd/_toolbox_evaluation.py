@@ -16,7 +16,7 @@ from twinbench._groups import Floats
 from twinbench._notes import print_notes
 from twinbench.nlvd import _steps
 from twinbench.nlvd._detection import Detections
-from twinbench.nlvd._reduce import accuracy, average_precisions, curve
+from twinbench.nlvd._reduce import accuracy, average_precisions, global_curve, phrase_curve
 from twinbench.nlvd._toolbox import annotation_folder, result_folder
 
 Record = dict[str, Any]
@@ -152,8 +152,7 @@ class _Run:
         line = "threhshold: {:.1f}\tgAP: {:f}\tmAP: {:f}\n"
         self._write_text(f"level{level}_AP.txt", "".join(line.format(*row) for row in rows))
 
-        positives = int(detections.phrase_positives.sum())
-        global_curves = [_record(correct, positives) for correct in detections.box_correct.T]
+        global_curves = [_record(global_curve(detections, k)) for k in range(len(thresholds))]
         text_curves = [_text_curves(detections, column) for column in range(len(thresholds))]
         if save:
             for stem, whole, texts in zip(stems, global_curves, text_curves, strict=True):
@@ -176,16 +175,14 @@ class _Run:
         write_whole(self._path(name), buffer.getvalue())
 
 
-def _record(correct: Any, positives: int) -> Record:
-    return dict(zip(("PREC", "REC"), curve(correct, positives), strict=True))
+def _record(curve: tuple[Floats, Floats]) -> Record:
+    return dict(zip(("PREC", "REC"), curve, strict=True))
 
 
 def _text_curves(detections: Detections, column: int) -> list[Record]:
     positives = np.trim_zeros(detections.phrase_positives[:_PHRASE_CURVES], "b")
-    early = detections.box_phrase < positives.size
-    phrase, correct = detections.box_phrase[early], detections.box_correct[early, column]
     return [
-        {"text_id": str(detections.phrase_text[k]), **_record(correct[phrase == k], count)}
+        {"text_id": str(detections.phrase_text[k]), **_record(phrase_curve(detections, column, k))}
         if count
         else {"text_id": "", "PREC": np.empty(0), "REC": np.empty(0)}
         for k, count in enumerate(positives)

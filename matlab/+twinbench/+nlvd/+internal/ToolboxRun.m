@@ -68,9 +68,7 @@ classdef ToolboxRun
 
             [global_curves, text_curves] = deal(cell(size(thresholds)));
             for k = 1:numel(thresholds)
-                [whole.PREC, whole.REC] = ...
-                    twinbench.nlvd.internal.curve(detections.box_correct(:, k), ...
-                                                  sum(detections.phrase_positives));
+                [whole.PREC, whole.REC] = twinbench.nlvd.internal.curve(detections, k);
                 global_curves{k} = whole;
                 text_curves{k} = phrase_curves(detections, k);
                 if keep
@@ -104,12 +102,9 @@ end
 function curves = phrase_curves(detections, column)
     phrase_count = 100;
     positives = detections.phrase_positives(1:min(end, phrase_count));
-    early = detections.box_phrase <= phrase_count;
-    phrase = detections.box_phrase(early, 1);
-    correct = detections.box_correct(early, column);
     curves = struct('text_id', {}, 'PREC', {}, 'REC', {});
     for k = find(positives > 0)'
-        [precision, recall] = twinbench.nlvd.internal.curve(correct(phrase == k, 1), positives(k));
+        [precision, recall] = twinbench.nlvd.internal.curve(detections, column, k);
         curves(k) = struct('text_id', sprintf('%d', detections.phrase_text(k)), ...
                            'PREC', precision, 'REC', recall);
     end

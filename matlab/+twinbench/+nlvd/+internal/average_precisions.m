@@ -2,28 +2,34 @@ function [global_ap, mean_ap, phrase_ap] = average_precisions(detections, quirks
     %AVERAGE_PRECISIONS gAP and mAP as rows, and AP as phrases by thresholds.
 
     positives = detections.phrase_positives;
-    global_ap = ap_by_group(ones(size(detections.box_score)), detections.box_score, ...
-                            detections.box_correct, sum(positives), quirks);
-    [phrase, order] = sort(detections.box_phrase);
-    phrase_ap = ap_by_group(phrase, detections.box_score(order), ...
-                            detections.box_correct(order, :), positives, quirks);
+    box_count = detections.phrase_box_count;
+    phrase = detections.entry_phrase(detections.hit_entry, 1);
+    global_ap = ap_by_group(ones(size(phrase)), detections.overall, detections.hit_correct, ...
+                            sum(box_count), sum(positives), quirks);
+    phrase_ap = ap_by_group(phrase, detections.in_phrase, detections.hit_correct, box_count, ...
+                            positives, quirks);
     mean_ap = sum(phrase_ap, 1) / nnz(positives > 0 | ismember('map-denominator', quirks));
 end
 
-function ap = ap_by_group(group, scores, correct, positives, quirks)
-    % AP as groups by thresholds, for boxes sorted by group and then by rank. Recall rises only at
-    % correct boxes, and precision peaks only there, so no other point needs to be built.
-    box_count = twinbench.internal.sum_by(group, 1, numel(positives));
-    group_start = twinbench.internal.starts_of(box_count);
-    point_ends = twinbench.nlvd.internal.point_ends(group, scores, quirks);
+function ap = ap_by_group(group, places, correct, box_count, positives, quirks)
+    % AP as groups by thresholds, from each hit's place in its group. Recall rises only at correct
+    % boxes, and precision peaks only there, so no other point needs to be built.
+    hit_rank = places.larger + places.equal_before + 1;
+    % How many of its group's boxes the curve has taken at the point that counts a hit.
+    taken = places.larger + places.equal;
+    if ismember('tied-scores', quirks)
+        taken = hit_rank;
+    end
+    before = cumsum(box_count) - box_count;
+    before = before(group, 1);
+    position = before + hit_rank;
+    [~, order] = sort(position);
     ap = zeros(numel(positives), size(correct, 2));
     for column = find(any(correct, 1))
-        hits = find(correct(:, column));
-        first = group_start(group(hits));
-        last = point_ends(twinbench.internal.count_below(point_ends, hits) + 1);
-        found = twinbench.internal.count_below(hits, last + 1) - ...
-            twinbench.internal.count_below(hits, first);
-        envelope = largest_from_here_on(group(hits), found ./ (last - first + 1));
+        hits = order(correct(order, column));
+        found = twinbench.internal.count_up_to(position(hits), before(hits) + taken(hits)) - ...
+            twinbench.internal.count_up_to(position(hits), before(hits));
+        envelope = largest_from_here_on(group(hits), found ./ taken(hits));
         ap(:, column) = accumarray(group(hits), envelope, size(positives)) ./ max(positives, 1);
     end
 end

@@ -3,7 +3,7 @@ function [answered, total] = check(pred, gt, options, notes)
 
     total = [];
     if isempty(gt)
-        results = twinbench.nlvd.internal.read_results(pred, notes);
+        results = twinbench.nlvd.internal.read_results(pred, [], options, notes);
         twinbench.nlvd.internal.note_mixups(results, [], notes);
         answered = numel(unique(results.block_image(results.line_block)));
         if answered == 0

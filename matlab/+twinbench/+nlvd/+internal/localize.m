@@ -10,8 +10,7 @@ function localizations = localize(entries, truth, thresholds, quirks, notes)
     best = twinbench.internal.first_largest(entries.pair_box, pair_iou);
     iou = pair_iou(best, 1);
     entry = entries.copy_entry(entries.pair_copy(best), 1);
-    box_start = twinbench.internal.starts_of(entries.box_count);
-    box_rank = entries.pair_box(best, 1) - box_start(entry, 1) + 1;
+    box_rank = entries.box_rank(entries.pair_box(best, 1), 1);
 
     found.image = truth.images(entries.image_index);
     found.text = entries.text;

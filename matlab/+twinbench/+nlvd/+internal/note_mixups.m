@@ -3,23 +3,13 @@ function note_mixups(results, truth, notes)
     %   It judges the first box of each line; unless TRUTH is [], of each line that answers a
     %   positive query.
 
-    most_boxes = 20000;
     fewest_boxes = 5;
-    used = results.line_box_count > 0;
-    if ~isempty(truth)
-        [~, image_index] = ismember(results.block_image, truth.images);
-        query = (image_index(results.line_block, 1) - 1) * twinbench.nlvd.internal.id_limit() + ...
-            results.line_text;
-        [positive, place] = ismember(query, truth.positive);
-        used = used & positive;
-    end
-    line = find(used, most_boxes);
+    line = results.located_line(1:min(end, twinbench.nlvd.internal.sampled_lines()), 1);
     total = numel(line);
     if total < fewest_boxes
         return
     end
-    box_start = twinbench.internal.starts_of(results.line_box_count);
-    boxes = results.boxes(box_start(line), :);
+    boxes = results.boxes(twinbench.nlvd.internal.first_boxes(results, line), :);
 
     % Fractions of the image lie in 0..1, or in 1..2 once Python's writer has added 1.
     tiny = nnz(all(boxes >= 0 & boxes <= 2, 2));
@@ -29,8 +19,10 @@ function note_mixups(results, truth, notes)
     elseif inverted >= max(0.2 * total, fewest_boxes)
         notes.add('sizes-as-corners', inverted, 'total', total);
     elseif ~isempty(truth)
-        [box, true_box] = twinbench.internal.expand(truth.box_start(place(line)), ...
-                                                    truth.box_count(place(line)));
+        [~, image_index] = ismember(results.block_image(results.line_block(line)), truth.images);
+        query = (image_index - 1) * twinbench.nlvd.internal.id_limit() + results.line_text(line);
+        place = twinbench.internal.find_sorted(query, truth.positive);
+        [box, true_box] = twinbench.internal.expand(truth.box_start(place), truth.box_count(place));
         note_other_readings(boxes(box, :), truth.boxes(true_box, :), notes);
     end
 end

@@ -10,7 +10,7 @@ function [data, options] = read(pred, gt, options, notes)
     if ~isfield(gt, 'box_start')
         data.truth = twinbench.nlvd.internal.read_truth(gt, options, notes.for_truth());
     end
-    data.results = twinbench.nlvd.internal.read_results(pred, notes);
+    data.results = twinbench.nlvd.internal.read_results(pred, data.truth, options, notes);
 
     images = data.results.block_image;
     unknown = images(~ismember(images, data.truth.images));

@@ -1,124 +1,82 @@
-function lines = read_result_lines(path, notes)
-    %READ_RESULT_LINES The image headers and query lines of a result file.
-    %   LINES has a row for each in is_header, ids and box_count, and a row for each box in values.
+function state = read_result_lines(path, pairs, notes, take_batch, state)
+    %READ_RESULT_LINES Hand over a result file's usable lines, and note or refuse the others.
+    %   It calls STATE = TAKE_BATCH(STATE, BATCH) on consecutive lines. BATCH has a row for each
+    %   in is_header, ids and box_count; scores, one for each box; and rows_of, a function from
+    %   the lines' indexes to their n-by-5 rows. PAIRS choose the back end.
 
+    choice = twinbench.kernels.choose('scan', pairs);
+    % Portable code is quickest while its working arrays stay in the cache.
+    chunk_bytes = 2^21 * (1 + 3 * ~isempty(choice.mex));
     bytes = twinbench.internal.read_bytes(path, notes);
-    lines_before = 0;
-    inside_block = false;
-    parts = {struct('is_header', false(0, 1), 'ids', zeros(0, 1), 'box_count', zeros(0, 1), ...
-                    'values', zeros(0, 5))};
-    done = 0;
-    room = twinbench.internal.limit('malformed_lines');
+    [done, lines_before, faults] = deal(0);
+    [inside_block, has_header] = deal(false);
     while done < numel(bytes)
-        chunk = next_chunk(bytes, done, path);
+        chunk = next_chunk(bytes, done, chunk_bytes, path);
         done = done + numel(chunk);
-        ends = find(chunk == uint8(10))';
-        starts = [1; ends(1:end - 1, 1) + 1];
-        has_colon = holds_any(chunk == uint8(':'), ends);
-        is_header = has_colon & chunk(starts)' > 32;
-        used = has_colon & (inside_block | cumsum(is_header) > 0);
-        numbers = lines_before + (1:numel(ends))';
-        lines_before = numbers(end);
-        inside_block = inside_block || any(used);
-
+        lines = twinbench.kernels.scan_lines(chunk, 5, choice);
+        is_header = lines.has_colon & reshape(chunk(lines.start), [], 1) > uint8(32);
+        used = lines.has_colon & (inside_block | cumsum(is_header) > 0);
         if ~all(used)
-            has_text = holds_any(chunk > uint8(32), ends);
-            skipped = numbers(~used & has_text);
+            skipped = lines_before + find(~used & ~lines.is_blank);
             notes.add('skipped-lines', numel(skipped), 'line', min(skipped));
-            notes.add('blank-lines', nnz(~has_text), 'line', min(numbers(~has_text)));
-            chunk = chunk(used(twinbench.internal.expand([], ends - starts + 1)));
+            blank = lines_before + find(lines.is_blank);
+            notes.add('blank-lines', numel(blank), 'line', min(blank));
         end
-        [found, room] = scan_around_faults(path, chunk, is_header(used), numbers(used), ...
-                                           room, notes);
-        parts = [parts, found]; %#ok<AGROW>
+
+        sound = lines.is_sound & lines.label >= 0 & lines.label == floor(lines.label) & ...
+            lines.label < twinbench.nlvd.internal.id_limit() & ~(is_header & lines.row_count > 0);
+        ends = [lines.start(2:end, 1) - 1; numel(chunk)];
+        for k = reshape(find(used & ~sound), 1, [])
+            text = chunk(lines.start(k):ends(k));
+            notes.refuse_each(1, 'twinbench:nlvd:resultLine', ...
+                              @(~) fault(path, text, is_header(k), lines_before + k));
+            faults = faults + 1;
+            if faults == twinbench.internal.limit('malformed_lines')
+                error('twinbench:limit:faults', ...
+                      '%s was not read beyond its first %d malformed lines.', path, faults);
+            end
+        end
+        notes.add('decimal-coordinates', sum(lines.fractional_rows(used & sound)));
+
+        % In a check, the header of the first lines may have been malformed and dropped.
+        kept = sound & (has_header | cumsum(is_header & sound) > 0);
+        state = take_batch(state, batch_of(lines, is_header, kept));
+        lines_before = lines_before + numel(used);
+        inside_block = inside_block || any(used);
+        has_header = has_header || any(kept);
     end
-    parts = [parts{:}];
-    lines = struct('is_header', vertcat(parts.is_header), 'ids', vertcat(parts.ids), ...
-                   'box_count', vertcat(parts.box_count), 'values', vertcat(parts.values));
 end
 
-function chunk = next_chunk(bytes, done, path)
-    % Whole lines that end in a newline, few enough that the working arrays stay in the cache.
+function chunk = next_chunk(bytes, done, chunk_bytes, path)
+    % Whole lines that end in a newline. The last is most likely found in a short search.
     longest = twinbench.internal.limit('line_bytes');
-    chunk = bytes(done + 1:min(done + 2^20, end));
-    last = find(chunk == uint8(10), 1, 'last');
-    if isempty(last)
-        chunk = [bytes(done + 1:min(done + longest + 1, end)), uint8(10)];
-        last = find(chunk == uint8(10), 1);
-        if last > longest + 1
-            error('twinbench:limit:line', '%s has a line of over %d bytes, which is the limit.', ...
-                  path, longest);
+    stop = min(done + chunk_bytes, numel(bytes));
+    for first = [max(stop - 2^12, done), done]
+        last = first + find(bytes(first + 1:stop) == uint8(10), 1, 'last');
+        if ~isempty(last)
+            chunk = bytes(done + 1:last);
+            return
         end
+    end
+    chunk = [bytes(done + 1:min(done + longest + 1, end)), uint8(10)];
+    last = find(chunk == uint8(10), 1);
+    if last > longest + 1
+        error('twinbench:limit:line', '%s has a line of over %d bytes, which is the limit.', ...
+              path, longest);
     end
     chunk = chunk(1:last);
 end
 
-function found = holds_any(mask, ends)
-    found = twinbench.internal.count_below(find(mask), ends);
-    found = diff([0; found], 1, 1) > 0;
-end
-
-function lines = scan(chunk, is_header)
-    % Parse whole lines that all have a colon, or return [] if any of them is malformed.
-    lines = [];
-    kind_of_byte = repmat('?', 1, 256);
-    kind_of_byte(1 + ['[]:', newline]) = ['[]:', newline];
-    kind_of_byte(1 + '0123456789+-.eE') = 'n';
-    kind_of_byte(1 + [' ,', char(9)]) = ' ';
-    kinds = kind_of_byte(uint16(chunk) + uint16(1));
-    in_number = kinds == 'n';
-    opens_token = kinds ~= ' ' & ~(in_number & [false, in_number(1:end - 1)]);
-
-    % With one letter for each token, and then for each box, a good line reads 'n:BBB'.
-    outline = strrep(kinds(opens_token), '[nnnnn]', 'B');
-    if ~strcmp(outline(outline ~= 'B'), repmat(['n:', newline], 1, numel(is_header))) || ...
-            ~isempty(strfind(outline, 'Bn')) || numel(strfind(outline, 'n:')) ~= numel(is_header)
-        return
+function batch = batch_of(lines, is_header, kept)
+    index = twinbench.internal.where(kept);
+    batch.is_header = is_header(index, 1);
+    batch.ids = lines.label(index, 1);
+    batch.box_count = lines.row_count(index, 1);
+    batch.scores = lines.last_numbers;
+    if ~all(kept)
+        batch.scores = batch.scores(kept(twinbench.internal.expand([], lines.row_count)), 1);
     end
-    box_count = diff([0, find(outline == newline)])' - 3;
-
-    chunk(~in_number) = 32;
-    [values, sound] = twinbench.internal.scan_numbers(chunk);
-    if ~sound || ~all(isfinite(values)) || any(box_count(is_header))
-        return
-    end
-    is_id = false(size(values));
-    is_id(twinbench.internal.starts_of(1 + 5 * box_count)) = true;
-    if twinbench.nlvd.internal.are_ids(values(is_id))
-        lines = struct('is_header', is_header, 'ids', values(is_id), 'box_count', box_count, ...
-                       'values', reshape(values(~is_id), 5, [])');
-    end
-end
-
-function [parts, room] = scan_around_faults(path, chunk, is_header, numbers, room, notes)
-    % Find malformed lines by halving, so that one parser decides what is malformed. ROOM is how
-    % many more of them may be listed.
-    parts = {};
-    if isempty(chunk)
-        return
-    end
-    lines = scan(chunk, is_header);
-    if ~isempty(lines)
-        parts = {lines};
-        notes.add('decimal-coordinates', nnz(any(mod(lines.values(:, 1:4), 1), 2)));
-    elseif isscalar(is_header)
-        notes.refuse_each(1, 'twinbench:nlvd:resultLine', ...
-                          @(~) fault(path, chunk, is_header, numbers));
-        room = room - 1;
-        if room == 0
-            error('twinbench:limit:faults', ...
-                  '%s was not read beyond its first %d malformed lines.', ...
-                  path, twinbench.internal.limit('malformed_lines'));
-        end
-    else
-        half = floor(numel(is_header) / 2);
-        cut = max(find(chunk == uint8(10), half));
-        [parts, room] = scan_around_faults(path, chunk(1:cut), is_header(1:half), ...
-                                           numbers(1:half), room, notes);
-        [later, room] = scan_around_faults(path, chunk(cut + 1:end), is_header(half + 1:end), ...
-                                           numbers(half + 1:end), room, notes);
-        parts = [parts, later];
-    end
+    batch.rows_of = @(chosen) lines.rows_of(index(chosen));
 end
 
 function message = fault(path, line, is_header, number)

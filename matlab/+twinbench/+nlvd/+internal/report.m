@@ -11,10 +11,14 @@ function tables = report(items, options, quirks)
 end
 
 function content = curve_table(detections, thresholds, quirks)
-    scores = detections.box_score;
-    points = twinbench.nlvd.internal.point_ends(ones(size(scores)), scores, quirks);
-    [precision, recall] = twinbench.nlvd.internal.curve(detections.box_correct, ...
-                                                        sum(detections.phrase_positives));
+    [~, box] = twinbench.internal.expand(detections.entry_score_start, detections.entry_box_count);
+    scores = sort(detections.results.scores(box, 1), 1, 'descend');
+    points = twinbench.internal.where(flipud(twinbench.internal.opens_run(flipud(scores))) | ...
+                                      ismember('tied-scores', quirks));
+    [precision, recall] = deal(zeros(numel(scores), numel(thresholds)));
+    for k = 1:numel(thresholds)
+        [precision(:, k), recall(:, k)] = twinbench.nlvd.internal.curve(detections, k);
+    end
     content.threshold = reshape(repmat(thresholds, numel(points), 1), [], 1);
     content.score = repmat(scores(points, 1), numel(thresholds), 1);
     content.precision = reshape(precision(points, :), [], 1);

@@ -1,115 +1,164 @@
 function entries = select_entries(truth, results, level, quirks, notes)
     %SELECT_ENTRIES Keep the lines that count, and add the queries that have none.
-    %   ENTRIES has the scored queries in block order, and their boxes' scores end to end. Each
+    %   ENTRIES has the scored queries in block order; the line of one that was added is 0. Each
     %   entry has its own copy of its query's true boxes, since a repeated line may claim them
-    %   again. A pair is one predicted box with one copy from the same entry.
+    %   again. The boxes are those of the positive entries only, in the order that they are
+    %   matched: box_rank counts in that order, and box_position within the line. A pair is one
+    %   such box with one copy from the same entry.
 
-    limit = twinbench.nlvd.internal.id_limit();
-    [~, block_image] = ismember(results.block_image, truth.images);
-    line = twinbench.internal.where(block_image(results.line_block) > 0);
-    block = results.line_block(line, 1);
-    query = (block_image(block, 1) - 1) * limit + results.line_text(line, 1);
-
-    first = twinbench.internal.is_first(query);
-    asked = ismember(query, truth.asked);
-    notes.add('repeated-lines', nnz(~first));
-    notes.add('extra-queries', nnz(~asked));
-    is_empty = results.line_box_count(line) == 0;
-    notes.add('empty-answers', nnz(ismember(query(is_empty), truth.positive)));
-    if ~ismember('repeated-lines', quirks)
-        first_block = first_block_of_image(truth, query, block);
-        block = first_block(image_of(query), 1);
-    end
-    added = unanswered(truth, query, block, level, quirks, notes);
-    kept = (first | ismember('repeated-lines', quirks)) & ...
-        (asked | ismember('extra-queries', quirks));
-
-    % The dummy box lies after the last box of the results.
-    box_start = twinbench.internal.starts_of(results.line_box_count);
-    box_start = [box_start(line(kept), 1); repmat(numel(results.scores) + 1, size(added.query))];
-    box_count = [results.line_box_count(line(kept), 1); added.has_dummy];
-    query = [query(kept, 1); added.query];
-    [entries.block, order] = sort([block(kept, 1); added.block]);
-    query = query(order);
-    entries.box_count = box_count(order);
+    [entries, query] = scored_queries(truth, results, level, quirks, notes);
     entries.image_index = image_of(query);
-    entries.text = mod(query, limit);
+    entries.text = query - (entries.image_index - 1) * twinbench.nlvd.internal.id_limit();
+    % An added entry's dummy box has the last score.
+    score_start = [numel(results.scores); twinbench.internal.starts_of(results.line_box_count)];
+    is_unsorted = [false; results.line_is_unsorted];
+    from_one = entries.line + 1;
+    entries.score_start = score_start(from_one, 1);
+    is_unsorted = is_unsorted(from_one, 1);
+    notes.add('file-order', nnz(is_unsorted));
 
-    [box_entry, row] = twinbench.internal.expand(box_start(order), entries.box_count);
-    scores = [results.scores; 0];
-    rises = diff(scores(row), 1, 1) > 0 & diff(box_entry, 1, 1) == 0;
-    unsorted = unique(box_entry([false(min(numel(row), 1)); rises]));
-    notes.add('file-order', numel(unsorted));
-    if ~ismember('file-order', quirks) && ~isempty(unsorted)
-        box = find(ismember(box_entry, unsorted));
-        [~, by_score] = sortrows([box_entry(box), -scores(row(box))]);
-        row(box) = row(box(by_score));
-    end
-    entries.scores = scores(row);
-    entries = with_pairs(entries, query, box_entry, row, truth, results);
-end
-
-function entries = with_pairs(entries, query, box_entry, row, truth, results)
-    [positive, place] = ismember(query, truth.positive);
-    if ~any(positive)
+    place = twinbench.internal.find_sorted(query, truth.positive);
+    positive = twinbench.internal.where(place > 0);
+    if isempty(positive)
         error('twinbench:nlvd:noPositives', ...
               ['No scored query has a true box, so there is no score. Check that the results ', ...
                'answer the queries of this level and these annotations.']);
     end
-    place = max(place, 1);
-    entries.truth_count = truth.box_count(place) .* positive;
-    [entries.copy_entry, entries.copy_truth] = twinbench.internal.expand(truth.box_start(place), ...
-                                                                         entries.truth_count);
-    copy_start = twinbench.internal.starts_of(entries.truth_count);
-    positive_box = twinbench.internal.where(positive(box_entry));
-    entry = box_entry(positive_box);
-    [pair, entries.pair_copy] = twinbench.internal.expand(copy_start(entry), ...
-                                                          entries.truth_count(entry));
-    entries.pair_box = positive_box(pair, 1);
+    copy_count = truth.box_count(place(positive));
+    entries.truth_count = zeros(size(query));
+    entries.truth_count(positive) = copy_count;
+    [owner, entries.copy_truth] = twinbench.internal.expand(truth.box_start(place(positive)), ...
+                                                            copy_count);
+    entries.copy_entry = positive(owner, 1);
 
-    row = row(entries.pair_box, 1);
-    is_real = row <= numel(results.scores);
-    predicted = zeros(numel(row), 4);
-    predicted(is_real, :) = results.boxes(row(is_real), :);
-    true_boxes = truth.boxes(entries.copy_truth(entries.pair_copy), :);
-    entries.pair_iou = twinbench.internal.pixel_iou(predicted, true_boxes);
-    entries.pair_top = max(predicted(:, 1), true_boxes(:, 1));
+    [owner, position] = twinbench.internal.expand(ones(size(positive)), ...
+                                                  entries.box_count(positive));
+    entries.box_entry = positive(owner, 1);
+    entries.box_rank = position;
+    box = twinbench.internal.where(is_unsorted(entries.box_entry));
+    if ~ismember('file-order', quirks) && ~isempty(box)
+        scores = results.scores(entries.score_start(entries.box_entry(box)) + position(box) - 1);
+        [~, by_score] = sortrows([owner(box), -scores]);
+        position(box) = position(box(by_score));
+    end
+    entries.box_position = position;
+
+    copy_start = twinbench.internal.starts_of(copy_count);
+    [entries.pair_box, entries.pair_copy] = twinbench.internal.expand(copy_start(owner), ...
+                                                                      copy_count(owner));
+    line = entries.line(entries.box_entry, 1);
+    row = zeros(size(line));
+    row(line > 0) = twinbench.nlvd.internal.first_boxes(results, line(line > 0)) + ...
+        position(line > 0, 1) - 1;
+    [entries.pair_iou, entries.pair_top] = overlaps(results.boxes, row(entries.pair_box, 1), ...
+                                                    truth.boxes, ...
+                                                    entries.copy_truth(entries.pair_copy, 1));
+end
+
+function [iou, top] = overlaps(boxes, row, true_boxes, true_row)
+    % The IoU and the top of each pair's overlap. Row 0 is the dummy box, all zeros.
+    [iou, top] = deal(zeros(size(row)));
+    slice_pairs = 2^15;
+    for first = 1:slice_pairs:numel(row)
+        part = first:min(first + slice_pairs - 1, numel(row));
+        here = row(part, 1);
+        predicted = zeros(numel(here), 4);
+        predicted(here > 0, :) = boxes(here(here > 0), :);
+        against = true_boxes(true_row(part), :);
+        iou(part) = twinbench.internal.pixel_iou(predicted, against);
+        top(part) = max(predicted(:, 1), against(:, 1));
+    end
+end
+
+function [entries, query] = scored_queries(truth, results, level, quirks, notes)
+    % Each entry's block, line and box_count, and its query.
+    block_image = twinbench.internal.find_sorted(results.block_image, truth.images);
+    line = twinbench.internal.where(block_image(results.line_block) > 0);
+    block = results.line_block(line, 1);
+    query = (block_image(block, 1) - 1) * twinbench.nlvd.internal.id_limit() + ...
+        results.line_text(line, 1);
+
+    asked_place = twinbench.internal.find_sorted(query, truth.asked);
+    asked = asked_place > 0;
+    is_answered = false(size(truth.asked));
+    is_answered(asked_place(asked)) = true;
+    first = true(size(query));
+    if nnz(is_answered) < numel(query)
+        first = twinbench.internal.is_first(query);
+    end
+    notes.add('repeated-lines', nnz(~first));
+    notes.add('extra-queries', nnz(~asked));
+    box_count = results.line_box_count(line, 1);
+    notes.add('empty-answers', nnz(ismember(query(box_count == 0), truth.positive)));
+    image_index = block_image(block, 1);
+    if ~ismember('repeated-lines', quirks)
+        first_block = first_block_of_image(truth, image_index, block);
+        block = first_block(image_index, 1);
+    end
+    added = unanswered(truth, image_index, asked_place, is_answered, block, level, quirks, notes);
+    kept = (first | ismember('repeated-lines', quirks)) & ...
+        (asked | ismember('extra-queries', quirks));
+
+    entries.block = [block(kept, 1); added.block];
+    entries.line = [line(kept, 1); zeros(size(added.query))];
+    entries.box_count = [box_count(kept, 1); added.has_dummy];
+    query = [query(kept, 1); added.query];
+    if ~issorted(entries.block)
+        [~, order] = sort(entries.block);
+        entries = twinbench.internal.take(entries, order);
+        query = query(order);
+    end
 end
 
 function index = image_of(query)
     index = floor(query / twinbench.nlvd.internal.id_limit()) + 1;
 end
 
-function first_block = first_block_of_image(truth, query, block)
+function first_block = first_block_of_image(truth, image_index, block)
     % Each image's first block that has a line, or 0.
-    first = twinbench.internal.is_first(image_of(query));
+    first = first_of_runs(image_index);
     first_block = zeros(size(truth.images));
-    first_block(image_of(query(first))) = block(first);
+    first_block(image_index(first)) = block(first);
 end
 
-function added = unanswered(truth, query, block, level, quirks, notes)
+function first = first_of_runs(keys)
+    % Where each key first occurs, for keys that come in long runs.
+    opening = twinbench.internal.where(twinbench.internal.opens_run(keys));
+    first = opening(twinbench.internal.is_first(keys(opening)), 1);
+end
+
+function added = unanswered(truth, image_index, asked_place, is_answered, block, level, ...
+                            quirks, notes)
     % The block, the query and the number of dummy boxes of each entry to add.
-    limit = twinbench.nlvd.internal.id_limit();
-    first_block = first_block_of_image(truth, query, block);
-    asked_count = twinbench.internal.sum_by(image_of(truth.asked), 1, numel(truth.images));
-    answered = first_block(image_of(truth.asked), 1) > 0;
-    notes.add('missing-images', nnz(asked_count > 0 & first_block == 0), 'total', nnz(asked_count));
+    first_block = first_block_of_image(truth, image_index, block);
+    asked_image = image_of(truth.asked);
+    asked_count = twinbench.internal.sum_by(asked_image, 1, numel(truth.images));
+    has_block = first_block > 0;
+    answered = has_block(asked_image, 1);
+    notes.add('missing-images', nnz(asked_count > 0 & ~has_block), 'total', nnz(asked_count));
 
     if level > 0 && ismember('missing-queries', quirks)
         % The published tool completes each block by itself, also where an image has several.
-        first = twinbench.internal.is_first(block);
+        first = first_of_runs(block);
         blocks = block(first, 1);
-        image_index = image_of(query(first, 1));
         asked_start = twinbench.internal.starts_of(asked_count);
-        [owner, place] = twinbench.internal.expand(asked_start(image_index), ...
-                                                   asked_count(image_index));
-        wanted = struct('block', blocks(owner, 1), 'query', truth.asked(place, 1));
-        lacks = ~ismember(wanted.block * limit + mod(wanted.query, limit), ...
-                          block * limit + mod(query, limit));
-        added = twinbench.internal.take(wanted, lacks);
+        list_start = asked_start(image_index(first), 1);
+        list_count = asked_count(image_index(first), 1);
+        % With the blocks' query lists end to end, a block's shift leads to its own list.
+        shift = zeros(max([block; 0]), 1);
+        shift(blocks) = twinbench.internal.starts_of(list_count) - list_start;
+        place = asked_place + shift(block, 1);
+        lacks = true(sum(list_count), 1);
+        lacks(place(asked_place > 0)) = false;
+        lacks = twinbench.internal.where(lacks);
+        filled = twinbench.internal.where(list_count > 0);
+        owner = twinbench.internal.count_up_to(twinbench.internal.starts_of(list_count(filled)), ...
+                                               lacks);
+        added.block = blocks(filled(owner), 1);
+        added.query = truth.asked(lacks - shift(added.block, 1), 1);
         added.has_dummy = double(ismember(added.query, truth.positive));
     else
-        added.query = truth.asked(answered & ~ismember(truth.asked, query), 1);
+        added.query = truth.asked(answered & ~is_answered, 1);
         added.block = first_block(image_of(added.query), 1);
         added.has_dummy = zeros(size(added.query));
     end

@@ -1,0 +1,82 @@
+"""The scanner and the places on each back end, and the C++ under AddressSanitizer."""
+
+import os
+import subprocess
+
+import numpy as np
+import pytest
+
+from naive import scan as naive
+from support.paths import CHECKOUT
+from twinbench._kernels import places
+from twinbench._kernels.backends import choose
+from twinbench._kernels.scan import SOUND, scan_lines
+
+TEXTS = naive.texts()
+BACKENDS = [("portable", 1), ("native", 1), ("native", 3)]
+
+
+@pytest.mark.parametrize("backend", BACKENDS)
+@pytest.mark.parametrize("name", TEXTS)
+def test_lines_are_those_of_the_grammar(name, backend):
+    expected, rows = naive.scan(TEXTS[name], 5)
+    lines = scan_lines(TEXTS[name], 5, choose(*backend))
+    columns = lines.start, lines.kind, lines.label, lines.row_count, lines.fractional_rows
+    assert np.column_stack(columns).tolist() == expected
+    assert lines.last_numbers.tolist() == [row[-1] for row in rows]
+    assert lines.rows_of(np.flatnonzero(lines.kind == SOUND)).tolist() == rows
+
+
+@pytest.mark.parametrize("backend", BACKENDS)
+def test_places_are_those_of_a_stable_sort(backend, monkeypatch):
+    monkeypatch.setattr(places, "_SLICE_VALUES", 50)
+    for seed in range(24):
+        given = naive.marked_list(seed)
+        found = places.find_places(*as_arrays(given), choose(*backend))
+        tables = (np.column_stack([p.larger, p.equal, p.equal_before]).tolist() for p in found)
+        assert tuple(tables) == naive.places(*given)
+
+
+def as_arrays(given):
+    return np.array(given[0], float), *(np.array(part, np.int64) for part in given[1:])
+
+
+# One test, so that parallel workers do not each compile the program.
+def test_the_sanitizers_find_nothing(tmp_path):
+    program = tmp_path / "sanitized"
+    flags = ["-std=c++17", "-pthread", "-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
+    source = CHECKOUT / "tests" / "python" / "kernels" / "sanitized.cpp"
+    include = f"-I{CHECKOUT / 'shared' / 'native'}"
+    subprocess.run(
+        [os.environ.get("CXX", "c++"), *flags, include, source, "-o", program], check=True
+    )
+
+    def run(operation, contents, *words, status=0):
+        paths = [tmp_path / str(k) for k in range(len(contents))]
+        for path, content in zip(paths, contents, strict=True):
+            path.write_bytes(bytes(content))
+        # The leak checker cannot run in most containers.
+        environment = os.environ | {"ASAN_OPTIONS": "detect_leaks=0"}
+        command = [program, operation, *paths, *words]
+        done = subprocess.run(command, capture_output=True, text=True, env=environment, check=False)
+        assert done.returncode == status, done.stderr
+        return [[*map(float, line.split())] for line in done.stdout.splitlines()]
+
+    for text in [b"", *TEXTS.values()]:
+        lines, rows = naive.scan(text, 5)
+        expected = [np.ravel(lines).tolist(), [row[-1] for row in rows], np.ravel(rows).tolist()]
+        for piece_bytes in ("1", "7", "65536"):
+            assert run("scan", [text], piece_bytes) == expected
+    run("scan", [b"1: [1, 2"], "7", status=2)
+
+    for given in map(naive.marked_list, range(12)):
+        expected = [np.ravel(part).tolist() for part in naive.places(*given)]
+        assert run("places", as_arrays(given)) == expected
+    for start, count, marks in (
+        (1, 2, [0]),
+        (-1, 1, [0]),
+        (0, 2, [2]),
+        (0, 2, [1, 0]),
+        (0, 2, [-1]),
+    ):
+        run("places", as_arrays(([0.5, 1], [start], [count], [0], marks)), status=2)
