@@ -9,19 +9,19 @@ import typer
 
 import twinbench
 from twinbench._cli import outputs
-from twinbench._cli.parts import for_each_benchmark
+from twinbench._cli.parts import for_each_benchmark, given_inputs
 from twinbench._errors import InputError
 from twinbench._notes import print_notes
 
 
 def _audit(
     benchmark: str,
-    pred: Annotated[str, typer.Argument(metavar="PRED", show_default=False)],
-    gt: Annotated[str, typer.Option("--gt", metavar="GT", help="The ground truth.")],
+    pred: Annotated[list[str], typer.Argument(metavar="PRED", show_default=False)],
+    gt: Annotated[list[str], typer.Option("--gt", metavar="GT", help="The ground truth.")],
     as_json: outputs.AsJson = False,
     **options: Any,
 ) -> None:
-    found = twinbench.audit(benchmark, pred, gt, **options)
+    found = twinbench.audit(benchmark, *given_inputs(benchmark, pred, gt), **options)
     print(found.to_json() if as_json else found)
 
 

@@ -8,9 +8,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 import twinbench
-from twinbench import _catalog
 from twinbench._cli import outputs
-from twinbench._cli.parts import for_each_benchmark
+from twinbench._cli.parts import for_each_benchmark, given_inputs
 from twinbench._errors import InputError
 from twinbench._layout import intervals_text, metrics_text
 from twinbench._notes import print_notes
@@ -41,13 +40,7 @@ def _run(
         raise InputError(
             "evaluate:usage", "--json prints nothing else; drop --format or --breakdown."
         )
-    if len(pred) == len(gt) == 1:
-        reading = Reading.of(benchmark, pred[0], gt[0], options)
-    elif _catalog.entry(benchmark).several:
-        reading = Reading.of(benchmark, pred, gt, options)
-    else:
-        message = f"{benchmark} takes one PRED and one --gt. Quote a path that has spaces."
-        raise InputError("evaluate:usage", message)
+    reading = Reading.of(benchmark, *given_inputs(benchmark, pred, gt), options)
     if as_json or options["protocol"]:
         reports = [reading.report(reading.options["protocol"])]
     else:

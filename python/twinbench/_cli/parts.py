@@ -11,6 +11,7 @@ import typer
 from typer.core import TyperCommand, TyperGroup
 
 from twinbench import _catalog
+from twinbench._errors import InputError
 from twinbench._options import value_text
 
 _PLAIN_TYPES = (str, str | None, list[str], bool, bool | None)
@@ -62,6 +63,16 @@ def for_each_benchmark(description: str, run: Callable[..., None]) -> typer.Type
             return self.commands.get(cmd_name)
 
     return command_group(description, cls=Benchmarks)
+
+
+def given_inputs(benchmark: str, pred: list[str], gt: list[str] | None) -> tuple[Any, Any]:
+    """Return one prediction and ground truth, or the lists where the benchmark takes several."""
+    if len(pred) == 1 and len(gt or ()) <= 1:
+        return pred[0], gt[0] if gt else None
+    if not _catalog.entry(benchmark).several:
+        message = f"{benchmark} takes one PRED and one --gt. Quote a path that has spaces."
+        raise InputError("evaluate:usage", message)
+    return pred, gt or None
 
 
 def _command(entry: _catalog.Entry, run: Callable[..., None]) -> Any:

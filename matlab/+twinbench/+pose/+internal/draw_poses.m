@@ -17,7 +17,8 @@ function [worst, shapes] = draw_poses(names, captions, models, pred, gt)
     drawn = cell(numel(names), 1);
     for k = 1:numel(names)
         sample = models{k}(1:ceil(end / drawn_points):end, :);
-        posed = [sample * gt(:, 1:3, k)' + gt(:, 4, k)'; sample * pred(:, 1:3, k)' + pred(:, 4, k)'];
+        posed = [sample * gt(:, 1:3, k)' + gt(:, 4, k)'
+                 sample * pred(:, 1:3, k)' + pred(:, 4, k)'];
         extent = max(max(posed) - min(posed));
         posed = (posed - (min(posed) + max(posed)) / 2) * (side - 2 * margin) / (extent + ~extent);
         role = repmat(1 + ((1:size(posed, 1))' > size(sample, 1)), 2, 1);
@@ -27,6 +28,7 @@ function [worst, shapes] = draw_poses(names, captions, models, pred, gt)
     drawn = vertcat(zeros(0, 4), drawn{:});
     roles = {'truth'; 'prediction'};
     shapes = struct('item', {names(drawn(:, 1), 1)}, 'shape', drawn(:, 1:2) * [2; 1] - 2, ...
-                    'role', {roles(drawn(:, 2))}, 'kind', {repmat({'points'}, size(drawn, 1), 1)}, ...
+                    'role', {roles(drawn(:, 2))}, ...
+                    'kind', {repmat({'points'}, size(drawn, 1), 1)}, ...
                     'x', drawn(:, 3), 'y', drawn(:, 4));
 end

@@ -41,8 +41,9 @@ end
 function content = item_table(frames)
     parts = frame_parts(frames);
     scores = struct('item', {names_of(frames)}, 'score', parts.auc_m, 'error', frames.error);
-    offsets = twinbench.pose.internal.pose_offsets(twinbench.pose.stereobj.as_pages(frames.pred), ...
-                                                   twinbench.pose.stereobj.as_pages(frames.gt));
+    pred = twinbench.pose.stereobj.as_pages(frames.pred);
+    gt = twinbench.pose.stereobj.as_pages(frames.gt);
+    offsets = twinbench.pose.internal.pose_offsets(pred, gt);
     content = twinbench.internal.with_fields(scores, offsets);
 end
 
@@ -77,7 +78,8 @@ function cause = frame_causes(frames, objects, kernel)
         pred = twinbench.pose.stereobj.as_pages(frames.pred(chosen, :));
         gt = twinbench.pose.stereobj.as_pages(frames.gt(chosen, :));
         points = objects.points{k}(1:objects.points_used(k), :);
-        cause(chosen) = twinbench.pose.internal.causes(points, pred, gt, frames.limit(chosen(1)), ...
+        limit = frames.limit(chosen(1));
+        cause(chosen) = twinbench.pose.internal.causes(points, pred, gt, limit, ...
                                                        objects.symmetric(k), kernel);
     end
 end
@@ -96,8 +98,9 @@ function content = drawing(name, frames, objects, cause)
     wrong = wrong(1:min(most_drawn, end), 1);
     worst = twinbench.internal.take(frames, wrong);
     causes = twinbench.pose.internal.cause_names();
-    captions = cellfun(@(metres, kind) sprintf('Off by %.1f cm, mostly %s.', 100 * metres, kind), ...
-                       num2cell(worst.error), causes(cause(wrong, 1)), 'UniformOutput', false);
+    captions = cellfun(@(cm, kind) sprintf('Off by %.1f cm, mostly %s.', cm, kind), ...
+                       num2cell(100 * worst.error), causes(cause(wrong, 1)), ...
+                       'UniformOutput', false);
     [both.worst, both.shapes] = ...
         twinbench.pose.internal.draw_poses(names_of(worst), captions, ...
                                            objects.points(worst.object), ...
