@@ -19,8 +19,12 @@ function bytes = compile_mex(source, name)
     flags = {'-std=c++17', '-O3', '-ffp-contract=off', '-fno-math-errno', '-pthread'};
     if twinbench.internal.is_octave()
         % Hidden, so that two MEX files never share an inline function.
-        [said, status] = mkoctfile('--mex', flags{:}, '-fvisibility-inlines-hidden', '-g0', ...
-                                   '-o', output, inputs{:});
+        words = [{'--mex'}, flags, {'-fvisibility-inlines-hidden', '-g0', '-o', output}, inputs];
+        if ispc()
+            [said, status] = mkoctfile(words{:});
+        else
+            [status, said] = system(mkoctfile_command(scratch, words));
+        end
         if status ~= 0
             error('twinbench:backend:build', 'mkoctfile failed. %s', said);
         end
@@ -30,6 +34,15 @@ function bytes = compile_mex(source, name)
             inputs{:});
     end
     bytes = twinbench.internal.read_raw(output);
+end
+
+function command = mkoctfile_command(folder, words)
+    % mkoctfile leaves its output and temporary files unquoted, so it runs in FOLDER, where their
+    % names hold no blank. CD here would drop relative folders from the user's path.
+    words = [{folder, fullfile(matlabroot(), 'bin', 'mkoctfile')}, ...
+             strrep(words, [folder, filesep], '')];
+    quoted = strcat('''', strrep(words, '''', '''\'''''), '''');
+    command = sprintf('cd %s && TMPDIR=. %s 2>&1', quoted{1}, strjoin(quoted(2:end), ' '));
 end
 
 function inputs = cuda_inputs(stub, stem)
