@@ -5,8 +5,7 @@ function bytes = read_bytes(path, notes)
     bytes = twinbench.internal.read_raw(path);
     forms = {};
     if starts_with(bytes, [31 139])
-        most = max(twinbench.internal.limit('small_unpacked_bytes'), ...
-                   twinbench.internal.limit('expansion_ratio') * numel(bytes));
+        most = twinbench.internal.most_unpacked(numel(bytes));
         bytes = twinbench.internal.inflate_gzip(bytes, path, most);
         forms = {'compressed with gzip'};
     end

@@ -25,8 +25,7 @@ def sample(tmp_path):
 
 
 def flags(sample):
-    options = {k: v for k, v in sample.given.items() if k != "pred"}
-    return [word for k, v in options.items() for word in (f"--{k.replace('_', '-')}", v)]
+    return ["--gt", sample.given["gt"], "--objects-dir", sample.given["objects_dir"]]
 
 
 def test_the_generator_is_the_stated_one(matlab):
@@ -97,7 +96,8 @@ def test_saved_reports_serve_without_their_inputs_if_they_compare(matlab, sample
 def test_an_output_never_replaces_an_input(sample):
     before = sample.given["pred"].read_bytes()
     pred = sample.given["pred"]
-    assert run_twinbench("eval", "stereobj", pred, *flags(sample), "--items", pred).returncode == 2
+    done = run_twinbench("eval", "stereobj", pred, *flags(sample), "--items", pred)
+    assert (done.returncode, "named twice" in done.stderr) == (2, True)
     assert pred.read_bytes() == before
 
 
