@@ -35,7 +35,8 @@ function [overall, in_group] = portable_places(values, start, count, group, mark
     grouped = new_tally(runs.group(owner) * slot_count + whole.mark_slot);
 
     slice_values = 2^20;
-    cuts = [find(twinbench.internal.opens_run(floor(position / slice_values))); numel(position) + 1];
+    opens_slice = twinbench.internal.opens_run(floor(position / slice_values));
+    cuts = find([opens_slice; true]);
     for k = 1:numel(cuts) - 1
         part = twinbench.internal.take(runs, cuts(k):cuts(k + 1) - 1);
         [member, index] = twinbench.internal.expand(part.start, part.count);

@@ -67,7 +67,8 @@ def file_batches(path: PathLike, choice: Choice, notes: Notes) -> Iterator[Batch
             kept = sound & (has_header | np.logical_or.accumulate(is_header & sound))
             yield _batch_of(lines, is_header, kept)
             lines_before += used.size
-            inside_block, has_header = inside_block or used.any(), has_header or kept.any()
+            inside_block |= bool(used.any())
+            has_header |= bool(kept.any())
             advance(len(chunk))
 
 

@@ -3,6 +3,7 @@
 import pytest
 
 import twinbench
+from speed import nlvd_data
 from support import FIXTURES
 from support.bridge import MatlabError
 from support.parity import assert_same_outcome
@@ -74,6 +75,28 @@ def test_line_numbers_run_on_across_chunks(matlab, tmp_path):
     long_line = "\t2:" + " [1, 1, 10, 10, 0.5]" * 60_000
     path.write_bytes(f"1:\r\n{long_line}\r\n".encode() + b"\t2:\r\n" * 300_000 + b"\t2: [\r\n\t3:")
     assert_line_is_named(matlab, path, 300_003)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
+def test_matlab_cuts_chunks_between_lines_only(matlab, tmp_path, encoding):
+    path = tmp_path / "lines.txt"
+    path.write_bytes("1:\r\n\r\n\ta long line\r\r\n\nb\rc\nend".encode(encoding))
+    for piece_bytes in (1, 2, 3, 5, 99):
+        matlab.run(
+            "reader = twinbench.internal.ChunkReader(file, [], count); text = '';"
+            "chunk = reader.next(); while ~isempty(chunk), assert(chunk(end) == 10);"
+            " text = [text, char(chunk)]; chunk = reader.next(); end; clear reader",
+            file=path,
+            count=piece_bytes,
+        )
+        assert matlab.get("text") == "1:\n\n\ta long line\n\n\nb\nc\nend\n"
+
+
+def test_a_file_of_many_chunks_scores_alike(matlab, tmp_path):
+    path = nlvd_data.write_results(nlvd_data.write_test_set(tmp_path, scale=0.008), 2)
+    assert path.stat().st_size > 2**22
+    for backend in ("portable", "native"):
+        assert_same_outcome(matlab, "nlvd", path, tmp_path, backend=backend)
 
 
 def assert_line_is_named(matlab, path, number):

@@ -5,14 +5,11 @@ function state = read_result_lines(path, pairs, notes, take_batch, state)
     %   the lines' indexes to their n-by-5 rows. PAIRS choose the back end.
 
     choice = twinbench.kernels.choose('scan', pairs);
-    % Portable code is quickest while its working arrays stay in the cache.
-    chunk_bytes = 2^21 * (1 + 3 * ~isempty(choice.mex));
-    bytes = twinbench.internal.read_bytes(path, notes);
-    [done, lines_before, faults] = deal(0);
+    reader = twinbench.internal.ChunkReader(path, notes, 2^22);
+    [lines_before, faults] = deal(0);
     [inside_block, has_header] = deal(false);
-    while done < numel(bytes)
-        chunk = next_chunk(bytes, done, chunk_bytes, path);
-        done = done + numel(chunk);
+    chunk = reader.next();
+    while ~isempty(chunk)
         lines = twinbench.kernels.scan_lines(chunk, 5, choice);
         is_header = lines.has_colon & reshape(chunk(lines.start), [], 1) > uint8(32);
         used = lines.has_colon & (inside_block | cumsum(is_header) > 0);
@@ -44,27 +41,8 @@ function state = read_result_lines(path, pairs, notes, take_batch, state)
         lines_before = lines_before + numel(used);
         inside_block = inside_block || any(used);
         has_header = has_header || any(kept);
+        chunk = reader.next();
     end
-end
-
-function chunk = next_chunk(bytes, done, chunk_bytes, path)
-    % Whole lines that end in a newline. The last is most likely found in a short search.
-    longest = twinbench.internal.limit('line_bytes');
-    stop = min(done + chunk_bytes, numel(bytes));
-    for first = [max(stop - 2^12, done), done]
-        last = first + find(bytes(first + 1:stop) == uint8(10), 1, 'last');
-        if ~isempty(last)
-            chunk = bytes(done + 1:last);
-            return
-        end
-    end
-    chunk = [bytes(done + 1:min(done + longest + 1, end)), uint8(10)];
-    last = find(chunk == uint8(10), 1);
-    if last > longest + 1
-        error('twinbench:limit:line', '%s has a line of over %d bytes, which is the limit.', ...
-              path, longest);
-    end
-    chunk = chunk(1:last);
 end
 
 function batch = batch_of(lines, is_header, kept)
