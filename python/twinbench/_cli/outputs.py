@@ -24,8 +24,22 @@ Breakdown = Annotated[bool, typer.Option("--breakdown", help="Also print where t
 Items = Annotated[
     str | None, typer.Option("--items", metavar="FILE.csv", help="Write a row for each item.")
 ]
+
+
+def _page_path(path: str | None) -> str | None:
+    """Refuse a page that cannot be made before the scoring, not after it."""
+    if path:
+        from twinbench._html.page import require_extra
+
+        require_extra()
+    return path
+
+
 Html = Annotated[
-    str | None, typer.Option("--html", metavar="FILE", help="Write a self-contained page.")
+    str | None,
+    typer.Option(
+        "--html", metavar="FILE", callback=_page_path, help="Write a self-contained page."
+    ),
 ]
 
 
