@@ -44,7 +44,7 @@ public:
         levels_.erase(std::unique(levels_.begin(), levels_.end()), levels_.end());
         counts_.resize(2 * levels_.size() + 1);
 
-        bucket_count_ = levels_.size() < 8 ? 0 : 2 * levels_.size();
+        bucket_count_ = levels_.size() < 8 ? 0 : levels_.size();
         scale_ = static_cast<double>(bucket_count_) / (levels_.front() - levels_.back());
         bucket_start_.resize(bucket_count_ + 2);
         for (const double level : levels_) ++bucket_start_[bucket_of(level) + 1];
@@ -76,7 +76,7 @@ public:
     }
 
 private:
-    static constexpr std::size_t batch = 64;
+    static constexpr std::size_t batch = 256;
 
     // Equal steps from the highest level down. It never falls as values do, overflow included.
     std::size_t bucket_of(double value) const {
@@ -103,7 +103,7 @@ private:
         for (std::size_t k = 0; k < count; ++k) {
             found[k] = 2 * found[k] + (levels[found[k]] == waiting_[k]);
         }
-        std::int64_t* counts = counts_.data();
+        std::uint32_t* counts = counts_.data();
         std::size_t done = 0;
         for (; next_ < mark_count_ && marks_[next_] - position_ < std::int64_t(count); ++next_) {
             while (std::int64_t(done) < marks_[next_] - position_) ++counts[found[done++]];
@@ -116,8 +116,7 @@ private:
     }
 
     std::vector<double> levels_;
-    std::vector<std::int64_t> counts_;
-    std::vector<std::size_t> bucket_start_;
+    std::vector<std::uint32_t> counts_, bucket_start_;  // Narrow, so that they stay in the cache.
     std::size_t bucket_count_;
     double scale_;
     const std::int64_t* marks_;
@@ -143,6 +142,7 @@ inline std::vector<double> marked_values(const List& list) {
             last_mark = mark;
         }
         position += count;
+        if (position > UINT32_MAX) throw std::invalid_argument("The list is too long.");
     }
     if (marked.size() < list.mark_count) throw std::invalid_argument("A mark is past the end.");
     return marked;

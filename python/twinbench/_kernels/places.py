@@ -82,8 +82,13 @@ class _Tally:
 
     def add(self, keys: NDArray[Any], marks: slice, marked: Ints) -> Ints:
         """Count the next keys, of which those at `marked` are the `marks`; return their slots."""
-        level = np.searchsorted(self.levels, keys)
-        slot: Ints = 2 * level + (self.levels.take(level, mode="clip") == keys)
+        # Searching the sorted keys for the levels is far quicker than the other way round.
+        by_key = np.argsort(keys)
+        rising = keys.take(by_key)
+        edges = rising.searchsorted(self.levels), rising.searchsorted(self.levels, "right")
+        counts = np.diff(np.column_stack(edges).ravel(), prepend=0, append=keys.size)
+        slot = np.empty(keys.size, np.int64)
+        slot[by_key] = np.repeat(np.arange(counts.size), counts)
         is_wanted = np.zeros(self.counts.size, bool)
         is_wanted[slot[marked]] = True
         tied = np.flatnonzero(is_wanted[slot])
@@ -93,7 +98,7 @@ class _Tally:
         first_rank = np.searchsorted(slot[tied[order]], slot[marked])
         earlier_here = rank[np.searchsorted(tied, marked)] - first_rank
         self.equal_before[marks] = self.counts[slot[marked]] + earlier_here
-        self.counts += np.bincount(slot, minlength=self.counts.size)
+        self.counts += counts
         return slot
 
     def places(self, skipped: Ints | int) -> Places:

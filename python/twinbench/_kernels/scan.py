@@ -12,14 +12,14 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from twinbench._groups import Floats, Ints, expand
+from twinbench._groups import Bools, Floats, Ints, expand
 from twinbench._kernels.backends import Choice, native
 
 BLANK, NO_COLON, MALFORMED, SOUND = range(4)
 
 _NEWLINE, _SPACE, _COLON, _OPEN, _CLOSE, _NUMBER = b"\n :[]n"
 _DIGIT, _POINT, _EXPONENT, _SIGN = range(1, 5)
-_FINITE_DIGITS = 308
+_EXACT_DIGITS, _FINITE_DIGITS = 15, 308
 
 Bytes = NDArray[np.uint8]
 
@@ -68,7 +68,7 @@ def _portable_lines(text: bytes, width: int) -> Lines:
     opens, in_number = kinds != _SPACE, kinds == _NUMBER
     opens[1:] &= ~(in_number[1:] & in_number[:-1])
     token_start = np.flatnonzero(opens)
-    tokens = np.append(kinds[token_start], np.zeros(width + 1, np.uint8))
+    tokens = np.append(kinds.take(token_start), np.zeros(width + 1, np.uint8))
     last_token = np.flatnonzero(tokens == _NEWLINE)
     first_token = np.append(0, last_token + 1)[:-1]
 
@@ -82,7 +82,7 @@ def _portable_lines(text: bytes, width: int) -> Lines:
     row_line = np.repeat(np.arange(row_count.size), row_count)
     sound = (tokens[first_token] == _NUMBER) & (tokens[first_token + 1] == _COLON)
     sound &= last_token - first_token == 2 + (width + 2) * row_count
-    faulty, unusual = _judge_numbers(text, token_start)
+    faulty, unusual, numbers = _judge_numbers(text, token_start)
     sound[np.searchsorted(last_token, faulty)] = False
 
     # A short whole number is finite and has no fraction, so it need not be converted.
@@ -90,7 +90,7 @@ def _portable_lines(text: bytes, width: int) -> Lines:
     wanted[first_token] = wanted[row + width] = wanted[unusual] = True
     wanted[: token_start.size] &= np.repeat(sound, last_token - first_token + 1)
     words = np.flatnonzero(wanted & (tokens == _NUMBER))
-    found = _numbers(letters, token_start, words)
+    found = numbers.values(words)
     sound[np.searchsorted(last_token, words[~np.isfinite(found)])] = False
     values = np.zeros(tokens.size)
     values[words] = found
@@ -98,13 +98,14 @@ def _portable_lines(text: bytes, width: int) -> Lines:
     has_fraction = np.zeros(tokens.size, bool)
     has_fraction[words] = found != np.floor(found)
     is_fractional = np.zeros(row.size, bool)
-    for k in range(1, width):
-        is_fractional |= has_fraction[row + k]
+    if np.count_nonzero(has_fraction) > np.count_nonzero(has_fraction[row + width]):
+        for k in range(1, width):
+            is_fractional |= has_fraction[row + k]
 
     def rows_of(lines: Ints) -> Floats:
         first = row[expand(first_row[lines], row_count[lines])[1]]
         words = first[:, None] + np.arange(1, width + 1)
-        return _numbers(letters, token_start, words.ravel()).reshape(-1, width)
+        return numbers.values(words.ravel()).reshape(-1, width)
 
     start = np.append(0, token_start[last_token] + 1)[:-1]
     kind = np.full(start.size, SOUND)
@@ -123,8 +124,10 @@ def _portable_lines(text: bytes, width: int) -> Lines:
     )
 
 
-def _judge_numbers(text: bytes, token_start: Ints) -> tuple[Ints, Ints]:
-    """Return the tokens that only look like numbers, and those that may not be small integers."""
+def _judge_numbers(text: bytes, token_start: Ints) -> tuple[Ints, Ints, _Numbers]:
+    """Return the tokens that only look like numbers, those that may not be small integers, and
+    what converts the sound ones.
+    """
     parts = np.frombuffer(text.translate(_PART_OF_BYTE), np.uint8)
     place = np.flatnonzero(parts > _DIGIT)
     token = np.searchsorted(token_start, place, "right") - 1
@@ -143,13 +146,52 @@ def _judge_numbers(text: bytes, token_start: Ints) -> tuple[Ints, Ints]:
     stage = np.where(is_sign & leads, 0, part)
     fits[1:] &= (token[1:] != token[:-1]) | (stage[1:] > stage[:-1])
     long = np.flatnonzero(np.diff(token_start) > _FINITE_DIGITS)
-    return token[~fits], np.append(token[~is_sign], long)
+    point, has_exponent = np.zeros(token_start.size, np.int64), np.zeros(token_start.size, bool)
+    point[token[part == _POINT]] = place[part == _POINT] + 1
+    has_exponent[token[part == _EXPONENT]] = True
+    numbers = _Numbers(np.frombuffer(text, np.uint8), token_start, point, has_exponent)
+    return token[~fits], np.append(token[~is_sign], long), numbers
 
 
-def _numbers(letters: Bytes, token_start: Ints, words: Ints) -> Floats:
-    """Convert tokens that are known to be numbers."""
-    if not words.size:
-        return np.empty(0)
+@dataclass(frozen=True)
+class _Numbers:
+    """A text, and for each token its start, the place after its point (or 0) and its kind."""
+
+    letters: Bytes
+    start: Ints
+    after_point: Ints
+    has_exponent: Bools
+
+    def values(self, words: Ints) -> Floats:
+        """Convert tokens that are known to be numbers; short ones layout by layout."""
+        letters, point = self.letters, self.after_point[words]
+        lead = letters[self.start[words]]
+        first = self.start[words] + (lead < ord("."))  # Both signs sort below the point,
+        end = self.start[words + 1]
+        for _ in range(2):  # and so do the comma and the blank that follow most numbers.
+            end -= letters[end - 1] < ord(".")
+        is_short = (end - first <= _EXACT_DIGITS) & (letters[end - 1] >= ord("."))
+        is_short &= ~self.has_exponent[words]
+        layout = is_short * (16 * (end - first) + (point > 0) * (end - point + 1))
+
+        values = np.empty(words.size)
+        for code in np.flatnonzero(np.bincount(layout)).tolist():
+            members = np.flatnonzero(layout == code)
+            if not code:
+                values[members] = np.abs(_scanned(letters, self.start, words[members]))
+                continue
+            width, from_point = divmod(code, 16)
+            place, whole = first[members], np.zeros(members.size)
+            for offset in range(width):
+                if width - offset != from_point:
+                    whole *= 10
+                    whole += letters[offset:].take(place) - np.uint8(ord("0"))
+            # Both operands are exact, so the one division rounds correctly.
+            values[members] = whole / 10 ** max(from_point - 1, 0)
+        return np.negative(values, out=values, where=lead == ord("-"))
+
+
+def _scanned(letters: Bytes, token_start: Ints, words: Ints) -> Floats:
     start = token_start[words]
     # Each is taken with the first byte of the next token, which then becomes a blank.
     length = token_start[words + 1] - start + 1

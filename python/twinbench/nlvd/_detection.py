@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from twinbench._boxes import pixel_iou
 from twinbench._evaluate import Quirks
@@ -29,6 +30,9 @@ from twinbench.nlvd._truth import Truth
 
 _MERGE_IOU = 0.9
 
+# A report keeps millions of entries, so their columns are no wider than they need to be.
+Narrow = NDArray[np.uint32]
+
 
 @dataclass(frozen=True)
 class Detections:
@@ -43,12 +47,12 @@ class Detections:
     phrase_text: Ints
     phrase_positives: Ints
     phrase_box_count: Ints
-    entry_image: Ints
-    entry_phrase: Ints
+    entry_image: Narrow
+    entry_phrase: Narrow
     entry_line: Ints  # in the results, which have a positive query's coordinates; -1 if added
-    entry_positives: Ints
+    entry_positives: Narrow
     entry_score_start: Ints
-    entry_box_count: Ints
+    entry_box_count: Narrow
     hit_entry: Ints
     hit_position: Ints  # from 0, within the line
     hit_correct: Bools  # (hits, thresholds)
@@ -72,12 +76,12 @@ def detect(
 
     texts, phrase, order = _by_phrase(entries.text)
     phrase_start = np.flatnonzero(opens_run(phrase))
-    entry_positives = np.bincount(entries.copy_entry[alive], minlength=order.size)[order]
-    positives = np.add.reduceat(entry_positives, phrase_start)
+    new_index = np.empty(order.size, np.uint32)
+    new_index[order] = np.arange(order.size, dtype=np.uint32)
+    live_entry = new_index[entries.copy_entry[alive]]
+    positives = np.bincount(phrase[live_entry], minlength=texts.size)
     notes.add("map-denominator", np.sum(positives == 0), total=texts.size)
 
-    new_index = np.empty_like(order)
-    new_index[order] = np.arange(order.size)
     score_start, box_count = entries.score_start[order], entries.box_count[order]
     hit = np.flatnonzero(correct.any(axis=1))
     # Sorting a line by score keeps equal scores in order, so places may go by the line as written.
@@ -91,13 +95,13 @@ def detect(
         phrase_text=texts,
         phrase_positives=positives,
         phrase_box_count=np.add.reduceat(box_count, phrase_start),
-        entry_image=truth.images[entries.image_index[order]],
-        entry_phrase=phrase,
+        entry_image=truth.images.astype(np.uint32)[entries.image_index][order],
+        entry_phrase=phrase.astype(np.uint32),
         entry_line=entries.line[order],
-        entry_positives=entry_positives,
+        entry_positives=np.bincount(live_entry, minlength=order.size).astype(np.uint32),
         entry_score_start=score_start,
-        entry_box_count=box_count,
-        hit_entry=new_index[entries.box_entry[hit]],
+        entry_box_count=box_count.astype(np.uint32),
+        hit_entry=new_index[entries.box_entry[hit]].astype(np.int64),
         hit_position=entries.box_position[hit],
         hit_correct=correct[hit],
         overall=overall,
@@ -111,7 +115,7 @@ def _by_phrase(text: Ints) -> tuple[Ints, Ints, Ints]:
     Return the distinct ids, each sorted row's place among those, and the order of the rows.
     """
     by_number = stable_order(text)
-    start = np.flatnonzero(opens_run(text[by_number]))
+    start = np.flatnonzero(opens_run(np.sort(text.astype(np.uint32))))
     distinct, count = text[by_number[start]], np.diff(start, append=text.size)
     as_text = np.argsort(distinct.astype("S10"))
     phrase, row = expand(start[as_text], count[as_text])

@@ -95,7 +95,7 @@ def select_entries(
         block=block,
         line=line,
         image_index=query // ID_LIMIT,
-        text=query % ID_LIMIT,
+        text=query & (ID_LIMIT - 1),
         score_start=score_start,
         box_count=box_count,
         truth_count=truth_count,
@@ -140,7 +140,7 @@ def _scored_queries(
     first = asked if np.count_nonzero(is_answered) == query.size else is_first(query)
     notes.add("repeated-lines", np.count_nonzero(~first))
     notes.add("extra-queries", np.count_nonzero(~asked))
-    is_empty = results.line_box_count[line] == 0
+    is_empty = (results.line_box_count == 0)[line]
     notes.add("empty-answers", np.sum(find_sorted(query[is_empty], truth.positive) >= 0))
     if "repeated-lines" not in quirks:
         block = _first_block_of_image(truth, query, block)[query // ID_LIMIT]
@@ -149,6 +149,8 @@ def _scored_queries(
     )
     kept = (first | ("repeated-lines" in quirks)) & (asked | ("extra-queries" in quirks))
 
+    if kept.all() and not added_query.size and (block[1:] >= block[:-1]).all():
+        return block, line, query, results.line_box_count[line]
     line, block = line[kept], np.append(block[kept], added_block)
     order = np.argsort(block, kind="stable")
     return (
@@ -180,9 +182,8 @@ def _unanswered(
 ) -> tuple[Ints, Ints, Ints]:
     """Return the block, the query and the number of dummy boxes of each entry to add."""
     first_block = _first_block_of_image(truth, query, block)
-    asked_image = truth.asked // ID_LIMIT
-    asked_count = np.bincount(asked_image, minlength=truth.images.size)
-    answered = first_block[asked_image] >= 0
+    asked_count = np.diff(np.searchsorted(truth.asked, np.arange(truth.images.size + 1) * ID_LIMIT))
+    answered = np.repeat(first_block >= 0, asked_count)
     absent_count = np.sum((asked_count > 0) & (first_block < 0))
     notes.add("missing-images", absent_count, total=np.count_nonzero(asked_count))
 

@@ -89,7 +89,7 @@ def _curve(correct_ranks: Ints, box_count: np.int64, positives: np.int64) -> tup
 
 def _phrase_ap(detections: Detections, quirks: Quirks) -> Floats:
     return _ap_by_group(
-        detections.entry_phrase[detections.hit_entry],
+        detections.entry_phrase[detections.hit_entry].astype(np.int64),
         detections.in_phrase,
         detections.hit_correct,
         detections.phrase_box_count,
@@ -129,7 +129,7 @@ def _largest_from_here_on(group: Ints, values: Floats) -> Floats:
 
 
 def _curve_table(detections: Detections, thresholds: Floats, quirks: Quirks) -> Table:
-    boxes = expand(detections.entry_score_start, detections.entry_box_count)[1]
+    boxes = expand(detections.entry_score_start, detections.entry_box_count.astype(np.int64))[1]
     scores = np.sort(detections.results.scores[boxes])[::-1]
     points = np.flatnonzero(opens_run(scores[::-1])[::-1] | ("tied-scores" in quirks))
     curves = [global_curve(detections, column) for column in range(thresholds.size)]
