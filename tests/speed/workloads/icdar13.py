@@ -12,6 +12,7 @@ import sys
 from naive.icdar13_inputs import box, document, write_files
 from speed.measure import (
     Row,
+    bootstrap_row,
     check_agreement,
     growth_row,
     time_command,
@@ -38,6 +39,7 @@ def rows(folder):
     yield from compared("structure, 67 documents", sidecars, "str")
     regions = list(compared("regions from sidecars, 67 documents", sidecars, "reg"))
     yield from regions
+    yield bootstrap_row("regions from sidecars, 67 documents", "icdar13", sidecars, sidecars)
     from_pdfs = time_python_eval("Python", "icdar13", pdfs, pdfs)
     check_agreement(from_pdfs.answer, regions[0].subject.answer)
     one_core = time_python_eval("one process", "icdar13", pdfs, pdfs, runs=1, threads=1)

@@ -10,8 +10,7 @@ function [answered, total] = check(pred, gt, options, notes)
         else
             twinbench.tables.icdar13.measure_relations(data, options);
         end
-        answered = nnz(data.answered);
-        total = numel(data.answered);
+        [answered, total] = twinbench.tables.icdar13.coverage(data);
         return
     end
 

@@ -1,6 +1,7 @@
 function [keys, values] = reduce(items, options, quirks)
     %REDUCE The means over documents, the sums, the cascade figures and each document's counts.
 
+    documents = items.data.truth.documents;
     [precision, recall] = twinbench.tables.icdar13.rates(items.counts);
     means = [mean(precision), mean(recall)];
     sums = structfun(@sum, items.counts, 'UniformOutput', false);
@@ -8,7 +9,7 @@ function [keys, values] = reduce(items, options, quirks)
     keys = [{'precision', 'recall', 'f1', 'micro_precision', 'micro_recall', 'micro_f1', ...
              'documents'}, fieldnames(sums)'];
     values = [means, twinbench.tables.icdar13.harmonic_mean(means(1), means(2)), ...
-              micro_precision, micro_recall, micro_f1, numel(items.documents), ...
+              micro_precision, micro_recall, micro_f1, numel(documents), ...
               structfun(@sum, items.counts)'];
 
     listed = {'gt'; 'detected'; 'correct'};
@@ -17,8 +18,8 @@ function [keys, values] = reduce(items, options, quirks)
         values = [values, cascade(items.cascade, quirks)];
         listed = [listed; {'complete'; 'pure'}];
     end
-    names = strcat(repmat(items.documents', numel(listed), 1), '/', ...
-                   repmat(listed, 1, numel(items.documents)));
+    names = strcat(repmat(documents', numel(listed), 1), '/', ...
+                   repmat(listed, 1, numel(documents)));
     counts = cellfun(@(name) items.counts.(name)', listed, 'UniformOutput', false);
     keys = [keys, reshape(names, 1, [])];
     values = [values, reshape(vertcat(counts{:}), 1, [])];

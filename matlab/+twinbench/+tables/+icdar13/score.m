@@ -1,8 +1,9 @@
 function items = score(data, options, quirks, notes)
     %SCORE Match the tables of every reading, count, and keep each document's better reading.
-    %   documents, reading  the name of each document, and of its better reading
+    %   data, reading       what was scored, and each document's better reading
     %   counts, cascade     its counts in that reading, and in the one of the cascade figures
     %   tables              a row for each true table and each unmatched result
+    %   shares              the overlaps of all tables, with readings as the units
     %   relations           for str, builds the table of missed and false relations
 
     is_regions = strcmp(options.task, 'reg');
@@ -38,11 +39,14 @@ function items = score(data, options, quirks, notes)
     found = twinbench.internal.take(found, ismember(found.reading, better));
     [~, order] = sort(found.document);
     found = twinbench.internal.take(found, order);
-    items.documents = data.truth.documents;
-    items.reading = data.truth.readings(better, 1);
+    items.data = data;
+    items.reading = better;
     items.counts = twinbench.internal.take(by_reading, better);
     items.cascade = twinbench.internal.take(by_reading, cascade);
     items.tables = table_rows(data, found, is_regions);
+    items.shares = struct('true_unit', truth.reading, 'true_size', truth.size, ...
+                          'found_unit', results.reading, 'found_size', results.size, ...
+                          'left', pairs.truth, 'right', pairs.result, 'shared', pairs.overlap);
     items.relations = [];
     if ~is_regions
         items.relations = @() measure.differences(found.truth, found.result);

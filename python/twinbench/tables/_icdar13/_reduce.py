@@ -1,4 +1,4 @@
-"""From the counts of each document to the metrics, and the tables behind them."""
+"""From the counts of each document to the metrics."""
 
 from __future__ import annotations
 
@@ -12,7 +12,9 @@ from numpy.typing import ArrayLike
 from twinbench._evaluate import Quirks
 from twinbench._groups import Floats, Ints
 from twinbench._options import Options
-from twinbench._report import Table, Tables
+from twinbench._report import Table
+from twinbench.tables._icdar13._columns import Data
+from twinbench.tables._verdicts import Shares
 
 Counts = dict[str, Ints]
 
@@ -26,20 +28,22 @@ class Items:
     """The results of each document and of each table.
 
     Attributes:
-        documents: The documents' names.
-        reading: The name of each document's better reading.
+        data: What was scored.
+        reading: Each document's better reading.
         counts: Each document's counts in that reading.
         cascade: Its counts in the reading that the cascade figures use.
         tables: A row for each true table and each unmatched result, with its `document` as an
-            index into `documents`.
+            index into the truth's.
+        shares: The overlaps of all tables, with readings as the units.
         relations: For str, builds the table of missed and false relations.
     """
 
-    documents: list[str]
-    reading: list[str]
+    data: Data
+    reading: Ints
     counts: Counts
     cascade: Counts
     tables: Counts
+    shares: Shares
     relations: Callable[[], Table] | None
 
 
@@ -70,13 +74,13 @@ def reduce(items: Items, options: Options, quirks: Quirks) -> dict[str, Any]:
     sums = {name: column.sum() for name, column in items.counts.items()}
     metrics = {"precision": precision, "recall": recall, "f1": harmonic_mean(precision, recall)}
     metrics |= {f"micro_{name}": value for name, value in rates(sums).items()}
-    metrics |= {"documents": len(items.documents), **sums}
+    metrics |= {"documents": items.reading.size, **sums}
 
     listed: tuple[str, ...] = SIZES
     if options["task"] == "reg":
         metrics |= _cascade(items.cascade, quirks)
         listed += ("complete", "pure")
-    for row, document in enumerate(items.documents):
+    for row, document in enumerate(items.data.truth.documents):
         metrics |= {f"{document}/{name}": items.counts[name][row] for name in listed}
     return metrics
 
@@ -96,17 +100,3 @@ def _cascade(counts: Counts, quirks: Quirks) -> dict[str, Floats]:
         "cascade/recall": recall,
         "cascade/f1": harmonic_mean(precision, recall),
     }
-
-
-def report(items: Items, options: Options, quirks: Quirks) -> Tables:
-    """Return the builders of the tables of documents, of tables and, for str, of relations."""
-
-    def documents() -> Table:
-        names = {"document": list(items.documents), "reading": list(items.reading)}
-        return {**names, **rates(items.counts), **items.counts}
-
-    def tables() -> Table:
-        return {**items.tables, "document": [items.documents[k] for k in items.tables["document"]]}
-
-    relations = {"relations": items.relations} if items.relations else {}
-    return {"documents": documents, "tables": tables, **relations}

@@ -12,10 +12,10 @@ from twinbench._report import Table
 from twinbench.tables._icdar13._columns import Data
 from twinbench.tables._matching import pairs_within
 from twinbench.tables._spans import Bands, expand_spans
+from twinbench.tables._verdicts import DIRECTIONS, RELATION_ERRORS
 
 _BLANKS = b" \t\n\v\f\r"
 _NOT_A_WORD = re.compile(r"[^A-Za-z0-9_\n]")
-_DIRECTIONS = ("horizontal", "vertical")
 
 
 def without_blanks(texts: list[str]) -> str:
@@ -80,9 +80,9 @@ class Relations:
         direction, first, second, blanks = (column[relation] for column in self._fields)
         return {
             "document": [self._data.truth.documents[k] for k in self._document[table]],
-            "kind": [("missed", "false")[k] for k in side % 2],
+            "kind": [RELATION_ERRORS[k] for k in side % 2],
             "table": numbers[table],
-            "direction": [_DIRECTIONS[k] for k in direction],
+            "direction": [DIRECTIONS[k] for k in direction],
             "first": [self._words[k] for k in first],
             "second": [self._words[k] for k in second],
             "blanks": blanks,

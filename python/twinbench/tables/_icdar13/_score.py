@@ -24,6 +24,7 @@ from twinbench.tables._icdar13._reduce import (
 from twinbench.tables._icdar13._regions import Regions
 from twinbench.tables._icdar13._relations import Relations
 from twinbench.tables._matching import pairs_within
+from twinbench.tables._verdicts import Shares
 
 _LEAST_PRECISION = 0.001
 
@@ -68,12 +69,14 @@ def score(data: Data, options: Options, quirks: Quirks, notes: Notes) -> Items:
     relations = None
     if isinstance(measure, Relations):
         relations = partial(measure.differences, rows["truth"], rows["result"])
+    sizes = truth.reading, truth.size, results.reading, results.size
     return Items(
-        documents=data.truth.documents,
-        reading=[data.truth.readings[k] for k in better],
+        data=data,
+        reading=better,
         counts={name: column[better] for name, column in by_reading.items()},
         cascade={name: column[cascade] for name, column in by_reading.items()},
         tables=_table_rows(data, rows, task),
+        shares=Shares(*sizes, pairs.truth, pairs.result, pairs.overlap),
         relations=relations,
     )
 

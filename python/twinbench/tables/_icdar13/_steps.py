@@ -11,15 +11,26 @@ from twinbench._notes import Notes
 from twinbench._options import Options
 from twinbench.tables._icdar13._columns import LARGEST_INDEX, Data, Truth
 from twinbench.tables._icdar13._mixups import note_mixups
-from twinbench.tables._icdar13._reduce import reduce, report
+from twinbench.tables._icdar13._reduce import reduce
 from twinbench.tables._icdar13._regions import Regions, within_pages
 from twinbench.tables._icdar13._relations import Relations, without_blanks
 from twinbench.tables._icdar13._score import score
 from twinbench.tables._icdar13._sources import Source
+from twinbench.tables._icdar13._tables import report, resampler
 from twinbench.tables._icdar13._truth import in_split, read_truth, truth_tables, with_pages
 from twinbench.tables._spans import expand_spans
 
-__all__ = ["check", "fingerprint", "read", "read_truth", "reduce", "report", "score"]
+__all__ = [
+    "check",
+    "coverage",
+    "fingerprint",
+    "read",
+    "read_truth",
+    "reduce",
+    "report",
+    "resampler",
+    "score",
+]
 
 
 def read(pred: Any, gt: Any, options: Options, notes: Notes) -> tuple[Data, Options]:
@@ -55,7 +66,7 @@ def check(pred: Any, gt: Any, options: Options, notes: Notes) -> tuple[int, int 
             Regions(data, frozenset(), notes)
         else:
             Relations(data, options)
-        return int(data.answered.sum()), data.answered.size
+        return coverage(data)
 
     source = _results(pred, task)
     if not source.names:
@@ -70,6 +81,11 @@ def check(pred: Any, gt: Any, options: Options, notes: Notes) -> tuple[int, int 
             results.cell_table, results.cell_span, lambda k: results.sources[results.file[k]]
         )
     return len(source.names), None
+
+
+def coverage(data: Data) -> tuple[int, int]:
+    """Return how many of the documents to score have a result, and their total."""
+    return int(data.answered.sum()), data.answered.size
 
 
 def fingerprint(data: Data) -> list[Any]:

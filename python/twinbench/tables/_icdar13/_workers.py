@@ -7,7 +7,6 @@ one PDF goes to a worker, since only a process can be held to a time and a memor
 
 from __future__ import annotations
 
-import json
 import os
 import pickle
 import queue
@@ -19,8 +18,8 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
+from twinbench._catalog import limit
 from twinbench._errors import InputError
-from twinbench._paths import SHARED
 from twinbench._progress import Advance
 
 _Worker = subprocess.Popen[bytes]
@@ -68,11 +67,6 @@ def _sidecar_of(path: Path) -> bytes:
     return sidecar_of(path)
 
 
-def _limit(name: str) -> int:
-    limits = json.loads((SHARED / "catalog" / "icdar13.json").read_bytes())["limits"]
-    return int(next(item["value"] for item in limits if item["name"] == name))
-
-
 def _cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
@@ -85,7 +79,7 @@ def _start() -> _Worker:
     # -P keeps the current folder off the path; the parent's path finds the same twinbench.
     search_path = os.pathsep.join(str(folder) for folder in sys.path if folder)
     root = Path(__file__).parents[3]
-    serving = f"w.serve({_limit('pdf_memory_bytes')})"
+    serving = f"w.serve({limit('pdf_memory_bytes', 'icdar13')})"
     program = f"import sys; sys.path.append(sys.argv[1]); import {__name__} as w; {serving}"
     return subprocess.Popen(
         [sys.executable, "-P", "-c", program, root],
@@ -99,7 +93,7 @@ def _start() -> _Worker:
 def _ask(worker: _Worker, path: Path) -> bytes:
     assert worker.stdin is not None
     assert worker.stdout is not None
-    seconds, late = _limit("pdf_seconds"), threading.Event()
+    seconds, late = limit("pdf_seconds", "icdar13"), threading.Event()
 
     def give_up() -> None:
         late.set()
