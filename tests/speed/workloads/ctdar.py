@@ -8,6 +8,7 @@ import twinbench
 from naive import ctdar as naive
 from speed.measure import (
     Row,
+    bootstrap_row,
     check_agreement,
     growth_row,
     time_call,
@@ -38,6 +39,7 @@ def rows(folder):
     octave = time_octave_eval("Octave", "ctdar", *inputs, track="B2")
     check_agreement(octave.answer, python.answer)
     yield Row(work, octave, baseline, at_least=10)
+    yield bootstrap_row(work, "ctdar", *inputs, track="B2")
 
     inputs = written(folder / "tenfold", *synthetic_pages(10 * PAGES))
     tenfold = time_python_eval("Python", "ctdar", *inputs, track="B2")

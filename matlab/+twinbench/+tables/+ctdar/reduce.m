@@ -7,8 +7,7 @@ function [keys, values] = reduce(items, ~, ~)
     precision = correct / max(n_pred, 1);
     recall = correct / max(n_gt, 1);
     f1 = 2 * precision .* recall ./ (precision + recall + (correct == 0));
-    % Weights in tenths add up exactly, so that a perfect result gets exactly 1.
-    weights = round(10 * items.thresholds);
+    wavg_f1 = twinbench.tables.ctdar.weighted_f1(correct, n_gt, n_pred, items.thresholds);
 
     keys = {'wavg_f1'};
     for name = {'precision', 'recall', 'f1', 'correct'}
@@ -16,5 +15,5 @@ function [keys, values] = reduce(items, ~, ~)
                                'UniformOutput', false)]; %#ok<AGROW>
     end
     keys = [keys, {'n_gt', 'n_pred'}];
-    values = [sum(weights .* f1) / sum(weights), precision, recall, f1, correct, n_gt, n_pred];
+    values = [wavg_f1, precision, recall, f1, correct, n_gt, n_pred];
 end

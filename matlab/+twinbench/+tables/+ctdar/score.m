@@ -1,10 +1,13 @@
-function items = score(data, options, quirks, notes)
+function items = score(data, options, quirks, notes, thresholds)
     %SCORE Match tables and, on tracks B1 and B2, compare the relations of their cells.
     %   ITEMS has a row for each page, with what it adds to the totals. Its correct has a column
-    %   for each of its thresholds.
+    %   for each of THRESHOLDS, by default the competition's. For its compared, see RELATION_KEYS.
 
     entry = twinbench.internal.catalog('ctdar');
     rules = entry.data;
+    if nargin > 4
+        rules.thresholds = thresholds;
+    end
     rules.thresholds = reshape(rules.thresholds, 1, []);
     rules.lobe = ismember('self-crossing-lobe', quirks);
     truth = data.truth;
@@ -13,8 +16,10 @@ function items = score(data, options, quirks, notes)
     twinbench.tables.ctdar.note_layout(found, notes);
     found.table_page = data.results.page(found.table_page, 1);
     structure = ~strcmp(options.track, 'A');
+    items.compared = [];
     if structure
-        [true_tables, found_tables, hits] = count_relations(truth, found, rules, quirks, notes);
+        items.compared = compare_relations(truth, found, rules, quirks, notes);
+        [true_tables, found_tables, hits] = count_relations(truth, found, items.compared);
     else
         [true_tables, found_tables, hits] = count_tables(truth, found, rules, quirks, notes);
     end
@@ -22,7 +27,7 @@ function items = score(data, options, quirks, notes)
     n = numel(data.pages);
     per_page = @(pages) twinbench.internal.sum_by(pages, 1, n);
     items.thresholds = rules.thresholds;
-    items.page = data.pages;
+    items.data = data;
     items.missing = twinbench.tables.ctdar.missing_pages(data.pages, data.results, notes);
     items.unreadable = per_page(data.results.page(data.results.unreadable)) > 0;
     items.n_gt = per_page(truth.table_page(true_tables));
@@ -52,8 +57,7 @@ function [true_tables, found_tables, hits] = count_tables(truth, found, rules, q
                     'UniformOutput', false);
 end
 
-function [true_tables, found_tables, hits] = count_relations(truth, found, rules, quirks, notes)
-    % As COUNT_TABLES, where the items are relations.
+function compared = compare_relations(truth, found, rules, quirks, notes)
     pairs = table_pairs(truth, found, rules.table_threshold, rules);
     partner = twinbench.tables.ctdar.match_tables(pairs, numel(truth.table_page), ...
                                                   rules.table_threshold, quirks, notes);
@@ -64,19 +68,19 @@ function [true_tables, found_tables, hits] = count_relations(truth, found, rules
     mapped = twinbench.tables.ctdar.map_cells(pairs, truth, found, rules.thresholds, quirks, notes);
 
     wrap = ismember('negative-index-wraps', quirks);
-    wanted = twinbench.tables.ctdar.find_relations(truth, wrap);
-    given = twinbench.tables.ctdar.find_relations(found, wrap);
-    true_tables = truth.cell_table(wanted.first);
-    found_tables = found.cell_table(given.first);
+    compared = struct('wanted', twinbench.tables.ctdar.find_relations(truth, wrap), ...
+                      'given', twinbench.tables.ctdar.find_relations(found, wrap), ...
+                      'mapped', mapped, 'cell_count', numel(found.cell_table));
+end
 
-    % An unmapped cell is 0, which is in no predicted relation.
-    base = numel(found.cell_table) + 1;
-    key = @(first, second, vertical) (first * base + second) * 2 + vertical;
-    given_keys = key(given.first, given.second, given.vertical);
-    hits = cell(1, size(mapped, 2));
+function [true_tables, found_tables, hits] = count_relations(truth, found, compared)
+    % As COUNT_TABLES, where the items are relations.
+    true_tables = truth.cell_table(compared.wanted.first);
+    found_tables = found.cell_table(compared.given.first);
+    hits = cell(1, size(compared.mapped, 2));
     for k = 1:numel(hits)
-        wanted_keys = key(mapped(wanted.first, k), mapped(wanted.second, k), wanted.vertical);
-        hits{k} = found_tables(ismember(given_keys, wanted_keys));
+        [wanted, given] = twinbench.tables.ctdar.relation_keys(compared, k);
+        hits{k} = found_tables(ismember(given, wanted));
     end
 end
 

@@ -3,19 +3,21 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from twinbench import _catalog
 from twinbench._evaluate import Quirks
-from twinbench._groups import Bools, Ints
+from twinbench._groups import Bools, Floats, Ints
 from twinbench._notes import Notes
 from twinbench._options import Options
 from twinbench.tables._ctdar._inputs import Results
 from twinbench.tables._ctdar._layout import Layout
 from twinbench.tables._ctdar._match import map_cells, match_tables, skip_tables
 from twinbench.tables._ctdar._relations import Relations, find_relations
-from twinbench.tables._overlaps import close_pairs
+from twinbench.tables._overlaps import Overlaps, close_pairs
 
 _RULES = _catalog.entry("ctdar").data
 THRESHOLDS: list[float] = _RULES["thresholds"]
@@ -29,12 +31,43 @@ class Data:
     truth: Layout
     results: Results
 
+    @property
+    def found_page(self) -> Ints:
+        """The true page of each predicted table."""
+        return self.results.page[self.results.layout.table_page]
+
+
+@dataclass(frozen=True)
+class Compared:
+    """Both sides' relations, and the predicted cell or -1 of each true one, by threshold."""
+
+    true: Relations
+    given: Relations
+    mapped: Ints
+    cell_count: int
+
+    def correct(self, column: int) -> Bools:
+        """Mark the predicted relations that a true one maps to."""
+        wanted, given = self._keys(column)
+        return np.isin(given, wanted)
+
+    def found(self, column: int) -> Bools:
+        """Mark the true relations that map to a predicted one."""
+        return np.isin(*self._keys(column))
+
+    def _keys(self, column: int) -> tuple[Ints, Ints]:
+        first, second = (self.mapped[cell, column] for cell in (self.true.first, self.true.second))
+        wanted = (first * self.cell_count + second) * 2 + self.true.vertical
+        given = (self.given.first * self.cell_count + self.given.second) * 2 + self.given.vertical
+        return np.where((first >= 0) & (second >= 0), wanted, -1), given
+
 
 @dataclass(frozen=True)
 class PageCounts:
     """What each page adds to the totals; `correct` has a column for each threshold."""
 
-    page: list[str]
+    data: Data
+    compared: Compared | None
     missing: Bools
     unreadable: Bools
     n_gt: Ints
@@ -42,14 +75,22 @@ class PageCounts:
     correct: Ints
 
 
-def score(data: Data, options: Options, quirks: Quirks, notes: Notes) -> PageCounts:
+def score(
+    data: Data, options: Options, quirks: Quirks, notes: Notes, thresholds: list[float] = THRESHOLDS
+) -> PageCounts:
     """Match tables and, on tracks B1 and B2, compare the relations of their cells."""
     truth, found, size = data.truth, data.results.layout, len(data.pages)
-    found_page = data.results.page[found.table_page]
+    found_page, compared = data.found_page, None
     note_layout(truth, notes)
     note_layout(found, notes)
-    count = _count_tables if options["track"] == "A" else _count_relations
-    true_tables, found_tables, hit_tables = count(truth, found, found_page, quirks, notes)
+    if options["track"] == "A":
+        true_tables, found_tables = np.arange(truth.table_page.size), np.arange(found_page.size)
+        hit_tables = [hit[hit >= 0] for hit in _partners(data, thresholds, quirks, notes).T]
+    else:
+        compared = _compare_relations(data, thresholds, quirks, notes)
+        true_tables = truth.cell_table[compared.true.first]
+        found_tables = found.cell_table[compared.given.first]
+        hit_tables = [found_tables[compared.correct(k)] for k in range(len(thresholds))]
     n_gt = np.bincount(truth.table_page[true_tables], minlength=size)
 
     missing = missing_pages(data.pages, data.results, notes)
@@ -61,7 +102,14 @@ def score(data: Data, options: Options, quirks: Quirks, notes: Notes) -> PageCou
         n_gt[unreadable] = np.bincount(truth.table_page, minlength=size)[unreadable]
     n_pred = np.bincount(found_page[found_tables], minlength=size)
     correct = [np.bincount(found_page[tables], minlength=size) for tables in hit_tables]
-    return PageCounts(data.pages, missing, unreadable, n_gt, n_pred, np.column_stack(correct))
+    return PageCounts(data, compared, missing, unreadable, n_gt, n_pred, np.column_stack(correct))
+
+
+def weighted_f1(correct: NDArray[Any], n_gt: Any, n_pred: Any) -> Floats:
+    """Return wavg_f1 for each row of counts; the last axis of `correct` is the threshold."""
+    # Weights in tenths add up exactly, so that a perfect result gets exactly 1.
+    weights = np.round(10 * np.array(THRESHOLDS))
+    return np.asarray(2 * (correct @ weights) / (weights.sum() * np.maximum(n_gt + n_pred, 1)))
 
 
 def note_layout(layout: Layout, notes: Notes) -> None:
@@ -79,38 +127,25 @@ def missing_pages(pages: list[str], results: Results, notes: Notes) -> Bools:
     return missing
 
 
-def _count_tables(
-    truth: Layout, found: Layout, found_page: Ints, quirks: Quirks, notes: Notes
-) -> tuple[Ints, Ints, list[Ints]]:
-    """Return the table of each true item, of each predicted one, and of each correct one."""
-    lobe, size = "self-crossing-lobe" in quirks, truth.table_page.size
-    pairs = close_pairs(
-        truth.tables, truth.table_page, found.tables, found_page, min(THRESHOLDS), lobe
-    )
-    partners = match_tables(pairs, size, THRESHOLDS, quirks, notes)
-    return np.arange(size), np.arange(found_page.size), [hit[hit >= 0] for hit in partners.T]
+def _partners(data: Data, thresholds: list[float], quirks: Quirks, notes: Notes) -> Ints:
+    pairs = _table_pairs(data, min(thresholds), quirks)
+    return match_tables(pairs, data.truth.table_page.size, thresholds, quirks, notes)
 
 
-def _count_relations(
-    truth: Layout, found: Layout, found_page: Ints, quirks: Quirks, notes: Notes
-) -> tuple[Ints, Ints, list[Ints]]:
-    """As `_count_tables`, where the items are relations."""
-    lobe, least = "self-crossing-lobe" in quirks, _RULES["table_threshold"]
-    pairs = close_pairs(truth.tables, truth.table_page, found.tables, found_page, least, lobe)
+def _compare_relations(
+    data: Data, thresholds: list[float], quirks: Quirks, notes: Notes
+) -> Compared:
+    truth, found, least = data.truth, data.results.layout, _RULES["table_threshold"]
+    pairs = _table_pairs(data, least, quirks)
     partner = match_tables(pairs, truth.table_page.size, [least], quirks, notes)[:, 0]
     partner = skip_tables(pairs, partner, truth.table_page, quirks, notes)
-    group = partner[truth.cell_table]
-    pairs = close_pairs(truth.cells, group, found.cells, found.cell_table, min(THRESHOLDS), lobe)
-    mapped = map_cells(pairs, truth, found, THRESHOLDS, quirks, notes)
-
+    group, lobe = partner[truth.cell_table], "self-crossing-lobe" in quirks
+    pairs = close_pairs(truth.cells, group, found.cells, found.cell_table, min(thresholds), lobe)
+    mapped = map_cells(pairs, truth, found, thresholds, quirks, notes)
     true, given = (find_relations(one, "negative-index-wraps" in quirks) for one in (truth, found))
-    given_table = found.cell_table[given.first]
-    hits = [given_table[_confirmed(given, true, cells, len(found.spans))] for cells in mapped.T]
-    return truth.cell_table[true.first], given_table, hits
+    return Compared(true, given, mapped, len(found.spans))
 
 
-def _confirmed(given: Relations, true: Relations, mapped: Ints, cell_count: int) -> Bools:
-    """Mark the predicted relations that a true one maps to."""
-    first, second = mapped[true.first], mapped[true.second]
-    wanted = ((first * cell_count + second) * 2 + true.vertical)[(first >= 0) & (second >= 0)]
-    return np.isin((given.first * cell_count + given.second) * 2 + given.vertical, wanted)
+def _table_pairs(data: Data, least: float, quirks: Quirks) -> Overlaps:
+    truth, found, lobe = data.truth, data.results.layout, "self-crossing-lobe" in quirks
+    return close_pairs(truth.tables, truth.table_page, found.tables, data.found_page, least, lobe)

@@ -9,7 +9,6 @@ import numpy as np
 from twinbench._evaluate import Quirks
 from twinbench._notes import Notes
 from twinbench._options import Options
-from twinbench._report import Table, Tables
 from twinbench.tables._ctdar._inputs import read_results, read_truth, reads_cells
 from twinbench.tables._ctdar._layout import Layout
 from twinbench.tables._ctdar._mixups import note_mixups
@@ -21,9 +20,21 @@ from twinbench.tables._ctdar._score import (
     missing_pages,
     note_layout,
     score,
+    weighted_f1,
 )
+from twinbench.tables._ctdar._tables import report, resampler
 
-__all__ = ["check", "fingerprint", "read", "read_truth", "reduce", "report", "score"]
+__all__ = [
+    "check",
+    "coverage",
+    "fingerprint",
+    "read",
+    "read_truth",
+    "reduce",
+    "report",
+    "resampler",
+    "score",
+]
 
 
 def read(pred: Any, gt: Any, options: Options, notes: Notes) -> tuple[Data, Options]:
@@ -63,6 +74,11 @@ def _note_emptiness(layout: Layout, side: str, with_cells: bool, notes: Notes) -
         notes.add("no-cells", not layout.cell_table.size, side=side)
 
 
+def coverage(data: Data) -> tuple[int, int]:
+    """Return how many pages have a well-formed result, and how many pages there are."""
+    return data.results.page.size - len(data.results.malformed), len(data.pages)
+
+
 def fingerprint(data: Data) -> list[Any]:
     """Return the pages and their tables and cells, with outlines in hundredths of a pixel."""
     truth = data.truth
@@ -76,27 +92,8 @@ def reduce(items: PageCounts, options: Options, quirks: Quirks) -> dict[str, flo
     n_gt, n_pred, correct = items.n_gt.sum(), items.n_pred.sum(), items.correct.sum(axis=0)
     precision, recall = correct / max(n_pred, 1), correct / max(n_gt, 1)
     f1 = 2 * precision * recall / np.where(correct > 0, precision + recall, 1)
-    # Weights in tenths add up exactly, so that a perfect result gets exactly 1.
-    weights = np.round(10 * np.array(THRESHOLDS))
-    metrics = {"wavg_f1": (weights * f1).sum() / weights.sum()}
+    metrics = {"wavg_f1": float(weighted_f1(correct, n_gt, n_pred))}
     columns = {"precision": precision, "recall": recall, "f1": f1, "correct": correct}
     for name, values in columns.items():
         metrics |= {f"{name}@{t}": value for t, value in zip(THRESHOLDS, values, strict=True)}
     return metrics | {"n_gt": n_gt, "n_pred": n_pred}
-
-
-def report(items: PageCounts, options: Options, quirks: Quirks) -> Tables:
-    """Offer the counts of each page at each threshold."""
-
-    def pages() -> Table:
-        status = np.array(["read", "missing", "unreadable"])[items.missing + 2 * items.unreadable]
-        return {
-            "threshold": np.repeat(THRESHOLDS, len(items.page)),
-            "page": items.page * len(THRESHOLDS),
-            "result": status.tolist() * len(THRESHOLDS),
-            "n_gt": np.tile(items.n_gt, len(THRESHOLDS)),
-            "n_pred": np.tile(items.n_pred, len(THRESHOLDS)),
-            "correct": items.correct.T.ravel(),
-        }
-
-    return {"pages": pages}
