@@ -7,6 +7,7 @@ import numpy as np
 from naive import tablebank as naive
 from speed.measure import (
     Row,
+    bootstrap_row,
     check_agreement,
     growth_row,
     time_call,
@@ -59,3 +60,4 @@ def rows(folder):
         check_agreement(subject.answer, baseline.answer)
         yield Row("TableBank, 8,000 pages", subject, baseline, at_least=target)
         yield growth_row("TableBank", subject, timer(name, "tablebank", *tenfold, runs=1))
+    yield bootstrap_row("TableBank, 8,000 pages", "tablebank", *files)

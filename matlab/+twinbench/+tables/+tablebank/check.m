@@ -21,16 +21,12 @@ function [answered, total] = check(pred, gt, options, notes)
         end
         found = twinbench.tables.tablebank.judged_detections(preds{k}, truth, notes);
         notes.add('empty-results', found.is_empty);
-        named = found.named;
-        if ischar(preds{k})
-            progress = twinbench.tables.tablebank.read_progress(preds{k});
-            named = [named; progress.empty_pages(:)]; %#ok<AGROW>
-        end
+        named = found.seen;
         if ~isempty(truth)
             detections = twinbench.tables.tablebank.place_detections(found, truth, notes);
             twinbench.tables.tablebank.pages_without_tables(truth, detections.page, notes);
             named = named(ismember(named, truth.image_id));
         end
-        answered = answered + numel(unique(named));
+        answered = answered + numel(named);
     end
 end

@@ -18,6 +18,7 @@ function [data, options] = read(pred, gt, options, notes)
         end
         found = twinbench.tables.tablebank.judged_detections(preds{k}, truth, notes);
         data(k).detections = twinbench.tables.tablebank.place_detections(found, truth, notes);
+        data(k).answered = nnz(ismember(found.seen, truth.image_id));
     end
 end
 

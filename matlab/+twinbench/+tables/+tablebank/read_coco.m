@@ -1,6 +1,6 @@
-function truth = read_coco(gt, with_names, notes)
+function truth = read_coco(gt, with_names, notes, wants_names)
     %READ_COCO COCO ground truth: pages in file order, and each true box with the row of its page.
-    %   File names are read only WITH_NAMES.
+    %   File names are required WITH_NAMES. If it only WANTS_NAMES, it has all of them or none.
 
     tree = [];
     source = 'The ground truth';
@@ -26,6 +26,8 @@ function truth = read_coco(gt, with_names, notes)
     truth.file_name = {};
     if with_names
         truth.file_name = images.names('file_name');
+    elseif nargin > 3 && wants_names
+        truth.file_name = names_if_any(tree, lists{1});
     end
 
     annotations = twinbench.tables.tablebank.Records(tree, lists{2}, source, 'annotation', ...
@@ -38,6 +40,16 @@ function truth = read_coco(gt, with_names, notes)
     truth.page = page(owner(known, 1), 1);
     truth.box = box(known, :);
     notes.add('inverted-tables', nnz(any(truth.box(:, 3:4) < truth.box(:, 1:2), 2)));
+end
+
+function names = names_if_any(tree, list)
+    try
+        images = twinbench.tables.tablebank.Records(tree, list, '', 'image', 'truth', ...
+                                                    twinbench.internal.Notes());
+        names = images.names('file_name');
+    catch
+        names = {};
+    end
 end
 
 function [owner, box] = true_boxes(annotations)

@@ -21,14 +21,22 @@ function whole = read_truth(gt, options, notes)
         error('twinbench:tablebank:model', 'A model needs the option images_dir.');
     end
     needs_images = ~isempty(options.model) || strcmp(source, 'images');
-    if needs_images
-        folders = cellfun(@image_folder, one_each(options, 'images_dir', numel(gts)), ...
-                          'UniformOutput', false);
-        [subsets.images_dir] = folders{:};
+    if ~isempty(options.images_dir)
+        try
+            folders = cellfun(@image_folder, one_each(options, 'images_dir', numel(gts)), ...
+                              'UniformOutput', false);
+            [subsets.images_dir] = folders{:};
+        catch failure
+            % Images that only illustrate a report may be absent.
+            if needs_images
+                rethrow(failure);
+            end
+        end
     end
 
     for k = 1:numel(gts)
-        subsets(k).truth = twinbench.tables.tablebank.read_coco(gts{k}, needs_images, notes);
+        subsets(k).truth = twinbench.tables.tablebank.read_coco(gts{k}, needs_images, notes, ...
+                                                                ~isempty(subsets(k).images_dir));
     end
     if strcmp(source, 'file')
         files = one_each(options, 'lines_file', numel(gts));

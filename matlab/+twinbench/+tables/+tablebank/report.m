@@ -1,9 +1,11 @@
 function tables = report(items, ~, quirks)
-    %REPORT The builders of the tables of pairs, pages and subsets.
+    %REPORT The builders of the tables behind TableBank's scores.
 
     tables.pairs = @() stacked(@pair_table, items, quirks);
     tables.pages = @() stacked(@page_table, items, quirks);
     tables.subsets = @() subset_table(items, quirks);
+    explanation = twinbench.tables.tablebank.explanation(items, quirks);
+    tables = twinbench.internal.with_fields(tables, explanation);
 end
 
 function content = stacked(build, items, quirks)

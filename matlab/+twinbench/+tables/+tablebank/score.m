@@ -1,6 +1,7 @@
 function items = score(data, options, quirks, notes)
     %SCORE Keep, correct and pair the detections of each subset, as a run of its own.
     %   An item has, for each page, image_id, counted and areas (see COVERED_AREAS); and the pairs.
+    %   Its found has the kept, corrected detections, also on pages that do not count.
 
     notes.add('no-line-correction', ismember('unbounded-snap', quirks) && ~options.line_correction);
     items = cell(size(data));
@@ -32,6 +33,9 @@ function item = score_subset(subset, options, quirks, notes)
 
     item.name = subset.name;
     item.image_id = truth.image_id;
+    item.truth = truth;
+    item.images_dir = subset.images_dir;
+    item.found = found;
     item.counted = counted_pages(truth, found.page, unreadable, quirks, notes);
     item.areas = twinbench.tables.tablebank.covered_areas(found.page, fix(found.box), ...
                                                           truth.page, fix(truth.box), ...

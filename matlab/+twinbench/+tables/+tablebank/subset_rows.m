@@ -15,20 +15,11 @@ end
 function values = metrics(items, quirks)
     pairs = [items.pairs];
     detected = vertcat(pairs.detected);
-    true_box = vertcat(pairs.true_box);
     detections = nnz(isfinite(detected(:, 1)));
-    % A table that several detections share is counted once for each, so recall stays within 1.
-    tables = nnz(isfinite(true_box(:, 1)));
-    if ismember('misses-are-free', quirks)
-        tables = detections;
-    end
-    both = [ratio(sum(vertcat(pairs.of_detected)), detections), ...
-            ratio(sum(vertcat(pairs.of_true)), tables)];
-    if ismember('swapped-precision-recall', quirks)
-        both = fliplr(both);
-    end
+    sums = arrayfun(@(item) sum(twinbench.tables.tablebank.page_sums(item, quirks), 1), items, ...
+                    'UniformOutput', false);
     areas = sum(vertcat(items.areas), 1);
-    values = [both, ratio(2 * prod(both), sum(both)), ...
+    values = [twinbench.tables.tablebank.rates(sum(vertcat(sums{:}), 1)), ...
               ratio(sum(vertcat(pairs.iou)), detections), detections, ...
               ratio(areas(3), areas(1)), ratio(areas(3), areas(2)), ...
               ratio(2 * areas(3), areas(1) + areas(2))];

@@ -54,8 +54,11 @@ def is_path(value: Any) -> bool:
     return isinstance(value, str | os.PathLike)
 
 
-def read_coco(gt: Any, with_names: bool, notes: Notes) -> Truth:
-    """Read COCO ground truth; file names are required only `with_names`."""
+def read_coco(gt: Any, with_names: bool, notes: Notes, wants_names: bool = False) -> Truth:
+    """Read COCO ground truth; file names are required only `with_names`.
+
+    If it only `wants_names`, it has none unless every page has one.
+    """
     source, content = _load(gt, "The ground truth", notes)
     if not isinstance(content, Mapping) or not {"images", "annotations"} <= content.keys():
         message = f"{source} is not COCO ground truth: an object with images and annotations."
@@ -65,6 +68,9 @@ def read_coco(gt: Any, with_names: bool, notes: Notes) -> Truth:
         raise InputError("tablebank:truth", f"{source} lists no images.")
     image_id = images.distinct_ids("id")
     names = images.texts("file_name") if with_names else []
+    if wants_names and not with_names:
+        with suppress(InputError):
+            names = Records(content["images"], source, "image", "truth", Notes()).texts("file_name")
 
     annotations = Records(content["annotations"], source, "annotation", "truth", notes)
     owner_id = annotations.ids("image_id")

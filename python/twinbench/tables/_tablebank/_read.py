@@ -22,12 +22,16 @@ from twinbench.tables._tablebank._truth import GroundTruth, Labels, read_truth
 
 @dataclass(frozen=True)
 class Subset:
-    """One ground truth with its detections; `page` is a detection's row among the pages."""
+    """One ground truth with its detections; `page` is a detection's row among the pages.
+
+    `answered` is how many of the pages the prediction names.
+    """
 
     labels: Labels
     page: Ints
     box: Floats
     score: Floats
+    answered: int
 
 
 def read(pred: Any, gt: Any, options: Options, notes: Notes) -> tuple[list[Subset], Options]:
@@ -44,7 +48,8 @@ def read(pred: Any, gt: Any, options: Options, notes: Notes) -> tuple[list[Subse
     for one, labels in zip(preds, whole.subsets, strict=True):
         if model is not None and labels.images_dir is not None:
             run_model(model, Path(one), labels.truth, labels.images_dir, notes)
-        subsets.append(_placed(_detections(one, labels.truth, notes), labels, notes))
+        found = _detections(one, labels.truth, notes)
+        subsets.append(_placed(found, _named_pages(found, one), labels, notes))
     return subsets, {**options, "line_correction": source is not None, "line_source": source}
 
 
@@ -56,14 +61,21 @@ def check(pred: Any, gt: Any, options: Options, notes: Notes) -> tuple[int, int 
         labels = None if whole is None else whole.subsets[k]
         found = _detections(one, None if labels is None else labels.truth, notes)
         notes.add("empty-results", found.is_empty)
-        named = {*found.named.tolist(), *(empty_pages(Path(one)) if _coco.is_path(one) else ())}
-        if labels is not None:
-            pages_without_tables(labels.truth, _placed(found, labels, notes).page, notes)
-            named.intersection_update(labels.truth.image_id.tolist())
-        answered += len(named)
+        named = _named_pages(found, one)
+        if labels is None:
+            answered += named.size
+        else:
+            subset = _placed(found, named, labels, notes)
+            pages_without_tables(labels.truth, subset.page, notes)
+            answered += subset.answered
     if whole is None:
         return answered, None
     return answered, sum(labels.truth.image_id.size for labels in whole.subsets)
+
+
+def coverage(data: list[Subset]) -> tuple[int, int]:
+    """Return how many pages the prediction names, and how many there are."""
+    return sum(one.answered for one in data), sum(one.labels.truth.image_id.size for one in data)
 
 
 def fingerprint(data: list[Subset]) -> list[Any]:
@@ -94,7 +106,12 @@ def _detections(pred: Any, truth: _coco.Truth | None, notes: Notes) -> _coco.Det
     return found
 
 
-def _placed(found: _coco.Detections, labels: Labels, notes: Notes) -> Subset:
+def _named_pages(found: _coco.Detections, pred: Any) -> Ints:
+    seen_empty = list(empty_pages(Path(pred))) if _coco.is_path(pred) else []
+    return np.union1d(found.named, np.array(seen_empty, np.int64))
+
+
+def _placed(found: _coco.Detections, named: Ints, labels: Labels, notes: Notes) -> Subset:
     truth = labels.truth
     _coco.require_a_match(found.source, truth.page_of(found.named), truth)
     page = truth.page_of(found.image_id)
@@ -109,7 +126,8 @@ def _placed(found: _coco.Detections, labels: Labels, notes: Notes) -> Subset:
             f" tables, are over {most}, which is the limit."
         )
         raise InputError("limit:pairs", message)
-    return Subset(labels, page[known], found.box[known], found.score[known])
+    answered = np.count_nonzero(truth.page_of(named) >= 0)
+    return Subset(labels, page[known], found.box[known], found.score[known], int(answered))
 
 
 def _one_for_each(pred: Any, whole: GroundTruth | None) -> list[Any]:

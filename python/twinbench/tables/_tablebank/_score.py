@@ -17,6 +17,7 @@ from twinbench.tables._tablebank._areas import covered_areas
 from twinbench.tables._tablebank._coco import Truth
 from twinbench.tables._tablebank._correction import correct
 from twinbench.tables._tablebank._read import Subset, pages_without_tables
+from twinbench.tables._tablebank._truth import Labels
 
 
 @dataclass(frozen=True)
@@ -37,10 +38,17 @@ class Pairs:
 
 @dataclass(frozen=True)
 class Scored:
-    """One subset's results. `areas` has each page's detected, true and shared pixels as rows."""
+    """One subset's results. `areas` has each page's detected, true and shared pixels as rows.
+
+    `page`, `box` and `score` are the kept, corrected detections, also on pages that do not count.
+    """
 
     name: str
     image_id: Ints
+    labels: Labels
+    page: Ints
+    box: Floats
+    score: Floats
     counted: Bools
     areas: Floats
     pairs: Pairs
@@ -73,7 +81,7 @@ def _score_subset(subset: Subset, options: Options, quirks: Quirks, notes: Notes
     pairs = _pair(
         page[rows], box[rows], scores[rows], truth.page[tables], truth.box[tables], quirks, notes
     )
-    return Scored(labels.name, truth.image_id, counted, areas, pairs)
+    return Scored(labels.name, truth.image_id, labels, page, box, scores, counted, areas, pairs)
 
 
 def _confident(scores: Floats, min_score: float | None, quirks: Quirks, notes: Notes) -> Bools:

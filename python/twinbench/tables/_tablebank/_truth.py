@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -61,10 +62,13 @@ def read_truth(gt: Any, options: Options, notes: Notes) -> GroundTruth:
     folders: list[Path | None] = [None] * len(gts)
     if options["model"] is not None and not options["images_dir"]:
         raise InputError("tablebank:model", "A model needs the option images_dir.")
-    if source == "images" or options["model"] is not None:
-        folders = [image_folder(path) for path in _one_each(options, "images_dir", len(gts))]
+    needs_images = source == "images" or options["model"] is not None
+    if options["images_dir"]:
+        # Images that only illustrate a report may be absent.
+        with nullcontext() if needs_images else suppress(InputError):
+            folders = [image_folder(path) for path in _one_each(options, "images_dir", len(gts))]
 
-    truths = [_coco.read_coco(one, folders[0] is not None, notes) for one in gts]
+    truths = [_coco.read_coco(one, needs_images, notes, folders[0] is not None) for one in gts]
     lines: list[Lines | None] = [None] * len(gts)
     if source == "file":
         files = _one_each(options, "lines_file", len(gts))
