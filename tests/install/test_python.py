@@ -111,6 +111,15 @@ def test_the_published_names_and_the_cuda_source_are_installed(wheel, tmp_path):
     run(wheel / "python", "-c", f"import {', '.join(modules)}; {code}", cwd=tmp_path)
 
 
+def test_the_templates_are_installed_and_a_page_asks_for_its_extra(wheel, tmp_path):
+    code = "from twinbench._html import page; print(*(f.name for f in page._TEMPLATES.iterdir()))"
+    installed = run(wheel / "python", "-c", code, cwd=tmp_path).stdout.split()
+    templates = CHECKOUT / "python/twinbench/_html/templates"
+    assert sorted(installed) == sorted(file.name for file in templates.iterdir())
+    words = ["report", "saved.mat", "--html", "page.html"]
+    assert "extra `report`" in run(wheel / "twinbench", *words, cwd=tmp_path, status=2).stderr
+
+
 def test_help_loads_no_heavy_library(wheel, tmp_path):
     done = run(wheel / "twinbench", "--help", cwd=tmp_path, PYTHONPROFILEIMPORTTIME=1)
     loaded = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
