@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import signal
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, as_completed
 from functools import partial
@@ -99,7 +100,10 @@ def _in_processes(task: _Task, paths: list[str], workers: int) -> _Results:
     from loky import ProcessPoolExecutor
 
     lost = []
-    pool = ProcessPoolExecutor(workers)
+    # Ctrl-C reaches the workers too, and an idle one would print a traceback. They end below.
+    pool = ProcessPoolExecutor(
+        workers, initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_IGN)
+    )
     try:
         futures = {pool.submit(task, path): k for k, path in enumerate(paths)}
         for future in as_completed(futures):
