@@ -19,11 +19,15 @@ extensions = [
     "sphinxcontrib.matlab",
     "catalog_tables",
     "public_api",
+    "twin_examples",
 ]
 default_role = "literal"
 myst_enable_extensions = ["colon_fence", "deflist"]
 myst_heading_anchors = 3
 
+python_use_unqualified_type_names = True
+toc_object_entries_show_parents = "hide"
+python_maximum_signature_line_length = 90
 autodoc_member_order = "bysource"
 napoleon_numpy_docstring = False
 napoleon_use_ivar = True
@@ -32,4 +36,7 @@ matlab_src_dir = str(DOCS.parent / "matlab")
 matlab_short_links = True
 
 html_theme = "furo"
+html_title = f"twinbench {release}"
+html_static_path = ["_ext/static"]
+html_css_files = ["manual.css"]
 html_show_copyright = False

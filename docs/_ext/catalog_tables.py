@@ -21,7 +21,9 @@ KINDS = {
     "integer": "a whole number",
     "integers": "whole numbers",
     "number": "a number",
+    "numbers": "numbers",
     "path": "a path",
+    "paths": "paths",
     "texts": "a list of text",
 }
 
@@ -50,7 +52,7 @@ class CatalogTable(SphinxDirective):
         group += [nodes.colspec(colwidth=1) for _ in self.headings]
         group += nodes.thead("", _row([_prose(heading) for heading in self.headings]))
         group += nodes.tbody("", *(_row(self.cells(item)) for item in items))
-        return [nodes.table("", group, classes=["colwidths-auto"])]
+        return [nodes.table("", group, classes=["colwidths-auto", f"catalog-{self.key}"])]
 
 
 class Options(CatalogTable):

@@ -24,7 +24,7 @@ class PythonApi(SphinxDirective):
     def run(self) -> list[nodes.Node]:
         module = importlib.import_module(self.arguments[0])
         entries = [f".. py:module:: {module.__name__}"]
-        for name in module.__all__:
+        for name in sorted(module.__all__, key=_functions_first):
             value = getattr(module, name)
             if value.__name__ != name:
                 text = f"Another name for :py:obj:`{value.__name__}`."
@@ -46,12 +46,19 @@ class MatlabApi(SphinxDirective):
         package = "".join(f"{part}." for part in folder.parts)
         # "." is the MATLAB domain's name for the top folder.
         entries = [".. mat:currentmodule:: ."]
-        for file in sorted((self.config.matlab_src_dir / folder).glob("*.m")):
+        files = (self.config.matlab_src_dir / folder).glob("*.m")
+        for file in sorted(files, key=lambda file: _functions_first(file.stem)):
+            # The MATLAB domain lists nothing in the page's contents, but headings are listed.
+            entries.append(f"{file.stem}\n{'-' * len(file.stem)}")
             if re.search(rb"^classdef\b", file.read_bytes(), re.MULTILINE):
                 entries.append(f".. mat:autoclass:: {package}{file.stem}\n   :members:")
             else:
                 entries.append(f".. mat:autofunction:: {package}{file.stem}")
-        return self.parse_text_to_nodes("\n\n".join(entries))
+        return self.parse_text_to_nodes("\n\n".join(entries), allow_section_headings=True)
+
+
+def _functions_first(name: str) -> tuple[bool, str]:
+    return name[0].isupper(), name
 
 
 def show_as_help_text(
