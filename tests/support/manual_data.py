@@ -1,0 +1,137 @@
+"""Synthetic files and variables under the names that the manual's examples use."""
+
+import json
+import shutil
+import tarfile
+
+import numpy as np
+from PIL import Image, ImageDraw
+
+import twinbench
+from support.paths import CHECKOUT
+from twinbench import _catalog
+from twinbench.nlvd import nlvd_dataset
+from twinbench.pose import write_submission
+from twinbench.tables import write_ctdar
+
+SAMPLE = CHECKOUT / "shared" / "sample"
+POSE = np.array([[1, 0, 0, 0], [0, 1, 0, 0], [0, 0, 1, 0.5]])
+ROWS = [[5, 5, 40, 40, 0.5]]
+
+MATLAB_VARIABLES = """
+pose = [eye(3), [0; 0; 0.5]];
+boxes = [38, 88, 362, 212];
+detect = @(path, phrases) repmat({[5, 5, 40, 40, 0.5]}, numel(phrases), 1);
+"""
+
+
+def python_variables():
+    """Return what the examples take from the reader: an import, a model and its outputs."""
+    dataset = nlvd_dataset("vg_v1", "test", root=SAMPLE / "nlvd")
+    return {
+        "twinbench": twinbench,
+        "pose": POSE,
+        "boxes": [[38, 88, 362, 212]],
+        "detect": lambda path, phrases: [ROWS] * len(phrases),
+        "predictions": [
+            {image: dict.fromkeys(dataset.test_text_ids(image, 1), ROWS)}
+            for image in dataset.image_ids
+        ],
+    }
+
+
+def fill(folder):
+    """Write every benchmark's files into one folder."""
+    shutil.copytree(CHECKOUT / "python" / "scripts", folder / "python" / "scripts")
+    for part in (_nlvd, _visual_genome, _stereobj, _icdar13, _ctdar, _tablebank, _html_tables):
+        part(folder)
+
+
+def _write(path, content):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(content if isinstance(content, str) else json.dumps(content), encoding="utf-8")
+
+
+def _nlvd(folder):
+    for root in (folder, folder / "data"):
+        shutil.copytree(SAMPLE / "nlvd" / "annotations", root / "annotations")
+    dataset = nlvd_dataset("vg_v1", "test", root=folder)
+    for level in (0, 1):
+        with dataset.create_test("my_run", level) as test:
+            for image in dataset.image_ids:
+                test.set_results(image, [ROWS] * len(test.text_ids(image)))
+    shutil.copy(folder / "results/vg_v1/my_run/level_0.txt", folder)
+
+
+def _visual_genome(folder):
+    box = {"phrase": "a kite", "x": 4, "y": 4, "width": 36, "height": 36}
+    images = [{"id": k, "regions": [{"region_id": k, **box}]} for k in (1, 2, 3)]
+    _write(folder / "region_descriptions.json", images)
+    _write(folder / "densecap_splits.json", {"train": [1], "val": [2], "test": [3]})
+    _write(folder / "data/results/vg_imported/my_run/level_1.txt", f"3:\n\t1: {ROWS[0]}\n")
+
+
+def _stereobj(folder):
+    def poses(*classes):
+        return {(name, "scene_1", "000007"): POSE for name in classes}
+
+    classes = _catalog.entry("stereobj").data["classes"]
+    bar = "-0.1 0 0\n0.1 0 0\n0 0.02 0\n"
+    root = folder / "stereobj_1m"
+    for name in classes:
+        _write(folder / "objects" / f"{name}.xyz", bar)
+        _write(root / "objects" / f"{name}.xyz", bar)
+        _write(root / "split" / f"val_{name}.json", {"scene_1": ["000007"]})
+    placed = {"R": POSE[:, :3].tolist(), "t": POSE[:, 3].tolist()}
+    label = {"class": dict(enumerate(classes)), "rt": dict.fromkeys(range(len(classes)), placed)}
+    _write(root / "scene_1" / "000007_rt_label.json", label)
+    write_submission(poses("hammer"), folder / "hammer.json", split="val", form="single")
+    for name in ("merged.json", "merged_val.json", "val.json"):
+        write_submission(poses(*classes), folder / name, split="val")
+    for name in ("mug", "bowl"):
+        _write(folder / "models" / f"{name}.xyz", bar)
+    for name in ("pred.json", "gt.json"):
+        write_submission(poses("mug", "bowl"), folder / name, split="val")
+
+
+def _icdar13(folder):
+    (folder / "icdar2013").mkdir()
+    for name in ("eu-001", "us-040"):
+        for file in (SAMPLE / "icdar13").iterdir():
+            renamed = file.name.replace("farm", name)
+            shutil.copy(file, folder / "icdar2013" / renamed)
+            if file.suffix == ".xml":
+                shutil.copy(file, folder / "results" / renamed.replace(".xml", "-result.xml"))
+
+
+def _ctdar(folder):
+    cells = [[40, 60, 300, 90], [40, 90, 300, 120]]
+    table = {"outline": [40, 60, 300, 120], "cells": cells, "spans": [[0, 0], [1, 0]]}
+    for name in ("test_ground_truth/TRACKB2", "annotations/trackB2"):
+        write_ctdar(folder / name, {"p7": [table]})
+    with tarfile.open(folder / "results.tar.gz", "w:gz", format=tarfile.USTAR_FORMAT) as archive:
+        archive.add(folder / "annotations/trackB2/p7.xml", "p7.xml")
+
+
+def _tablebank(folder):
+    page = Image.new("L", (400, 300), 255)
+    ImageDraw.Draw(page).rectangle([40, 90, 360, 210], outline=0)
+    (folder / "images").mkdir()
+    for place in (folder, folder / "images"):
+        page.save(place / "page7.png")
+    truth = {
+        "images": [{"id": 7, "file_name": "page7.png"}],
+        "annotations": [{"image_id": 7, "bbox": [40, 90, 320, 120]}],
+    }
+    for name in ("test", "word", "latex"):
+        _write(folder / f"{name}.json", truth)
+    for name in ("found", "word-found", "latex-found"):
+        _write(folder / f"{name}.json", [{"image_id": 7, "bbox": [38, 91, 323, 118], "score": 1}])
+    lines = {"horizontal": [[40, 90, 360, 90]], "vertical": [[40, 210, 40, 90]]}
+    _write(folder / "lines.json", [{"image_id": 7, **lines}])
+
+
+def _html_tables(folder):
+    table = "<html><body><table><tr><td>Oats</td><td>{}</td></tr></table></body></html>"
+    _write(folder / "true_tables.json", {"t1.png": table.format(48)})
+    _write(folder / "pred_tables.json", {"t1.png": table.format(43)})
