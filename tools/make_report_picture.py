@@ -1,4 +1,4 @@
-"""Make docs/images/report.png: the page of the demo's synthetic cTDaR run, in headless Chromium."""
+"""Make docs/images/report.png: the page of the demo's synthetic poses, in headless Chromium."""
 
 import os
 import subprocess
@@ -8,7 +8,7 @@ from pathlib import Path
 
 import PIL.Image
 
-from twinbench._demo import ctdar
+from twinbench._demo import pose
 
 PICTURE = Path(__file__).resolve().parents[1] / "docs" / "images" / "report.png"
 CHROMIUM = [
@@ -23,14 +23,14 @@ CHROMIUM = [
     "--hide-scrollbars",
     "--window-size=1200,2000",
 ]
-HEIGHT = 1700
+HEIGHT = 1788
 
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
-        ctdar.run(None, folder)
-        words = "eval ctdar results --gt gt --track B2 --bootstrap 1000 --html page.html"
+        pose.run(None, folder)
+        words = "eval stereobj merged.json --gt gt.json --objects-dir objects --html page.html"
         subprocess.run([sys.executable, "-m", "twinbench", *words.split()], cwd=folder, check=True)
 
         flags = [f"--user-data-dir={folder / 'profile'}", f"--screenshot={folder / 'page.png'}"]
@@ -38,8 +38,8 @@ def main() -> None:
             flags.append("--no-sandbox")  # It refuses to start as root with its sandbox.
         subprocess.run([*CHROMIUM, *flags, (folder / "page.html").as_uri()], check=True)
         with PIL.Image.open(folder / "page.png") as shot:
-            PICTURE.parent.mkdir(exist_ok=True)
-            shot.crop((0, 0, shot.width, HEIGHT)).save(PICTURE, optimize=True)
+            top = shot.convert("RGB").crop((0, 0, shot.width, HEIGHT))
+    top.quantize(256, PIL.Image.Quantize.MAXCOVERAGE).save(PICTURE, optimize=True)
 
 
 if __name__ == "__main__":

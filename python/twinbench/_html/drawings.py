@@ -15,8 +15,10 @@ _ROLES = ("context", "truth", "prediction")  # from the bottom layer up
 _ROLE_BYTES = 40_000
 # The longer side of every frame, so that coordinates are short whole numbers.
 _SIDE = 2000
+# Coordinates are cut at this many widths of the view, which keeps a wild one short.
+_FAR = 50
 # Points differ in form as well as in colour: a dot, or for a prediction a cross.
-_DOT, _CROSS = "h0", "m-7-7l14 14m0-14l-14 14"
+_DOT, _CROSS = "h0", "m-12-12l24 24m0-24l-24 24"
 
 
 @dataclass(frozen=True)
@@ -39,33 +41,45 @@ def of_worst(worst: Table, shapes: Table) -> list[Drawing]:
         return []
     vertices = np.column_stack([shapes["x"], shapes["y"]]).astype(float)
     numbers = np.asarray(shapes["shape"]).tolist()
-    rows: dict[tuple[str, str], dict[tuple[str, float], list[int]]] = {}
+    rows: dict[str, dict[tuple[str, str, float], list[int]]] = {}
     for k in np.flatnonzero(np.isfinite(vertices).all(axis=1)).tolist():
-        of_role = rows.setdefault((shapes["item"][k], shapes["role"][k]), {})
-        of_role.setdefault((shapes["kind"][k], numbers[k]), []).append(k)
+        key = shapes["role"][k], shapes["kind"][k], numbers[k]
+        rows.setdefault(shapes["item"][k], {}).setdefault(key, []).append(k)
 
     drawings = []
     for k, item in enumerate(worst["item"][:_MOST_DRAWN]):
-        frame = np.array([worst["width"][k], worst["height"][k]], float)
-        if not (np.isfinite(frame) & (frame > 0)).all():
-            frame = np.full(2, float(_SIDE))
-        longest = frame.max()
-        layers, left_out = [], 0
-        for role in _ROLES:
-            # What lies far outside the frame is unseen wherever it is put.
-            found = [
-                (kind, vertices[each].clip(-50 * longest, 50 * longest) / longest * _SIDE)
-                for (kind, _), each in rows.get((item, role), {}).items()
-            ]
-            paths, cut = _paths(found, _CROSS if role == "prediction" else _DOT)
-            layers += [(role, kind, path) for kind, path in paths.items() if path]
-            left_out += cut
-        width, height = np.ceil(frame / longest * _SIDE).astype(int).tolist()
+        own = [(role, kind, vertices[at]) for (role, kind, _), at in rows.get(item, {}).items()]
         picture = small_copy(worst["picture"][k]) if worst["picture"][k] else ""
+        frame = np.array([worst["width"][k], worst["height"][k]], float)
+        corner, size = _view(frame, [] if picture else [points for *_, points in own])
+        scale, far = _SIDE / size.max(), _FAR * size.max()
+        layers, left_out = [], 0
+        for layer in _ROLES:
+            placed = [
+                (kind, (points - corner).clip(-far, far) * scale)
+                for role, kind, points in own
+                if role == layer
+            ]
+            paths, cut = _paths(placed, _CROSS if layer == "prediction" else _DOT)
+            layers += [(layer, kind, path) for kind, path in paths.items() if path]
+            left_out += cut
+        width, height = (size * scale).round().clip(1).astype(int).tolist()
         lacks = bool(worst["picture"][k]) and not picture
         caption = worst["caption"][k]
         drawings.append(Drawing(item, caption, width, height, picture, lacks, layers, left_out))
     return drawings
+
+
+def _view(frame: Floats, shapes: list[Floats]) -> tuple[Floats, Floats]:
+    """Return the corner and size of the part of a frame that `shapes` fill, or of all of it."""
+    if not (np.isfinite(frame) & (frame > 0)).all():
+        frame = np.full(2, float(_SIDE))
+    if shapes:
+        inside = np.vstack(shapes).clip(0, frame)
+        size = np.ptp(inside, axis=0)
+        if size.min() > frame.max() / _SIDE:
+            return inside.min(axis=0), size
+    return np.zeros(2), frame
 
 
 def _paths(shapes: list[tuple[str, Floats]], mark: str) -> tuple[dict[str, str], int]:

@@ -109,10 +109,12 @@ def test_a_bar_is_a_share_of_its_own_total_or_of_the_largest_count(tmp_path):
         assert [float(text[:-1]) for text in page.xpath("//td//rect/@width")] == widths
 
 
-def test_shapes_keep_their_place_in_the_frame(tmp_path):
-    page = page_of(report_of(**drawn(["a"])), tmp_path)
-    assert page.xpath("//*[@class='drawings']/figure/svg/@viewbox") == ["0 0 2000 1000"]
-    assert page.xpath("//*[@class='drawings']//path/@d") == ["M100 200l400 0-400 600z"]
+def test_shapes_keep_their_place_on_a_picture_and_fill_the_view_without_one(tmp_path):
+    PIL.Image.new("L", (20, 10)).save(tmp_path / "a.png")
+    page = page_of(report_of(**drawn(["a", "b"], [tmp_path / "a.png", ""])), tmp_path)
+    (drawings,) = page.find_class("drawings")
+    assert drawings.xpath("figure/svg/@viewbox") == ["0 0 2000 1000", "0 0 1333 2000"]
+    assert drawings.xpath(".//path/@d") == ["M100 200l400 0-400 600z", "M0 0l1333 0-1333 2000z"]
 
 
 def test_only_the_pixels_of_real_pictures_are_embedded(tmp_path):
@@ -178,5 +180,5 @@ def test_a_page_at_full_size_stays_under_5_mb_and_says_what_it_cut(padding, tmp_
     assert "Not shown: 64 more." in text
     assert text.count("Not drawn: ") == 12
 
-    comparison_of(report, report).save_html(tmp_path / "page.html")
-    assert (tmp_path / "page.html").stat().st_size < 5_000_000
+    comparison_of(report, report).save_html(tmp_path / "both.html")
+    assert (tmp_path / "both.html").stat().st_size < 5_000_000
