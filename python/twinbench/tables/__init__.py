@@ -6,6 +6,7 @@ from twinbench._lazy import lazy_names
 
 if TYPE_CHECKING:
     from twinbench.tables._ctdar import evaluate_ctdar, write_ctdar
+    from twinbench.tables._grits import evaluate_grits, grits
     from twinbench.tables._icdar13 import (
         evaluate_icdar13,
         pixels_to_points,
@@ -13,13 +14,18 @@ if TYPE_CHECKING:
         write_icdar13,
     )
     from twinbench.tables._tablebank import correct_boxes, evaluate_tablebank, write_lines
+    from twinbench.tables._teds import evaluate_teds, teds
 
 __all__ = [
     "correct_boxes",
     "evaluate_ctdar",
+    "evaluate_grits",
     "evaluate_icdar13",
     "evaluate_tablebank",
+    "evaluate_teds",
+    "grits",
     "pixels_to_points",
+    "teds",
     "write_ctdar",
     "write_glyphs",
     "write_icdar13",
@@ -31,7 +37,9 @@ __getattr__, __dir__ = lazy_names(
     __name__,
     {
         "_ctdar": ["evaluate_ctdar", "write_ctdar"],
+        "_grits": ["evaluate_grits", "grits"],
         "_icdar13": ["evaluate_icdar13", "pixels_to_points", "write_glyphs", "write_icdar13"],
         "_tablebank": ["correct_boxes", "evaluate_tablebank", "write_lines"],
+        "_teds": ["evaluate_teds", "teds"],
     },
 )

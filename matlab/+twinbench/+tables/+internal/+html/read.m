@@ -1,0 +1,64 @@
+function [pairs, options] = read(pred, gt, options, notes)
+    %READ Pair the texts by name and parse them. In a check, GT may be [].
+
+    has_truth = ~(isnumeric(gt) && isempty(gt));
+    if has_truth
+        truth = twinbench.tables.internal.html.read_truth(gt, options, notes.for_truth());
+    end
+    given = twinbench.tables.internal.html.read_texts(pred, 'prediction', options.split, notes);
+    example = [given.names; {'nothing'}];
+    example = example{1};
+    if has_truth
+        example = [example, ', and the truth with ', truth.names{1}];
+    else
+        truth = given;
+        truth.html(:) = {''};
+    end
+    answer = answers(given, truth, notes);
+    if ~any(answer)
+        error('twinbench:html:noMatch', '%s answers no table. It starts with %s.', ...
+              given.source, example);
+    end
+    html = [{''}; given.html];
+    texts = [truth.html, html(answer + 1)]';
+    pairs = twinbench.tables.internal.html.Pairs(truth.names, texts, answer > 0);
+
+    markup = pairs.markup;
+    roots = markup.first(markup.named('table'));
+    lacks_table = roots(pairs.as_markdown)' == 0;
+    is_escaped = ~cellfun('isempty', strfind(texts(2, :), '&lt;table'))'; %#ok<STRCL1>
+    pairs.note(notes, 'missing-tables', ~pairs.answered);
+    pairs.note(notes, 'no-table', lacks_table(:, 2) & pairs.answered);
+    pairs.note(notes, 'escaped-html', lacks_table(:, 2) & is_escaped);
+    pairs.note(notes, 'no-true-table', lacks_table(:, 1) & has_truth & ~notes.collects_faults);
+    pairs.note_sides(notes, 'other-entities', markup.has_other_entity(pairs.as_markdown));
+end
+
+function answer = answers(given, truth, notes)
+    % Each true table's prediction, or 0. A folder's names need not have the image's extension.
+    [~, answer] = ismember(truth.names, given.names);
+    answer = answer(:);
+    unknown = setdiff((1:numel(given.names))', answer);
+    waiting = twinbench.internal.where(answer == 0);
+    if (given.is_folder || truth.is_folder) && ~isempty(unknown) && ~isempty(waiting)
+        [stems, ~, stem] = unique(cellfun(@stem_of, [truth.names(waiting); given.names(unknown)], ...
+                                          'UniformOutput', false));
+        [true_stem, given_stem] = deal(stem(1:numel(waiting)), stem(numel(waiting) + 1:end));
+        is_sure = twinbench.internal.sum_by(true_stem, 1, numel(stems)) == 1 & ...
+            twinbench.internal.sum_by(given_stem, 1, numel(stems)) == 1;
+        partner = twinbench.internal.sum_by(given_stem, unknown, numel(stems)) .* is_sure;
+        answer(waiting) = partner(true_stem);
+        unknown = setdiff(unknown, answer);
+    end
+    if ~isempty(unknown)
+        notes.add('unknown-tables', numel(unknown), 'name', given.names{unknown(1)});
+    end
+end
+
+function stem = stem_of(name)
+    stem = name;
+    dot = find(name == '.', 1, 'last');
+    if any(strcmpi(name(dot + 1:end), {'png', 'jpg', 'jpeg', 'tif', 'tiff', 'bmp', 'pdf'}))
+        stem = name(1:dot - 1);
+    end
+end

@@ -1,0 +1,81 @@
+function texts = read_texts(given, side, split, notes)
+    %READ_TEXTS HTML texts by name, from JSON, JSON Lines, a folder or memory.
+    %   TEXTS has source, is_folder, and the cell columns names (sorted) and html. SIDE names
+    %   content in memory in messages.
+
+    texts.source = ['The ', side];
+    texts.is_folder = ischar(given) && isfolder(given);
+    if ischar(given)
+        texts.source = given;
+    end
+    if texts.is_folder
+        [names, html] = from_folder(given, notes);
+    elseif ischar(given)
+        [names, html] = twinbench.tables.internal.html.read_records(given, split, notes);
+    else
+        [names, html] = from_memory(given, texts.source);
+    end
+
+    is_text = logical(cellfun(@(text) ischar(text) && size(text, 1) <= 1, html));
+    most = twinbench.internal.limit('html_characters');
+    is_long = is_text & cellfun('length', html) > most;
+    is_long(is_long) = cellfun(@character_count, html(is_long)) > most;
+    kept = is_text & ~is_long;
+    is_repeated = kept;
+    is_repeated(kept) = ~twinbench.internal.is_first(names(kept));
+    refuse = @(marked, cause, ending) refuse_marked(notes, texts.source, names(marked), cause, ending);
+    refuse(~is_text, 'html:record', [': give HTML text, alone or as the member html, or ', ...
+                                     'PubTabNet''s structure with as many cells as it has td tags.']);
+    refuse(is_long, 'limit:html', sprintf(' has over %d characters, which is the limit.', most));
+    refuse(is_repeated, 'html:repeated', ' is given twice. Keep one.');
+    kept = twinbench.internal.where(kept & ~is_repeated);
+    [~, order] = sort(names(kept));
+    texts.names = names(kept(order), 1);
+    texts.html = html(kept(order), 1);
+end
+
+function refuse_marked(notes, source, names, cause, ending)
+    notes.refuse_each(numel(names), ['twinbench:', cause], ...
+                      @(k) [source, ', table ', names{k}, ending]);
+end
+
+function count = character_count(text)
+    bytes = twinbench.internal.to_utf8(text);
+    count = nnz(bytes < 128 | bytes >= 192);
+end
+
+function [names, html] = from_folder(folder, notes)
+    [paths, names] = twinbench.tables.internal.list_files(folder, '.html', 0);
+    html = cell(size(paths));
+    for k = 1:numel(paths)
+        try
+            bytes = twinbench.internal.read_bytes(paths{k}, notes);
+            if ~twinbench.internal.is_utf8(bytes)
+                error('twinbench:file:encoding', '%s is not UTF-8 text. Save it as UTF-8.', paths{k});
+            end
+            html{k} = twinbench.internal.from_utf8(bytes);
+        catch failure
+            notes.refuse(failure);
+        end
+    end
+    was_read = cellfun('isclass', html, 'char');
+    names = twinbench.tables.internal.without_ending(names(was_read, 1), '.html');
+    html = html(was_read, 1);
+end
+
+function [names, html] = from_memory(given, source)
+    [names, html] = deal([]);
+    if isa(given, 'containers.Map')
+        [names, html] = deal(keys(given), values(given));
+    elseif isstruct(given) && all(isfield(given, {'name', 'html'}))
+        names = cellfun(@twinbench.internal.plain_text, {given.name}, 'UniformOutput', false);
+        html = {given.html};
+    end
+    if ~iscellstr(names)
+        error('twinbench:html:format', ...
+              '%s must be a path, a struct array with name and html, or a containers.Map.', source);
+    end
+    names = names(:);
+    html = cellfun(@twinbench.internal.plain_text, html(:), 'UniformOutput', false);
+    html(cellfun('isclass', html, 'double') & cellfun('isempty', html)) = {''};
+end

@@ -1,0 +1,12 @@
+function truth = read_truth(gt, options, notes)
+    %READ_TRUTH The true tables' texts, which READ accepts as its ground truth.
+
+    truth = gt;
+    if ~(isstruct(gt) && isfield(gt, 'is_folder'))
+        truth = twinbench.tables.internal.html.read_texts(gt, 'ground truth', options.split, notes);
+    end
+    if isempty(truth.names)
+        error('twinbench:html:empty', '%s has no tables. Check the path, and the option split.', ...
+              truth.source);
+    end
+end

@@ -1,0 +1,100 @@
+function [characters, tags, names, has_other_entity] = scan(texts)
+    %SCAN Split HTML texts into characters and tags, each with its byte among the texts end to end.
+    %   CHARACTERS has the columns byte and code. TAGS has byte, document, document_end (the byte
+    %   after it), name (a place in NAMES), is_end, is_whole (it has no content) and spans.
+
+    pattern = ['</?[A-Za-z](?:[^>=]++|=\s*+(?:"[^"]*+"|''[^'']*+'')?+)*+>?', ...
+               '|<!--.*?(?:-->|(?![\s\S]))|<![^>]*+>?|&#?\w++;'];
+    bytes = cellfun(@twinbench.internal.to_utf8, texts(:), 'UniformOutput', false);
+    counts = cellfun('length', bytes);
+    bytes = [zeros(1, 0, 'uint8'), bytes{:}];
+    % Markup is ASCII, so the search can do without the other characters and their encoding.
+    shadow = char(min(max(bytes, 1), 127));
+    [starts, found] = regexp(mat2cell(shadow, 1, counts), pattern, 'start', 'match');
+    document = twinbench.internal.expand([], cellfun('length', starts));
+    first = twinbench.internal.starts_of(counts);
+    byte = reshape([starts{:}], [], 1) + first(document, 1) - 1;
+    [distinct, ~, kind] = unique([{'<!>'}, found{:}]);
+    [meanings, names] = meanings_of(distinct(:));
+    found = twinbench.internal.take(meanings, kind(2:end));
+
+    has_other_entity = false(numel(texts), 1);
+    has_other_entity(document(found.is_text)) = true;
+    edges = zeros(numel(bytes) + 1, 1);
+    is_entity = found.code > 0;
+    edges(byte(~found.is_text) + is_entity(~found.is_text)) = 1;
+    after = byte(~found.is_text) + found.length(~found.is_text);
+    edges(after) = edges(after) - 1;
+    codes = code_points(bytes(:));
+    codes(byte(is_entity)) = found.code(is_entity);
+    characters.byte = twinbench.internal.where(cumsum(edges(1:end - 1, 1)) == 0 & codes >= 0);
+    characters.code = codes(characters.byte);
+
+    tags = struct('byte', byte, 'document', document, 'name', found.name, 'spans', found.spans, ...
+                  'is_end', found.is_end, 'is_whole', found.is_whole, ...
+                  'document_end', first(document, 1) + counts(document, 1));
+    tags = twinbench.internal.take(tags, found.name > 0);
+end
+
+function codes = code_points(bytes)
+    % The code point that starts at each byte of UTF-8, and -1 at the bytes that follow.
+    codes = int32(bytes);
+    lead = twinbench.internal.where(bytes >= uint8(192));
+    more = 1 + (bytes(lead) >= 224) + (bytes(lead) >= 240);
+    value = mod(double(bytes(lead)), 2.^(6 - more));
+    for k = 1:3
+        next = double(bytes(min(lead(more >= k) + k, end)));
+        value(more >= k) = 64 * value(more >= k) + mod(next, 64);
+    end
+    codes(bytes >= uint8(128)) = -1;
+    codes(lead) = min(value, 1114111);
+end
+
+function [meanings, names] = meanings_of(markups)
+    is_entity = strncmp(markups, '&', 1);
+    is_tag = ~is_entity & ~strncmp(markups, '<!', 2);
+    meanings.length = cellfun('length', markups);
+    [meanings.code, meanings.name] = deal(zeros(size(markups)));
+    meanings.code(is_entity) = cellfun(@character, markups(is_entity));
+    meanings.is_text = is_entity & meanings.code == 0;
+    [names, ~, meanings.name(is_tag)] = ...
+        unique(lower(regexp(markups(is_tag), '[\w:.-]+', 'match', 'once')));
+    is_empty = [false; reshape(ismember(names, {'br', 'hr', 'img', 'col', 'meta'}), [], 1)];
+    meanings.is_end = strncmp(markups, '</', 2);
+    is_closed = ~cellfun('isempty', regexp(markups, '/>(?![\s\S])', 'once'));
+    meanings.is_whole = ~meanings.is_end & (is_closed | is_empty(meanings.name + 1));
+    meanings.spans = ones(numel(markups), 2);
+    has_spans = is_tag & ~cellfun('isempty', strfind(lower(markups), 'span')); %#ok<STRCL1>
+    for k = twinbench.internal.where(has_spans)'
+        meanings.spans(k, :) = spans_of(markups{k});
+    end
+end
+
+function code = character(entity)
+    word = entity(2:end - 1);
+    codes = [38, 60, 62, 34, 39, 160];
+    code = sum(codes(strcmp(word, {'amp', 'lt', 'gt', 'quot', 'apos', 'nbsp'})));
+    if ~isempty(regexp(word, '^#[0-9]{1,8}$', 'once'))
+        code = str2double(word(2:end));
+    elseif ~isempty(regexp(word, '^#[xX][0-9a-fA-F]{1,8}$', 'once'))
+        code = hex2dec(word(3:end));
+    end
+    code = code * (code <= 1114111);
+end
+
+function spans = spans_of(tag)
+    largest_span = 1e9;
+    rest = regexprep(tag, '^</?[\w:.-]+|/?>(?![\s\S])', '');
+    attributes = regexp(rest, '[^\s=/]+(?:\s*=\s*(?:"[^"]*"|''[^'']*''|\S*))?', 'match');
+    given = lower(regexp(attributes, '^[^\s=/]+', 'match', 'once'));
+    keys = {'rowspan', 'colspan'};
+    spans = [1, 1];
+    for k = find(ismember(keys, given))
+        value = attributes{find(strcmp(given, keys{k}), 1)};
+        spans(k) = NaN;
+        if ~isempty(regexp(value, '^\w+\s*=\s*(["'']?)\s*[+-]?\d+\s*\1$', 'once'))
+            number = sscanf(regexp(value, '[+-]?\d+', 'match', 'once'), '%f');
+            spans(k) = max(-largest_span, min(number, largest_span));
+        end
+    end
+end

@@ -1,0 +1,5 @@
+function [pairs, options] = read(pred, gt, options, notes)
+    %READ As for every benchmark of HTML tables.
+
+    [pairs, options] = twinbench.tables.internal.html.read(pred, gt, options, notes);
+end

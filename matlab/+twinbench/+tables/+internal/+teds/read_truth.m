@@ -1,0 +1,5 @@
+function truth = read_truth(gt, options, notes)
+    %READ_TRUTH As for every benchmark of HTML tables.
+
+    truth = twinbench.tables.internal.html.read_truth(gt, options, notes);
+end

@@ -1,0 +1,15 @@
+function metrics = grits(pred, gt, varargin)
+    %GRITS The grid table similarity of two HTML texts, with the prediction first.
+    %   METRICS = twinbench.tables.grits(PRED, GT) has the fields grits_top, precision_top,
+    %   recall_top and the same three with _con, each from 0 to 1.
+    %
+    %   METRICS = twinbench.tables.grits(PRED, GT, NAME, VALUE) takes the options protocol and
+    %   backend. Markdown needs the protocol strict.
+    %
+    %   See also twinbench.tables.teds, twinbench.evaluate.
+
+    if nargin < 2
+        error('twinbench:evaluate:usage', 'Call twinbench.tables.grits(pred, gt, ...).');
+    end
+    metrics = twinbench.tables.internal.html.score_pair('grits', pred, gt, varargin);
+end

@@ -1,0 +1,43 @@
+"""GriTS: grid table similarity (Smock, Pesala and Abraham, 2023)."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any
+
+from twinbench._evaluate import evaluate
+from twinbench._files import PathLike
+from twinbench._report import Report
+from twinbench.tables._html.one_pair import score_pair
+
+__all__ = ["evaluate_grits", "grits"]
+
+
+def evaluate_grits(
+    pred: PathLike | Mapping[str, Any],
+    gt: PathLike | Mapping[str, Any],
+    *,
+    split: str | None = None,
+    protocol: str | None = None,
+    backend: str | None = None,
+    threads: int | None = None,
+    bootstrap: int | None = None,
+    seed: int | None = None,
+) -> Report:
+    """Score HTML tables by GriTS: `twinbench.evaluate` with the options spelt out.
+
+    `pred` and `gt` are each a JSON or JSON Lines file, a folder of .html files, or
+    ``{name: html}``. An option left at None takes its default.
+    """
+    return evaluate("grits", **locals())
+
+
+def grits(
+    pred: str, gt: str, *, protocol: str | None = None, backend: str | None = None
+) -> dict[str, float]:
+    """Return the GriTS of two HTML texts. The prediction comes first, as in `evaluate`.
+
+    The keys are ``grits_top``, ``precision_top``, ``recall_top`` and the same three with ``_con``,
+    each from 0 to 1. Markdown needs ``protocol="strict"``.
+    """
+    return score_pair("grits", pred, gt, {"protocol": protocol, "backend": backend})

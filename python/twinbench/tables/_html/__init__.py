@@ -1,0 +1,1 @@
+"""Tables written in HTML: what TEDS and GriTS share."""

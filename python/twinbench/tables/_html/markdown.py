@@ -1,0 +1,35 @@
+"""The HTML that an answer in Markdown stands for."""
+
+from __future__ import annotations
+
+import re
+
+_BLANKS = " \t\r"
+_RULE = re.compile(r":?-+:?")
+
+
+def from_markdown(text: str) -> str:
+    """Return a pipe table as HTML, or an unclosed HTML table up to its code fence; else nothing."""
+    if "|" not in text and "```" not in text:
+        return ""
+    if table := re.search("<table", text, re.IGNORECASE | re.ASCII):
+        fence = text.find("\n```", table.start())
+        is_closed = re.search("</table", text, re.IGNORECASE | re.ASCII)
+        return "" if is_closed or fence < 0 else text[:fence]
+    lines = text.split("\n")
+    for k in range(1, len(lines)):
+        if "|" in lines[k - 1] and "|" in lines[k] and all(map(_RULE.fullmatch, _cells(lines[k]))):
+            end = next((n for n in range(k, len(lines)) if "|" not in lines[n]), len(lines))
+            head, body = _row(lines[k - 1]), "".join(map(_row, lines[k + 1 : end]))
+            body = f"<tbody>{body}</tbody>" if body else ""
+            return f"<html><body><table><thead>{head}</thead>{body}</table></body></html>"
+    return ""
+
+
+def _cells(line: str) -> list[str]:
+    inner = re.sub(r"^\||(?<!\\)\|\Z", "", line.strip(_BLANKS))
+    return [cell.strip(_BLANKS).replace("\\|", "|") for cell in re.split(r"(?<!\\)\|", inner)]
+
+
+def _row(line: str) -> str:
+    return f"<tr><td>{'</td><td>'.join(_cells(line))}</td></tr>"

@@ -1,0 +1,129 @@
+"""HTML texts by name, from JSON, JSON Lines, a folder or memory."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from twinbench._catalog import limit
+from twinbench._errors import InputError
+from twinbench._files import PathLike, is_folder, read_bytes, read_chunks, read_json
+from twinbench._json import parse_json
+from twinbench._notes import Notes
+from twinbench.tables._folders import list_files, without_ending
+
+_ESCAPES = {"&": "&amp;", "<": "&lt;", ">": "&gt;"}
+
+
+@dataclass(frozen=True)
+class Texts:
+    """One side's tables, in the order of their names."""
+
+    source: str
+    html: dict[str, str]
+    is_folder: bool
+
+
+def read_texts(given: Any, side: str, split: str | None, notes: Notes) -> Texts:
+    """Read a path or a dict; `side` names it in messages."""
+    is_path = isinstance(given, str | os.PathLike)
+    source, html = os.fspath(given) if is_path else f"The {side}", {}
+    records: Any
+    if is_path and is_folder(given):
+        records = _files(given, notes)
+    elif is_path and source.lower().endswith((".jsonl", ".jsonl.gz")):
+        records = _lines(given, split, notes)
+    else:
+        content = read_json(given, notes) if is_path else given
+        if not isinstance(content, Mapping) or not all(isinstance(key, str) for key in content):
+            raise InputError("html:format", f"{source} must map each table's name to its HTML.")
+        records = content.items()
+    most = limit("html_characters")
+    for name, record in records:
+        text, place = _html_of(record), f"{source}, table {name}"
+        if text is None:
+            message = (
+                f"{place}: give HTML text, alone or as the member html, or PubTabNet's structure"
+                " with as many cells as it has td tags."
+            )
+            notes.refuse(InputError("html:record", message))
+        elif len(text) > most:
+            message = f"{place} has over {most} characters, which is the limit."
+            notes.refuse(InputError("limit:html", message))
+        elif name in html:
+            notes.refuse(InputError("html:repeated", f"{place} is given twice. Keep one."))
+        else:
+            html[name] = text
+    return Texts(source, dict(sorted(html.items())), is_path and is_folder(given))
+
+
+def _files(folder: PathLike, notes: Notes) -> Iterator[tuple[str, str]]:
+    for path in list_files(folder, ".html"):
+        try:
+            yield without_ending(path.name, ".html"), read_bytes(path, notes).decode()
+        except UnicodeDecodeError:
+            message = f"{path} is not UTF-8 text. Save it as UTF-8."
+            notes.refuse(InputError("file:encoding", message))
+        except InputError as error:
+            notes.refuse(error)
+
+
+def _lines(path: PathLike, split: str | None, notes: Notes) -> Iterator[tuple[str, Any]]:
+    lines = (line for chunk in read_chunks(path, notes) for line in chunk.split(b"\n")[:-1])
+    splits = set()
+    for number, line in enumerate(lines, 1):
+        if not line.strip():
+            continue
+        try:
+            record, mended = parse_json(line, path)
+        except InputError as error:
+            cause = error.identifier.removeprefix("twinbench:")
+            raise InputError(cause, str(error).replace(", line 1:", f", line {number}:")) from None
+        notes.add("lenient-json", mended, file=Path(path).name)
+        if not isinstance(record, dict) or not isinstance(record.get("filename"), str):
+            message = f"{path}, line {number}: each line must be an object with filename and html."
+            notes.refuse(InputError("html:record", message))
+            continue
+        if isinstance(own := record.get("split"), str):
+            if split not in (None, own):
+                continue
+            splits.add(own)
+        if len(splits) > 1:
+            message = (
+                f"{path} holds several splits. Choose one, such as val, with the option split."
+            )
+            raise InputError("html:split", message)
+        yield record["filename"], record
+
+
+def _html_of(record: Any) -> str | None:
+    html = record.get("html", False) if isinstance(record, Mapping) else record
+    if html is None or isinstance(html, str):
+        return html or ""
+    structure, cells = _member(html, "structure"), _member(html, "cells")
+    if not isinstance(cells, list):
+        return None
+    tags, *contents = lists = [_member(part, "tokens") for part in (structure, *cells)]
+    if not all(isinstance(tokens, list) and set(map(type, tokens)) <= {str} for tokens in lists):
+        return None
+    # A cell with spans has several tokens, of which > is the last.
+    places = [k for k, tag in enumerate(tags) if tag in ("<td>", ">")]
+    if len(places) != len(contents):
+        return None
+    tags = list(tags)
+    for k, tokens in zip(places, contents, strict=True):
+        tags[k] += "".join(map(_ESCAPES.get, tokens, tokens))
+    return f"<html><body><table>{''.join(tags)}</table></body></html>"
+
+
+def _member(value: Any, key: str) -> Any:
+    return value.get(key) if isinstance(value, Mapping) else None
+
+
+def stem(name: str) -> str:
+    """Return a table's name without the extension of its image."""
+    return re.sub(r"\.(png|jpe?g|tiff?|bmp|pdf)\Z", "", name, flags=re.IGNORECASE | re.ASCII)

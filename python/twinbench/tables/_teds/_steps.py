@@ -1,0 +1,128 @@
+"""TEDS's steps, as `evaluate` calls them."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from twinbench import _catalog
+from twinbench._groups import Ints, expand, is_first
+from twinbench._kernels.backends import choose
+from twinbench._kernels.edits import compare_sequences, tree_distances
+from twinbench._notes import Notes
+from twinbench._options import Options
+from twinbench._steps import Quirks
+from twinbench.tables._html.pairs import (
+    Pairs,
+    batches,
+    blocks_of,
+    coverage,
+    fingerprint,
+    read,
+    read_truth,
+)
+from twinbench.tables._html.results import Scores, reduce, report, resampler
+
+__all__ = [
+    "check",
+    "coverage",
+    "fingerprint",
+    "read",
+    "read_truth",
+    "reduce",
+    "report",
+    "resampler",
+    "score",
+]
+
+
+@dataclass(frozen=True)
+class _Trees:
+    """Nodes in post-order, table after table, and how many each table has."""
+
+    roots: Ints
+    count: Ints
+    size: Ints
+    label: Ints
+    tokens: NDArray[np.int32]
+    token_start: Ints
+    token_count: Ints
+
+
+def check(pred: Any, gt: Any, options: Options, notes: Notes) -> tuple[int, int | None]:
+    """Return how many tables have a prediction, and how many there are."""
+    pairs, _ = read(pred, gt, options, notes)
+    _trees(pairs, options, _catalog.entry("teds").quirks_of("published"), notes)
+    answered, total = coverage(pairs)
+    return answered, None if gt is None else total
+
+
+def score(data: Pairs, options: Options, quirks: Quirks, notes: Notes) -> Scores:
+    """Return each pair's TEDS."""
+    choice = choose(options["backend"], options["threads"])
+    trees = _trees(data, options, quirks, notes)
+    blocks, distance = blocks_of(trees.count), np.zeros(len(data.names))
+    texts = trees.tokens, trees.token_start, trees.token_count
+    for part in batches(trees.count.prod(axis=1)):
+        costs = compare_sequences(*texts, blocks[part], "levenshtein", choice)
+        distance[part] = tree_distances(trees.size, trees.label, blocks[part], costs, choice)
+
+    elements, is_scored = data.markup.sizes(trees.roots), (trees.roots >= 0).all(axis=1)
+    is_wrong = is_scored & (distance > 0)
+    data.note(notes, "inline-tags-counted", is_wrong & (elements.max(1) > trees.count.max(1)))
+    data.note(notes, "root-not-counted", is_wrong)
+    counted = elements if "inline-tags-counted" in quirks else trees.count
+    n = np.maximum(counted.max(axis=1) - ("root-not-counted" in quirks), 1)
+    values = {"teds": np.where(is_scored, 1 - distance / n, 0)}
+    return Scores(data, trees.roots, values, ("teds",), not options["structure_only"])
+
+
+def _trees(pairs: Pairs, options: Options, quirks: Quirks, notes: Notes) -> _Trees:
+    markup, roots = pairs.markup, _roots(pairs, quirks, notes)
+    is_cell = markup.named("td") if "th-not-a-cell" in quirks else markup.named("td", "th")
+    pairs.note(notes, "th-not-a-cell", pairs.holds(roots, markup.named("th")))
+    is_odd = is_cell & np.isnan(markup.spans).any(axis=1)
+    pairs.note(notes, "odd-spans", pairs.holds(roots, is_odd))
+
+    table, element = expand(roots.ravel(), markup.sizes(roots.ravel()))
+    in_table = np.zeros(is_cell.size, bool)
+    in_table[element] = True
+    is_node = ~markup.enclosed(is_cell & in_table)
+    kept = is_node[element]
+    table, element = table[kept], element[kept]
+    order = np.argsort(table * markup.tokens.size + markup.close[element], kind="stable")
+    element, nodes_before = element[order], np.append(0, np.cumsum(is_node))
+    size = nodes_before[element + markup.sizes(element)] - nodes_before[element]
+
+    # Cells are labelled by their spans, with negative numbers, and other nodes by their names.
+    cell, label = is_cell[element], markup.name[element]
+    spans = np.nan_to_num(markup.spans[element[cell]], nan=1).astype(np.int64)
+    label[cell] = -1 - np.unique(spans @ [2**32, 1], return_inverse=True)[1]
+
+    is_token = np.ones(markup.tokens.size, bool)
+    is_token[markup.close[markup.named("unk")]] = False
+    after = np.cumsum(is_token)
+    start = after[markup.open[element]]
+    length = (after[markup.close[element]] - 1 - start) * (cell & (not options["structure_only"]))
+
+    def total(values: Ints) -> Any:
+        return np.bincount(table, values, roots.size).reshape(-1, 2)
+
+    count = total(np.ones_like(size)).astype(np.int64)
+    is_key = is_first((np.arange(size.size) - size)[::-1])[::-1]
+    pairs.refuse_large(notes, count, total(length))
+    pairs.refuse(notes, total(size * is_key).prod(axis=1), "tree_steps", "teds")
+    return _Trees(roots, count, size, label, markup.tokens[is_token], start, length)
+
+
+def _roots(pairs: Pairs, quirks: Quirks, notes: Notes) -> Ints:
+    markup, documents = pairs.markup, pairs.documents(quirks, notes)
+    is_table = markup.named("table")
+    anywhere = markup.first(is_table)[documents]
+    in_body = markup.first(is_table & ~markup.enclosed(~markup.named("html", "body")))
+    in_page = np.where(pairs.is_page, in_body, -1)[documents]
+    pairs.note(notes, "bare-table-zero", in_page != anywhere)
+    return in_page if "bare-table-zero" in quirks else anywhere

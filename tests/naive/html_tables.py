@@ -1,0 +1,170 @@
+"""TEDS and GriTS one pair at a time, on trees that the tests build, and seeded tables.
+
+A node is (tag, rowspan, colspan, children), and a child is a node or a text. No HTML is parsed
+here: `written` turns a tree into the text that twinbench reads.
+"""
+
+import html
+from difflib import SequenceMatcher
+from functools import cache
+
+
+def node(tag, *children, rowspan=1, colspan=1):
+    return tag, rowspan, colspan, children
+
+
+def written(tree, rng=None):
+    """Return HTML; with `rng`, in any of the spellings that mean the same."""
+    if isinstance(tree, str):
+        if rng and rng.random() < 0.2:
+            return "<!-- <td> -->".join(f"&#{ord(letter)};" for letter in tree)
+        return html.escape(tree, quote=False)
+    tag, rowspan, colspan, children = tree
+    quote = rng.choice(['"', "'", ""]) if rng else '"'
+    spans = {"rowspan": rowspan, "colspan": colspan}
+    start = tag + "".join(f" {key}={quote}{n}{quote}" for key, n in spans.items() if n != 1)
+    if rng and rng.random() < 0.2:
+        start = start.upper() + ' title="a>b"'
+    is_open = tag == "br" or (rng and tag in ("td", "th", "tr") and rng.random() < 0.1)
+    inner = "".join(written(child, rng) for child in children)
+    return f"<{start}>{inner}" + ("" if is_open else f"</{tag}>")
+
+
+def page(tree, rng=None):
+    return f"<html><body>{written(tree, rng)}</body></html>"
+
+
+def random_table(rng):
+    """Return a small table with ragged rows, clashing spans, inline tags and repeated letters."""
+
+    def text():
+        size = rng.choice([1, 2, 3, 5, 8, 8, 70, 210] if rng.random() < 0.1 else [1, 2, 4, 6])
+        rare = [chr(0x3B1 + k) for k in range(20)] * (size > 200)
+        return "".join(rng.choices([*"aaabbc <&é\U0001d6fc" * 4, *rare], k=size))
+
+    def cell():
+        parts = [text(), node("b", text()), node("br"), node("i", node("sub", text()), text())]
+        content = rng.sample(parts, rng.choice([0, 1, 1, 2])) if rng.random() < 0.4 else [text()]
+        spans = {key: rng.choice([1, 1, 1, 1, 2, 3]) for key in ("rowspan", "colspan")}
+        return node(rng.choice(["td"] * 5 + ["th"]), *content, **spans)
+
+    rows = [node("tr", *(cell() for _ in range(rng.randrange(4)))) for _ in range(rng.randrange(4))]
+    if rng.random() < 0.5:
+        rows = [node("thead", *rows[:1]), node("tbody", *rows[1:])]
+    return node("table", *rows)
+
+
+def _elements(tree):
+    yield tree
+    for child in tree[3]:
+        if not isinstance(child, str):
+            yield from _elements(child)
+
+
+def _tokens(children):
+    for child in children:
+        if isinstance(child, str):
+            yield from child
+        else:
+            yield from (f"<{child[0]}>", *_tokens(child[3]), f"</{child[0]}>")
+
+
+def _edits(a, b, change):
+    row = list(range(len(b) + 1))
+    for i, x in enumerate(a):
+        above, row = row, [i + 1]
+        for j, y in enumerate(b):
+            row.append(min(above[j] + change * (x != y), above[j + 1] + 1, row[j] + 1))
+    return row[-1]
+
+
+def teds(pred, gt, quirks, structure_only=False):
+    cell_tags = ("td",) if "th-not-a-cell" in quirks else ("td", "th")
+
+    def reduced(tree):
+        tag, rowspan, colspan, children = tree
+        if tag in cell_tags:
+            return ("td", rowspan, colspan), () if structure_only else tuple(_tokens(children)), ()
+        return tag, (), tuple(reduced(child) for child in children if not isinstance(child, str))
+
+    def size(forest):
+        return sum(1 + size(tree[2]) for tree in forest)
+
+    @cache
+    def distance(f, g):
+        if not f or not g:
+            return size(f) + size(g)
+        (label, a, below), (other, b, under) = f[-1], g[-1]
+        change = _edits(a, b, 1) / max(len(a), len(b), 1) if label == other else 1
+        return min(
+            distance(f[:-1] + below, g) + 1,
+            distance(f, g[:-1] + under) + 1,
+            distance(f[:-1], g[:-1]) + distance(below, under) + change,
+        )
+
+    forests = (reduced(pred),), (reduced(gt),)
+    n = max(map(size, forests))
+    if "inline-tags-counted" in quirks:
+        n = max(len([*_elements(tree)]) for tree in (pred, gt))
+    n -= "root-not-counted" in quirks
+    return 1 - distance(*forests) / n if n else 1
+
+
+def _pieces(children):
+    for child in children:
+        yield from [child] if isinstance(child, str) else _pieces(child[3])
+
+
+def _grid(tree):
+    slots, r = {}, -1
+    for tag, rowspan, colspan, children in _elements(tree):
+        r += tag == "tr"
+        if tag in ("td", "th"):
+            c = next(c for c in range(len(slots) + 1) if (r, c) not in slots)
+            for i in range(r, r + rowspan):
+                for j in range(c, c + colspan):
+                    box = c - j, r - i, c + colspan - j, r + rowspan - i
+                    slots[i, j] = box, " ".join(_pieces(children))
+    rows, columns = (max((key[k] + 1 for key in slots), default=0) for k in (0, 1))
+    return [[slots.get((i, j), ((0, 0, 1, 1), "")) for j in range(columns)] for i in range(rows)]
+
+
+def _align(a, b, reward):
+    best = [[(0, ())] * (len(b) + 1) for _ in range(len(a) + 1)]
+    for i, x in enumerate(a):
+        for j, y in enumerate(b):
+            paired = best[i][j][0] + reward(x, y), (*best[i][j][1], (i, j))
+            best[i + 1][j + 1] = max(paired, best[i][j + 1], best[i + 1][j], key=lambda o: o[0])
+    return best[-1][-1]
+
+
+def grits(pred, gt, quirks):
+    def area(box):
+        return (box[2] - box[0]) * (box[3] - box[1])
+
+    def top(x, y):
+        a, b = x[0], y[0]
+        common = area([*map(max, a[:2], b[:2]), *map(min, a[2:], b[2:])])
+        around = area([*map(min, a[:2], b[:2]), *map(max, a[2:], b[2:])])
+        return common / (around if "enclosing-box-iou" in quirks else area(a) + area(b) - common)
+
+    @cache
+    def con(x, y):
+        a, b = x[1], y[1]
+        if "blocks-not-lcs" in quirks:
+            return SequenceMatcher(None, a, b, "popular-characters" in quirks).ratio()
+        return (len(a + b) - _edits(a, b, 2)) / len(a + b) if a + b else 1
+
+    def summed(reward):
+        rows, columns = (
+            _align(*grids, lambda x, y: _align(x, y, reward)[0])[1]
+            for grids in ((a, b), ([*zip(*a, strict=True)], [*zip(*b, strict=True)]))
+        )
+        return sum(reward(a[i][c], b[j][d]) for i, j in rows for c, d in columns)
+
+    a, b, metrics = _grid(gt), _grid(pred), {}
+    for name, total in (("top", summed(top)), ("con", summed(con))):
+        r, p = (total / sum(map(len, grid)) if grid else 1 for grid in (a, b))
+        f = 2 * p * r / (p + r) if p + r else 0
+        metrics |= {f"grits_{name}": f, f"precision_{name}": p, f"recall_{name}": r}
+    return metrics
