@@ -104,11 +104,11 @@ def _shapes(drawn: list[tuple[str, str, Drawing]]) -> Table:
         for layer in drawing.layers:
             kept = min(layer.shape.size, _MOST_POINTS)
             if kept < layer.shape.size and layer.kind == "polygon":
-                kept = np.count_nonzero(layer.shape < layer.shape[kept])
+                kept = int(np.count_nonzero(layer.shape < layer.shape[kept]))
             for column, text in zip(texts.values(), (name, layer.role, layer.kind), strict=True):
                 column.extend([text] * kept)
             points.append(layer.points[:kept])
             shapes.append(count + 1 + layer.shape[:kept])
-            count = shapes[-1].max(initial=count)
+            count = int(shapes[-1].max(initial=count))
     x, y = np.vstack(points).T
     return {"item": texts.pop("item"), "shape": np.concatenate(shapes), **texts, "x": x, "y": y}

@@ -79,7 +79,7 @@ def test_ctdar_tables_get_their_verdicts(matlab, tmp_path):
     items, worst = report.table("items"), report.table("worst")
     for name in ("right", "tight", "loose", "split", "merged", "missed"):
         assert items[name][items["item"].index(name)] > 0
-    assert worst["item"] == "apart merged loose missed split twice tight".split()
+    assert worst["item"] == ["apart", "merged", "loose", "missed", "split", "twice", "tight"]
     assert worst["caption"][0] == "Score 0.000. Tables: 1 missed, 1 spurious."
     assert worst["picture"][1:3] == ["", str(files[1] / "loose.JPG")]
     assert [*worst["width"][1:3], *worst["height"][1:3]] == [50, 70, 200, 320]
@@ -265,3 +265,34 @@ def test_sides_with_no_table_or_one(matlab, tmp_path, found, true):
         texts = {name: document(*tables) for name, tables in texts.items()}
         write_files(tmp_path, texts | {"d-glyphs.json": lattice()})
         explained(matlab, "icdar13", tmp_path, tmp_path, task=task)
+
+
+def test_a_large_drawing_is_cut_between_cells(matlab, tmp_path):
+    files = ctdar_files(tmp_path, {"p": []}, {"p": [ctdar.grid_table(40, 40)]})
+    report = explained(matlab, "ctdar", *files, track="B2")
+    assert len(points(report, "p", "truth")) == 4 + 6000
+    assert report.table("worst")["caption"] == [
+        "Score 0.000. Tables: 1 missed. Only a part is drawn."
+    ]
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_quirk_that_moves_a_headline_metric_has_a_note_and_items(tmp_path, seed):
+    pred, gt, lines = tablebank.generate(seed, 12)
+    *files, lines_file = tablebank.save(tmp_path, pred=pred, gt=gt, lines=lines)
+    audits = [twinbench.audit("tablebank", *files, lines_file=lines_file)]
+    files = ctdar_files(tmp_path, *ctdar.awkward_pages(seed))
+    audits += [twinbench.audit("ctdar", *files, track=track) for track in ("A", "B2")]
+    for task in ("reg", "str"):
+        data = write_random(tmp_path / task, task, seed)
+        audits.append(twinbench.audit("icdar13", data, data, task=task))
+    moved = [
+        (found, name)
+        for found in audits
+        for name, change in found.quirks.items()
+        if max(map(abs, change.values())) > 1e-9
+    ]
+    assert {found.benchmark for found, _ in moved} == {"ctdar", "icdar13", "tablebank"}
+    for found, name in moved:
+        assert found.sentences[name], name
+        assert found.touched[name], name
