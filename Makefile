@@ -47,7 +47,11 @@ test-install: dist ## Install each of those outside the checkout, and score the 
 	@$(MATLAB) install
 	$(BIN)/pytest --quiet --numprocesses 2 --dist loadfile tests/install
 
-speed: setup mex ## Time the workloads against their baselines; ONLY=name runs one
+.venv/baselines: pyproject.toml | $(INSTALLED)
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[dev,speed]'
+	@touch $@
+
+speed: setup mex .venv/baselines ## Time the workloads against their baselines; ONLY=name runs one
 	$(BIN)/python tests/speed/run.py $(ONLY)
 
 lint: setup ## Check style and types, and that the MATLAB code suits both MATLAB and Octave
