@@ -54,6 +54,7 @@ class Entry:
     headline: list[str]
     batch_keys: list[dict[str, str]]  # the name and type of each part of an in-memory item's key
     several: bool  # whether it takes a list of predictions, each with its own ground truth
+    exports: bool  # whether it has the function `export`
     options: list[Option]
     quirks: list[Quirk]
     notes: Mapping[str, str]
@@ -96,6 +97,7 @@ def entry(benchmark: str) -> Entry:
         explain=raw.get("explain", {}),
         batch_keys=raw.get("batch_keys", []),
         answers=raw.get("answers", raw["unit"]),
+        exports=raw.get("exports", False),
         several=raw.get("several", False),
         options=[Option(**option) for option in raw["options"] + common()["options"]],
         quirks=[Quirk(**quirk) for quirk in raw["quirks"]],

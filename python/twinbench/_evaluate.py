@@ -6,7 +6,7 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
-from typing import Any
+from typing import Any, cast
 
 from twinbench import _catalog
 from twinbench._analysis.bootstrap import interval, resampled
@@ -14,6 +14,7 @@ from twinbench._notes import Notes
 from twinbench._options import Options, resolve_options
 from twinbench._report import Report
 from twinbench._signature import checksum, cited_options, signature
+from twinbench._steps import Exporter
 from twinbench._steps import Quirks as Quirks
 from twinbench._steps import steps_of as steps_of
 
@@ -41,6 +42,8 @@ class Reading:
         quirks = self.entry.quirks_of(protocol) - switched_off
         items = steps.score(self.data, self.options, quirks, notes)
         metrics = steps.reduce(items, self.options, quirks)
+        if self.entry.exports and protocol == self.options["protocol"] and not switched_off:
+            cast(Exporter, steps).export(items, metrics, self.options)
         cited = cited_options(self.entry, self.options)
         report = Report(
             benchmark=self.entry.name,

@@ -51,6 +51,13 @@ class Steps(Protocol):
         """
 
 
+class Exporter(Protocol):
+    """The further function of a benchmark whose catalog entry says that it `exports`."""
+
+    def export(self, items: Any, metrics: Mapping[str, float], options: Options) -> None:
+        """Write the published tool's own files, if the options ask, for the chosen protocol."""
+
+
 def steps_of(entry: _catalog.Entry) -> Steps:
     """Import a benchmark's module."""
     return cast(Steps, importlib.import_module(entry.module))

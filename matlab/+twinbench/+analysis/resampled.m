@@ -14,6 +14,9 @@ function [values, how, warnings] = resampled(reports, keys, resamples, seed)
 
     listed = reports{1}.table('units');
     units = numel(listed.unit);
+    if isfield(listed, 'kind')
+        entry.unit = listed.kind{1};
+    end
     state = twinbench.analysis.first_state(units, seed);
     block = max(floor(draws_at_once / units), 1);
     values = zeros(numel(keys), resamples, numel(reports));

@@ -11,6 +11,10 @@ function report = make_report(reading, protocol, switched_off)
     notes = reading.notes.copy();
     items = feval([entry.matlab, '.score'], reading.data, options, quirks, notes);
     [fields.keys, fields.values] = feval([entry.matlab, '.reduce'], items, options, quirks);
+    if isfield(entry, 'exports') && strcmp(protocol, options.protocol) && nargin < 3
+        metrics = containers.Map(fields.keys, fields.values);
+        feval([entry.matlab, '.export'], items, metrics, options);
+    end
 
     fields.benchmark = entry.name;
     fields.protocol = protocol;

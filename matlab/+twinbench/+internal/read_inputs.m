@@ -14,6 +14,9 @@ function reading = read_inputs(benchmark, pred, gt, pairs)
     %       score = resampler(report, keys, options, quirks)   a function from weights, as units by
     %                                                          resamples, to keys by resamples
     %
+    %   If the entry says that it exports, export(items, metrics, options) writes the published
+    %   tool's own files where the options ask for them, for the chosen protocol.
+    %
     %   See also MAKE_REPORT.
 
     entry = twinbench.internal.catalog(twinbench.internal.plain_text(benchmark));

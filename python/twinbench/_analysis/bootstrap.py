@@ -54,14 +54,15 @@ def resampled(
     options = resolve_options(entry.options, reports[0].options)
     quirks = entry.quirks_of(reports[0].protocol)
     scorers = [steps_of(entry).resampler(r.table, keys, options, quirks) for r in reports]
-    units, blocks = len(reports[0].table("units")["unit"]), []
+    listed = reports[0].table("units")
+    units, kind, blocks = len(listed["unit"]), listed.get("kind", [entry.unit])[0], []
     with progress("Resampling", resamples) as advance, np.errstate(all="ignore"):
         for weights in unit_weights(units, resamples, seed):
             blocks.append([score(weights) for score in scorers])
             advance(len(weights))
     notes = Notes()
-    notes.add("few-units", units * (units < FEWEST_UNITS), unit=entry.unit, fewest=FEWEST_UNITS)
-    how = {"unit": entry.unit, "units": units, "resamples": resamples, "seed": seed}
+    notes.add("few-units", units * (units < FEWEST_UNITS), unit=kind, fewest=FEWEST_UNITS)
+    how = {"unit": kind, "units": units, "resamples": resamples, "seed": seed}
     return np.hstack(blocks), how | {"confidence": CONFIDENCE}, notes.worded(entry, quirks)
 
 
