@@ -7,14 +7,11 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from twinbench._errors import InputError
 from twinbench._kernels import distances
 from twinbench._kernels.farthest import largest_distance
+from twinbench.pose._arguments import as_points, paired_poses
 
 Floats = NDArray[np.float64]
-
-# Beyond this, the square of a posed coordinate could overflow.
-_LARGEST = 1e70
 
 
 def add(
@@ -60,7 +57,7 @@ def adds(
 
 def diameter(points: ArrayLike) -> float:
     """Return the largest distance between two of the (N, 3) or (N, 2) points, exactly."""
-    return largest_distance(_in_space(_as_points(points, "points", (2, 3))))
+    return largest_distance(_in_space(as_points(points, "points", (2, 3))))
 
 
 def nearest(
@@ -82,8 +79,8 @@ def nearest(
         (M,) rows of `points`, 0-based, and (M,) Euclidean distances. Among points that are
         equally near, back ends may return different ones.
     """
-    searched = _as_points(points, "points", (2, 3))
-    asking = _as_points(queries, "queries", searched.shape[1:], least=0)
+    searched = as_points(points, "points", (2, 3))
+    asking = as_points(queries, "queries", searched.shape[1:], least=0)
     return distances.nearest(_in_space(searched), _in_space(asking), backend, threads)
 
 
@@ -95,57 +92,11 @@ def _errors(
     backend: str | None,
     threads: int | None,
 ) -> Floats:
-    model = _as_points(points, "points", (3,))
-    (predicted, pred_usable), (true, gt_usable) = _as_poses(pred, "pred"), _as_poses(gt, "gt")
-    if len(predicted) != len(true) and 1 not in (len(predicted), len(true)):
-        message = f"pred has {len(predicted)} poses and gt has {len(true)}. Give one for each."
-        raise InputError("pose:count", message)
-    predicted, true = np.broadcast_arrays(predicted, true)
-    usable = pred_usable & gt_usable
+    model = as_points(points, "points", (3,))
+    predicted, true, usable = paired_poses(pred, gt)
     errors = np.full(len(usable), np.inf)
-    pairs = np.ascontiguousarray(predicted[usable]), np.ascontiguousarray(true[usable])
-    errors[usable] = kernel(model, *pairs, backend, threads)
+    errors[usable] = kernel(model, predicted, true, backend, threads)
     return errors
-
-
-def _as_points(value: ArrayLike, name: str, widths: tuple[int, ...], least: int = 1) -> Floats:
-    points = _as_numbers(value, name, "pose:points")
-    if points.ndim != 2 or points.shape[1] not in widths or len(points) < least:
-        wanted = " or ".join(f"(N, {width})" for width in widths) + " with N >= 1" * least
-        message = f"{name} must have the shape {wanted}, a row for each point, not {points.shape}."
-        raise InputError("pose:points", message)
-    bad = np.flatnonzero(~(np.abs(points) <= _LARGEST).all(axis=1))
-    if len(bad):
-        message = f"{name}[{bad[0]}] is {points[bad[0]]}. Coordinates must be within +-{_LARGEST}."
-        raise InputError("pose:points", message)
-    return points
-
-
-def _as_poses(value: ArrayLike, name: str) -> tuple[Floats, NDArray[np.bool_]]:
-    poses = _as_numbers(value, name, "pose:poses")
-    if poses.ndim not in (2, 3) or poses.shape[-2:] not in ((3, 4), (4, 4)):
-        message = f"{name} must be (F, 3, 4), (F, 4, 4) or one such pose, not {poses.shape}."
-        raise InputError("pose:poses", message)
-    poses = poses.reshape(-1, *poses.shape[-2:])
-    usable = np.asarray((np.abs(poses) <= _LARGEST).all(axis=(1, 2)))
-    bad = np.flatnonzero(usable & (np.abs(poses[:, 3:] - [0, 0, 0, 1]) > 1e-6).any(axis=(1, 2)))
-    if len(bad):
-        message = f"The last row of {name}[{bad[0]}] is not 0 0 0 1. Is the pose transposed?"
-        raise InputError("pose:poses", message)
-    return poses[:, :3], usable
-
-
-def _as_numbers(value: ArrayLike, name: str, cause: str) -> Floats:
-    if np.ma.is_masked(value):
-        raise InputError(cause, f"{name} has masked entries. Remove those rows, or fill them.")
-    refusal = InputError(cause, f"{name} must be a rectangular array of real numbers.")
-    try:
-        array = np.asarray(value)
-    except ValueError as error:
-        raise refusal from error
-    if array.dtype.kind not in "fiu":
-        raise refusal
-    return np.require(array, np.float64, ["C_CONTIGUOUS", "ALIGNED"])
 
 
 def _in_space(points: Floats) -> Floats:

@@ -41,8 +41,8 @@ end
 function content = item_table(frames)
     parts = frame_parts(frames);
     scores = struct('item', {names_of(frames)}, 'score', parts.auc_m, 'error', frames.error);
-    pred = twinbench.pose.stereobj.as_pages(frames.pred);
-    gt = twinbench.pose.stereobj.as_pages(frames.gt);
+    pred = twinbench.pose.internal.as_pages(frames.pred);
+    gt = twinbench.pose.internal.as_pages(frames.gt);
     offsets = twinbench.pose.internal.pose_offsets(pred, gt);
     content = twinbench.internal.with_fields(scores, offsets);
 end
@@ -75,8 +75,8 @@ function cause = frame_causes(frames, objects, kernel)
     is_wrong = ~(frames.error < frames.limit);
     for k = reshape(unique(frames.object(is_wrong)), 1, [])
         chosen = find(is_wrong & frames.object == k);
-        pred = twinbench.pose.stereobj.as_pages(frames.pred(chosen, :));
-        gt = twinbench.pose.stereobj.as_pages(frames.gt(chosen, :));
+        pred = twinbench.pose.internal.as_pages(frames.pred(chosen, :));
+        gt = twinbench.pose.internal.as_pages(frames.gt(chosen, :));
         points = objects.points{k}(1:objects.points_used(k), :);
         limit = frames.limit(chosen(1));
         cause(chosen) = twinbench.pose.internal.causes(points, pred, gt, limit, ...
@@ -104,8 +104,8 @@ function content = drawing(name, frames, objects, cause)
     [both.worst, both.shapes] = ...
         twinbench.pose.internal.draw_poses(names_of(worst), captions, ...
                                            objects.points(worst.object), ...
-                                           twinbench.pose.stereobj.as_pages(worst.pred), ...
-                                           twinbench.pose.stereobj.as_pages(worst.gt));
+                                           twinbench.pose.internal.as_pages(worst.pred), ...
+                                           twinbench.pose.internal.as_pages(worst.gt));
     content = both.(name);
 end
 
