@@ -60,3 +60,19 @@ def stable_order(keys: Ints) -> Ints:
     packed = keys.astype(np.uint64) << np.uint64(32) | np.arange(keys.size, dtype=np.uint64)
     packed.sort()
     return (packed & np.uint64(2**32 - 1)).view(np.int64)
+
+
+def place_in_run(group: Ints) -> Ints:
+    """Return each row's place in its run of equal values, from 0."""
+    rows = np.arange(group.size)
+    return rows - np.maximum.accumulate(rows * opens_run(group))
+
+
+def find_rows(rows: Ints, distinct: Ints) -> Ints:
+    """Return the position of each row of a matrix among the `distinct` rows of another, or -1."""
+    both = np.vstack([distinct, rows])
+    order = np.lexsort(both.T[::-1])
+    opens = opens_run(*both[order].T)
+    first = np.empty_like(order)
+    first[order] = order[opens][np.cumsum(opens) - 1]
+    return np.where(first < len(distinct), first, -1)[len(distinct) :]

@@ -8,6 +8,15 @@ from typing import Any
 from twinbench._evaluate import evaluate as _evaluate
 from twinbench._files import PathLike
 from twinbench._report import Report
+from twinbench.pose._bop_errors import (
+    mspd,
+    mssd,
+    projection_error,
+    rotation_error,
+    symmetries,
+    translation_error,
+    vsd,
+)
 from twinbench.pose._measures import add, adds, diameter, nearest
 from twinbench.pose._stereobj.writer import merge_submissions, write_submission
 
@@ -15,11 +24,50 @@ __all__ = [
     "add",
     "adds",
     "diameter",
+    "evaluate_bop",
     "evaluate_stereobj",
     "merge_submissions",
+    "mspd",
+    "mssd",
     "nearest",
+    "projection_error",
+    "rotation_error",
+    "symmetries",
+    "translation_error",
+    "vsd",
     "write_submission",
 ]
+
+
+def evaluate_bop(
+    pred: PathLike | Mapping[Any, Any],
+    gt: PathLike,
+    *,
+    errors: Sequence[str] | None = None,
+    dataset: str | None = None,
+    split: str | None = None,
+    split_type: str | None = None,
+    targets_file: PathLike | None = None,
+    n_top: int | None = None,
+    visib_gt_min: float | None = None,
+    max_sym_disc_step: float | None = None,
+    im_width: int | None = None,
+    vsd_delta: float | None = None,
+    resample: str | None = None,
+    scores_dir: PathLike | None = None,
+    protocol: str | None = None,
+    backend: str | None = None,
+    threads: int | None = None,
+    bootstrap: int | None = None,
+    seed: int | None = None,
+) -> Report:
+    """Score poses on a BOP data set: `twinbench.evaluate` with the options spelt out.
+
+    `pred` is a result CSV, or ``{(scene_id, im_id): {"obj_id": ..., "score": ..., "pose": ...}}``
+    with N ids, N scores and (N, 3, 4) poses ``[R | t]`` from model to camera, in millimetres. `gt`
+    is the data set's folder. An option left at None takes its default.
+    """
+    return _evaluate("bop", **locals())
 
 
 def evaluate_stereobj(

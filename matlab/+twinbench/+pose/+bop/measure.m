@@ -1,0 +1,67 @@
+function errors = measure(truth, pairs, options)
+    %MEASURE A field for each unscaled error, as a column, or for VSD as pairs by taus.
+    %   MSSD is always among them, since the breakdown rests on it.
+
+    asked = @(name) any(strcmp(name, options.errors));
+    pred = twinbench.pose.internal.as_pages(pairs.pred);
+    gt = twinbench.pose.internal.as_pages(pairs.gt);
+    errors.re = twinbench.pose.rotation_error(pred, gt);
+    errors.te = twinbench.pose.translation_error(pred, gt);
+    for name = reshape(setdiff([options.errors, {'mssd'}], {'vsd', 're', 'te', 'rete'}), 1, [])
+        errors.(name{1}) = zeros(size(pairs.target));
+    end
+    kernel = {'backend', options.backend, 'threads', options.threads};
+    objects = truth.objects;
+    object = truth.object(pairs.target, 1);
+    image = truth.targets.image(pairs.target, 1);
+    for k = reshape(unique(object), 1, [])
+        here = object == k;
+        given = {objects.model{k}.points, pred(:, :, here), gt(:, :, here)};
+        camera = permute(reshape(truth.scenes.camera(image(here), :)', 3, 3, []), [2, 1, 3]);
+        errors.mssd(here) = twinbench.pose.mssd(given{:}, objects.symmetries{k}, kernel{:});
+        if asked('mspd')
+            errors.mspd(here) = twinbench.pose.mspd(given{:}, camera, objects.symmetries{k}, ...
+                                                    kernel{:});
+        end
+        if asked('proj')
+            errors.proj(here) = twinbench.pose.projection_error(given{:}, camera);
+        end
+        for way = {'add', 'adi'; @twinbench.pose.add, @twinbench.pose.adds; false, true}
+            names = {way{1}, 'ad'};
+            names = names([asked(way{1}), asked('ad') && objects.by_adi(k) == way{3}]);
+            if ~isempty(names)
+                values = feval(way{2}, given{:}, kernel{:});
+                errors.(names{1})(here) = values;
+                errors.(names{end})(here) = values;
+            end
+        end
+    end
+    if asked('vsd')
+        errors.vsd = surface_errors(truth, pairs, object, image .* isfinite(errors.te), kernel);
+    end
+end
+
+function errors = surface_errors(truth, pairs, object, image, kernel)
+    % IMAGE is 0 for a pair that cannot be drawn.
+    images_at_once = 16;
+    choice = twinbench.kernels.choose('raster', kernel);
+    rule = struct('delta', truth.dataset.delta, 'taus', twinbench.pose.internal.shares());
+    errors = inf(numel(image), numel(rule.taus));
+    needed = unique(image(image > 0));
+    for part = twinbench.kernels.batches(ones(size(needed)), images_at_once)
+        here = needed(part{1});
+        depth = cellfun(@twinbench.pose.bop.read_depth, truth.depth(here), 'UniformOutput', false);
+        images = twinbench.pose.internal.depth_stack(depth, truth.scenes.depth_scale(here), ...
+                                                     truth.scenes.camera(here, :));
+        [is_here, image_of] = ismember(image, here);
+        for k = reshape(unique(object(is_here)), 1, [])
+            chosen = is_here & object == k;
+            rule.diameter = truth.objects.diameter(k);
+            errors(chosen, :) = ...
+                twinbench.pose.internal.discrepancies(truth.objects.model{k}, ...
+                                                      pairs.pred(chosen, :), ...
+                                                      pairs.gt(chosen, :), images, ...
+                                                      image_of(chosen), rule, choice);
+        end
+    end
+end

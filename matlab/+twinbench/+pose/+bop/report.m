@@ -1,0 +1,134 @@
+function tables = report(items, options, quirks)
+    %REPORT The builders of the tables behind BOP's scores.
+
+    truth = items.data.truth;
+    blame = twinbench.internal.Lazy(@() twinbench.pose.bop.blame(items, options, quirks));
+    bands = {'under 25%'; '25% to 50%'; '50% to 75%'; '75% or more'};
+
+    tables.objects = @() object_table(items);
+    tables.items = @() item_table(items);
+    tables.pairs = @() pair_table(items);
+    tables.units = @() unit_table(items, options.resample);
+    tables.curves = @() curve_table(items);
+    tables.errors = @() twinbench.pose.internal.cause_table(getfield(blame.value(), 'cause'));
+    tables.by_object = @() causes_by('object', names_of(truth.objects.id, 'obj'), ...
+                                     truth.object(truth.scenes.target, 1), blame.value());
+    tables.by_visibility = @() causes_by('visible', bands, ...
+                                         1 + sum(truth.scenes.visibility >= [0.25 0.5 0.75], 2), ...
+                                         blame.value());
+    tables.worst = @() drawing('worst', items.data, blame.value());
+    tables.shapes = @() drawing('shapes', items.data, blame.value());
+end
+
+function content = object_table(items)
+    objects = items.data.truth.objects;
+    [counts, sums] = twinbench.pose.bop.group_sums(items, items.data.truth.object);
+    content = struct('object', {names_of(objects.id, 'obj')}, 'diameter', objects.diameter, ...
+                     'symmetries', cellfun('size', objects.symmetries, 3), 'instances', counts);
+    content = with_columns(content, items.keys, sums ./ max(counts, 1));
+end
+
+function content = item_table(items)
+    kept = twinbench.internal.where(items.instances > 0);
+    scores = items.parts(kept, :) ./ items.instances(kept, 1);
+    is_recall = startsWith(items.keys, {'ar_', 'recall_'});
+    content = struct('item', {names_of(items.data.truth.targets.ids(kept, :), '')}, ...
+                     'score', sum(scores(:, is_recall), 2) / nnz(is_recall), ...
+                     'instances', items.instances(kept, 1), ...
+                     'answered', items.data.answered(kept, 1));
+    content = with_columns(content, items.keys, scores);
+end
+
+function content = pair_table(items)
+    data = items.data;
+    [~, kept] = sortrows([data.pairs.target, items.rank]);
+    kept = kept(items.rank(kept, 1) > 0, 1);
+    slot = twinbench.internal.place_in_run(data.truth.scenes.target);
+    ids = data.truth.targets.ids(data.pairs.target(kept, 1), :);
+    content = struct('item', {names_of(ids, '')}, 'rank', items.rank(kept, 1), ...
+                     'instance', slot(data.pairs.instance(kept, 1), 1), ...
+                     'confidence', data.score(kept, 1));
+    for name = sort(fieldnames(data.errors))'
+        headings = name;
+        if strcmp(name{1}, 'vsd')
+            headings = arrayfun(@(tau) sprintf('vsd_%02d', tau), 5:5:50, 'UniformOutput', false);
+        end
+        content = with_columns(content, headings, data.errors.(name{1})(kept, :));
+    end
+end
+
+function content = unit_table(items, kind)
+    truth = items.data.truth;
+    if isempty(kind)
+        kinds = {'image', 'scene'};
+        kind = kinds{1 + truth.dataset.video};
+    end
+    [ids, ~, unit] = unique(truth.targets.ids(:, 1:1 + strcmp(kind, 'image')), 'rows');
+    [counts, sums] = twinbench.pose.bop.group_sums(items, unit(:));
+    content = struct('unit', {names_of(ids, '')}, 'kind', {repmat({kind}, size(counts))}, ...
+                     'instances', counts);
+    content = with_columns(content, items.keys, sums);
+end
+
+function content = curve_table(items)
+    [steps, area_millimetres] = deal(100, 100);
+    content = struct('curve', {cell(0, 1)}, 'x', zeros(0, 1), 'y', zeros(0, 1));
+    for name = fieldnames(items.hits)'
+        hits = items.hits.(name{1});
+        x = (1:numel(hits))' / numel(hits);
+        if isfield(items.distances, name{1})
+            x = (0:steps)' / steps;
+            hits = twinbench.internal.count_below(sort(items.distances.(name{1})), ...
+                                                  x * area_millimetres);
+        end
+        content.curve = [content.curve; repmat(name, size(x))];
+        content.x = [content.x; x];
+        content.y = [content.y; hits / max(sum(items.instances), 1)];
+    end
+end
+
+function content = causes_by(heading, names, group, blame)
+    counts = struct(heading, {names}, ...
+                    'instances', twinbench.internal.sum_by(group, 1, numel(names)));
+    causes = twinbench.pose.internal.cause_counts(blame.cause, group, numel(names));
+    content = twinbench.internal.with_fields(counts, causes);
+end
+
+function content = drawing(name, data, blame)
+    % The worst instance of each of the worst targets.
+    most_drawn = 12;
+    wrong = twinbench.internal.where(blame.pair > 0);
+    shares = twinbench.pose.bop.judged(data, 'mssd', {});
+    wrong = wrong(twinbench.analysis.largest_first(shares(blame.pair(wrong, 1), 1)), 1);
+    wrong = wrong(twinbench.internal.is_first(data.truth.scenes.target(wrong, 1)), 1);
+    wrong = wrong(1:min(most_drawn, end), 1);
+    pairs = twinbench.internal.take(data.pairs, blame.pair(wrong, 1));
+
+    causes = twinbench.pose.internal.cause_names();
+    caption = @(share, cause) sprintf('MSSD of %.2f diameters, mostly %s.', share, cause);
+    captions = cellfun(caption, num2cell(shares(blame.pair(wrong, 1), 1)), ...
+                       causes(blame.cause(wrong, 1), 1), 'UniformOutput', false);
+    models = data.truth.objects.model(data.truth.object(pairs.target, 1), 1);
+    models = cellfun(@(model) model.points, models, 'UniformOutput', false);
+    poses = cellfun(@twinbench.pose.internal.as_pages, {pairs.pred, pairs.gt}, ...
+                    'UniformOutput', false);
+    names = names_of(data.truth.targets.ids(pairs.target, :), '');
+    [both.worst, both.shapes] = twinbench.pose.internal.draw_poses(names, captions, models, ...
+                                                                   poses{:});
+    content = both.(name);
+end
+
+function content = with_columns(content, keys, values)
+    for k = 1:numel(keys)
+        content.(strtok(keys{k}, '@')) = values(:, k);
+    end
+end
+
+function names = names_of(ids, prefix)
+    names = cell(0, 1);
+    if ~isempty(ids)
+        layout = [prefix, '%d', repmat('/%d', 1, size(ids, 2) - 1), '\n'];
+        names = strsplit(sprintf(layout, ids'), newline)';
+        names(end) = [];
+    end
+end

@@ -1,0 +1,74 @@
+function errors = discrepancies(model, pred, gt, images, image_of, rule, choice)
+    %DISCREPANCIES VSD as pairs by taus, with each pair drawn in a window of its image.
+    %   Poses are finite rows of 12 numbers, IMAGES is a DEPTH_STACK, and RULE has the diameter,
+    %   delta and taus. CHOICE is that of the kernel raster.
+
+    cameras = images.camera(image_of, :);
+    extent = images.size(image_of, :);
+    [low, high] = covered_box(model.points, pred, cameras, extent);
+    [true_low, true_high] = covered_box(model.points, gt, cameras, extent);
+    % Poses that share no pixel disagree everywhere, and need no drawing.
+    meeting = twinbench.internal.where(all(max(low, true_low) < min(high, true_high), 2));
+    corner = min(low, true_low);
+    windows = [corner, max(high, true_high) - corner];
+
+    errors = ones(numel(image_of), numel(rule.taus));
+    for part = twinbench.kernels.batches(prod(windows(meeting, 3:4), 2), 2^18)
+        chosen = meeting(part{1});
+        window = windows(chosen, :);
+        drawn = twinbench.kernels.render_depth(model.points, model.faces, ...
+                                               [pred(chosen, :); gt(chosen, :)], ...
+                                               cameras([chosen; chosen], :), ...
+                                               [window; window], choice);
+        drawn = reshape(drawn, [], 2);
+        covered = twinbench.internal.where(drawn(:, 1) > 0 | drawn(:, 2) > 0);
+
+        % What is alike along a row of a window is worked out once for that row.
+        [owner, v] = twinbench.internal.expand(window(:, 2), window(:, 4));
+        image = image_of(chosen(owner));
+        camera = images.camera(image, :);
+        [strip, u] = twinbench.internal.expand(window(owner, 1), window(owner, 3));
+        strip = strip(covered, 1);
+        u = u(covered, 1);
+        slope = ((v - camera(:, 4)) ./ camera(:, 2)).^2;
+        stretch = sqrt(1 + ((u - camera(strip, 3)) ./ camera(strip, 1)).^2 + slope(strip, 1));
+        layout = [images.start(image) + v, images.size(image, 2), images.scale(image)];
+        stored = images.pixels(layout(strip, 1) + u .* layout(strip, 2), 1);
+        errors(chosen, :) = compared(drawn(covered, :) .* stretch, ...
+                                     stored .* layout(strip, 3) .* stretch, ...
+                                     owner(strip, 1), numel(chosen), rule);
+    end
+end
+
+function [low, high] = covered_box(points, poses, cameras, extent)
+    % The first column and row, from 0, that the model may cover, and one past the last.
+    ends = [min(points, [], 1); max(points, [], 1)];
+    place = twinbench.kernels.placed(reshape(poses, [], 1, 12), ends([1 1 1 1 2 2 2 2], 1)', ...
+                                     ends([1 1 2 2 1 1 2 2], 2)', ends([1 2 1 2 1 2 1 2], 3)', ...
+                                     false);
+    u = place{1} ./ place{3} .* cameras(:, 1) + cameras(:, 3);
+    v = place{2} ./ place{3} .* cameras(:, 2) + cameras(:, 4);
+    low = min(max(floor([min(u, [], 2), min(v, [], 2)]), 0), extent);
+    high = min(max(ceil([max(u, [], 2), max(v, [], 2)]), 0), extent);
+    unbounded = ~all(place{3} > 0 & isfinite(u) & isfinite(v), 2);
+    low(unbounded, :) = 0;
+    high(unbounded, :) = extent(unbounded, :);
+end
+
+function errors = compared(distances, seen, owner, count, rule)
+    % DISTANCES from the camera's centre are the estimate's, then the truth's. The BOP toolkit
+    % subtracts in float32.
+    in_front = single(distances) - single(seen) <= single(rule.delta) | seen == 0;
+    true_visible = distances(:, 2) > 0 & in_front(:, 2);
+    visible = distances(:, 1) > 0 & (in_front(:, 1) | true_visible);
+    either = twinbench.internal.sum_by(owner, visible | true_visible, count);
+    both = visible & true_visible;
+    gap = abs(distances(both, 2) - distances(both, 1)) / rule.diameter;
+    owner = owner(both, 1);
+    errors = ones(count, numel(rule.taus));
+    for k = 1:numel(rule.taus)
+        agreeing = twinbench.internal.sum_by(owner(gap < rule.taus(k)), 1, count);
+        errors(:, k) = (either - agreeing) ./ either;
+    end
+    errors(either == 0, :) = 1;
+end

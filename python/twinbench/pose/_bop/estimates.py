@@ -1,0 +1,129 @@
+"""Read pose estimates from a result CSV or from memory."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from itertools import compress
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from twinbench._errors import InputError
+from twinbench._files import PathLike, read_bytes
+from twinbench._groups import Bools, Floats, Ints
+from twinbench._notes import Notes
+from twinbench.pose._arguments import LARGEST, as_numbers, as_poses
+from twinbench.pose._bop.datasets import result_name
+
+LARGEST_ID = 999_999_999
+
+_NUMBER = rb"[+-]?(?:(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?|nan|inf(?:inity)?)"
+_ROW = re.compile(
+    rb" *(?:N *, *){4}N(?: +N){8} *, *N(?: +N){2} *, *N *".replace(b"N", _NUMBER),
+)
+_HEADER = re.compile(
+    rb"\A(\s*)scene_id *, *im_id *, *obj_id *, *score *, *r *, *t *, *time *$", re.M
+)
+_DECIMAL_ID = re.compile(rb"^(?:[^,\n]*,){0,2}[^,\n.e]*[.e]", re.M)
+_LAYOUT = "scene_id,im_id,obj_id,score,R,t,time"
+
+
+@dataclass(frozen=True)
+class Estimates:
+    """A row for each estimate, in file order. `ids` has scene, image and object."""
+
+    ids: Ints
+    score: Floats
+    pose: Floats
+    time: Floats
+
+    @property
+    def is_finite(self) -> Bools:
+        """Marks the poses that can be measured."""
+        return np.asarray((np.abs(self.pose) <= LARGEST).all(axis=(1, 2)))
+
+
+def name_of(pred: Any) -> str:
+    """Return the result's name, which is empty for one in memory."""
+    return result_name(pred) if isinstance(pred, str | os.PathLike) else ""
+
+
+def place(ids: Ints) -> str:
+    """Name a scene, an image or a target."""
+    return ", ".join(f"{a} {b}" for a, b in zip(("scene", "image", "object"), ids, strict=False))
+
+
+def read_estimates(pred: Any, notes: Notes) -> Estimates:
+    """Read a file, or a dict by (scene_id, im_id)."""
+    if isinstance(pred, str | os.PathLike):
+        rows = _read_file(pred, notes)
+    elif isinstance(pred, Mapping):
+        rows = np.vstack([np.empty((0, 17)), *(_image(*item, notes) for item in pred.items())])
+    else:
+        message = "The prediction must be the path of a CSV file, or a dict by (scene_id, im_id)."
+        raise InputError("bop:estimates", message)
+    pose = np.dstack([rows[:, 4:13].reshape(-1, 3, 3), rows[:, 13:16]])
+    return Estimates(rows[:, :3].astype(np.int64), rows[:, 3], pose, rows[:, 16])
+
+
+def _read_file(path: PathLike, notes: Notes) -> Floats:
+    saved = read_bytes(path, notes).lower()
+    text = saved.replace(b'"', b"")
+    if b"," not in text:
+        text = text.replace(b";" if b";" in text else b"\t", b",")
+    is_plain = text == saved
+    body = _HEADER.sub(rb"\1", text.replace(b"\t", b" "))
+    lines = body.removesuffix(b"\n").split(b"\n")
+    is_row = np.fromiter(map(bool, map(_ROW.fullmatch, lines)), bool, len(lines))
+    is_blank = ~np.fromiter(map(bool, map(bytes.strip, lines)), bool, len(lines))
+    has_header = len(body) < len(text)
+    notes.add("blank-line", (is_blank.sum() - has_header) * bool(text))
+
+    sound = b"\n".join(compress(lines, is_row))
+    words = sound.replace(b",", b" ").split()
+    rows = np.fromiter(map(float, words), np.float64, len(words)).reshape(-1, 17)
+    notes.add("csv-form", not is_plain or bool(_DECIMAL_ID.search(sound)), file=Path(path).name)
+    is_usable = _is_usable(rows)
+    is_row[is_row] = is_usable
+    bad = np.flatnonzero(~is_row & ~is_blank) + 1
+    advice = (
+        f"a row must be {_LAYOUT}, with whole numbers as ids, a score that is not NaN, and nine"
+        " numbers in R and three in t, separated by blanks. Decimal marks must be points."
+    )
+    notes.refuse_each(
+        bad.size, lambda k: InputError("bop:line", f"{path}, line {bad[k]}: {advice}")
+    )
+    return rows[is_usable]
+
+
+def _is_usable(rows: Floats) -> Bools:
+    ids = rows[:, :3]
+    is_whole = (np.abs(ids) <= LARGEST_ID) & (ids == np.floor(ids))
+    return np.asarray(is_whole.all(axis=1) & ~np.isnan(rows[:, 3]))
+
+
+def _image(key: Any, given: Any, notes: Notes) -> Floats:
+    try:
+        scene, image = map(float, key if isinstance(key, tuple) else ())
+        objects, scores = (as_numbers(given[n], n, "").ravel() for n in ("obj_id", "score"))
+        if not (objects.size or scores.size or np.size(given["pose"])):
+            return np.empty((0, 17))
+        pose, time = as_poses(given["pose"], "pose")[0], float(given.get("time", -1))
+        ids = np.tile([scene, image], (objects.size, 1))
+        parts = objects, scores, pose[:, :, :3].reshape(-1, 9), pose[:, :, 3]
+        rows = np.column_stack([ids, *parts, np.full(objects.size, time)])
+        if _is_usable(rows).all():
+            return rows
+    except (LookupError, TypeError, ValueError, AttributeError, InputError):
+        pass
+    message = (
+        f"The prediction for {key!r:.60}: a key must be (scene_id, im_id), and its value a dict of"
+        " obj_id (N whole numbers), score (N numbers, not NaN), pose ((N, 3, 4), or (N, 4, 4) with"
+        " a last row of 0 0 0 1) and perhaps time (one number)."
+    )
+    notes.refuse(InputError("bop:estimates", message))
+    return np.empty((0, 17))

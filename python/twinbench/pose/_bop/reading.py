@@ -1,0 +1,128 @@
+"""Read a result and its data set, and measure the pairs that either protocol needs."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from twinbench._errors import InputError
+from twinbench._files import find_file, is_folder
+from twinbench._groups import Bools, Floats, find_rows
+from twinbench._notes import Notes
+from twinbench._options import Options
+from twinbench.pose._bop import findings
+from twinbench.pose._bop.datasets import Dataset, dataset_of
+from twinbench.pose._bop.depth import find_depth
+from twinbench.pose._bop.estimates import name_of, read_estimates
+from twinbench.pose._bop.objects import read_objects
+from twinbench.pose._bop.pairs import Pairs, Truth, measure, pair_up
+from twinbench.pose._bop.truth import Targets, read_scenes, read_targets, root_of, scene_folder
+
+ERRORS = ("vsd", "mssd", "mspd", "ad", "add", "adi", "proj", "re", "te", "rete")
+AVERAGED = ERRORS[:3]
+
+_SCALE = 1e6
+
+
+@dataclass(frozen=True)
+class Data:
+    """`errors` and `score` have a row for each pair, and `answered` for each target."""
+
+    name: str
+    truth: Truth
+    pairs: Pairs
+    score: Floats
+    errors: dict[str, Floats]
+    answered: Bools
+    time_per_image: float
+
+
+def read_truth(gt: Any, options: Options, notes: Notes) -> Truth:
+    """Read all but the depth images, which are too many to hold. The options name the data set."""
+    return _read_truth(gt, dataset_of("", options), options, notes)
+
+
+def read(pred: Any, gt: Any, options: Options, notes: Notes) -> tuple[Data, Options]:
+    """Measuring belongs here: it reads depth images, and every set of switches shares it."""
+    if options["scores_dir"] and not set(AVERAGED) <= set(options["errors"]):
+        message = "The option scores_dir needs vsd, mssd and mspd among the errors."
+        raise InputError("options:value", message)
+    found, name = read_estimates(pred, notes), name_of(pred)
+    if not isinstance(gt, Truth):
+        gt = _read_truth(gt, dataset_of(name, options), options, notes)
+    dataset, target = gt.dataset, find_rows(found.ids, gt.targets.ids)
+    findings.note_poses(found, dataset, notes)
+    answered = findings.note_coverage(found, target, gt.targets, notes)
+    pairs = pair_up(found, target, gt.targets, gt.scenes, options["n_top"])
+    findings.note_mixups(pairs, gt.targets, notes)
+    data = Data(
+        name=name or f"results_{dataset.name}-{dataset.split}",
+        truth=gt,
+        pairs=pairs,
+        score=found.score[pairs.estimate],
+        errors=measure(gt, pairs, options),
+        answered=answered,
+        time_per_image=findings.time_per_image(found, notes),
+    )
+    settled = {"dataset": dataset.name, "split": dataset.split, "split_type": dataset.split_type}
+    return data, options | settled | {"errors": [e for e in ERRORS if e in options["errors"]]}
+
+
+def check(pred: Any, gt: Any, options: Options, notes: Notes) -> tuple[int, int | None]:
+    """Count the images with an estimate. It needs no model, depth image or true pose."""
+    found, name, dataset = read_estimates(pred, notes), name_of(pred), None
+    try:
+        dataset = dataset_of(name, options) if name or options["dataset"] or gt else None
+    except InputError as error:
+        notes.refuse(error)
+    findings.time_per_image(found, notes)
+    findings.note_poses(found, dataset, notes)
+    if gt is None or dataset is None:
+        findings.note_near_poses(found, notes)
+        return len(np.unique(found.ids[:, :2], axis=0)), None
+
+    root = root_of(gt)
+    targets = read_targets(root, options, notes.for_truth())
+    target = find_rows(found.ids, targets.ids)
+    answered = findings.note_coverage(found, target, targets, notes)
+    first = scene_folder(root, dataset, targets.ids[0, 0])
+    if is_folder(first) and not find_file(first, "scene_gt.json"):
+        findings.note_near_poses(found, notes)
+    else:
+        scenes = read_scenes(root, dataset, targets, options, notes.for_truth())
+        findings.note_mixups(pair_up(found, target, targets, scenes, 1), targets, notes)
+    return _images(targets, answered)
+
+
+def coverage(data: Data) -> tuple[int, int]:
+    """Return how many images have an estimate of a target, and how many have a target."""
+    return _images(data.truth.targets, data.answered)
+
+
+def fingerprint(data: Data) -> list[Any]:
+    """Return the targets, valid poses, cameras and models. Depth images are left out."""
+    targets, scenes, objects = data.truth.targets, data.truth.scenes, data.truth.objects
+    measures = [scenes.pose, scenes.camera, objects.diameter]
+    for model, declared in zip(objects.model, objects.declared, strict=True):
+        measures += [model.points, declared.discrete, declared.continuous]
+    return [targets.ids, targets.inst_count, scenes.target, *(each * _SCALE for each in measures)]
+
+
+def _images(targets: Targets, answered: Bools) -> tuple[int, int]:
+    return np.unique(targets.image[answered]).size, len(targets.image_ids)
+
+
+def _read_truth(gt: Any, dataset: Dataset, options: Options, notes: Notes) -> Truth:
+    root = root_of(gt)
+    if "mspd" in options["errors"] and dataset.width is None:
+        message = f"MSPD needs the image width, and {dataset.name} is not a known data set."
+        raise InputError("bop:width", f"{message} Give the option im_width.")
+    notes.add("fixed-tables", dataset.object_ids is None, dataset=dataset.name)
+    targets = read_targets(root, options, notes)
+    scenes = read_scenes(root, dataset, targets, options, notes)
+    object_ids, object_of = np.unique(targets.ids[:, 2], return_inverse=True)
+    depth = find_depth(root, dataset, targets.image_ids) if "vsd" in options["errors"] else []
+    objects = read_objects(root, dataset, object_ids, options, notes)
+    return Truth(dataset, targets, scenes, objects, object_of, depth)

@@ -1,0 +1,195 @@
+"""The tables behind BOP's scores, and resampling by image or scene."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from twinbench._analysis.items import largest_first
+from twinbench._groups import Floats, Ints, opens_run, place_in_run
+from twinbench._kernels.backends import slices
+from twinbench._kernels.deviation import composed
+from twinbench._options import Options
+from twinbench._report import Table, Tables
+from twinbench._steps import Quirks
+from twinbench.pose import _explain
+from twinbench.pose._bop.matching import match
+from twinbench.pose._bop.scoring import AREA_MILLIMETRES, Matches, judged
+
+_SHARE_OF_DIAMETER = 0.1
+_CURVE_STEPS = 100
+_VISIBILITY_BOUNDS = (0.25, 0.5, 0.75)
+_VISIBILITY_NAMES = ("under 25%", "25% to 50%", "50% to 75%", "75% or more")
+_FITS_AT_ONCE = 1 << 20
+
+
+def report(items: Matches, options: Options, quirks: Quirks) -> Tables:
+    """Return the builders of the tables."""
+    builder = _Builder(items, options, quirks)
+    names = ["objects", "items", "pairs", "units", "curves", "errors", "by_object", "by_visibility"]
+    return {name: getattr(builder, name) for name in [*names, "worst", "shapes"]}
+
+
+def resampler(
+    table: Callable[[str], Table], keys: list[str], options: Options, quirks: Quirks
+) -> Callable[[Floats], Floats]:
+    """Every headline metric is a ratio of two sums over the units."""
+    units = table("units")
+    parts = np.column_stack([units[_column(key)] for key in keys])
+    return lambda weights: weights @ parts / np.maximum(weights @ units["instances"], 1)[:, None]
+
+
+def _column(key: str) -> str:
+    return key.partition("@")[0]
+
+
+def _names(ids: Ints) -> list[str]:
+    return ["/".join(map(str, row)) for row in ids.tolist()]
+
+
+@dataclass(frozen=True)
+class _Builder:
+    found: Matches
+    options: Options
+    quirks: Quirks
+
+    def objects(self) -> Table:
+        truth = self.found.data.truth
+        objects = truth.objects
+        facts = {
+            "object": [f"obj{k}" for k in objects.id],
+            "diameter": objects.diameter.copy(),
+            "symmetries": np.array([*map(len, objects.symmetries)]),
+        }
+        sums = self._sums(truth.object)
+        count = sums.pop("instances")
+        return facts | {"instances": count} | {n: s / np.maximum(count, 1) for n, s in sums.items()}
+
+    def items(self) -> Table:
+        found = self.found
+        rows = np.flatnonzero(found.instances)
+        count = found.instances[rows]
+        scores = {_column(key): part[rows] / count for key, part in found.parts.items()}
+        recalls = [v for name, v in scores.items() if name.startswith(("ar_", "recall_"))]
+        named = {"item": _names(found.data.truth.targets.ids[rows]), "score": np.mean(recalls, 0)}
+        return named | {"instances": count, "answered": found.data.answered[rows]} | scores
+
+    def pairs(self) -> Table:
+        data, rank = self.found.data, self.found.rank
+        rows = np.flatnonzero(rank >= 0)
+        rows = rows[np.lexsort((rank[rows], data.pairs.target[rows]))]
+        table = {
+            "item": _names(data.truth.targets.ids[data.pairs.target[rows]]),
+            "rank": rank[rows] + 1,
+            "instance": place_in_run(data.truth.scenes.target)[data.pairs.instance[rows]] + 1,
+            "confidence": data.score[rows],
+        }
+        for name, errors in sorted(data.errors.items()):
+            names = [name] if name != "vsd" else [f"vsd_{5 * k:02}" for k in range(1, 11)]
+            table |= dict(zip(names, errors[rows].T, strict=True))
+        return table
+
+    def units(self) -> Table:
+        truth = self.found.data.truth
+        kind = self.options["resample"] or ("scene" if truth.dataset.is_video else "image")
+        ids = truth.targets.ids[:, : 1 if kind == "scene" else 2]
+        opens = opens_run(*ids.T)
+        named = {"unit": _names(ids[opens]), "kind": [kind] * int(opens.sum())}
+        return named | self._sums(np.cumsum(opens) - 1)
+
+    def curves(self) -> Table:
+        found, curves = self.found, {}
+        for name, hits in found.hits.items():
+            curves[name] = np.arange(1, hits.size + 1) / hits.size, hits
+            if name in found.distances:
+                x = np.arange(_CURVE_STEPS + 1) / _CURVE_STEPS
+                below = np.searchsorted(np.sort(found.distances[name]), x * AREA_MILLIMETRES)
+                curves[name] = x, below.astype(float)
+        x, hits = map(np.concatenate, zip(*curves.values(), strict=True))
+        names = [name for name, curve in curves.items() for _ in curve[0]]
+        return {"curve": names, "x": x, "y": hits / max(found.instances.sum(), 1)}
+
+    def errors(self) -> Table:
+        return _explain.cause_table(self._blame[0])
+
+    def by_object(self) -> Table:
+        truth = self.found.data.truth
+        names = [f"obj{k}" for k in truth.objects.id]
+        return self._causes_by("object", names, truth.object[truth.scenes.target])
+
+    def by_visibility(self) -> Table:
+        band = np.searchsorted(_VISIBILITY_BOUNDS, self.found.data.truth.scenes.visibility, "right")
+        return self._causes_by("visible", [*_VISIBILITY_NAMES], band)
+
+    def worst(self) -> Table:
+        names, instances, shares = self._drawn
+        captions = [
+            f"MSSD of {share:.2f} diameters, mostly {_explain.CAUSES[cause]}."
+            for share, cause in zip(shares, self._blame[0][instances], strict=True)
+        ]
+        return _explain.worst_table(names, captions)
+
+    def shapes(self) -> Table:
+        data, (names, instances, _) = self.found.data, self._drawn
+        pair = self._blame[1][instances]
+        objects = data.truth.object[data.pairs.target[pair]]
+        models = [data.truth.objects.model[k].points for k in objects]
+        return _explain.pose_shapes(names, models, data.pairs.pred[pair], data.pairs.gt[pair])
+
+    def _sums(self, group: Ints) -> Table:
+        parts = {"instances": self.found.instances, **self.found.parts}
+        return {_column(key): np.bincount(group, part) for key, part in parts.items()}
+
+    def _causes_by(self, heading: str, names: list[str], group: Ints) -> Table:
+        counts = {heading: names, "instances": np.bincount(group, minlength=len(names))}
+        return counts | _explain.cause_counts(self._blame[0], group, len(names))
+
+    @cached_property
+    def _blame(self) -> tuple[Ints, Ints]:
+        """Each instance's cause and, where a spare estimate is to blame, their pair; else -1."""
+        data, rank = self.found.data, self.found.rank
+        truth, pairs, target = data.truth, data.pairs, data.truth.scenes.target
+        limit = np.full((1, 1), _SHARE_OF_DIAMETER)
+        right = match(pairs, rank, judged(data, "mssd", self.quirks)[0], limit, target).ravel()
+        is_taken = np.isin(pairs.estimate, pairs.estimate[right[right >= 0]])
+        spare = np.where(is_taken | (right[pairs.instance] >= 0), -1, rank)
+        blamed = match(
+            pairs, spare, data.errors["mssd"][:, :, None], limit * np.inf, target
+        ).ravel()
+
+        cause = np.where(right >= 0, -1, _explain.CAUSES.index("missing"))
+        kernel = {"backend": self.options["backend"], "threads": self.options["threads"]}
+        for k in np.unique(truth.object[target[blamed >= 0]]):
+            rows = np.flatnonzero((blamed >= 0) & (truth.object[target] == k))
+            pred, objects = pairs.pred[blamed[rows]], truth.objects
+            gt = _nearest_alike(pred, truth.scenes.pose[rows], objects.symmetries[k])
+            reach = _SHARE_OF_DIAMETER * objects.diameter[k]
+            cause[rows] = _explain.causes(objects.model[k].points, pred, gt, reach, False, **kernel)
+        return cause, blamed
+
+    @cached_property
+    def _drawn(self) -> tuple[list[str], Ints, Floats]:
+        """The names, instances and errors in diameters of the worst targets' worst instances."""
+        data, blamed = self.found.data, self._blame[1]
+        rows = np.flatnonzero(blamed >= 0)
+        shares = judged(data, "mssd", frozenset())[0][blamed[rows], 0, 0]
+        order = np.array(largest_first(shares), np.int64)
+        target = data.truth.scenes.target[rows[order]]
+        first = np.sort(np.unique(target, return_index=True)[1])[: _explain.MOST_DRAWN]
+        return (
+            _names(data.truth.targets.ids[target[first]]),
+            rows[order[first]],
+            shares[order[first]],
+        )
+
+
+def _nearest_alike(pred: Floats, gt: Floats, symmetries: Floats) -> Floats:
+    """Turn each true pose by the symmetry that brings it nearest to the estimate's rotation."""
+    between = (gt[:, :, :3].swapaxes(1, 2) @ pred[:, :, :3]).reshape(-1, 9)
+    turns, chosen = symmetries[:, :, :3].reshape(-1, 9).T, np.empty(len(gt), np.int64)
+    for part in slices(len(gt), _FITS_AT_ONCE // len(symmetries)):
+        chosen[part] = np.floor(between[part] @ turns * 1e9 + 0.5).argmax(axis=1)
+    return composed(gt, symmetries[chosen])
