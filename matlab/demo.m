@@ -13,7 +13,7 @@ function demo(root)
     end
     sections = {@twinbench.internal.demo.nlvd, @twinbench.internal.demo.pose, ...
                 @twinbench.internal.demo.icdar13, @twinbench.internal.demo.ctdar, ...
-                @twinbench.internal.demo.tablebank};
+                @twinbench.internal.demo.tablebank, @twinbench.internal.demo.html_tables};
     for k = 1:numel(sections)
         run_section(sections{k}, twinbench.internal.plain_text(root));
     end
