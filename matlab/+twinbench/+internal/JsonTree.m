@@ -131,10 +131,29 @@ classdef JsonTree
                                                   pick(self.nodes.string_count, strings, 0));
             escaped = pick(self.nodes.string_escaped, strings, false);
             if any(escaped)
-                texts(escaped) = jsondecode(['["', strjoin(texts(escaped)', '","'), '"]']);
+                texts(escaped) = unescaped(texts(escaped));
             end
         end
 
+    end
+end
+
+function texts = unescaped(texts)
+    % JSONDECODE stops at half a surrogate pair, and Octave's ends a text at \u0000.
+    list = strjoin(texts(:)', '","');
+    has_null = false;
+    if any(strfind(list, '\u0000')) || any(strfind(list, '\ud')) || any(strfind(list, '\uD'))
+        [high, low] = deal('\\u[dD][89abAB]..', '\\u[dD][c-fC-F]..');
+        list = regexprep(list, '\\\\', '\\u005c');
+        list = regexprep(list, [high, '(?!', low, ')|(?<!', high, ')', low], '\\ufffd');
+        has_null = any(strfind(list, '\u0000'));
+    end
+    if has_null
+        parts = strrep(strrep(strrep(list, '\"', '\u0022'), '","', '"]},{"p":["'), '\u0000', '","');
+        decoded = jsondecode(['[{"p":["', parts, '"]}]']);
+        texts = arrayfun(@(text) strjoin(text.p', char(0)), decoded, 'UniformOutput', false);
+    else
+        texts = jsondecode(['["', list, '"]']);
     end
 end
 

@@ -55,6 +55,12 @@ def assert_reads_as(found, text):
     np.testing.assert_array_equal(np.ravel(found["numbers"]), numbers)
 
 
+def test_a_null_character_or_half_a_surrogate_pair_loses_no_text(matlab):
+    texts = ["a\0b", '\0","\\', "\\u0000", "\ud800x\udc00", "\U0001d6fc\n"]
+    found = in_matlab(matlab, json.dumps(texts))
+    assert found["texts"][1:] == [*texts[:3], "\ufffdx\ufffd", texts[4]]
+
+
 def test_keys_survive_and_decimals_are_correctly_rounded(matlab):
     doubles = json.dumps(np.random.default_rng(0).normal(size=500).tolist())
     for text in (DOCUMENT, doubles, "5", '"x"', "[]", "[NaN, -Infinity, Infinity]"):
