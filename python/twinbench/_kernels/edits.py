@@ -61,7 +61,7 @@ def tree_distances(size: Ints, label: Ints, blocks: Ints, costs: Floats, choice:
 
 
 def align_grids(slots: Ints, grids: Ints, blocks: Ints, rewards: Floats, choice: Choice) -> Floats:
-    """Align the rows of each block's two grids, and their columns; sum the rewards where they cross.
+    """Align the rows and the columns of each block's two grids; sum the rewards where they cross.
 
     A row of `grids` has the first slot, the rows and the columns of a, and then of b. `slots` run
     by rows, and each holds an item, counted from the start of its range in the block.

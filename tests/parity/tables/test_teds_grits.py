@@ -94,11 +94,12 @@ def test_long_texts_match_as_in_difflib(matlab, tmp_path, backend):
 @BOTH
 def test_any_jumble_of_markup_reads_alike(matlab, tmp_path, benchmark):
     rng = random.Random(4)
-    pieces = """<table> <table> </table> <tr> <tr> </tr> <td> <td> <td> </td> <TH> </th> <td/> <b> </b>
-        <br> </br> <unk> <tbody> <thead> </thead> <tfoot> <head> <body> <div> <!-- --> <!x> < > & ; "
-        ' = / <td colspan=2 rowspan='2' ROWSPAN="0" colspan colspan=x &amp; &#x41; &#0; &#xD800;
-        &#1114112; &ge; a b é \U0001d6fc | --- ``` \\""".split()  # noqa: SIM905
-    pieces += [" ", " ", "\n", "\x00", '<td rowspan=" 3 ">', "\n|-|\n", "\n```"]
+    pieces = """<table> <table> </table> <tr> <tr> </tr> <td> <td> <td> </td> <TH> </th>
+        <td/> <b> </b> <br> </br> <unk> <tbody> <thead> </thead> <tfoot> <head> <body> <div>
+        <!-- --> <!x> < > & ; " ' = / <td colspan=2 rowspan='2' ROWSPAN="0"
+        colspan colspan=x &amp; &#x41; &#0; &#xD800; &#1114112; &ge;
+        a b é \U0001d6fc | --- ``` \\""".split()  # noqa: SIM905
+    pieces += [" ", " ", "\n", "\x00", "\ud800.", '<td rowspan=" 3 ">', "\n|-|\n", "\n```"]
 
     def jumble():
         start = rng.choice(["<html><table>", "<table>", ""])
@@ -118,7 +119,7 @@ def test_one_tiny_pair_reads_alike(matlab, tmp_path, benchmark, backend):
         files = saved(tmp_path, {"t": pred}, {"t": gt})
         report = assert_same_outcome(matlab, benchmark, *files, protocol="strict", backend=backend)
         assert_same_tables(matlab, report, report._tables())
-        assert report.table("items")["score"] == [float(pred == gt and "<" in gt)] or pred != gt
+        assert (report.table("items")["score"][0] == 1) == (pred == gt and "<" in gt)
 
 
 @pytest.mark.parametrize(

@@ -14,7 +14,7 @@ from twinbench.tables._html.markup import FIRST_TAG, Markup
 
 @dataclass(frozen=True)
 class Cells:
-    """The cells of all tables in order. Table 2k is the truth of pair k, and 2k + 1 its prediction."""
+    """The cells of all tables in order. Pair k has the true table 2k and the predicted 2k + 1."""
 
     table: Ints
     place: Ints  # (cells, 2): row and column, from 0

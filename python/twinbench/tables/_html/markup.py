@@ -125,6 +125,7 @@ def parse(texts: list[str]) -> Markup:
             counts.append(len(opens) - first)
             advance()
     tokens = np.frombuffer("".join(streams).encode("utf-32-le", "surrogatepass"), "<i4").copy()
+    tokens[(tokens >= 0xD800) & (tokens < 0xE000)] = 0xFFFD  # half a surrogate pair
     name, start, end = (np.array(column, np.int64) for column in (name_ids, opens, closes))
     tokens[start], tokens[end] = FIRST_TAG + 2 * name, FIRST_TAG + 2 * name + 1
     owner, sizes = np.repeat(np.arange(len(texts)), counts), np.reshape(spans, (-1, 2))

@@ -26,10 +26,11 @@ classdef Markup
             ends = twinbench.tables.internal.html.find_ends(tags, self.names);
             elements = twinbench.internal.take(tags, ~tags.is_end);
             count = numel(ends);
-            % Elements that end at one byte close from the inside out, before a tag that starts there.
+            % Elements that end at one byte close from the inside out, before any tag there.
             [byte, order] = sort([flipud(ends); elements.byte]);
             place = zeros(2 * count, 1);
-            place(order) = (1:2 * count)' + twinbench.internal.count_up_to(characters.byte, byte - 1);
+            earlier = twinbench.internal.count_up_to(characters.byte, byte - 1);
+            place(order) = earlier + (1:2 * count)';
             self.document = elements.document;
             self.name = elements.name;
             self.spans = elements.spans;

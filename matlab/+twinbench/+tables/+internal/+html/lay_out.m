@@ -26,7 +26,8 @@ function cells = lay_out(markup, roots)
     cells.spans = spans;
     reach = [zeros(total, 2); cells.place + spans];
     owner = [(1:total)'; table];
-    cells.shape = [accumarray(owner, reach(:, 1), [], @max), accumarray(owner, reach(:, 2), [], @max)];
+    cells.shape = [accumarray(owner, reach(:, 1), [], @max), ...
+                   accumarray(owner, reach(:, 2), [], @max)];
     cells.count = twinbench.internal.sum_by(table, 1, total);
     cells.slots = max(covered, prod(cells.shape, 2));
 

@@ -41,8 +41,8 @@ function answer = answers(given, truth, notes)
     unknown = setdiff((1:numel(given.names))', answer);
     waiting = twinbench.internal.where(answer == 0);
     if (given.is_folder || truth.is_folder) && ~isempty(unknown) && ~isempty(waiting)
-        [stems, ~, stem] = unique(cellfun(@stem_of, [truth.names(waiting); given.names(unknown)], ...
-                                          'UniformOutput', false));
+        names = [truth.names(waiting); given.names(unknown)];
+        [stems, ~, stem] = unique(cellfun(@stem_of, names, 'UniformOutput', false));
         [true_stem, given_stem] = deal(stem(1:numel(waiting)), stem(numel(waiting) + 1:end));
         is_sure = twinbench.internal.sum_by(true_stem, 1, numel(stems)) == 1 & ...
             twinbench.internal.sum_by(given_stem, 1, numel(stems)) == 1;

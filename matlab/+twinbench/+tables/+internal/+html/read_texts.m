@@ -23,9 +23,10 @@ function texts = read_texts(given, side, split, notes)
     kept = is_text & ~is_long;
     is_repeated = kept;
     is_repeated(kept) = ~twinbench.internal.is_first(names(kept));
-    refuse = @(marked, cause, ending) refuse_marked(notes, texts.source, names(marked), cause, ending);
+    refuse = @(marked, varargin) refuse_marked(notes, texts.source, names(marked), varargin{:});
     refuse(~is_text, 'html:record', [': give HTML text, alone or as the member html, or ', ...
-                                     'PubTabNet''s structure with as many cells as it has td tags.']);
+                                     'PubTabNet''s structure with as many cells as it has ', ...
+                                     'td tags.']);
     refuse(is_long, 'limit:html', sprintf(' has over %d characters, which is the limit.', most));
     refuse(is_repeated, 'html:repeated', ' is given twice. Keep one.');
     kept = twinbench.internal.where(kept & ~is_repeated);
@@ -51,7 +52,8 @@ function [names, html] = from_folder(folder, notes)
         try
             bytes = twinbench.internal.read_bytes(paths{k}, notes);
             if ~twinbench.internal.is_utf8(bytes)
-                error('twinbench:file:encoding', '%s is not UTF-8 text. Save it as UTF-8.', paths{k});
+                error('twinbench:file:encoding', '%s is not UTF-8 text. Save it as UTF-8.', ...
+                      paths{k});
             end
             html{k} = twinbench.internal.from_utf8(bytes);
         catch failure

@@ -24,7 +24,7 @@ function items = described(items)
     first = twinbench.internal.starts_of(cells.count);
     [pair, a] = twinbench.internal.expand(first(1:2:end), min(count, [], 2));
     b = a + count(pair, 1);
-    moved = any([cells.place(a, :) ~= cells.place(b, :), cells.spans(a, :) ~= cells.spans(b, :)], 2);
+    moved = any(cells.place(a, :) ~= cells.place(b, :) | cells.spans(a, :) ~= cells.spans(b, :), 2);
     [start, characters] = deal(cells.text_start(a, 1), cells.text_count(a, 1));
     retyped = characters ~= cells.text_count(b, 1);
     % Cells that nest share their text, which is compared only once.

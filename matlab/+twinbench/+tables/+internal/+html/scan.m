@@ -29,6 +29,7 @@ function [characters, tags, names, has_other_entity] = scan(texts)
     codes(byte(is_entity)) = found.code(is_entity);
     characters.byte = twinbench.internal.where(cumsum(edges(1:end - 1, 1)) == 0 & codes >= 0);
     characters.code = codes(characters.byte);
+    characters.code(characters.code >= 55296 & characters.code < 57344) = 65533;  % half a pair
 
     tags = struct('byte', byte, 'document', document, 'name', found.name, 'spans', found.spans, ...
                   'is_end', found.is_end, 'is_whole', found.is_whole, ...
@@ -40,11 +41,11 @@ function codes = code_points(bytes)
     % The code point that starts at each byte of UTF-8, and -1 at the bytes that follow.
     codes = int32(bytes);
     lead = twinbench.internal.where(bytes >= uint8(192));
-    more = 1 + (bytes(lead) >= 224) + (bytes(lead) >= 240);
-    value = mod(double(bytes(lead)), 2.^(6 - more));
+    following = 1 + (bytes(lead) >= 224) + (bytes(lead) >= 240);
+    value = mod(double(bytes(lead)), 2.^(6 - following));
     for k = 1:3
-        next = double(bytes(min(lead(more >= k) + k, end)));
-        value(more >= k) = 64 * value(more >= k) + mod(next, 64);
+        next = double(bytes(min(lead(following >= k) + k, end)));
+        value(following >= k) = 64 * value(following >= k) + mod(next, 64);
     end
     codes(bytes >= uint8(128)) = -1;
     codes(lead) = min(value, 1114111);

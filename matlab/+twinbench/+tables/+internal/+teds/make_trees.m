@@ -5,7 +5,8 @@ function trees = make_trees(pairs, options, quirks, notes)
     roots = find_roots(pairs, quirks, notes);
     is_cell = markup.named('td') | (markup.named('th') & ~ismember('th-not-a-cell', quirks));
     pairs.note_sides(notes, 'th-not-a-cell', markup.holds(roots, markup.named('th')));
-    pairs.note_sides(notes, 'odd-spans', markup.holds(roots, is_cell & any(isnan(markup.spans), 2)));
+    is_odd = is_cell & any(isnan(markup.spans), 2);
+    pairs.note_sides(notes, 'odd-spans', markup.holds(roots, is_odd));
 
     [table, element] = twinbench.internal.expand(roots, markup.sizes(roots));
     in_table = false(size(is_cell));

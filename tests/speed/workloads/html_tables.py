@@ -1,0 +1,102 @@
+"""TEDS and GriTS from JSON files to the scores, against two packages from PyPI."""
+
+import json
+import random
+
+import grits
+from table_recognition_metric import TEDS
+
+from naive.html_tables import node, page
+from speed.measure import (
+    Row,
+    bootstrap_row,
+    check_agreement,
+    growth_row,
+    time_call,
+    time_octave_eval,
+    time_python_eval,
+)
+
+TABLES = 1000
+SAMPLED_TABLES = 100
+# Ten tables have 600 cells, so that every ten stand for all.
+SHAPES = [(10, 6), (12, 5), (5, 4), (20, 5), (8, 7), (16, 4), (6, 5), (15, 6), (9, 8), (16, 3)]
+WORDS = ["mean", "age", "group", "total", "control", "patients", "score", "(years)", "rate", "of"]
+
+
+def rows(folder):
+    pred, gt = synthetic_tables(TABLES)
+    inputs = written(folder / "usual", pred, gt)
+    tenfold = written(folder / "tenfold", *synthetic_tables(10 * TABLES))
+    sample = [(name, pred[name], gt[name]) for name in list(gt)[:SAMPLED_TABLES]]
+    for benchmark, title, package, baseline_of, targets in (
+        ("teds", "TEDS", "table-recognition-metric", baseline_teds, (30, 5)),
+        ("grits", "GriTS", "grits-metric", baseline_grits, (10, 2)),
+    ):
+        work = f"{title}, {TABLES:,} tables of 60 cells"
+        name = f"{package}, timed on {SAMPLED_TABLES} tables"
+        baseline = time_call(name, lambda score=baseline_of: score(sample), runs=1)
+        baseline = baseline.scaled(TABLES / SAMPLED_TABLES)
+        # Both packages follow the strict protocol.
+        options = {"protocol": "strict", "backend": "native"}
+        python = time_python_eval("Python", benchmark, *inputs, **options)
+        check_agreement(python.answer, baseline.answer)
+        yield Row(work, python, baseline, at_least=targets[0])
+        octave = time_octave_eval("Octave", benchmark, *inputs, runs=1, **options)
+        check_agreement(octave.answer, python.answer)
+        yield Row(work, octave, baseline, at_least=targets[1])
+        yield bootstrap_row(work, benchmark, *inputs)
+        larger = time_python_eval("Python", benchmark, *tenfold, runs=1, **options)
+        check_agreement(larger.answer, baseline.answer)
+        yield growth_row(work, python, larger)
+
+
+def baseline_teds(sample):
+    return {f"{name}/teds": TEDS()(pred, gt) for name, pred, gt in sample}
+
+
+def baseline_grits(sample):
+    metrics = {}
+    for name, pred, gt in sample:
+        true, found = grits.html_to_grids(gt), grits.html_to_grids(pred)
+        metrics[f"{name}/grits_top"] = grits.grits_top(true["top"], found["top"])[0]
+        metrics[f"{name}/grits_con"] = grits.grits_con(true["con"], found["con"])[0]
+    return metrics
+
+
+def written(folder, pred, gt):
+    folder.mkdir()
+    for name, content in (("pred", pred), ("gt", gt)):
+        (folder / f"{name}.json").write_text(json.dumps(content))
+    return folder / "pred.json", folder / "gt.json"
+
+
+def synthetic_tables(count):
+    """Return tables as in papers, and predictions with wrong letters and lost spans or rows."""
+    rng, pred, gt = random.Random(0), {}, {}
+
+    def text(is_label):
+        if is_label:
+            return " ".join(rng.choices(WORDS, k=rng.randint(1, 4)))
+        return f"{rng.uniform(0, 99):.2f}" + rng.choice(["", f" ± {rng.random():.2f}"])
+
+    def mistyped(text):
+        return text if rng.random() < 0.8 else text.replace(rng.choice(text), "l")
+
+    def table(texts, has_span):
+        head = [node("td", node("b", text)) for text in texts[0]]
+        head[1:3] = [node("td", node("b", texts[0][1]), colspan=2)] if has_span else head[1:3]
+        body = [[node("td", text) for text in row] for row in texts[1:]]
+        if has_span:
+            body[0][0], body[1] = node("td", texts[1][0], rowspan=2), body[1][1:]
+        rows = [node("tr", *cells) for cells in (head, *body)]
+        return page(node("table", node("thead", rows[0]), node("tbody", *rows[1:])))
+
+    for k in range(count):
+        height, width = SHAPES[k % len(SHAPES)]
+        texts = [[text(r * c == 0) for c in range(width)] for r in range(height)]
+        found = [[*map(mistyped, row)] for row in texts[: height - (rng.random() < 0.2)]]
+        has_span = rng.random() < 0.5
+        gt[f"t{k:05}.png"] = table(texts, has_span)
+        pred[f"t{k:05}.png"] = table(found, has_span and rng.random() < 0.7)
+    return pred, gt
