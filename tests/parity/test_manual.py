@@ -39,6 +39,7 @@ def data(tmp_path_factory):
 def folder(page, data, tmp_path):
     if page.name not in FROM_NOTHING:
         shutil.copytree(data, tmp_path, dirs_exist_ok=True)
+        manual_data.adapt(tmp_path, page.name)
     return tmp_path
 
 
@@ -49,6 +50,8 @@ def assert_promises_kept(example, printed):
 
 
 def same_value(printed, promised):
+    if promised.endswith("..."):
+        return printed.startswith(promised.removesuffix("..."))
     try:
         return round(float(printed), len(promised.partition(".")[2]) or 9) == float(promised)
     except ValueError:

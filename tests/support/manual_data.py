@@ -8,7 +8,7 @@ import numpy as np
 from PIL import Image, ImageDraw
 
 import twinbench
-from support.paths import CHECKOUT
+from support.paths import CHECKOUT, FIXTURES
 from twinbench import _catalog
 from twinbench.nlvd import nlvd_dataset
 from twinbench.pose import write_submission
@@ -17,6 +17,7 @@ from twinbench.tables import write_ctdar
 SAMPLE = CHECKOUT / "shared" / "sample"
 POSE = np.array([[1, 0, 0, 0], [0, 1, 0, 0], [0, 0, 1, 0.5]])
 ROWS = [[5, 5, 40, 40, 0.5]]
+HTML = "<html><body><table><tr><td>Oats</td><td>{}</td></tr></table></body></html>"
 
 MATLAB_VARIABLES = """
 pose = [eye(3), [0; 0; 0.5]];
@@ -43,8 +44,17 @@ def python_variables():
 def fill(folder):
     """Write every benchmark's files into one folder."""
     shutil.copytree(CHECKOUT / "python" / "scripts", folder / "python" / "scripts")
-    for part in (_nlvd, _visual_genome, _stereobj, _icdar13, _ctdar, _tablebank, _html_tables):
+    for part in (_nlvd, _visual_genome, _stereobj, _bop, _icdar13, _ctdar, _tablebank):
         part(folder)
+    _html_tables(folder)
+
+
+def adapt(folder, page_name):
+    """Replace the files whose names mean something else on this page."""
+    if page_name == "explaining.md":
+        shutil.copy(folder / "val.json", folder / "gt.json")
+    if page_name == "teds-grits.md":
+        _html_tables(folder, "pred.json", "gt.json")
 
 
 def _write(path, content):
@@ -131,7 +141,15 @@ def _tablebank(folder):
     _write(folder / "lines.json", [{"image_id": 7, **lines}])
 
 
-def _html_tables(folder):
-    table = "<html><body><table><tr><td>Oats</td><td>{}</td></tr></table></body></html>"
-    _write(folder / "true_tables.json", {"t1.png": table.format(48)})
-    _write(folder / "pred_tables.json", {"t1.png": table.format(43)})
+def _bop(folder):
+    case = FIXTURES / "bop" / "plates"
+    shutil.copytree(case / "data", folder / "datasets" / "lmo")
+    shutil.copy(case / "toy_icbin-test.csv", folder / "mine_lmo-test.csv")
+
+
+def _html_tables(folder, pred="pred_tables.json", gt="true_tables.json"):
+    _write(folder / gt, {"t1.png": HTML.format(48)})
+    _write(folder / pred, {"t1.png": HTML.format(43)})
+    _write(folder / "results" / "t1.html", HTML.format(43))
+    record = {"filename": "t1.png", "split": "val", "html": HTML.format(48)}
+    _write(folder / "annotations.jsonl", record)
