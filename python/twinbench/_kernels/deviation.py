@@ -82,4 +82,4 @@ def _portable(
         squares = squared_gaps([axis[rows, witness][:, None] for axis in fixed], moved)
         bounds[rows] = np.maximum(bounds[rows], squares)
         rows = rows[bounds[rows].min(axis=1) < least[rows]]
-    return np.sqrt(least)
+    return np.asarray(np.sqrt(least))

@@ -100,7 +100,7 @@ def _box(model: Model, poses: Floats, cameras: Floats, size: Ints) -> tuple[Ints
     corners = np.array([*product(*zip(model.points.min(0), model.points.max(0), strict=True))])
     x, y, z = placed(poses[:, None], corners)
     projected = np.dstack([x / z, y / z]) * cameras[:, None, :2] + cameras[:, None, 2:]
-    is_bounded = ((z > 0).all(axis=1) & np.isfinite(projected).all(axis=(1, 2)))[:, None]
+    is_bounded = ((z > 0) & np.isfinite(projected).all(axis=2)).all(axis=1, keepdims=True)
     low = np.where(is_bounded, np.floor(projected.min(axis=1)), 0)
     high = np.where(is_bounded, np.ceil(projected.max(axis=1)), size)
     return np.clip(low, 0, size).astype(np.int64), np.clip(high, 0, size).astype(np.int64)

@@ -50,7 +50,7 @@ class Declared:
             raise InputError("limit:symmetries", message)
         if not len(self.continuous):
             return np.ascontiguousarray(discrete)
-        angles = np.arange(steps) * (2 * np.pi / steps)
+        angles = np.arange(steps, dtype=np.float64) * (2 * np.pi / steps)
         turns = np.vstack([_turns(row[:3], row[3:], angles) for row in self.continuous])
         return composed(turns[None], discrete[:, None]).reshape(-1, 3, 4)
 

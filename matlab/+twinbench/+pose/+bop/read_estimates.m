@@ -37,7 +37,6 @@ function values = read_file(path, notes)
     end
     has_decimal_id = ~isempty(regexp(text, '^(?:[^,\n]*,){0,2}[^,\n.e]*[.e]', 'start', ...
                                      'once', 'lineanchors'));
-    notes.add('csv-form', ~is_plain || has_decimal_id, 'file', twinbench.internal.file_name(path));
     text(text == ',') = ' ';
     if any(text == 'n')
         text = regexprep(text, {'[+-]?nan', 'inf(inity)?'}, {'NaN', 'Inf'});
@@ -45,6 +44,8 @@ function values = read_file(path, notes)
     values = reshape(sscanf(text, '%f'), 17, [])';
 
     usable = is_usable(values);
+    notes.add('csv-form', ~is_plain || (has_decimal_id && all(usable)), ...
+              'file', twinbench.internal.file_name(path));
     is_row(is_row) = usable;
     bad = find(~is_row & ~is_blank);
     advice = ['a row must be scene_id,im_id,obj_id,score,R,t,time, with whole numbers as ids, ', ...

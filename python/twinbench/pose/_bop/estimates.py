@@ -86,8 +86,9 @@ def _read_file(path: PathLike, notes: Notes) -> Floats:
     sound = b"\n".join(compress(lines, is_row))
     words = sound.replace(b",", b" ").split()
     rows = np.fromiter(map(float, words), np.float64, len(words)).reshape(-1, 17)
-    notes.add("csv-form", not is_plain or bool(_DECIMAL_ID.search(sound)), file=Path(path).name)
     is_usable = _is_usable(rows)
+    has_decimal_id = is_usable.all() and bool(_DECIMAL_ID.search(sound))
+    notes.add("csv-form", not is_plain or has_decimal_id, file=Path(path).name)
     is_row[is_row] = is_usable
     bad = np.flatnonzero(~is_row & ~is_blank) + 1
     advice = (

@@ -16,14 +16,14 @@ def match(pairs: Pairs, rank: Ints, errors: Floats, limits: Floats, instance_tar
     criterion. The loops run over ranks and places within a target, never over targets.
     """
     shape = errors.shape[1], len(limits)
-    matched = np.full((instance_target.size, *shape), -1, np.int32)
+    matched = np.full((instance_target.size, *shape), -1)
     slot = place_in_run(instance_target)[pairs.instance]
     rows = np.flatnonzero((rank >= 0) & (errors < limits.max(axis=0)).all(axis=2).any(axis=1))
     rows = rows[np.lexsort((slot[rows], rank[rows]))]
     for ranked in np.split(rows, np.flatnonzero(opens_run(rank[rows])))[1:]:
         targets, owner = np.unique(pairs.target[ranked], return_inverse=True)
         best = np.tile(limits, (targets.size, shape[0], 1, 1))
-        chosen = np.full((targets.size, *shape), -1, np.int32)
+        chosen = np.full((targets.size, *shape), -1)
         for part in np.split(np.arange(ranked.size), np.flatnonzero(opens_run(slot[ranked])))[1:]:
             pair, own = ranked[part], owner[part]
             error = errors[pair][:, :, None]

@@ -6,6 +6,7 @@ import json
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -51,7 +52,8 @@ def score(data: Data, options: Options, quirks: Quirks, notes: Notes) -> Matches
     valid = np.bincount(target, minlength=data.answered.size)
     instances = np.minimum(valid, options["n_top"]) if options["n_top"] > 0 else valid
 
-    parts, hits, distances = {}, {}, {}
+    parts: dict[str, Any] = {}
+    hits, distances = {}, {}
     for name in options["errors"]:
         errors, limits = judged(data, name, quirks)
         share = (match(pairs, rank, errors, limits, target) >= 0).mean(axis=1)
@@ -64,7 +66,7 @@ def score(data: Data, options: Options, quirks: Quirks, notes: Notes) -> Matches
             area = np.maximum(1 - distances[name] / AREA_MILLIMETRES, 0)
             parts[f"auc_{name}@10cm"] = np.bincount(target, area, valid.size)
     if hits.keys() >= set(AVERAGED):
-        parts = {"ar": sum(parts[f"ar_{name}"] for name in AVERAGED) / np.float64(3)} | parts
+        parts = {"ar": sum(parts[f"ar_{name}"] for name in AVERAGED) / 3} | parts
     _note_quirks(data, options["errors"], instances, notes)
     return Matches(data, rank, instances, parts, hits, distances)
 

@@ -1,0 +1,78 @@
+"""A synthetic data set of LM-O's size: 200 images, 1,445 targets and models of 1,000 vertices.
+
+The toolkit needs OpenGL, so its times are not taken in this run. They are CPU seconds that were
+recorded on an AMD EPYC, for real LM-O poses and results of these sizes.
+"""
+
+import numpy as np
+
+from naive import bop as naive
+from naive import bop_inputs as inputs
+from speed.measure import (
+    Row,
+    Timing,
+    bootstrap_row,
+    check_agreement,
+    growth_row,
+    time_octave_eval,
+    time_python_eval,
+)
+
+OBJECTS = (1, 5, 6, 8, 9, 10, 11, 12)
+IMAGES, TARGETS, ROWS = 200, 1445, 1645
+DRAWN_IMAGES, DRAWN_TARGETS = 3, 22
+TOOLKIT = Timing("BOP toolkit, recorded", 19.5, None)
+TOOLKIT_WITH_VSD = Timing("BOP toolkit, recorded", 71, None)
+TIMERS = [("Python", time_python_eval, 25, 70), ("Octave", time_octave_eval, 5, 15)]
+
+
+def generate(scale=1, drawn=0):
+    rng = np.random.default_rng(0)
+    turn = {"symmetries_discrete": [inputs.HALF_TURN.ravel().tolist()]}
+    objects = {k: inputs.pebble(rng, 1000, **(turn if k in (10, 11) else {})) for k in OBJECTS}
+    wall = rng.integers(1000, 1010, (480, 640), np.uint16)
+    images, targets, rows = {}, [], []
+    for k in range(scale * IMAGES):
+        key, poses = (2 + k // IMAGES, k), [inputs.random_pose(rng) for _ in OBJECTS]
+        instances = [(j, pose, 1) for j, pose in zip(OBJECTS, poses, strict=True)]
+        images[key] = inputs.image_of(instances, wall if k < drawn else None)
+        targets += [(*key, j, 1) for j in OBJECTS]
+    for k in rng.permutation(scale * ROWS) % len(targets):
+        scene, image, j, _ = targets[k]
+        true = images[scene, image]["instances"][OBJECTS.index(j)][1]
+        pose = inputs.disturbed(rng, true, rng.choice([2, 5, 10, 40]))
+        rows.append((scene, image, j, rng.random(), pose, 0.5))
+    kept = np.sort(rng.permutation(len(targets))[: scale * TARGETS])
+    return {
+        "objects": objects,
+        "images": images,
+        "targets": [targets[k] for k in kept],
+        "rows": rows,
+    }
+
+
+def rows(folder):
+    def saved(name, world):
+        return inputs.save(folder / name, world, "mine_lmo-test.csv")
+
+    world, errors = generate(drawn=IMAGES), "mssd,mspd"
+    files, tenfold = saved("usual", world), saved("tenfold", generate(10))
+    expected = naive.scores(world, errors.split(","))
+    few = generate(drawn=DRAWN_IMAGES)
+    few = saved("few", few | {"targets": few["targets"][:DRAWN_TARGETS]})
+    # The naive renderer would take minutes here; the tests hold the portable one to it.
+    drawn = time_python_eval("portable", "bop", *few, runs=1, backend="portable")
+
+    for name, timer, target, target_with_vsd in TIMERS:
+        subject = timer(name, "bop", *files, errors=errors, backend="native")
+        check_agreement(subject.answer, expected)
+        yield Row("BOP MSSD and MSPD, 1,445 targets", subject, TOOLKIT, at_least=target)
+        larger = timer(name, "bop", *tenfold, runs=1, errors=errors, backend="native")
+        yield growth_row("BOP MSSD and MSPD", subject, larger)
+        subject = timer(name, "bop", *few, backend="native")
+        check_agreement(subject.answer, drawn.answer)
+        yield Row("BOP with VSD, 22 targets", subject, TOOLKIT_WITH_VSD, at_least=target_with_vsd)
+        yield Row(
+            "BOP with VSD, 1,445 targets", timer(name, "bop", *files, runs=1, backend="native")
+        )
+    yield bootstrap_row("BOP MSSD and MSPD", "bop", *files, errors=errors)
