@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -64,17 +64,8 @@ def detect(
     entries: Entries, truth: Truth, results: Results, options: Options, quirks: Quirks, notes: Notes
 ) -> Detections:
     """Mark the true positives at each threshold, and find their places among all boxes."""
-    by_predictions, by_order = _merged_both_ways(entries, truth)
-    notes.add("merge-truth", np.unique(entries.copy_entry[by_predictions != by_order]).size)
-    alive = by_predictions if "merge-truth" in quirks else by_order
-
-    best = _best_pairs(entries, np.flatnonzero(alive[entries.pair_copy]))
-    correct = np.zeros((entries.box_entry.size, len(options["ap_thresholds"])), bool)
-    for column, threshold in enumerate(options["ap_thresholds"]):
-        claims = best[entries.pair_iou[best] > threshold]
-        correct[entries.pair_box[claims[is_first(entries.pair_copy[claims])]], column] = True
-
-    texts, phrase, order = _by_phrase(entries.text)
+    alive, _, correct = match(entries, truth, options["ap_thresholds"], quirks, notes)
+    texts, phrase, order = by_phrase(entries.text)
     phrase_start = np.flatnonzero(opens_run(phrase))
     new_index = np.empty(order.size, np.uint32)
     new_index[order] = np.arange(order.size, dtype=np.uint32)
@@ -109,7 +100,23 @@ def detect(
     )
 
 
-def _by_phrase(text: Ints) -> tuple[Ints, Ints, Ints]:
+def match(
+    entries: Entries, truth: Truth, thresholds: Sequence[float], quirks: Quirks, notes: Notes
+) -> tuple[Bools, Ints, Bools]:
+    """Return the live copies, each box's best pair, and (boxes, thresholds) true positives."""
+    by_predictions, by_order = _merged_both_ways(entries, truth)
+    notes.add("merge-truth", np.unique(entries.copy_entry[by_predictions != by_order]).size)
+    alive = by_predictions if "merge-truth" in quirks else by_order
+
+    best = _best_pairs(entries, np.flatnonzero(alive[entries.pair_copy]))
+    correct = np.zeros((entries.box_entry.size, len(thresholds)), bool)
+    for column, threshold in enumerate(thresholds):
+        claims = best[entries.pair_iou[best] > threshold]
+        correct[entries.pair_box[claims[is_first(entries.pair_copy[claims])]], column] = True
+    return alive, best, correct
+
+
+def by_phrase(text: Ints) -> tuple[Ints, Ints, Ints]:
     """Sort ids stably as text (10, 100, 2, 9).
 
     Return the distinct ids, each sorted row's place among those, and the order of the rows.

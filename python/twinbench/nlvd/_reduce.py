@@ -13,13 +13,14 @@ from twinbench._options import Options, value_text
 from twinbench._report import Table, Tables
 from twinbench.nlvd._detection import Detections
 from twinbench.nlvd._localization import Localizations
+from twinbench.nlvd._truth import Truth
 
-Items = tuple[Detections, Localizations | None]
+Items = tuple[Detections, Localizations | None, Truth]
 
 
 def reduce(items: Items, options: Options, quirks: Quirks) -> dict[str, float]:
     """Return gAP and mAP and, at level 0, the accuracies and the top box's IoU."""
-    detections, localizations = items
+    detections, localizations, _ = items
     names = [*map(value_text, options["ap_thresholds"])]
     global_ap, mean_ap = average_precisions(detections, quirks)
     metrics = {f"gAP@{name}": value for name, value in zip(names, global_ap, strict=True)}
@@ -34,9 +35,9 @@ def reduce(items: Items, options: Options, quirks: Quirks) -> dict[str, float]:
     return metrics
 
 
-def report(items: Items, options: Options, quirks: Quirks) -> Tables:
+def score_tables(items: Items, options: Options, quirks: Quirks) -> Tables:
     """Return the builders of the curves, the phrases' APs and the queries' top overlaps."""
-    detections, localizations = items
+    detections, localizations, _ = items
     thresholds = np.array(options["ap_thresholds"])
     tables = {
         "precision_recall": partial(_curve_table, detections, thresholds, quirks),
@@ -66,7 +67,7 @@ def average_precisions(detections: Detections, quirks: Quirks) -> tuple[Floats, 
         quirks,
     )
     phrase_count = positives.size if "map-denominator" in quirks else np.count_nonzero(positives)
-    return global_ap[0], _phrase_ap(detections, quirks).sum(axis=0) / phrase_count
+    return global_ap[0], phrase_ap(detections, quirks).sum(axis=0) / phrase_count
 
 
 def global_curve(detections: Detections, column: int) -> tuple[Floats, Floats]:
@@ -87,7 +88,13 @@ def _curve(correct_ranks: Ints, box_count: np.int64, positives: np.int64) -> tup
     return found / np.arange(1, found.size + 1), found / positives
 
 
-def _phrase_ap(detections: Detections, quirks: Quirks) -> Floats:
+def boxes_taken(places: Places, quirks: Quirks) -> Ints:
+    """Return how many of its group's boxes the curve has taken at the point that counts a hit."""
+    return places.rank + 1 if "tied-scores" in quirks else places.larger + places.equal
+
+
+def phrase_ap(detections: Detections, quirks: Quirks) -> Floats:
+    """Return AP as phrases by thresholds."""
     return _ap_by_group(
         detections.entry_phrase[detections.hit_entry].astype(np.int64),
         detections.in_phrase,
@@ -106,8 +113,7 @@ def _ap_by_group(
     Recall rises only at correct boxes, and precision peaks only there, so no other point of the
     curve needs to be built.
     """
-    # How many of its group's boxes the curve has taken at the point that counts a hit.
-    taken = places.rank + 1 if "tied-scores" in quirks else places.larger + places.equal
+    taken = boxes_taken(places, quirks)
     group_start = starts_of(box_count)[group]
     position = group_start + places.rank
     order = np.argsort(position)
@@ -147,7 +153,7 @@ def _phrase_table(detections: Detections, thresholds: Floats, quirks: Quirks) ->
         "threshold": np.repeat(thresholds, order.size),
         "text_id": np.tile(detections.phrase_text[order], thresholds.size),
         "positives": np.tile(detections.phrase_positives[order], thresholds.size),
-        "ap": _phrase_ap(detections, quirks)[order].T.ravel(),
+        "ap": phrase_ap(detections, quirks)[order].T.ravel(),
     }
 
 

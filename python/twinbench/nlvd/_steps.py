@@ -17,15 +17,27 @@ from twinbench._files import require_file
 from twinbench._groups import Ints, find_sorted, opens_run
 from twinbench._notes import Notes
 from twinbench._options import Options
-from twinbench.nlvd._detection import Detections, detect
+from twinbench.nlvd._detection import detect
 from twinbench.nlvd._entries import select_entries
-from twinbench.nlvd._localization import Localizations, localize
+from twinbench.nlvd._localization import localize
 from twinbench.nlvd._mixups import note_mixups
-from twinbench.nlvd._reduce import reduce, report
+from twinbench.nlvd._reduce import Items, reduce
+from twinbench.nlvd._resampling import resampler
 from twinbench.nlvd._results import Results, read_results
+from twinbench.nlvd._tables import report
 from twinbench.nlvd._truth import ID_LIMIT, Truth, read_truth
 
-__all__ = ["check", "coverage", "fingerprint", "read", "read_truth", "reduce", "report", "score"]
+__all__ = [
+    "check",
+    "coverage",
+    "fingerprint",
+    "read",
+    "read_truth",
+    "reduce",
+    "report",
+    "resampler",
+    "score",
+]
 
 
 @dataclass(frozen=True)
@@ -86,15 +98,14 @@ def fingerprint(data: Data) -> list[Any]:
     return [truth.images, truth.asked, np.repeat(truth.positive, truth.box_count), truth.boxes]
 
 
-def score(
-    data: Data, options: Options, quirks: Quirks, notes: Notes
-) -> tuple[Detections, Localizations | None]:
+def score(data: Data, options: Options, quirks: Quirks, notes: Notes) -> Items:
     """Match each box for detection and, at level 0, find each query's first hit."""
     entries = select_entries(data.truth, data.results, options["level"], quirks, notes)
     detections = detect(entries, data.truth, data.results, options, quirks, notes)
     if options["level"]:
-        return detections, None
-    return detections, localize(entries, data.truth, options["acc_thresholds"], quirks, notes)
+        return detections, None, data.truth
+    localizations = localize(entries, data.truth, options["acc_thresholds"], quirks, notes)
+    return detections, localizations, data.truth
 
 
 def _answered_images(results: Results) -> Ints:

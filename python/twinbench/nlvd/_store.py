@@ -128,6 +128,11 @@ class Store:
         start, stop = self._file.read("phrase_bounds", row, row + 2).tolist()
         return self._file.read_bytes("phrase_text", start, stop).decode(errors="surrogatepass")
 
+    def phrase_columns(self) -> tuple[Ints, Ints, bytes]:
+        """Return the sorted text ids, the bounds of their phrases, and those as UTF-8."""
+        read = self._file.read
+        return self._index("phrase_ids"), read("phrase_bounds"), read("phrase_text").tobytes()
+
     def tid2p(self) -> dict[str, str]:
         """Return all phrases by text id."""
         rows = np.argsort(self._file.read("phrase_places"))

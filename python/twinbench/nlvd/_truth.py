@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from itertools import chain
@@ -18,6 +19,7 @@ from twinbench._groups import Floats, Ints, find_sorted, opens_run, starts_of
 from twinbench._notes import Notes
 from twinbench._options import Options
 from twinbench.nlvd._annotations import SPLITS_FILE, load_queries, load_regions, load_splits
+from twinbench.nlvd._phrases import Phrases, from_columns, from_map
 from twinbench.nlvd._store import Store, open_store
 from twinbench.nlvd._toolbox import DOWNLOAD, HOW_TO_GET_DATA, MissingDataError
 
@@ -42,6 +44,8 @@ class Truth:
     boxes: Floats  # (n, 4) as y1, x1, y2, x2; 1-based and inclusive, as in result files
     # The images as the dataset lists them. The published protocol breaks ties by file order.
     order: list[int]
+    phrases: Phrases = dict
+    picture_folder: str = ""
 
 
 def read_truth(gt: Any, options: Options, notes: Notes) -> Truth:
@@ -75,8 +79,12 @@ def read_truth(gt: Any, options: Options, notes: Notes) -> Truth:
         raise InputError("nlvd:annotations", message) from None
     if not truth.positive.size:
         raise InputError("nlvd:noPositives", f"{source} has no region in the {subset} subset.")
+    if isinstance(gt, str | os.PathLike):
+        truth = replace(truth, picture_folder=_picture_folder(Path(gt)))
     if isinstance(content, Store):
-        return replace(truth, order=content.splits().get(subset, truth.order))
+        order = content.splits().get(subset, truth.order)
+        return replace(truth, order=order, phrases=from_columns(*content.phrase_columns()))
+    truth = replace(truth, phrases=from_map(content.get("tid2p")))
     if isinstance(gt, str | os.PathLike) and find_file(gt, SPLITS_FILE):
         return replace(truth, order=load_splits(Path(gt)).get(subset, truth.order))
     return truth
@@ -85,6 +93,12 @@ def read_truth(gt: Any, options: Options, notes: Notes) -> Truth:
 def are_ids(values: Floats) -> bool:
     """Say whether all values can be image, region or text ids."""
     return bool(np.all((values >= 0) & (values < ID_LIMIT) & (values == np.floor(values))))
+
+
+def _picture_folder(folder: Path) -> str:
+    """Return <root>/images/<dataset> for <root>/annotations/<dataset>, else ""."""
+    parts = re.fullmatch(r"(.*[/\\])annotations([/\\].+)", str(folder.absolute()))
+    return f"{parts[1]}images{parts[2]}" if parts else ""
 
 
 def _load_folder(folder: Path, subset: str, level: int, notes: Notes) -> Mapping[str, Any] | Store:

@@ -12,6 +12,7 @@ import numpy as np
 from speed import nlvd_data
 from speed.measure import (
     Row,
+    bootstrap_row,
     check_agreement,
     growth_row,
     matlab_literal,
@@ -55,6 +56,7 @@ def rows(folder):
     )
 
     yield writing_row(folder)
+    yield bootstrap_row("NLVD level 0", "nlvd", nlvd_data.write_results(full[1], 0), full[1])
 
 
 def write_inputs(folder, scale):

@@ -76,6 +76,13 @@ classdef Store < handle
             end
         end
 
+        function packed = phrase_columns(self)
+            %PHRASE_COLUMNS The sorted text ids, the bounds of their phrases, and those as UTF-8.
+            packed = struct('ids', self.kept('phrase_ids'), ...
+                            'bounds', self.file.whole('phrase_bounds'), ...
+                            'utf8', self.file.whole('phrase_text'));
+        end
+
         function content = map(self, name)
             %MAP The whole of im2rid, rid2r, tid2p, level1 or level2, with fields x<id>.
             if strcmp(name, 'rid2r')

@@ -15,11 +15,7 @@ function ap = ap_by_group(group, places, correct, box_count, positives, quirks)
     % AP as groups by thresholds, from each hit's place in its group. Recall rises only at correct
     % boxes, and precision peaks only there, so no other point needs to be built.
     hit_rank = places.larger + places.equal_before + 1;
-    % How many of its group's boxes the curve has taken at the point that counts a hit.
-    taken = places.larger + places.equal;
-    if ismember('tied-scores', quirks)
-        taken = hit_rank;
-    end
+    taken = twinbench.nlvd.internal.boxes_taken(places, quirks);
     before = cumsum(box_count) - box_count;
     before = before(group, 1);
     position = before + hit_rank;

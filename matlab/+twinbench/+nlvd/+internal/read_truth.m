@@ -15,6 +15,10 @@ function opened = read_truth(gt, options, notes)
         store = twinbench.nlvd.internal.open_store(gt, options.subset);
     end
     opened = twinbench.nlvd.internal.truth_columns(gt, store, options.subset, options.level, notes);
+    opened.picture_folder = '';
+    if ischar(gt) && ~isempty(gt)
+        opened.picture_folder = picture_folder(twinbench.nlvd.internal.absolute_path(gt));
+    end
     splits = struct();
     if ~isempty(store)
         splits = store.splits();
@@ -23,5 +27,15 @@ function opened = read_truth(gt, options, notes)
     end
     if isfield(splits, options.subset)
         opened.order = twinbench.internal.unique_stable(splits.(options.subset));
+    end
+end
+
+function folder = picture_folder(annotations)
+    % <root>/images/<dataset> for <root>/annotations/<dataset>, else ''.
+    name = 'annotations';
+    at = max(strfind(strrep(annotations, '\', '/'), ['/', name, '/']));
+    folder = '';
+    if ~isempty(at)
+        folder = [annotations(1:at), 'images', annotations(at + numel(name) + 1:end)];
     end
 end

@@ -5,6 +5,7 @@ function items = score(data, options, quirks, notes)
                                                      quirks, notes);
     items.detections = twinbench.nlvd.internal.detect(entries, data.truth, data.results, ...
                                                       options, quirks, notes);
+    items.truth = data.truth;
     items.localizations = [];
     if options.level == 0
         items.localizations = twinbench.nlvd.internal.localize(entries, data.truth, ...

@@ -3,7 +3,7 @@ function truth = truth_columns(gt, store, subset, level, notes)
     %   GT is an annotation folder, or a struct with the same content. TRUTH has the sorted images,
     %   the sorted asked and positive queries (see ID_LIMIT), and each positive query's box_start
     %   and box_count among the boxes: rows [y1, x1, y2, x2], 1-based and inclusive.
-    %   STORE is the folder's open store, or [].
+    %   STORE is the folder's open store, or []. The phrases stay as they came, for PHRASES_OF.
 
     source = 'The ground truth';
     content = gt;
@@ -30,6 +30,12 @@ function truth = truth_columns(gt, store, subset, level, notes)
     end
     if isempty(truth.positive)
         error('twinbench:nlvd:noPositives', '%s has no region in the %s subset.', source, subset);
+    end
+    truth.phrases = struct('tid2p', struct());
+    if ~isempty(store)
+        truth.phrases = store.phrase_columns();
+    elseif isfield(content, 'tid2p') && isstruct(content.tid2p) && isscalar(content.tid2p)
+        truth.phrases.tid2p = content.tid2p;
     end
 end
 
