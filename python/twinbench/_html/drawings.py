@@ -75,7 +75,8 @@ def _view(frame: Floats, shapes: list[Floats]) -> tuple[Floats, Floats]:
     if not (np.isfinite(frame) & (frame > 0)).all():
         frame = np.full(2, float(_SIDE))
     if shapes:
-        inside = np.vstack(shapes).clip(0, frame)
+        # A box may pass the edge, but a wild one must not shrink the others to nothing.
+        inside = np.vstack(shapes).clip(-frame, 2 * frame)
         size = np.ptp(inside, axis=0)
         if size.min() > frame.max() / _SIDE:
             return inside.min(axis=0), size
