@@ -23,7 +23,7 @@ CHROMIUM = [
     "--hide-scrollbars",
     "--window-size=1200,2000",
 ]
-HEIGHT = 1788
+HEIGHT = 1811
 
 
 def main() -> None:
