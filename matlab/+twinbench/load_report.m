@@ -46,6 +46,7 @@ end
 
 function build = builder(stored)
     content = structfun(@restored, stored, 'UniformOutput', false);
+    assert(isscalar(unique(structfun(@numel, content))), 'The columns are of unequal length.');
     build = @() content;
 end
 

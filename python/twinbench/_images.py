@@ -15,6 +15,9 @@ if TYPE_CHECKING:
 
 UNREADABLE = "twinbench:file:image"
 
+# Pillow would also open PostScript, by running it.
+_FORMATS = ("PNG", "JPEG", "TIFF", "BMP", "GIF", "WEBP", "PPM")
+
 
 def read_image(path: PathLike) -> Image:
     """Return an image in the mode that it is stored in, so that 16-bit values stay as they are.
@@ -45,7 +48,7 @@ def _opened(path: PathLike) -> Iterator[Image]:
     if not is_file(path):
         raise unreadable
     try:
-        with PIL.Image.open(path) as image:
+        with PIL.Image.open(path, formats=_FORMATS) as image:
             if image.width * image.height <= most:
                 yield image
                 return

@@ -64,6 +64,8 @@ def _report(content: dict[str, Any], stored: dict[str, Any]) -> Report:
         name: {column: _restored(values) for column, values in _fields(table).items()}
         for name, table in stored.items()
     }
+    if any(len({*map(len, table.values())}) != 1 for table in tables.values()):
+        raise ValueError("columns of unequal length")
     intervals = content.get("intervals")
     return Report(
         **{

@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from twinbench._errors import InputError
-from twinbench._files import is_file
 from twinbench._images import read_image
 
 if TYPE_CHECKING:
@@ -18,8 +17,6 @@ if TYPE_CHECKING:
 _MOST_BYTES = 95_000
 _LONGEST_SIDE = 1200
 _QUALITY = 60
-# JPEG, PNG, TIFF, BMP, GIF and WebP. Pillow would also open PostScript, by running it.
-_SIGNATURES = (b"\xff\xd8", b"\x89PNG", b"II", b"MM", b"BM", b"GIF8", b"RIFF")
 
 
 def small_copy(path: str) -> str:
@@ -27,12 +24,7 @@ def small_copy(path: str) -> str:
 
     A saved report can name any file, so none of a file's own bytes ever reach the page.
     """
-    if not is_file(path):
-        return ""
     try:
-        with open(path, "rb") as file:  # noqa: PTH123
-            if not file.read(4).startswith(_SIGNATURES):
-                return ""
         image = _on_white(read_image(path))
     except (InputError, OSError):
         return ""

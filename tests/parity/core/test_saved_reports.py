@@ -60,9 +60,13 @@ def test_a_report_of_format_1_still_opens(matlab, name):
 def test_other_files_are_refused(matlab, tmp_path):
     content = {k: v for k, v in loadmat(STORED / "format-1-python.mat").items() if k[0] != "_"}
     savemat(tmp_path / "newer.mat", content | {"twinbench_format": 2.0})
+    savemat(tmp_path / "ragged.mat", content | {"tables": {"units": {"a": [1, 2], "b": [1]}}})
     savemat(tmp_path / "other.mat", {"x": 1})
     (tmp_path / "cut.mat").write_bytes((STORED / "format-1-python.mat").read_bytes()[:-200])
-    for name, cause in (("newer", "version"), ("other", "content"), ("cut", "content")):
+    for name, cause in {
+        "newer": "version",
+        **dict.fromkeys(["ragged", "other", "cut"], "content"),
+    }.items():
         with pytest.raises(twinbench.InputError) as in_python:
             twinbench.load_report(tmp_path / f"{name}.mat")
         with pytest.raises(MatlabError) as in_matlab:
