@@ -50,7 +50,8 @@ def sweep(
         **options: As for `evaluate`, less ``protocol``.
     """
     entry = _catalog.entry(benchmark)
-    names = [*map(os.fspath, [preds] if isinstance(preds, str | os.PathLike) else preds)]
+    given: Iterable[PathLike] = [preds] if isinstance(preds, str | os.PathLike) else preds
+    names = [os.fspath(path) for path in given]
     if not names or options.get("protocol"):
         message = "Give a sweep one or more paths, and no protocol: it scores under both."
         raise InputError("sweep:usage", message)

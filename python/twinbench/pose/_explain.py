@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from twinbench._groups import Bools, Floats, Ints
+from twinbench._groups import Floats, Ints
 from twinbench._report import Table
 from twinbench.pose._measures import add, adds
 
@@ -49,7 +49,7 @@ def causes(
     cause = CAUSES.index("rotation") + np.round(parts / limit, 9).argmax(axis=1)
     large = np.flatnonzero((offsets["rotation"] > _FLIP_DEGREES) & (not symmetric))
     cause[large[adds(points, pred[large], gt[large], **kernel) < limit]] = CAUSES.index("flip")
-    is_missing: Bools = ~np.isfinite(pred).all(axis=(1, 2))
+    is_missing = ~np.isfinite(pred).all(axis=(1, 2))
     return np.where(is_missing, CAUSES.index("missing"), cause)
 
 

@@ -43,11 +43,8 @@ def resampler(
     def score(weights: Floats) -> Floats:
         frames, *parts = weights @ grids
         class_sums = [(part / np.maximum(frames, 1)).sum(axis=1) for part in parts]
-        return (
-            np.column_stack(class_sums)
-            * 100
-            / np.count_nonzero(frames, axis=1)[:, None].astype(float)
-        )
+        means: Floats = np.column_stack(class_sums) / np.count_nonzero(frames, axis=1)[:, None]
+        return 100 * means
 
     return score
 
