@@ -90,11 +90,9 @@ def _ratios(a: list[tuple[int, ...]], b: list[tuple[int, ...]], measure: str) ->
     from rapidfuzz.process import cdist
 
     a_size, b_size = np.array([*map(len, a)], float)[:, None], np.array([*map(len, b)], float)
-    ratios: Floats
     if measure == "levenshtein":
         longer = np.maximum(np.maximum(a_size, b_size), 1)
-        ratios = cdist(a, b, scorer=Levenshtein.distance) / longer
-        return ratios
+        return np.asarray(cdist(a, b, scorer=Levenshtein.distance) / longer)
     common = cdist(a, b, scorer=LCSseq.similarity)
     if measure != "subsequence":
         for j, second in enumerate(b):
@@ -103,8 +101,7 @@ def _ratios(a: list[tuple[int, ...]], b: list[tuple[int, ...]], measure: str) ->
             for i in np.flatnonzero(common[:, j] > (len(second) < POPULAR_FROM)):
                 matcher.set_seq1(a[i])
                 common[i, j] = sum(block.size for block in matcher.get_matching_blocks())
-    ratios = np.where(a_size + b_size > 0, 2 * common / np.maximum(a_size + b_size, 1), 1)
-    return ratios
+    return np.where(a_size + b_size > 0, 2 * common / np.maximum(a_size + b_size, 1), 1)
 
 
 def _tree_distance(a_size: Ints, b_size: Ints, changes: Floats) -> float:

@@ -63,7 +63,13 @@ public:
     // The longest common substring, and then the same on either side of it.
     int blocks(const Sequence& a) {
         if (n_ <= word_bits) {
-            if (const int most = subsequence(a); most <= 1) return most;
+            const int most = subsequence(a);
+            if (most <= 1) return most;
+            if (a.size() <= word_bits) {
+                Word equal[word_bits];
+                for (std::size_t i = 0; i < a.size(); ++i) equal[i] = mask_[a[i]];
+                return short_blocks(equal, int(a.size()), ~Word{0});
+            }
         }
         int total = 0;
         waiting_.assign(1, {0, int(a.size()), 0, n_, n_});
@@ -98,6 +104,25 @@ private:
         Index step = -1;
         int size = 0;
     };
+
+    // Bit j of equal[i] says that a[i] is b[j]. Only the bits of `range` count.
+    static int short_blocks(const Word* equal, int count, Word range) {
+        int total = 0;
+        while (count > 0 && range != 0) {
+            int size = 0, end = 0;
+            Word last = 0;
+            for (int i = 0; i < count; ++i) {
+                // A match that ends here can beat the best one only by one token.
+                Word ends = equal[i] & range;
+                for (int k = 1; k <= size && ends; ++k) ends &= (equal[i - k] & range) << k;
+                if (ends) ++size, end = i + 1, last = ends & (0 - ends);
+            }
+            if (size == 0) break;
+            total += size + short_blocks(equal, end - size, range & ((last >> (size - 1)) - 1));
+            equal += end, count -= end, range &= ~(last | (last - 1));
+        }
+        return total;
+    }
 
     Match longest(const Sequence& a, const Range& r) {
         Match best{r.a, r.b, 0};

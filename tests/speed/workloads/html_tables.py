@@ -19,8 +19,8 @@ from speed.measure import (
 
 TABLES = 1000
 SAMPLED_TABLES = 100
-# Ten tables have 600 cells, so that every ten stand for all.
-SHAPES = [(10, 6), (12, 5), (5, 4), (20, 5), (8, 7), (16, 4), (6, 5), (15, 6), (9, 8), (16, 3)]
+# Ten tables have 600 cells, so that every ten stand for all. Sizes vary as in PubTabNet.
+SHAPES = [(4, 3), (4, 4), (5, 4), (6, 5), (10, 4), (13, 4), (15, 4), (12, 8), (18, 7), (37, 4)]
 WORDS = ["mean", "age", "group", "total", "control", "patients", "score", "(years)", "rate", "of"]
 
 
@@ -72,7 +72,12 @@ def written(folder, pred, gt):
 
 
 def synthetic_tables(count):
-    """Return tables as in papers, and predictions with wrong letters and lost spans or rows."""
+    """Return tables as in papers, and predictions with wrong letters.
+
+    About one prediction in seven loses a row, one a column and one its spans, much as in
+    PubTabNet's sample. The rates matter, since grits-metric skips its alignment for a nearly right
+    table and is then several times quicker.
+    """
     rng, pred, gt = random.Random(0), {}, {}
 
     def text(is_label):
@@ -95,7 +100,9 @@ def synthetic_tables(count):
     for k in range(count):
         height, width = SHAPES[k % len(SHAPES)]
         texts = [[text(r * c == 0) for c in range(width)] for r in range(height)]
-        found = [[*map(mistyped, row)] for row in texts[: height - (rng.random() < 0.2)]]
+        found = [[*map(mistyped, row)] for row in texts[: height - (rng.random() < 0.15)]]
+        if width > 3 and rng.random() < 0.15:
+            found = [row[:-1] for row in found]
         has_span = rng.random() < 0.5
         gt[f"t{k:05}.png"] = table(texts, has_span)
         pred[f"t{k:05}.png"] = table(found, has_span and rng.random() < 0.7)

@@ -82,7 +82,7 @@ def score(data: Pairs, options: Options, quirks: Quirks, notes: Notes) -> Scores
     top = "enclosing" if "enclosing-box-iou" in quirks else "union"
     con = blocks if "blocks-not-lcs" in quirks else "subsequence"
     slots, is_scored = cells.shape.prod(axis=1).reshape(-1, 2).T, (roots >= 0).all(axis=1)
-    values = {}
+    values: dict[str, Floats] = {}
     for name, measure in (("top", top), ("con", con)):
         recall, precision = np.where(slots > 0, sums[measure] / np.maximum(slots, 1), 1) * is_scored
         grits = 2 * precision * recall / np.where(precision + recall > 0, precision + recall, 1)

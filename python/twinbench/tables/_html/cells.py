@@ -36,7 +36,7 @@ def lay_out(markup: Markup, roots: Ints) -> Cells:
     table, element, is_cell = table[kept], element[kept], is_cell[kept]
     # A cell before any tr starts a row, as a tr does.
     opens_table = opens_run(table)
-    line = np.cumsum(opens_table | ~is_cell)
+    line = np.cumsum(opens_table | ~is_cell, dtype=np.int64)
     row = (line - np.maximum.accumulate(line * opens_table))[is_cell]
     table, element, line = table[is_cell], element[is_cell], line[is_cell]
 
@@ -80,7 +80,7 @@ def _texts(markup: Markup, element: Ints) -> tuple[NDArray[np.int32], Ints, Ints
     """Turn each run of tags into one blank; a cell's text lies between those of its own tags."""
     is_tag = markup.tokens >= FIRST_TAG
     kept = ~is_tag | opens_run(is_tag)
-    after = np.cumsum(kept)
+    after = np.cumsum(kept, dtype=np.int64)
     start, end = after[markup.open[element]], after[markup.close[element]] - 1
     text = markup.tokens[kept]
     text[is_tag[kept]] = ord(" ")

@@ -2,36 +2,22 @@
 
 from __future__ import annotations
 
-import math
-import re
 import sys
-from array import array
+from collections import Counter
 from dataclasses import dataclass
-from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
 
-from twinbench._groups import Bools, Floats, Ints
-from twinbench._progress import progress
+from twinbench._groups import Bools, Floats, Ints, opens_run
+from twinbench.tables._html.scan import Tags, scan
 
 FIRST_TAG = sys.maxunicode + 1
 
-_MARKUP = re.compile(
-    r"""(</?[A-Za-z](?:[^>=]++|=\s*+(?:"[^"]*+"|'[^']*+')?+)*+>?"""
-    r"|<!--.*?(?:-->|\Z)|<![^>]*+>?|&#?\w++;)",
-    re.ASCII | re.DOTALL,
-)
-_TAG = re.compile(r"<(/?)([\w:.-]+)(.*?)(/>|>|)\Z", re.ASCII | re.DOTALL)
-_ATTRIBUTE = re.compile(r"""([^\s=/]+)(?:\s*=\s*(?:"([^"]*)"|'([^']*)'|(\S*)))?""", re.ASCII)
-_ENTITIES = {"amp": "&", "lt": "<", "gt": ">", "quot": '"', "apos": "'", "nbsp": "\xa0"}
-_EMPTY = ("br", "hr", "img", "col", "meta")
-_CELLS = ("td", "th")
-_ROW_GROUPS = (*_CELLS, "tr", "thead", "tbody", "tfoot")
-_CLOSES = {"td": _CELLS, "th": _CELLS, "tr": (*_CELLS, "tr"), "body": ("head",)}
-_CLOSES |= {"tbody": _ROW_GROUPS, "tfoot": _ROW_GROUPS}
-_LARGEST_SPAN = 1e9
-_TEXT, _ENTITY, _END, _START, _WHOLE = range(5)
+# _CLOSES[a, b] says whether a start tag a ends an innermost element b. The last is any other.
+_GROUPS = ("td", "th", "tr", "thead", "tbody", "tfoot", "head", "body")
+_CLOSES = np.zeros((9, 9), bool)
+_CLOSES[:2, :2] = _CLOSES[2, :3] = _CLOSES[4:6, :6] = _CLOSES[7, 6] = True
 
 
 @dataclass(frozen=True)
@@ -42,7 +28,7 @@ class Markup:
     """
 
     tokens: NDArray[np.int32]
-    names: list[str]
+    names: list[str]  # sorted
     document: Ints
     name: Ints
     open: Ints  # the places of its two tags among the tokens
@@ -75,85 +61,63 @@ class Markup:
 
 def parse(texts: list[str]) -> Markup:
     """Read each text as a document of its own."""
-    meaning = cache(_meaning)
-    names: dict[str, int] = {}
-    streams, opens, closes, name_ids = [], array("q"), array("q"), array("q")
-    spans, counts, has_other_entity = array("d"), [], np.zeros(len(texts), bool)
-    place = 0
-    with progress("Reading HTML", len(texts)) as advance:
-        for document, text in enumerate(texts):
-            parts = _MARKUP.split(text)
-            stream, first = [parts[0]], len(opens)
-            place += len(parts[0])
-            stack: list[tuple[str, int]] = []
-            open_count: dict[str, int] = {}
-            for markup, after in zip(parts[1::2], parts[2::2], strict=True):
-                kind, word, closed, span = meaning(markup)
-                if kind <= _ENTITY:
-                    after = word + after
-                    has_other_entity[document] |= kind == _ENTITY
-                elif kind == _END:
-                    inner = "" if open_count.get(word) else word
-                    while inner != word:
-                        inner, element = stack.pop()
-                        open_count[inner] -= 1
-                        closes[element] = place
-                        stream.append(" ")
-                        place += 1
-                else:
-                    while stack and stack[-1][0] in closed:
-                        inner, element = stack.pop()
-                        open_count[inner] -= 1
-                        closes[element] = place
-                        stream.append(" ")
-                        place += 1
-                    if kind == _START:
-                        stack.append((word, len(opens)))
-                        open_count[word] = open_count.get(word, 0) + 1
-                    opens.append(place)
-                    closes.append(place + 1)
-                    name_ids.append(names.setdefault(word, len(names)))
-                    spans.extend(span)
-                    # A blank holds the place of each tag.
-                    after = (" " if kind == _START else "  ") + after
-                stream.append(after)
-                place += len(after)
-            for _, element in reversed(stack):
-                closes[element] = place
-                place += 1
-            streams.append("".join(stream) + " " * len(stack))
-            counts.append(len(opens) - first)
-            advance()
-    tokens = np.frombuffer("".join(streams).encode("utf-32-le", "surrogatepass"), "<i4").copy()
-    tokens[(tokens >= 0xD800) & (tokens < 0xE000)] = 0xFFFD  # half a surrogate pair
-    name, start, end = (np.array(column, np.int64) for column in (name_ids, opens, closes))
-    tokens[start], tokens[end] = FIRST_TAG + 2 * name, FIRST_TAG + 2 * name + 1
-    owner, sizes = np.repeat(np.arange(len(texts)), counts), np.reshape(spans, (-1, 2))
-    return Markup(tokens, list(names), owner, name, start, end, sizes, has_other_entity)
+    found = scan(texts)
+    tags, start = found.tags, np.flatnonzero(~found.tags.is_end)
+    document, name = tags.document[start], tags.name[start]
+    closer = _closers(tags, found.names)[start]
+    # Each tag has four turns, in which the document before it ends, elements end at the tag, its
+    # own element starts, and that element ends if it has no content.
+    is_whole, is_left_open = closer == start, closer < 0
+    after_last = np.searchsorted(tags.document, np.arange(len(texts)), "right")[document]
+    turn = np.where(is_left_open, 4 * after_last, 4 * closer + 1 + 2 * is_whole)
+    characters_before = np.where(is_left_open, found.document_end[document], tags.place[closer])
+    # Elements that end in one turn close from the inside out.
+    order = np.argsort(np.append(turn[::-1], 4 * start + 2), kind="stable")
+    place = np.empty_like(order)
+    place[order] = np.arange(order.size)
+    opens, closes = place[start.size :] + tags.place[start], place[: start.size][::-1]
+    closes = closes + characters_before
+
+    tokens = np.zeros(found.characters.size + order.size, np.int32)
+    tokens[opens], tokens[closes] = FIRST_TAG + 2 * name, FIRST_TAG + 2 * name + 1
+    tokens[tokens == 0] = found.characters
+    spans = tags.spans.take(start, axis=0)
+    return Markup(tokens, found.names, document, name, opens, closes, spans, found.has_other_entity)
 
 
-def _meaning(markup: str) -> tuple[int, str, tuple[str, ...], tuple[float, ...]]:
-    """Return the kind, the tag's name or the text, what a start tag closes, and its spans."""
-    if markup[0] == "&":
-        character = _character(markup[1:-1])
-        return _TEXT if character else _ENTITY, character or markup, (), ()
-    if not (tag := _TAG.match(markup)):
-        return _TEXT, "", (), ()
-    name = tag[2].lower()
-    kind = _END if tag[1] else _WHOLE if tag[4] == "/>" or name in _EMPTY else _START
-    given = {key.lower(): "".join(value) for key, *value in _ATTRIBUTE.findall(tag[3])[::-1]}
-    spans = tuple(_span(given.get(key, "1")) for key in ("rowspan", "colspan"))
-    return kind, name, _CLOSES.get(name, ()), spans
+def _closers(tags: Tags, names: list[str]) -> Ints:
+    """Return the tag that ends each tag's element, or -1 if the end of the text does."""
+    group = np.array([_GROUPS.index(n) if n in _GROUPS else -1 for n in names], int)[tags.name]
+    index = np.arange(group.size)
+    closer = np.where(tags.is_whole, index, -1)
 
+    # In a document whose tags nest as written, counting finds each tag's innermost open element.
+    is_start, opens = ~tags.is_end & ~tags.is_whole, opens_run(tags.document)
+    step = is_start.astype(np.int64) - tags.is_end
+    before = np.cumsum(step) - step
+    depth = before - before[np.maximum.accumulate(index * opens)]
+    key = depth * index.size + index
+    starts = np.sort(key[is_start]) + index.size
+    inner = np.append(0, starts % max(index.size, 1))[np.searchsorted(starts, key)]
+    is_stray = tags.is_end & ((depth <= 0) | (tags.name[inner] != tags.name))
+    is_implied = ~tags.is_end & (depth > 0) & _CLOSES[group, group[inner]]
+    sloppy = np.unique(tags.document[is_stray | is_implied])
+    matched = tags.is_end & ~np.isin(tags.document, sloppy)
+    closer[inner[matched]] = index[matched]
 
-def _character(entity: str) -> str:
-    if number := re.fullmatch(r"#(?:([0-9]{1,8})|[xX]([0-9a-fA-F]{1,8}))", entity):
-        code = int(number[1]) if number[1] else int(number[2], 16)
-        return chr(code) if 0 < code < FIRST_TAG else ""
-    return _ENTITIES.get(entity, "")
-
-
-def _span(value: str) -> float:
-    if not re.fullmatch(r"\s*[+-]?\d+\s*", value, re.ASCII):
-        return math.nan
-    return max(-_LARGEST_SPAN, min(float(value), _LARGEST_SPAN))
+    closes = _CLOSES.tolist()
+    for first, end in np.searchsorted(tags.document, sloppy[:, None] + [0, 1]).tolist():
+        stack: list[tuple[int, int, int]] = []
+        open_count: Counter[int] = Counter()
+        columns = (c[first:end].tolist() for c in (index, tags.name, group, step))
+        for k, name, kind, change in zip(*columns, strict=True):
+            is_waiting = change < 0 and open_count[name] > 0
+            while is_waiting or (change >= 0 and stack and closes[kind][stack[-1][2]]):
+                element, inner_name, _ = stack.pop()
+                closer[element] = k
+                open_count[inner_name] -= 1
+                is_waiting = is_waiting and inner_name != name
+            if change > 0:
+                stack.append((k, name, kind))
+                open_count[name] += 1
+    return closer

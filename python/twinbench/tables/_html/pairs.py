@@ -54,7 +54,7 @@ class Pairs:
     def note(self, notes: Notes, code: str, marked: Bools) -> None:
         """Note the marked pairs, or those with a marked side. A check judges the prediction."""
         if marked.ndim == 2:
-            marked = marked[:, 1] if notes.collects_faults else marked.any(axis=1)
+            marked = marked[:, 1] if notes.collects_faults else marked[:, 0] | marked[:, 1]
         if marked.any():
             first = self.names[marked.argmax()]
             notes.add(code, marked.sum(), name=first, total=len(self.names))
@@ -146,10 +146,8 @@ def fingerprint(data: Pairs) -> list[Any]:
     roots = markup.first(markup.named("table"))[data.as_markdown[:, 0]]
     sizes, found = markup.sizes(roots), roots[roots >= 0]
     elements = expand(roots, sizes)[1]
-    used = np.unique(markup.name[elements])
-    names = sorted(markup.names[k] for k in used)
-    places = {name: place for place, name in enumerate(names)}
-    rank = np.array([places.get(name, 0) for name in markup.names])[markup.name[elements]]
+    used, rank = np.unique(markup.name[elements], return_inverse=True)
+    names = [markup.names[k] for k in used]
     tokens = markup.tokens.copy()
     tokens[markup.open[elements]], tokens[markup.close[elements]] = -1, -2
     inside = expand(markup.open[found], markup.close[found] - markup.open[found])[1]
