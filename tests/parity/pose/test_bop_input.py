@@ -43,6 +43,7 @@ def codes(notes):
         ("\n1,2,2,", "\n1,2.0,2,", {"csv-form": 1}),
         ("0.75\n", "0.75\n\n \n", {"blank-line": 2}),
         ("0.75\n", "7.5E-1", {}),
+        ("0.75\n", "0.75,\n,,,,,,\n", {"blank-line": 1, "csv-form": 1}),
     ],
 )
 def test_other_forms_of_a_result(matlab, plates, old, new, problems):
@@ -63,6 +64,14 @@ def test_every_malformed_row_is_listed(matlab, plates):
     findings = assert_same_findings(matlab, "bop", *plates)
     assert codes(findings.problems) == {"twinbench:bop:line": len(faults)}
     assert findings.coverage == {"unit": "image", "answered": 1, "total": 2}
+
+
+@pytest.mark.parametrize("text", ["", "scene_id,im_id,obj_id,score,R,t,time"])
+def test_a_result_without_rows_scores_nothing(matlab, plates, text):
+    plates[0].write_text(text)
+    report = assert_same_outcome(matlab, "bop", *plates)
+    assert (report.metrics["ar"], report.metrics["time_per_image"]) == (0, -1)
+    assert codes(assert_same_findings(matlab, "bop", plates[0]).problems) == {"no-estimates": 1}
 
 
 def test_columns_in_another_order_are_refused(matlab, plates):

@@ -58,8 +58,8 @@ def rows(folder):
     world, errors = generate(drawn=IMAGES), "mssd,mspd"
     files, tenfold = saved("usual", world), saved("tenfold", generate(10))
     expected = naive.scores(world, errors.split(","))
-    few = generate(drawn=DRAWN_IMAGES)
-    few = saved("few", few | {"targets": few["targets"][:DRAWN_TARGETS]})
+    first = [(2, k, j, 1) for k in range(DRAWN_IMAGES) for j in OBJECTS][:DRAWN_TARGETS]
+    few = saved("few", generate(drawn=DRAWN_IMAGES) | {"targets": first})
     # The naive renderer would take minutes here; the tests hold the portable one to it.
     drawn = time_python_eval("portable", "bop", *few, runs=1, backend="portable")
 

@@ -48,9 +48,9 @@ function values = read_file(path, notes)
               'file', twinbench.internal.file_name(path));
     is_row(is_row) = usable;
     bad = find(~is_row & ~is_blank);
-    advice = ['a row must be scene_id,im_id,obj_id,score,R,t,time, with whole numbers as ids, ', ...
-              'a score that is not NaN, and nine numbers in R and three in t, separated by ', ...
-              'blanks. Decimal marks must be points.'];
+    advice = ['a row must be scene_id,im_id,obj_id,score,R,t,time in that order and no more, ', ...
+              'with whole numbers as ids, a score that is not NaN, and nine numbers in R and ', ...
+              'three in t, separated by blanks. Decimal marks must be points.'];
     notes.refuse_each(numel(bad), 'twinbench:bop:line', ...
                       @(k) sprintf('%s, line %d: %s', path, bad(k), advice));
     values = values(usable, :);
@@ -66,7 +66,9 @@ function [text, is_plain, has_header] = plain_rows(path, notes)
         separators = [char(9), ';'];
         text(text == separators(1 + any(text == ';'))) = ',';
     end
-    is_plain = isequal(text, saved);
+    % A spreadsheet pads rows with empty cells.
+    text = regexprep(text, ',(?<!,,),*$', '', 'lineanchors');
+    is_plain = strcmp(text, saved) || isempty(saved);
     text(text == char(9)) = ' ';
     if ~isempty(text) && text(end) ~= newline
         text(end + 1) = newline;

@@ -97,9 +97,13 @@ end
 function content = drawing(name, data, blame)
     % The worst instance of each of the worst targets.
     most_drawn = 12;
+    % An estimate this many diameters off is of something else, and its drawing shows two dots.
+    far = 2;
     wrong = twinbench.internal.where(blame.pair > 0);
     shares = twinbench.pose.bop.judged(data, 'mssd', {});
-    wrong = wrong(twinbench.analysis.largest_first(shares(blame.pair(wrong, 1), 1)), 1);
+    interest = shares(blame.pair(wrong, 1), 1);
+    interest(interest >= far) = -interest(interest >= far);
+    wrong = wrong(twinbench.analysis.largest_first(interest), 1);
     wrong = wrong(twinbench.internal.is_first(data.truth.scenes.target(wrong, 1)), 1);
     wrong = wrong(1:min(most_drawn, end), 1);
     pairs = twinbench.internal.take(data.pairs, blame.pair(wrong, 1));

@@ -29,6 +29,7 @@ _HEADER = re.compile(
     rb"\A(\s*)scene_id *, *im_id *, *obj_id *, *score *, *r *, *t *, *time *$", re.M
 )
 _DECIMAL_ID = re.compile(rb"^(?:[^,\n]*,){0,2}[^,\n.e]*[.e]", re.M)
+_EMPTY_CELLS = re.compile(rb",(?<!,,),*$", re.M)  # as a spreadsheet pads rows
 _LAYOUT = "scene_id,im_id,obj_id,score,R,t,time"
 
 
@@ -75,6 +76,7 @@ def _read_file(path: PathLike, notes: Notes) -> Floats:
     text = saved.replace(b'"', b"")
     if b"," not in text:
         text = text.replace(b";" if b";" in text else b"\t", b",")
+    text = _EMPTY_CELLS.sub(b"", text)
     is_plain = text == saved
     body = _HEADER.sub(rb"\1", text.replace(b"\t", b" "))
     lines = body.removesuffix(b"\n").split(b"\n")
@@ -92,8 +94,9 @@ def _read_file(path: PathLike, notes: Notes) -> Floats:
     is_row[is_row] = is_usable
     bad = np.flatnonzero(~is_row & ~is_blank) + 1
     advice = (
-        f"a row must be {_LAYOUT}, with whole numbers as ids, a score that is not NaN, and nine"
-        " numbers in R and three in t, separated by blanks. Decimal marks must be points."
+        f"a row must be {_LAYOUT} in that order and no more, with whole numbers as ids, a score"
+        " that is not NaN, and nine numbers in R and three in t, separated by blanks. Decimal"
+        " marks must be points."
     )
     notes.refuse_each(
         bad.size, lambda k: InputError("bop:line", f"{path}, line {bad[k]}: {advice}")

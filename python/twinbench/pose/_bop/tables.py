@@ -23,6 +23,8 @@ _SHARE_OF_DIAMETER = 0.1
 _CURVE_STEPS = 100
 _VISIBILITY_BOUNDS = (0.25, 0.5, 0.75)
 _VISIBILITY_NAMES = ("under 25%", "25% to 50%", "50% to 75%", "75% or more")
+# An estimate this many diameters off is of something else, and its drawing shows two dots.
+_FAR = 2
 _FITS_AT_ONCE = 1 << 20
 
 
@@ -176,7 +178,7 @@ class _Builder:
         data, blamed = self.found.data, self._blame[1]
         rows = np.flatnonzero(blamed >= 0)
         shares = judged(data, "mssd", frozenset())[0][blamed[rows], 0, 0]
-        order = np.array(largest_first(shares), np.int64)
+        order = np.array(largest_first(np.where(shares < _FAR, shares, -shares)), np.int64)
         target = data.truth.scenes.target[rows[order]]
         first = np.sort(np.unique(target, return_index=True)[1])[: _explain.MOST_DRAWN]
         return (
