@@ -49,6 +49,6 @@ def simulate(images, level, runs=200, resamples=200):
 
 
 if __name__ == "__main__":
-    for images, level in ((100, 0), (1000, 0), (100, 2)):
+    for images, level in ((100, 0), (100, 2)):
         for key, (share, offset) in simulate(images, level).items():
             print(f"{images} images, level {level}, {key}: covers {share:.0%}, off {offset:+.4f}")
