@@ -4,34 +4,68 @@ function [values, how, warnings] = resampled(reports, keys, resamples, seed)
     %   they were drawn, and WARNINGS is a struct column of notes.
 
     fewest_units = 20;
-    draws_at_once = 2^18;
     entry = twinbench.internal.catalog(reports{1}.benchmark);
     cited = [fieldnames(reports{1}.options), struct2cell(reports{1}.options)]';
     options = twinbench.internal.resolve_options(entry.options, cited(:)');
     quirks = twinbench.internal.quirks_of(entry, reports{1}.protocol);
-    resampler = @(report) feval([entry.matlab, '.resampler'], report, keys, options, quirks);
-    scorers = cellfun(resampler, reports, 'UniformOutput', false);
-
     listed = reports{1}.table('units');
     units = numel(listed.unit);
     if isfield(listed, 'kind')
         entry.unit = listed.kind{1};
     end
-    state = twinbench.analysis.first_state(units, seed);
-    block = max(floor(draws_at_once / units), 1);
+    is_subsampled = false(size(keys));
+    if isfield(entry.explain, 'subsampled')
+        is_subsampled = startsWith(keys, entry.explain.subsampled);
+    end
     values = zeros(numel(keys), resamples, numel(reports));
-    for first = 1:block:resamples
-        drawn = first:min(first + block - 1, resamples);
-        [weights, state] = twinbench.analysis.unit_weights(state, numel(drawn));
-        for k = 1:numel(scorers)
-            score = scorers{k};
-            values(:, drawn, k) = score(weights);
+    for subsampled = reshape(unique(is_subsampled), 1, [])
+        names = keys(is_subsampled == subsampled);
+        resampler = @(report) feval([entry.matlab, '.resampler'], report, names, options, quirks);
+        found = drawn_scores(cellfun(resampler, reports, 'UniformOutput', false), ...
+                             twinbench.analysis.first_state(units, seed), resamples, subsampled);
+        if subsampled
+            scores = cellfun(@(report) twinbench.analysis.metrics_at(report, names), reports);
+            found = permute(vertcat(scores.values), [2 3 1]) + full_size_spread(found, units);
         end
+        values(is_subsampled == subsampled, :, :) = found;
     end
     notes = twinbench.internal.Notes();
-    notes.add('few-units', units * (units < fewest_units), 'unit', entry.unit, ...
+    counted = units;
+    if isfield(listed, 'counted')
+        % A unit that the protocol leaves out is drawn too, but adds no evidence.
+        counted = nnz(listed.counted);
+    end
+    notes.add('few-units', counted * (counted < fewest_units), 'unit', entry.unit, ...
               'fewest', fewest_units);
     warnings = notes.worded(entry, quirks);
     how = struct('unit', entry.unit, 'units', units, 'resamples', resamples, 'seed', seed, ...
                  'confidence', 0.95);
+end
+
+function values = drawn_scores(scorers, state, resamples, once_each)
+    draws_at_once = 2^18;
+    block = max(floor(draws_at_once / numel(state)), 1);
+    blocks = cell(1, ceil(resamples / block));
+    for k = 1:numel(blocks)
+        [weights, state] = twinbench.analysis.unit_weights(state, ...
+                                                           min(block, resamples - (k - 1) * block));
+        if once_each
+            weights = sign(weights);
+        end
+        scores = cellfun(@(score) score(weights), scorers, 'UniformOutput', false);
+        blocks{k} = cat(3, scores{:});
+    end
+    values = [blocks{:}];
+end
+
+function deviations = full_size_spread(values, units)
+    % A metric that depends on the size of the set, as a mean over the phrases present does, is
+    % shifted in every resample and does not count repeats. So it is scored on the drawn units once
+    % each, which is a delete-d jackknife, and only the spread is used.
+    defined = isfinite(values);
+    known = values;
+    known(~defined) = 0;
+    left_out = (1 - 1 / units)^units;
+    deviations = (values - sum(known, 2) ./ max(sum(defined, 2), 1)) * ...
+        sqrt((1 - left_out) / max(left_out, eps) * (units > 1));
 end

@@ -53,17 +53,46 @@ def resampled(
     entry = _catalog.entry(reports[0].benchmark)
     options = resolve_options(entry.options, reports[0].options)
     quirks = entry.quirks_of(reports[0].protocol)
-    scorers = [steps_of(entry).resampler(r.table, keys, options, quirks) for r in reports]
     listed = reports[0].table("units")
-    units, kind, blocks = len(listed["unit"]), listed.get("kind", [entry.unit])[0], []
-    with progress("Resampling", resamples) as advance, np.errstate(all="ignore"):
-        for weights in unit_weights(units, resamples, seed):
-            blocks.append([score(weights) for score in scorers])
-            advance(len(weights))
+    units, kind = len(listed["unit"]), listed.get("kind", [entry.unit])[0]
+    prefixes = tuple(entry.explain.get("subsampled", ()))
+    is_subsampled = np.array([key.startswith(prefixes) for key in keys])
+    values = np.empty((len(reports), resamples, len(keys)))
+    for subsampled in sorted({*is_subsampled.tolist()}):
+        chosen = np.flatnonzero(is_subsampled == subsampled)
+        names, blocks = [keys[k] for k in chosen], []
+        scorers = [steps_of(entry).resampler(r.table, names, options, quirks) for r in reports]
+        with progress("Resampling", resamples) as advance, np.errstate(all="ignore"):
+            for weights in unit_weights(units, resamples, seed):
+                blocks.append(
+                    [score(np.sign(weights) if subsampled else weights) for score in scorers]
+                )
+                advance(len(weights))
+        values[..., chosen] = np.hstack(blocks)
+        if subsampled:
+            scores = np.array([[[r.metrics[key] for key in names]] for r in reports], float)
+            values[..., chosen] = scores + _full_size_spread(values[..., chosen], units)
     notes = Notes()
-    notes.add("few-units", units * (units < FEWEST_UNITS), unit=kind, fewest=FEWEST_UNITS)
+    # A unit that the protocol leaves out is drawn too, but adds no evidence.
+    counted = int(np.sum(listed["counted"])) if "counted" in listed else units
+    notes.add("few-units", counted * (counted < FEWEST_UNITS), unit=kind, fewest=FEWEST_UNITS)
     how = {"unit": kind, "units": units, "resamples": resamples, "seed": seed}
-    return np.hstack(blocks), how | {"confidence": CONFIDENCE}, notes.worded(entry, quirks)
+    return values, how | {"confidence": CONFIDENCE}, notes.worded(entry, quirks)
+
+
+def _full_size_spread(values: Floats, units: int) -> Floats:
+    """Turn the scores of subsamples into deviations that vary as the whole set's score does.
+
+    A metric that depends on the size of the set, as a mean over the phrases present does, is
+    shifted in every resample and does not count repeats. So it is scored on the drawn units once
+    each, which is a delete-d jackknife, and only the spread is used.
+    """
+    defined = np.isfinite(values)
+    mean = np.where(defined, values, 0).sum(1, keepdims=True) / np.maximum(
+        defined.sum(1, keepdims=True), 1
+    )
+    left_out = (1 - 1 / units) ** units
+    return np.asarray((values - mean) * (np.sqrt(1 / left_out - 1) if left_out else 0))
 
 
 def interval(values: Floats) -> Interval:

@@ -102,9 +102,6 @@ def score(data: Data, options: Options, quirks: Quirks, notes: Notes) -> Items:
     """Match each box for detection and, at level 0, find each query's first hit."""
     entries = select_entries(data.truth, data.results, options["level"], quirks, notes)
     detections = detect(entries, data.truth, data.results, options, quirks, notes)
-    if options["bootstrap"]:
-        positives = detections.phrase_positives
-        notes.add("rare-phrases", np.sum(positives == 1), total=positives.size)
     if options["level"]:
         return detections, None, data.truth
     localizations = localize(entries, data.truth, options["acc_thresholds"], quirks, notes)

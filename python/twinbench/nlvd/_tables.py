@@ -58,7 +58,11 @@ class _Builder:
     quirks: Quirks
 
     def units(self) -> Table:
-        return {"unit": [*map(str, self.truth.images.tolist())]}
+        images = self.truth.images
+        return {
+            "unit": [*map(str, images.tolist())],
+            "counted": np.isin(images, self.found.entry_image),
+        }
 
     def items(self) -> Table:
         matches, entries = self._matches, self._matches.entries

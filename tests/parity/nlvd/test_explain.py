@@ -127,7 +127,7 @@ def test_one_image_with_one_box_or_none(matlab, tmp_path, line):
     report = assert_same_outcome(matlab, "nlvd", result, tmp_path, bootstrap=3)
     assert_same_tables(matlab, report, report._tables())
     assert report.table("items")["item"] == ["7/3"]
-    assert "rare-phrases" in [note.code for note in report.notes]
+    assert "few-units" in [note.code for note in report.notes]
 
 
 def scorer(report, keys):

@@ -7,7 +7,8 @@ function tables = report(items, options, quirks)
     found = items.detections;
     matches = @() twinbench.nlvd.internal.Matches(items, options.level, thresholds(column), quirks);
 
-    own.units = @() struct('unit', {strsplit(strtrim(sprintf('%d ', items.truth.images)))'});
+    own.units = @() struct('unit', {strsplit(strtrim(sprintf('%d ', items.truth.images)))'}, ...
+                           'counted', ismember(items.truth.images, items.detections.entry_image));
     own.items = @() item_table(matches(), items, column, quirks);
     own.curves = @() curve_table(found, thresholds, quirks);
     own.errors = @() twinbench.nlvd.internal.error_table(matches(), found, options, quirks);

@@ -5,10 +5,6 @@ function items = score(data, options, quirks, notes)
                                                      quirks, notes);
     items.detections = twinbench.nlvd.internal.detect(entries, data.truth, data.results, ...
                                                       options, quirks, notes);
-    if options.bootstrap > 0
-        positives = items.detections.phrase_positives;
-        notes.add('rare-phrases', nnz(positives == 1), 'total', numel(positives));
-    end
     items.truth = data.truth;
     items.localizations = [];
     if options.level == 0
