@@ -26,6 +26,8 @@ function [values, how, warnings] = resampled(reports, keys, resamples, seed)
         if subsampled
             scores = cellfun(@(report) twinbench.analysis.metrics_at(report, names), reports);
             found = permute(vertcat(scores.values), [2 3 1]) + full_size_spread(found, units);
+            found(found < 0) = 0;
+            found(found > 1) = 1;
         end
         values(is_subsampled == subsampled, :, :) = found;
     end

@@ -71,7 +71,9 @@ def resampled(
         values[..., chosen] = np.hstack(blocks)
         if subsampled:
             scores = np.array([[[r.metrics[key] for key in names]] for r in reports], float)
-            values[..., chosen] = scores + _full_size_spread(values[..., chosen], units)
+            values[..., chosen] = np.clip(
+                scores + _full_size_spread(values[..., chosen], units), 0, 1
+            )
     notes = Notes()
     # A unit that the protocol leaves out is drawn too, but adds no evidence.
     counted = int(np.sum(listed["counted"])) if "counted" in listed else units
