@@ -39,7 +39,8 @@ struct Blocks {
 
     template <class Body>
     void each(int threads, Body body) const {
-        parallel_for(list.size(), 1, threads, [&](std::size_t k, std::size_t) { body(k, list[k]); });
+        parallel_for(list.size(), 1, threads,
+                     [&](std::size_t k, std::size_t) { body(k, list[k]); });
     }
 };
 

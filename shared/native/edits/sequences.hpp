@@ -16,7 +16,8 @@ using Sequence = std::vector<int>;
 // One sequence b, indexed so that many sequences a can be compared with it.
 class Pattern {
 public:
-    explicit Pattern(std::size_t alphabet) : mask_(alphabet), last_(alphabet, -1), uses_(alphabet) {}
+    explicit Pattern(std::size_t alphabet)
+        : mask_(alphabet), last_(alphabet, -1), uses_(alphabet) {}
 
     void assign(const Sequence& b, bool skips_popular) {
         for (int token : b_) mask_[token] = 0, last_[token] = -1, uses_[token] = 0;

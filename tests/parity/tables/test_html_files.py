@@ -46,6 +46,7 @@ def test_every_form_gives_one_score_and_signature(matlab, tmp_path):
         ("p.json", [{}], "html:noMatch"),
         ("p.json", [{"t.png": PAGE}], "html:noMatch"),
         ("p.json", [{"t": "x" * 1_000_001}], "limit:html"),
+        ("p.json", [{"t": "a|\n-|\n" * 50_000}], "limit:html"),
         ("p.json", [line("t"), line("u")], "file:json"),
         ("p.jsonl", [], "html:noMatch"),
         ("p.jsonl", [{"html": PAGE}], "html:record"),

@@ -140,6 +140,18 @@ def test_strict_reads_what_a_language_model_answers(matlab, answer):
     assert matlab.get("twinbench.tables.teds(a{:})") == matlab.get("g.grits_con") == 1
 
 
+def test_any_jumble_of_markdown_reads_alike(matlab, tmp_path):
+    rng, pieces = random.Random(7), [*"|||   \t\\é:a\n", "\r\n", "-"]
+
+    def jumble():
+        head, body = ("".join(rng.choices(pieces, k=size)) for size in (5, 25))
+        return f"{head}\n{rng.choice(['|-|', ' :-: | - ', '-|', '||-', '|'])}\n{body}"
+
+    files = saved(tmp_path, *({f"t{k}": jumble() for k in range(100)} for _ in range(2)))
+    report = assert_same_outcome(matlab, "teds", *files, protocol="strict")
+    assert np.count_nonzero(report.table("items")["score"]) > 10
+
+
 def test_the_breakdown_names_what_went_wrong(matlab, tmp_path):
     gt = page("<tr><td>a<td>b<tr><td>c<td>d")
     pred = {

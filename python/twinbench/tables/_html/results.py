@@ -148,7 +148,7 @@ def _drawings(items: Scores) -> tuple[Table, Table]:
     worst = {
         "item": names,
         "caption": [
-            "{}: {} by {} on the left is true, {} by {} predicted".format(OUTCOMES[k], *sizes)
+            "{}: {} by {} true, {} by {} predicted".format(OUTCOMES[k], *sizes)
             for k, sizes in zip(items.outcome[pair], shape, strict=True)
         ],
         "picture": [""] * pair.size,

@@ -17,6 +17,7 @@ from twinbench._notes import Notes
 from twinbench.tables._folders import list_files, without_ending
 
 _ESCAPES = {"&": "&amp;", "<": "&lt;", ">": "&gt;"}
+_BORDER_TAGS = len("</td><td>")  # what a | of Markdown turns into
 
 
 @dataclass(frozen=True)
@@ -51,7 +52,7 @@ def read_texts(given: Any, side: str, split: str | None, notes: Notes) -> Texts:
                 " with as many cells as it has td tags."
             )
             notes.refuse(InputError("html:record", message))
-        elif len(text) > most:
+        elif len(text) + _BORDER_TAGS * text.count("|") > most:
             message = f"{place} has over {most} characters, which is the limit."
             notes.refuse(InputError("limit:html", message))
         elif name in html:

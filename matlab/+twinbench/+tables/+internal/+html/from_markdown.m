@@ -14,41 +14,37 @@ function html = from_markdown(text)
         end
         return
     end
-    lines = cut_at(text, text == newline);
-    has_pipe = [cellfun(@(line) any(line == '|'), lines), false];
-    for k = 1 + find(has_pipe(1:end - 1) & has_pipe(2:end))
-        if all(ismember(lines{k}, sprintf('|:- \t\r'))) && ...
-           ~any(cellfun('isempty', regexp(cells_of(lines{k}), '^:?-+:?$', 'once')))
-            last = k + find(~has_pipe(k:end), 1) - 2;
-            body = cellfun(@row_of, lines(k + 1:last), 'UniformOutput', false);
-            if ~isempty(body)
-                body = [{'<tbody>'}, body, {'</tbody>'}]; %#ok<AGROW>
-            end
-            html = ['<html><body><table><thead>', row_of(lines{k - 1}), '</thead>', body{:}, ...
-                    '</table></body></html>'];
-            return
-        end
+    is_break = text == newline;
+    lines = mat2cell(text(1, ~is_break), 1, diff([0, find(is_break), numel(text) + 1]) - 1);
+    has_pipe = false(1, numel(lines) + 1);
+    line = 1 + cumsum(is_break);
+    has_pipe(line(text == '|')) = true;
+    rules = 1 + find(has_pipe(1:end - 1) & has_pipe(2:end));
+    pattern = blanked('^_\|?+_:?-++:?_(?:\|_:?-++:?_)*+\|?_$');
+    rule = rules(find(~cellfun('isempty', regexp(lines(rules), pattern, 'once')), 1));
+    if isempty(rule)
+        return
+    end
+    body = as_rows(lines(rule + 1:rule + find(~has_pipe(rule:end), 1) - 2));
+    if ~isempty(body)
+        body = ['<tbody>', body, '</tbody>'];
+    end
+    html = ['<html><body><table><thead>', as_rows(lines(rule - 1)), '</thead>', body, ...
+            '</table></body></html>'];
+end
+
+function html = as_rows(lines)
+    html = '';
+    if ~isempty(lines)
+        lines = regexprep(lines, blanked('^_\|?+_'), '', 'once');
+        lines = regexprep(lines, blanked('(?<![ \t\r])_(?:(?<!\\)\|_)?$'), '', 'once');
+        html = ['<tr><td>', strjoin(lines, '</td></tr><tr><td>'), '</td></tr>'];
+        html = regexprep(html, blanked('(?:(?<![ \t\r])_)?(?<!\\)\|_'), '</td><td>');
+        html = strrep(html, '\|', '|');
     end
 end
 
-function cells = cells_of(line)
-    line = trimmed(line);
-    is_border = line == '|' & [true, line(1:end - 1) ~= '\'];
-    inner = 1 + is_border(1):numel(line) - is_border(end);
-    cells = cellfun(@trimmed, cut_at(line(inner), is_border(inner)), 'UniformOutput', false);
-    cells = strrep(cells, '\|', '|');
-end
-
-function row = row_of(line)
-    row = ['<tr><td>', strjoin(cells_of(line), '</td><td>'), '</td></tr>'];
-end
-
-function parts = cut_at(text, is_cut)
-    counts = diff([0, find(is_cut), numel(text) + 1]) - 1;
-    parts = mat2cell(reshape(text(~is_cut), 1, []), 1, counts);
-end
-
-function text = trimmed(text)
-    filled = find(text ~= 32 & text ~= 9 & text ~= 13);
-    text = text(min(filled):max(filled));
+function pattern = blanked(pattern)
+    % An underscore stands for any blanks.
+    pattern = strrep(pattern, '_', '[ \t\r]*+');
 end

@@ -18,7 +18,7 @@ function texts = read_texts(given, side, split, notes)
 
     is_text = logical(cellfun(@(text) ischar(text) && size(text, 1) <= 1, html));
     most = twinbench.internal.limit('html_characters');
-    is_long = is_text & cellfun('length', html) > most;
+    is_long = is_text & cellfun('length', html) > most / 10;
     is_long(is_long) = cellfun(@character_count, html(is_long)) > most;
     kept = is_text & ~is_long;
     is_repeated = kept;
@@ -42,7 +42,8 @@ end
 
 function count = character_count(text)
     bytes = twinbench.internal.to_utf8(text);
-    count = nnz(bytes < 128 | bytes >= 192);
+    % A | of Markdown turns into tags.
+    count = nnz(bytes < 128 | bytes >= 192) + numel('</td><td>') * nnz(bytes == uint8('|'));
 end
 
 function [names, html] = from_folder(folder, notes)
