@@ -49,6 +49,25 @@ def rows(folder):
         larger = time_python_eval("Python", benchmark, *tenfold, runs=1, **options)
         check_agreement(larger.answer, baseline.answer)
         yield growth_row(work, python, larger)
+    yield from nearly_right_rows(folder)
+
+
+def nearly_right_rows(folder):
+    """GriTS where grits-metric is at its quickest: tables of one size that keep their columns."""
+    pred, gt = synthetic_tables(TABLES, shapes=[(10, 6)], lost_columns=0)
+    inputs = written(folder / "even", pred, gt)
+    sample = [(name, pred[name], gt[name]) for name in list(gt)[:SAMPLED_TABLES]]
+    name = f"grits-metric, timed on {SAMPLED_TABLES} tables"
+    baseline = time_call(name, lambda: baseline_grits(sample)).scaled(TABLES / SAMPLED_TABLES)
+    for language, timer, target in (
+        ("Python", time_python_eval, 10),
+        ("Octave", time_octave_eval, 2),
+    ):
+        timing = timer(language, "grits", *inputs, protocol="strict", backend="native")
+        check_agreement(timing.answer, baseline.answer)
+        yield Row(
+            f"GriTS, {TABLES:,} nearly right tables of 10 x 6", timing, baseline, at_least=target
+        )
 
 
 def baseline_teds(sample):
@@ -71,7 +90,7 @@ def written(folder, pred, gt):
     return folder / "pred.json", folder / "gt.json"
 
 
-def synthetic_tables(count):
+def synthetic_tables(count, shapes=SHAPES, lost_columns=0.15):
     """Return tables as in papers, and predictions with wrong letters.
 
     About one prediction in seven loses a row, one a column and one its spans, much as in
@@ -98,10 +117,10 @@ def synthetic_tables(count):
         return page(node("table", node("thead", rows[0]), node("tbody", *rows[1:])))
 
     for k in range(count):
-        height, width = SHAPES[k % len(SHAPES)]
+        height, width = shapes[k % len(shapes)]
         texts = [[text(r * c == 0) for c in range(width)] for r in range(height)]
         found = [[*map(mistyped, row)] for row in texts[: height - (rng.random() < 0.15)]]
-        if width > 3 and rng.random() < 0.15:
+        if width > 3 and rng.random() < lost_columns:
             found = [row[:-1] for row in found]
         has_span = rng.random() < 0.5
         gt[f"t{k:05}.png"] = table(texts, has_span)
