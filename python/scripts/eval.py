@@ -1,7 +1,10 @@
 #!/usr/bin/env python3
 """Stands in for CascadeTabNet's ICDAR 2013 script: scores the regions in the current folder."""
 
-from twinbench.tables._icdar13._script import main
+from twinbench._interrupt import quiet_interrupt
 
 if __name__ == "__main__":
-    main()
+    with quiet_interrupt():
+        from twinbench.tables._icdar13._script import main
+
+        main()

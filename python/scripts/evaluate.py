@@ -11,6 +11,7 @@ import argparse
 import sys
 
 import twinbench
+from twinbench._interrupt import quiet_interrupt
 
 # Each flag's track, and its folder under ./annotations. The names of the archival and modern
 # folders have not been checked against the original.
@@ -60,4 +61,5 @@ def main() -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    with quiet_interrupt():
+        sys.exit(main())

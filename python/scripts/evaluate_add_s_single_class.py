@@ -1,7 +1,10 @@
 #!/usr/bin/env python3
 """Stands in for StereOBJ-1M's script of this name, with the same flags. See --help."""
 
-from twinbench.pose._stereobj.scripts import single_class
+from twinbench._interrupt import quiet_interrupt
 
 if __name__ == "__main__":
-    single_class()
+    with quiet_interrupt():
+        from twinbench.pose._stereobj.scripts import single_class
+
+        single_class()

@@ -1,7 +1,10 @@
 #!/usr/bin/env python3
 """Stands in for CascadeTabNet's TableBank script, with its paths as flags. See --help."""
 
-from twinbench.tables._tablebank._script import main
+from twinbench._interrupt import quiet_interrupt
 
 if __name__ == "__main__":
-    main()
+    with quiet_interrupt():
+        from twinbench.tables._tablebank._script import main
+
+        main()
