@@ -82,7 +82,7 @@ def require_file(path: PathLike) -> None:
 def write_whole(path: PathLike, data: bytes) -> None:
     """Write a file whole or not at all, so that a failure leaves an earlier one intact."""
     target = Path(path)
-    draft = target.with_name(f".{uuid.uuid4().hex}.part")
+    draft = target.parent / f".{uuid.uuid4().hex}.part"
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
         try:

@@ -37,7 +37,9 @@ def _compare(
     html: outputs.Html = None,
     **options: Any,
 ) -> None:
-    outputs.refuse_overwriting([html], [pred_a, pred_b, gt])
+    outputs.refuse_overwriting(
+        [html], [pred_a, pred_b, gt], outputs.option_paths(benchmark, options)
+    )
     found = twinbench.compare(benchmark, pred_a, pred_b, gt, **options)
     print(found.to_json() if as_json else found)
     print_notes(found.a.notes, "A's note")
@@ -61,6 +63,7 @@ def report(
         message = "Several reports make a table only. For a page about two, use compare --html."
         raise InputError("report:usage", message)
     outputs.refuse_overwriting([items, html], saved)
+    outputs.refuse_mixed_printing(as_json, output_format, breakdown)
     first, *_ = reports = [*map(twinbench.load_report, saved)]
     require_comparable(reports)
     if output_format or len(saved) > 1:

@@ -35,11 +35,12 @@ def _run(
 ) -> None:
     from twinbench._evaluate import Reading
 
-    outputs.refuse_overwriting([save, items, html], [*pred, *gt])
-    if as_json and (output_format or breakdown):
-        raise InputError(
-            "evaluate:usage", "--json prints nothing else; drop --format or --breakdown."
-        )
+    further = outputs.option_paths(benchmark, options)
+    outputs.refuse_overwriting([save, items, html], [*pred, *gt], further)
+    outputs.refuse_mixed_printing(as_json, output_format, breakdown)
+    if save and not save.lower().endswith(".mat"):
+        message = f"--save takes a name that ends in .mat, by which compare knows it; got {save}."
+        raise InputError("evaluate:usage", message)
     reading = Reading.of(benchmark, *given_inputs(benchmark, pred, gt), options)
     if as_json or options["protocol"]:
         reports = [reading.report(reading.options["protocol"])]
