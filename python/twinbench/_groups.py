@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -76,3 +78,9 @@ def find_rows(rows: Ints, distinct: Ints) -> Ints:
     first = np.empty_like(order)
     first[order] = order[opens][np.cumsum(opens) - 1]
     return np.where(first < len(distinct), first, -1)[len(distinct) :]
+
+
+def batches(sizes: Ints, most: int) -> Iterator[slice]:
+    """Cut items into runs whose sizes, less the last item's, add up to under `most`."""
+    cuts = np.flatnonzero(opens_run(starts_of(sizes) // most)).tolist()
+    return (slice(*ends) for ends in pairwise([*cuts, sizes.size]))

@@ -2,12 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from itertools import pairwise
-
 import numpy as np
 
-from twinbench._groups import Floats, Ints, expand, opens_run, starts_of
+from twinbench._groups import Floats, Ints, batches, expand, starts_of
 from twinbench._kernels.backends import Choice, native
 from twinbench._kernels.deviation import placed
 
@@ -33,12 +30,6 @@ def render_depth(
         _draw(points, faces, pose, camera, window, depth[start:])
     depth[np.isinf(depth)] = 0
     return depth
-
-
-def batches(sizes: Ints, most: int) -> Iterator[slice]:
-    """Cut items into runs whose sizes, less the last item's, add up to under `most`."""
-    cuts = np.flatnonzero(opens_run(starts_of(sizes) // most)).tolist()
-    return (slice(*ends) for ends in pairwise([*cuts, sizes.size]))
 
 
 @np.errstate(all="ignore")

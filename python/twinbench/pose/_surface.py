@@ -10,10 +10,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from twinbench._groups import Bools, Floats, Ints, expand, starts_of
+from twinbench._groups import Bools, Floats, Ints, batches, expand, starts_of
 from twinbench._kernels.backends import Choice
 from twinbench._kernels.deviation import placed
-from twinbench._kernels.raster import batches, render_depth
+from twinbench._kernels.raster import render_depth
 from twinbench.pose._arguments import LARGEST
 from twinbench.pose._models import Model
 

@@ -43,8 +43,8 @@ function edges = apply(rule, page, boxes, lines)
     before = twinbench.internal.count_below(lines(:, 1), page);
     counts = twinbench.internal.count_below(lines(:, 1), page + 1) - before;
     edges = zeros(numel(page), 2);
-    for range = twinbench.tables.tablebank.batches(counts)
-        batch = range{1}(1):range{1}(2);
+    for part = twinbench.tables.tablebank.batches(counts)
+        batch = part{1};
         [box, line] = twinbench.internal.expand(before(batch) + 1, counts(batch));
         edges(batch, :) = rule(boxes(batch, :), box, lines(line, 2:5));
     end

@@ -21,8 +21,8 @@ function areas = covered_areas(detected_page, detected, true_page, true_box, pag
     arrivals = twinbench.internal.sum_by(edge_strip(:, 1), 1, numel(height)) - ...
         twinbench.internal.sum_by(edge_strip(:, 2), 1, numel(height));
 
-    for range = twinbench.tables.tablebank.batches(cumsum(arrivals))
-        clipped = min(max(edge_strip, range{1}(1)), range{1}(2) + 1);
+    for part = twinbench.tables.tablebank.batches(cumsum(arrivals))
+        clipped = min(max(edge_strip, part{1}(1)), part{1}(end) + 1);
         [box, strip] = twinbench.internal.expand(clipped(:, 1), clipped(:, 2) - clipped(:, 1));
         steps = double([~is_true(box, 1), is_true(box, 1)]);
         sides = sortrows([strip, boxes(box, 1), steps; strip, boxes(box, 3), -steps], [1, 2]);

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-import numpy as np
+from collections.abc import Iterator
 
-from twinbench._groups import Ints, opens_run
+from twinbench import _groups
+from twinbench._groups import Ints
 
 _ROWS_IN_BATCH = 1 << 20
 
 
-def batches(costs: Ints) -> list[slice]:
+def batches(costs: Ints) -> Iterator[slice]:
     """Return consecutive ranges of items that each cost about a million rows."""
-    starts = np.flatnonzero(opens_run(np.cumsum(costs) // _ROWS_IN_BATCH)).tolist()
-    return list(map(slice, starts, [*starts[1:], costs.size]))
+    return _groups.batches(costs, _ROWS_IN_BATCH)
