@@ -28,7 +28,7 @@ def progress(description: str, total: float | None) -> Iterator[Advance]:
     The bar appears at the first `advance` after a second, and is erased when the block ends.
     Blocks may nest, and threads may share one `advance`.
     """
-    if not _on_terminal():
+    if _SCREEN.is_yielded or not _on_terminal():
         yield _ignore
         return
     bar = _Bar(description, total, due=monotonic() + _QUIET_SECONDS)
@@ -37,6 +37,11 @@ def progress(description: str, total: float | None) -> Iterator[Advance]:
         yield bar.advance
     finally:
         _SCREEN.remove(bar)
+
+
+def leave_bars_to_parent() -> None:
+    """Draw no bars in this worker process, as they would overwrite those of the others."""
+    _SCREEN.is_yielded = True
 
 
 def _ignore(amount: float = 1) -> None:
@@ -69,6 +74,7 @@ class _Screen:
     """The open bars, outermost first. They share one display, as two would overwrite each other."""
 
     def __init__(self) -> None:
+        self.is_yielded = False
         self._bars: list[_Bar] = []
         self._display: Progress | None = None
         self._lock = threading.Lock()

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import signal
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import BrokenExecutor, as_completed
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, wait
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -17,13 +17,14 @@ from twinbench._evaluate import Reading
 from twinbench._files import PathLike
 from twinbench._kernels.backends import core_count
 from twinbench._options import Options, resolve_options
-from twinbench._progress import progress
+from twinbench._progress import Advance, leave_bars_to_parent, progress
 
 _Task = Callable[[str], Row]
 _Results = Iterator[tuple[int, Row]]
 
 _DIED = "The process that scored it died, perhaps for lack of memory."
 _CONNECT_SECONDS = 10
+_REDRAW_SECONDS = 0.25
 
 
 def sweep(
@@ -62,10 +63,13 @@ def sweep(
         resolved["threads"] = cores // workers
     task = partial(_row, entry.name, _absolute(gt), resolved, rank_by)
     paths = [*map(_absolute, names)]
-    results = _on_dask(task, paths, scheduler) if scheduler else _in_processes(task, paths, workers)
 
     rows: list[Row] = [{} for _ in names]
     with progress("Scoring", len(names)) as advance:
+        if scheduler:
+            results = _on_dask(task, paths, scheduler)
+        else:
+            results = _in_processes(task, paths, workers, advance)
         for k, row in results:
             rows[k] = {"pred": names[k], **row}
             advance()
@@ -96,22 +100,31 @@ def _failed(error: str | None) -> Row:
     return {**dict.fromkeys(["rank", "answered", "total", *PROTOCOLS, "signature"]), "error": error}
 
 
-def _in_processes(task: _Task, paths: list[str], workers: int) -> _Results:
+def _start_worker() -> None:
+    # Ctrl-C reaches the workers too, and an idle one would print a traceback. The pool ends them.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    leave_bars_to_parent()
+
+
+def _in_processes(
+    task: _Task, paths: list[str], workers: int, advance: Advance = lambda amount=1: None
+) -> _Results:
     # Unlike the standard pool, loky's does not run the caller's script again in each worker.
     from loky import ProcessPoolExecutor
 
     lost = []
-    # Ctrl-C reaches the workers too, and an idle one would print a traceback. They end below.
-    pool = ProcessPoolExecutor(
-        workers, initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_IGN)
-    )
+    pool = ProcessPoolExecutor(workers, initializer=_start_worker)
     try:
         futures = {pool.submit(task, path): k for k, path in enumerate(paths)}
-        for future in as_completed(futures):
-            if isinstance(future.exception(), BrokenExecutor):
-                lost.append(futures[future])
-            else:
-                yield futures[future], future.result()
+        while futures:
+            # Show the bar before the first file is done, which can take minutes.
+            advance(0)
+            for future in wait(futures, _REDRAW_SECONDS, FIRST_COMPLETED).done:
+                k = futures.pop(future)
+                if isinstance(future.exception(), BrokenExecutor):
+                    lost.append(k)
+                else:
+                    yield k, future.result()
     finally:
         pool.shutdown(kill_workers=True)
     # One death fails every waiting task, so each of those gets a process of its own.
