@@ -8,9 +8,9 @@ from typing import Any
 
 from twinbench import _catalog
 from twinbench._errors import InputError
-from twinbench._evaluate import steps_of
 from twinbench._notes import Note, Notes
 from twinbench._options import resolve_options
+from twinbench._steps import steps_of
 
 
 @dataclass(frozen=True)

@@ -14,9 +14,7 @@ from twinbench._notes import Notes
 from twinbench._options import Options, resolve_options
 from twinbench._report import Report
 from twinbench._signature import checksum, cited_options, signature
-from twinbench._steps import Exporter
-from twinbench._steps import Quirks as Quirks
-from twinbench._steps import steps_of as steps_of
+from twinbench._steps import Exporter, Quirks, steps_of
 
 
 @dataclass(frozen=True)

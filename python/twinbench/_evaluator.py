@@ -9,10 +9,11 @@ import numpy as np
 
 from twinbench import _catalog
 from twinbench._errors import InputError
-from twinbench._evaluate import Reading, steps_of
+from twinbench._evaluate import Reading
 from twinbench._notes import Notes
 from twinbench._options import resolve_options
 from twinbench._report import Report
+from twinbench._steps import steps_of
 
 
 class Evaluator:

@@ -9,7 +9,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from twinbench._boxes import pixel_iou
-from twinbench._evaluate import Quirks
 from twinbench._groups import (
     Bools,
     Ints,
@@ -24,6 +23,7 @@ from twinbench._kernels.backends import choose
 from twinbench._kernels.places import Places, find_places
 from twinbench._notes import Notes
 from twinbench._options import Options
+from twinbench._steps import Quirks
 from twinbench.nlvd._entries import Entries
 from twinbench.nlvd._results import Results
 from twinbench.nlvd._truth import Truth
@@ -49,7 +49,6 @@ class Detections:
     phrase_box_count: Ints
     entry_image: Narrow
     entry_phrase: Narrow
-    entry_line: Ints  # in the results, which have a positive query's coordinates; -1 if added
     entry_positives: Narrow
     entry_score_start: Ints
     entry_box_count: Narrow
@@ -88,7 +87,6 @@ def detect(
         phrase_box_count=np.add.reduceat(box_count, phrase_start),
         entry_image=truth.images.astype(np.uint32)[entries.image_index][order],
         entry_phrase=phrase.astype(np.uint32),
-        entry_line=entries.line[order],
         entry_positives=np.bincount(live_entry, minlength=order.size).astype(np.uint32),
         entry_score_start=score_start,
         entry_box_count=box_count.astype(np.uint32),

@@ -8,7 +8,6 @@ import numpy as np
 
 from twinbench._boxes import pixel_iou
 from twinbench._errors import InputError
-from twinbench._evaluate import Quirks
 from twinbench._groups import (
     Bools,
     Floats,
@@ -21,6 +20,7 @@ from twinbench._groups import (
 )
 from twinbench._kernels.backends import slices
 from twinbench._notes import Notes
+from twinbench._steps import Quirks
 from twinbench.nlvd._results import Results
 from twinbench.nlvd._truth import ID_LIMIT, Truth
 

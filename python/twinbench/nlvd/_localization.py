@@ -7,9 +7,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from twinbench._evaluate import Quirks
 from twinbench._groups import Floats, Ints, first_largest, opens_run
 from twinbench._notes import Notes
+from twinbench._steps import Quirks
 from twinbench.nlvd._entries import Entries
 from twinbench.nlvd._truth import Truth
 

@@ -12,11 +12,11 @@ import numpy as np
 
 from twinbench import _catalog
 from twinbench._errors import InputError
-from twinbench._evaluate import Quirks
 from twinbench._files import require_file
 from twinbench._groups import Ints, find_sorted, opens_run
 from twinbench._notes import Notes
 from twinbench._options import Options
+from twinbench._steps import Quirks
 from twinbench.nlvd._detection import detect
 from twinbench.nlvd._entries import select_entries
 from twinbench.nlvd._localization import localize

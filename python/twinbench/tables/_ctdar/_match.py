@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import numpy as np
 
-from twinbench._evaluate import Quirks
 from twinbench._groups import Bools, Ints, is_first
 from twinbench._notes import Notes
+from twinbench._steps import Quirks
 from twinbench.tables._ctdar._layout import Layout
 from twinbench.tables._matching import greedy_match
 from twinbench.tables._overlaps import Overlaps

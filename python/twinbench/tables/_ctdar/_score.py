@@ -9,10 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from twinbench import _catalog
-from twinbench._evaluate import Quirks
 from twinbench._groups import Bools, Floats, Ints
 from twinbench._notes import Notes
 from twinbench._options import Options
+from twinbench._steps import Quirks
 from twinbench.tables._ctdar._inputs import Results
 from twinbench.tables._ctdar._layout import Layout
 from twinbench.tables._ctdar._match import map_cells, match_tables, skip_tables

@@ -8,12 +8,12 @@ from pathlib import Path
 
 import numpy as np
 
-from twinbench._evaluate import Quirks
 from twinbench._files import find_file, is_file
 from twinbench._groups import Bools, Floats, Ints, expand
 from twinbench._notes import Notes
 from twinbench._options import Options
 from twinbench._report import Table, Tables
+from twinbench._steps import Quirks
 from twinbench.tables._ctdar._layout import Layout
 from twinbench.tables._ctdar._relations import Relations
 from twinbench.tables._ctdar._score import THRESHOLDS, Data, PageCounts, score, weighted_f1

@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from twinbench._evaluate import Quirks
 from twinbench._groups import Floats, Ints
 from twinbench._options import Options
 from twinbench._report import Table
+from twinbench._steps import Quirks
 from twinbench.tables._icdar13._columns import Data
 from twinbench.tables._verdicts import Shares
 

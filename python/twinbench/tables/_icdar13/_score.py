@@ -7,10 +7,10 @@ from functools import partial
 
 import numpy as np
 
-from twinbench._evaluate import Quirks
 from twinbench._groups import Bools, Ints, expand, starts_of
 from twinbench._notes import Notes
 from twinbench._options import Options
+from twinbench._steps import Quirks
 from twinbench.tables._icdar13._columns import Data, Truth
 from twinbench.tables._icdar13._match import Pairs, match
 from twinbench.tables._icdar13._reduce import (

@@ -7,10 +7,10 @@ from functools import cache, partial
 
 import numpy as np
 
-from twinbench._evaluate import Quirks
 from twinbench._groups import Floats
 from twinbench._options import Options
 from twinbench._report import Table, Tables
+from twinbench._steps import Quirks
 from twinbench.tables._drawings import Drawing, Layer, drawing_tables
 from twinbench.tables._icdar13 import _columns
 from twinbench.tables._icdar13._reduce import SIZES, Items, harmonic_mean, rates

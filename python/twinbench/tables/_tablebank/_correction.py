@@ -6,9 +6,9 @@ from collections.abc import Callable
 
 import numpy as np
 
-from twinbench._evaluate import Quirks
 from twinbench._groups import Floats, Ints, expand, first_largest
 from twinbench._notes import Notes
+from twinbench._steps import Quirks
 from twinbench.tables._tablebank._batches import batches
 from twinbench.tables._tablebank._lines import Lines, Segments
 

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import numpy as np
 
-from twinbench._evaluate import Quirks
 from twinbench._options import Options
 from twinbench._report import Table
+from twinbench._steps import Quirks
 from twinbench.tables._tablebank._score import Scored
 from twinbench.tables._tablebank._truth import ALL_SUBSETS
 

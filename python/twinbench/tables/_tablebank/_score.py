@@ -8,10 +8,10 @@ import numpy as np
 
 from twinbench import _catalog
 from twinbench._boxes import pixel_area, pixel_iou, pixel_overlap
-from twinbench._evaluate import Quirks
 from twinbench._groups import Bools, Floats, Ints, first_largest
 from twinbench._notes import Notes
 from twinbench._options import Options
+from twinbench._steps import Quirks
 from twinbench.tables._matching import greedy_match, pairs_within
 from twinbench.tables._tablebank._areas import covered_areas
 from twinbench.tables._tablebank._coco import Truth

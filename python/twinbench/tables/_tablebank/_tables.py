@@ -8,10 +8,10 @@ from functools import cache, partial
 import numpy as np
 
 from twinbench._boxes import pixel_area, pixel_overlap
-from twinbench._evaluate import Quirks
 from twinbench._groups import Floats, Ints, opens_run
 from twinbench._options import Options
 from twinbench._report import Table, Tables
+from twinbench._steps import Quirks
 from twinbench.tables._drawings import Drawing, Layer, drawing_tables
 from twinbench.tables._matching import greedy_match, pairs_within
 from twinbench.tables._tablebank._reduce import SUMS, page_sums, rates, subset_rows
