@@ -152,6 +152,18 @@ def test_any_jumble_of_markdown_reads_alike(matlab, tmp_path):
     assert np.count_nonzero(report.table("items")["score"]) > 10
 
 
+def test_a_less_than_sign_in_markdown_is_text(matlab, tmp_path):
+    gt = page("<thead><tr><td>x&lt;y<td><b>z</b></thead>")
+    files = saved(tmp_path, {"t": "| x<y | <b>z</b> |\n|-|-|"}, {"t": gt})
+    assert assert_same_outcome(matlab, "teds", *files, protocol="strict").metrics["teds"] == 1
+
+
+def test_a_split_that_would_choose_nothing_is_refused(matlab, tmp_path):
+    files = saved(tmp_path, *[{"t": page("<tr><td>a")}] * 2)
+    error = assert_same_outcome(matlab, "teds", *files, split="val")
+    assert error.identifier == "twinbench:html:split"
+
+
 def test_the_breakdown_names_what_went_wrong(matlab, tmp_path):
     gt = page("<tr><td>a<td>b<tr><td>c<td>d")
     pred = {

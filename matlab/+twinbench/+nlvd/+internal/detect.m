@@ -4,8 +4,7 @@ function detections = detect(entries, truth, results, options, quirks, notes)
     %   (entry_*), and the hits (hit_*, overall, in_phrase): the boxes that are correct at some
     %   threshold. AP needs the places of no other boxes, so those have no rows here. An entry's
     %   boxes are entry_box_count of the results' scores from entry_score_start on, and entry by
-    %   entry they are in the order that breaks ties. The results also have the coordinates on a
-    %   positive query's entry_line, which is 0 for an entry that was added.
+    %   entry they are in the order that breaks ties.
 
     [alive, ~, correct] = twinbench.nlvd.internal.match(entries, truth, options.ap_thresholds, ...
                                                         quirks, notes);
@@ -15,7 +14,6 @@ function detections = detect(entries, truth, results, options, quirks, notes)
     detections.results = results;
     detections.entry_image = truth.images(entries.image_index(order));
     detections.entry_phrase = phrase;
-    detections.entry_line = entries.line(order);
     copy_entry = new_index(entries.copy_entry);
     detections.entry_positives = twinbench.internal.sum_by(copy_entry, alive, numel(order));
     detections.entry_score_start = entries.score_start(order);

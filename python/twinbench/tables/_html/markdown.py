@@ -32,4 +32,6 @@ def _cells(line: str) -> list[str]:
 
 
 def _row(line: str) -> str:
+    # In x<y no tag starts; left as it is, it would swallow the end of its cell.
+    line = re.sub(r"<(?=[A-Za-z/!])(?![^<>|]*>)", "&lt;", line)
     return f"<tr><td>{'</td><td>'.join(_cells(line))}</td></tr>"

@@ -33,10 +33,14 @@ def read_texts(given: Any, side: str, split: str | None, notes: Notes) -> Texts:
     """Read a path or a dict; `side` names it in messages."""
     is_path = isinstance(given, str | os.PathLike)
     source, html = os.fspath(given) if is_path else f"The {side}", {}
+    has_lines = is_path and source.lower().endswith((".jsonl", ".jsonl.gz"))
+    if split and side == "ground truth" and not has_lines:
+        message = f"The option split chooses among JSON Lines, but {source} is not a .jsonl file."
+        raise InputError("html:split", message)
     records: Any
     if is_path and is_folder(given):
         records = _files(given, notes)
-    elif is_path and source.lower().endswith((".jsonl", ".jsonl.gz")):
+    elif has_lines:
         records = _lines(given, split, notes)
     else:
         content = read_json(given, notes) if is_path else given

@@ -36,6 +36,8 @@ end
 function html = as_rows(lines)
     html = '';
     if ~isempty(lines)
+        % In x<y no tag starts; left as it is, it would swallow the end of its cell.
+        lines = regexprep(lines, '<(?=[A-Za-z/!])(?![^<>|]*>)', '&lt;');
         lines = regexprep(lines, blanked('^_\|?+_'), '', 'once');
         lines = regexprep(lines, blanked('(?<![ \t\r])_(?:(?<!\\)\|_)?$'), '', 'once');
         html = ['<tr><td>', strjoin(lines, '</td></tr><tr><td>'), '</td></tr>'];
