@@ -37,9 +37,7 @@ classdef Evaluator < handle
             %   each image, frame or document. An item given again replaces the earlier one. A
             %   refused batch stores nothing.
             batch = with_plain_keys(batch, self.entry.batch_keys);
-            if ~isempty(self.batches) && ~isequal(fieldnames(batch), fieldnames(self.batches{1}))
-                error('twinbench:evaluator:batch', 'Every batch must have the same fields.');
-            end
+            self.require_same_fields(batch);
             try
                 [~, ~] = feval([self.entry.matlab, '.check'], ...
                                latest(batch, self.entry.batch_keys), [], self.options, ...
@@ -58,6 +56,9 @@ classdef Evaluator < handle
             if ~isa(other, 'twinbench.Evaluator') || ~isequal(self.setting(), other.setting())
                 error('twinbench:evaluator:merge', ...
                       'Only an Evaluator with the same benchmark and options can be merged.');
+            end
+            if ~isempty(other.batches)
+                self.require_same_fields(other.batches{1});
             end
             self.batches = [self.batches, other.batches];
         end
@@ -95,6 +96,12 @@ classdef Evaluator < handle
     end
 
     methods (Access = private)
+
+        function require_same_fields(self, batch)
+            if ~isempty(self.batches) && ~isequal(fieldnames(batch), fieldnames(self.batches{1}))
+                error('twinbench:evaluator:batch', 'Every batch must have the same fields.');
+            end
+        end
 
         function values = setting(self)
             values = struct2cell(self.options);

@@ -51,11 +51,12 @@ def sweep(
         **options: As for `evaluate`, less ``protocol``.
     """
     entry = _catalog.entry(benchmark)
-    given: Iterable[PathLike] = [preds] if isinstance(preds, str | os.PathLike) else preds
-    names = [os.fspath(path) for path in given]
-    if not names or options.get("protocol"):
+    given = [preds] if isinstance(preds, str | os.PathLike) else list(preds)
+    are_paths = all(isinstance(path, str | os.PathLike) for path in [*given, gt])
+    if not given or not are_paths or options.get("protocol"):
         message = "Give a sweep one or more paths, and no protocol: it scores under both."
         raise InputError("sweep:usage", message)
+    names = [os.fspath(path) for path in given]
     resolved = _with_absolute_paths(entry, resolve_options(entry.options, options))
     cores = resolved["threads"] or core_count()
     workers = min(cores, len(names))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from twinbench._csv import csv_text
 from twinbench._errors import InputError
@@ -39,7 +39,10 @@ def tabulate(
         names: A name for each row; by default the protocol.
         metrics: The keys of the columns; by default the headline metrics.
     """
-    rows = [reports] if isinstance(reports, Report) else list(reports)
+    rows = list(reports) if isinstance(reports, Iterable) else [reports]
+    if not all(isinstance(row, Report) for row in rows):
+        raise InputError("tabulate:usage", "Give reports. Open a saved one with load_report.")
+    names, metrics = ([given] if isinstance(given, str) else given for given in (names, metrics))
     chosen = one_of("format", format, FORMATS)
     labels = [report.protocol for report in rows] if names is None else list(names)
     keys = list(metrics or (rows[0]._headline() if rows else ()))

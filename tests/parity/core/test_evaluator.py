@@ -112,3 +112,15 @@ def test_other_options_do_not_merge(matlab):
             "e.merge(twinbench.Evaluator('nlvd', gt, 'level', 1));",
             gt=GT,
         )
+
+
+def test_matlab_refuses_to_merge_batches_with_other_fields(matlab):
+    with pytest.raises(MatlabError) as raised:
+        matlab.run(
+            "e = twinbench.Evaluator('nlvd', gt, 'level', 0);"
+            "f = twinbench.Evaluator('nlvd', gt, 'level', 0);"
+            "b = struct('image_id', 1, 'text_ids', 1, 'boxes_and_scores', {{[1, 1, 9, 9, 1]}});"
+            "e.update(b); b.epoch = 2; f.update(b); e.merge(f);",
+            gt=GT,
+        )
+    assert "same fields" in str(raised.value)
