@@ -40,11 +40,11 @@ function row = scored_row(entry, pred, gt, pairs, rank_by)
             report = twinbench.internal.make_report(reading, protocol{1});
             keys = twinbench.analysis.headline(report);
             if ~isempty(rank_by)
-                if ~isKey(report.metrics, rank_by) || isempty(report.metrics(rank_by))
-                    row = blank;
-                    error('twinbench:sweep:metric', 'It has no metric %s to rank by.', rank_by);
-                end
                 keys = [{rank_by}, keys(~strcmp(keys, rank_by))];
+            end
+            if ~isKey(report.metrics, keys{1}) || isempty(report.metrics(keys{1}))
+                row = blank;
+                error('twinbench:sweep:metric', 'It has no metric %s to rank by.', keys{1});
             end
             row.(protocol{1}) = twinbench.analysis.metrics_at(report, keys);
             if isempty(row.signature)

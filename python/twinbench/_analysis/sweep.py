@@ -85,9 +85,9 @@ def _row(benchmark: str, gt: str, options: Options, rank_by: str | None, pred: s
         # Strict comes first, so that the row keeps its rank if only published cannot run.
         for protocol in PROTOCOLS:
             report = reading.report(protocol)
-            if rank_by and report.metrics.get(rank_by) is None:
-                return _failed(f"It has no metric {rank_by} to rank by.")
             keys = [rank_by, *report._headline()] if rank_by else report._headline()
+            if report.metrics.get(keys[0]) is None:
+                return _failed(f"It has no metric {keys[0]} to rank by.")
             row[protocol] = {key: report.metrics[key] for key in keys}
             row["signature"] = row["signature"] or report.signature
     except InputError as error:

@@ -34,3 +34,6 @@ def run(data_root: Path | None, root: Path) -> None:
     items = report.table("items")
     for name, outcome in zip(items["item"], items["outcome"], strict=True):
         print(f"{name}: {outcome}")
+
+    print("\n-- The same tables under GriTS")
+    print(twinbench.evaluate("grits", pred, dict.fromkeys(pred, truth), protocol="strict"))

@@ -5,6 +5,7 @@ Points are (N, 3) with N >= 1, and poses (F, 3, 4). All are finite, C-contiguous
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
 
 import numpy as np
@@ -40,7 +41,7 @@ def _may_have_a_heap(points: Floats) -> bool:
 
     No tree can tell copies apart, so a query near them would be compared with every one.
     """
-    keys = np.sort(points[:, 0] + np.e * points[:, 1] + np.pi * points[:, 2])
+    keys = np.sort(points[:, 0] + math.e * points[:, 1] + math.pi * points[:, 2])
     return bool((keys[_HEAP:] == keys[:-_HEAP]).any())
 
 

@@ -27,4 +27,7 @@ function html_tables(~, ~)
     items = report.table('items');
     lines = [items.item, items.outcome]';
     fprintf('%s: %s\n', lines{:});
+
+    fprintf('\n-- The same tables under GriTS\n');
+    disp(twinbench.evaluate('grits', pred, gt, 'protocol', 'strict'));
 end
