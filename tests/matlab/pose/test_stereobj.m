@@ -10,7 +10,8 @@ function test_written_poses_score_as_they_do_in_memory()
     poses(2).pose(1, 4) = 1 / 16;
     file = fullfile(folder, 'hammer.json');
     twinbench.pose.write_submission(poses, file, 'split', 'val', 'form', 'single');
-    testing.assert_equal(numel(twinbench.pose.merge_submissions(folder, fullfile(folder, 'all.json'))), 17);
+    absent = twinbench.pose.merge_submissions(folder, fullfile(folder, 'all.json'));
+    testing.assert_equal(numel(absent), 17);
     for pred = {poses, file, fullfile(folder, 'all.json')}
         report = twinbench.evaluate('stereobj', pred{1}, truth, 'objects_dir', bars());
         frames = report.table('frames');

@@ -23,7 +23,7 @@ from twinbench._progress import progress
 from twinbench._steps import Quirks
 from twinbench.tables._html.markdown import from_markdown
 from twinbench.tables._html.markup import Markup, parse
-from twinbench.tables._html.sources import Texts, read_texts, stem
+from twinbench.tables._html.sources import Texts, is_json_lines, read_texts, stem
 
 _PAGE = re.compile(r"\s*<(html|!doctype)", re.IGNORECASE | re.ASCII)
 _SLICE_VALUES = 1 << 20
@@ -88,6 +88,9 @@ def read(pred: Any, gt: Any, options: Options, notes: Notes) -> tuple[Pairs, Opt
     """Pair the texts by name and parse them. In a check, `gt` may be None."""
     truth = None if gt is None else read_truth(gt, options, notes.for_truth())
     given = read_texts(pred, "prediction", options["split"], notes)
+    if options["split"] and truth and not any(map(is_json_lines, (given.source, truth.source))):
+        message = "The option split chooses among JSON Lines, but neither input is a .jsonl file."
+        raise InputError("html:split", message)
     answers = given.html if truth is None else _answers(given, truth, notes)
     if not answers:
         examples = [next(iter(side.html), "nothing") for side in (given, truth) if side]

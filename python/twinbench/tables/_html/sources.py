@@ -33,14 +33,10 @@ def read_texts(given: Any, side: str, split: str | None, notes: Notes) -> Texts:
     """Read a path or a dict; `side` names it in messages."""
     is_path = isinstance(given, str | os.PathLike)
     source, html = os.fspath(given) if is_path else f"The {side}", {}
-    has_lines = is_path and source.lower().endswith((".jsonl", ".jsonl.gz"))
-    if split and side == "ground truth" and not has_lines:
-        message = f"The option split chooses among JSON Lines, but {source} is not a .jsonl file."
-        raise InputError("html:split", message)
     records: Any
     if is_path and is_folder(given):
         records = _files(given, notes)
-    elif has_lines:
+    elif is_path and is_json_lines(source):
         records = _lines(given, split, notes)
     else:
         content = read_json(given, notes) if is_path else given
@@ -64,6 +60,11 @@ def read_texts(given: Any, side: str, split: str | None, notes: Notes) -> Texts:
         else:
             html[name] = text
     return Texts(source, dict(sorted(html.items())), is_path and is_folder(given))
+
+
+def is_json_lines(source: str) -> bool:
+    """Tell JSON Lines by the file's name."""
+    return source.lower().endswith((".jsonl", ".jsonl.gz"))
 
 
 def _files(folder: PathLike, notes: Notes) -> Iterator[tuple[str, str]]:

@@ -6,6 +6,11 @@ function [pairs, options] = read(pred, gt, options, notes)
         truth = twinbench.tables.internal.html.read_truth(gt, options, notes.for_truth());
     end
     given = twinbench.tables.internal.html.read_texts(pred, 'prediction', options.split, notes);
+    if has_truth && ~isempty(options.split) && ...
+            ~any(endsWith(lower({given.source, truth.source}), {'.jsonl', '.jsonl.gz'}))
+        error('twinbench:html:split', ...
+              'The option split chooses among JSON Lines, but neither input is a .jsonl file.');
+    end
     example = [given.names; {'nothing'}];
     example = example{1};
     if has_truth

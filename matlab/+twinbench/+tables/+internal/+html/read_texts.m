@@ -8,12 +8,6 @@ function texts = read_texts(given, side, split, notes)
     if ischar(given)
         texts.source = given;
     end
-    has_lines = endsWith(lower(texts.source), {'.jsonl', '.jsonl.gz'});
-    if ~isempty(split) && strcmp(side, 'ground truth') && ~has_lines
-        error('twinbench:html:split', ...
-              'The option split chooses among JSON Lines, but %s is not a .jsonl file.', ...
-              texts.source);
-    end
     if texts.is_folder
         [names, html] = from_folder(given, notes);
     elseif ischar(given)
