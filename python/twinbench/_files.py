@@ -60,6 +60,11 @@ def find_file(folder: PathLike, name: str) -> Path | None:
     return next(filter(is_file, (Path(folder, as_disk_name(name)) for name in names)), None)
 
 
+def is_path(given: Any) -> bool:
+    """Tell a path from content in memory."""
+    return isinstance(given, str | os.PathLike)
+
+
 def is_file(path: PathLike) -> bool:
     """Like Path.is_file, but False, not an error, under a folder that may not be searched."""
     return os.path.isfile(path)  # noqa: PTH113

@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from twinbench._errors import InputError
-from twinbench._files import read_json
+from twinbench._files import is_path, read_json
 from twinbench._groups import Bools, Floats, Ints
 from twinbench._notes import Notes
 
@@ -61,11 +61,6 @@ def note_rows(notes: Notes, code: str, keys: list[Key], rows: Bools | Ints, **de
     indices = np.flatnonzero(rows) if rows.dtype == bool else rows
     if indices.size:
         notes.add(code, indices.size, frame=place(keys[indices[0]]), **details)
-
-
-def is_path(given: Any) -> bool:
-    """Tell a path from content in memory."""
-    return isinstance(given, str | os.PathLike)
 
 
 @contextmanager

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from twinbench._errors import InputError
-from twinbench._files import is_file
+from twinbench._files import is_file, is_path
 from twinbench._groups import Bools, Floats, Ints
 from twinbench._notes import Notes
 from twinbench._options import Options
@@ -21,7 +21,7 @@ from twinbench.pose._stereobj.mixups import (
     note_truth_units,
 )
 from twinbench.pose._stereobj.objects import Objects, read_objects
-from twinbench.pose._stereobj.poses import Key, Poses, is_path, place, read_poses
+from twinbench.pose._stereobj.poses import Key, Poses, place, read_poses
 from twinbench.pose._stereobj.truth import is_root, one_class, read_true_poses
 
 _FINGERPRINT_SCALE = 1e9

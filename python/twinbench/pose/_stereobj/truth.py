@@ -13,7 +13,7 @@ import numpy as np
 
 from twinbench._errors import InputError
 from twinbench._file_names import as_disk_name, as_text_name
-from twinbench._files import find_file, is_folder, read_json
+from twinbench._files import find_file, is_folder, is_path, read_json
 from twinbench._groups import Floats
 from twinbench._notes import Notes
 from twinbench._progress import progress
@@ -21,7 +21,6 @@ from twinbench.pose._stereobj.poses import (
     Key,
     Poses,
     as_numbers,
-    is_path,
     note_rows,
     place,
     read_poses,

@@ -12,9 +12,9 @@ import orjson
 
 from twinbench import _catalog
 from twinbench._errors import InputError
-from twinbench._files import PathLike, write_whole
+from twinbench._files import PathLike, is_path, write_whole
 from twinbench._notes import Notes
-from twinbench.pose._stereobj.poses import Poses, is_path, read_poses
+from twinbench.pose._stereobj.poses import Poses, read_poses
 from twinbench.pose._stereobj.reading import only_class
 from twinbench.pose._stereobj.truth import names_in
 

@@ -9,14 +9,14 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
+from twinbench import _groups
 from twinbench._catalog import limit
 from twinbench._errors import InputError
-from twinbench._groups import Bools, Floats, Ints, expand, opens_run, starts_of
+from twinbench._groups import Bools, Floats, Ints, expand, starts_of
 from twinbench._notes import Notes
 from twinbench._options import Options
 from twinbench._progress import progress
@@ -164,8 +164,7 @@ def blocks_of(counts: Ints) -> Ints:
 
 def batches(weights: Ints) -> Iterator[slice]:
     """Cut the pairs into runs whose matrices take little memory, and show the progress."""
-    firsts = np.flatnonzero(opens_run(starts_of(weights) // _SLICE_VALUES))
     with progress("Comparing tables", weights.size) as advance:
-        for first, end in pairwise([*firsts.tolist(), weights.size]):
-            yield slice(first, end)
-            advance(end - first)
+        for run in _groups.batches(weights, _SLICE_VALUES):
+            yield run
+            advance(run.stop - run.start)

@@ -20,6 +20,7 @@ from pathlib import Path
 
 from twinbench._catalog import limit
 from twinbench._errors import InputError
+from twinbench._kernels.backends import core_count
 from twinbench._progress import Advance
 
 _Worker = subprocess.Popen[bytes]
@@ -29,7 +30,7 @@ def sidecars_of(
     paths: Sequence[Path], threads: int, advance: Advance
 ) -> Generator[bytes, None, None]:
     """Yield the content of each PDF's sidecar, in order. 0 `threads` means one for each core."""
-    count = min(threads or _cores(), len(paths))
+    count = min(threads or core_count(), len(paths))
     if not count or not sys.executable or getattr(sys, "frozen", False):
         yield from map(_sidecar_of, paths)
         return
@@ -65,10 +66,6 @@ def _sidecar_of(path: Path) -> bytes:
     from twinbench.tables._icdar13._pdf import sidecar_of  # pdfminer is slow to load.
 
     return sidecar_of(path)
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def _size(path: Path) -> int:

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from twinbench._errors import InputError
-from twinbench._files import read_json
+from twinbench._files import is_path, read_json
 from twinbench._groups import Bools, Floats, Ints, find_sorted
 from twinbench._notes import Notes
 from twinbench.tables._tablebank._lines import Lines, Segments
@@ -47,11 +47,6 @@ class Detections:
     image_id: Ints
     box: Floats
     score: Floats
-
-
-def is_path(value: Any) -> bool:
-    """Tell a path from content in memory."""
-    return isinstance(value, str | os.PathLike)
 
 
 def read_coco(gt: Any, with_names: bool, notes: Notes, wants_names: bool = False) -> Truth:

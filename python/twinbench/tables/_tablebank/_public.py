@@ -14,14 +14,14 @@ from numpy.typing import ArrayLike, NDArray
 from twinbench import _catalog
 from twinbench._errors import InputError
 from twinbench._evaluate import evaluate
-from twinbench._files import PathLike, write_whole
+from twinbench._files import PathLike, is_path, write_whole
 from twinbench._groups import Floats
 from twinbench._notes import Notes
 from twinbench._options import Options, resolve_options
 from twinbench._report import Report
 from twinbench._steps import Quirks
 from twinbench.tables._tablebank import _lines
-from twinbench.tables._tablebank._coco import are_boxes, as_floats, is_path, read_coco
+from twinbench.tables._tablebank._coco import are_boxes, as_floats, read_coco
 from twinbench.tables._tablebank._correction import correct
 from twinbench.tables._tablebank._truth import image_folder, image_path
 

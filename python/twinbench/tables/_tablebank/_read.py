@@ -10,6 +10,7 @@ import numpy as np
 
 from twinbench._catalog import limit
 from twinbench._errors import InputError
+from twinbench._files import is_path
 from twinbench._groups import Floats, Ints
 from twinbench._notes import Notes
 from twinbench._options import Options
@@ -39,7 +40,7 @@ def read(pred: Any, gt: Any, options: Options, notes: Notes) -> tuple[list[Subse
     whole = read_truth(gt, options, notes)
     preds, source, model = _one_for_each(pred, whole), whole.line_source, options["model"]
     if model is not None:
-        if not all(_coco.is_path(one) and Path(one).suffix.lower() != ".gz" for one in preds):
+        if not all(is_path(one) and Path(one).suffix.lower() != ".gz" for one in preds):
             message = "With a model, the prediction is a plain JSON file to save detections in."
             raise InputError("tablebank:model", message)
         if source == "images" and options["protocol"] == "published":
@@ -102,12 +103,12 @@ def _detections(pred: Any, truth: _coco.Truth | None, notes: Notes) -> _coco.Det
     found = _coco.read_detections(pred, notes)
     note_mixups(found, truth, notes)
     notes.add("inverted-detections", (found.box[:, 2:] < found.box[:, :2]).any(axis=1).sum())
-    notes.add("unfinished-run", _coco.is_path(pred) and is_unfinished(Path(pred)))
+    notes.add("unfinished-run", is_path(pred) and is_unfinished(Path(pred)))
     return found
 
 
 def _named_pages(found: _coco.Detections, pred: Any) -> Ints:
-    seen_empty = list(empty_pages(Path(pred))) if _coco.is_path(pred) else []
+    seen_empty = list(empty_pages(Path(pred))) if is_path(pred) else []
     return np.union1d(found.named, np.array(seen_empty, np.int64))
 
 
@@ -132,13 +133,13 @@ def _placed(found: _coco.Detections, named: Ints, labels: Labels, notes: Notes) 
 
 def _one_for_each(pred: Any, whole: GroundTruth | None) -> list[Any]:
     is_list = isinstance(pred, list | tuple) and (
-        (whole is not None and whole.is_list) or any(map(_coco.is_path, pred))
+        (whole is not None and whole.is_list) or any(map(is_path, pred))
     )
     preds = list(pred) if is_list else [pred]
     if whole is not None and len(preds) != len(whole.subsets):
         message = "Give one prediction for each ground truth, in the same order."
         raise InputError("tablebank:subsets", message)
-    paths = [Path(one).resolve() for one in preds if _coco.is_path(one)]
+    paths = [Path(one).resolve() for one in preds if is_path(one)]
     if len(set(paths)) < len(paths):
         message = "Each subset needs a prediction file of its own, because image ids collide."
         raise InputError("tablebank:subsets", message)

@@ -11,7 +11,7 @@ from typing import Any
 
 from twinbench._errors import InputError
 from twinbench._file_names import as_disk_name, as_text_name
-from twinbench._files import find_file, is_file, is_folder
+from twinbench._files import find_file, is_file, is_folder, is_path
 from twinbench._notes import Notes
 from twinbench._options import Options
 from twinbench.tables._tablebank import _coco
@@ -89,7 +89,7 @@ def image_path(folder: Path, name: str) -> Path:
 
 
 def _may_be_truth(value: Any) -> bool:
-    return _coco.is_path(value) or (isinstance(value, Mapping) and "images" in value)
+    return is_path(value) or (isinstance(value, Mapping) and "images" in value)
 
 
 def _line_source(options: Options) -> str | None:
@@ -128,7 +128,7 @@ def _subset_names(gts: list[Any], given: list[str] | None) -> list[str]:
             message = f"Give one of subset_names for each subset; {ALL_SUBSETS} is taken."
             raise InputError("tablebank:subsets", message)
         return given
-    paths = [Path(one) for one in gts if _coco.is_path(one)]
+    paths = [Path(one) for one in gts if is_path(one)]
     stems = [Path(re.sub(r"(?i)\.gz$", "", as_text_name(path.name))).stem for path in paths]
     folders = [as_text_name(path.parent.name) for path in paths]
     numbered = [f"subset{number + 1}" for number in range(len(gts))]
