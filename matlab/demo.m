@@ -4,19 +4,19 @@ function demo(root)
     %
     %   DEMO(ROOT) uses the data in ROOT/annotations/vg_v1.
     %
-    %   The calls that it makes are in +twinbench/+internal/+demo, one file per section.
+    %   The calls that it makes are in +twinbench/+demo, one file per section.
     %
     %   See also nlvd_dataset, nlvd_test, twinbench.evaluate.
 
     if nargin < 1
         root = '';
     end
-    sections = {@twinbench.internal.demo.nlvd, @twinbench.internal.demo.pose, ...
-                @twinbench.internal.demo.bop, ...
-                @twinbench.internal.demo.icdar13, @twinbench.internal.demo.ctdar, ...
-                @twinbench.internal.demo.tablebank, @twinbench.internal.demo.html_tables};
+    sections = {@twinbench.demo.nlvd, @twinbench.demo.pose, ...
+                @twinbench.demo.bop, ...
+                @twinbench.demo.icdar13, @twinbench.demo.ctdar, ...
+                @twinbench.demo.tablebank, @twinbench.demo.html_tables};
     for k = 1:numel(sections)
-        run_section(sections{k}, twinbench.internal.plain_text(root));
+        run_section(sections{k}, twinbench.core.values.plain_text(root));
     end
 end
 
@@ -28,7 +28,7 @@ function run_section(section, root)
 end
 
 function remove_folder(folder)
-    if twinbench.internal.is_octave()
+    if twinbench.core.interpreter.is_octave()
         confirm_recursive_rmdir(false, 'local');
     end
     rmdir(folder, 's');

@@ -19,8 +19,8 @@ function [gAP, global_PREC_REC, mAP, text_PREC_REC] = eval_detection(file, varar
         error('twinbench:evaluate:usage', 'Call eval_detection(file, level, ...).');
     end
     [given.level, ~, given.subset, title, dataset, keep, given.ap_thresholds, root] = ...
-        twinbench.internal.with_defaults(varargin, 0, [], [], 'sample_test', 'vg_v1', false, ...
-                                         [], []);
+        twinbench.core.options.with_defaults(varargin, 0, [], [], 'sample_test', 'vg_v1', false, ...
+                                             [], []);
     scored = twinbench.nlvd.internal.ToolboxRun(file, title, dataset, root, given);
     [gAP, global_PREC_REC, mAP, text_PREC_REC] = scored.detection(keep);
 end

@@ -17,8 +17,8 @@ function [topOverlap, ACC] = eval_localization(file, varargin)
     end
     given.level = 0;
     [given.subset, title, dataset, keep, given.acc_thresholds, given.ranks, root] = ...
-        twinbench.internal.with_defaults(varargin, [], 'sample_test_matlab', 'vg_v1', false, ...
-                                         [], [], []);
+        twinbench.core.options.with_defaults(varargin, [], 'sample_test_matlab', 'vg_v1', false, ...
+                                             [], [], []);
     scored = twinbench.nlvd.internal.ToolboxRun(file, title, dataset, root, given);
     [topOverlap, ACC] = scored.localization(keep);
 end

@@ -49,7 +49,7 @@ classdef nlvd_dataset < handle
                                    'tid2p', content.tid2p);
                 annotated = twinbench.nlvd.internal.ids_of(content.im2rid);
                 splits = struct();  % The .mat download has none.
-                if ~isempty(twinbench.internal.find_file(self.data_dir, 'subset_splits.json'))
+                if ~isempty(twinbench.formats.files.find_file(self.data_dir, 'subset_splits.json'))
                     splits = twinbench.nlvd.internal.load_splits(self.data_dir);
                 end
             else
@@ -173,7 +173,7 @@ classdef nlvd_dataset < handle
             end
             if ~isscalar(level) || ~any(level == 0:2)
                 error('twinbench:nlvd:level', 'The level must be 0, 1 or 2; got %s.', ...
-                      twinbench.internal.describe(level_id));
+                      twinbench.core.values.describe(level_id));
             end
             if level > 0 && ~self.is_stored(level) && ~isstruct(self.queries_of(level))
                 error('twinbench:nlvd:testOnly', ...
@@ -186,7 +186,7 @@ classdef nlvd_dataset < handle
             image = twinbench.nlvd.internal.as_ids(image_id);
             if ~isscalar(image) || ~any(self.known_images == image)
                 error('twinbench:nlvd:unknownImage', 'Image %s is not in the %s subset.', ...
-                      twinbench.internal.describe(image_id), self.subset_name);
+                      twinbench.core.values.describe(image_id), self.subset_name);
             end
         end
 
@@ -235,7 +235,7 @@ classdef nlvd_dataset < handle
 end
 
 function [dataset, subset, root] = dataset_arguments(given)
-    given = cellfun(@twinbench.internal.plain_text, given, 'UniformOutput', false);
+    given = cellfun(@twinbench.core.values.plain_text, given, 'UniformOutput', false);
     values = {'vg_v1', 'train', []};
     if numel(given) >= 2 && strcmpi(given{end - 1}, 'root')
         values{3} = given{end};
@@ -249,6 +249,6 @@ function [dataset, subset, root] = dataset_arguments(given)
     [dataset, subset, root] = values{:};
     if ~ischar(subset) || strcmp(subset, 'unused')
         error('twinbench:nlvd:subset', 'The subset must be train, val or test; got %s.', ...
-              twinbench.internal.describe(subset));
+              twinbench.core.values.describe(subset));
     end
 end

@@ -34,7 +34,7 @@ classdef nlvd_test < handle
             end
             [level_id, resume] = test_arguments(varargin);
             self.dataset = dataset;
-            self.test_dir = twinbench.internal.plain_text(test_dir);
+            self.test_dir = twinbench.core.values.plain_text(test_dir);
             self.level_id = dataset.ready_level(level_id);
             path = fullfile(twinbench.nlvd.internal.absolute_path(test_dir), ...
                             sprintf('level_%d.txt', self.level_id));
@@ -150,7 +150,7 @@ function [level_id, resume] = test_arguments(given)
         return
     end
     resume = given{2};
-    if numel(given) > 2 || ~strcmpi(twinbench.internal.plain_text(given{1}), 'resume') || ...
+    if numel(given) > 2 || ~strcmpi(twinbench.core.values.plain_text(given{1}), 'resume') || ...
             ~(isequal(resume, true) || isequal(resume, false))
         usage_error();
     end

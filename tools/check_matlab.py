@@ -4,7 +4,7 @@
 
 Testing on Octave cannot show that MATLAB accepts the code, and MISS_HIT passes much of Octave's
 syntax. A function that one side lacks may be used in the proper branch of
-`if twinbench.internal.is_octave()`, or on a line that ends with `% portable: <reason>`.
+`if twinbench.core.interpreter.is_octave()`, or on a line that ends with `% portable: <reason>`.
 Octave's syntax is never allowed, since MATLAB would refuse the whole file.
 """
 

@@ -29,9 +29,7 @@ def has_kernels(entry: dict[str, str], checkout: Path) -> bool:
     package = matlab.joinpath(*(f"+{part}" for part in entry["matlab"].split(".")))
     steps = [f"{entry['matlab']}.{file.stem}" for file in package.glob("*.m")]
     in_matlab = _reached(steps, lambda name: _matlab_names(matlab, name))
-    return bool(
-        {"twinbench._kernels.backends.choose", "twinbench.kernels.choose"} & (in_python | in_matlab)
-    )
+    return bool({"twinbench.kernels.backends.choose"} & (in_python | in_matlab))
 
 
 def _reached(starts: list[str], names_in: Callable[[str], Iterable[str]]) -> set[str]:
@@ -53,7 +51,7 @@ def _python_names(root: Path, module: str) -> Iterator[str]:
                 yield node.module
                 yield from (f"{node.module}.{alias.name}" for alias in node.names)
             elif isinstance(node, ast.Attribute) and ast.unparse(node) == "backends.choose":
-                yield "twinbench._kernels.backends.choose"
+                yield "twinbench.kernels.backends.choose"
 
 
 def _matlab_names(root: Path, name: str) -> list[str]:

@@ -27,8 +27,8 @@ classdef Comparison
             self.b = b;
             self.scores = fields.scores;
             self.ordered_differences = num2cell(fields.differences);
-            self.differences = twinbench.internal.as_map(self.scores(1).keys, ...
-                                                         self.ordered_differences);
+            self.differences = twinbench.core.values.as_map(self.scores(1).keys, ...
+                                                            self.ordered_differences);
             self.resampling = fields.resampling;
             self.gained = fields.gained;
             self.lost = fields.lost;
@@ -39,17 +39,17 @@ classdef Comparison
             %DISP Show the differences, the items that moved most, and the method.
             found = [self.ordered_differences{:}];
             cells = [self.scores(1).keys', numbers(num2cell(vertcat(self.scores.values)')), ...
-                     cellfun(@twinbench.internal.signed_text, {found.delta}', ...
+                     cellfun(@twinbench.core.layout.signed_text, {found.delta}', ...
                              'UniformOutput', false), ...
-                     cellfun(@twinbench.internal.interval_text, {found.interval}', ...
+                     cellfun(@twinbench.core.layout.interval_text, {found.interval}', ...
                              'UniformOutput', false), numbers({found.p}')];
             headings = {'metric', 'A', 'B', 'B - A', 'interval', 'p'};
-            fprintf('%s\n\n', twinbench.internal.aligned([headings; cells]));
+            fprintf('%s\n\n', twinbench.core.layout.aligned([headings; cells]));
             show_items('gained most', self.gained);
             show_items('lost most', self.lost);
-            fprintf('%s\n%s\n', twinbench.internal.resampling_text(self.resampling), ...
+            fprintf('%s\n%s\n', twinbench.core.layout.resampling_text(self.resampling), ...
                     self.b.signature);
-            twinbench.internal.print_notes(self.notes, 1);
+            twinbench.core.layout.print_notes(self.notes, 1);
         end
 
     end
@@ -57,7 +57,7 @@ classdef Comparison
     methods (Hidden)
 
         function content = json_content(self)
-            common = twinbench.internal.catalog();
+            common = twinbench.core.catalog.entry();
             by_key = struct('keys', {self.scores(1).keys}, 'values', {self.ordered_differences});
             content = struct('format', common.report_format, 'benchmark', self.b.benchmark, ...
                              'signature', self.b.signature, 'a', self.scores(1), ...
@@ -72,10 +72,10 @@ end
 function show_items(heading, items)
     if ~isempty(items)
         cells = [{heading, 'A', 'B'}; {items.item}', numbers([{items.a}', {items.b}'])];
-        fprintf('%s\n\n', twinbench.internal.aligned(cells));
+        fprintf('%s\n\n', twinbench.core.layout.aligned(cells));
     end
 end
 
 function texts = numbers(values)
-    texts = cellfun(@twinbench.internal.number_text, values, 'UniformOutput', false);
+    texts = cellfun(@twinbench.core.layout.number_text, values, 'UniformOutput', false);
 end

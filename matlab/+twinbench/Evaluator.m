@@ -24,11 +24,11 @@ classdef Evaluator < handle
             if nargin < 2
                 error('twinbench:evaluate:usage', 'Call twinbench.Evaluator(benchmark, gt, ...).');
             end
-            self.entry = twinbench.internal.catalog(twinbench.internal.plain_text(benchmark));
-            self.options = twinbench.internal.resolve_options(self.entry.options, varargin);
-            self.truth_notes = twinbench.internal.Notes();
+            self.entry = twinbench.core.catalog.entry(twinbench.core.values.plain_text(benchmark));
+            self.options = twinbench.core.options.resolve_options(self.entry.options, varargin);
+            self.truth_notes = twinbench.core.Notes();
             self.truth = feval([self.entry.matlab, '.read_truth'], ...
-                               twinbench.internal.plain_text(gt), self.options, self.truth_notes);
+                               twinbench.core.values.plain_text(gt), self.options, self.truth_notes);
         end
 
         function update(self, batch)
@@ -41,7 +41,7 @@ classdef Evaluator < handle
             try
                 [~, ~] = feval([self.entry.matlab, '.check'], ...
                                latest(batch, self.entry.batch_keys), [], self.options, ...
-                               twinbench.internal.Notes());
+                               twinbench.core.Notes());
             catch failure
                 % A whole prediction may not be empty, but a batch may.
                 if ~endsWith(failure.identifier, ':noMatch')
@@ -69,7 +69,7 @@ classdef Evaluator < handle
             if nargin < 2 || isempty(protocol)
                 protocol = self.options.protocol;
             end
-            chosen = twinbench.internal.resolve_options(self.entry.options, {'protocol', protocol});
+            chosen = twinbench.core.options.resolve_options(self.entry.options, {'protocol', protocol});
             if all(cellfun('isempty', self.batches))
                 error('twinbench:evaluator:empty', 'There is nothing to score; call update first.');
             end
@@ -85,7 +85,7 @@ classdef Evaluator < handle
             reading.notes = self.truth_notes.copy();
             [reading.data, reading.options] = feval([self.entry.matlab, '.read'], pred, ...
                                                     self.truth, self.options, reading.notes);
-            report = twinbench.internal.make_report(reading, chosen.protocol);
+            report = twinbench.engine.evaluation.make_report(reading, chosen.protocol);
         end
 
         function reset(self)
@@ -115,7 +115,7 @@ function batch = with_plain_keys(batch, keys)
     % A column with its fields in order, whose keys are doubles or char rows.
     sound = isstruct(batch) && all(isfield(batch, {keys.name}));
     for k = 1:numel(keys) * (sound && ~isempty(batch))
-        values = cellfun(@twinbench.internal.plain_text, {batch.(keys(k).name)}, ...
+        values = cellfun(@twinbench.core.values.plain_text, {batch.(keys(k).name)}, ...
                          'UniformOutput', false);
         if strcmp(keys(k).type, 'text')
             sound = sound && iscellstr(values);

@@ -29,8 +29,8 @@ classdef QuirkEffects
             self.signature = report.signature;
             self.scores = [published, strict];
             self.effects = effects;
-            by_key = @(values) twinbench.internal.as_map(published.keys, values);
-            by_quirk = @(values) twinbench.internal.as_map({effects.name}, values);
+            by_key = @(values) twinbench.core.values.as_map(published.keys, values);
+            by_quirk = @(values) twinbench.core.values.as_map({effects.name}, values);
             self.published = by_key(published.values);
             self.strict = by_key(strict.values);
             self.quirks = by_quirk(cellfun(by_key, {effects.change}, 'UniformOutput', false));
@@ -43,12 +43,12 @@ classdef QuirkEffects
             shown_items = 5;
             cells = [{''}, self.scores(1).keys
                      {'published'; 'strict'}, ...
-                     arrayfun(@twinbench.internal.number_text, vertcat(self.scores.values), ...
+                     arrayfun(@twinbench.core.layout.number_text, vertcat(self.scores.values), ...
                               'UniformOutput', false)
                      strcat({'without '}, {self.effects.name}'), ...
-                     arrayfun(@twinbench.internal.signed_text, vertcat(self.effects.change), ...
+                     arrayfun(@twinbench.core.layout.signed_text, vertcat(self.effects.change), ...
                               'UniformOutput', false)];
-            fprintf('%s\n\n', twinbench.internal.aligned(cells));
+            fprintf('%s\n\n', twinbench.core.layout.aligned(cells));
             for k = find(~cellfun('isempty', {self.effects.sentence}))
                 items = self.effects(k).touched';
                 fprintf('%s: %s\n', self.effects(k).name, self.effects(k).sentence);
@@ -68,7 +68,7 @@ classdef QuirkEffects
     methods (Hidden)
 
         function content = json_content(self)
-            common = twinbench.internal.catalog();
+            common = twinbench.core.catalog.entry();
             by_quirk = @(values) struct('keys', {{self.effects.name}}, 'values', {values});
             changes = struct('keys', {self.scores(1).keys}, 'values', {self.effects.change});
             content = struct('format', common.report_format, 'benchmark', self.benchmark, ...

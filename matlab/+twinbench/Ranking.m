@@ -24,7 +24,7 @@ classdef Ranking
             if isempty(scored)
                 return
             end
-            [~, contest] = twinbench.internal.unique_stable({found(scored).signature});
+            [~, contest] = twinbench.core.groups.unique_stable({found(scored).signature});
             votes = accumarray(contest, 1);
             [~, order] = sortrows(-[votes(contest), [found(scored).total]']);
             self.signature = found(scored(order(1))).signature;
@@ -53,19 +53,19 @@ classdef Ranking
                         {'signature', 'error'}];
             contents = [{texts('pred'), numbers('rank'), numbers('answered'), numbers('total')}, ...
                         num2cell(scores, 1), {texts('signature'), texts('error')}];
-            text = twinbench.internal.csv_text(headings, contents);
+            text = twinbench.formats.output.csv_text(headings, contents);
         end
 
         function disp(self)
             %DISP Show the table, what it is ranked by, and the errors.
             [protocols, keys, scores] = self.score_grid();
-            shown = @(cells) cellfun(@twinbench.internal.number_text, cells, ...
+            shown = @(cells) cellfun(@twinbench.core.layout.number_text, cells, ...
                                      'UniformOutput', false);
             coverage = strcat(shown({self.rows.answered}), '/', shown({self.rows.total}));
             cells = [{'', '', ''}, protocols; {'pred', 'rank', 'coverage'}, keys
                      {self.rows.pred}', shown({self.rows.rank}'), strrep(coverage', '-/-', '-'), ...
                      shown(num2cell(scores))];
-            fprintf('%s\n\n', twinbench.internal.aligned(cells));
+            fprintf('%s\n\n', twinbench.core.layout.aligned(cells));
             if ~isempty(self.ranked_by)
                 fprintf('ranked by %s of %s\n', self.ranked_by, self.signature);
             end
@@ -79,7 +79,7 @@ classdef Ranking
     methods (Hidden)
 
         function content = json_content(self)
-            common = twinbench.internal.catalog();
+            common = twinbench.core.catalog.entry();
             content = struct('format', common.report_format, 'benchmark', self.benchmark, ...
                              'ranked_by', self.ranked_by, 'signature', self.signature, ...
                              'rows', {num2cell(self.rows)});
@@ -94,7 +94,7 @@ classdef Ranking
             present = [found{:}];
             keys = cell(1, 0);
             if ~isempty(present)
-                keys = twinbench.internal.unique_stable([present.keys])';
+                keys = twinbench.core.groups.unique_stable([present.keys])';
             end
             scores = NaN(numel(keys), numel(found));
             for k = find(~cellfun('isempty', found(:)'))

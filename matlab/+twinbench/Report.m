@@ -35,12 +35,12 @@ classdef Report
             self.ordered_keys = reshape(fields.keys, 1, []);
             self.ordered_values = reshape(double(fields.values), 1, []);
             self.table_builders = fields.tables;
-            self.metrics = twinbench.internal.as_map(self.ordered_keys, self.ordered_values);
-            self.intervals = twinbench.internal.as_map({}, {});
+            self.metrics = twinbench.core.values.as_map(self.ordered_keys, self.ordered_values);
+            self.intervals = twinbench.core.values.as_map({}, {});
             if isfield(fields, 'intervals')
                 self.ordered_intervals = fields.intervals;
-                self.intervals = twinbench.internal.as_map(fields.intervals.keys, ...
-                                                           fields.intervals.values);
+                self.intervals = twinbench.core.values.as_map(fields.intervals.keys, ...
+                                                              fields.intervals.values);
                 self.resampling = fields.resampling;
             end
         end
@@ -49,10 +49,10 @@ classdef Report
             %TABLE One of the tables behind the metrics, as a struct of equally long columns.
             %   A column of numbers is a double or logical column, and one of text a cell. The
             %   manual lists each benchmark's tables, such as NLVD's 'precision_recall'.
-            name = twinbench.internal.plain_text(name);
+            name = twinbench.core.values.plain_text(name);
             if ~ischar(name) || ~isfield(self.table_builders, name)
                 error('twinbench:report:table', 'This report has no table %s. Choose from: %s.', ...
-                      twinbench.internal.describe(name), ...
+                      twinbench.core.values.describe(name), ...
                       strjoin(fieldnames(self.table_builders)', ', '));
             end
             build = self.table_builders.(name);
@@ -61,29 +61,29 @@ classdef Report
 
         function save(self, path)
             %SAVE Keep the report and its tables in a MAT file, for load_report in either language.
-            twinbench.analysis.save_report(self, twinbench.internal.plain_text(path));
+            twinbench.analysis.saved.save_report(self, twinbench.core.values.plain_text(path));
         end
 
         function save_items(self, path)
             %SAVE_ITEMS Write the table 'items' as CSV, with a row for each item.
             items = self.table('items');
-            text = twinbench.internal.csv_text(fieldnames(items), struct2cell(items));
-            twinbench.internal.write_whole(twinbench.internal.plain_text(path), text);
+            text = twinbench.formats.output.csv_text(fieldnames(items), struct2cell(items));
+            twinbench.formats.output.write_whole(twinbench.core.values.plain_text(path), text);
         end
 
         function disp(self)
             %DISP Show the metrics, any intervals, the signature and the notes.
-            fprintf('%s\n\n', twinbench.internal.metrics_text(self.protocol, self.ordered_keys, ...
-                                                              self.ordered_values));
+            fprintf('%s\n\n', twinbench.core.layout.metrics_text(self.protocol, self.ordered_keys, ...
+                                                                 self.ordered_values));
             if ~isempty(self.resampling)
-                ends = cellfun(@twinbench.internal.interval_text, self.ordered_intervals.values, ...
+                ends = cellfun(@twinbench.core.layout.interval_text, self.ordered_intervals.values, ...
                                'UniformOutput', false);
                 cells = [{'interval', self.protocol}; self.ordered_intervals.keys', ends'];
-                fprintf('%s\n%s\n\n', twinbench.internal.aligned(cells), ...
-                        twinbench.internal.resampling_text(self.resampling));
+                fprintf('%s\n%s\n\n', twinbench.core.layout.aligned(cells), ...
+                        twinbench.core.layout.resampling_text(self.resampling));
             end
             fprintf('%s\n', self.signature);
-            twinbench.internal.print_notes(self.notes, 1);
+            twinbench.core.layout.print_notes(self.notes, 1);
         end
 
     end
@@ -91,13 +91,13 @@ classdef Report
     methods (Hidden)
 
         function content = json_content(self)
-            common = twinbench.internal.catalog();
-            entry = twinbench.internal.catalog(self.benchmark);
+            common = twinbench.core.catalog.entry();
+            entry = twinbench.core.catalog.entry(self.benchmark);
             cited = self.options;
             % A list of one looks like a scalar here, so the catalog says which options are lists.
             for option = entry.options(isfield(cited, {entry.options.name}))
                 if option.type(end) == 's'
-                    cited.(option.name) = twinbench.internal.as_cells(cited.(option.name));
+                    cited.(option.name) = twinbench.core.values.as_cells(cited.(option.name));
                 end
             end
             content = struct('format', common.report_format, 'benchmark', self.benchmark, ...

@@ -8,20 +8,21 @@ function found = audit(benchmark, pred, gt, varargin)
     if nargin < 3
         error('twinbench:evaluate:usage', 'Call twinbench.audit(benchmark, pred, gt, ...).');
     end
-    reading = twinbench.internal.read_inputs(benchmark, pred, gt, [varargin, {'bootstrap', 0}]);
-    published = twinbench.internal.make_report(reading, 'published');
-    before = twinbench.analysis.metrics_at(published, twinbench.analysis.headline(published));
+    reading = twinbench.engine.evaluation.read_inputs(benchmark, pred, gt, [varargin, {'bootstrap', 0}]);
+    published = twinbench.engine.evaluation.make_report(reading, 'published');
+    keys = twinbench.engine.evaluation.headline(published);
+    before = twinbench.engine.evaluation.metrics_at(published, keys);
     items = published.table('items');
 
     quirks = reading.entry.quirks;
     labels = {quirks.group};
     labels(cellfun('isempty', labels)) = {quirks(cellfun('isempty', labels)).name};
-    [~, group] = twinbench.internal.unique_stable(labels);
+    [~, group] = twinbench.core.groups.unique_stable(labels);
     effects = struct('name', cell(1, max(group)), 'change', [], 'sentence', [], 'touched', []);
     for k = 1:numel(effects)
         names = {quirks(group == k).name};
-        without = twinbench.internal.make_report(reading, 'published', names);
-        after = twinbench.analysis.metrics_at(without, before.keys);
+        without = twinbench.engine.evaluation.make_report(reading, 'published', names);
+        after = twinbench.engine.evaluation.metrics_at(without, before.keys);
         noted = published.notes(ismember({published.notes.code}, names));
         effects(k).name = strjoin(names, '+');
         effects(k).change = after.values - before.values;
@@ -29,15 +30,15 @@ function found = audit(benchmark, pred, gt, varargin)
         effects(k).touched = touched(items, without.table('items'));
     end
     sizes = arrayfun(@(effect) max([abs(effect.change), 0]), effects);
-    strict = twinbench.internal.make_report(reading, 'strict');
+    strict = twinbench.engine.evaluation.make_report(reading, 'strict');
     found = twinbench.QuirkEffects(published, before, ...
-                                   twinbench.analysis.metrics_at(strict, before.keys), ...
-                                   effects(twinbench.analysis.largest_first(sizes)));
+                                   twinbench.engine.evaluation.metrics_at(strict, before.keys), ...
+                                   effects(twinbench.kit.items.largest_first(sizes)));
 end
 
 function names = touched(before, after)
     fields = fieldnames(before);
     numeric = fields(~structfun(@iscell, before));
-    [names, old, new] = twinbench.analysis.side_by_side(before, after, numeric);
-    names = names(any(abs(new - old) > twinbench.analysis.noise(), 2), 1);
+    [names, old, new] = twinbench.kit.items.side_by_side(before, after, numeric);
+    names = names(any(abs(new - old) > twinbench.kit.items.noise(), 2), 1);
 end

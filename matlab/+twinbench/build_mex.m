@@ -10,15 +10,15 @@ function build_mex()
     %
     %   See also twinbench.doctor.
 
-    forget = onCleanup(@() twinbench.kernels.load_mex());
-    for kernel = twinbench.kernels.mex_kernels('native')
+    forget = onCleanup(@() twinbench.kernels.backends.load_mex());
+    for kernel = twinbench.kernels.backends.mex_kernels('native')
         build(kernel{1}, 'native');
     end
     [status, ~] = system('nvcc --version 2>&1');
     if status ~= 0
         return
     end
-    for kernel = twinbench.kernels.mex_kernels('cuda')
+    for kernel = twinbench.kernels.backends.mex_kernels('cuda')
         try
             build(kernel{1}, 'cuda');
         catch failure
@@ -28,13 +28,13 @@ function build_mex()
 end
 
 function build(kernel, backend)
-    target = twinbench.kernels.mex_target(kernel, backend);
+    target = twinbench.kernels.backends.mex_target(kernel, backend);
     if ~isempty(target.built)
         return
     end
     fprintf('Building the %s MEX file for %s.\n', backend, kernel);
     try
-        bytes = twinbench.kernels.compile_mex(target.source, target.name);
+        bytes = twinbench.kernels.backends.compile_mex(target.source, target.name);
     catch failure
         error('twinbench:backend:build', ...
               ['Cannot build the %s MEX file for %s; the portable back end works without ', ...
@@ -43,16 +43,16 @@ function build(kernel, backend)
     end
     file = [target.name, '.', mexext()];
     try
-        twinbench.internal.write_whole(fullfile(target.folders{1}, file), bytes);
+        twinbench.formats.output.write_whole(fullfile(target.folders{1}, file), bytes);
     catch
         % Other copies of twinbench share this folder, so nothing in it is known to be stale.
-        twinbench.internal.write_whole(fullfile(target.folders{2}, file), bytes);
+        twinbench.formats.output.write_whole(fullfile(target.folders{2}, file), bytes);
         return
     end
-    names = twinbench.internal.list_folder(target.folders{1});
+    names = twinbench.formats.folders.list_folder(target.folders{1});
     for name = names(startsWith(names, target.prefix) & ~strcmp(names, file))
         try
-            twinbench.internal.remove_file(fullfile(target.folders{1}, name{1}));
+            twinbench.formats.output.remove_file(fullfile(target.folders{1}, name{1}));
         catch
             % Windows keeps a loaded file. It does no harm, since a stale one is never chosen.
         end

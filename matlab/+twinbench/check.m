@@ -16,18 +16,18 @@ function findings = check(benchmark, pred, gt, varargin)
     elseif nargin < 3
         gt = [];
     end
-    entry = twinbench.internal.catalog(twinbench.internal.plain_text(benchmark));
-    options = twinbench.internal.resolve_options(entry.options, varargin);
-    notes = twinbench.internal.Notes(true);
+    entry = twinbench.core.catalog.entry(twinbench.core.values.plain_text(benchmark));
+    options = twinbench.core.options.resolve_options(entry.options, varargin);
+    notes = twinbench.core.Notes(true);
     coverage = struct('unit', entry.answers, 'answered', [], 'total', []);
     try
         [coverage.answered, coverage.total] = ...
-            feval([entry.matlab, '.check'], twinbench.internal.plain_text(pred), ...
-                  twinbench.internal.plain_text(gt), options, notes);
+            feval([entry.matlab, '.check'], twinbench.core.values.plain_text(pred), ...
+                  twinbench.core.values.plain_text(gt), options, notes);
     catch failure
         notes.refuse(failure);
     end
-    worded = notes.worded(entry, twinbench.internal.quirks_of(entry, 'published'));
+    worded = notes.worded(entry, twinbench.core.catalog.quirks_of(entry, 'published'));
     rules_out = ismember({worded.code}, entry.unfit);
     findings = twinbench.Findings(entry.name, coverage, [notes.faults(); worded(rules_out, 1)], ...
                                   worded(~rules_out, 1));

@@ -15,23 +15,23 @@ function comparison = compare(benchmark, pred_a, pred_b, gt, varargin)
     elseif nargin < 4
         gt = [];
     end
-    entry = twinbench.internal.catalog(twinbench.internal.plain_text(benchmark));
-    options = twinbench.internal.resolve_options(entry.options, varargin);
-    a = report_of(entry, twinbench.internal.plain_text(pred_a), gt, varargin);
-    b = report_of(entry, twinbench.internal.plain_text(pred_b), gt, varargin);
+    entry = twinbench.core.catalog.entry(twinbench.core.values.plain_text(benchmark));
+    options = twinbench.core.options.resolve_options(entry.options, varargin);
+    a = report_of(entry, twinbench.core.values.plain_text(pred_a), gt, varargin);
+    b = report_of(entry, twinbench.core.values.plain_text(pred_b), gt, varargin);
     contests = regexprep({a.signature, b.signature}, '\|version:[^|]*$', '');
     if ~strcmp(contests{:})
         error('twinbench:compare:signature', ...
               'These scores do not compare: one is %s and another %s.', a.signature, b.signature);
     end
 
-    keys = twinbench.analysis.headline(b);
+    keys = twinbench.engine.evaluation.headline(b);
     resamples = options.bootstrap + 1000 * (options.bootstrap == 0);
-    [values, how, fields.notes] = twinbench.analysis.resampled({a, b}, keys, resamples, ...
-                                                               options.seed);
+    [values, how, fields.notes] = twinbench.engine.bootstrap.resampled({a, b}, keys, resamples, ...
+                                                                       options.seed);
     fields.resampling = how;
-    fields.scores = [twinbench.analysis.metrics_at(a, keys), ...
-                     twinbench.analysis.metrics_at(b, keys)];
+    fields.scores = [twinbench.engine.evaluation.metrics_at(a, keys), ...
+                     twinbench.engine.evaluation.metrics_at(b, keys)];
     delta = fields.scores(2).values - fields.scores(1).values;
     for k = numel(keys):-1:1
         fields.differences(k) = difference(delta(k), diff(values(k, :, :), 1, 3), how.confidence);
@@ -62,23 +62,23 @@ function answer = holds(entry, report, pairs)
              fieldnames(report.options), struct2cell(report.options)]';
     given = reshape(pairs, 2, []);
     given = given(:, ~cellfun(@isempty, given(2, :)));
-    held = struct2cell(twinbench.internal.resolve_options(entry.options, cited(:)'));
-    asked = struct2cell(twinbench.internal.resolve_options(entry.options, [cited(:); given(:)]'));
+    held = struct2cell(twinbench.core.options.resolve_options(entry.options, cited(:)'));
+    asked = struct2cell(twinbench.core.options.resolve_options(entry.options, [cited(:); given(:)]'));
     counts = ~strcmp({entry.options.signature}, 'never') | strcmp({entry.options.name}, 'protocol');
     answer = isequal(held(counts), asked(counts));
 end
 
 function found = difference(delta, deltas, confidence)
     deltas = deltas(isfinite(deltas));
-    noise = twinbench.analysis.noise();
+    noise = twinbench.kit.items.noise();
     smaller_tail = min(nnz(deltas < noise), nnz(deltas > -noise));
-    found = struct('delta', delta, 'interval', twinbench.analysis.interval(deltas, confidence), ...
+    found = struct('delta', delta, 'interval', twinbench.engine.bootstrap.interval(deltas, confidence), ...
                    'p', min(1, 2 * (smaller_tail + 1) / (numel(deltas) + 1)));
 end
 
 function [gained, lost] = moved(a, b)
-    [names, old, new] = twinbench.analysis.side_by_side(a.table('items'), b.table('items'), ...
-                                                        {'score'});
+    [names, old, new] = twinbench.kit.items.side_by_side(a.table('items'), b.table('items'), ...
+                                                         {'score'});
     % An item that a protocol leaves out has earned nothing.
     old = old(:, 2) ./ max(old(:, 1), 1);
     new = new(:, 2) ./ max(new(:, 1), 1);
@@ -87,8 +87,8 @@ function [gained, lost] = moved(a, b)
 end
 
 function items = most(change, names, old, new)
-    top = twinbench.analysis.largest_first(change);
+    top = twinbench.kit.items.largest_first(change);
     top = top(1:min(10, end));
-    top = top(change(top) > twinbench.analysis.noise(), 1);
+    top = top(change(top) > twinbench.kit.items.noise(), 1);
     items = struct('item', names(top, 1), 'a', num2cell(old(top, 1)), 'b', num2cell(new(top, 1)));
 end

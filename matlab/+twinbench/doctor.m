@@ -6,12 +6,12 @@ function text = doctor()
     %
     %   See also twinbench.build_mex.
 
-    twinbench.kernels.load_mex();
-    common = twinbench.internal.catalog();
+    twinbench.kernels.backends.load_mex();
+    common = twinbench.core.catalog.entry();
     interpreters = {'MATLAB', 'Octave'};
     lines = {sprintf('twinbench %s on %s %s, cores: %d', common.version, ...
-                     interpreters{1 + twinbench.internal.is_octave()}, version(), ...
-                     twinbench.kernels.core_count()), ...
+                     interpreters{1 + twinbench.core.interpreter.is_octave()}, version(), ...
+                     twinbench.kernels.backends.core_count()), ...
              'portable  yes  plain MATLAB code', verdict('native'), verdict('cuda')};
     if nargout > 0
         text = strjoin(lines, newline);
@@ -22,8 +22,8 @@ end
 
 function line = verdict(backend)
     details = {};
-    for kernel = twinbench.kernels.mex_kernels(backend)
-        found = twinbench.kernels.load_mex(kernel{1}, backend);
+    for kernel = twinbench.kernels.backends.mex_kernels(backend)
+        found = twinbench.kernels.backends.load_mex(kernel{1}, backend);
         if ~isempty(found.obstacle)
             line = sprintf('%-9s no   %s', backend, found.obstacle);
             return

@@ -16,6 +16,6 @@ function report = evaluate(benchmark, pred, gt, varargin)
     if nargin < 3
         error('twinbench:evaluate:usage', 'Call twinbench.evaluate(benchmark, pred, gt, ...).');
     end
-    reading = twinbench.internal.read_inputs(benchmark, pred, gt, varargin);
-    report = twinbench.internal.make_report(reading, reading.options.protocol);
+    reading = twinbench.engine.evaluation.read_inputs(benchmark, pred, gt, varargin);
+    report = twinbench.engine.evaluation.make_report(reading, reading.options.protocol);
 end

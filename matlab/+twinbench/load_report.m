@@ -4,8 +4,8 @@ function report = load_report(path)
     %
     %   See also twinbench.Report, twinbench.compare.
 
-    path = twinbench.internal.plain_text(path);
-    twinbench.internal.require_file(path);
+    path = twinbench.core.values.plain_text(path);
+    twinbench.formats.files.require_file(path);
     try
         content = load(path, '-mat');
         if content.twinbench_format ~= 1
@@ -27,8 +27,8 @@ end
 
 function fields = report_fields(bytes, path)
     % JSONDECODE rewrites keys and misrounds decimals, so it reads only what has neither.
-    plain = jsondecode(twinbench.internal.from_utf8(bytes));
-    tree = twinbench.internal.JsonTree(path, [], bytes);
+    plain = jsondecode(twinbench.core.interpreter.from_utf8(bytes));
+    tree = twinbench.formats.JsonTree(path, [], bytes);
     fields = struct('benchmark', plain.benchmark, 'protocol', plain.protocol, ...
                     'signature', plain.signature);
     fields.options = structfun(@(value) reshape(value, 1, []), plain.options, ...
@@ -53,8 +53,8 @@ end
 function column = restored(stored)
     if isstruct(stored)
         lengths = double(stored.lengths(:));
-        starts = twinbench.internal.starts_of(lengths);
-        column = twinbench.internal.span_texts(stored.utf8, starts, lengths);
+        starts = twinbench.core.groups.starts_of(lengths);
+        column = twinbench.formats.text.span_texts(stored.utf8, starts, lengths);
     elseif islogical(stored)
         column = stored(:);
     else

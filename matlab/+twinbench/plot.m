@@ -7,8 +7,8 @@ function target = plot(report, target)
     %   See also twinbench.evaluate.
 
     curves = report.table('curves');
-    entry = twinbench.internal.catalog(report.benchmark);
-    [names, curve] = twinbench.internal.unique_stable(curves.curve);
+    entry = twinbench.core.catalog.entry(report.benchmark);
+    [names, curve] = twinbench.core.groups.unique_stable(curves.curve);
     if nargin < 2
         target = axes('Parent', figure_for(numel(names)));
     end

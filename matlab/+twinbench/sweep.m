@@ -13,11 +13,11 @@ function ranking = sweep(benchmark, preds, gt, varargin)
     if nargin < 3
         error('twinbench:evaluate:usage', 'Call twinbench.sweep(benchmark, preds, gt, ...).');
     end
-    entry = twinbench.internal.catalog(twinbench.internal.plain_text(benchmark));
-    [own, pairs] = twinbench.internal.take_pairs(varargin, {'rank_by', 'protocol'});
-    twinbench.internal.resolve_options(entry.options, pairs);
-    preds = cellfun(@twinbench.internal.plain_text, ...
-                    twinbench.internal.as_cells(twinbench.internal.plain_text(preds)), ...
+    entry = twinbench.core.catalog.entry(twinbench.core.values.plain_text(benchmark));
+    [own, pairs] = twinbench.core.options.take_pairs(varargin, {'rank_by', 'protocol'});
+    twinbench.core.options.resolve_options(entry.options, pairs);
+    preds = cellfun(@twinbench.core.values.plain_text, ...
+                    twinbench.core.values.as_cells(twinbench.core.values.plain_text(preds)), ...
                     'UniformOutput', false);
     if isempty(preds) || ~iscellstr(preds) || ~isempty(own.protocol)
         error('twinbench:sweep:usage', ...
@@ -33,12 +33,12 @@ function row = scored_row(entry, pred, gt, pairs, rank_by)
                    'published', [], 'signature', [], 'error', []);
     row = blank;
     try
-        reading = twinbench.internal.read_inputs(entry.name, pred, gt, pairs);
+        reading = twinbench.engine.evaluation.read_inputs(entry.name, pred, gt, pairs);
         [row.answered, row.total] = feval([entry.matlab, '.coverage'], reading.data);
         % Strict comes first, so that the row keeps its rank if only published cannot run.
         for protocol = {'strict', 'published'}
-            report = twinbench.internal.make_report(reading, protocol{1});
-            keys = twinbench.analysis.headline(report);
+            report = twinbench.engine.evaluation.make_report(reading, protocol{1});
+            keys = twinbench.engine.evaluation.headline(report);
             if ~isempty(rank_by)
                 keys = [{rank_by}, keys(~strcmp(keys, rank_by))];
             end
@@ -46,7 +46,7 @@ function row = scored_row(entry, pred, gt, pairs, rank_by)
                 row = blank;
                 error('twinbench:sweep:metric', 'It has no metric %s to rank by.', keys{1});
             end
-            row.(protocol{1}) = twinbench.analysis.metrics_at(report, keys);
+            row.(protocol{1}) = twinbench.engine.evaluation.metrics_at(report, keys);
             if isempty(row.signature)
                 row.signature = report.signature;
             end

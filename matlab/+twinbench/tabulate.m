@@ -17,12 +17,12 @@ function text = tabulate(reports, format, varargin)
     end
     declared = struct('name', 'format', 'type', 'text', 'default', 'markdown', 'min', [], ...
                       'max', [], 'environment', [], 'choices', {{'csv', 'markdown', 'latex'}});
-    chosen = twinbench.internal.resolve_options(declared, {'format', format});
+    chosen = twinbench.core.options.resolve_options(declared, {'format', format});
     [names, keys] = rows_and_columns(reports, varargin);
     signatures = cellfun(@(report) report.signature, reports(:), 'UniformOutput', false);
     [values, low, high] = deal(NaN(numel(reports), numel(keys)));
     for k = 1:numel(reports)
-        metrics = twinbench.analysis.metrics_at(reports{k}, keys);
+        metrics = twinbench.engine.evaluation.metrics_at(reports{k}, keys);
         values(k, :) = metrics.values;
         for column = find(isKey(reports{k}.intervals, keys))
             ends = reports{k}.intervals(keys{column});
@@ -34,12 +34,12 @@ function text = tabulate(reports, format, varargin)
         bounded = any(isfinite(low), 1);
         headings = [strcat(keys(:, bounded), {' low'}); strcat(keys(:, bounded), {' high'})];
         ends = reshape([low(:, bounded); high(:, bounded)], numel(reports), []);
-        text = twinbench.internal.csv_text([{'name'}, keys, headings(:)', {'signature'}], ...
-                                           [{names}, num2cell([values, ends], 1), {signatures}]);
+        text = twinbench.formats.output.csv_text([{'name'}, keys, headings(:)', {'signature'}], ...
+                                                 [{names}, num2cell([values, ends], 1), {signatures}]);
         return
     end
     cells = arrayfun(@cell_text, values, low, high, 'UniformOutput', false);
-    signatures = twinbench.internal.unique_stable(one_line(signatures));
+    signatures = twinbench.core.groups.unique_stable(one_line(signatures));
     if strcmp(chosen.format, 'markdown')
         lines = joined([{''}, markdown(keys); markdown(names), cells], ' | ');
         lines = strcat({'| '}, lines, {' |'});
@@ -55,16 +55,16 @@ function text = tabulate(reports, format, varargin)
 end
 
 function [names, keys] = rows_and_columns(reports, pairs)
-    [given, rest] = twinbench.internal.take_pairs(pairs, {'names', 'metrics'});
-    names = twinbench.internal.as_cells(given.names)';
-    keys = twinbench.internal.as_cells(given.metrics);
+    [given, rest] = twinbench.core.options.take_pairs(pairs, {'names', 'metrics'});
+    names = twinbench.core.values.as_cells(given.names)';
+    keys = twinbench.core.values.as_cells(given.metrics);
     sound = isempty(rest) && ~isempty(reports) && iscellstr([names; keys']) && ...
         all(cellfun(@(report) isa(report, 'twinbench.Report'), reports));
     if sound && isempty(names)
         names = cellfun(@(report) report.protocol, reports(:), 'UniformOutput', false);
     end
     if sound && isempty(keys)
-        keys = twinbench.analysis.headline(reports{1});
+        keys = twinbench.engine.evaluation.headline(reports{1});
     end
     if ~sound || numel(names) ~= numel(reports) || ...
             ~all(cellfun(@(report) all(isKey(report.metrics, keys)), reports))

@@ -7,7 +7,7 @@ function text = to_json(result)
 
     if ~isobject(result) || ~strncmp(class(result), 'twinbench.', 10)
         error('twinbench:report:type', 'Give to_json a report from twinbench.evaluate, not %s.', ...
-              twinbench.internal.describe(result));
+              twinbench.core.values.describe(result));
     end
-    text = twinbench.internal.json_text(result.json_content());
+    text = twinbench.formats.json.json_text(result.json_content());
 end

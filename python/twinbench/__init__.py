@@ -8,27 +8,27 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from twinbench import _catalog
-from twinbench._catalog import benchmarks
-from twinbench._errors import InputError
-from twinbench._lazy import lazy_names
+from twinbench.core import catalog
+from twinbench.core.catalog import benchmarks
+from twinbench.core.errors import InputError
+from twinbench.core.exports import lazy_names
 
 if TYPE_CHECKING:
     from twinbench import nlvd as nlvd
     from twinbench import pose as pose
     from twinbench import tables as tables
-    from twinbench._analysis.audit import QuirkEffects, audit
-    from twinbench._analysis.compare import Comparison, compare
-    from twinbench._analysis.ranking import Ranking
-    from twinbench._analysis.saved import load_report
-    from twinbench._analysis.sweep import sweep
-    from twinbench._analysis.tabulate import tabulate
-    from twinbench._check import Findings, check
-    from twinbench._doctor import doctor
-    from twinbench._evaluate import evaluate
-    from twinbench._evaluator import Evaluator
-    from twinbench._notes import Note
-    from twinbench._report import Report
+    from twinbench.analysis.audit import QuirkEffects, audit
+    from twinbench.analysis.compare import Comparison, compare
+    from twinbench.analysis.ranking import Ranking
+    from twinbench.analysis.saved import load_report
+    from twinbench.analysis.sweep import sweep
+    from twinbench.analysis.tabulate import tabulate
+    from twinbench.core.notes import Note
+    from twinbench.engine.checking import Findings, check
+    from twinbench.engine.evaluation import evaluate
+    from twinbench.engine.evaluator import Evaluator
+    from twinbench.engine.report import Report
+    from twinbench.kernels.doctor import doctor
 
 __all__ = [
     "Comparison",
@@ -49,24 +49,24 @@ __all__ = [
     "sweep",
     "tabulate",
 ]
-__version__: str = _catalog.common()["version"]
+__version__: str = catalog.common()["version"]
 
 # Loaded on first use, so that `twinbench --help` does not wait for NumPy.
 __getattr__, __dir__ = lazy_names(
     __name__,
     {
-        "_analysis.audit": ["QuirkEffects", "audit"],
-        "_analysis.compare": ["Comparison", "compare"],
-        "_analysis.saved": ["load_report"],
-        "_analysis.tabulate": ["tabulate"],
-        "_analysis.ranking": ["Ranking"],
-        "_analysis.sweep": ["sweep"],
-        "_check": ["Findings", "check"],
-        "_doctor": ["doctor"],
-        "_evaluate": ["evaluate"],
-        "_evaluator": ["Evaluator"],
-        "_notes": ["Note"],
-        "_report": ["Report"],
+        "analysis.audit": ["QuirkEffects", "audit"],
+        "analysis.compare": ["Comparison", "compare"],
+        "analysis.saved": ["load_report"],
+        "analysis.tabulate": ["tabulate"],
+        "analysis.ranking": ["Ranking"],
+        "analysis.sweep": ["sweep"],
+        "engine.checking": ["Findings", "check"],
+        "kernels.doctor": ["doctor"],
+        "engine.evaluation": ["evaluate"],
+        "engine.evaluator": ["Evaluator"],
+        "core.notes": ["Note"],
+        "engine.report": ["Report"],
     },
     packages=["nlvd", "pose", "tables"],
 )

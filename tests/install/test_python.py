@@ -106,15 +106,15 @@ def test_the_published_names_and_the_cuda_source_are_installed(wheel, tmp_path):
     script = folder / "evaluate_add_s_overall.py"
     assert "--input_json" in run(wheel / "python", script, "--help", cwd=tmp_path).stdout
 
-    code = "from twinbench._kernels import cuda; assert cuda.SOURCE.is_file()"
+    code = "from twinbench.kernels import cuda; assert cuda.SOURCE.is_file()"
     modules = [file.stem for file in (CHECKOUT / "python").glob("*.py") if file.stem != "demo"]
     run(wheel / "python", "-c", f"import {', '.join(modules)}; {code}", cwd=tmp_path)
 
 
 def test_the_templates_are_installed_and_a_page_asks_for_its_extra(wheel, tmp_path):
-    code = "from twinbench._html import page; print(*(f.name for f in page._TEMPLATES.iterdir()))"
+    code = "from twinbench.pages import page; print(*(f.name for f in page._TEMPLATES.iterdir()))"
     installed = run(wheel / "python", "-c", code, cwd=tmp_path).stdout.split()
-    templates = CHECKOUT / "python/twinbench/_html/templates"
+    templates = CHECKOUT / "python/twinbench/pages/templates"
     assert sorted(installed) == sorted(file.name for file in templates.iterdir())
     words = ["report", "saved.mat", "--html", "page.html"]
     assert "extra `report`" in run(wheel / "twinbench", *words, cwd=tmp_path, status=2).stderr
@@ -123,7 +123,7 @@ def test_the_templates_are_installed_and_a_page_asks_for_its_extra(wheel, tmp_pa
 def test_help_loads_no_heavy_library(wheel, tmp_path):
     done = run(wheel / "twinbench", "--help", cwd=tmp_path, PYTHONPROFILEIMPORTTIME=1)
     loaded = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
-    assert "twinbench._cli" in loaded
+    assert "twinbench.cli" in loaded
     assert not loaded & {"numpy", "scipy", "rich.console", "h5py", "lxml", "_twinbench_native"}
 
 

@@ -91,7 +91,7 @@ def matlab_methods(matlab, name):
         """
         description = meta.class.fromName(name);
         found = {};
-        for method = twinbench.internal.as_cells(description.MethodList)
+        for method = twinbench.core.values.as_cells(description.MethodList)
             inherited = strcmp(method{1}.DefiningClass.Name, 'handle');
             if isequal(method{1}.Access, 'public') && ~method{1}.Hidden && ~inherited
                 found{end + 1} = method{1}.Name;

@@ -5,7 +5,7 @@ import pytest
 import list_benchmarks
 from support import CHECKOUT
 
-PYTHON_KERNEL = "from twinbench._kernels import fast"
+PYTHON_KERNEL = "from twinbench.kernels import fast"
 MATLAB_KERNEL = "twinbench.kernels.fast(x);"
 
 
@@ -15,7 +15,7 @@ MATLAB_KERNEL = "twinbench.kernels.fast(x);"
         (PYTHON_KERNEL, "", True),
         ("", MATLAB_KERNEL, True),
         ("", f"% See also {MATLAB_KERNEL}", False),
-        ("from twinbench._kernels.backends import core_count", "", False),
+        ("from twinbench.kernels.backends import core_count", "", False),
         ("from twinbench import _files", "twinbench.internal.read(x);", False),
     ],
 )
@@ -24,11 +24,11 @@ def test_kernels_are_found_through_a_benchmarks_own_code(tmp_path, in_python, in
         "python/twinbench/toy/_steps.py": "from twinbench.toy._part import work",
         "python/twinbench/toy/_part.py": in_python,
         "python/twinbench/_files.py": PYTHON_KERNEL,
-        "python/twinbench/_kernels/fast.py": "from twinbench._kernels.backends import choose",
+        "python/twinbench/_kernels/fast.py": "from twinbench.kernels.backends import choose",
         "matlab/+twinbench/+toy/score.m": "twinbench.family.part(x);",
         "matlab/+twinbench/+family/part.m": in_matlab,
         "matlab/+twinbench/+internal/read.m": MATLAB_KERNEL,
-        "matlab/+twinbench/+kernels/fast.m": "twinbench.kernels.choose('fast', {});",
+        "matlab/+twinbench/+kernels/fast.m": "twinbench.kernels.backends.choose('fast', {});",
     }
     for name, code in files.items():
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)

@@ -11,7 +11,7 @@ from pathlib import Path
 from unittest import mock
 
 from support.paths import CHECKOUT
-from twinbench import _cli
+from twinbench import cli
 
 PAGES = [CHECKOUT / "README.md", *sorted((CHECKOUT / "docs").glob("*.md"))]
 # Another name for a language must not let a block escape the test.
@@ -67,7 +67,7 @@ def _twinbench(words):
     # main() sets the format of warnings for the whole process.
     with mock.patch("sys.argv", expanded), mock.patch("warnings.formatwarning"):
         try:
-            return _cli.main()
+            return cli.main()
         except SystemExit as end:
             return end.code
 

@@ -9,7 +9,7 @@ from PIL import Image, ImageDraw
 
 import twinbench
 from support.paths import CHECKOUT, FIXTURES
-from twinbench import _catalog
+from twinbench.core import catalog
 from twinbench.nlvd import nlvd_dataset
 from twinbench.pose import write_submission
 from twinbench.tables import write_ctdar
@@ -85,7 +85,7 @@ def _stereobj(folder):
     def poses(*classes):
         return {(name, "scene_1", "000007"): POSE for name in classes}
 
-    classes = _catalog.entry("stereobj").data["classes"]
+    classes = catalog.entry("stereobj").data["classes"]
     bar = "-0.1 0 0\n0.1 0 0\n0 0.02 0\n"
     root = folder / "stereobj_1m"
     for name in classes:

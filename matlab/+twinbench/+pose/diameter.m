@@ -4,6 +4,6 @@ function distance = diameter(points)
     %
     %   See also twinbench.pose.add.
 
-    points = twinbench.pose.internal.checked_points(points, 'points', [2, 3], 1);
-    distance = twinbench.kernels.largest_distance(points);
+    points = twinbench.kit.poses.as_points(points, 'points', [2, 3], 1);
+    distance = twinbench.kernels.farthest.largest_distance(points);
 end

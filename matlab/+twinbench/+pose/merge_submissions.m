@@ -9,11 +9,11 @@ function absent = merge_submissions(inputs, output)
     %
     %   See also twinbench.pose.write_submission.
 
-    if nargin < 2 || ~ischar(twinbench.internal.plain_text(output)) || ...
+    if nargin < 2 || ~ischar(twinbench.core.values.plain_text(output)) || ...
             ~iscellstr(as_paths(inputs))
         error('twinbench:evaluate:usage', 'Call merge_submissions(files_or_folder, output_file).');
     end
-    output = twinbench.internal.plain_text(output);
+    output = twinbench.core.values.plain_text(output);
     parts = single_class_files(as_paths(inputs));
     if isempty(parts)
         error('twinbench:stereobj:merge', ...
@@ -39,13 +39,13 @@ function absent = merge_submissions(inputs, output)
                     'frame', {vertcat(each.frame)}, 'pose', vertcat(each.pose));
     twinbench.pose.stereobj.write_rows(joined, output, parts(1).split, []);
     filled = arrayfun(@(part) any(all(isfinite(part.rows.pose), 2)), parts);
-    entry = twinbench.internal.catalog('stereobj');
+    entry = twinbench.core.catalog.entry('stereobj');
     absent = reshape(entry.data.classes(~ismember(entry.data.classes, names(filled))), 1, []);
 end
 
 function paths = as_paths(inputs)
-    paths = twinbench.internal.as_cells(twinbench.internal.plain_text(inputs));
-    paths = cellfun(@twinbench.internal.plain_text, paths, 'UniformOutput', false);
+    paths = twinbench.core.values.as_cells(twinbench.core.values.plain_text(inputs));
+    paths = cellfun(@twinbench.core.values.plain_text, paths, 'UniformOutput', false);
 end
 
 function parts = single_class_files(inputs)
@@ -53,7 +53,7 @@ function parts = single_class_files(inputs)
     for given = inputs
         paths = given;
         if isfolder(given{1})
-            names = twinbench.internal.list_folder(given{1});
+            names = twinbench.formats.folders.list_folder(given{1});
             names = names(~cellfun('isempty', regexpi(names, '\.json(\.gz)?$', 'once')));
             paths = cellfun(@(name) fullfile(given{1}, name), reshape(names, 1, []), ...
                             'UniformOutput', false);

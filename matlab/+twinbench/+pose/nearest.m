@@ -11,7 +11,7 @@ function [indices, distances] = nearest(points, queries, varargin)
     %   See also twinbench.pose.adds.
 
     width = size(points, 2);
-    points = twinbench.pose.internal.checked_points(points, 'points', [2, 3], 1);
-    queries = twinbench.pose.internal.checked_points(queries, 'queries', width, 0);
-    [indices, distances] = twinbench.kernels.nearest(points, queries, varargin);
+    points = twinbench.kit.poses.as_points(points, 'points', [2, 3], 1);
+    queries = twinbench.kit.poses.as_points(queries, 'queries', width, 0);
+    [indices, distances] = twinbench.kernels.distances.nearest(points, queries, varargin);
 end

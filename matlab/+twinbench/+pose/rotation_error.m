@@ -6,7 +6,7 @@ function errors = rotation_error(pred, gt)
     %
     %   See also twinbench.pose.translation_error.
 
-    [pred, gt, usable] = twinbench.pose.internal.paired_poses(pred, gt);
+    [pred, gt, usable] = twinbench.kit.poses.paired_poses(pred, gt);
     [next, last] = deal([2, 3, 1], [3, 1, 2]);
     cofactors = gt(next, next, :) .* gt(last, last, :) - gt(next, last, :) .* gt(last, next, :);
     determinant = sum(gt(1, 1:3, :) .* cofactors(1, :, :), 2);

@@ -23,7 +23,7 @@ function poses = symmetries(info, step)
         discrete = as_rows(info.symmetries_discrete, 16);
     end
     if isfield(info, 'symmetries_continuous')
-        for turn = twinbench.internal.as_cells(info.symmetries_continuous)
+        for turn = twinbench.core.values.as_cells(info.symmetries_continuous)
             row = NaN(1, 6);
             if all(isfield(turn{1}, {'axis', 'offset'}))
                 row = [as_rows(turn{1}.axis(:)', 3), as_rows(turn{1}.offset(:)', 3)];
@@ -31,8 +31,8 @@ function poses = symmetries(info, step)
             continuous = [continuous; row]; %#ok<AGROW>
         end
     end
-    step = twinbench.pose.internal.checked_positive(step, 'step', false, false);
-    poses = twinbench.pose.internal.symmetry_set(discrete, continuous, step, 'info');
+    step = twinbench.kit.poses.checked_positive(step, 'step', false, false);
+    poses = twinbench.kit.symmetries.symmetry_set(discrete, continuous, step, 'info');
 end
 
 function values = as_rows(given, width)

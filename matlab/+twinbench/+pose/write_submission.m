@@ -11,16 +11,16 @@ function left_out = write_submission(poses, output, varargin)
     %
     %   See also twinbench.pose.merge_submissions, twinbench.evaluate.
 
-    if nargin < 2 || ~ischar(twinbench.internal.plain_text(output))
+    if nargin < 2 || ~ischar(twinbench.core.values.plain_text(output))
         error('twinbench:evaluate:usage', 'Call write_submission(poses, file, ''split'', ...).');
     end
-    entry = twinbench.internal.catalog('stereobj');
+    entry = twinbench.core.catalog.entry('stereobj');
     declared = entry.options(ismember({entry.options.name}, {'form', 'split'}));
-    options = twinbench.internal.resolve_options(declared, varargin);
-    poses = twinbench.pose.stereobj.read_poses(twinbench.internal.plain_text(poses), ...
+    options = twinbench.core.options.resolve_options(declared, varargin);
+    poses = twinbench.pose.stereobj.read_poses(twinbench.core.values.plain_text(poses), ...
                                                'The prediction', []);
-    [form, split] = twinbench.internal.with_defaults({options.form, options.split}, ...
-                                                     poses.form, poses.split);
+    [form, split] = twinbench.core.options.with_defaults({options.form, options.split}, ...
+                                                         poses.form, poses.split);
     if isempty(split)
         error('twinbench:stereobj:split', 'Give the option split as text, such as ''test''.');
     end
@@ -28,7 +28,7 @@ function left_out = write_submission(poses, output, varargin)
     if strcmp(form, 'single')
         only = twinbench.pose.stereobj.only_class(poses);
     end
-    twinbench.pose.stereobj.write_rows(poses.rows, twinbench.internal.plain_text(output), ...
+    twinbench.pose.stereobj.write_rows(poses.rows, twinbench.core.values.plain_text(output), ...
                                        split, only);
     left_out = nnz(~all(isfinite(poses.rows.pose), 2));
 end

@@ -11,17 +11,17 @@ function boxes = correct_boxes(boxes, page, varargin)
     %
     %   See also twinbench.evaluate.
 
-    entry = twinbench.internal.catalog('tablebank');
+    entry = twinbench.core.catalog.entry('tablebank');
     declared = entry.options(strcmp({entry.options.name}, 'protocol'));
-    options = twinbench.internal.resolve_options(declared, varargin);
-    quirks = twinbench.internal.quirks_of(entry, options.protocol);
+    options = twinbench.core.options.resolve_options(declared, varargin);
+    quirks = twinbench.core.catalog.quirks_of(entry, options.protocol);
 
     boxes = four_columns(boxes, 'boxes');
-    [horizontal, vertical] = lines_of(twinbench.internal.plain_text(page), quirks);
+    [horizontal, vertical] = lines_of(twinbench.core.values.plain_text(page), quirks);
     lines.horizontal = [ones(size(horizontal, 1), 1), horizontal];
     lines.vertical = [ones(size(vertical, 1), 1), vertical];
     boxes = twinbench.tables.tablebank.correct(ones(size(boxes, 1), 1), boxes, lines, quirks, ...
-                                               twinbench.internal.Notes());
+                                               twinbench.core.Notes());
 end
 
 function values = four_columns(values, name)

@@ -23,7 +23,7 @@ end
 function value = positive(value, name)
     if ~(isnumeric(value) && isscalar(value) && isreal(value) && value > 0 && value < Inf)
         error('twinbench:icdar13:content', '%s must be a number above 0, not %s.', ...
-              name, twinbench.internal.describe(value));
+              name, twinbench.core.values.describe(value));
     end
     value = double(value);
 end

@@ -17,7 +17,7 @@ function paths = write_ctdar(folder, pages)
     %
     %   See also twinbench.evaluate.
 
-    folder = twinbench.internal.plain_text(folder);
+    folder = twinbench.core.values.plain_text(folder);
     if nargin < 2 || ~ischar(folder)
         error('twinbench:evaluate:usage', 'Call twinbench.tables.write_ctdar(folder, pages).');
     end
@@ -29,11 +29,11 @@ function paths = write_ctdar(folder, pages)
                   '''%s'' cannot name a result file. Give the page''s name, with no folder.', name);
         end
     end
-    layout = twinbench.tables.ctdar.read_memory(names, contents, true, twinbench.internal.Notes());
+    layout = twinbench.tables.ctdar.read_memory(names, contents, true, twinbench.core.Notes());
 
     tables = point_texts(layout.tables);
     cells = [num2cell(layout.spans), point_texts(layout.cells)]';
-    counts = twinbench.internal.sum_by(layout.cell_table, 1, numel(tables));
+    counts = twinbench.core.groups.sum_by(layout.cell_table, 1, numel(tables));
     before = cumsum(counts) - counts;
     form = ['    <cell start-row="%d" start-col="%d" end-row="%d" end-col="%d">', ...
             '<Coords points="%s"/></cell>\n'];
@@ -51,8 +51,8 @@ function paths = write_ctdar(folder, pages)
         escaped = regexprep(names{k}, {'&', '<', '>', '"'}, {'&amp;', '&lt;', '&gt;', '&quot;'});
         head = sprintf('<?xml version="1.0" encoding="UTF-8"?>\n<document filename="%s">\n', ...
                        escaped);
-        twinbench.internal.write_whole(paths{k}, [head, tables{layout.table_page == k}, ...
-                                                  '</document>', newline]);
+        twinbench.formats.output.write_whole(paths{k}, [head, tables{layout.table_page == k}, ...
+                                                        '</document>', newline]);
     end
 end
 

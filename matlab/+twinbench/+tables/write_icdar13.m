@@ -18,10 +18,10 @@ function paths = write_icdar13(folder, results, task)
     if nargin < 3
         task = 'reg';
     end
-    task = twinbench.internal.plain_text(task);
+    task = twinbench.core.values.plain_text(task);
     if ~ischar(task) || ~any(strcmpi(task, {'reg', 'str'}))
         error('twinbench:options:value', 'The task must be reg or str, not %s.', ...
-              twinbench.internal.describe(task));
+              twinbench.core.values.describe(task));
     end
     task = lower(task);
     [names, contents] = twinbench.tables.icdar13.by_name(results, task, 'The results');
@@ -31,21 +31,21 @@ function paths = write_icdar13(folder, results, task)
             error('twinbench:icdar13:content', ...
                   '''%s'' cannot be part of a file''s name. Use one such as ''eu-001''.', names{k});
         end
-        paths{k} = fullfile(twinbench.internal.plain_text(folder), ...
+        paths{k} = fullfile(twinbench.core.values.plain_text(folder), ...
                             [names{k}, '-', task, '-result.xml']);
         texts{k} = document_text(contents{k}, ['The result for ', names{k}], task);
     end
-    cellfun(@twinbench.internal.write_whole, paths, texts);
+    cellfun(@twinbench.formats.output.write_whole, paths, texts);
 end
 
 function text = document_text(content, source, task)
     tables = twinbench.tables.icdar13.tables_in_memory({content}, {source}, task, ...
-                                                       twinbench.internal.Notes());
+                                                       twinbench.core.Notes());
     if any(tables.page < 1)
         error('twinbench:icdar13:page', '%s: pages count from 1, not %d.', ...
               source, min(tables.page));
     end
-    given = twinbench.internal.as_cells(content);
+    given = twinbench.core.values.as_cells(content);
     pieces = cell(size(tables.page));
     for k = 1:numel(pieces)
         if strcmp(task, 'reg')
@@ -86,7 +86,7 @@ function text = cell_lines(spans, texts, given, source)
 end
 
 function texts = escaped(texts, source)
-    bytes = twinbench.internal.to_utf8([texts{:}, ' ']);
+    bytes = twinbench.core.interpreter.to_utf8([texts{:}, ' ']);
     points = typecast(unicode2native([texts{:}, ' '], 'UTF-32LE'), 'uint32');
     unfit = points(points < 9 | (points > 13 & points < 32) | points == 65534 | points == 65535);
     if ~isempty(unfit)

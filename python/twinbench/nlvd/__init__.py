@@ -7,9 +7,9 @@ from typing import Any
 
 from numpy.typing import ArrayLike
 
-from twinbench._evaluate import evaluate
-from twinbench._files import PathLike
-from twinbench._report import Report
+from twinbench.engine.evaluation import evaluate
+from twinbench.engine.report import Report
+from twinbench.formats.files import PathLike
 from twinbench.nlvd._dataset import NLVDDataset, nlvd_dataset
 from twinbench.nlvd._toolbox_evaluation import eval_detection, eval_localization, nlvd_evaluation
 from twinbench.nlvd._writer import NLVDTest, nlvd_test

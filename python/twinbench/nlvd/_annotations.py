@@ -5,9 +5,10 @@ from __future__ import annotations
 from pathlib import Path
 from typing import Any
 
-from twinbench._errors import InputError
-from twinbench._files import find_file, read_json
-from twinbench._notes import Notes
+from twinbench.core.errors import InputError
+from twinbench.core.notes import Notes
+from twinbench.formats.files import find_file
+from twinbench.formats.json import read_json
 from twinbench.nlvd._ids import as_id
 from twinbench.nlvd._mat import read_queries, read_regions
 from twinbench.nlvd._toolbox import HOW_TO_GET_DATA, MissingDataError

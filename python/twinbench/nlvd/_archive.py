@@ -23,9 +23,9 @@ from functools import partial
 from pathlib import Path
 from typing import IO, Any, cast
 
-from twinbench._errors import InputError
-from twinbench._progress import Advance, progress
-from twinbench._text import check_expansion
+from twinbench.core.errors import InputError
+from twinbench.core.progress import Advance, progress
+from twinbench.formats.compression import check_expansion
 
 MOST_ARCHIVE_BYTES = 8 << 30
 MOST_UNPACKED_BYTES = 32 << 30

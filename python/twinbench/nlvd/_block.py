@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from twinbench._errors import InputError
+from twinbench.core.errors import InputError
 from twinbench.nlvd._block_text import block_text, quick_block_text
 from twinbench.nlvd._coordinates import to_one_based
 from twinbench.nlvd._ids import LARGEST_WHOLE, UnknownIdError, as_id, as_list

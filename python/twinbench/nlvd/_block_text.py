@@ -8,7 +8,7 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from twinbench._groups import Floats
+from twinbench.core.groups import Floats
 
 _BOX = " [%d, %d, %d, %d, %.6f]"  # %d truncates toward zero.
 _LOWEST, _HIGHEST = -999, 9_999

@@ -6,13 +6,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from twinbench._boxes import pixel_area
-from twinbench._groups import Bools, Floats, Ints, expand, is_first, place_in_run, starts_of
-from twinbench._kernels.backends import Choice
-from twinbench._kernels.places import find_places
-from twinbench._notes import Notes
-from twinbench._report import Table
-from twinbench._steps import Quirks
+from twinbench.core.contract import Quirks, Table
+from twinbench.core.groups import Bools, Floats, Ints, expand, is_first, place_in_run, starts_of
+from twinbench.core.notes import Notes
+from twinbench.kernels.backends import Choice
+from twinbench.kernels.places import find_places
+from twinbench.kit.boxes import pixel_area
 from twinbench.nlvd._detection import Detections, by_phrase, match
 from twinbench.nlvd._entries import Entries
 from twinbench.nlvd._reduce import average_precisions

@@ -17,8 +17,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from twinbench._errors import InputError
-from twinbench._files import write_whole
+from twinbench.core.errors import InputError
+from twinbench.formats.output import write_whole
 from twinbench.nlvd._stamps import checksum
 
 VERSION = 1

@@ -8,8 +8,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeVar
 
-from twinbench._errors import InputError
-from twinbench._files import PathLike, find_file, is_file
+from twinbench.core.errors import InputError
+from twinbench.formats.files import PathLike, find_file, is_file
 from twinbench.nlvd._annotations import MAPS, SPLITS_FILE, load_queries, load_regions, load_splits
 from twinbench.nlvd._ids import Id, UnknownIdError, as_id, as_list
 from twinbench.nlvd._store import Store, open_store

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from twinbench._boxes import pixel_iou
-from twinbench._groups import (
+from twinbench.core.contract import Quirks
+from twinbench.core.groups import (
     Bools,
     Ints,
     expand,
@@ -19,11 +19,11 @@ from twinbench._groups import (
     stable_order,
     starts_of,
 )
-from twinbench._kernels.backends import choose
-from twinbench._kernels.places import Places, find_places
-from twinbench._notes import Notes
-from twinbench._options import Options
-from twinbench._steps import Quirks
+from twinbench.core.notes import Notes
+from twinbench.core.options import Options
+from twinbench.kernels.backends import choose
+from twinbench.kernels.places import Places, find_places
+from twinbench.kit.boxes import pixel_iou
 from twinbench.nlvd._entries import Entries
 from twinbench.nlvd._results import Results
 from twinbench.nlvd._truth import Truth

@@ -11,9 +11,9 @@ from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
-from twinbench._errors import InputError
-from twinbench._files import require_file
-from twinbench._progress import progress
+from twinbench.core.errors import InputError
+from twinbench.core.progress import progress
+from twinbench.formats.files import require_file
 from twinbench.nlvd._archive import require_small_archive, unpack_annotations
 from twinbench.nlvd._new_folder import new_folder
 

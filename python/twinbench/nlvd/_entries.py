@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from twinbench._boxes import pixel_iou
-from twinbench._errors import InputError
-from twinbench._groups import (
+from twinbench.core.contract import Quirks
+from twinbench.core.errors import InputError
+from twinbench.core.groups import (
     Bools,
     Floats,
     Ints,
@@ -18,9 +18,9 @@ from twinbench._groups import (
     opens_run,
     starts_of,
 )
-from twinbench._kernels.backends import slices
-from twinbench._notes import Notes
-from twinbench._steps import Quirks
+from twinbench.core.notes import Notes
+from twinbench.kernels.backends import slices
+from twinbench.kit.boxes import pixel_iou
 from twinbench.nlvd._results import Results
 from twinbench.nlvd._truth import ID_LIMIT, Truth
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any, SupportsFloat
 
-from twinbench._errors import InputError
+from twinbench.core.errors import InputError
 
 Id = SupportsFloat | str
 

@@ -10,10 +10,10 @@ from pathlib import Path
 
 import numpy as np
 
-from twinbench._errors import InputError
-from twinbench._files import PathLike
-from twinbench._groups import Ints, expand, find_sorted, is_first, starts_of
-from twinbench._progress import Advance, progress
+from twinbench.core.errors import InputError
+from twinbench.core.groups import Ints, expand, find_sorted, is_first, starts_of
+from twinbench.core.progress import Advance, progress
+from twinbench.formats.files import PathLike
 from twinbench.nlvd._annotations import SPLITS_FILE
 from twinbench.nlvd._new_folder import new_folder
 from twinbench.nlvd._query_sets import draw_queries

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from twinbench._groups import Floats, Ints, first_largest, opens_run
-from twinbench._notes import Notes
-from twinbench._steps import Quirks
+from twinbench.core.contract import Quirks
+from twinbench.core.groups import Floats, Ints, first_largest, opens_run
+from twinbench.core.notes import Notes
 from twinbench.nlvd._entries import Entries
 from twinbench.nlvd._truth import Truth
 

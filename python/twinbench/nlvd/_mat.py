@@ -5,7 +5,7 @@ from __future__ import annotations
 from pathlib import Path
 from typing import Any
 
-from twinbench._errors import InputError
+from twinbench.core.errors import InputError
 from twinbench.nlvd._mat5 import read_variables
 
 _VERSION_7_3 = (b"\x00\x02IM", b"\x02\x00MI")

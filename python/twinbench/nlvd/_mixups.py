@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import numpy as np
 
-from twinbench._boxes import pixel_iou
-from twinbench._groups import Floats, expand, find_sorted
-from twinbench._mixups import reads_better
-from twinbench._notes import Notes
+from twinbench.core.groups import Floats, expand, find_sorted
+from twinbench.core.notes import Notes
+from twinbench.kit.boxes import pixel_iou
+from twinbench.kit.mixups import reads_better
 from twinbench.nlvd._results import SAMPLED_LINES, Results
 from twinbench.nlvd._truth import ID_LIMIT, Truth
 

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from twinbench._errors import InputError
+from twinbench.core.errors import InputError
 
 
 @contextmanager

@@ -14,10 +14,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from twinbench._errors import InputError
-from twinbench._files import is_file
-from twinbench._groups import find_sorted
-from twinbench._progress import Advance, progress
+from twinbench.core.errors import InputError
+from twinbench.core.groups import find_sorted
+from twinbench.core.progress import Advance, progress
+from twinbench.formats.files import is_file
 from twinbench.nlvd._annotations import (
     MAPS,
     UNSPLIT_FILE,

@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from twinbench._groups import Ints
+from twinbench.core.groups import Ints
 
 Phrases = Callable[[], dict[str, str]]
 

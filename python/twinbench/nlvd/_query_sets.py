@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from twinbench._groups import Ints, opens_run, starts_of
+from twinbench.core.groups import Ints, opens_run, starts_of
 
 
 def draw_queries(

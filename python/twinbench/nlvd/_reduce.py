@@ -6,11 +6,10 @@ from functools import partial
 
 import numpy as np
 
-from twinbench._groups import Bools, Floats, Ints, expand, opens_run, starts_of
-from twinbench._kernels.places import Places
-from twinbench._options import Options, value_text
-from twinbench._report import Table, Tables
-from twinbench._steps import Quirks
+from twinbench.core.contract import Quirks, Table, Tables
+from twinbench.core.groups import Bools, Floats, Ints, expand, opens_run, starts_of
+from twinbench.core.options import Options, value_text
+from twinbench.kernels.places import Places
 from twinbench.nlvd._detection import Detections
 from twinbench.nlvd._localization import Localizations
 from twinbench.nlvd._truth import Truth

@@ -11,10 +11,9 @@ from typing import Any
 
 import numpy as np
 
-from twinbench._groups import Bools, Floats, Ints, expand, opens_run, stable_order, starts_of
-from twinbench._options import Options, value_text
-from twinbench._report import Table
-from twinbench._steps import Quirks
+from twinbench.core.contract import Quirks, Table
+from twinbench.core.groups import Bools, Floats, Ints, expand, opens_run, stable_order, starts_of
+from twinbench.core.options import Options, value_text
 from twinbench.nlvd._detection import Detections
 from twinbench.nlvd._localization import Localizations
 from twinbench.nlvd._reduce import boxes_taken

@@ -11,15 +11,16 @@ from typing import Any
 
 import numpy as np
 
-from twinbench._catalog import limit
-from twinbench._errors import InputError
-from twinbench._files import PathLike, is_file, read_chunks
-from twinbench._groups import Bools, Floats, Ints, expand, starts_of
-from twinbench._kernels import scan
-from twinbench._kernels.backends import Choice
-from twinbench._notes import Notes
-from twinbench._progress import progress
-from twinbench._text import GZIP_MARK
+from twinbench.core.catalog import limit
+from twinbench.core.errors import InputError
+from twinbench.core.groups import Bools, Floats, Ints, expand, starts_of
+from twinbench.core.notes import Notes
+from twinbench.core.progress import progress
+from twinbench.formats.compression import GZIP_MARK
+from twinbench.formats.files import PathLike, is_file
+from twinbench.formats.text import read_chunks
+from twinbench.kernels import scan
+from twinbench.kernels.backends import Choice
 from twinbench.nlvd._block import stack_arrays
 from twinbench.nlvd._coordinates import to_one_based
 from twinbench.nlvd._truth import ID_LIMIT, are_ids

@@ -10,10 +10,10 @@ from typing import Any
 
 import numpy as np
 
-from twinbench._groups import Bools, Floats, Ints, find_sorted, starts_of
-from twinbench._kernels.backends import choose
-from twinbench._notes import Notes
-from twinbench._options import Options
+from twinbench.core.groups import Bools, Floats, Ints, find_sorted, starts_of
+from twinbench.core.notes import Notes
+from twinbench.core.options import Options
+from twinbench.kernels.backends import choose
 from twinbench.nlvd._result_lines import Batch, dict_batches, file_batches
 from twinbench.nlvd._truth import ID_LIMIT, Truth
 

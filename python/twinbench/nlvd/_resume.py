@@ -15,8 +15,8 @@ from collections import Counter
 from collections.abc import Callable, Container
 from pathlib import Path
 
-from twinbench._errors import InputError
-from twinbench._files import write_whole
+from twinbench.core.errors import InputError
+from twinbench.formats.output import write_whole
 
 _JOURNAL_HEADER = b"twinbench-blocks 1\n"
 _PREAMBLE = re.compile(rb"(?:\xef\xbb\xbf)?\s*")

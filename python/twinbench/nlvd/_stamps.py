@@ -9,8 +9,8 @@ from typing import TypedDict
 
 import numpy as np
 
-from twinbench._errors import InputError
-from twinbench._groups import Floats
+from twinbench.core.errors import InputError
+from twinbench.core.groups import Floats
 
 # A smaller file is always compared by content, which costs a few milliseconds.
 ALWAYS_READ_BYTES = 2**24

@@ -10,13 +10,13 @@ from typing import Any
 
 import numpy as np
 
-from twinbench import _catalog
-from twinbench._errors import InputError
-from twinbench._files import require_file
-from twinbench._groups import Ints, find_sorted, opens_run
-from twinbench._notes import Notes
-from twinbench._options import Options
-from twinbench._steps import Quirks
+from twinbench.core import catalog
+from twinbench.core.contract import Quirks
+from twinbench.core.errors import InputError
+from twinbench.core.groups import Ints, find_sorted, opens_run
+from twinbench.core.notes import Notes
+from twinbench.core.options import Options
+from twinbench.formats.files import require_file
 from twinbench.nlvd._detection import detect
 from twinbench.nlvd._entries import select_entries
 from twinbench.nlvd._localization import localize
@@ -80,7 +80,7 @@ def check(pred: Any, gt: Any, options: Options, notes: Notes) -> tuple[int, int 
             raise InputError("nlvd:noMatch", "The prediction has no query line.")
         return _answered_images(results).size, None
     data, options = read(pred, gt, options, notes)
-    every_quirk = _catalog.entry("nlvd").quirks_of("published")
+    every_quirk = catalog.entry("nlvd").quirks_of("published")
     select_entries(data.truth, data.results, options["level"], every_quirk, notes)
     return coverage(data)
 

@@ -11,9 +11,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from twinbench._errors import InputError
-from twinbench._files import is_file
-from twinbench._groups import Ints
+from twinbench.core.errors import InputError
+from twinbench.core.groups import Ints
+from twinbench.formats.files import is_file
 from twinbench.nlvd._annotations import source_files
 from twinbench.nlvd._column_file import PACK_AGAIN, ColumnFile, StoreVersionError
 from twinbench.nlvd._stamps import first_changed

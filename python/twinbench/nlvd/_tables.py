@@ -9,14 +9,13 @@ from pathlib import Path
 
 import numpy as np
 
-from twinbench._errors import InputError
-from twinbench._groups import Floats, Ints, first_largest, is_first
-from twinbench._images import read_image
-from twinbench._kernels.backends import choose
-from twinbench._notes import Notes
-from twinbench._options import Options, value_text
-from twinbench._report import Table, Tables
-from twinbench._steps import Quirks
+from twinbench.core.contract import Quirks, Table, Tables
+from twinbench.core.errors import InputError
+from twinbench.core.groups import Floats, Ints, first_largest, is_first
+from twinbench.core.notes import Notes
+from twinbench.core.options import Options, value_text
+from twinbench.formats.images import read_image
+from twinbench.kernels.backends import choose
 from twinbench.nlvd import _breakdown, _resampling
 from twinbench.nlvd._detection import Detections, by_phrase
 from twinbench.nlvd._entries import select_entries

@@ -6,13 +6,13 @@ import os
 import re
 from pathlib import Path
 
-from twinbench import _catalog
-from twinbench._errors import InputError
-from twinbench._files import PathLike, is_folder
-from twinbench._paths import CHECKOUT
+from twinbench.core import catalog
+from twinbench.core.errors import InputError
+from twinbench.core.paths import CHECKOUT
+from twinbench.formats.files import PathLike, is_folder
 
-DATASET: str = _catalog.entry("nlvd").data["dataset"]
-DOWNLOAD: str = _catalog.entry("nlvd").data["download"]
+DATASET: str = catalog.entry("nlvd").data["dataset"]
+DOWNLOAD: str = catalog.entry("nlvd").data["download"]
 HOW_TO_GET_DATA = (
     f"Run `twinbench download {DATASET} --root <root>`, or unpack {DOWNLOAD} so that its files lie "
     f"in <root>/annotations/{DATASET}. Then pass that root or set TWINBENCH_ROOT to it."

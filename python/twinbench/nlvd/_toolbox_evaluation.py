@@ -9,11 +9,12 @@ from typing import Any
 
 import numpy as np
 
-from twinbench._errors import InputError
-from twinbench._evaluate import Reading
-from twinbench._files import PathLike, is_file, write_whole
-from twinbench._groups import Floats
-from twinbench._notes import print_notes
+from twinbench.core.errors import InputError
+from twinbench.core.groups import Floats
+from twinbench.core.layout import print_notes
+from twinbench.engine.evaluation import Reading
+from twinbench.formats.files import PathLike, is_file
+from twinbench.formats.output import write_whole
 from twinbench.nlvd import _steps
 from twinbench.nlvd._detection import Detections
 from twinbench.nlvd._reduce import accuracy, average_precisions, global_curve, phrase_curve

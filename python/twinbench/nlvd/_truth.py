@@ -13,11 +13,11 @@ from typing import Any
 
 import numpy as np
 
-from twinbench._errors import InputError
-from twinbench._files import find_file
-from twinbench._groups import Floats, Ints, find_sorted, opens_run, starts_of
-from twinbench._notes import Notes
-from twinbench._options import Options
+from twinbench.core.errors import InputError
+from twinbench.core.groups import Floats, Ints, find_sorted, opens_run, starts_of
+from twinbench.core.notes import Notes
+from twinbench.core.options import Options
+from twinbench.formats.files import find_file
 from twinbench.nlvd._annotations import SPLITS_FILE, load_queries, load_regions, load_splits
 from twinbench.nlvd._phrases import Phrases, from_columns, from_map
 from twinbench.nlvd._store import Store, open_store

@@ -14,11 +14,11 @@ from typing import Any
 
 import numpy as np
 
-from twinbench._errors import InputError
-from twinbench._files import read_bytes, read_json
-from twinbench._groups import Floats, Ints, is_first
-from twinbench._json import parse_json
-from twinbench._progress import progress
+from twinbench.core.errors import InputError
+from twinbench.core.groups import Floats, Ints, is_first
+from twinbench.core.progress import progress
+from twinbench.formats.json import parse_json, read_json
+from twinbench.formats.text import read_bytes
 from twinbench.nlvd._ids import LARGEST_WHOLE, as_id
 from twinbench.nlvd._truth import ID_LIMIT
 

@@ -12,8 +12,8 @@ from typing import TYPE_CHECKING, Any, Self
 
 from numpy.typing import ArrayLike
 
-from twinbench._errors import InputError
-from twinbench._files import PathLike
+from twinbench.core.errors import InputError
+from twinbench.formats.files import PathLike
 from twinbench.nlvd._block import format_block
 from twinbench.nlvd._ids import Id
 from twinbench.nlvd._resume import journal_of, keep_whole_blocks, note_block

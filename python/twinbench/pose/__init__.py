@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from twinbench._evaluate import evaluate as _evaluate
-from twinbench._files import PathLike
-from twinbench._report import Report
+from twinbench.engine.evaluation import evaluate as _evaluate
+from twinbench.engine.report import Report
+from twinbench.formats.files import PathLike
+from twinbench.kit.poses import add, adds, diameter, nearest
 from twinbench.pose._bop_errors import (
     mspd,
     mssd,
@@ -17,7 +18,6 @@ from twinbench.pose._bop_errors import (
     translation_error,
     vsd,
 )
-from twinbench.pose._measures import add, adds, diameter, nearest
 from twinbench.pose._stereobj.writer import merge_submissions, write_submission
 
 __all__ = [

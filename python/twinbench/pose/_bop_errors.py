@@ -8,14 +8,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from twinbench._errors import InputError
-from twinbench._groups import Bools, Floats
-from twinbench._kernels.backends import choose, slices
-from twinbench._kernels.deviation import composed, least_deviation, placed, squared_gaps
-from twinbench.pose import _surface
-from twinbench.pose._arguments import LARGEST, as_numbers, as_points, as_poses, paired_poses
-from twinbench.pose._models import Model
-from twinbench.pose._symmetries import Declared
+from twinbench.core.errors import InputError
+from twinbench.core.groups import Bools, Floats
+from twinbench.formats.models import Model
+from twinbench.kernels.backends import choose, slices
+from twinbench.kernels.deviation import composed, least_deviation, placed, squared_gaps
+from twinbench.kit import surface
+from twinbench.kit.poses import LARGEST, as_numbers, as_points, as_poses, paired_poses
+from twinbench.kit.symmetries import Declared
 
 _POINTS_AT_ONCE = 1 << 14
 
@@ -119,15 +119,15 @@ def vsd(
         raise InputError("pose:depth", "depth must be (H, W) and finite, with 0 for unknown.")
     if np.size(camera) != 9:
         raise InputError("pose:camera", "camera must be the (3, 3) matrix K of the one image.")
-    images = _surface.Images([image], np.ones(1), _as_cameras(camera, np.ones(1, bool)))
-    found = _surface.discrepancies(
+    images = surface.Images([image], np.ones(1), _as_cameras(camera, np.ones(1, bool)))
+    found = surface.discrepancies(
         Model(vertices, corners.astype(np.int64)),
         (first, second),
         images,
         np.zeros(len(first), np.int64),
         float(_positive(diameter, "diameter", 1)[0]),
         float(_positive(delta, "delta", 1, or_zero=True)[0]),
-        _surface.SHARES if taus is None else _positive(taus, "taus"),
+        surface.SHARES if taus is None else _positive(taus, "taus"),
         choose(backend, threads),
     )
     return _spread(found, usable)
@@ -191,7 +191,7 @@ def _as_cameras(value: ArrayLike, usable: Bools) -> Floats:
     if cameras.shape not in ((3, 3), (1, 3, 3), (usable.size, 3, 3)):
         message = f"camera must be (3, 3) or ({usable.size}, 3, 3), not {cameras.shape}."
         raise InputError("pose:camera", message)
-    if not _surface.are_cameras(cameras.reshape(-1, 3, 3)).all():
+    if not surface.are_cameras(cameras.reshape(-1, 3, 3)).all():
         message = "camera must be finite, with focal lengths, and end in 0 0 1. Is it transposed?"
         raise InputError("pose:camera", message)
     return np.broadcast_to(cameras, (usable.size, 3, 3))[usable]

@@ -5,8 +5,8 @@ from __future__ import annotations
 from pathlib import Path
 from typing import Any
 
-from twinbench._files import PathLike
-from twinbench._notes import print_notes
+from twinbench.core.layout import print_notes
+from twinbench.formats.files import PathLike
 from twinbench.pose import evaluate_stereobj
 
 __all__ = ["evaluate"]

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from twinbench._lazy import lazy_names
+from twinbench.core.exports import lazy_names
 
 if TYPE_CHECKING:
     from twinbench.tables._ctdar import evaluate_ctdar, write_ctdar

@@ -7,27 +7,27 @@ function [plain, bracketed] = two_folders(parent)
     % As a pattern, the second name matches the first.
     plain = fullfile(parent, 'run1');
     bracketed = fullfile(parent, 'run[1]');
-    twinbench.internal.write_whole(fullfile(plain, 'a.txt'), 'plain');
-    twinbench.internal.write_whole(fullfile(bracketed, 'a.txt'), 'bracketed');
+    twinbench.formats.output.write_whole(fullfile(plain, 'a.txt'), 'plain');
+    twinbench.formats.output.write_whole(fullfile(bracketed, 'a.txt'), 'bracketed');
 end
 
 function test_remove_takes_only_the_named_file()
     [folder, cleanup] = testing.scratch_folder(); %#ok<ASGLU>
     [plain, bracketed] = two_folders(folder);
-    twinbench.internal.remove_file(fullfile(bracketed, 'a.txt'));
-    twinbench.internal.remove_file(fullfile(bracketed, 'a.txt'));
+    twinbench.formats.output.remove_file(fullfile(bracketed, 'a.txt'));
+    twinbench.formats.output.remove_file(fullfile(bracketed, 'a.txt'));
     testing.assert_equal(isfile(fullfile({plain, bracketed}, 'a.txt')), [true, false]);
 end
 
 function test_move_takes_only_the_named_file()
     [folder, cleanup] = testing.scratch_folder(); %#ok<ASGLU>
     [plain, bracketed] = two_folders(folder);
-    move = @() twinbench.internal.move_file(fullfile(bracketed, 'a.txt'), fullfile(folder, 'b'));
+    move = @() twinbench.formats.output.move_file(fullfile(bracketed, 'a.txt'), fullfile(folder, 'b'));
     move();
     testing.assert_equal(fileread(fullfile(folder, 'b')), 'bracketed');
     testing.assert_equal(fileread(fullfile(plain, 'a.txt')), 'plain');
     testing.assert_error(move, 'twinbench:file:write');
-    testing.assert_error(@() twinbench.internal.refuse_wildcard('run*'), 'twinbench:file:write');
+    testing.assert_error(@() twinbench.formats.output.refuse_wildcard('run*'), 'twinbench:file:write');
 end
 
 function test_a_failed_write_keeps_the_old_file_and_leaves_no_draft()
@@ -36,7 +36,7 @@ function test_a_failed_write_keeps_the_old_file_and_leaves_no_draft()
     path = fullfile(bracketed, 'a.txt');
     record = fullfile(folder, 'draft name');
     write = @(draft) fail(draft, record);
-    testing.assert_error(@() twinbench.internal.replace_file(path, write), ...
+    testing.assert_error(@() twinbench.formats.output.replace_file(path, write), ...
                          'twinbench:file:write');
     testing.assert_equal(fileread(path), 'bracketed');
     testing.assert_equal(isfile(fileread(record)), false);

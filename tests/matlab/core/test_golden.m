@@ -2,9 +2,9 @@ function tests = test_golden()
     % One test for each protocol of each shared/fixtures/<benchmark>/<case>/expected.json.
     % tests/python/test_golden.py reads the same files and describes their form.
     tests = struct('name', {}, 'body', {});
-    for family = twinbench.internal.list_folder(testing.fixture())
+    for family = twinbench.formats.folders.list_folder(testing.fixture())
         if isfolder(testing.fixture(family{1}))
-            for name = twinbench.internal.list_folder(testing.fixture(family{1}))
+            for name = twinbench.formats.folders.list_folder(testing.fixture(family{1}))
                 tests = [tests, tests_of_case([family{1}, '/', name{1}])]; %#ok<AGROW>
             end
         end
@@ -17,8 +17,8 @@ function tests = tests_of_case(name)
     if ~isfile(file)
         return
     end
-    golden = twinbench.internal.read_json(file);
-    for expect = twinbench.internal.as_cells(golden.expect)
+    golden = twinbench.formats.json.read_json(file);
+    for expect = twinbench.core.values.as_cells(golden.expect)
         body = @() check_case(fileparts(file), golden, expect{1});
         tests(end + 1) = struct('name', [name, '/', expect{1}.protocol], 'body', body); %#ok<AGROW>
     end
@@ -32,7 +32,7 @@ function check_case(folder, golden, expect)
 
     assert(~isempty(expect.metrics), 'testing:empty', 'A case must state at least one metric.');
     tolerance = field_or(golden, 'tolerance', 1e-12);
-    for metric = twinbench.internal.as_cells(expect.metrics)
+    for metric = twinbench.core.values.as_cells(expect.metrics)
         key = metric{1}.key;
         assert(isKey(report.metrics, key), 'testing:metric', 'The report has no %s.', key);
         testing.assert_close(report.metrics(key), metric{1}.value, tolerance, key);
@@ -51,7 +51,7 @@ end
 
 function counts = note_counts(notes)
     counts = sort(cellfun(@(note) sprintf('%s: %d', note.code, note.count), ...
-                          twinbench.internal.as_cells(notes), 'UniformOutput', false));
+                          twinbench.core.values.as_cells(notes), 'UniformOutput', false));
     counts = strjoin(counts, ', ');
 end
 

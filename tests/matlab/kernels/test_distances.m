@@ -48,7 +48,7 @@ function test_each_instruction_set_can_be_forced()
     before = getenv('TWINBENCH_SIMD');
     restore = onCleanup(@() setenv('TWINBENCH_SIMD', before));
     setenv('TWINBENCH_SIMD', '');
-    choice = twinbench.kernels.choose('distances', {'backend', 'native'});
+    choice = twinbench.kernels.backends.choose('distances', {'backend', 'native'});
     names = {'generic', 'avx2', 'avx512'};
     expected = twinbench.pose.adds(cloud(), rigid(1), rigid(2), 'backend', 'portable');
     for name = names(1:find(strcmp(names, choice.mex())))
@@ -61,10 +61,10 @@ end
 
 function test_the_self_test_tells_right_from_wrong()
     % The native MEX file takes the same calls as the CUDA one.
-    choice = twinbench.kernels.choose('distances', {'backend', 'native'});
-    twinbench.kernels.cuda_self_test(choice.mex);
+    choice = twinbench.kernels.backends.choose('distances', {'backend', 'native'});
+    twinbench.kernels.backends.cuda_self_test(choice.mex);
     wrong = @(name, points, varargin) choice.mex(name, points + 1e-9, varargin{:});
-    testing.assert_error(@() twinbench.kernels.cuda_self_test(wrong), ...
+    testing.assert_error(@() twinbench.kernels.backends.cuda_self_test(wrong), ...
                          'twinbench:backend:unavailable');
 end
 

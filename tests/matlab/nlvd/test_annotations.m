@@ -5,7 +5,7 @@ end
 
 function content = stored(name)
     path = testing.fixture('nlvd-api', 'annotations', 'vg_v1', [name, '.json']);
-    content = twinbench.internal.read_json(path);
+    content = twinbench.formats.json.read_json(path);
 end
 
 function test_unsplit_json_gives_each_subset()

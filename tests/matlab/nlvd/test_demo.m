@@ -3,10 +3,10 @@ function tests = test_demo()
 end
 
 function test_scores_a_root_and_writes_nothing_there()
-    root = fullfile(twinbench.internal.shared_folder(), 'sample', 'nlvd');
+    root = fullfile(twinbench.core.paths.shared_folder(), 'sample', 'nlvd');
     printed = evalc('demo(root)');
     testing.assert_equal(numel(strfind(printed, 'nlvd|protocol:strict|level:2')), 1);
-    testing.assert_equal(twinbench.internal.list_folder(root), {'annotations'});
+    testing.assert_equal(twinbench.formats.folders.list_folder(root), {'annotations'});
 end
 
 function test_the_sample_never_stands_in_for_missing_data()

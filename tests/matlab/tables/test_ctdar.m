@@ -4,7 +4,7 @@ end
 
 function test_the_manuals_example_scores_1_against_itself()
     [root, cleanup] = testing.scratch_folder(); %#ok<ASGLU>
-    manual = fileread(fullfile(twinbench.internal.shared_folder(), '..', 'docs', 'ctdar.md'));
+    manual = fileread(fullfile(twinbench.core.paths.shared_folder(), '..', 'docs', 'ctdar.md'));
     example = regexp(manual, '```matlab\n(.*?)```', 'tokens', 'once');
     eval(strrep(example{1}, '''results''', 'root'));
     report = twinbench.evaluate('ctdar', root, root, 'track', 'B1');

@@ -6,7 +6,7 @@ function test_a_failed_run_keeps_its_pages_and_is_resumed()
     [folder, remover] = testing.scratch_folder(); %#ok<ASGLU>
     path = fullfile(folder, 'found.json');
     testing.assert_error(@() with_model(path, @fails_on_grey_ink), 'model:failed');
-    testing.assert_equal(numel(twinbench.internal.read_json(path)), 1);
+    testing.assert_equal(numel(twinbench.formats.json.read_json(path)), 1);
 
     report = with_model(path, @(page) deal([], []));
     testing.assert_close(report.metrics('recall'), 1 / 3, 1e-12);

@@ -9,9 +9,9 @@ import pytest
 import twinbench
 from support.parity import assert_same_outcome, assert_same_report, assert_same_tables
 from support.samples import SAMPLES, Sample
-from twinbench import _catalog
-from twinbench._options import resolve_options
-from twinbench._steps import steps_of
+from twinbench.core import catalog
+from twinbench.core.contract import steps_of
+from twinbench.core.options import resolve_options
 
 COLUMNS = {
     "units": {"unit"},
@@ -53,7 +53,7 @@ def test_tables_and_intervals_are_alike(matlab, sample, protocol):
     assert np.all((scores >= 0) & (scores <= 1))
     assert set(report.table("shapes")["item"]) <= set(report.table("worst")["item"])
 
-    entry = _catalog.entry(sample.benchmark)
+    entry = catalog.entry(sample.benchmark)
     assert {
         entry.explain["groups"],
         entry.explain["breakdown"][0]["table"],

@@ -6,7 +6,7 @@ import pytest
 import twinbench
 from support import FIXTURES
 from support.parity import assert_same_outcome
-from twinbench._signature import checksum
+from twinbench.core.signature import checksum
 
 GT = FIXTURES / "nlvd" / "three-images"
 PRED = FIXTURES / "nlvd" / "missing-image" / "level_0.txt"
@@ -54,7 +54,7 @@ def test_the_checksum_is_the_stated_sum(matlab):
     weights = (1 + (i * 1103515245) ** 2 % (2**31 - 1) for i in range(1, len(values) + 1))
     expected = f"{sum(v * w for v, w in zip(values, weights, strict=True)) % (2**32 - 5):08x}"
     parts = [numbers, [], ["é", "b"]]
-    assert checksum(parts) == matlab.call("twinbench.internal.checksum", parts) == expected
+    assert checksum(parts) == matlab.call("twinbench.core.signature.checksum", parts) == expected
 
 
 @pytest.mark.parametrize("options", [{}, {"level": 1}, {"acc_thresholds": 0.5}, {"ranks": [2]}])

@@ -8,14 +8,14 @@ import pytest
 
 from support.bridge import MatlabError
 from twinbench import InputError
-from twinbench._json import parse_json
+from twinbench.formats.json import parse_json
 
 DOCUMENT = r"""{"000007": [1, -2.5e-3, 0.1, true, false, null, [], {}, [[1, 2], [3, 4]]],
  "a-b": {"a_b": "é \"q\" \\", "\u0061": "x, ]", "a": 1E+2, "": "\\\n"}, "end": [{"k": -0}]}"""
 
 WALK = """
-notes = twinbench.internal.Notes();
-tree = twinbench.internal.JsonTree('t.json', notes, uint8(bytes));
+notes = twinbench.core.Notes();
+tree = twinbench.formats.JsonTree('t.json', notes, uint8(bytes));
 nodes = 1; level = 1;
 while ~isempty(level)
     level = tree.children(level);
@@ -23,7 +23,7 @@ while ~isempty(level)
 end
 found = struct('kinds', tree.kinds(nodes)', 'keys', {tree.keys(nodes)}, ...
                'texts', {tree.texts(nodes)}, 'numbers', tree.numbers(nodes));
-noted = notes.worded(twinbench.internal.catalog('nlvd'), {});
+noted = notes.worded(twinbench.core.catalog.entry('nlvd'), {});
 found.mended = sum([noted.count]);
 """
 
@@ -125,10 +125,10 @@ def test_a_text_of_several_pieces(matlab, tmp_path):
     rows = np.random.default_rng(0).normal(size=(30_000, 2))
     text = json.dumps(rows.tolist(), indent=0)[:-1] + ",[1., 0." + "3" * 600_000 + "],\n"
     code = """
-        notes = twinbench.internal.Notes();
-        tree = twinbench.internal.JsonTree(file, notes);
+        notes = twinbench.core.Notes();
+        tree = twinbench.formats.JsonTree(file, notes);
         values = tree.matrices(tree.children(1), 2);
-        noted = notes.worded(twinbench.internal.catalog('nlvd'), {});
+        noted = notes.worded(twinbench.core.catalog.entry('nlvd'), {});
     """
     (file := tmp_path / "long.json").write_text(text + "]")
     matlab.run(code, file=file)

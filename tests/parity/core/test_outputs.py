@@ -24,7 +24,7 @@ poses = struct('class', 'hammer', 'sequence', 'scene', 'frame', '000007', 'pose'
 page = struct('name', 'p', 'tables', [40 60 300 120], 'regions', [1 40 60 300 120]);
 """
 WRITERS = {
-    "whole.txt": "twinbench.internal.write_whole('whole.txt', blanks(64))",
+    "whole.txt": "twinbench.formats.output.write_whole('whole.txt', blanks(64))",
     "report.mat": "report.save('report.mat')",
     "items.csv": "report.save_items('items.csv')",
     "poses.json": "twinbench.pose.write_submission(poses, 'poses.json', 'split', 'val')",

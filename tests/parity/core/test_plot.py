@@ -12,12 +12,14 @@ import twinbench
 from support.needs import skip_outside_ci
 from support.reports import report_of
 from support.samples import SAMPLES, Sample
-from twinbench import _catalog
+from twinbench.core import catalog
 
 
 @pytest.fixture(autouse=True)
 def unseen_figures(matlab):
-    if matlab.get("twinbench.internal.is_octave() && isempty(available_graphics_toolkits())"):
+    if matlab.get(
+        "twinbench.core.interpreter.is_octave() && isempty(available_graphics_toolkits())"
+    ):
         skip_outside_ci("Octave cannot draw. Installing gnuplot gives it a graphics toolkit.")
     matplotlib.use("agg")
     matlab.run("set(0, 'DefaultFigureVisible', 'off');")
@@ -37,7 +39,7 @@ def plotted_in_both(matlab, reports, folder):
         matlab.run(code, file=folder / "report.mat")
     axes.figure.savefig(io.BytesIO())
     labels = "{get(get(ax, 'XLabel'), 'String'), get(get(ax, 'YLabel'), 'String')}"
-    explain = _catalog.entry(reports[0].benchmark).explain
+    explain = catalog.entry(reports[0].benchmark).explain
     assert matlab.get(labels) == [explain["x_label"], explain["y_label"]]
     assert matlab.get(labels) == [axes.get_xlabel(), axes.get_ylabel()]
 

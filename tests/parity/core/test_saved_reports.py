@@ -13,7 +13,7 @@ from support import FIXTURES
 from support.bridge import MatlabError
 from support.command import run_twinbench
 from support.samples import Sample
-from twinbench._analysis.bootstrap import unit_weights
+from twinbench.engine.bootstrap import unit_weights
 
 STORED = FIXTURES / "saved-reports"
 HOSTILE = '=1+1 & {x}_$y$ \\ ~^ <b>|[a]*% "é"\nnext'
@@ -37,9 +37,9 @@ def test_the_generator_is_the_stated_one(matlab):
     ]
     expected = [[row.count(unit) for unit in range(units)] for row in draws]
     np.testing.assert_array_equal(next(unit_weights(units, 5, seed)), expected)
-    state = matlab.call("twinbench.analysis.first_state", units, seed)
+    state = matlab.call("twinbench.engine.bootstrap.first_state", units, seed)
     np.testing.assert_array_equal(
-        matlab.call("twinbench.analysis.unit_weights", state, 5).T, expected
+        matlab.call("twinbench.engine.bootstrap.unit_weights", state, 5).T, expected
     )
 
 

@@ -18,7 +18,7 @@ EYE = np.eye(3, 4)
 @pytest.fixture(params=["portable", "native", "cuda"])
 def backend(request, matlab):
     if request.param == "cuda":
-        why = matlab.call("twinbench.kernels.load_mex", "distances", "cuda")["obstacle"]
+        why = matlab.call("twinbench.kernels.backends.load_mex", "distances", "cuda")["obstacle"]
         if why and "self-test" not in why:
             pytest.skip(why)
     return request.param
@@ -78,7 +78,7 @@ def test_refusals(matlab, name, arguments):
 
 @pytest.mark.skipif(not shutil.which("nvcc"), reason="there is no nvcc")
 def test_the_cuda_mex_file_is_built_and_loads(matlab):
-    why = matlab.call("twinbench.kernels.load_mex", "distances", "cuda")["obstacle"]
+    why = matlab.call("twinbench.kernels.backends.load_mex", "distances", "cuda")["obstacle"]
     assert not why or why == "There is no NVIDIA GPU with a working driver."
 
 
@@ -100,7 +100,7 @@ def test_a_copy_that_cannot_be_written_to_builds_and_never_loads_a_stale_file(
     (native / "build").write_text("A file in the folder's place stops even root.")
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
 
-    choose = "choice = twinbench.kernels.choose('answer', {'backend', name});"
+    choose = "choice = twinbench.kernels.backends.choose('answer', {'backend', name});"
     own = Matlab(tmp_path)
     try:
         own.run("rmpath(old); addpath(new);", old=CHECKOUT / "matlab", new=copy / "matlab")

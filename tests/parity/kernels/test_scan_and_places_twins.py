@@ -13,8 +13,8 @@ TEXTS = naive.texts()
 def test_lines_are_those_of_the_grammar(matlab, name, backend):
     expected, rows = naive.scan(TEXTS[name], 5)
     matlab.run(
-        "choice = twinbench.kernels.choose('scan', {'backend', backend});"
-        "s = twinbench.kernels.scan_lines(bytes, 5, choice);"
+        "choice = twinbench.kernels.backends.choose('scan', {'backend', backend});"
+        "s = twinbench.kernels.scan.scan_lines(bytes, 5, choice);"
         "kind = ~s.is_blank + s.has_colon + s.is_sound;",
         bytes=TEXTS[name],
         backend=backend,
@@ -33,7 +33,7 @@ def test_places_are_those_of_a_stable_sort(matlab, backend):
         given = naive.marked_list(seed)
         columns = (np.array(part, float) for part in given)
         matlab.run(
-            "[a, b] = twinbench.kernels.find_places(v(:), s(:) + 1, c(:), g(:), m(:) + 1,"
+            "[a, b] = twinbench.kernels.places.find_places(v(:), s(:) + 1, c(:), g(:), m(:) + 1,"
             " {'backend', backend});",
             **dict(zip("vscgm", columns, strict=True)),
             backend=backend,

@@ -23,7 +23,7 @@ def cause_of(function, *arguments):
 def test_python_reads_what_matlab_saved(matlab, tmp_path):
     source = FOLDER / "test_region_description.json"
     matlab.run(
-        "region_description = twinbench.internal.read_json(source);"
+        "region_description = twinbench.formats.json.read_json(source);"
         "save(target, 'region_description', '-v7');",
         source=source,
         target=tmp_path / "test_region_description.mat",

@@ -11,11 +11,11 @@ import twinbench
 from naive import nlvd as naive
 from support.command import run_twinbench
 from support.parity import assert_same_outcome, assert_same_tables
-from twinbench import _catalog
-from twinbench._options import resolve_options
+from twinbench.core import catalog
+from twinbench.core.options import resolve_options
 from twinbench.nlvd._resampling import resampler
 
-ENTRY = _catalog.entry("nlvd")
+ENTRY = catalog.entry("nlvd")
 HOSTILE = '=<b>"café" %d \\n'
 
 

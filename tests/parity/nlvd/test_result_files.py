@@ -83,7 +83,7 @@ def test_matlab_cuts_chunks_between_lines_only(matlab, tmp_path, encoding):
     path.write_bytes("1:\r\n\r\n\ta long line\r\r\n\nb\rc\nend".encode(encoding))
     for piece_bytes in (1, 2, 3, 5, 99):
         matlab.run(
-            "reader = twinbench.internal.ChunkReader(file, [], count); text = '';"
+            "reader = twinbench.formats.ChunkReader(file, [], count); text = '';"
             "chunk = reader.next(); while ~isempty(chunk), assert(chunk(end) == 10);"
             " text = [text, char(chunk)]; chunk = reader.next(); end; clear reader",
             file=path,

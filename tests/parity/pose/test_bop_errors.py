@@ -10,8 +10,8 @@ from naive.bop_inputs import CAMERA, HALF_TURN, disturbed, pebble, plate, pose_o
 from support import CHECKOUT
 from support.bridge import MatlabError
 from twinbench import InputError, pose
-from twinbench._kernels.backends import choose
-from twinbench._kernels.raster import render_depth
+from twinbench.kernels.backends import choose
+from twinbench.kernels.raster import render_depth
 
 BACKENDS = ["portable", "native"]
 INFO = {
@@ -94,9 +94,11 @@ def test_drawing_equals_casting_rays(matlab, backend):
     expected = [naive.render(points, faces, each, SMALL_CAMERA, (38, 57))[3:, 7:] for each in poses]
     found = render_depth(points, faces, poses, cameras, windows, choose(backend, 2))
     np.testing.assert_allclose(found, np.ravel(expected), rtol=1e-9)
-    choice = "twinbench.kernels.choose('raster', {'backend', b})"
+    choice = "twinbench.kernels.backends.choose('raster', {'backend', b})"
     given = [points, faces + 1, poses.reshape(-1, 12), cameras, windows]
-    matlab.run(f"depth = twinbench.kernels.render_depth(a{{:}}, {choice});", a=given, b=backend)
+    matlab.run(
+        f"depth = twinbench.kernels.raster.render_depth(a{{:}}, {choice});", a=given, b=backend
+    )
     assert np.array_equal(matlab.get("depth").ravel(), found)
 
 

@@ -12,8 +12,8 @@ from naive import bop as naive
 from naive.bop_inputs import HALF_TURN, crowded, image_of, plate, pose_of, save
 from support import FIXTURES
 from support.parity import assert_same_outcome, assert_same_report, assert_same_tables
-from twinbench._demo import bop as demo
-from twinbench._evaluate import Reading
+from twinbench.demo import bop as demo
+from twinbench.engine.evaluation import Reading
 from twinbench.pose import _bop
 
 ERRORS = ["vsd", "mssd", "mspd", "ad", "add", "adi", "proj", "re", "te", "rete"]
@@ -168,4 +168,4 @@ def test_the_demos_print_the_same(matlab, tmp_path, capsys):
     printed = capsys.readouterr().out
     assert "ADD is 100 mm and MSSD is 0 mm." in printed
     assert f"ar_mssd is {(10 + 9 + 7 + 5) / 40:.6f}" in printed
-    assert matlab.run("twinbench.internal.demo.bop('', f);", f=tmp_path / "m") == printed
+    assert matlab.run("twinbench.demo.bop('', f);", f=tmp_path / "m") == printed

@@ -10,7 +10,7 @@ from scipy.spatial.transform import Rotation
 import twinbench
 from naive import stereobj as naive
 from support.parity import assert_same_outcome, assert_same_tables
-from twinbench._analysis.bootstrap import unit_weights
+from twinbench.engine.bootstrap import unit_weights
 
 # The corners of a box of 20 x 8 x 4 cm, which a half turn maps onto themselves. 0.1 d is 2.2 cm.
 BOX = np.array([*itertools.product([-0.1, 0.1], [-0.04, 0.04], [-0.02, 0.02])])

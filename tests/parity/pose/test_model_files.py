@@ -8,8 +8,8 @@ import pytest
 
 from support.bridge import MatlabError
 from twinbench import InputError
-from twinbench._notes import Notes
-from twinbench.pose._models import read_model
+from twinbench.core.notes import Notes
+from twinbench.formats.models import read_model
 
 POINTS = [[0.1, -2, 3e-3], [4, 5, 6], [7, 8, 9], [1, 0, 0]]
 XYZ = "0.1 -2 3e-3\n4 5 6\n7 8 9\n1 0 0\n"
@@ -41,7 +41,7 @@ def read(request, matlab, tmp_path):
         if request.param == "python":
             model = read_model(path, Notes())
             return model.points.tolist(), model.faces.tolist()
-        code = "model = twinbench.pose.internal.read_model(file, twinbench.internal.Notes());"
+        code = "model = twinbench.formats.models.read_model(file, twinbench.core.Notes());"
         matlab.run(code, file=path)
         return matlab.get("model.points").tolist(), matlab.get("model.faces - 1").tolist()
 

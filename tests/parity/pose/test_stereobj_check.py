@@ -11,7 +11,7 @@ import twinbench
 from naive import stereobj as naive
 from support.capped import capped_outcomes
 from support.parity import assert_same_findings, assert_same_outcome, assert_same_report
-from twinbench import _catalog
+from twinbench.core import catalog
 
 CLASSES = ("hammer", "microplate")
 KEYS = [(name, f"scene_{k // 20}", f"{k % 20:06}") for name in CLASSES for k in range(60)]
@@ -138,7 +138,7 @@ def test_merged_evaluators_equal_the_files(matlab, tmp_path, root, only):
 
 
 def test_a_model_past_the_limit_is_refused(tmp_path, root):
-    count = _catalog.limit("model_points", "stereobj") + 1
+    count = catalog.limit("model_points", "stereobj") + 1
     (root / "objects" / "hammer.xyz").write_text("0 0 1\n" * count)
     outcomes = capped_outcomes("stereobj", saved(tmp_path / "pred.json", PRED), root)
     assert outcomes == ("twinbench:limit:points",) * 2

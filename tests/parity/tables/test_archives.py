@@ -12,8 +12,8 @@ import pytest
 from support.bridge import MatlabError
 from support.parity import assert_same_outcome
 from twinbench import InputError
+from twinbench.formats.archives import read_archive
 from twinbench.tables import write_ctdar
-from twinbench.tables._archives import read_archive
 
 WANTED = {
     "../up.xml": b"<up/>",
@@ -69,7 +69,7 @@ def flipped(data, at):
 
 
 def read_in_matlab(matlab, path):
-    matlab.run("m = twinbench.tables.internal.read_archive(file, '.xml');", file=path)
+    matlab.run("m = twinbench.formats.archives.read_archive(file, '.xml');", file=path)
     columns = (matlab.get("m.path"), matlab.get("m.content"), matlab.get("num2cell(m.is_link)"))
     return [
         (name, None if link else data.tobytes()) for name, data, link in zip(*columns, strict=True)
@@ -134,7 +134,7 @@ def test_every_cut_and_every_changed_byte_of_a_gzip_file_is_damage(matlab):
     broken += [flipped(data, at) for at in range(10, len(data))]
     code = """causes = cell(size(files));
     for k = 1:numel(files)
-        try, twinbench.internal.inflate_gzip(files{k}, 'f'); catch e, causes{k} = e.identifier; end
+        try, twinbench.formats.compression.inflate_gzip(files{k}, 'f'); catch e, causes{k} = e.identifier; end
     end"""
     matlab.run(code, files=broken)
     assert matlab.get("causes") == ["twinbench:archive:damaged"] * len(broken)
@@ -152,7 +152,11 @@ def test_the_inflater_that_matlab_itself_uses(matlab):
     )
 
     def inflated(data, limit=1e6):
-        matlab.run("[out, sound] = twinbench.internal.inflate_plain(data, n);", data=data, n=limit)
+        matlab.run(
+            "[out, sound] = twinbench.formats.compression.inflate_plain(data, n);",
+            data=data,
+            n=limit,
+        )
         return matlab.get("out").tobytes() if matlab.get("sound") else None
 
     assert inflated(data + bytes(20)) == b"".join(pieces)

@@ -6,13 +6,13 @@ import pytest
 import twinbench
 from naive import ctdar as naive
 from support.parity import assert_same_outcome, assert_same_tables
-from twinbench import _catalog
-from twinbench._demo import ctdar
-from twinbench._evaluate import Reading
-from twinbench._notes import Notes
+from twinbench.core import catalog
+from twinbench.core.notes import Notes
+from twinbench.demo import ctdar
+from twinbench.engine.evaluation import Reading
 from twinbench.tables._ctdar import _steps
 
-QUIRKS = _catalog.entry("ctdar").quirks_of("published")
+QUIRKS = catalog.entry("ctdar").quirks_of("published")
 
 
 def written(folder, pred, gt):
@@ -37,7 +37,7 @@ def test_each_switch_works_alone(matlab, tmp_path, off):
     files, quirks = written(tmp_path, pred, gt), QUIRKS - {off}
     reading = Reading.of("ctdar", *files, {"track": "B2"})
     items = _steps.score(reading.data, reading.options, quirks, Notes())
-    code = """r = twinbench.internal.read_inputs('ctdar', files{:}, {'track', 'B2'});
+    code = """r = twinbench.engine.evaluation.read_inputs('ctdar', files{:}, {'track', 'B2'});
         items = twinbench.tables.ctdar.score(r.data, r.options, quirks, r.notes);"""
     matlab.run(code, files=files, quirks=sorted(quirks))
     expected = list(naive.counts(pred, gt, "B2", quirks).values())
@@ -107,6 +107,6 @@ def test_piles_of_cells_are_refused(matlab, tmp_path, key, cause):
 
 def test_the_demo_prints_the_same(matlab, tmp_path, capsys):
     ctdar.run(None, tmp_path / "py")
-    printed = matlab.run("twinbench.internal.demo.ctdar('', root);", root=tmp_path / "m")
+    printed = matlab.run("twinbench.demo.ctdar('', root);", root=tmp_path / "m")
     assert printed.split() == capsys.readouterr().out.split()
     assert "ctdar|protocol:strict|track:B2" in printed

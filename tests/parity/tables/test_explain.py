@@ -11,7 +11,7 @@ import twinbench
 from naive import ctdar, icdar13, tablebank
 from naive.icdar13_inputs import box, document, lattice, row, write_files, write_random
 from support.parity import assert_same_outcome, assert_same_tables
-from twinbench._analysis.bootstrap import unit_weights
+from twinbench.engine.bootstrap import unit_weights
 
 PROTOCOLS = ["published", "strict"]
 RESAMPLING = {"bootstrap": 12, "seed": 3}

@@ -7,9 +7,9 @@ import pytest
 
 from support.bridge import MatlabError
 from twinbench import InputError
-from twinbench.tables._folders import list_files
-from twinbench.tables._matching import greedy_match, pairs_within
-from twinbench.tables._spans import expand_spans
+from twinbench.formats.folders import list_files
+from twinbench.kit.matching import greedy_match, pairs_within
+from twinbench.kit.spans import expand_spans
 
 PARTS = "twinbench.tables.internal"
 

@@ -6,8 +6,8 @@ import pytest
 from naive import ctdar as naive
 from support.bridge import MatlabError
 from twinbench import InputError
-from twinbench.tables._overlaps import close_pairs
-from twinbench.tables._polygons import Outlines, outline_iou
+from twinbench.kit.overlaps import close_pairs
+from twinbench.kit.polygons import Outlines, outline_iou
 
 PARTS = "twinbench.tables.internal"
 

@@ -9,9 +9,10 @@ import pytest
 import twinbench
 from naive import html_tables as naive
 from support.parity import assert_same_outcome, assert_same_tables
-from twinbench import _catalog, tables
-from twinbench._evaluate import Reading
-from twinbench._steps import steps_of
+from twinbench import tables
+from twinbench.core import catalog
+from twinbench.core.contract import steps_of
+from twinbench.engine.evaluation import Reading
 
 BOTH = pytest.mark.parametrize("benchmark", ["teds", "grits"])
 
@@ -52,7 +53,7 @@ def test_random_tables_score_as_the_naive_version(matlab, tmp_path, benchmark, b
     trees, pred, gt = random_pairs(backend + protocol, 40)
     files = saved(tmp_path, pred, gt)
     report = assert_same_outcome(matlab, benchmark, *files, protocol=protocol, backend=backend)
-    quirks = _catalog.entry(benchmark).quirks_of(protocol)
+    quirks = catalog.entry(benchmark).quirks_of(protocol)
     assert_values(report, naive_values(benchmark, trees, quirks))
     assert_same_tables(matlab, report, report._tables())
 
@@ -60,7 +61,7 @@ def test_random_tables_score_as_the_naive_version(matlab, tmp_path, benchmark, b
 @BOTH
 def test_each_quirk_switches_off_alone(benchmark):
     trees, pred, gt = random_pairs(1, 60)
-    reading, quirks = Reading.of(benchmark, pred, gt, {}), _catalog.entry(benchmark).quirks
+    reading, quirks = Reading.of(benchmark, pred, gt, {}), catalog.entry(benchmark).quirks
     for off in ({quirk.name} for quirk in quirks):
         expected = naive_values(benchmark, trees, {quirk.name for quirk in quirks} - off)
         assert_values(reading.report("published", frozenset(off)), expected)
@@ -86,7 +87,7 @@ def test_long_texts_match_as_in_difflib(matlab, tmp_path, backend):
     pred, gt = ({f"t{k}": naive.page(t[side]) for k, t in enumerate(trees)} for side in (0, 1))
     report = assert_same_outcome(matlab, "grits", *saved(tmp_path, pred, gt), backend=backend)
     assert_values(
-        report, naive_values("grits", trees, _catalog.entry("grits").quirks_of("published"))
+        report, naive_values("grits", trees, catalog.entry("grits").quirks_of("published"))
     )
     assert "popular-characters" in {note.code for note in report.notes}
 
@@ -192,7 +193,7 @@ def test_the_breakdown_names_what_went_wrong(matlab, tmp_path):
 @BOTH
 def test_weights_equal_repeated_tables(benchmark):
     trees, pred, gt = random_pairs(5, 5)
-    weights, entry = [2, 0, 1, 0, 2], _catalog.entry(benchmark)
+    weights, entry = [2, 0, 1, 0, 2], catalog.entry(benchmark)
     repeated = [pair for pair, count in zip(trees, weights, strict=True) for _ in range(count)]
     expected = naive_values(benchmark, repeated, entry.quirks_of("published"))
     report = twinbench.evaluate(benchmark, pred, gt)

@@ -8,10 +8,10 @@ import pytest
 
 from support.bridge import MatlabError
 from twinbench import InputError
-from twinbench._catalog import entry
-from twinbench._notes import Notes
-from twinbench.tables._folders import list_files, without_ending
-from twinbench.tables._xml import MOST_BYTES, parse_xml, read_xml, text_of, to_numbers
+from twinbench.core.catalog import entry
+from twinbench.core.notes import Notes
+from twinbench.formats.folders import list_files, without_ending
+from twinbench.formats.xml import MOST_BYTES, parse_xml, read_xml, text_of, to_numbers
 
 CLEAN = '<d>\n<c n="1" v="é>">a&amp;é<b/>z</c>\n<c n=\'2\'/></d>'
 DECLARED = '<?xml version="1.0" encoding="{}"?>\n' + CLEAN
@@ -67,7 +67,7 @@ def in_python(data):
 
 
 def in_matlab(matlab, data):
-    code = """t = twinbench.tables.internal.XmlTree({'f.xml'}, {uint8(data)});
+    code = """t = twinbench.formats.XmlTree({'f.xml'}, {uint8(data)});
         c = t.descendants(t.roots(), 'c');
         found = [t.texts(c), t.attribute(c, 'n'), t.attribute(c, 'v')]';"""
     try:
@@ -114,14 +114,14 @@ def test_numbers(matlab, odd):
     texts = [" 12 ", "-1.5e1", odd, "+.5"]
     expected = [12, -15, 3 if odd == "3" else np.nan, 0.5, np.nan]
     data = ("<d>" + "".join(f'<c n="{text}"/>' for text in texts) + "<c/></d>").encode()
-    matlab.run("t = twinbench.tables.internal.XmlTree({'f'}, {data});", data=data)
+    matlab.run("t = twinbench.formats.XmlTree({'f'}, {data});", data=data)
     np.testing.assert_equal(matlab.get("t.numbers(t.named('c'), 'n')").ravel(), expected)
     np.testing.assert_equal(to_numbers([*texts, None]), expected)
 
 
 def test_many_files_make_one_tree(matlab):
     files = [b"<d><t><c/>\n<r><c/></r></t></d>", b"<d>", b"<d><t/><t>x<c>y</c></t></d>"]
-    matlab.run("t = twinbench.tables.internal.XmlTree({'a', 'b', 'c'}, files, true);", files=files)
+    matlab.run("t = twinbench.formats.XmlTree({'a', 'b', 'c'}, files, true);", files=files)
     for expression, expected in {
         "t.parent": [0, 1, 2, 2, 4, 0, 6, 6, 8],
         "t.document(t.named('c'))": [1, 1, 3],
@@ -140,7 +140,7 @@ def test_a_huge_file_is_refused(matlab, tmp_path):
     with pytest.raises(InputError, match="32 MiB"):
         read_xml(tmp_path / "big.xml")
     with pytest.raises(MatlabError, match="32 MiB"):
-        matlab.run("twinbench.tables.internal.XmlTree(file);", file=tmp_path / "big.xml")
+        matlab.run("twinbench.formats.XmlTree(file);", file=tmp_path / "big.xml")
 
 
 def test_a_gzip_file_is_found_and_read(matlab, tmp_path):
@@ -152,10 +152,10 @@ def test_a_gzip_file_is_found_and_read(matlab, tmp_path):
     assert [without_ending(file.name, ".xml") for file in files] == ["a", "b", "c"]
     (note,) = notes.worded(entry("ctdar"), frozenset())
     assert (note.code, note.count) == ("saved-form", 3)
-    code = """[paths, names] = twinbench.tables.internal.list_files(folder, '.xml', 0);
-    notes = twinbench.internal.Notes(); t = twinbench.tables.internal.XmlTree(paths, notes);
-    note = notes.worded(twinbench.internal.catalog('ctdar'), {});"""
+    code = """[paths, names] = twinbench.formats.folders.list_files(folder, '.xml', 0);
+    notes = twinbench.core.Notes(); t = twinbench.formats.XmlTree(paths, notes);
+    note = notes.worded(twinbench.core.catalog.entry('ctdar'), {});"""
     matlab.run(code, folder=tmp_path)
     assert matlab.get("t.texts(t.roots())") == expected
-    assert matlab.get("twinbench.tables.internal.without_ending(names, '.xml')") == ["a", "b", "c"]
+    assert matlab.get("twinbench.formats.folders.without_ending(names, '.xml')") == ["a", "b", "c"]
     assert matlab.get("note.message") == note.message

@@ -7,7 +7,7 @@ import pytest
 
 import twinbench
 from support import CHECKOUT, FIXTURES
-from twinbench import _catalog
+from twinbench.core import catalog
 
 PRED = FIXTURES / "nlvd" / "missing-image" / "level_0.txt"
 
@@ -19,7 +19,7 @@ def test_the_catalog_and_the_package_have_one_version():
 
 @pytest.mark.parametrize("benchmark", twinbench.benchmarks())
 def test_the_typed_function_has_the_catalogs_options(benchmark):
-    entry = _catalog.entry(benchmark)
+    entry = catalog.entry(benchmark)
     family = importlib.import_module(entry.module.rpartition(".")[0])
     parameters = inspect.signature(getattr(family, f"evaluate_{benchmark}")).parameters
     assert set(parameters) == {"pred", "gt", *(option.name for option in entry.options)}
@@ -27,7 +27,7 @@ def test_the_typed_function_has_the_catalogs_options(benchmark):
 
 @pytest.mark.parametrize("benchmark", twinbench.benchmarks())
 def test_no_path_enters_a_signature(benchmark):
-    for option in _catalog.entry(benchmark).options:
+    for option in catalog.entry(benchmark).options:
         allowed = ["never"] if option.type.startswith("path") else ["never", "always", "changed"]
         assert option.signature in allowed
 

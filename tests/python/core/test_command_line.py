@@ -56,5 +56,5 @@ def test_help_lists_the_benchmarks_own_options():
 
 
 def test_the_command_starts_without_numpy():
-    code = "import sys, twinbench._cli; sys.exit('numpy' in sys.modules)"
+    code = "import sys, twinbench.cli; sys.exit('numpy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0

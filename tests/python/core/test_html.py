@@ -14,7 +14,7 @@ import twinbench
 from support.command import run_twinbench
 from support.reports import drawn, report_of
 from support.samples import SAMPLES, Sample
-from twinbench import _catalog
+from twinbench.core import catalog
 
 
 def page_of(result, folder, *names):
@@ -36,7 +36,7 @@ def pictures_of(page):
 def test_every_sample_has_a_page_and_the_same_when_saved(name, tmp_path):
     sample = Sample.copied(name, tmp_path)
     report = twinbench.evaluate(sample.benchmark, **sample.given, bootstrap=20)
-    page, entry = page_of(report, tmp_path), _catalog.entry(sample.benchmark)
+    page, entry = page_of(report, tmp_path), catalog.entry(sample.benchmark)
     assert page.xpath("//*[@class='signature']/code/text()") == [report.signature]
     shown = [float(text) for text in page.xpath("//*[@class='value']/text()")]
     assert shown == pytest.approx([report.metrics[key] for key in report.intervals], abs=5.1e-5)
@@ -74,7 +74,7 @@ def test_the_commands_write_pages(tmp_path):
 
 @pytest.mark.parametrize("words", ["eval ctdar x --gt y", "compare ctdar x y --gt z", "report x"])
 def test_a_missing_extra_is_named_before_any_input_is_read(words, tmp_path):
-    code = "import sys; sys.modules['jinja2'] = None; from twinbench._cli import main; main()"
+    code = "import sys; sys.modules['jinja2'] = None; from twinbench.cli import main; main()"
     command = [sys.executable, "-c", code, *words.split(), "--html", "page.html"]
     done = subprocess.run(command, capture_output=True, text=True, cwd=tmp_path, check=False)
     assert done.returncode == 2

@@ -4,7 +4,7 @@ import pytest
 
 import twinbench
 from support.command import run_twinbench
-from twinbench._files import write_whole
+from twinbench.formats.output import write_whole
 
 
 @pytest.mark.parametrize(

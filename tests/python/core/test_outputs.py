@@ -16,7 +16,7 @@ from naive import distances as naive
 from support.outputs import ROOM, assert_untouched, earlier_files, small_disk
 from support.paths import FIXTURES
 from twinbench import pose, tables
-from twinbench._files import write_whole
+from twinbench.formats.output import write_whole
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs signals and file-size limits")
 
@@ -76,7 +76,7 @@ def command(*words, before="pass"):
     # A test run in the background passes on an ignored SIGINT.
     code = (
         "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)\n"
-        f"{before}\nfrom twinbench._cli import main; main()"
+        f"{before}\nfrom twinbench.cli import main; main()"
     )
     with subprocess.Popen(
         [sys.executable, "-c", code, *map(str, words)],
@@ -101,7 +101,7 @@ def press_ctrl_c(process):
 
 
 ANNOUNCE_SLICES = """
-from twinbench._kernels import backends
+from twinbench.kernels import backends
 kernel = backends.native().mean_nearest
 def announced(points, poses, *rest):
     print(len(poses), flush=True)

@@ -4,8 +4,8 @@ import sys
 
 import pytest
 
-from twinbench import _progress
-from twinbench._progress import progress
+from twinbench.core import progress
+from twinbench.core.progress import progress
 
 
 class Terminal(io.StringIO):
@@ -16,7 +16,7 @@ class Terminal(io.StringIO):
 @pytest.fixture
 def clock(monkeypatch):
     now = [0.0]
-    monkeypatch.setattr(_progress, "monotonic", lambda: now[0])
+    monkeypatch.setattr(progress, "monotonic", lambda: now[0])
     monkeypatch.setenv("TERM", "xterm")
     for name in ("TTY_COMPATIBLE", "TTY_INTERACTIVE", "FORCE_COLOR"):
         monkeypatch.delenv(name, raising=False)
@@ -65,7 +65,7 @@ def test_ctrl_c_brings_the_cursor_back_and_a_later_bar_works(monkeypatch, clock)
 
 def test_rich_is_not_loaded_until_a_bar_is_drawn():
     code = (
-        "import sys; from twinbench import _progress as p; p._on_terminal = lambda: True\n"
+        "import sys; from twinbench.core import progress as p; p._on_terminal = lambda: True\n"
         "p.monotonic = lambda: 0\n"
         "with p.progress('Work', 1) as advance: advance()\n"
         "sys.exit('rich' in sys.modules)"

@@ -3,8 +3,8 @@
 import pytest
 
 from twinbench import InputError
-from twinbench._doctor import doctor
-from twinbench._kernels import backends
+from twinbench.kernels import backends
+from twinbench.kernels.doctor import doctor
 
 ALL, CPU = backends.BACKENDS, ("native", "portable")
 

@@ -13,7 +13,7 @@ import pytest
 from naive import distances as naive
 from support import CHECKOUT
 from twinbench import InputError, pose
-from twinbench._kernels import backends, cuda
+from twinbench.kernels import backends, cuda
 
 SCENES, CLOUDS = naive.scenes(), naive.clouds()
 

@@ -13,7 +13,7 @@ from scipy.spatial.distance import pdist
 
 from naive import distances as naive
 from twinbench import InputError, pose
-from twinbench._kernels import backends, distances
+from twinbench.kernels import backends, distances
 
 SIMD = ["generic", "avx2", "avx512"]
 SCENES, CLOUDS = naive.scenes(), naive.clouds()

@@ -3,9 +3,9 @@
 import numpy as np
 import pytest
 
-from twinbench._groups import starts_of
-from twinbench._kernels import edits
-from twinbench._kernels.backends import Choice
+from twinbench.core.groups import starts_of
+from twinbench.kernels import edits
+from twinbench.kernels.backends import Choice
 
 NATIVE, PORTABLE = Choice("native", 2), Choice("portable", 1)
 

@@ -8,9 +8,9 @@ import pytest
 
 from naive import scan as naive
 from support.paths import CHECKOUT
-from twinbench._kernels import places
-from twinbench._kernels.backends import choose
-from twinbench._kernels.scan import SOUND, scan_lines
+from twinbench.kernels import places
+from twinbench.kernels.backends import choose
+from twinbench.kernels.scan import SOUND, scan_lines
 
 TEXTS = naive.texts()
 BACKENDS = [("portable", 1), ("native", 1), ("native", 3)]

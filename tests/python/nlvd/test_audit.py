@@ -4,7 +4,7 @@ import pytest
 
 import twinbench
 from naive import nlvd as naive
-from twinbench._evaluate import Reading
+from twinbench.engine.evaluation import Reading
 
 HIT, ASTRAY = [1, 1, 10, 100], [1, 301, 10, 400]
 ONE = [(1, 2, 0, 0)]  # image, text id, x and y of a region of 100 by 10

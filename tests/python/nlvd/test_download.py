@@ -138,7 +138,7 @@ def test_ctrl_c_leaves_nothing(server, tmp_path):
     words = ["download", "vg_v1", "--url", f"{server.url}/stall", "--root", tmp_path]
     # A test run in the background passes on an ignored SIGINT.
     code = (
-        "import signal, twinbench._cli as c; "
+        "import signal, twinbench.cli as c; "
         "signal.signal(signal.SIGINT, signal.default_int_handler); c.main()"
     )
     with subprocess.Popen([sys.executable, "-c", code, *words], stderr=subprocess.PIPE) as process:
@@ -155,7 +155,7 @@ def test_ctrl_c_leaves_nothing(server, tmp_path):
 def test_a_full_disk_leaves_nothing(server, tmp_path, room):
     words = ["download", "vg_v1", "--url", f"{server.url}/whole", "--root", tmp_path]
     code = (
-        "import resource, twinbench._cli as c; "
+        "import resource, twinbench.cli as c; "
         f"resource.setrlimit(resource.RLIMIT_FSIZE, ({room}, {room})); c.main()"
     )
     command = [sys.executable, "-B", "-c", code, *words]

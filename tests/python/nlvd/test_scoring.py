@@ -37,7 +37,7 @@ def test_random_inputs_score_as_the_naive_rules_do(tmp_path, level, protocol):
 
 @pytest.mark.parametrize("level", [0, 1])
 def test_protocols_never_differ_without_a_note(tmp_path, level):
-    quirks = twinbench._catalog.entry("nlvd").quirks_of("published")
+    quirks = twinbench.core.catalog.entry("nlvd").quirks_of("published")
     for seed in range(100):
         truth, blocks = naive.random_case(seed)
         result = naive.write_case(tmp_path, truth, blocks, level)

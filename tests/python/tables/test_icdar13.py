@@ -10,8 +10,8 @@ import pytest
 from naive import icdar13 as naive
 from naive.icdar13_inputs import box, document, lattice, row, write_files, write_random
 from support import CHECKOUT, FIXTURES
-from twinbench._evaluate import Reading
-from twinbench._notes import Notes
+from twinbench.core.notes import Notes
+from twinbench.engine.evaluation import Reading
 from twinbench.tables import evaluate_icdar13, pixels_to_points, write_icdar13
 from twinbench.tables._icdar13 import _steps
 

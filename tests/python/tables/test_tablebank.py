@@ -11,8 +11,8 @@ import twinbench
 from naive import tablebank as naive
 from support import CHECKOUT, FIXTURES
 from support.command import run_twinbench
-from twinbench._evaluate import Reading
-from twinbench._notes import Notes
+from twinbench.core.notes import Notes
+from twinbench.engine.evaluation import Reading
 from twinbench.tables import _tablebank, correct_boxes, evaluate_tablebank, write_lines
 
 DRAWN = FIXTURES / "tablebank" / "drawn-pages"

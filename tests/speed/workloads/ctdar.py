@@ -15,7 +15,7 @@ from speed.measure import (
     time_octave_eval,
     time_python_eval,
 )
-from twinbench import _catalog
+from twinbench.core import catalog
 
 # The modern B2 test set has 100 pages, 145 tables and 6,890 cells.
 PAGES = 100
@@ -27,7 +27,7 @@ def rows(folder):
     inputs = written(folder / "usual", pred, gt)
 
     sample = [dict(list(pages.items())[:SAMPLED_PAGES]) for pages in (pred, gt)]
-    quirks = _catalog.entry("ctdar").quirks_of("published")
+    quirks = catalog.entry("ctdar").quirks_of("published")
     baseline = time_call("all pairs, Shapely", lambda: naive.counts(*sample, "B2", quirks), runs=1)
     check_agreement(twinbench.evaluate("ctdar", *sample, track="B2").metrics, baseline.answer)
     baseline = baseline.scaled(PAGES / SAMPLED_PAGES)

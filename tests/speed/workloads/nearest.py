@@ -12,7 +12,7 @@ from threadpoolctl import threadpool_limits
 from naive.distances import box_surface, pose_pairs
 from speed.measure import RUNS, Row, Timing, check_agreement, matlab_literal, time_call, time_octave
 from twinbench import pose
-from twinbench._kernels import backends
+from twinbench.kernels import backends
 
 FRAMES = {1024: 5000, 10_000: 400}
 TARGETS = {"generic": None, "avx2": 5, "avx512": 12}

@@ -14,7 +14,7 @@ from speed.measure import (
     time_octave_eval,
     time_python_eval,
 )
-from twinbench import _catalog
+from twinbench.core import catalog
 
 POSES = 200_000
 MODEL_POINTS = 2_620
@@ -61,7 +61,7 @@ def write_inputs(folder, pred, gt):
 def synthetic_submission(count):
     """Return the models, the prediction and the truth, whose numbers keep all 17 digits."""
     rng = np.random.default_rng(0)
-    names = _catalog.entry("stereobj").data["classes"]
+    names = catalog.entry("stereobj").data["classes"]
     models = {name: naive.random_model(rng, MODEL_POINTS) for name in names}
     keys = [
         (name, f"scene_{k // FRAMES_IN_SEQUENCE}", f"{k % FRAMES_IN_SEQUENCE:06}")

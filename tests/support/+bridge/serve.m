@@ -16,9 +16,9 @@ function value = answer(request)
         case 'call'
             value = cell(1, request.output_count);
             if isempty(value)
-                feval(request.name, request.args{:});
+                feval(str2func(request.name), request.args{:});
             else
-                [value{:}] = feval(request.name, request.args{:});
+                [value{:}] = feval(str2func(request.name), request.args{:});
             end
         case 'run'
             names = fieldnames(request.variables);

@@ -95,7 +95,7 @@ classdef ColumnFile < handle
 
         function values = data_set(self, name)
             try
-                if twinbench.internal.is_octave()
+                if twinbench.core.interpreter.is_octave()
                     loaded = load('-hdf5', self.path, name);
                     values = loaded.(name);
                 else

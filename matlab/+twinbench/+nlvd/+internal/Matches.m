@@ -29,7 +29,7 @@ classdef Matches
     methods
 
         function self = Matches(items, level, threshold, quirks)
-            notes = twinbench.internal.Notes();
+            notes = twinbench.core.Notes();
             self.truth = items.truth;
             self.results = items.detections.results;
             self.threshold = threshold;
@@ -57,7 +57,7 @@ classdef Matches
             cause(self.iou(boxes) >= least_poor_iou) = self.poor;
             cause(self.iou(boxes) > self.threshold) = self.duplicate;
             cause(self.correct(boxes)) = self.no_error;
-            astray = twinbench.internal.where(cause == self.background);
+            astray = twinbench.core.groups.where(cause == self.background);
             if ~isempty(astray)
                 cause(astray(on_other_phrase(self, boxes(astray, 1)))) = self.other_phrase;
             end
@@ -72,7 +72,7 @@ function marked = on_other_phrase(matches, boxes)
     entry = matches.entries.box_entry(boxes, 1);
     text = matches.entries.text(entry, 1);
     predicted = matches.corners(boxes);
-    query = truth.positive(twinbench.internal.expand([], truth.box_count), 1);
+    query = truth.positive(twinbench.core.groups.expand([], truth.box_count), 1);
     limit = twinbench.nlvd.internal.id_limit();
     true_text = mod(query, limit);
     ends_of = @(image) [0; cumsum(accumarray(image, 1, [numel(truth.images), 1]))];
@@ -92,5 +92,5 @@ function iou = all_ious(a, b)
     % PIXEL_IOU of every pair, without listing the pairs; 0 or NaN where none meet.
     side = @(k) max(min(a(:, k + 2), b(:, k + 2)') - max(a(:, k), b(:, k)') + 1, 0);
     shared = side(1) .* side(2);
-    iou = shared ./ (twinbench.internal.pixel_area(a) + twinbench.internal.pixel_area(b)' - shared);
+    iou = shared ./ (twinbench.kit.boxes.pixel_area(a) + twinbench.kit.boxes.pixel_area(b)' - shared);
 end

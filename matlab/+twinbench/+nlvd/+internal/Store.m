@@ -48,7 +48,7 @@ classdef Store < handle
             %REGIONS An image's region records as a cell column, skipping ids that have none.
             [start, stop] = self.span('im2rid', image);
             present = self.file.stretch('region_places', start, stop) >= 0;
-            records = self.records(start, stop, twinbench.internal.where(present));
+            records = self.records(start, stop, twinbench.core.groups.where(present));
         end
 
         function [values, has_record, odd_rows, odd] = region_table(self, fields)
@@ -70,9 +70,9 @@ classdef Store < handle
             if all(found)
                 starts = double(self.file.at('phrase_bounds', places));
                 counts = double(self.file.at('phrase_bounds', places + 1)) - starts;
-                [~, bytes] = twinbench.internal.expand(starts + 1, counts);
-                texts = twinbench.internal.span_texts(self.file.at('phrase_text', bytes), ...
-                                                      twinbench.internal.starts_of(counts), counts);
+                [~, bytes] = twinbench.core.groups.expand(starts + 1, counts);
+                texts = twinbench.formats.text.span_texts(self.file.at('phrase_text', bytes), ...
+                                                          twinbench.core.groups.starts_of(counts), counts);
             end
         end
 
@@ -95,8 +95,8 @@ classdef Store < handle
                 [~, order] = sort(self.file.whole('phrase_places'));
                 keys = self.file.whole('phrase_ids');
                 bounds = double(self.file.whole('phrase_bounds'));
-                values = twinbench.internal.span_texts(self.file.whole('phrase_text'), ...
-                                                       bounds(1:end - 1) + 1, diff(bounds, 1, 1));
+                values = twinbench.formats.text.span_texts(self.file.whole('phrase_text'), ...
+                                                           bounds(1:end - 1) + 1, diff(bounds, 1, 1));
                 [keys, values] = deal(keys(order), values(order));
             else
                 lists = self.flat_lists(name);

@@ -15,9 +15,9 @@ classdef ToolboxRun
             self.folder = twinbench.nlvd.internal.result_folder(root, dataset, title);
             gt = twinbench.nlvd.internal.annotation_folder(root, dataset);
             pairs = [fieldnames(given), struct2cell(given)]';
-            reading = twinbench.internal.read_inputs('nlvd', file, gt, pairs(:)');
+            reading = twinbench.engine.evaluation.read_inputs('nlvd', file, gt, pairs(:)');
             self.options = reading.options;
-            self.quirks = twinbench.internal.quirks_of(reading.entry, 'published');
+            self.quirks = twinbench.core.catalog.quirks_of(reading.entry, 'published');
             % The published functions use given thresholds to the last bit, which options do not.
             for name = {'acc_thresholds', 'ap_thresholds'}
                 if isfield(given, name{1}) && ~isempty(given.(name{1})) && ...
@@ -30,7 +30,7 @@ classdef ToolboxRun
             end
             self.items = twinbench.nlvd.internal.score(reading.data, self.options, self.quirks, ...
                                                        reading.notes);
-            twinbench.internal.print_notes(reading.notes.worded(reading.entry, self.quirks));
+            twinbench.core.layout.print_notes(reading.notes.worded(reading.entry, self.quirks));
         end
 
         function [top, grid] = localization(self, keep)
@@ -87,13 +87,13 @@ classdef ToolboxRun
         end
 
         function write_text(self, name, text)
-            twinbench.internal.write_whole(self.output_path(name), text);
+            twinbench.formats.output.write_whole(self.output_path(name), text);
             fprintf('%s\n%s', self.output_path(name), text);
         end
 
         function write_mat(self, name, variable, value)
             variables.(variable) = value;
-            twinbench.internal.write_mat(self.output_path(name), variables);
+            twinbench.formats.output.write_mat(self.output_path(name), variables);
         end
 
     end

@@ -2,7 +2,7 @@ function ids = as_ids(values)
     %AS_IDS Ids given as numbers, decimal text or a cell of either, as a double column.
     %   Whatever is not a whole number from 0 up becomes NaN.
 
-    values = twinbench.internal.plain_text(values);
+    values = twinbench.core.values.plain_text(values);
     if iscell(values)
         ids = cellfun(@twinbench.nlvd.internal.as_ids, values(:), 'UniformOutput', false);
         ids(cellfun('prodofsize', ids) ~= 1) = {NaN};

@@ -23,8 +23,8 @@ function ap = ap_by_group(group, places, correct, box_count, positives, quirks)
     ap = zeros(numel(positives), size(correct, 2));
     for column = find(any(correct, 1))
         hits = order(correct(order, column));
-        found = twinbench.internal.count_up_to(position(hits), before(hits) + taken(hits)) - ...
-            twinbench.internal.count_up_to(position(hits), before(hits));
+        found = twinbench.core.groups.count_up_to(position(hits), before(hits) + taken(hits)) - ...
+            twinbench.core.groups.count_up_to(position(hits), before(hits));
         envelope = largest_from_here_on(group(hits), found ./ taken(hits));
         ap(:, column) = accumarray(group(hits), envelope, size(positives)) ./ max(positives, 1);
     end

@@ -12,7 +12,7 @@ function [answered, total] = check(pred, gt, options, notes)
         return
     end
     [data, options] = twinbench.nlvd.internal.read(pred, gt, options, notes);
-    every_quirk = twinbench.internal.quirks_of(twinbench.internal.catalog('nlvd'), 'published');
+    every_quirk = twinbench.core.catalog.quirks_of(twinbench.core.catalog.entry('nlvd'), 'published');
     twinbench.nlvd.internal.select_entries(data.truth, data.results, options.level, ...
                                            every_quirk, notes);
     [answered, total] = twinbench.nlvd.internal.coverage(data);

@@ -15,18 +15,18 @@ function detections = detect(entries, truth, results, options, quirks, notes)
     detections.entry_image = truth.images(entries.image_index(order));
     detections.entry_phrase = phrase;
     copy_entry = new_index(entries.copy_entry);
-    detections.entry_positives = twinbench.internal.sum_by(copy_entry, alive, numel(order));
+    detections.entry_positives = twinbench.core.groups.sum_by(copy_entry, alive, numel(order));
     detections.entry_score_start = entries.score_start(order);
     box_count = entries.box_count(order);
     detections.entry_box_count = box_count;
     detections.phrase_text = texts;
-    detections.phrase_positives = twinbench.internal.sum_by(phrase(copy_entry), alive, ...
-                                                            numel(texts));
-    detections.phrase_box_count = twinbench.internal.sum_by(phrase, box_count, numel(texts));
+    detections.phrase_positives = twinbench.core.groups.sum_by(phrase(copy_entry), alive, ...
+                                                               numel(texts));
+    detections.phrase_box_count = twinbench.core.groups.sum_by(phrase, box_count, numel(texts));
     notes.add('map-denominator', nnz(detections.phrase_positives == 0), 'total', numel(texts));
 
-    hit = twinbench.internal.where(any(correct, 2));
-    box_start = twinbench.internal.starts_of(box_count);
+    hit = twinbench.core.groups.where(any(correct, 2));
+    box_start = twinbench.core.groups.starts_of(box_count);
     % Sorting a line by score keeps equal scores in order, so places may go by the line as written.
     [marks, by_mark] = sort(box_start(new_index(entries.box_entry(hit)), 1) + ...
                             entries.box_position(hit, 1) - 1);
@@ -36,7 +36,7 @@ function detections = detect(entries, truth, results, options, quirks, notes)
     detections.hit_correct = correct(hit, :);
     pairs = {'backend', options.backend, 'threads', options.threads};
     [detections.overall, detections.in_phrase] = ...
-        twinbench.kernels.find_places(results.scores, detections.entry_score_start, box_count, ...
-                                      phrase, marks, pairs);
+        twinbench.kernels.places.find_places(results.scores, detections.entry_score_start, box_count, ...
+                                             phrase, marks, pairs);
     notes.add('tied-scores', nnz(detections.overall.equal > 1));
 end

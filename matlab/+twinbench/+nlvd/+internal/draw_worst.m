@@ -40,14 +40,14 @@ function [boxes, scores] = worst_boxes(matches)
     most_drawn = 12;
     entries = matches.entries;
     is_read = entries.line(entries.box_entry, 1) > 0;
-    boxes = twinbench.internal.where(entries.box_rank == 1 & ~matches.correct & is_read);
+    boxes = twinbench.core.groups.where(entries.box_rank == 1 & ~matches.correct & is_read);
     entry = entries.box_entry(boxes, 1);
     scores = matches.results.scores(entries.score_start(entry, 1) + ...
                                     entries.box_position(boxes, 1) - 1, 1);
     [~, order] = sort(-scores);
     query = (entries.image_index(entry, 1) - 1) * twinbench.nlvd.internal.id_limit() + ...
         entries.text(entry, 1);
-    order = order(find(twinbench.internal.is_first(query(order)), most_drawn), 1);
+    order = order(find(twinbench.core.groups.is_first(query(order)), most_drawn), 1);
     boxes = boxes(order, 1);
     scores = scores(order, 1);
 end
@@ -59,7 +59,7 @@ function [picture, frame_width, frame_height] = frame_of(truth, image_index, x, 
     if ~isempty(truth.picture_folder)
         path = fullfile(truth.picture_folder, sprintf('%d.jpg', truth.images(image_index)));
         try
-            pixels = twinbench.internal.read_image(path);
+            pixels = twinbench.formats.images.read_image(path);
         catch
             return
         end

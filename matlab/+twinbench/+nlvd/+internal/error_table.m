@@ -5,20 +5,20 @@ function content = error_table(matches, found, options, quirks)
     cause = matches.causes((1:numel(matches.iou))');
     unfound = matches.alive;
     unfound(matches.copy(matches.correct)) = false;
-    mendable = twinbench.internal.where(cause == matches.poor & unfound(matches.copy, 1));
-    mendable = mendable(twinbench.internal.is_first(matches.copy(mendable)), 1);
+    mendable = twinbench.core.groups.where(cause == matches.poor & unfound(matches.copy, 1));
+    mendable = mendable(twinbench.core.groups.is_first(matches.copy(mendable)), 1);
     unfound(matches.copy(mendable)) = false;
 
     % All boxes are listed as in FOUND, and each entry ends with a spare for each missed true box.
     % A box with the lowest score is as good as absent.
     [~, ~, order] = twinbench.nlvd.internal.by_phrase(entries.text);
     [~, new_index] = sort(order);
-    missed = twinbench.internal.sum_by(new_index(entries.copy_entry(unfound)), 1, numel(order));
+    missed = twinbench.core.groups.sum_by(new_index(entries.copy_entry(unfound)), 1, numel(order));
     count = found.entry_box_count + missed;
-    start = twinbench.internal.starts_of(count);
-    [~, spare] = twinbench.internal.expand(start + found.entry_box_count, missed);
+    start = twinbench.core.groups.starts_of(count);
+    [~, spare] = twinbench.core.groups.expand(start + found.entry_box_count, missed);
     place = start(new_index(entries.box_entry), 1) + entries.box_position - 1;
-    [entry, box] = twinbench.internal.expand(found.entry_score_start, count);
+    [entry, box] = twinbench.core.groups.expand(found.entry_score_start, count);
     scores = found.results.scores(min(box, end), 1);
     scores(spare) = -realmax;
     is_negative = found.entry_positives(entry, 1) == 0;
@@ -27,7 +27,7 @@ function content = error_table(matches, found, options, quirks)
     scored = @(values, hits) both_aps(found, values, count, entry, sort(hits), pairs, quirks);
 
     kinds = matches.error_names;
-    counts = twinbench.internal.sum_by(cause(cause ~= matches.no_error), 1, numel(kinds));
+    counts = twinbench.core.groups.sum_by(cause(cause ~= matches.no_error), 1, numel(kinds));
     counts([matches.negative, matches.missed]) = [nnz(is_negative), numel(spare)];
     gains = zeros(numel(counts), 2);
     unmended = scored(scores, place(matches.correct, 1));
@@ -53,8 +53,8 @@ end
 
 function aps = both_aps(found, values, count, entry, hits, pairs, quirks)
     [found.overall, found.in_phrase] = ...
-        twinbench.kernels.find_places(values, twinbench.internal.starts_of(count), count, ...
-                                      found.entry_phrase, hits, pairs);
+        twinbench.kernels.places.find_places(values, twinbench.core.groups.starts_of(count), count, ...
+                                             found.entry_phrase, hits, pairs);
     found.hit_entry = entry(hits, 1);
     found.hit_correct = true(numel(hits), 1);
     [global_ap, mean_ap] = twinbench.nlvd.internal.average_precisions(found, quirks);

@@ -1,7 +1,7 @@
 function ids = ids_from_text(list)
     %IDS_FROM_TEXT A column for a list of numbers and of digits as text; NaN for anything else.
 
-    list = twinbench.internal.as_cells(list)';
+    list = twinbench.core.values.as_cells(list)';
     ids = NaN(size(list));
     is_number = cellfun(@isnumeric, list) & cellfun('prodofsize', list) == 1;
     ids(is_number) = [list{is_number}];

@@ -1,7 +1,7 @@
 function name = inner_path(name, role)
     %INNER_PATH Check that NAME stays inside the folder it is joined to, on every platform.
 
-    name = twinbench.internal.plain_text(name);
+    name = twinbench.core.values.plain_text(name);
     shown = ['a ', class(name)];
     if ischar(name) && size(name, 1) <= 1
         shown = ['''', name, ''''];

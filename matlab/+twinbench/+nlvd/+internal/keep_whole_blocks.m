@@ -22,7 +22,7 @@ function images = keep_whole_blocks(path, dataset, level)
 
     % The file is cut first: its last block may be half-written only while the journal says so.
     if kept < file_size
-        twinbench.internal.replace_file(path, @(draft) copy_start(path, draft, kept));
+        twinbench.formats.output.replace_file(path, @(draft) copy_start(path, draft, kept));
     end
     [journal, content] = twinbench.nlvd.internal.journal_of(path);
     if isfile(journal)
@@ -30,7 +30,7 @@ function images = keep_whole_blocks(path, dataset, level)
         if ~isempty(spans)
             content = [content, sprintf('%d %d\n', spans')];
         end
-        twinbench.internal.write_whole(journal, content);
+        twinbench.formats.output.write_whole(journal, content);
     end
 end
 
@@ -91,7 +91,7 @@ function spans = read_journal(path)
     spans = zeros(0, 2);
     [journal, header] = twinbench.nlvd.internal.journal_of(path);
     if isfile(journal)
-        content = as_ascii(twinbench.internal.read_raw(journal));
+        content = as_ascii(twinbench.formats.files.read_raw(journal));
         if strncmp(content, header, numel(header))
             entries = regexp(content, '\d+ \d+\n', 'match');
             spans = reshape(sscanf(['', entries{:}], '%f'), 2, [])';

@@ -5,11 +5,11 @@ function queries = load_queries(folder, level, notes)
         notes = [];
     end
     name = sprintf('level%d_im2p', level);
-    path = twinbench.internal.find_file(folder, [name, '.json']);
+    path = twinbench.formats.files.find_file(folder, [name, '.json']);
     if ~isempty(path)
-        queries = twinbench.internal.read_json(path, notes);
+        queries = twinbench.formats.json.read_json(path, notes);
     else
-        path = twinbench.internal.find_file(folder, [name, '.mat']);
+        path = twinbench.formats.files.find_file(folder, [name, '.mat']);
         if isempty(path)
             twinbench.nlvd.internal.missing_data('%s has no %s.json or %s.mat.', ...
                                                  folder, name, name);

@@ -13,7 +13,7 @@ function content = load_regions(folder, subset, notes)
         twinbench.nlvd.internal.missing_data(message, folder, name, name);
     end
     path = files.regions;
-    file_name = lower(twinbench.internal.file_name(path));
+    file_name = lower(twinbench.formats.files.file_name(path));
     if startsWith(file_name, 'region_description.json')
         content = split_off(folder, path, subset, notes);
         return
@@ -26,7 +26,7 @@ function content = load_regions(folder, subset, notes)
 end
 
 function content = read_regions(path, notes)
-    content = twinbench.internal.read_json(path, notes);
+    content = twinbench.formats.json.read_json(path, notes);
     content = checked(content, path);
 end
 
@@ -98,7 +98,7 @@ function content = split_off(folder, path, subset, notes)
     content.rid2r = with_phrase_ids(only(whole.rid2r, all_ids(content.im2rid)), path);
     text_ids = cellfun(@(region) region.phrase_id, struct2cell(content.rid2r));
     for level = 1:2
-        has = @(form) ~isempty(twinbench.internal.find_file(folder, sprintf(form, level)));
+        has = @(form) ~isempty(twinbench.formats.files.find_file(folder, sprintf(form, level)));
         if strcmp(subset, 'test') && (has('level%d_im2p.json') || has('level%d_im2p.mat'))
             text_ids = union(text_ids, ...
                              all_ids(twinbench.nlvd.internal.load_queries(folder, level)));

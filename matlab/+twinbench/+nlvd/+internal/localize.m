@@ -7,7 +7,7 @@ function localizations = localize(entries, truth, thresholds, quirks, notes)
     notes.add('top-edge', numel(unique(entries.pair_box(on_edge))));
     pair_iou = entries.pair_iou;
     pair_iou(on_edge & ismember('top-edge', quirks)) = 0;
-    best = twinbench.internal.first_largest(entries.pair_box, pair_iou);
+    best = twinbench.core.groups.first_largest(entries.pair_box, pair_iou);
     iou = pair_iou(best, 1);
     entry = entries.copy_entry(entries.pair_copy(best), 1);
     box_rank = entries.box_rank(entries.pair_box(best, 1), 1);
@@ -26,8 +26,8 @@ function localizations = localize(entries, truth, thresholds, quirks, notes)
                 threshold = 0.1 + 0.2;
             end
         end
-        hits = twinbench.internal.where(iou >= threshold);
-        hits = hits(twinbench.internal.opens_run(entry(hits)));
+        hits = twinbench.core.groups.where(iou >= threshold);
+        hits = hits(twinbench.core.groups.opens_run(entry(hits)));
         found.first_hit(entry(hits), column) = box_rank(hits);
     end
 
@@ -37,5 +37,5 @@ function localizations = localize(entries, truth, thresholds, quirks, notes)
     positives = accumarray(entries.block, double(positive));
     notes.add('no-positive-line', nnz(lines > 0 & positives == 0));
     found.weight = lines(entries.block) ./ positives(entries.block);
-    localizations = twinbench.internal.take(found, positive);
+    localizations = twinbench.core.groups.take(found, positive);
 end

@@ -7,17 +7,17 @@ function [alive, best, correct] = match(entries, truth, thresholds, quirks, note
         alive = by_predictions;
     end
 
-    best = best_pairs(entries, twinbench.internal.where(alive(entries.pair_copy)));
+    best = best_pairs(entries, twinbench.core.groups.where(alive(entries.pair_copy)));
     correct = false(numel(entries.box_entry), numel(thresholds));
     for column = 1:numel(thresholds)
         claims = best(entries.pair_iou(best) > thresholds(column));
-        claims = claims(twinbench.internal.is_first(entries.pair_copy(claims)));
+        claims = claims(twinbench.core.groups.is_first(entries.pair_copy(claims)));
         correct(entries.pair_box(claims), column) = true;
     end
 end
 
 function best = best_pairs(entries, pairs)
-    best = twinbench.internal.first_largest(entries.pair_box(pairs), entries.pair_iou(pairs));
+    best = twinbench.core.groups.first_largest(entries.pair_box(pairs), entries.pair_iou(pairs));
     best = pairs(best);
 end
 
@@ -25,14 +25,14 @@ function [by_predictions, by_order] = merged_both_ways(entries, truth)
     % The copies left alive when the predictions choose, and when their own order does.
     merge_iou = 0.9;
     entry = entries.copy_entry;
-    copy_start = twinbench.internal.starts_of(entries.truth_count);
-    [a, b] = twinbench.internal.expand(copy_start(entry), entries.truth_count(entry));
+    copy_start = twinbench.core.groups.starts_of(entries.truth_count);
+    [a, b] = twinbench.core.groups.expand(copy_start(entry), entries.truth_count(entry));
     boxes = truth.boxes(entries.copy_truth, :);
-    near = a ~= b & twinbench.internal.pixel_iou(boxes(a, :), boxes(b, :)) > merge_iou;
+    near = a ~= b & twinbench.kit.boxes.pixel_iou(boxes(a, :), boxes(b, :)) > merge_iou;
     a = a(near);
     b = b(near);
     may_merge = ismember(entry, entry(a));
-    pairs = twinbench.internal.where(may_merge(entries.pair_copy));
+    pairs = twinbench.core.groups.where(may_merge(entries.pair_copy));
     live_pairs = @(alive) pairs(alive(entries.pair_copy(pairs)));
     best_of_each_box = @(alive) entries.pair_copy(best_pairs(entries, live_pairs(alive)));
     by_predictions = merge_copies(entry, a, b, best_of_each_box);
@@ -50,7 +50,7 @@ function alive = merge_copies(copy_entry, a, b, visited)
         if isempty(killers)
             return
         end
-        killers = killers(twinbench.internal.opens_run(copy_entry(killers)));
+        killers = killers(twinbench.core.groups.opens_run(copy_entry(killers)));
         alive(b(ismember(a, killers))) = false;
     end
 end

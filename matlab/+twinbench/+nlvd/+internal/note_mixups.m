@@ -21,25 +21,25 @@ function note_mixups(results, truth, notes)
     elseif ~isempty(truth)
         [~, image_index] = ismember(results.block_image(results.line_block(line)), truth.images);
         query = (image_index - 1) * twinbench.nlvd.internal.id_limit() + results.line_text(line);
-        place = twinbench.internal.find_sorted(query, truth.positive);
-        [box, true_box] = twinbench.internal.expand(truth.box_start(place), truth.box_count(place));
+        place = twinbench.core.groups.find_sorted(query, truth.positive);
+        [box, true_box] = twinbench.core.groups.expand(truth.box_start(place), truth.box_count(place));
         note_other_readings(boxes(box, :), truth.boxes(true_box, :), notes);
     end
 end
 
 function note_other_readings(boxes, true_boxes, notes)
-    hits = @(predicted, against) nnz(twinbench.internal.pixel_iou(predicted, against) >= 0.5);
+    hits = @(predicted, against) nnz(twinbench.kit.boxes.pixel_iou(predicted, against) >= 0.5);
     swapped = boxes(:, [2, 1, 4, 3]);
     unrelated = circshift(true_boxes, floor(size(true_boxes, 1) / 2), 1);
     given = hits(boxes, true_boxes);
-    if twinbench.internal.reads_better(hits(swapped, true_boxes), given, hits(swapped, unrelated))
+    if twinbench.kit.mixups.reads_better(hits(swapped, true_boxes), given, hits(swapped, unrelated))
         notes.add('swapped-axes', hits(swapped, true_boxes), 'given', given);
     end
 
     % A detector's own bias hides a shift of one pixel, so only exact copies are evidence.
     exact = @(shift) nnz(all(boxes + shift == true_boxes, 2));
     for shift = [1, -1]
-        if twinbench.internal.reads_better(exact(shift), exact(0), exact(-shift))
+        if twinbench.kit.mixups.reads_better(exact(shift), exact(0), exact(-shift))
             notes.add('off-by-one', exact(shift), 'given', exact(0), 'shift', shift);
         end
     end

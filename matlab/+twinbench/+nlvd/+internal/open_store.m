@@ -27,7 +27,7 @@ function store = open_store(folder, subset)
         end
         identifier = 'twinbench:nlvd:storeStale';
         message = sprintf('%s is stale: it was not made from the present %s. %s.', ...
-                          path, twinbench.internal.file_name(changed), advice);
+                          path, twinbench.formats.files.file_name(changed), advice);
     end
     if ~isfield(sources, 'regions')
         error(identifier, '%s', message);
@@ -68,7 +68,7 @@ end
 function untouched = is_untouched(path, stamp)
     % MATLAB cannot see when a file's status changed, and an editor can set back the other time.
     untouched = false;
-    if twinbench.internal.is_octave()
+    if twinbench.core.interpreter.is_octave()
         status = stat(path);
         untouched = isequal([status.mtime; status.ctime; status.ino], stamp.status);
     end

@@ -12,10 +12,10 @@ function texts = phrases_of(truth, text_ids)
         texts(known) = values(place(known));
         texts(~cellfun('isclass', texts, 'char')) = {''};
     else
-        place = twinbench.internal.find_sorted(text_ids, double(kept.ids));
+        place = twinbench.core.groups.find_sorted(text_ids, double(kept.ids));
         known = place > 0;
         starts = double(kept.bounds(place(known)));
         counts = double(kept.bounds(place(known) + 1)) - starts;
-        texts(known) = twinbench.internal.span_texts(kept.utf8, starts + 1, counts);
+        texts(known) = twinbench.formats.text.span_texts(kept.utf8, starts + 1, counts);
     end
 end

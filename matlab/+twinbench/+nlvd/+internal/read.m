@@ -3,7 +3,7 @@ function [data, options] = read(pred, gt, options, notes)
 
     if ischar(pred)
         % A wrong path is named first: it also hides the level, and annotations are slow to read.
-        twinbench.internal.require_file(pred);
+        twinbench.formats.files.require_file(pred);
     end
     options.level = settled_level(pred, options.level, notes);
     data.truth = gt;
@@ -32,7 +32,7 @@ end
 function level = settled_level(pred, level, notes)
     name = '';
     if ischar(pred)
-        name = twinbench.internal.file_name(pred);
+        name = twinbench.formats.files.file_name(pred);
     end
     names = {'level_0.txt', 'level_1.txt', 'level_2.txt'};
     named = find(strcmpi(name, names) | strcmpi(name, strcat(names, '.gz'))) - 1;

@@ -4,13 +4,13 @@ function state = read_result_lines(path, pairs, notes, take_batch, state)
     %   in is_header, ids and box_count; scores, one for each box; and rows_of, a function from
     %   the lines' indexes to their n-by-5 rows. PAIRS choose the back end.
 
-    choice = twinbench.kernels.choose('scan', pairs);
-    reader = twinbench.internal.ChunkReader(path, notes, 2^22);
+    choice = twinbench.kernels.backends.choose('scan', pairs);
+    reader = twinbench.formats.ChunkReader(path, notes, 2^22);
     [lines_before, faults] = deal(0);
     [inside_block, has_header] = deal(false);
     chunk = reader.next();
     while ~isempty(chunk)
-        lines = twinbench.kernels.scan_lines(chunk, 5, choice);
+        lines = twinbench.kernels.scan.scan_lines(chunk, 5, choice);
         is_header = lines.has_colon & reshape(chunk(lines.start), [], 1) > uint8(32);
         used = lines.has_colon & (inside_block | cumsum(is_header) > 0);
         if ~all(used)
@@ -28,7 +28,7 @@ function state = read_result_lines(path, pairs, notes, take_batch, state)
             notes.refuse_each(1, 'twinbench:nlvd:resultLine', ...
                               @(~) fault(path, text, is_header(k), lines_before + k));
             faults = faults + 1;
-            if faults == twinbench.internal.limit('malformed_lines')
+            if faults == twinbench.core.catalog.limit('malformed_lines')
                 error('twinbench:limit:faults', ...
                       '%s was not read beyond its first %d malformed lines.', path, faults);
             end
@@ -46,13 +46,13 @@ function state = read_result_lines(path, pairs, notes, take_batch, state)
 end
 
 function batch = batch_of(lines, is_header, kept)
-    index = twinbench.internal.where(kept);
+    index = twinbench.core.groups.where(kept);
     batch.is_header = is_header(index, 1);
     batch.ids = lines.label(index, 1);
     batch.box_count = lines.row_count(index, 1);
     batch.scores = lines.last_numbers;
     if ~all(kept)
-        batch.scores = batch.scores(kept(twinbench.internal.expand([], lines.row_count)), 1);
+        batch.scores = batch.scores(kept(twinbench.core.groups.expand([], lines.row_count)), 1);
     end
     batch.rows_of = @(chosen) lines.rows_of(index(chosen));
 end

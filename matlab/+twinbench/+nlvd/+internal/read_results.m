@@ -27,7 +27,7 @@ function results = read_results(pred, truth, options, notes)
 end
 
 function state = with_batch(state, batch, truth)
-    line = twinbench.internal.where(~batch.is_header);
+    line = twinbench.core.groups.where(~batch.is_header);
     block = cumsum(batch.is_header, 1);
     part.block_image = batch.ids(batch.is_header, 1);
     part.line_block = state.blocks + block(line, 1);
@@ -38,14 +38,14 @@ function state = with_batch(state, batch, truth)
 
     % The lines before the batch's first header continue the last block.
     images = [state.last_image; part.block_image];
-    chosen = twinbench.internal.where(part.line_box_count > 0);
+    chosen = twinbench.core.groups.where(part.line_box_count > 0);
     if isempty(truth)
         chosen = chosen(1:min(end, twinbench.nlvd.internal.sampled_lines() - state.located), 1);
     else
-        image_index = twinbench.internal.find_sorted(images, truth.images);
+        image_index = twinbench.core.groups.find_sorted(images, truth.images);
         query = (image_index(block(line, 1) + 1, 1) - 1) * twinbench.nlvd.internal.id_limit() + ...
             part.line_text;
-        chosen = chosen(twinbench.internal.find_sorted(query(chosen), truth.positive) > 0, 1);
+        chosen = chosen(twinbench.core.groups.find_sorted(query(chosen), truth.positive) > 0, 1);
     end
     part.located_line = state.lines + chosen;
     values = batch.rows_of(line(chosen));
@@ -60,12 +60,12 @@ end
 
 function found = have_rises(scores, count)
     % Whether a score in each line is above the one before it.
-    filled = twinbench.internal.where(count > 0);
-    starts = twinbench.internal.starts_of(count(filled));
+    filled = twinbench.core.groups.where(count > 0);
+    starts = twinbench.core.groups.starts_of(count(filled));
     rises = [false; scores(2:end, 1) > scores(1:end - 1, 1)];
     rises(starts) = false;
     found = false(size(count));
-    found(filled(twinbench.internal.count_up_to(starts, find(rises)))) = true;
+    found(filled(twinbench.core.groups.count_up_to(starts, find(rises)))) = true;
 end
 
 function lines = struct_lines(pred)
@@ -76,7 +76,7 @@ function lines = struct_lines(pred)
     [ids, matrices] = arrayfun(@block_lines, pred(:), 'UniformOutput', false);
     lines.ids = vertcat(zeros(0, 1), ids{:});
     lines.is_header = false(size(lines.ids));
-    lines.is_header(twinbench.internal.starts_of(cellfun('length', ids))) = true;
+    lines.is_header(twinbench.core.groups.starts_of(cellfun('length', ids))) = true;
     matrices = vertcat(cell(0, 1), matrices{:});
     lines.box_count = cellfun('size', matrices, 1);
     values = full(vertcat(zeros(0, 5), matrices{:}));
@@ -85,8 +85,8 @@ function lines = struct_lines(pred)
 end
 
 function values = rows_in_table(values, count, chosen)
-    starts = twinbench.internal.starts_of(count);
-    [~, row] = twinbench.internal.expand(starts(chosen), count(chosen));
+    starts = twinbench.core.groups.starts_of(count);
+    [~, row] = twinbench.core.groups.expand(starts(chosen), count(chosen));
     values = values(row, :);
 end
 
@@ -108,7 +108,7 @@ function [ids, matrices] = block_lines(block)
     sound = cellfun(@isnumeric, matrices) & cellfun('isreal', matrices) & ...
         cellfun('ndims', matrices) == 2 & cellfun('size', matrices, 2) == 5;
     matrices(sound) = cellfun(@double, matrices(sound), 'UniformOutput', false);
-    owners = twinbench.internal.expand([], cellfun('size', matrices, 1) .* sound);
+    owners = twinbench.core.groups.expand([], cellfun('size', matrices, 1) .* sound);
     sound(owners(~all(isfinite(vertcat(matrices{sound})), 2))) = false;
     if ~all(sound)
         error('twinbench:nlvd:prediction', ['Image %d, text %d: boxes must be rows of five ', ...

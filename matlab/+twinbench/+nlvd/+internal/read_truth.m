@@ -22,11 +22,11 @@ function opened = read_truth(gt, options, notes)
     splits = struct();
     if ~isempty(store)
         splits = store.splits();
-    elseif ischar(gt) && ~isempty(twinbench.internal.find_file(gt, 'subset_splits.json'))
+    elseif ischar(gt) && ~isempty(twinbench.formats.files.find_file(gt, 'subset_splits.json'))
         splits = twinbench.nlvd.internal.load_splits(gt);
     end
     if isfield(splits, options.subset)
-        opened.order = twinbench.internal.unique_stable(splits.(options.subset));
+        opened.order = twinbench.core.groups.unique_stable(splits.(options.subset));
     end
 end
 

@@ -17,5 +17,5 @@ function [keys, values] = reduce(items, options, quirks)
 end
 
 function names = named(prefix, numbers)
-    names = strcat(prefix, strsplit(twinbench.internal.value_text(numbers), ','));
+    names = strcat(prefix, strsplit(twinbench.core.options.value_text(numbers), ','));
 end

@@ -18,13 +18,13 @@ function tables = report(items, options, quirks)
     own.shapes = @() twinbench.nlvd.internal.draw_worst(matches(), 'shapes');
     scores = twinbench.nlvd.internal.score_tables(items, options, quirks);
     resampling = twinbench.nlvd.internal.resampling_tables(items, quirks);
-    tables = twinbench.internal.with_fields(scores, own, resampling);
+    tables = twinbench.core.values.with_fields(scores, own, resampling);
 end
 
 function content = item_table(matches, items, column, quirks)
     entries = matches.entries;
     found = items.detections;
-    count = @(entry) twinbench.internal.sum_by(entry, 1, numel(entries.text));
+    count = @(entry) twinbench.core.groups.sum_by(entry, 1, numel(entries.text));
     pairs = entries.box_rank(entries.pair_box, 1) == 1;
     own.score = accumarray([entries.copy_entry(entries.pair_copy(pairs), 1); 1], ...
                            [entries.pair_iou(pairs, 1); 0], size(entries.text), @max);
@@ -35,13 +35,13 @@ function content = item_table(matches, items, column, quirks)
     [~, ~, order] = twinbench.nlvd.internal.by_phrase(entries.text);
     own.ties_broken = count(order(found.hit_entry(is_tied & found.hit_correct(:, column))));
 
-    positive = twinbench.internal.where(entries.truth_count > 0);
-    own = twinbench.internal.take(own, positive);
+    positive = twinbench.core.groups.where(entries.truth_count > 0);
+    own = twinbench.core.groups.take(own, positive);
     if ~isempty(items.localizations)
         own.score = items.localizations.top_iou;
     end
     names = twinbench.nlvd.internal.query_names(items.truth, entries, positive);
-    content = twinbench.internal.with_fields(struct('item', {names}), own);
+    content = twinbench.core.values.with_fields(struct('item', {names}), own);
 end
 
 function content = curve_table(found, thresholds, quirks)
@@ -52,7 +52,7 @@ function content = curve_table(found, thresholds, quirks)
         hits = found.hit_correct(:, k);
         envelope = flipud(cummax(flipud([0; (1:nnz(hits))' ./ sort(taken(hits, 1))])));
         points = unique(floor((0:steps)' * nnz(hits) / steps));
-        name = ['IoU > ', twinbench.internal.value_text(thresholds(k))];
+        name = ['IoU > ', twinbench.core.options.value_text(thresholds(k))];
         content.curve = [content.curve; repmat({name}, size(points))];
         content.x = [content.x; points / sum(found.phrase_positives)];
         content.y = [content.y; envelope(points + 1, 1)];
@@ -60,8 +60,8 @@ function content = curve_table(found, thresholds, quirks)
 end
 
 function content = phrase_columns(found, column, quirks)
-    count = @(entry) twinbench.internal.sum_by(found.entry_phrase(entry), 1, ...
-                                               numel(found.phrase_text));
+    count = @(entry) twinbench.core.groups.sum_by(found.entry_phrase(entry), 1, ...
+                                                  numel(found.phrase_text));
     [~, ~, ap] = twinbench.nlvd.internal.average_precisions(found, quirks);
     content = struct('positive_queries', count(found.entry_positives > 0), ...
                      'positives', found.phrase_positives, ...
@@ -71,13 +71,13 @@ end
 
 function content = frequency_table(phrases)
     names = {'none'; '1 (rare)'; '2 to 4'; '5 to 19'; '20 or more (frequent)'};
-    band = twinbench.internal.count_up_to([0; 1; 2; 5; 20], phrases.positive_queries);
-    total = @(values) twinbench.internal.sum_by(band, values, numel(names));
+    band = twinbench.core.groups.count_up_to([0; 1; 2; 5; 20], phrases.positive_queries);
+    total = @(values) twinbench.core.groups.sum_by(band, values, numel(names));
     content = struct('positive_queries', {names}, 'phrases', total(1), ...
                      'positives', total(phrases.positives), ...
                      'recall', total(phrases.correct) ./ max(total(phrases.positives), 1), ...
                      'mAP', total(phrases.ap) ./ total(1));
-    content = twinbench.internal.take(content, content.phrases > 0);
+    content = twinbench.core.groups.take(content, content.phrases > 0);
 end
 
 function content = phrase_table(items, phrases)
@@ -85,5 +85,5 @@ function content = phrase_table(items, phrases)
     [~, order] = sortrows([-phrases.positive_queries, texts]);
     names = struct('phrase', {twinbench.nlvd.internal.phrases_of(items.truth, texts)}, ...
                    'text_id', texts);
-    content = twinbench.internal.take(twinbench.internal.with_fields(names, phrases), order);
+    content = twinbench.core.groups.take(twinbench.core.values.with_fields(names, phrases), order);
 end

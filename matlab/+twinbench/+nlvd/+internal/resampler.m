@@ -15,16 +15,16 @@ function score = scorer(report, key, options, quirks, unit_count)
     read = @(name) structfun(@(column) double(column(:)), report.table(name), ...
                              'UniformOutput', false);
     parts = strsplit(key, {'@', '/top'});
-    number = @(all) find(strcmp(strsplit(twinbench.internal.value_text(all), ','), parts{2}), 1);
+    number = @(all) find(strcmp(strsplit(twinbench.core.options.value_text(all), ','), parts{2}), 1);
     if any(strcmp(parts{1}, {'gAP', 'mAP'}))
         hits = read('hits');
         correct = hits.(sprintf('correct_%d', number(options.ap_thresholds))) > 0;
         presence = read('presence');
         if ~ismember('map-denominator', quirks)
-            presence = twinbench.internal.take(presence, presence.positives > 0);
+            presence = twinbench.core.groups.take(presence, presence.positives > 0);
         end
         if strcmp(parts{1}, 'gAP')
-            score = global_ap(twinbench.internal.take(hits, correct), presence, ...
+            score = global_ap(twinbench.core.groups.take(hits, correct), presence, ...
                               read('ranking'), unit_count);
         else
             score = mean_ap(hits, correct, presence, read('phrase_ranking'), unit_count);
@@ -32,7 +32,7 @@ function score = scorer(report, key, options, quirks, unit_count)
         return
     end
     queries = read('first_hits');
-    by_unit = @(values) twinbench.internal.sum_by(queries.unit_number, values, unit_count);
+    by_unit = @(values) twinbench.core.groups.sum_by(queries.unit_number, values, unit_count);
     if strcmp(key, 'iou_median')
         [values, order] = sort(queries.top_iou);
         score = @(weights) medians(values, cumsum(weights(:, queries.unit_number(order)), 2));
@@ -58,9 +58,9 @@ function middle = medians(values, count)
 end
 
 function score = global_ap(hits, presence, ranking, unit_count)
-    gap = twinbench.internal.expand([], diff([0; hits.taken], 1, 1));
+    gap = twinbench.core.groups.expand([], diff([0; hits.taken], 1, 1));
     gaps = sparse(ranking.unit_number(1:numel(gap), 1), gap, 1, unit_count, numel(hits.taken));
-    positives = twinbench.internal.sum_by(presence.unit_number, presence.positives, unit_count);
+    positives = twinbench.core.groups.sum_by(presence.unit_number, presence.positives, unit_count);
     areas = @(weights) area_under(weights(:, hits.unit_number), full(weights * gaps));
     score = @(weights) in_blocks(areas, weights) ./ (weights * positives);
 end
@@ -81,13 +81,13 @@ function score = mean_ap(hits, correct, presence, ranking, unit_count)
 
     lengths = accumarray([hits.phrase_number; 1], [hits.taken_in_phrase; 0], [phrase_count, 1], ...
                          @max);
-    hits = twinbench.internal.take(hits, correct);
+    hits = twinbench.core.groups.take(hits, correct);
     [phrase, order] = sort(hits.phrase_number);
     unit = hits.unit_number(order, 1);
     taken = hits.taken_in_phrase(order, 1);
-    before = circshift(taken, 1, 1) .* ~twinbench.internal.opens_run(phrase);
-    starts = twinbench.internal.starts_of(lengths);
-    [gap, box] = twinbench.internal.expand(starts(phrase, 1) + before, taken - before);
+    before = circshift(taken, 1, 1) .* ~twinbench.core.groups.opens_run(phrase);
+    starts = twinbench.core.groups.starts_of(lengths);
+    [gap, box] = twinbench.core.groups.expand(starts(phrase, 1) + before, taken - before);
     box_unit = ranking.unit_number(box, 1);
     gaps = sparse(box_unit, gap, 1, unit_count, numel(unit));
 
@@ -96,7 +96,7 @@ function score = mean_ap(hits, correct, presence, ranking, unit_count)
     parts_of = @(kept) ap_parts(phrase(kept, 1), unit(kept, 1), gaps(:, kept), positives);
     lone = ~is_spread(phrase, 1);
     lone_parts = parts_of(lone);
-    lone_ap = twinbench.internal.sum_by(unit(lone), lone_parts(ones(1, unit_count)), unit_count);
+    lone_ap = twinbench.core.groups.sum_by(unit(lone), lone_parts(ones(1, unit_count)), unit_count);
     parts = parts_of(~lone);
     mean_of = @(weights) (sign(weights) * lone_ap + sum(parts(weights), 2)) ./ ...
         (sign(weights) * lone_count + sum(full(weights * present) > 0, 2));
@@ -105,8 +105,8 @@ end
 
 function parts = ap_parts(phrase, unit, gaps, positives)
     % A function for what each hit adds to its phrase's AP, as resamples by hits.
-    opens = twinbench.internal.opens_run(phrase);
-    first = twinbench.internal.where(opens);
+    opens = twinbench.core.groups.opens_run(phrase);
+    first = twinbench.core.groups.where(opens);
     group = cumsum(opens, 1);
     positives = positives(:, phrase(first));
     parts = @(weights) weighted_parts(weights(:, unit), full(weights * gaps), ...

@@ -11,10 +11,10 @@ function tables = score_tables(items, options, quirks)
 end
 
 function content = curve_table(detections, thresholds, quirks)
-    [~, box] = twinbench.internal.expand(detections.entry_score_start, detections.entry_box_count);
+    [~, box] = twinbench.core.groups.expand(detections.entry_score_start, detections.entry_box_count);
     scores = sort(detections.results.scores(box, 1), 1, 'descend');
-    points = twinbench.internal.where(flipud(twinbench.internal.opens_run(flipud(scores))) | ...
-                                      ismember('tied-scores', quirks));
+    points = twinbench.core.groups.where(flipud(twinbench.core.groups.opens_run(flipud(scores))) | ...
+                                         ismember('tied-scores', quirks));
     [precision, recall] = deal(zeros(numel(scores), numel(thresholds)));
     for k = 1:numel(thresholds)
         [precision(:, k), recall(:, k)] = twinbench.nlvd.internal.curve(detections, k);

@@ -10,15 +10,15 @@ function entries = select_entries(truth, results, level, quirks, notes)
     entries.image_index = image_of(query);
     entries.text = query - (entries.image_index - 1) * twinbench.nlvd.internal.id_limit();
     % An added entry's dummy box has the last score.
-    score_start = [numel(results.scores); twinbench.internal.starts_of(results.line_box_count)];
+    score_start = [numel(results.scores); twinbench.core.groups.starts_of(results.line_box_count)];
     is_unsorted = [false; results.line_is_unsorted];
     from_one = entries.line + 1;
     entries.score_start = score_start(from_one, 1);
     is_unsorted = is_unsorted(from_one, 1);
     notes.add('file-order', nnz(is_unsorted));
 
-    place = twinbench.internal.find_sorted(query, truth.positive);
-    positive = twinbench.internal.where(place > 0);
+    place = twinbench.core.groups.find_sorted(query, truth.positive);
+    positive = twinbench.core.groups.where(place > 0);
     if isempty(positive)
         error('twinbench:nlvd:noPositives', ...
               ['No scored query has a true box, so there is no score. Check that the results ', ...
@@ -27,15 +27,15 @@ function entries = select_entries(truth, results, level, quirks, notes)
     copy_count = truth.box_count(place(positive));
     entries.truth_count = zeros(size(query));
     entries.truth_count(positive) = copy_count;
-    [owner, entries.copy_truth] = twinbench.internal.expand(truth.box_start(place(positive)), ...
-                                                            copy_count);
+    [owner, entries.copy_truth] = twinbench.core.groups.expand(truth.box_start(place(positive)), ...
+                                                               copy_count);
     entries.copy_entry = positive(owner, 1);
 
-    [owner, position] = twinbench.internal.expand(ones(size(positive)), ...
-                                                  entries.box_count(positive));
+    [owner, position] = twinbench.core.groups.expand(ones(size(positive)), ...
+                                                     entries.box_count(positive));
     entries.box_entry = positive(owner, 1);
     entries.box_rank = position;
-    box = twinbench.internal.where(is_unsorted(entries.box_entry));
+    box = twinbench.core.groups.where(is_unsorted(entries.box_entry));
     if ~ismember('file-order', quirks) && ~isempty(box)
         scores = results.scores(entries.score_start(entries.box_entry(box)) + position(box) - 1);
         [~, by_score] = sortrows([owner(box), -scores]);
@@ -43,9 +43,9 @@ function entries = select_entries(truth, results, level, quirks, notes)
     end
     entries.box_position = position;
 
-    copy_start = twinbench.internal.starts_of(copy_count);
-    [entries.pair_box, entries.pair_copy] = twinbench.internal.expand(copy_start(owner), ...
-                                                                      copy_count(owner));
+    copy_start = twinbench.core.groups.starts_of(copy_count);
+    [entries.pair_box, entries.pair_copy] = twinbench.core.groups.expand(copy_start(owner), ...
+                                                                         copy_count(owner));
     line = entries.line(entries.box_entry, 1);
     row = zeros(size(line));
     row(line > 0) = twinbench.nlvd.internal.first_boxes(results, line(line > 0)) + ...
@@ -65,26 +65,26 @@ function [iou, top] = overlaps(boxes, row, true_boxes, true_row)
         predicted = zeros(numel(here), 4);
         predicted(here > 0, :) = boxes(here(here > 0), :);
         against = true_boxes(true_row(part), :);
-        iou(part) = twinbench.internal.pixel_iou(predicted, against);
+        iou(part) = twinbench.kit.boxes.pixel_iou(predicted, against);
         top(part) = max(predicted(:, 1), against(:, 1));
     end
 end
 
 function [entries, query] = scored_queries(truth, results, level, quirks, notes)
     % Each entry's block, line and box_count, and its query.
-    block_image = twinbench.internal.find_sorted(results.block_image, truth.images);
-    line = twinbench.internal.where(block_image(results.line_block) > 0);
+    block_image = twinbench.core.groups.find_sorted(results.block_image, truth.images);
+    line = twinbench.core.groups.where(block_image(results.line_block) > 0);
     block = results.line_block(line, 1);
     query = (block_image(block, 1) - 1) * twinbench.nlvd.internal.id_limit() + ...
         results.line_text(line, 1);
 
-    asked_place = twinbench.internal.find_sorted(query, truth.asked);
+    asked_place = twinbench.core.groups.find_sorted(query, truth.asked);
     asked = asked_place > 0;
     is_answered = false(size(truth.asked));
     is_answered(asked_place(asked)) = true;
     first = true(size(query));
     if nnz(is_answered) < numel(query)
-        first = twinbench.internal.is_first(query);
+        first = twinbench.core.groups.is_first(query);
     end
     notes.add('repeated-lines', nnz(~first));
     notes.add('extra-queries', nnz(~asked));
@@ -105,7 +105,7 @@ function [entries, query] = scored_queries(truth, results, level, quirks, notes)
     query = [query(kept, 1); added.query];
     if ~issorted(entries.block)
         [~, order] = sort(entries.block);
-        entries = twinbench.internal.take(entries, order);
+        entries = twinbench.core.groups.take(entries, order);
         query = query(order);
     end
 end
@@ -123,8 +123,8 @@ end
 
 function first = first_of_runs(keys)
     % Where each key first occurs, for keys that come in long runs.
-    opening = twinbench.internal.where(twinbench.internal.opens_run(keys));
-    first = opening(twinbench.internal.is_first(keys(opening)), 1);
+    opening = twinbench.core.groups.where(twinbench.core.groups.opens_run(keys));
+    first = opening(twinbench.core.groups.is_first(keys(opening)), 1);
 end
 
 function added = unanswered(truth, image_index, asked_place, is_answered, block, level, ...
@@ -132,7 +132,7 @@ function added = unanswered(truth, image_index, asked_place, is_answered, block,
     % The block, the query and the number of dummy boxes of each entry to add.
     first_block = first_block_of_image(truth, image_index, block);
     asked_image = image_of(truth.asked);
-    asked_count = twinbench.internal.sum_by(asked_image, 1, numel(truth.images));
+    asked_count = twinbench.core.groups.sum_by(asked_image, 1, numel(truth.images));
     has_block = first_block > 0;
     answered = has_block(asked_image, 1);
     notes.add('missing-images', nnz(asked_count > 0 & ~has_block), 'total', nnz(asked_count));
@@ -141,19 +141,19 @@ function added = unanswered(truth, image_index, asked_place, is_answered, block,
         % The published tool completes each block by itself, also where an image has several.
         first = first_of_runs(block);
         blocks = block(first, 1);
-        asked_start = twinbench.internal.starts_of(asked_count);
+        asked_start = twinbench.core.groups.starts_of(asked_count);
         list_start = asked_start(image_index(first), 1);
         list_count = asked_count(image_index(first), 1);
         % With the blocks' query lists end to end, a block's shift leads to its own list.
         shift = zeros(max([block; 0]), 1);
-        shift(blocks) = twinbench.internal.starts_of(list_count) - list_start;
+        shift(blocks) = twinbench.core.groups.starts_of(list_count) - list_start;
         place = asked_place + shift(block, 1);
         lacks = true(sum(list_count), 1);
         lacks(place(asked_place > 0)) = false;
-        lacks = twinbench.internal.where(lacks);
-        filled = twinbench.internal.where(list_count > 0);
-        owner = twinbench.internal.count_up_to(twinbench.internal.starts_of(list_count(filled)), ...
-                                               lacks);
+        lacks = twinbench.core.groups.where(lacks);
+        filled = twinbench.core.groups.where(list_count > 0);
+        owner = twinbench.core.groups.count_up_to(twinbench.core.groups.starts_of(list_count(filled)), ...
+                                                  lacks);
         added.block = blocks(filled(owner), 1);
         added.query = truth.asked(lacks - shift(added.block, 1), 1);
         added.has_dummy = double(ismember(added.query, truth.positive));
@@ -164,7 +164,7 @@ function added = unanswered(truth, image_index, asked_place, is_answered, block,
     end
     notes.add('missing-queries', numel(added.query));
     if level == 0 && ismember('missing-queries', quirks)
-        added = twinbench.internal.take(added, []);
+        added = twinbench.core.groups.take(added, []);
     end
 
     absent = truth.asked(~answered & ~ismember('missing-images', quirks), 1);

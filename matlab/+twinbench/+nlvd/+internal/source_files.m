@@ -2,7 +2,7 @@ function files = source_files(folder, subset)
     %SOURCE_FILES The paths that the loaders would read for a subset, in a field for each role.
     %   The roles are regions, splits, level1 and level2. A role with no file has no field.
 
-    found = @(name) twinbench.internal.find_file(folder, name);
+    found = @(name) twinbench.formats.files.find_file(folder, name);
     name = [subset, '_region_description'];
     splits = found('subset_splits.json');
     regions = {found([name, '.json']), found('region_description.json'), found([name, '.mat'])};

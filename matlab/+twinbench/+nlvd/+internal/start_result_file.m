@@ -11,7 +11,7 @@ function backup = start_result_file(path, has_content)
             backup = move_to_backup(path);
             fprintf(2, 'The earlier results are kept as %s.\n', backup);
         end
-        twinbench.internal.remove_file(journal);
+        twinbench.formats.output.remove_file(journal);
     catch failure
         error('twinbench:file:write', 'Cannot write %s: %s.', path, failure.message);
     end
@@ -24,5 +24,5 @@ function backup = move_to_backup(path)
         number = number + 1;
         backup = sprintf('%s.bak%d', path, number);
     end
-    twinbench.internal.move_file(path, backup);
+    twinbench.formats.output.move_file(path, backup);
 end

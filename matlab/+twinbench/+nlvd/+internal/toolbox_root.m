@@ -7,11 +7,11 @@ function root = toolbox_root(root)
     if nargin < 1
         root = [];
     end
-    root = twinbench.internal.plain_text(root);
+    root = twinbench.core.values.plain_text(root);
     if isempty(root)
         root = getenv('TWINBENCH_ROOT');
     end
-    [~, checkout] = twinbench.internal.shared_folder();
+    [~, checkout] = twinbench.core.paths.shared_folder();
     if ~isempty(root)
         root = twinbench.nlvd.internal.absolute_path(root);
     elseif isempty(checkout) || isfolder(fullfile(pwd(), 'annotations'))

@@ -95,7 +95,7 @@ function truth = grouped(lists, known, records, queries)
     [query, order] = sort((image_index(known, 1) - 1) * limit + checked_ids(records(:, 1)));
     corner = records(order, 2:3);
     truth.boxes = [corner + 1, corner + records(order, 4:5)];
-    truth.box_start = twinbench.internal.where(twinbench.internal.opens_run(query));
+    truth.box_start = twinbench.core.groups.where(twinbench.core.groups.opens_run(query));
     truth.box_count = diff([truth.box_start; numel(query) + 1], 1, 1);
     truth.positive = query(truth.box_start);
     truth.asked = truth.positive;
@@ -158,7 +158,7 @@ end
 function image_index = image_of_each(lists, images)
     % For each listed id, the index of its image, or 0.
     [~, image_index] = ismember(lists.keys, images);
-    image_index = image_index(twinbench.internal.expand([], lists.counts), 1);
+    image_index = image_index(twinbench.core.groups.expand([], lists.counts), 1);
 end
 
 function ids = checked_ids(ids)

@@ -23,10 +23,10 @@ function [answered, total] = check(pred, gt, options, notes)
     end
 
     targets = twinbench.pose.bop.read_targets(gt, options, notes.for_truth());
-    target = twinbench.internal.find_rows(found.ids, targets.ids);
+    target = twinbench.core.groups.find_rows(found.ids, targets.ids);
     data.answered = twinbench.pose.bop.note_coverage(found, target, targets, notes);
     first = twinbench.pose.bop.scene_folder(gt, dataset, targets.ids(1));
-    if isfolder(first) && isempty(twinbench.internal.find_file(first, 'scene_gt.json'))
+    if isfolder(first) && isempty(twinbench.formats.files.find_file(first, 'scene_gt.json'))
         note_near_poses(found, notes);
     else
         scenes = twinbench.pose.bop.read_scenes(gt, dataset, targets, options, notes.for_truth());
@@ -41,10 +41,10 @@ function note_near_poses(found, notes)
     % Without true poses, note the objects that lie too near to be in millimetres.
     nearest_millimetres = 10;
     if ~isempty(found.score)
-        distance = twinbench.pose.internal.distances(found.pose);
+        distance = twinbench.kit.pose_mixups.distances(found.pose);
         [~, ~, object] = unique(found.ids(:, 3));
         is_near = distance > 0 & distance < nearest_millimetres;
-        is_near = twinbench.pose.internal.mostly(is_near, distance, object(:));
+        is_near = twinbench.kit.pose_mixups.mostly(is_near, distance, object(:));
         twinbench.pose.bop.note_rows(notes, 'metres', found.ids, is_near);
     end
 end

@@ -16,8 +16,8 @@ function dataset = dataset_of(name, options)
 
     dataset = struct('name', words{1}, 'split_type', [], 'objects', [], 'adi', [], 'width', [], ...
                      'delta', 15, 'video', false, 'wide_type', [], 'wide_width', []);
-    entry = twinbench.internal.catalog('bop');
-    for row = twinbench.internal.as_cells(entry.data.datasets)
+    entry = twinbench.core.catalog.entry('bop');
+    for row = twinbench.core.values.as_cells(entry.data.datasets)
         if strcmpi(row{1}.name, words{1})
             for field = fieldnames(row{1})'
                 dataset.(field{1}) = row{1}.(field{1});

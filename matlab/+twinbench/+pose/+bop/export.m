@@ -10,5 +10,5 @@ function export(items, metrics, options)
     end
     scores.bop19_average_time_per_image = metrics('time_per_image');
     path = fullfile(options.scores_dir, items.data.name, 'scores_bop19.json');
-    twinbench.internal.write_whole(path, [twinbench.internal.json_text(scores), newline]);
+    twinbench.formats.output.write_whole(path, [twinbench.formats.json.json_text(scores), newline]);
 end

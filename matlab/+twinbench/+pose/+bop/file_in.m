@@ -1,7 +1,7 @@
 function path = file_in(folder, name)
     %FILE_IN A file however it was saved, or else where it should be.
 
-    path = twinbench.internal.find_file(folder, name);
+    path = twinbench.formats.files.find_file(folder, name);
     if isempty(path)
         path = fullfile(folder, name);
     end

@@ -15,7 +15,7 @@ function [errors, limits, skipped] = judged(data, name, quirks)
     errors = data.errors.(name);
     switch name
         case 'vsd'
-            limits = twinbench.pose.internal.shares();
+            limits = twinbench.kit.surface.shares();
             [pred, gt] = deal(data.pairs.pred(:, 4:4:12), data.pairs.gt(:, 4:4:12));
             apart = sqrt(sum((pred(:, 1:2) ./ pred(:, 3) - gt(:, 1:2) ./ gt(:, 3)).^2, 2));
             overlaps = apart < diameter / 2 .* (1 ./ pred(:, 3) + 1 ./ gt(:, 3));
@@ -30,7 +30,7 @@ function [errors, limits, skipped] = judged(data, name, quirks)
         otherwise
             limits = 0.1;
             if strcmp(name, 'mssd')
-                limits = twinbench.pose.internal.shares();
+                limits = twinbench.kit.surface.shares();
             end
             errors = errors ./ diameter;
             skipped = ~(data.errors.te < diameter);

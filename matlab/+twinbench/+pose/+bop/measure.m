@@ -3,8 +3,8 @@ function errors = measure(truth, pairs, options)
     %   MSSD is always among them, since the breakdown rests on it.
 
     asked = @(name) any(strcmp(name, options.errors));
-    pred = twinbench.pose.internal.as_pages(pairs.pred);
-    gt = twinbench.pose.internal.as_pages(pairs.gt);
+    pred = twinbench.kit.poses.as_pages(pairs.pred);
+    gt = twinbench.kit.poses.as_pages(pairs.gt);
     errors.re = twinbench.pose.rotation_error(pred, gt);
     errors.te = twinbench.pose.translation_error(pred, gt);
     for name = reshape(setdiff([options.errors, {'mssd'}], {'vsd', 're', 'te', 'rete'}), 1, [])
@@ -44,24 +44,24 @@ end
 function errors = surface_errors(truth, pairs, object, image, kernel)
     % IMAGE is 0 for a pair that cannot be drawn.
     images_at_once = 16;
-    choice = twinbench.kernels.choose('raster', kernel);
-    rule = struct('delta', truth.dataset.delta, 'taus', twinbench.pose.internal.shares());
+    choice = twinbench.kernels.backends.choose('raster', kernel);
+    rule = struct('delta', truth.dataset.delta, 'taus', twinbench.kit.surface.shares());
     errors = inf(numel(image), numel(rule.taus));
     needed = unique(image(image > 0));
-    for part = twinbench.kernels.batches(ones(size(needed)), images_at_once)
+    for part = twinbench.core.groups.batches(ones(size(needed)), images_at_once)
         here = needed(part{1});
         depth = cellfun(@twinbench.pose.bop.read_depth, truth.depth(here), 'UniformOutput', false);
-        images = twinbench.pose.internal.depth_stack(depth, truth.scenes.depth_scale(here), ...
-                                                     truth.scenes.camera(here, :));
+        images = twinbench.kit.surface.depth_stack(depth, truth.scenes.depth_scale(here), ...
+                                                   truth.scenes.camera(here, :));
         [is_here, image_of] = ismember(image, here);
         for k = reshape(unique(object(is_here)), 1, [])
             chosen = is_here & object == k;
             rule.diameter = truth.objects.diameter(k);
             errors(chosen, :) = ...
-                twinbench.pose.internal.discrepancies(truth.objects.model{k}, ...
-                                                      pairs.pred(chosen, :), ...
-                                                      pairs.gt(chosen, :), images, ...
-                                                      image_of(chosen), rule, choice);
+                twinbench.kit.surface.discrepancies(truth.objects.model{k}, ...
+                                                    pairs.pred(chosen, :), ...
+                                                    pairs.gt(chosen, :), images, ...
+                                                    image_of(chosen), rule, choice);
         end
     end
 end

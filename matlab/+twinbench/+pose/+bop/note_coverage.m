@@ -1,7 +1,7 @@
 function answered = note_coverage(found, target, targets, notes)
     %NOTE_COVERAGE Note what has no estimate and what has no target; mark the answered targets.
 
-    answered = twinbench.internal.sum_by(target(target > 0), 1, numel(targets.image)) > 0;
+    answered = twinbench.core.groups.sum_by(target(target > 0), 1, numel(targets.image)) > 0;
     twinbench.pose.bop.note_rows(notes, 'missing-targets', targets.ids, ~answered);
     scenes = unique(targets.ids(:, 1));
     twinbench.pose.bop.note_rows(notes, 'missing-scenes', scenes, ...

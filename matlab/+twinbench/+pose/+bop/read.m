@@ -12,7 +12,7 @@ function [data, options] = read(pred, gt, options, notes)
     if ~(isstruct(gt) && isfield(gt, 'scenes'))
         gt = twinbench.pose.bop.read_truth(gt, options, notes, data.name);
     end
-    target = twinbench.internal.find_rows(found.ids, gt.targets.ids);
+    target = twinbench.core.groups.find_rows(found.ids, gt.targets.ids);
     twinbench.pose.bop.note_poses(found, gt.dataset.objects, notes);
     data.truth = gt;
     data.answered = twinbench.pose.bop.note_coverage(found, target, gt.targets, notes);

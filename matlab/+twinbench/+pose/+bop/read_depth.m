@@ -1,7 +1,7 @@
 function values = read_depth(path)
     %READ_DEPTH The stored values. Eight bits would give a wrong score without any other sign.
 
-    values = twinbench.internal.read_image(path);
+    values = twinbench.formats.images.read_image(path);
     if ~ismatrix(values) || islogical(values) || isa(values, 'uint8')
         file = fopen(path, 'r');
         head = fread(file, [1, 26], 'uint8');

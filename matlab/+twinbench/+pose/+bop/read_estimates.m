@@ -22,7 +22,7 @@ function values = read_file(path, notes)
     [text, is_plain, has_header] = plain_rows(path, notes);
     number = '[+-]?(?:(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?|nan|inf(?:inity)?)';
     row = strrep(' *(?:N *, *){4}N(?: +N){8} *, *N(?: +N){2} *, *N *\n', 'N', number);
-    ends = twinbench.internal.where(text == newline);
+    ends = twinbench.core.groups.where(text == newline);
     starts = [1; ends + 1];
     starts = starts(1:end - 1, 1);
     filled = cumsum(text(:) ~= ' ' & text(:) ~= newline);
@@ -32,7 +32,7 @@ function values = read_file(path, notes)
     is_row = ~is_blank & ~ismember(starts, regexp(text, ['^(?!', row, ')[^\n]'], 'start', ...
                                                   'lineanchors'));
     if ~all(is_row)
-        [~, kept] = twinbench.internal.expand(starts(is_row), ends(is_row) - starts(is_row) + 1);
+        [~, kept] = twinbench.core.groups.expand(starts(is_row), ends(is_row) - starts(is_row) + 1);
         text = reshape(text(kept), 1, []);
     end
     has_decimal_id = ~isempty(regexp(text, '^(?:[^,\n]*,){0,2}[^,\n.e]*[.e]', 'start', ...
@@ -45,7 +45,7 @@ function values = read_file(path, notes)
 
     usable = is_usable(values);
     notes.add('csv-form', ~is_plain || (has_decimal_id && all(usable)), ...
-              'file', twinbench.internal.file_name(path));
+              'file', twinbench.formats.files.file_name(path));
     is_row(is_row) = usable;
     bad = find(~is_row & ~is_blank);
     advice = ['a row must be scene_id,im_id,obj_id,score,R,t,time in that order and no more, ', ...
@@ -58,7 +58,7 @@ end
 
 function [text, is_plain, has_header] = plain_rows(path, notes)
     % Lower-case lines with commas between their fields, and a blank one in place of the header.
-    bytes = twinbench.internal.read_bytes(path, notes);
+    bytes = twinbench.formats.text.read_bytes(path, notes);
     bytes(bytes > 127) = '?';
     saved = reshape(lower(char(bytes)), 1, []);
     text = saved(1, saved ~= '"');
@@ -101,8 +101,8 @@ function values = image_rows(given, k, notes)
         parts = [shared, {given.obj_id, given.score}];
         assert(all(cellfun(@(part) isnumeric(part) && isreal(part), parts)));
         shared = repmat(cellfun(@double, shared), numel(given.obj_id), 1);
-        poses = twinbench.pose.internal.checked_poses(given.pose, 'pose');
-        poses = reshape(twinbench.kernels.as_maps(poses), [], 12);
+        poses = twinbench.kit.poses.as_poses(given.pose, 'pose');
+        poses = reshape(twinbench.kernels.deviation.as_maps(poses), [], 12);
         assert(numel(given.obj_id) == size(poses, 1) && numel(given.score) == size(poses, 1));
         found = [shared(:, 1:2), double(given.obj_id(:)), double(given.score(:)), ...
                  poses(:, [1:3, 5:7, 9:11, 4:4:12]), shared(:, 3)];

@@ -22,7 +22,7 @@ function objects = read_objects(root, dataset, ids, options, notes)
         objects.declared(k, :) = declared;
         source = sprintf('%s, object %d', path, ids(k));
         objects.symmetries{k, 1} = ...
-            twinbench.pose.internal.symmetry_set(declared{:}, options.max_sym_disc_step, source);
+            twinbench.kit.symmetries.symmetry_set(declared{:}, options.max_sym_disc_step, source);
     end
     objects.model = arrayfun(@(id) read_mesh(folder, id, options, notes), ids, ...
                              'UniformOutput', false);
@@ -46,14 +46,14 @@ function [nodes, owner] = listed_under(tree, infos, key)
     lists = tree.member(infos, key);
     is_list = tree.kinds(lists) == '[';
     [nodes, owner] = tree.children(lists .* is_list);
-    owner = [owner; twinbench.internal.where(lists > 0 & ~is_list)];
+    owner = [owner; twinbench.core.groups.where(lists > 0 & ~is_list)];
     nodes(end + 1:numel(owner), 1) = 0;
 end
 
 function model = read_mesh(folder, id, options, notes)
     path = twinbench.pose.bop.file_in(folder, sprintf('obj_%06d.ply', id));
-    model = twinbench.pose.internal.read_model(path, notes);
-    most = twinbench.internal.limit('model_points', 'bop');
+    model = twinbench.formats.models.read_model(path, notes);
+    most = twinbench.core.catalog.limit('model_points', 'bop');
     if size(model.points, 1) > most
         error('twinbench:limit:points', '%s has over %d points, which is the limit.', path, most);
     elseif ismember('vsd', options.errors) && isempty(model.faces)

@@ -4,7 +4,7 @@ function scenes = read_scenes(root, dataset, targets, options, notes)
     %   order; and the camera and depth_scale of each image.
 
     needs_depth = ismember('vsd', options.errors);
-    runs = twinbench.internal.runs_of(targets.image_ids(:, 1));
+    runs = twinbench.core.groups.runs_of(targets.image_ids(:, 1));
     [instances, cameras] = deal(cell(size(runs)));
     for k = 1:numel(runs)
         ids = targets.image_ids(runs{k}, :);
@@ -18,7 +18,7 @@ function scenes = read_scenes(root, dataset, targets, options, notes)
     end
     instances = vertcat(instances{:});
     cameras = vertcat(cameras{:});
-    target = twinbench.internal.find_rows(instances(:, 1:3), targets.ids);
+    target = twinbench.core.groups.find_rows(instances(:, 1:3), targets.ids);
     visibility = instances(:, 4);
 
     [~, kept] = sortrows([target, -visibility]);
@@ -27,8 +27,8 @@ function scenes = read_scenes(root, dataset, targets, options, notes)
         kept = kept(visibility(kept, 1) >= options.visib_gt_min, 1);
     else
         owner = target(kept, 1);
-        kept = kept(twinbench.internal.place_in_run(owner) <= targets.inst_count(owner, 1), 1);
-        short = twinbench.internal.sum_by(owner, 1, numel(targets.image)) < targets.inst_count;
+        kept = kept(twinbench.core.groups.place_in_run(owner) <= targets.inst_count(owner, 1), 1);
+        short = twinbench.core.groups.sum_by(owner, 1, numel(targets.image)) < targets.inst_count;
         [~, first] = max(short);
         notes.add('few-instances', nnz(short), ...
                   'target', twinbench.pose.bop.place(targets.ids(first, :)));
@@ -52,7 +52,7 @@ function [instances, cameras] = read_scene(folder, ids, needs_depth, notes)
                poses.counts(nodes{1}) ~= infos.counts(nodes{2}), 1);
     if ~isempty(bad)
         error('twinbench:bop:truth', '%s and %s need equally long lists for image %d.', ...
-              paths{1}, twinbench.internal.file_name(paths{2}), ids(bad, 2));
+              paths{1}, twinbench.formats.files.file_name(paths{2}), ids(bad, 2));
     end
     [records, image] = poses.children(nodes{1});
     pose = [numbers(poses, records, 'cam_R_m2c', paths{1}, 9), ...
@@ -61,7 +61,7 @@ function [instances, cameras] = read_scene(folder, ids, needs_depth, notes)
     if needs_depth
         cameras(:, 10) = numbers(views, nodes{3}, 'depth_scale', paths{3});
     end
-    bad = find(~twinbench.pose.internal.are_cameras(cameras(:, 1:9)) | cameras(:, 10) <= 0, 1);
+    bad = find(~twinbench.kit.surface.are_cameras(cameras(:, 1:9)) | cameras(:, 10) <= 0, 1);
     if ~isempty(bad)
         error('twinbench:bop:truth', ...
               ['%s, image %d: cam_K must be written by rows, with focal lengths, and end in ', ...

@@ -32,7 +32,7 @@ function path = find_depth(root, dataset, ids)
         folder = fullfile(pwd(), folder);
     end
     for extension = {'png', 'tif'}
-        path = twinbench.internal.find_file(folder, sprintf('%06d.%s', ids(2), extension{1}));
+        path = twinbench.formats.files.find_file(folder, sprintf('%06d.%s', ids(2), extension{1}));
         if ~isempty(path)
             return
         end

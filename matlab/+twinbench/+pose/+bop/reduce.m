@@ -5,7 +5,7 @@ function [keys, values] = reduce(items, ~, quirks)
     total = max(sum(items.instances), 1);
     keys = [items.keys, {'targets', 'time_per_image'}];
     values = [sum(items.parts, 1) / total, sum(items.instances), items.data.time_per_image];
-    for stepped = {'mssd', 'mspd'; 'd', 'px'; twinbench.pose.internal.shares(), 5:5:50}
+    for stepped = {'mssd', 'mspd'; 'd', 'px'; twinbench.kit.surface.shares(), 5:5:50}
         if isfield(items.hits, stepped{1})
             name_of = @(limit) sprintf('recall_%s@%.2g%s', stepped{1}, limit, stepped{2});
             keys = [keys, arrayfun(name_of, stepped{3}, 'UniformOutput', false)]; %#ok<AGROW>
@@ -14,7 +14,7 @@ function [keys, values] = reduce(items, ~, quirks)
     end
 
     [counts, sums] = twinbench.pose.bop.group_sums(items, truth.object);
-    present = twinbench.internal.where(counts > 0);
+    present = twinbench.core.groups.where(counts > 0);
     by_object = sums(present, :) ./ counts(present, 1);
     over = repmat(max(numel(present), 1), size(items.keys));
     if any(strcmp('absent-objects-in-mean', quirks))

@@ -2,7 +2,7 @@ function tables = report(items, options, quirks)
     %REPORT The builders of the tables behind BOP's scores.
 
     truth = items.data.truth;
-    blame = twinbench.internal.Lazy(@() twinbench.pose.bop.blame(items, options, quirks));
+    blame = twinbench.core.Lazy(@() twinbench.pose.bop.blame(items, options, quirks));
     bands = {'under 25%'; '25% to 50%'; '50% to 75%'; '75% or more'};
 
     tables.objects = @() object_table(items);
@@ -10,7 +10,7 @@ function tables = report(items, options, quirks)
     tables.pairs = @() pair_table(items);
     tables.units = @() unit_table(items, options.resample);
     tables.curves = @() curve_table(items);
-    tables.errors = @() twinbench.pose.internal.cause_table(getfield(blame.value(), 'cause'));
+    tables.errors = @() twinbench.kit.pose_causes.cause_table(getfield(blame.value(), 'cause'));
     tables.by_object = @() causes_by('object', names_of(truth.objects.id, 'obj'), ...
                                      truth.object(truth.scenes.target, 1), blame.value());
     tables.by_visibility = @() causes_by('visible', bands, ...
@@ -29,7 +29,7 @@ function content = object_table(items)
 end
 
 function content = item_table(items)
-    kept = twinbench.internal.where(items.instances > 0);
+    kept = twinbench.core.groups.where(items.instances > 0);
     scores = items.parts(kept, :) ./ items.instances(kept, 1);
     is_recall = startsWith(items.keys, {'ar_', 'recall_'});
     content = struct('item', {names_of(items.data.truth.targets.ids(kept, :), '')}, ...
@@ -43,7 +43,7 @@ function content = pair_table(items)
     data = items.data;
     [~, kept] = sortrows([data.pairs.target, items.rank]);
     kept = kept(items.rank(kept, 1) > 0, 1);
-    slot = twinbench.internal.place_in_run(data.truth.scenes.target);
+    slot = twinbench.core.groups.place_in_run(data.truth.scenes.target);
     ids = data.truth.targets.ids(data.pairs.target(kept, 1), :);
     content = struct('item', {names_of(ids, '')}, 'rank', items.rank(kept, 1), ...
                      'instance', slot(data.pairs.instance(kept, 1), 1), ...
@@ -78,8 +78,8 @@ function content = curve_table(items)
         x = (1:numel(hits))' / numel(hits);
         if isfield(items.distances, name{1})
             x = (0:steps)' / steps;
-            hits = twinbench.internal.count_below(sort(items.distances.(name{1})), ...
-                                                  x * area_millimetres);
+            hits = twinbench.core.groups.count_below(sort(items.distances.(name{1})), ...
+                                                     x * area_millimetres);
         end
         content.curve = [content.curve; repmat(name, size(x))];
         content.x = [content.x; x];
@@ -89,9 +89,9 @@ end
 
 function content = causes_by(heading, names, group, blame)
     counts = struct(heading, {names}, ...
-                    'instances', twinbench.internal.sum_by(group, 1, numel(names)));
-    causes = twinbench.pose.internal.cause_counts(blame.cause, group, numel(names));
-    content = twinbench.internal.with_fields(counts, causes);
+                    'instances', twinbench.core.groups.sum_by(group, 1, numel(names)));
+    causes = twinbench.kit.pose_causes.cause_counts(blame.cause, group, numel(names));
+    content = twinbench.core.values.with_fields(counts, causes);
 end
 
 function content = drawing(name, data, blame)
@@ -99,26 +99,26 @@ function content = drawing(name, data, blame)
     most_drawn = 12;
     % An estimate this many diameters off is of something else, and its drawing shows two dots.
     far = 2;
-    wrong = twinbench.internal.where(blame.pair > 0);
+    wrong = twinbench.core.groups.where(blame.pair > 0);
     shares = twinbench.pose.bop.judged(data, 'mssd', {});
     interest = shares(blame.pair(wrong, 1), 1);
     interest(interest >= far) = -interest(interest >= far);
-    wrong = wrong(twinbench.analysis.largest_first(interest), 1);
-    wrong = wrong(twinbench.internal.is_first(data.truth.scenes.target(wrong, 1)), 1);
+    wrong = wrong(twinbench.kit.items.largest_first(interest), 1);
+    wrong = wrong(twinbench.core.groups.is_first(data.truth.scenes.target(wrong, 1)), 1);
     wrong = wrong(1:min(most_drawn, end), 1);
-    pairs = twinbench.internal.take(data.pairs, blame.pair(wrong, 1));
+    pairs = twinbench.core.groups.take(data.pairs, blame.pair(wrong, 1));
 
-    causes = twinbench.pose.internal.cause_names();
+    causes = twinbench.kit.pose_causes.cause_names();
     caption = @(share, cause) sprintf('MSSD of %.2f diameters, mostly %s.', share, cause);
     captions = cellfun(caption, num2cell(shares(blame.pair(wrong, 1), 1)), ...
                        causes(blame.cause(wrong, 1), 1), 'UniformOutput', false);
     models = data.truth.objects.model(data.truth.object(pairs.target, 1), 1);
     models = cellfun(@(model) model.points, models, 'UniformOutput', false);
-    poses = cellfun(@twinbench.pose.internal.as_pages, {pairs.pred, pairs.gt}, ...
+    poses = cellfun(@twinbench.kit.poses.as_pages, {pairs.pred, pairs.gt}, ...
                     'UniformOutput', false);
     names = names_of(data.truth.targets.ids(pairs.target, :), '');
-    [both.worst, both.shapes] = twinbench.pose.internal.draw_poses(names, captions, models, ...
-                                                                   poses{:});
+    [both.worst, both.shapes] = twinbench.kit.pose_causes.draw_poses(names, captions, models, ...
+                                                                     poses{:});
     content = both.(name);
 end
 

@@ -3,7 +3,7 @@ function name = result_name(pred)
 
     name = '';
     if ischar(pred)
-        name = twinbench.internal.file_name(pred);
+        name = twinbench.formats.files.file_name(pred);
         name = name(1:find([name, '.'] == '.', 1) - 1);
     end
 end

@@ -8,7 +8,7 @@ function items = score(data, options, quirks, notes)
     single_limits = struct('ad', '0.1d', 'add', '0.1d', 'adi', '0.1d', 'proj', '5px', ...
                            're', '5deg', 'te', '5cm', 'rete', '5deg5cm');
     target = data.truth.scenes.target;
-    by_target = @(values) twinbench.internal.sum_by(target, values, numel(data.answered));
+    by_target = @(values) twinbench.core.groups.sum_by(target, values, numel(data.answered));
     items = struct('data', data, 'rank', data.pairs.pose_rank, 'instances', by_target(1), ...
                    'keys', {{}}, 'parts', [], 'hits', struct(), 'distances', struct());
     if any(strcmp('score-ties', quirks))

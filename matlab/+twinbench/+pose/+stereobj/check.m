@@ -25,7 +25,7 @@ end
 
 function note_names(poses, codes, names, is_merged, notes)
     % Without ground truth, compare the names with those that StereOBJ-1M uses.
-    entry = twinbench.internal.catalog('stereobj');
+    entry = twinbench.core.catalog.entry('stereobj');
     known = entry.data.classes;
     twinbench.pose.stereobj.note_classes(notes, 'unknown-classes', setdiff(poses.classes, known));
     filled = ismember(known, names{1}(unique(codes(~poses.rows.is_null, 1))));

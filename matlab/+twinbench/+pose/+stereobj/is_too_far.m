@@ -3,5 +3,5 @@ function far = is_too_far(poses, object)
 
     farthest_metres = 50;
     distance = sqrt(sum(poses(:, 4:4:12).^2, 2));
-    far = twinbench.pose.internal.mostly(distance > farthest_metres, distance, object);
+    far = twinbench.kit.pose_mixups.mostly(distance > farthest_metres, distance, object);
 end

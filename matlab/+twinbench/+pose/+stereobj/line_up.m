@@ -16,8 +16,8 @@ function [frames, truth] = line_up(poses, gt, options, notes)
         end
     else
         is_root = ischar(gt) && isfolder(gt);
-        split = twinbench.internal.with_defaults({poses.split}, 'val');
-        split = twinbench.internal.with_defaults({options.split}, split);
+        split = twinbench.core.options.with_defaults({poses.split}, 'val');
+        split = twinbench.core.options.with_defaults({options.split}, split);
         truth = twinbench.pose.stereobj.read_true_poses(gt, only, split, options.labels_dir, ...
                                                         notes.for_truth());
     end
@@ -32,8 +32,8 @@ function [frames, truth] = line_up(poses, gt, options, notes)
 
     twinbench.pose.stereobj.note_coverage(frames, sort(truth.classes), poses, extra, ...
                                           is_merged, notes);
-    note_padding(twinbench.internal.take(poses.rows, extra > 0), ...
-                 twinbench.internal.take(truth.rows, match == 0), notes);
+    note_padding(twinbench.core.groups.take(poses.rows, extra > 0), ...
+                 twinbench.core.groups.take(truth.rows, match == 0), notes);
     twinbench.pose.stereobj.note_mixups(frames, notes);
 end
 

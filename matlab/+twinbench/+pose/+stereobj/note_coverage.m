@@ -5,7 +5,7 @@ function note_coverage(frames, names, poses, extra, is_merged, notes)
     twinbench.pose.stereobj.note_rows(notes, 'missing-frames', frames, ~frames.answered, ...
                                       'total', numel(frames.answered));
     notes.add('missing-frame-nan', ~is_merged * nnz(~frames.answered));
-    absent = names(twinbench.internal.sum_by(frames.object, frames.answered, numel(names)) == 0);
+    absent = names(twinbench.core.groups.sum_by(frames.object, frames.answered, numel(names)) == 0);
     twinbench.pose.stereobj.note_classes(notes, 'missing-classes', absent);
     notes.add('merge-drops-tube', any(strcmp('centrifuge_tube', absent)) && ...
               ~any(strcmp('centrifuge_tube', poses.classes)));

@@ -2,10 +2,10 @@ function note_mixups(frames, notes)
     %NOTE_MIXUPS Notes on poses that were probably written in another convention or unit.
 
     millimetre_ratios = [300 3000];
-    distances = @twinbench.pose.internal.distances;
+    distances = @twinbench.kit.pose_mixups.distances;
     ratio = distances(frames.pred) ./ distances(frames.gt);
     suspect = ratio > millimetre_ratios(1) & ratio < millimetre_ratios(2);
-    suspect = twinbench.pose.internal.mostly(suspect, ratio, frames.object);
+    suspect = twinbench.kit.pose_mixups.mostly(suspect, ratio, frames.object);
     twinbench.pose.stereobj.note_rows(notes, 'millimetres', frames, suspect);
-    twinbench.pose.internal.note_other_readings(frames.pred, frames.gt, frames.object, notes);
+    twinbench.kit.pose_mixups.note_other_readings(frames.pred, frames.gt, frames.object, notes);
 end

@@ -6,5 +6,5 @@ function truth = one_class(truth, name)
               truth.source, name, strjoin(truth.classes', ', '));
     end
     truth.classes = {name};
-    truth.rows = twinbench.internal.take(truth.rows, strcmp(name, truth.rows.class));
+    truth.rows = twinbench.core.groups.take(truth.rows, strcmp(name, truth.rows.class));
 end

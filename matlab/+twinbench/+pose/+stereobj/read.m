@@ -9,8 +9,8 @@ function [data, options] = read(pred, gt, options, notes)
     [poses, options] = twinbench.pose.stereobj.read_prediction(pred, options, notes);
     [data.frames, truth] = twinbench.pose.stereobj.line_up(poses, gt, options, notes);
     if is_read
-        data.objects = twinbench.internal.take(gt.objects, ...
-                                               ismember(gt.objects.name, truth.classes));
+        data.objects = twinbench.core.groups.take(gt.objects, ...
+                                                  ismember(gt.objects.name, truth.classes));
     else
         data.objects = twinbench.pose.stereobj.read_objects(folder, truth.classes, ...
                                                             options.symmetric, notes);
@@ -30,7 +30,7 @@ end
 
 function symmetric = cited_symmetric(objects)
     % [] if the option changes nothing.
-    entry = twinbench.internal.catalog('stereobj');
+    entry = twinbench.core.catalog.entry('stereobj');
     symmetric = objects.name(objects.symmetric)';
     if isequal(objects.symmetric, ismember(objects.name, entry.data.symmetric))
         symmetric = [];

@@ -3,7 +3,7 @@ function objects = read_objects(folder, classes, symmetric, notes)
     %   CLASSES are plain names.
 
     objects.name = sort(classes(:));
-    files = cellfun(@(name) twinbench.pose.internal.find_model(folder, name), objects.name, ...
+    files = cellfun(@(name) twinbench.formats.models.find_model(folder, name), objects.name, ...
                     'UniformOutput', false);
     missing = find(cellfun('isempty', files), 1);
     if ~isempty(missing)
@@ -12,11 +12,11 @@ function objects = read_objects(folder, classes, symmetric, notes)
               folder, objects.name{missing});
     end
 
-    entry = twinbench.internal.catalog('stereobj');
+    entry = twinbench.core.catalog.entry('stereobj');
     objects.symmetric = ismember(objects.name, entry.data.symmetric);
     if ~isempty(symmetric)
         is_known = @(name) any(strcmp(name, entry.data.classes)) || ...
-            ~isempty(twinbench.pose.internal.find_model(folder, name));
+            ~isempty(twinbench.formats.models.find_model(folder, name));
         objects.symmetric = chosen(symmetric, objects.name, is_known);
     end
     most = entry.limits(strcmp({entry.limits.name}, 'model_points')).value;
@@ -25,7 +25,7 @@ function objects = read_objects(folder, classes, symmetric, notes)
 end
 
 function points = points_in(file, most, notes)
-    model = twinbench.pose.internal.read_model(file, notes);
+    model = twinbench.formats.models.read_model(file, notes);
     points = model.points;
     if size(points, 1) > most
         error('twinbench:limit:points', ...

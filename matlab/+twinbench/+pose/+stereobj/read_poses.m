@@ -5,7 +5,7 @@ function poses = read_poses(given, role, notes)
     %   pose is the twelve numbers of [R t], read by rows; it is NaN where is_null.
 
     if isempty(notes)
-        notes = twinbench.internal.Notes();
+        notes = twinbench.core.Notes();
     end
     if ischar(given)
         [poses, values] = from_file(given, notes);
@@ -25,12 +25,12 @@ function poses = read_poses(given, role, notes)
     poses.rows.is_null = values.is_null;
     poses.rows.is_square = is_square;
     if ~isempty(wrong)
-        poses.rows = twinbench.internal.take(poses.rows, is_sound);
+        poses.rows = twinbench.core.groups.take(poses.rows, is_sound);
     end
 end
 
 function [poses, values] = from_file(path, notes)
-    tree = twinbench.internal.JsonTree(path, notes);
+    tree = twinbench.formats.JsonTree(path, notes);
     classes = tree.member(1, 'pred');
     if classes == 0
         refuse(path, 'it has no "pred"');
@@ -69,7 +69,7 @@ function [poses, values] = from_memory(given, role)
     for name = {'class', 'sequence', 'frame'}
         column = reshape({given.(name{1})}, [], 1);
         if ~iscellstr(column)
-            column = cellfun(@twinbench.internal.plain_text, column, 'UniformOutput', false);
+            column = cellfun(@twinbench.core.values.plain_text, column, 'UniformOutput', false);
         end
         if ~iscellstr(column) || any(cellfun('size', column, 1) > 1)
             error('twinbench:stereobj:layout', '%s: each %s must be text, such as ''000007''.', ...
@@ -79,12 +79,12 @@ function [poses, values] = from_memory(given, role)
     end
     % As with equal keys in a file, the later pose wins and keeps the earlier place.
     [~, identity] = twinbench.pose.stereobj.coded(records);
-    [~, place] = twinbench.internal.unique_stable(identity);
+    [~, place] = twinbench.core.groups.unique_stable(identity);
     last = zeros(max([place; 0]), 1);
     last(place) = 1:numel(place);
     poses = struct('source', role, 'form', 'merged', 'split', [], ...
-                   'classes', {twinbench.internal.unique_stable(records.class)}, ...
-                   'rows', twinbench.internal.take(records, last));
+                   'classes', {twinbench.core.groups.unique_stable(records.class)}, ...
+                   'rows', twinbench.core.groups.take(records, last));
 
     matrices = reshape({given(last).pose}, [], 1);
     is_numeric = cellfun(@isnumeric, matrices) & cellfun('isreal', matrices);

@@ -2,7 +2,7 @@ function [poses, options] = read_prediction(pred, options, notes)
     %READ_PREDICTION The predicted poses, and the options with the form settled.
 
     poses = twinbench.pose.stereobj.read_poses(pred, 'The prediction', notes);
-    options.form = twinbench.internal.with_defaults({options.form}, poses.form);
+    options.form = twinbench.core.options.with_defaults({options.form}, poses.form);
     notes.add('no-split', ischar(pred) && strcmp(options.form, 'merged') && isempty(poses.split));
     twinbench.pose.stereobj.note_submission(poses, notes);
 end

@@ -3,7 +3,7 @@ function truth = read_root(root, only, split, labels_dir, notes)
 
     names = cell(1, 0);
     if isfolder(fullfile(root, 'split'))
-        names = twinbench.internal.list_folder(fullfile(root, 'split'));
+        names = twinbench.formats.folders.list_folder(fullfile(root, 'split'));
     end
     stems = regexprep(names, '\.json(\.gz)?$', '', 'ignorecase');
     wanted = ~strcmp(stems, names) & strncmp(stems, [split, '_'], numel(split) + 1);
@@ -11,7 +11,7 @@ function truth = read_root(root, only, split, labels_dir, notes)
         wanted = wanted & strcmp(stems, [split, '_', only]);
     end
     if ~any(wanted)
-        missing = [split, '_', twinbench.internal.with_defaults({only}, 'CLASS'), '.json'];
+        missing = [split, '_', twinbench.core.options.with_defaults({only}, 'CLASS'), '.json'];
         error('twinbench:file:missing', ...
               'There is no file %s. Check the root, the split and the class.', ...
               fullfile(root, 'split', missing));
@@ -31,7 +31,7 @@ function truth = read_root(root, only, split, labels_dir, notes)
 end
 
 function records = read_split(path, name, notes)
-    tree = twinbench.internal.JsonTree(path, notes);
+    tree = twinbench.formats.JsonTree(path, notes);
     [sequences, ~, sequence_names] = tree.members(1);
     [frames, owner] = tree.children(sequences);
     if tree.kinds(1) ~= '{' || any(tree.kinds(sequences) ~= '[') || any(tree.kinds(frames) ~= '"')
@@ -42,7 +42,7 @@ function records = read_split(path, name, notes)
                      'sequence', {sequence_names(owner, 1)}, 'frame', {tree.texts(frames)});
     [~, identity, names] = twinbench.pose.stereobj.coded(records);
     twinbench.pose.stereobj.check_names([sequence_names; names{3}], path);
-    repeated = find(~twinbench.internal.is_first(identity), 1);
+    repeated = find(~twinbench.core.groups.is_first(identity), 1);
     if ~isempty(repeated)
         error('twinbench:stereobj:layout', '%s lists %s twice. Keep one.', ...
               path, twinbench.pose.stereobj.place(records, repeated));
@@ -58,18 +58,18 @@ function [pose, instances] = read_labels(records, folder, notes)
         return
     end
     codes = twinbench.pose.stereobj.coded(records);
-    [~, file_of] = twinbench.internal.unique_stable(codes(:, 2) * numel(instances) + codes(:, 3));
-    first = twinbench.internal.is_first(file_of);
+    [~, file_of] = twinbench.core.groups.unique_stable(codes(:, 2) * numel(instances) + codes(:, 3));
+    first = twinbench.core.groups.is_first(file_of);
     paths = strcat({[folder, filesep]}, records.sequence(first), {filesep}, ...
                    records.frame(first), {'_rt_label.json'});
-    for k = twinbench.internal.where(~isfile(paths))'
-        found = twinbench.internal.find_file(folder, paths{k}(numel(folder) + 2:end));
-        paths{k} = twinbench.internal.with_defaults({found}, paths{k});
+    for k = twinbench.core.groups.where(~isfile(paths))'
+        found = twinbench.formats.files.find_file(folder, paths{k}(numel(folder) + 2:end));
+        paths{k} = twinbench.core.options.with_defaults({found}, paths{k});
     end
     for start = 1:files_at_once:numel(paths)
         batch = paths(start:min(end, start + files_at_once - 1));
         [tree, labels] = parsed_together(batch, notes);
-        chosen = twinbench.internal.where(file_of >= start & file_of < start + files_at_once);
+        chosen = twinbench.core.groups.where(file_of >= start & file_of < start + files_at_once);
         file = file_of(chosen) - start + 1;
         [pose(chosen, :), instances(chosen), sound] = labelled_poses(tree, labels(file, 1), ...
                                                                      records.class(chosen));
@@ -85,36 +85,36 @@ end
 
 function [tree, labels] = parsed_together(paths, notes)
     % One long list parses far faster than many small files.
-    found = twinbench.internal.Notes();
-    bytes_of = @(path) twinbench.internal.read_bytes(path, found);
+    found = twinbench.core.Notes();
+    bytes_of = @(path) twinbench.formats.text.read_bytes(path, found);
     pieces = [cellfun(bytes_of, paths', 'UniformOutput', false)
               repmat({uint8(',')}, 1, numel(paths))];
     pieces{end} = uint8(']');
     joined = [uint8('['), pieces{:}];
     try
-        tree = twinbench.internal.JsonTree(paths{1}, found, joined);
+        tree = twinbench.formats.JsonTree(paths{1}, found, joined);
         labels = tree.children(1);
     catch failure
         name_faulty_file(paths, notes);
         rethrow(failure);
     end
     if numel(labels) ~= numel(paths) || ...
-            ~isempty(found.worded(twinbench.internal.catalog('stereobj'), {}))
+            ~isempty(found.worded(twinbench.core.catalog.entry('stereobj'), {}))
         name_faulty_file(paths, notes);
     end
 end
 
 function name_faulty_file(paths, notes)
     for k = 1:numel(paths)
-        twinbench.internal.JsonTree(paths{k}, notes);
+        twinbench.formats.JsonTree(paths{k}, notes);
     end
 end
 
 function [pose, instances, sound] = labelled_poses(tree, labels, classes)
     % The pose of each class's first instance in its label, and how many instances it has.
     [listed, row, keys] = tree.members(tree.member(labels, 'class'));
-    hits = flipud(twinbench.internal.where(strcmp(tree.texts(listed), classes(row, 1))));
-    instances = twinbench.internal.sum_by(row(hits), 1, numel(labels));
+    hits = flipud(twinbench.core.groups.where(strcmp(tree.texts(listed), classes(row, 1))));
+    instances = twinbench.core.groups.sum_by(row(hits), 1, numel(labels));
     key = cell(size(labels));
     key(row(hits)) = keys(hits);
 

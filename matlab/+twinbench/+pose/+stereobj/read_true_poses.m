@@ -3,7 +3,7 @@ function truth = read_true_poses(gt, only, split, labels_dir, notes)
     %   GT is a merged file, a struct array, or the data set's root, which is read for SPLIT.
 
     if ischar(gt) && isfolder(gt)
-        labels_dir = twinbench.internal.with_defaults({labels_dir}, gt);
+        labels_dir = twinbench.core.options.with_defaults({labels_dir}, gt);
         truth = twinbench.pose.stereobj.read_root(gt, only, split, labels_dir, notes);
     else
         truth = twinbench.pose.stereobj.read_poses(gt, 'The ground truth', notes);

@@ -3,7 +3,7 @@ function truth = read_truth(gt, options, notes)
     %   A root is read for the option split, else for val.
 
     folder = twinbench.pose.stereobj.models_folder(gt, options);
-    split = twinbench.internal.with_defaults({options.split}, 'val');
+    split = twinbench.core.options.with_defaults({options.split}, 'val');
     truth.poses = twinbench.pose.stereobj.read_true_poses(gt, [], split, options.labels_dir, notes);
     truth.objects = twinbench.pose.stereobj.read_objects(folder, truth.poses.classes, ...
                                                          options.symmetric, notes);

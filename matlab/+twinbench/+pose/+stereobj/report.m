@@ -5,7 +5,7 @@ function tables = report(items, options, ~)
     objects = items.objects;
     frames.limit = 0.1 * objects.diameter(frames.object);
     kernel = {'backend', options.backend, 'threads', options.threads};
-    cause = twinbench.internal.Lazy(@() frame_causes(frames, objects, kernel));
+    cause = twinbench.core.Lazy(@() frame_causes(frames, objects, kernel));
 
     tables.frames = @() struct('class', {frames.class}, 'sequence', {frames.sequence}, ...
                                'frame', {frames.frame}, 'answered', frames.answered, ...
@@ -15,7 +15,7 @@ function tables = report(items, options, ~)
     tables.units = @() struct('unit', {unique(frames.sequence)});
     tables.class_sums = @() class_sums(frames);
     tables.curves = @() curve_table(frames, objects);
-    tables.errors = @() twinbench.pose.internal.cause_table(cause.value());
+    tables.errors = @() twinbench.kit.pose_causes.cause_table(cause.value());
     tables.by_class = @() causes_by('class', objects.name, frames, cause.value());
     tables.by_sequence = @() causes_by('sequence', unique(frames.sequence), frames, cause.value());
     tables.worst = @() drawing('worst', frames, objects, cause.value());
@@ -35,16 +35,16 @@ function content = class_table(frames, objects)
                    'diameter', objects.diameter, 'points', objects.points_used, 'frames', count);
     scores = structfun(@(part) 100 * accumarray(frames.object, part) ./ count, ...
                        frame_parts(frames), 'UniformOutput', false);
-    content = twinbench.internal.with_fields(facts, scores);
+    content = twinbench.core.values.with_fields(facts, scores);
 end
 
 function content = item_table(frames)
     parts = frame_parts(frames);
     scores = struct('item', {names_of(frames)}, 'score', parts.auc_m, 'error', frames.error);
-    pred = twinbench.pose.internal.as_pages(frames.pred);
-    gt = twinbench.pose.internal.as_pages(frames.gt);
-    offsets = twinbench.pose.internal.pose_offsets(pred, gt);
-    content = twinbench.internal.with_fields(scores, offsets);
+    pred = twinbench.kit.poses.as_pages(frames.pred);
+    gt = twinbench.kit.poses.as_pages(frames.gt);
+    offsets = twinbench.kit.pose_causes.pose_offsets(pred, gt);
+    content = twinbench.core.values.with_fields(scores, offsets);
 end
 
 function content = class_sums(frames)
@@ -54,7 +54,7 @@ function content = class_sums(frames)
                     'frames', accumarray(place(:), 1));
     sums = structfun(@(part) accumarray(place(:), part), frame_parts(frames), ...
                      'UniformOutput', false);
-    content = twinbench.internal.with_fields(counts, sums);
+    content = twinbench.core.values.with_fields(counts, sums);
 end
 
 function content = curve_table(frames, objects)
@@ -63,7 +63,7 @@ function content = curve_table(frames, objects)
     y = zeros(numel(x), numel(objects.name));
     for k = 1:numel(objects.name)
         errors = sort(frames.error(frames.object == k));
-        y(:, k) = twinbench.internal.count_below(errors, x) / numel(errors);
+        y(:, k) = twinbench.core.groups.count_below(errors, x) / numel(errors);
     end
     names = repmat([{'mean'}, objects.name'], numel(x), 1);
     content = struct('curve', {names(:)}, 'x', repmat(x, size(names, 2), 1), ...
@@ -75,37 +75,37 @@ function cause = frame_causes(frames, objects, kernel)
     is_wrong = ~(frames.error < frames.limit);
     for k = reshape(unique(frames.object(is_wrong)), 1, [])
         chosen = find(is_wrong & frames.object == k);
-        pred = twinbench.pose.internal.as_pages(frames.pred(chosen, :));
-        gt = twinbench.pose.internal.as_pages(frames.gt(chosen, :));
+        pred = twinbench.kit.poses.as_pages(frames.pred(chosen, :));
+        gt = twinbench.kit.poses.as_pages(frames.gt(chosen, :));
         points = objects.points{k}(1:objects.points_used(k), :);
         limit = frames.limit(chosen(1));
-        cause(chosen) = twinbench.pose.internal.causes(points, pred, gt, limit, ...
-                                                       objects.symmetric(k), kernel);
+        cause(chosen) = twinbench.kit.pose_causes.causes(points, pred, gt, limit, ...
+                                                         objects.symmetric(k), kernel);
     end
 end
 
 function content = causes_by(heading, names, frames, cause)
     [~, group] = ismember(frames.(heading), names);
-    counts = twinbench.pose.internal.cause_counts(cause, group, numel(names));
-    content = twinbench.internal.with_fields(struct(heading, {names}, ...
-                                                    'frames', accumarray(group, 1)), counts);
+    counts = twinbench.kit.pose_causes.cause_counts(cause, group, numel(names));
+    content = twinbench.core.values.with_fields(struct(heading, {names}, ...
+                                                       'frames', accumarray(group, 1)), counts);
 end
 
 function content = drawing(name, frames, objects, cause)
     most_drawn = 12;
-    wrong = twinbench.internal.where(isfinite(frames.error) & frames.error >= frames.limit);
-    wrong = wrong(twinbench.analysis.largest_first(frames.error(wrong)), 1);
+    wrong = twinbench.core.groups.where(isfinite(frames.error) & frames.error >= frames.limit);
+    wrong = wrong(twinbench.kit.items.largest_first(frames.error(wrong)), 1);
     wrong = wrong(1:min(most_drawn, end), 1);
-    worst = twinbench.internal.take(frames, wrong);
-    causes = twinbench.pose.internal.cause_names();
+    worst = twinbench.core.groups.take(frames, wrong);
+    causes = twinbench.kit.pose_causes.cause_names();
     captions = cellfun(@(cm, kind) sprintf('Off by %.1f cm, mostly %s.', cm, kind), ...
                        num2cell(100 * worst.error), causes(cause(wrong, 1)), ...
                        'UniformOutput', false);
     [both.worst, both.shapes] = ...
-        twinbench.pose.internal.draw_poses(names_of(worst), captions, ...
-                                           objects.points(worst.object), ...
-                                           twinbench.pose.internal.as_pages(worst.pred), ...
-                                           twinbench.pose.internal.as_pages(worst.gt));
+        twinbench.kit.pose_causes.draw_poses(names_of(worst), captions, ...
+                                             objects.points(worst.object), ...
+                                             twinbench.kit.poses.as_pages(worst.pred), ...
+                                             twinbench.kit.poses.as_pages(worst.gt));
     content = both.(name);
 end
 

@@ -1,7 +1,7 @@
 function write_rows(records, path, split, only)
     %WRITE_ROWS Write the finite poses as a submission: merged, or of the class ONLY if not [].
 
-    records = twinbench.internal.take(records, all(isfinite(records.pose), 2));
+    records = twinbench.core.groups.take(records, all(isfinite(records.pose), 2));
     head = ['"split":', jsonencode(split)];
     if ischar(only)
         head = ['"cls_type":', jsonencode(only), ',', head];
@@ -10,14 +10,14 @@ function write_rows(records, path, split, only)
     if ~isempty(records.pose)
         body = nested(records, 1 + ischar(only));
     end
-    twinbench.internal.write_whole(path, ['{', head, ',"pred":{', body, '}}', newline]);
+    twinbench.formats.output.write_whole(path, ['{', head, ',"pred":{', body, '}}', newline]);
 end
 
 function text = nested(records, outermost)
     % Each row is what closes the row before it, the keys that it opens, and its numbers.
     [codes, ~, names] = twinbench.pose.stereobj.coded(records);
-    [~, class_place] = twinbench.internal.unique_stable(codes(:, 1));
-    [~, sequence_place] = twinbench.internal.unique_stable(codes(:, 1:2) * [size(codes, 1); 1]);
+    [~, class_place] = twinbench.core.groups.unique_stable(codes(:, 1));
+    [~, sequence_place] = twinbench.core.groups.unique_stable(codes(:, 1:2) * [size(codes, 1); 1]);
     [places, order] = sortrows([class_place, sequence_place]);
     opens = [true(1, 2); diff(places, 1, 1) ~= 0];
     opens(:, 1) = opens(:, 1) & outermost == 1;

@@ -2,7 +2,7 @@ function is_first = check_one_file(pages, sources, notes)
     %CHECK_ONE_FILE Refuse each further file for a page, and mark the first ones.
 
     [~, ~, page] = unique(pages);
-    is_first = twinbench.internal.is_first(page);
+    is_first = twinbench.core.groups.is_first(page);
     further = find(~is_first);
     message_of = @(k) sprintf('%s and %s are both for page %s. Keep one.', ...
                               sources{find(page == page(k), 1)}, sources{k}, pages{k});

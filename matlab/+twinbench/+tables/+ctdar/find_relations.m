@@ -9,8 +9,8 @@ function relations = find_relations(layout, wrap)
     if wrap && any(layout.is_negative)
         [owner, spans] = wrapped(owner, spans, layout.grid_sizes);
     end
-    slots = twinbench.tables.internal.expand_spans(layout.cell_table(owner), spans, ...
-                                                   layout.tables.source_of);
+    slots = twinbench.kit.spans.expand_spans(layout.cell_table(owner), spans, ...
+                                             layout.tables.source_of);
     owner = owner(slots.cell, 1);
     across = neighbours(layout, owner, slots.row, slots.col, slots.cols);
     down = neighbours(layout, owner, slots.col, slots.row, slots.rows);
@@ -34,14 +34,14 @@ end
 
 function keys = neighbours(layout, owner, lane, band, bands)
     % (first - 1) * cells + second - 1 for the cells that follow each other along the lanes.
-    most_extra_pairs = twinbench.internal.limit('extra_neighbours', 'ctdar');
+    most_extra_pairs = twinbench.core.catalog.limit('extra_neighbours', 'ctdar');
     keys = zeros(0, 1);
     if isempty(owner)
         return
     end
     [~, order] = sortrows([lane, band]);
     [owner, lane, band] = deal(owner(order), lane(order), band(order));
-    opens = twinbench.internal.opens_run(lane, band);
+    opens = twinbench.core.groups.opens_run(lane, band);
     slot = cumsum(opens);
     start = find(opens);
     sizes = diff([start; numel(owner) + 1]);
@@ -57,7 +57,7 @@ function keys = neighbours(layout, owner, lane, band, bands)
               '%s: too many cells share the same rows and columns. Check their indices.', ...
               layout.cells.source_of(owner(worst)));
     end
-    [a, b] = twinbench.internal.expand(start(slot) + sizes(slot) - own(slot), counts);
+    [a, b] = twinbench.core.groups.expand(start(slot) + sizes(slot) - own(slot), counts);
     touch = bands.start(band(b), 1) <= bands.stop(band(a), 1);
     a = owner(a, 1);
     b = owner(b, 1);

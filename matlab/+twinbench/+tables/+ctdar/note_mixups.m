@@ -18,7 +18,7 @@ function noted = note_other_frame(results, truth, notes)
     % Note tables that fit with their axes swapped or scaled, and tell whether they do.
     most_tables = 2000;
     wanted.boxes = truth.layout.tables.boxes;
-    wanted.counts = twinbench.internal.sum_by(truth.layout.table_page, 1, numel(truth.pages));
+    wanted.counts = twinbench.core.groups.sum_by(truth.layout.table_page, 1, numel(truth.pages));
     page = results.page(results.layout.table_page, 1);
     boxes = results.layout.tables.boxes;
     used = find(wanted.counts(page, 1) > 0 & all(boxes(:, 3:4) > 0, 2), most_tables);
@@ -38,8 +38,8 @@ function noted = note_other_frame(results, truth, notes)
     shown = floor(100 * scale + 0.5) / 100;
     for reading = {'swapped-axes', 'other-scale'; boxes(:, [2 1 4 3]), boxes .* [scale, scale]}
         near = hits(reading{2}, page, wanted, 0.8);
-        noted = twinbench.internal.reads_better(near, given, ...
-                                                hits(reading{2}, unrelated, wanted, 0.8));
+        noted = twinbench.kit.mixups.reads_better(near, given, ...
+                                                  hits(reading{2}, unrelated, wanted, 0.8));
         if noted
             notes.add(reading{1}, near, 'given', given, 'x', shown(1), 'y', shown(2));
             return
@@ -49,9 +49,9 @@ end
 
 function count = hits(boxes, page, wanted, least)
     most_on_a_page = 50;
-    starts = twinbench.internal.starts_of(wanted.counts);
-    [i, j] = twinbench.internal.expand(starts(page), min(wanted.counts(page), most_on_a_page));
-    overlap = @twinbench.tables.internal.box_overlap;
+    starts = twinbench.core.groups.starts_of(wanted.counts);
+    [i, j] = twinbench.core.groups.expand(starts(page), min(wanted.counts(page), most_on_a_page));
+    overlap = @twinbench.kit.boxes.box_overlap;
     a = boxes(i, :);
     b = wanted.boxes(j, :);
     shared = overlap(a, b);
@@ -71,7 +71,7 @@ function note_cells_in_crop(found, notes)
     inside = @(point) nnz(all(point > frame(:, 1:2) & point < frame(:, 3:4), 2));
     given = inside(centre);
     moved = inside(centre + frame(:, 1:2));
-    if moved >= 0.9 * size(centre, 1) && twinbench.internal.reads_better(moved, given, 0)
+    if moved >= 0.9 * size(centre, 1) && twinbench.kit.mixups.reads_better(moved, given, 0)
         notes.add('cells-in-crop', moved, 'total', size(centre, 1), 'given', given);
     end
 end

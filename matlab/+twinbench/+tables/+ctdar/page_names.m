@@ -1,10 +1,10 @@
 function [names, tables] = page_names(pages)
     %PAGE_NAMES The name and the tables of each page of a struct array, as cell columns.
 
-    pages = twinbench.internal.as_cells(pages)';
+    pages = twinbench.core.values.as_cells(pages)';
     sound = all(cellfun(@(page) isscalar(page) && all(isfield(page, {'name', 'tables'})), pages));
     if sound
-        names = cellfun(@(page) twinbench.internal.plain_text(page.name), pages, ...
+        names = cellfun(@(page) twinbench.core.values.plain_text(page.name), pages, ...
                         'UniformOutput', false);
         tables = cellfun(@(page) page.tables, pages, 'UniformOutput', false);
     end

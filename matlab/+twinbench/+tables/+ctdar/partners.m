@@ -8,9 +8,9 @@ function found = partners(pairs, order, count, thresholds, shared)
         left = pairs.left(adequate);
         right = pairs.right(adequate);
         if shared
-            accepted = twinbench.internal.is_first(left);
+            accepted = twinbench.core.groups.is_first(left);
         else
-            accepted = twinbench.tables.internal.greedy_match(left, right);
+            accepted = twinbench.kit.matching.greedy_match(left, right);
         end
         found(left(accepted), k) = right(accepted);
     end

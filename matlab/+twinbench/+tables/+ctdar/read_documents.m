@@ -24,22 +24,22 @@ function [shapes, coords] = shapes_of(tree, elements, notes)
     inside = true(size(text));
     inside(ends) = false;
     text(inside) = bytes;
-    commas = twinbench.internal.where(text == uint8(44));
+    commas = twinbench.core.groups.where(text == uint8(44));
     in_word = text > uint8(32) & text ~= uint8(44);
     steps = diff([false; in_word; false], 1, 1);
-    words = twinbench.internal.where(steps > 0);
-    word_lengths = twinbench.internal.where(steps < 0) - words;
-    values = twinbench.tables.internal.to_numbers(text(in_word), word_lengths);
+    words = twinbench.core.groups.where(steps > 0);
+    word_lengths = twinbench.core.groups.where(steps < 0) - words;
+    values = twinbench.formats.xml.to_numbers(text(in_word), word_lengths);
 
     % A value's comma k stands between its numbers 2k - 1 and 2k, and no number is left over.
-    count_in = @(places) diff([0; twinbench.internal.count_below(places, ends)], 1, 1);
+    count_in = @(places) diff([0; twinbench.core.groups.count_below(places, ends)], 1, 1);
     count = count_in(commas);
     word_count = count_in(words);
-    [owner, nth] = twinbench.internal.expand(ones(size(count)), count);
+    [owner, nth] = twinbench.core.groups.expand(ones(size(count)), count);
     words_before = cumsum(word_count) - word_count;
     words_so_far = cumsum(steps > 0);
     misplaced = words_so_far(commas, 1) ~= words_before(owner, 1) + 2 * nth - 1;
-    too_large = ~(abs(values) <= twinbench.tables.internal.largest_coordinate());
+    too_large = ~(abs(values) <= twinbench.kit.polygons.largest_coordinate());
     faulty = absent | word_count ~= 2 * count | count_in(commas(misplaced, 1)) > 0 | ...
         count_in(words(too_large, 1)) > 0;
     reasons = {['the points of this table or cell must be pairs x,y with blanks between them, ', ...
@@ -48,7 +48,7 @@ function [shapes, coords] = shapes_of(tree, elements, notes)
     notes.refuse_each(numel(listed), 'twinbench:ctdar:coords', ...
                       @(k) [tree.where(elements(listed(k))), ': ', reasons{1 + absent(listed(k))}]);
 
-    decimal = twinbench.internal.where(text == uint8(46) | text > uint8(57));
+    decimal = twinbench.core.groups.where(text == uint8(46) | text > uint8(57));
     spaced = ~(in_word(max(commas - 1, 1), 1) & in_word(commas + 1, 1));
     loose = count_in(decimal) > 0 | count_in(commas(spaced, 1)) > 0;
     for finding = {'loose-points', 'few-points'; loose & ~faulty, count < 3 & ~faulty}
@@ -57,7 +57,7 @@ function [shapes, coords] = shapes_of(tree, elements, notes)
                       'place', tree.where(elements(find(finding{2}, 1))));
         end
     end
-    kept = ~faulty(twinbench.internal.expand(word_count, word_count));
+    kept = ~faulty(twinbench.core.groups.expand(word_count, word_count));
     shapes = struct('points', reshape(values(kept), 2, [])', 'count', count .* ~faulty);
 end
 
@@ -69,9 +69,9 @@ function spans = spans_of(tree, cells, notes)
             spans(:, k) = spans(:, k - 2);
         end
         [bytes, lengths] = tree.attribute_bytes(cells, names{k});
-        spans(lengths > 0, k) = twinbench.tables.internal.to_numbers(bytes, lengths(lengths > 0));
+        spans(lengths > 0, k) = twinbench.formats.xml.to_numbers(bytes, lengths(lengths > 0));
     end
-    largest = twinbench.tables.internal.largest_index();
+    largest = twinbench.kit.spans.largest_index();
     faulty = find(any(spans ~= floor(spans) | abs(spans) > largest, 2));
     reason = [': a cell needs start-row and start-col. These, end-row and end-col must be ', ...
               'whole numbers no larger than 1e15.'];

@@ -12,7 +12,7 @@ function layout = read_memory(names, contents, with_cells, notes)
             [tables{k}, cells{k}, spans{k}, cell_counts{k}] = read_page([], with_cells, sources{k});
         end
     end
-    owners = @(counts) twinbench.internal.expand(counts, counts);
+    owners = @(counts) twinbench.core.groups.expand(counts, counts);
     layout = twinbench.tables.ctdar.make_layout(sources, owners(cellfun(@numel, cell_counts)), ...
                                                 joined(tables), owners(vertcat(cell_counts{:})), ...
                                                 joined(cells), vertcat(zeros(0, 4), spans{:}), ...
@@ -25,7 +25,7 @@ function [tables, cells, spans, cell_counts] = read_page(given, with_cells, sour
         [cells, spans, cell_counts] = deal(joined({}), [], zeros(size(tables.count)));
         return
     end
-    given = twinbench.internal.as_cells(given);
+    given = twinbench.core.values.as_cells(given);
     [tables, cells, spans] = deal(cell(numel(given), 1));
     for k = 1:numel(given)
         one = given{k};
@@ -77,7 +77,7 @@ function spans = spans_of(given, cell_count, source)
         spans = repmat(double(given), 1, 1 + (size(given, 2) == 2));
     end
     if ~isequal(size(spans), [cell_count, 4]) || any(spans(:) ~= floor(spans(:))) || ...
-            any(abs(spans(:)) > twinbench.tables.internal.largest_index())
+            any(abs(spans(:)) > twinbench.kit.spans.largest_index())
         error('twinbench:ctdar:index', ...
               ['%s: spans needs a row of whole numbers for each of the %d cells: start-row, ', ...
                'start-col and, if any cell spans, end-row and end-col.'], source, cell_count);
@@ -94,7 +94,7 @@ function shapes = joined(parts)
 end
 
 function check_outline(sound, given, source)
-    if ~sound || ~all(abs(double(given(:))) <= twinbench.tables.internal.largest_coordinate())
+    if ~sound || ~all(abs(double(given(:))) <= twinbench.kit.polygons.largest_coordinate())
         error('twinbench:ctdar:coords', ...
               ['%s: an outline is a box [x1, y1, x2, y2] with x1 <= x2 and y1 <= y2, or three ', ...
                'or more rows [x, y], in finite numbers no larger than 1e9.'], source);

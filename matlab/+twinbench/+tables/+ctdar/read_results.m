@@ -34,9 +34,9 @@ function [tree, answered] = read_files(pred, pages, notes)
     twinbench.tables.ctdar.note_each(notes, 'other-names', 'name', ...
                                      names(chosen(dotted | ~is_usual(names(chosen)))));
     if isempty(contents)
-        tree = twinbench.tables.internal.XmlTree(sources(chosen), notes, notes);
+        tree = twinbench.formats.XmlTree(sources(chosen), notes, notes);
     else
-        tree = twinbench.tables.internal.XmlTree(sources(chosen), contents(chosen), notes);
+        tree = twinbench.formats.XmlTree(sources(chosen), contents(chosen), notes);
     end
 end
 
@@ -44,13 +44,13 @@ function [names, sources, contents] = result_files(pred, notes)
     % Each file's name and where it is, with the contents if they are in an archive.
     contents = {};
     if isfolder(pred)
-        [sources, names] = twinbench.tables.internal.list_files(pred, '.xml', Inf);
+        [sources, names] = twinbench.formats.folders.list_files(pred, '.xml', Inf);
         return
     end
-    [members, kind] = twinbench.tables.internal.read_archive(pred, '.xml');
+    [members, kind] = twinbench.formats.archives.read_archive(pred, '.xml');
     notes.add('other-archive', ~strcmp(kind, 'tar.gz'), 'kind', kind);
     twinbench.tables.ctdar.note_each(notes, 'archive-links', 'name', members.path(members.is_link));
-    members = twinbench.internal.take(members, ~members.is_link);
+    members = twinbench.core.groups.take(members, ~members.is_link);
     names = cellfun(@(path) path(find(['/', path] == '/', 1, 'last'):end), members.path, ...
                     'UniformOutput', false);
     sources = cellfun(@(path) [pred, ':', path], members.path, 'UniformOutput', false);
@@ -64,7 +64,7 @@ function [chosen, answered] = choose(names, sources, pages, pred, notes)
               pred);
     end
     [~, answers] = ismember(before_dot(names), pages);
-    [~, whole] = ismember(twinbench.tables.internal.without_ending(names, '.xml'), pages);
+    [~, whole] = ismember(twinbench.formats.folders.without_ending(names, '.xml'), pages);
     answers(whole > 0) = whole(whole > 0);
     twinbench.tables.ctdar.note_each(notes, 'unknown-pages', 'name', names(answers == 0));
     if ~any(answers)

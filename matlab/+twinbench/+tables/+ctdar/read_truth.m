@@ -9,7 +9,7 @@ function truth = read_truth(gt, options, notes)
     elseif ischar(gt)
         [pages, paths] = page_files(gt, notes);
         [pages, order] = in_order(pages);
-        tree = twinbench.tables.internal.XmlTree(paths(order), notes);
+        tree = twinbench.formats.XmlTree(paths(order), notes);
         layout = twinbench.tables.ctdar.read_documents(tree, with_cells, notes);
     else
         [pages, tables] = twinbench.tables.ctdar.page_names(gt);
@@ -23,12 +23,12 @@ function truth = read_truth(gt, options, notes)
 end
 
 function [pages, paths] = page_files(gt, notes)
-    [paths, names] = twinbench.tables.internal.list_files(gt, '.xml', 0);
+    [paths, names] = twinbench.formats.folders.list_files(gt, '.xml', 0);
     if isempty(paths)
         error('twinbench:ctdar:noTruth', ...
               '%s has no .xml file at its top level. Give one track''s folder of pages.', gt);
     end
-    pages = twinbench.tables.internal.without_ending(names, '.xml');
+    pages = twinbench.formats.folders.without_ending(names, '.xml');
     twinbench.tables.ctdar.check_one_file(pages, paths, notes);
     usual = cellfun(@(name) strcmp(name(end - 3:end), '.xml'), names);
     twinbench.tables.ctdar.note_each(notes, 'other-names', 'name', names(~usual));

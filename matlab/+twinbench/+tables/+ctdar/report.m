@@ -5,19 +5,19 @@ function tables = report(items, options, quirks)
     found = items.data.results.layout;
     found.table_page = items.data.results.page(found.table_page, 1);
     pages = items.data.pages;
-    verdicts = twinbench.internal.Lazy(@() page_verdicts(truth, found, numel(pages), quirks));
+    verdicts = twinbench.core.Lazy(@() page_verdicts(truth, found, numel(pages), quirks));
 
     tables.pages = @() page_table(items);
     if ~isempty(items.compared)
         tables.relations = @() relation_table(items.compared, truth, found, pages);
     end
-    tables.units = @() twinbench.internal.with_fields(struct('unit', {pages}), counts_of(items));
+    tables.units = @() twinbench.core.values.with_fields(struct('unit', {pages}), counts_of(items));
     tables.items = @() item_table(items, verdicts.value());
     tables.curves = @() curve_table(items.data, options, quirks);
     tables.errors = @() breakdown(items.compared, tables, verdicts.value());
-    drawings = twinbench.tables.internal.drawing_tables(tables.items, ...
-                                                        @(k) draw(truth, found, pages{k}, k));
-    tables = twinbench.internal.with_fields(tables, drawings);
+    drawings = twinbench.kit.drawings.drawing_tables(tables.items, ...
+                                                     @(k) draw(truth, found, pages{k}, k));
+    tables = twinbench.core.values.with_fields(tables, drawings);
 end
 
 function content = page_table(items)
@@ -42,28 +42,28 @@ function content = item_table(items, verdicts)
     f1 = twinbench.tables.ctdar.weighted_f1(items.correct, items.n_gt, items.n_pred, ...
                                             items.thresholds);
     f1(verdicts.true_tables + verdicts.predicted_tables == 0) = 1;
-    content = twinbench.internal.with_fields(struct('item', {items.data.pages}, 'score', f1), ...
-                                             counts_of(items), verdicts);
+    content = twinbench.core.values.with_fields(struct('item', {items.data.pages}, 'score', f1), ...
+                                                counts_of(items), verdicts);
 end
 
 function counts = page_verdicts(truth, found, page_count, quirks)
     least_iou = 1e-6;
     lobe = ismember('self-crossing-lobe', quirks);
-    shares = twinbench.tables.internal.close_pairs(truth.tables, truth.table_page, found.tables, ...
-                                                   found.table_page, least_iou, lobe);
+    shares = twinbench.kit.overlaps.close_pairs(truth.tables, truth.table_page, found.tables, ...
+                                                found.table_page, least_iou, lobe);
     [shares.true_unit, shares.true_size] = deal(truth.table_page, truth.tables.area(:, 1 + lobe));
     [shares.found_unit, shares.found_size] = deal(found.table_page, found.tables.area(:, 1 + lobe));
     both = shares.true_size(shares.left, 1) + shares.found_size(shares.right, 1);
     shares.shared = both .* shares.iou ./ (1 + shares.iou);
-    counts = twinbench.tables.internal.count_verdicts(shares, page_count);
+    counts = twinbench.kit.verdicts.count_verdicts(shares, page_count);
 end
 
 function content = curve_table(data, options, quirks)
     thresholds = (25:50) / 50;
-    fine = twinbench.tables.ctdar.score(data, options, quirks, twinbench.internal.Notes(), ...
+    fine = twinbench.tables.ctdar.score(data, options, quirks, twinbench.core.Notes(), ...
                                         thresholds);
-    content = twinbench.tables.internal.threshold_curves(thresholds, sum(fine.correct, 1), ...
-                                                         sum(fine.n_gt), sum(fine.n_pred));
+    content = twinbench.kit.verdicts.threshold_curves(thresholds, sum(fine.correct, 1), ...
+                                                      sum(fine.n_gt), sum(fine.n_pred));
 end
 
 function content = breakdown(compared, tables, verdicts)
@@ -72,7 +72,7 @@ function content = breakdown(compared, tables, verdicts)
         structure = {feval(tables.relations), ...
                      [numel(compared.wanted.first), numel(compared.given.first)]};
     end
-    content = twinbench.tables.internal.error_table(verdicts, structure{:});
+    content = twinbench.kit.verdicts.error_table(verdicts, structure{:});
 end
 
 function content = relation_table(compared, truth, found, pages)
@@ -88,10 +88,10 @@ function content = relation_table(compared, truth, found, pages)
 end
 
 function values = listed(kind, layout, relations, is_wrong)
-    wrong = twinbench.internal.take(relations, is_wrong);
+    wrong = twinbench.core.groups.take(relations, is_wrong);
     owner = layout.cell_table(wrong.first, 1);
     page = layout.table_page(owner, 1);
-    number = owner - twinbench.internal.count_below(layout.table_page, page);
+    number = owner - twinbench.core.groups.count_below(layout.table_page, page);
     values = [page, repmat(kind, size(page)), number, wrong.vertical, ...
               layout.spans(wrong.first, 1:2), layout.spans(wrong.second, 1:2)];
 end
@@ -101,8 +101,8 @@ function drawing = draw(truth, found, name, page)
     drawing = struct('layers', layers, 'remark', '', 'picture', '', 'size', []);
     for ending = {'.jpg', '.jpeg', '.png', '.tif', '.tiff'}
         if isempty(drawing.picture) && isfile(truth.sources{page})
-            drawing.picture = twinbench.internal.find_file(fileparts(truth.sources{page}), ...
-                                                           [name, ending{1}]);
+            drawing.picture = twinbench.formats.files.find_file(fileparts(truth.sources{page}), ...
+                                                                [name, ending{1}]);
         end
     end
 end
@@ -114,7 +114,7 @@ function layers = layers_of(role, layout, page)
 end
 
 function layer = layer_of(role, outlines, chosen)
-    [shape, point] = twinbench.internal.expand(outlines.start(chosen), outlines.count(chosen));
+    [shape, point] = twinbench.core.groups.expand(outlines.start(chosen), outlines.count(chosen));
     layer = struct('role', role, 'kind', 'polygon', 'points', outlines.points(point, :), ...
                    'shape', shape);
 end

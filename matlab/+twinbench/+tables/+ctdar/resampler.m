@@ -1,7 +1,7 @@
 function score = resampler(report, ~, ~, ~)
     %RESAMPLER wavg_f1 from the pages' weighted counts.
 
-    entry = twinbench.internal.catalog('ctdar');
+    entry = twinbench.core.catalog.entry('ctdar');
     units = report.table('units');
     correct = arrayfun(@(t) units.(sprintf('correct_%d', round(100 * t))), ...
                        entry.data.thresholds, 'UniformOutput', false);

@@ -3,7 +3,7 @@ function items = score(data, options, quirks, notes, thresholds)
     %   ITEMS has a row for each page, with what it adds to the totals. Its correct has a column
     %   for each of THRESHOLDS, by default the competition's. For its compared, see RELATION_KEYS.
 
-    entry = twinbench.internal.catalog('ctdar');
+    entry = twinbench.core.catalog.entry('ctdar');
     rules = entry.data;
     if nargin > 4
         rules.thresholds = thresholds;
@@ -25,7 +25,7 @@ function items = score(data, options, quirks, notes, thresholds)
     end
 
     n = numel(data.pages);
-    per_page = @(pages) twinbench.internal.sum_by(pages, 1, n);
+    per_page = @(pages) twinbench.core.groups.sum_by(pages, 1, n);
     items.thresholds = rules.thresholds;
     items.data = data;
     items.missing = twinbench.tables.ctdar.missing_pages(data.pages, data.results, notes);
@@ -62,9 +62,9 @@ function compared = compare_relations(truth, found, rules, quirks, notes)
     partner = twinbench.tables.ctdar.match_tables(pairs, numel(truth.table_page), ...
                                                   rules.table_threshold, quirks, notes);
     partner = twinbench.tables.ctdar.skip_tables(pairs, partner, truth.table_page, quirks, notes);
-    pairs = twinbench.tables.internal.close_pairs(truth.cells, partner(truth.cell_table, 1), ...
-                                                  found.cells, found.cell_table, ...
-                                                  min(rules.thresholds), rules.lobe);
+    pairs = twinbench.kit.overlaps.close_pairs(truth.cells, partner(truth.cell_table, 1), ...
+                                               found.cells, found.cell_table, ...
+                                               min(rules.thresholds), rules.lobe);
     mapped = twinbench.tables.ctdar.map_cells(pairs, truth, found, rules.thresholds, quirks, notes);
 
     wrap = ismember('negative-index-wraps', quirks);
@@ -85,6 +85,6 @@ function [true_tables, found_tables, hits] = count_relations(truth, found, compa
 end
 
 function pairs = table_pairs(truth, found, least, rules)
-    pairs = twinbench.tables.internal.close_pairs(truth.tables, truth.table_page, found.tables, ...
-                                                  found.table_page, least, rules.lobe);
+    pairs = twinbench.kit.overlaps.close_pairs(truth.tables, truth.table_page, found.tables, ...
+                                               found.table_page, least, rules.lobe);
 end

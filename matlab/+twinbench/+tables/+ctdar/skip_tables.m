@@ -3,7 +3,7 @@ function partner = skip_tables(pairs, partner, table_page, quirks, notes)
 
     % A table that is passed over leaves its prediction to a later one, so all pairs count again.
     open_to = partner(pairs.left, 1) == pairs.right | ismember('first-match', quirks);
-    pairs = twinbench.internal.take(pairs, open_to);
+    pairs = twinbench.core.groups.take(pairs, open_to);
     has_next = [table_page(2:end, 1) == table_page(1:end - 1, 1); false];
     skipping = zeros(size(partner));
     used = false(max([pairs.right; 0]), 1);

@@ -15,8 +15,8 @@ classdef NamedFiles
     methods
 
         function self = NamedFiles(folder, ending)
-            [self.paths, files] = twinbench.tables.internal.list_files(folder, ending, 1);
-            self.name_of = twinbench.tables.internal.without_ending(files, ending);
+            [self.paths, files] = twinbench.formats.folders.list_files(folder, ending, 1);
+            self.name_of = twinbench.formats.folders.without_ending(files, ending);
             self.is_direct = cellfun('length', self.paths) - cellfun('length', files) <= ...
                 numel(folder) + 1;
             self.names = reshape(unique(self.name_of(~cellfun('isempty', self.name_of))), [], 1);

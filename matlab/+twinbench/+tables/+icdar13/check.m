@@ -25,8 +25,8 @@ function [answered, total] = check(pred, gt, options, notes)
     if strcmp(task, 'reg')
         twinbench.tables.icdar13.within_pages(results, inf(size(source.names)), notes);
     else
-        twinbench.tables.internal.expand_spans(results.cell_table, results.cell_span, ...
-                                               @(k) results.sources{results.file(k)});
+        twinbench.kit.spans.expand_spans(results.cell_table, results.cell_span, ...
+                                         @(k) results.sources{results.file(k)});
     end
     answered = numel(source.names);
     total = [];

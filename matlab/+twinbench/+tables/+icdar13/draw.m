@@ -1,7 +1,7 @@
 function drawing = draw(items, document, options)
     %DRAW A document's worst page of regions, or the grids of its worst pair of tables.
 
-    mine = twinbench.internal.take(items.tables, items.tables.document == document);
+    mine = twinbench.core.groups.take(items.tables, items.tables.document == document);
     mine.wrong = mine.gt + mine.detected - 2 * mine.correct;
     drawing = struct('layers', [], 'remark', '', 'picture', '', 'size', []);
     if strcmp(options.task, 'reg')
@@ -13,7 +13,7 @@ end
 
 function drawing = draw_page(drawing, items, document, mine)
     pages = items.data.truth.pages{document};
-    [~, number] = max(twinbench.internal.sum_by(mine.page, mine.wrong, numel(pages)));
+    [~, number] = max(twinbench.core.groups.sum_by(mine.page, mine.wrong, numel(pages)));
     page = pages(number);
     drawing.size = [page.width, page.height];
     if mod(page.rotate, 180) > 0
@@ -30,7 +30,7 @@ end
 
 function layer = regions(role, tables, file, page, top)
     boxes = tables.box(tables.file == file & tables.page == page & ~isnan(tables.box(:, 1)), :);
-    layer = twinbench.tables.internal.box_layer(role, boxes .* [1, -1, 1, -1] + [0, top, 0, top]);
+    layer = twinbench.kit.drawings.box_layer(role, boxes .* [1, -1, 1, -1] + [0, top, 0, top]);
 end
 
 function drawing = draw_grids(drawing, items, document, mine, options)
@@ -42,8 +42,8 @@ function drawing = draw_grids(drawing, items, document, mine, options)
     left = cell_boxes(items.data.truth.tables, items.reading(document), numbers(1), options);
     right = cell_boxes(items.data.results, document, numbers(2), options);
     right(:, [1, 3]) = right(:, [1, 3]) + max([left(:, 3); 0]);
-    drawing.layers = [twinbench.tables.internal.box_layer('truth', left), ...
-                      twinbench.tables.internal.box_layer('prediction', right)];
+    drawing.layers = [twinbench.kit.drawings.box_layer('truth', left), ...
+                      twinbench.kit.drawings.box_layer('prediction', right)];
     drawing.remark = sprintf('Left: %s. Right: %s.', called('true table', numbers(1)), ...
                              called('result', numbers(2)));
 end
@@ -59,7 +59,7 @@ function boxes = cell_boxes(tables, file, number, options)
     % A box for each cell with text. Only the order of rows and columns is kept.
     cell_size = [40, 20];
     is_chosen = tables.file == file & tables.number == number;
-    cells = twinbench.internal.where(is_chosen(tables.cell_table));
+    cells = twinbench.core.groups.where(is_chosen(tables.cell_table));
     texts = twinbench.tables.icdar13.normal_texts(tables.cell_text(cells, 1), options.ignore_chars);
     spans = tables.cell_span(cells(~cellfun('isempty', texts)), :);
     spans = spans(all(spans(:, 3:4) >= spans(:, 1:2), 2), :);

@@ -8,5 +8,5 @@ function parts = fingerprint(data)
     is_empty_line = is_end & [true, is_end(1:end - 1)];
     cells = [tables.cell_table - 1, tables.cell_span];
     parts = {data.truth.readings, [tables.file - 1, tables.page], tables.box * 100, ...
-             cells(~is_empty_line(is_end), :), twinbench.internal.to_utf8(text(~is_empty_line))};
+             cells(~is_empty_line(is_end), :), twinbench.core.interpreter.to_utf8(text(~is_empty_line))};
 end

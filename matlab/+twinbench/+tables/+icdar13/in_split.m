@@ -3,7 +3,7 @@ function inside = in_split(names, split_name)
 
     persistent train
     if isempty(train)
-        entry = twinbench.internal.catalog('icdar13');
+        entry = twinbench.core.catalog.entry('icdar13');
         train = entry.data.train;
     end
     inside = strcmp(split_name, 'all') | ismember(names, train) == strcmp(split_name, 'train');

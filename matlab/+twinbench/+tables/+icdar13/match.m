@@ -14,8 +14,8 @@ function [matches, used_up] = match(pairs, task, first_come, wrong_removal)
     if takes_anything || (wrong_removal && strcmp(task, 'reg'))
         [matches, used_up] = match_in_rounds(pairs, order, task);
     else
-        taken = twinbench.tables.internal.greedy_match(pairs.truth(order, 1), ...
-                                                       pairs.result(order, 1));
+        taken = twinbench.kit.matching.greedy_match(pairs.truth(order, 1), ...
+                                                    pairs.result(order, 1));
         matches = order(taken, 1);
         used_up = pairs.result(matches, 1);
     end
@@ -25,11 +25,11 @@ function [matches, used_up] = match_in_rounds(pairs, order, task)
     % In a round each sheet takes its first live pair. The competition's tool then strikes off a
     % result that it cannot tell from the match, which a plain greedy matching cannot express.
     pairs.place = (1:numel(pairs.sheet))';
-    live = twinbench.internal.take(pairs, order);
+    live = twinbench.core.groups.take(pairs, order);
     matches = zeros(0, 1);
     used_up = zeros(0, 1);
     while ~isempty(live.sheet)
-        opens = twinbench.internal.opens_run(live.sheet);
+        opens = twinbench.core.groups.opens_run(live.sheet);
         sheet = cumsum(opens);
         firsts = find(opens);
         leader = firsts(sheet, 1);
@@ -43,6 +43,6 @@ function [matches, used_up] = match_in_rounds(pairs, order, task)
         end
         matches = [matches; live.place(opens)]; %#ok<AGROW>
         used_up = [used_up; used]; %#ok<AGROW>
-        live = twinbench.internal.take(live, ~same_truth & live.result ~= used(sheet, 1));
+        live = twinbench.core.groups.take(live, ~same_truth & live.result ~= used(sheet, 1));
     end
 end

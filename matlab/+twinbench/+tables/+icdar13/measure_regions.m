@@ -4,7 +4,7 @@ function measure = measure_regions(data, quirks, notes)
 
     truth = data.truth.tables;
     pages = vertcat(data.truth.pages{:});
-    first_page = twinbench.internal.starts_of(cellfun('length', data.truth.pages));
+    first_page = twinbench.core.groups.starts_of(cellfun('length', data.truth.pages));
     regions.document = [data.truth.document(truth.file, 1); data.results.file];
     regions.page = first_page(regions.document, 1) + [truth.page; data.results.page] - 1;
     regions.box = [truth.box; data.results.box];
@@ -59,7 +59,7 @@ function counts = count_glyphs(pages, page, boxes)
     most_tests_at_once = 2^22;
     counts = zeros(numel(page), 1);
     [page, order] = sort(page);
-    bounds = [twinbench.internal.where(twinbench.internal.opens_run(page)); numel(page) + 1];
+    bounds = [twinbench.core.groups.where(twinbench.core.groups.opens_run(page)); numel(page) + 1];
     for k = 1:numel(bounds) - 1
         x = pages(page(bounds(k))).x;
         y = pages(page(bounds(k))).y;

@@ -17,7 +17,7 @@ function measure = measure_relations(data, options)
     cells.span = [truth.cell_span; results.cell_span];
     [words, ~, word] = unique(texts);
     cells.word = word(:);
-    cells = twinbench.internal.take(cells, ~cellfun('isempty', texts));
+    cells = twinbench.core.groups.take(cells, ~cellfun('isempty', texts));
 
     found = neighbours(cells, @(k) sources{k});
     relations.table = cells.table(found(:, 2), 1);
@@ -29,7 +29,7 @@ function measure = measure_relations(data, options)
     relation = numbered([tables.document(relations.table, 1), relations.fields]);
     relations.item = numbered([relation, copy_numbers(numbered([relations.table, relation]))]);
 
-    sizes = twinbench.internal.sum_by(relations.table, 1, numel(tables.document));
+    sizes = twinbench.core.groups.sum_by(relations.table, 1, numel(tables.document));
     measure.truth_size = sizes(1:tables.truth_count, 1);
     measure.result_size = sizes(tables.truth_count + 1:end, 1);
     measure.truth_scored = true(size(measure.truth_size));
@@ -41,10 +41,10 @@ end
 
 function found = neighbours(cells, source_of)
     % Rows of [direction, first cell, second cell, blanks between them].
-    slots = twinbench.tables.internal.expand_spans(cells.table, cells.span, source_of);
+    slots = twinbench.kit.spans.expand_spans(cells.table, cells.span, source_of);
     % Where cells overlap, the later one holds the slot.
     position = slots.row * numel(slots.cols.start) + slots.col;
-    visible = flipud(twinbench.internal.is_first(flipud(position)));
+    visible = flipud(twinbench.core.groups.is_first(flipud(position)));
     held = [slots.row(visible, 1), slots.col(visible, 1), slots.cell(visible, 1)];
     found = [along(1, held, slots.cols); along(2, held(:, [2, 1, 3]), slots.rows)];
 end
@@ -52,9 +52,9 @@ end
 function found = along(direction, held, bands)
     % HELD has rows of [line, place on the line, cell].
     held = sortrows(held, [1, 2]);
-    step = twinbench.internal.where(diff(held(:, 1), 1, 1) == 0 & diff(held(:, 3), 1, 1) ~= 0);
+    step = twinbench.core.groups.where(diff(held(:, 1), 1, 1) == 0 & diff(held(:, 3), 1, 1) ~= 0);
     cell_pair = held(step, 3) * max([held(:, 3); 0]) + held(step + 1, 3);
-    step = step(twinbench.internal.is_first(cell_pair), 1);
+    step = step(twinbench.core.groups.is_first(cell_pair), 1);
     between = bands.start(held(step + 1, 2), 1) - bands.stop(held(step, 2), 1);
     found = [repmat(direction, size(step)), held(step, 3), held(step + 1, 3), between];
 end
@@ -67,15 +67,15 @@ end
 
 function copies = copy_numbers(keys)
     [keys, order] = sort(keys);
-    starts = twinbench.internal.where(twinbench.internal.opens_run(keys));
+    starts = twinbench.core.groups.where(twinbench.core.groups.opens_run(keys));
     copies = zeros(numel(keys), 1);
     copies(order) = (1:numel(keys))' - starts(keys, 1);
 end
 
 function overlap = overlaps(relations, tables, truth, result)
-    of_truth = twinbench.internal.take(relations, relations.table <= tables.truth_count);
-    of_results = twinbench.internal.take(relations, relations.table > tables.truth_count);
-    [left, right] = twinbench.tables.internal.pairs_within(of_truth.item, of_results.item);
+    of_truth = twinbench.core.groups.take(relations, relations.table <= tables.truth_count);
+    of_results = twinbench.core.groups.take(relations, relations.table > tables.truth_count);
+    [left, right] = twinbench.kit.matching.pairs_within(of_truth.item, of_results.item);
     count = numel(tables.document);
     shared = sparse(of_truth.table(left, 1), of_results.table(right, 1), 1, count, count);
     overlap = reshape(full(shared(truth + (result + tables.truth_count - 1) * count)), [], 1);
@@ -83,11 +83,11 @@ end
 
 function content = differences(relations, tables, words, documents, truth, result)
     sides = [truth, (result + tables.truth_count) .* (result > 0)]';
-    [side, relation] = twinbench.tables.internal.pairs_within(sides(:), relations.table);
+    [side, relation] = twinbench.kit.matching.pairs_within(sides(:), relations.table);
     keys = numbered([ceil(side / 2), relations.item(relation, 1)]);
-    copies = twinbench.internal.sum_by(keys, 1, numel(keys));
+    copies = twinbench.core.groups.sum_by(keys, 1, numel(keys));
     alone = copies(keys, 1) == 1;
-    listed = twinbench.internal.take(relations, relation(alone, 1));
+    listed = twinbench.core.groups.take(relations, relation(alone, 1));
 
     kinds = {'missed'; 'false'};
     directions = {'horizontal'; 'vertical'};

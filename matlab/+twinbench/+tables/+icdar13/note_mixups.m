@@ -38,8 +38,8 @@ function [found, wanted] = same_page(results, truth, shift)
     % A result's file is its document, and so is that of a first reading.
     most_results = 2000;
     sheet = results.file * 2^34 + results.page + shift;
-    [found, wanted] = twinbench.tables.internal.pairs_within(sheet(1:min(end, most_results), 1), ...
-                                                             truth.file * 2^34 + truth.page);
+    [found, wanted] = twinbench.kit.matching.pairs_within(sheet(1:min(end, most_results), 1), ...
+                                                          truth.file * 2^34 + truth.page);
 end
 
 function note_transposed(results, truth, notes)
@@ -52,7 +52,7 @@ function note_transposed(results, truth, notes)
     hits = @(a, b) nnz(all(a == b, 2) & a(:, 1) ~= a(:, 2));
     given = hits(shapes, true_shapes);
     other = hits(fliplr(shapes), true_shapes);
-    if twinbench.internal.reads_better(other, given, hits(fliplr(shapes), unrelated(true_shapes)))
+    if twinbench.kit.mixups.reads_better(other, given, hits(fliplr(shapes), unrelated(true_shapes)))
         notes.add('transposed-cells', other, 'given', given);
     end
 end
@@ -79,7 +79,7 @@ function note_best_reading(results, truth, notes)
     readings = all_readings(results, truth);
     % Of readings that hit as often, the one that changes least wins.
     [~, best] = max(readings(:, 1) - sum(readings(:, 4:end), 2) / 8);
-    if twinbench.internal.reads_better(readings(best, 1), readings(1, 1), readings(best, 2))
+    if twinbench.kit.mixups.reads_better(readings(best, 1), readings(1, 1), readings(best, 2))
         for code = codes(readings(best, 4:end) > 0)
             notes.add(code{1}, readings(best, 1), 'given', readings(1, 1), ...
                       'dpi', readings(best, 3));
@@ -126,7 +126,7 @@ function heights = displayed_heights(truth)
     heights = [pages.height]';
     sideways = mod([pages.rotate], 180) > 0;
     heights(sideways) = [pages(sideways).width];
-    first_page = twinbench.internal.starts_of(cellfun('length', truth.pages));
+    first_page = twinbench.core.groups.starts_of(cellfun('length', truth.pages));
     document = truth.document(truth.tables.file, 1);
     heights = heights(first_page(document, 1) + truth.tables.page - 1, 1);
 end
@@ -150,7 +150,7 @@ function count = count_hits(boxes, true_boxes, wanted)
     % At 0.5, a large table in the middle of its page would still hit its own mirror image.
     hit_iou = 0.75;
     area_of = @(some) prod(some(:, 3:4) - some(:, 1:2), 2);
-    shared = twinbench.tables.internal.box_overlap(boxes, true_boxes);
+    shared = twinbench.kit.boxes.box_overlap(boxes, true_boxes);
     iou = shared ./ (area_of(boxes) + area_of(true_boxes) - shared);
     count = numel(unique(wanted(iou >= hit_iou)));
 end

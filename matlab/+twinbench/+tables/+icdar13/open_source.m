@@ -23,7 +23,7 @@ function tables = from_files(files, names, ending, task, notes)
             notes.refuse(failure);
         end
         if ~isempty(paths{k}) && isempty(strfind(paths{k}, [names{k}, ending]))
-            notes.add('name-case', 1, 'name', twinbench.internal.file_name(paths{k}));
+            notes.add('name-case', 1, 'name', twinbench.formats.files.file_name(paths{k}));
         end
     end
     tables = twinbench.tables.icdar13.tables_in_files(paths, task, notes);

@@ -18,7 +18,7 @@ function pages = read_pages(documents, folders)
     end
     pdfs = first_paths(documents(stamped), folders, '.pdf');
     for k = reshape(find(~cellfun('isempty', pdfs)), 1, [])
-        if ~isequal(stamps{stamped(k)}, stamp_of(twinbench.internal.read_raw(pdfs{k})))
+        if ~isequal(stamps{stamped(k)}, stamp_of(twinbench.formats.files.read_raw(pdfs{k})))
             error('twinbench:icdar13:staleGlyphs', ...
                   '%s was made from another PDF than %s. Write it again %s', ...
                   paths{stamped(k)}, pdfs{k}, remedy);

@@ -5,7 +5,7 @@ function [pages, stamp] = read_sidecar(path)
     %   the PDF that it was made from, or [] if it does not say.
 
     known_version = 1;
-    content = twinbench.internal.read_json(path);
+    content = twinbench.formats.json.read_json(path);
     if ~isstruct(content) || ~isscalar(content) || ~isfield(content, 'version')
         refuse(path, 'it has no version');
     end
@@ -13,7 +13,7 @@ function [pages, stamp] = read_sidecar(path)
         error('twinbench:icdar13:glyphsVersion', ...
               ['%s is a glyph file of version %s, but this release reads version %d. Upgrade ', ...
                'twinbench, or write it again with `twinbench tables glyphs FOLDER`.'], ...
-              path, twinbench.internal.describe(content.version), known_version);
+              path, twinbench.core.values.describe(content.version), known_version);
     end
     if ~all(isfield(content, {'scale', 'pages'})) || ~is_number(content.scale) || ...
             content.scale == 0 || isempty(content.pages)
@@ -28,7 +28,7 @@ function [pages, stamp] = read_sidecar(path)
         end
     end
 
-    pages = twinbench.internal.as_cells(content.pages);
+    pages = twinbench.core.values.as_cells(content.pages);
     for k = 1:numel(pages)
         record = pages{k};
         if ~is_sound(record)
@@ -40,7 +40,7 @@ function [pages, stamp] = read_sidecar(path)
         pages{k} = struct('width', record.width, 'height', record.height, ...
                           'rotate', record.rotate, 'shifted', shifted, ...
                           'x', cumsum(record.dx(:)) / content.scale, ...
-                          'y', y(twinbench.internal.expand([], record.n), 1) / content.scale);
+                          'y', y(twinbench.core.groups.expand([], record.n), 1) / content.scale);
     end
     pages = vertcat(pages{:});
 end

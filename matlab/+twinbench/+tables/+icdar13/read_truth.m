@@ -21,7 +21,7 @@ function truth = read_truth(gt, options, notes)
     truth.documents = select(truth.known, options);
     [has_second, twins] = has_twin(truth.documents, 'a', 'b', source.names);
     truth.readings = [truth.documents; twins(has_second, 1)];
-    truth.document = [(1:numel(truth.documents))'; twinbench.internal.where(has_second)];
+    truth.document = [(1:numel(truth.documents))'; twinbench.core.groups.where(has_second)];
     truth.tables = source.tables(truth.readings, notes);
     if strcmp(task, 'reg')
         folders = {options.glyphs_dir, gt};

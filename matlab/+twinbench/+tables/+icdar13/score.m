@@ -36,13 +36,13 @@ function items = score(data, options, quirks, notes)
         note_cascade(by_reading, better, cascade, notes);
     end
 
-    found = twinbench.internal.take(found, ismember(found.reading, better));
+    found = twinbench.core.groups.take(found, ismember(found.reading, better));
     [~, order] = sort(found.document);
-    found = twinbench.internal.take(found, order);
+    found = twinbench.core.groups.take(found, order);
     items.data = data;
     items.reading = better;
-    items.counts = twinbench.internal.take(by_reading, better);
-    items.cascade = twinbench.internal.take(by_reading, cascade);
+    items.counts = twinbench.core.groups.take(by_reading, better);
+    items.cascade = twinbench.core.groups.take(by_reading, cascade);
     items.tables = table_rows(data, found, is_regions);
     items.shares = struct('true_unit', truth.reading, 'true_size', truth.size, ...
                           'found_unit', results.reading, 'found_size', results.size, ...
@@ -55,16 +55,16 @@ end
 
 function [truth, results] = sides(data, measure)
     % The tables to score: their rows in the input, readings and sizes.
-    truth.row = twinbench.internal.where(measure.truth_scored);
+    truth.row = twinbench.core.groups.where(measure.truth_scored);
     truth.reading = data.truth.tables.file(truth.row, 1);
     truth.size = measure.truth_size(truth.row, 1);
 
     % Each reading gets a copy of its document's results.
-    scored = twinbench.internal.where(measure.result_scored);
-    counts = twinbench.internal.sum_by(data.results.file(scored), 1, numel(data.answered));
-    starts = twinbench.internal.starts_of(counts);
-    [results.reading, place] = twinbench.internal.expand(starts(data.truth.document), ...
-                                                         counts(data.truth.document));
+    scored = twinbench.core.groups.where(measure.result_scored);
+    counts = twinbench.core.groups.sum_by(data.results.file(scored), 1, numel(data.answered));
+    starts = twinbench.core.groups.starts_of(counts);
+    [results.reading, place] = twinbench.core.groups.expand(starts(data.truth.document), ...
+                                                            counts(data.truth.document));
     results.row = scored(place, 1);
     results.size = measure.result_size(results.row, 1);
 end
@@ -74,8 +74,8 @@ function pairs = candidate_pairs(data, truth, results, measure, across_pages)
     [~, ~, sheet] = unique([[truth.reading; results.reading], page * ~across_pages], 'rows');
     sheet = sheet(:);
     count = numel(truth.row);
-    [pairs.truth, pairs.result] = twinbench.tables.internal.pairs_within(sheet(1:count, 1), ...
-                                                                         sheet(count + 1:end, 1));
+    [pairs.truth, pairs.result] = twinbench.kit.matching.pairs_within(sheet(1:count, 1), ...
+                                                                      sheet(count + 1:end, 1));
     pairs.sheet = sheet(pairs.truth, 1);
     pairs.overlap = measure.overlaps(truth.row(pairs.truth, 1), results.row(pairs.result, 1));
     pairs.result_size = results.size(pairs.result, 1);
@@ -85,7 +85,7 @@ function found = outcomes(truth, results, pairs, matches, used_up)
     % A row for each true table, then one for each result that is still free. 0 is no table.
     is_free = true(size(results.row));
     is_free(used_up) = false;
-    free = twinbench.internal.take(results, is_free);
+    free = twinbench.core.groups.take(results, is_free);
     found.reading = [truth.reading; free.reading];
     found.truth = [truth.row; 0 * free.row];
     found.result = [0 * truth.row; free.row];
@@ -129,8 +129,8 @@ function by_reading = sums(found, reading_count)
     names = {'gt', 'detected', 'correct', 'gt_tables', 'matched', 'fp_tables', ...
              'complete', 'pure', 'complete_pure'};
     for name = names(isfield(found, names))
-        by_reading.(name{1}) = twinbench.internal.sum_by(found.reading, found.(name{1}), ...
-                                                         reading_count);
+        by_reading.(name{1}) = twinbench.core.groups.sum_by(found.reading, found.(name{1}), ...
+                                                            reading_count);
     end
 end
 
@@ -154,7 +154,7 @@ function note_matching(data, truth, pairs, task, notes)
         notes.add('tie-removes-wrong', count(pairs.truth(wrong)));
         return
     end
-    matched = twinbench.internal.take(pairs, in_turn);
+    matched = twinbench.core.groups.take(pairs, in_turn);
     missed = truth.size > 0 & data.answered(data.truth.document(truth.reading, 1), 1);
     missed(matched.truth) = false;
     notes.add('missed-table-dropped', count(missed));
@@ -166,7 +166,7 @@ end
 
 function count = count_once(truth, readings)
     % A document with two readings counts by the one with more findings.
-    by_reading = twinbench.internal.sum_by(readings, 1, numel(truth.readings));
+    by_reading = twinbench.core.groups.sum_by(readings, 1, numel(truth.readings));
     count = sum(accumarray(truth.document, by_reading, [], @max));
 end
 

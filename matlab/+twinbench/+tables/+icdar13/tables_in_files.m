@@ -3,7 +3,7 @@ function tables = tables_in_files(paths, task, notes)
     %   An empty path stands for a file with no tables. See also NEW_TABLES.
 
     [tree, file_of] = read_tree(paths, notes);
-    names = cellfun(@twinbench.internal.file_name, tree.sources, 'UniformOutput', false);
+    names = cellfun(@twinbench.formats.files.file_name, tree.sources, 'UniformOutput', false);
     note = @(code, found) twinbench.tables.icdar13.note_first(notes, code, ...
                                                               tree.document(found), names);
     elements = tree.descendants(sound_roots(tree, task, notes), 'table');
@@ -52,32 +52,32 @@ function [tree, file_of] = read_tree(paths, notes)
     contents = cell(size(paths));
     for k = reshape(find(usable), 1, [])
         try
-            contents{k} = twinbench.tables.internal.xml.read_file(paths{k}, notes);
+            contents{k} = twinbench.formats.xml.read_file(paths{k}, notes);
         catch failure
             notes.refuse(failure);
             usable(k) = false;
         end
     end
     try
-        tree = twinbench.tables.internal.XmlTree(paths(usable), contents(usable));
+        tree = twinbench.formats.XmlTree(paths(usable), contents(usable));
     catch
         % Only now is it worth parsing each by itself, to learn of every fault.
         for k = reshape(find(usable), 1, [])
             try
-                twinbench.tables.internal.xml.parse(contents{k}, paths{k});
+                twinbench.formats.xml.parse(contents{k}, paths{k});
             catch failure
                 notes.refuse(failure);
                 usable(k) = false;
             end
         end
-        tree = twinbench.tables.internal.XmlTree(paths(usable), contents(usable));
+        tree = twinbench.formats.XmlTree(paths(usable), contents(usable));
     end
-    file_of = twinbench.internal.where(usable);
+    file_of = twinbench.core.groups.where(usable);
 end
 
 function kept = sound_roots(tree, task, notes)
     % The roots of the files in which every element has its proper parent.
-    count = @(some) twinbench.internal.sum_by(tree.document(some), 1, numel(tree.sources));
+    count = @(some) twinbench.core.groups.sum_by(tree.document(some), 1, numel(tree.sources));
     faults = repmat({''}, numel(tree.sources), 1);
     kept = tree.roots();
     known = count([tree.named('table'); intersect(kept, tree.named('document'))]) > 0;

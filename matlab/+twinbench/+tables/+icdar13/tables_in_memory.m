@@ -20,13 +20,13 @@ function tables = regions(contents, sources, notes)
         end
     end
     values = vertcat(contents{:});
-    file = twinbench.internal.expand([], cellfun('size', contents, 1));
+    file = twinbench.core.groups.expand([], cellfun('size', contents, 1));
     tables = twinbench.tables.icdar13.new_tables(sources, file, values(:, 1), values(:, 2:5));
 end
 
 function tables = structures(contents, sources, notes)
-    contents = cellfun(@twinbench.internal.as_cells, contents, 'UniformOutput', false);
-    [file, number] = twinbench.internal.expand(ones(size(contents)), cellfun('length', contents));
+    contents = cellfun(@twinbench.core.values.as_cells, contents, 'UniformOutput', false);
+    [file, number] = twinbench.core.groups.expand(ones(size(contents)), cellfun('length', contents));
     pages = nan(size(file));
     [spans, texts] = deal(cell(size(file)));
     for k = 1:numel(file)
@@ -39,7 +39,7 @@ function tables = structures(contents, sources, notes)
     end
     kept = ~isnan(pages);
     tables = twinbench.tables.icdar13.new_tables(sources, file(kept), pages(kept), zeros(0, 4));
-    tables.cell_table = twinbench.internal.expand([], cellfun('size', spans(kept, 1), 1));
+    tables.cell_table = twinbench.core.groups.expand([], cellfun('size', spans(kept, 1), 1));
     tables.cell_span = vertcat(tables.cell_span, spans{:});
     tables.cell_text = vertcat(tables.cell_text, texts{:});
 end
@@ -55,7 +55,7 @@ function [page, spans, texts] = structure(given, source)
     end
     wanted = 'spans must be rows of whole numbers [start_row, start_col, end_row, end_col]';
     spans = twinbench.tables.icdar13.number_rows(given.spans, 4, source, wanted, 1:4);
-    texts = reshape(twinbench.internal.as_cells(twinbench.internal.plain_text(given.texts)), [], 1);
+    texts = reshape(twinbench.core.values.as_cells(twinbench.core.values.plain_text(given.texts)), [], 1);
     if ~iscellstr(texts) || numel(texts) ~= size(spans, 1) || any(cellfun('size', texts, 1) > 1)
         refuse(source, sprintf('texts must be a cell of %d char rows, one for each span', ...
                                size(spans, 1)));

@@ -78,7 +78,7 @@ function [from, to] = mapping()
             64276 1348 1333 0; 64277 1348 1339 0; 64278 1358 1350 0; 64279 1348 1341 0];
 
     counts = (runs(:, 3) - runs(:, 1)) ./ runs(:, 2) + 1;
-    [run, steps] = twinbench.internal.expand(zeros(size(counts)), counts);
+    [run, steps] = twinbench.core.groups.expand(zeros(size(counts)), counts);
     letters = runs(run, 1) + steps .* runs(run, 2);
     from = [letters; long(:, 1)];
     to = [letters + runs(run, 4), zeros(numel(run), 2); long(:, 2:4)];

@@ -41,7 +41,7 @@ classdef Records < handle
                 self.items = list(:);
                 are_objects = true(numel(list), 1);
             else
-                self.items = twinbench.internal.as_cells(list)';
+                self.items = twinbench.core.values.as_cells(list)';
                 are_objects = cellfun('isclass', self.items, 'struct') & ...
                     cellfun('prodofsize', self.items) == 1;
                 self.items(~are_objects) = {struct()};
@@ -87,7 +87,7 @@ classdef Records < handle
             %IDS The whole number under KEY, which may be written as text.
             given = self.column(key);
             values = self.as_numbers(given);
-            others = twinbench.internal.where(isnan(values));
+            others = twinbench.core.groups.where(isnan(values));
             if ~isempty(others)
                 words = regexp(self.as_texts(given(others)), '^\d+$', 'match', 'once');
                 values(others) = str2double(words);
@@ -99,7 +99,7 @@ classdef Records < handle
         function values = distinct_ids(self, key)
             %DISTINCT_IDS IDS that no two records may share.
             values = self.ids(key);
-            self.require(twinbench.internal.is_first(values), ['an ', key, ' of its own']);
+            self.require(twinbench.core.groups.is_first(values), ['an ', key, ' of its own']);
         end
 
         function values = numbers(self, key, default)
@@ -120,7 +120,7 @@ classdef Records < handle
             end
             lists = cellfun(@members_of, lists, 'UniformOutput', false);
             counts = cellfun('prodofsize', lists);
-            owner = twinbench.internal.expand(counts, counts);
+            owner = twinbench.core.groups.expand(counts, counts);
             members = vertcat(cell(0, 1), lists{:});
         end
 
@@ -135,14 +135,14 @@ classdef Records < handle
             else
                 counts = self.tree.counts(lists) .* (self.tree.kinds(lists) == '[');
             end
-            fits = twinbench.internal.where(counts == width | (allows_more & counts > width));
+            fits = twinbench.core.groups.where(counts == width | (allows_more & counts > width));
             if iscell(lists)
                 heads = cellfun(@(list) double(reshape(list(1:width), 1, [])), lists(fits), ...
                                 'UniformOutput', false);
                 values(fits, :) = vertcat(zeros(0, width), heads{:});
             else
                 flat = self.tree.numbers(self.tree.children(lists(fits)));
-                places = twinbench.internal.starts_of(counts(fits)) + (0:width - 1);
+                places = twinbench.core.groups.starts_of(counts(fits)) + (0:width - 1);
                 values(fits, :) = reshape(flat(places), [], width);
             end
             holds = true(self.count, 1);
@@ -191,7 +191,7 @@ classdef Records < handle
 
         function values = as_texts(self, given)
             if iscell(given)
-                values = cellfun(@twinbench.internal.plain_text, given, 'UniformOutput', false);
+                values = cellfun(@twinbench.core.values.plain_text, given, 'UniformOutput', false);
                 values(~cellfun('isclass', values, 'char')) = {''};
             else
                 values = self.tree.texts(given);
@@ -208,7 +208,7 @@ end
 function members = members_of(list)
     % JSONDECODE gives equally long lists as the rows of a matrix, and others as a cell.
     if iscell(list) || isempty(list)
-        members = twinbench.internal.as_cells(list)';
+        members = twinbench.core.values.as_cells(list)';
     else
         members = num2cell(list, 2);
     end

@@ -40,12 +40,12 @@ end
 function edges = apply(rule, page, boxes, lines)
     % A rule takes boxes, and the box and the line of each pair. It gives the boxes' new low and
     % high edges across the lines.
-    before = twinbench.internal.count_below(lines(:, 1), page);
-    counts = twinbench.internal.count_below(lines(:, 1), page + 1) - before;
+    before = twinbench.core.groups.count_below(lines(:, 1), page);
+    counts = twinbench.core.groups.count_below(lines(:, 1), page + 1) - before;
     edges = zeros(numel(page), 2);
     for part = twinbench.tables.tablebank.batches(counts)
         batch = part{1};
-        [box, line] = twinbench.internal.expand(before(batch) + 1, counts(batch));
+        [box, line] = twinbench.core.groups.expand(before(batch) + 1, counts(batch));
         edges(batch, :) = rule(boxes(batch, :), box, lines(line, 2:5));
     end
 end
@@ -78,13 +78,13 @@ function edges = snap_nearby(boxes, box, ends)
 end
 
 function edge = moved_to_nearest(edge, box, place)
-    nearest = twinbench.internal.first_largest(box, -abs(place - edge(box, 1)));
+    nearest = twinbench.core.groups.first_largest(box, -abs(place - edge(box, 1)));
     edge(box(nearest)) = place(nearest);
 end
 
 function box = at_last_line(page, levels, horizontal)
     % The boxes whose top and bottom both lie near the lowest line of their page.
-    box = twinbench.internal.where(ismember(page, horizontal(:, 1)));
-    last = twinbench.internal.count_below(horizontal(:, 1), page(box) + 1);
+    box = twinbench.core.groups.where(ismember(page, horizontal(:, 1)));
+    last = twinbench.core.groups.count_below(horizontal(:, 1), page(box) + 1);
     box = box(all(abs(horizontal(last, [3, 5]) - levels(box, :)) < end_reach(), 2), 1);
 end

@@ -1,16 +1,16 @@
 function tables = explanation(items, quirks)
     %EXPLANATION The builders of the tables that intervals, comparisons and pages read.
 
-    overlaps = twinbench.internal.Lazy(@() shares_of(items));
+    overlaps = twinbench.core.Lazy(@() shares_of(items));
     count = sum(arrayfun(@(item) numel(item.image_id), items));
-    judge = @() twinbench.tables.internal.count_verdicts(overlaps.value(), count);
-    verdicts = twinbench.internal.Lazy(judge);
+    judge = @() twinbench.kit.verdicts.count_verdicts(overlaps.value(), count);
+    verdicts = twinbench.core.Lazy(judge);
     tables.units = @() unit_table(items, quirks);
     tables.items = @() item_table(items, quirks, verdicts.value());
     tables.curves = @() curve_table(overlaps.value());
-    tables.errors = @() twinbench.tables.internal.error_table(verdicts.value());
-    drawings = twinbench.tables.internal.drawing_tables(tables.items, @(unit) draw(items, unit));
-    tables = twinbench.internal.with_fields(tables, drawings);
+    tables.errors = @() twinbench.kit.verdicts.error_table(verdicts.value());
+    drawings = twinbench.kit.drawings.drawing_tables(tables.items, @(unit) draw(items, unit));
+    tables = twinbench.core.values.with_fields(tables, drawings);
 end
 
 function units = units_of_pages(items)
@@ -39,7 +39,7 @@ function [content, sums] = unit_table(items, quirks)
     content = struct('unit', {vertcat(names{:})}, 'counted', vertcat(items.counted), ...
                      'precision_sum', sums(:, 1), 'recall_sum', sums(:, 2), ...
                      'precision_count', sums(:, 3), 'recall_count', sums(:, 4));
-    content = twinbench.internal.take(content, order);
+    content = twinbench.core.groups.take(content, order);
     sums = sums(order, :);
 end
 
@@ -50,7 +50,7 @@ function content = item_table(items, quirks, verdicts)
     scores = struct('item', {units.unit}, 'score', own(:, 3), 'precision', own(:, 1), ...
                     'recall', own(:, 2), 'precision_count', units.precision_count, ...
                     'recall_count', units.recall_count, 'counted', units.counted);
-    content = twinbench.internal.with_fields(scores, verdicts);
+    content = twinbench.core.values.with_fields(scores, verdicts);
 end
 
 function shares = shares_of(items)
@@ -63,11 +63,11 @@ function shares = shares_of(items)
     end
     [truth, found] = deal(vertcat(truth{:}), vertcat(found{:}));
     shares = struct('true_unit', truth(:, 1), 'found_unit', found(:, 1), 'score', found(:, 6), ...
-                    'true_size', twinbench.internal.pixel_area(truth(:, 2:5)), ...
-                    'found_size', twinbench.internal.pixel_area(found(:, 2:5)));
-    [shares.left, shares.right] = twinbench.tables.internal.pairs_within(truth(:, 1), found(:, 1));
-    shares.shared = twinbench.internal.pixel_overlap(truth(shares.left, 2:5), ...
-                                                     found(shares.right, 2:5));
+                    'true_size', twinbench.kit.boxes.pixel_area(truth(:, 2:5)), ...
+                    'found_size', twinbench.kit.boxes.pixel_area(found(:, 2:5)));
+    [shares.left, shares.right] = twinbench.kit.matching.pairs_within(truth(:, 1), found(:, 1));
+    shares.shared = twinbench.kit.boxes.pixel_overlap(truth(shares.left, 2:5), ...
+                                                      found(shares.right, 2:5));
 end
 
 function content = curve_table(shares)
@@ -75,17 +75,17 @@ function content = curve_table(shares)
     most_points = 200;
     [scores, order] = sort(-shares.score);
     % No threshold can part equal scores, so a point stands only after the last of them.
-    ends = twinbench.internal.where(diff([scores; Inf], 1, 1) ~= 0);
+    ends = twinbench.core.groups.where(diff([scores; Inf], 1, 1) ~= 0);
     ends = flipud(ends(end:-max(ceil(numel(ends) / most_points), 1):1, 1));
-    pairs = twinbench.tables.internal.best_first(shares);
+    pairs = twinbench.kit.verdicts.best_first(shares);
     [~, by_score] = sort(-shares.score(pairs.right, 1));
-    pairs = twinbench.internal.take(pairs, by_score);
+    pairs = twinbench.core.groups.take(pairs, by_score);
 
     [x, y] = deal(zeros(numel(ends) + 1, numel(thresholds)));
     for k = 1:numel(thresholds)
-        near = twinbench.internal.take(pairs, pairs.iou >= thresholds(k));
-        taken = twinbench.tables.internal.greedy_match(near.left, near.right);
-        is_hit = twinbench.internal.sum_by(near.right(taken), 1, numel(scores));
+        near = twinbench.core.groups.take(pairs, pairs.iou >= thresholds(k));
+        taken = twinbench.kit.matching.greedy_match(near.left, near.right);
+        is_hit = twinbench.core.groups.sum_by(near.right(taken), 1, numel(scores));
         hits = cumsum(is_hit(order, 1));
         x(2:end, k) = hits(ends, 1) / max(numel(shares.true_unit), 1);
         y(2:end, k) = hits(ends, 1) ./ ends;
@@ -100,7 +100,7 @@ function drawing = draw(items, unit)
     units = units_of_pages(items);
     subset = find(cellfun(@(own) any(own == unit), units), 1);
     [item, page] = deal(items(subset), find(units{subset} == unit));
-    layer = @(role, side) twinbench.tables.internal.box_layer(role, side.box(side.page == page, :));
+    layer = @(role, side) twinbench.kit.drawings.box_layer(role, side.box(side.page == page, :));
     drawing = struct('layers', [layer('truth', item.truth), layer('prediction', item.found)], ...
                      'remark', '', 'picture', '', 'size', []);
     if ~isempty(item.images_dir) && ~isempty(item.truth.file_name)

@@ -4,5 +4,5 @@ function path = image_path(folder, name)
     if any(name(1) == '/\') || strncmp(name(2:end), ':', 1)
         folder = '';
     end
-    path = twinbench.internal.find_file(folder, name);
+    path = twinbench.formats.files.find_file(folder, name);
 end

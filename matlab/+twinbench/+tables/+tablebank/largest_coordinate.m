@@ -1,5 +1,5 @@
 function limit = largest_coordinate()
     %LARGEST_COORDINATE The size beyond which a coordinate is refused.
 
-    limit = twinbench.internal.limit('coordinate', 'tablebank');
+    limit = twinbench.core.catalog.limit('coordinate', 'tablebank');
 end

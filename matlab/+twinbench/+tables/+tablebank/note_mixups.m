@@ -38,7 +38,7 @@ function noted = note_other_reading(image_id, boxes, truth, notes)
         end
         other = hits(readings{k}, truth, paired);
         chance = hits(readings{k}, truth, unrelated);
-        level = find(arrayfun(@twinbench.internal.reads_better, other, given, chance), 1);
+        level = find(arrayfun(@twinbench.kit.mixups.reads_better, other, given, chance), 1);
         if ~isempty(level)
             notes.add(codes{k}, other(level), 'given', given(level), 'shift', shifts(k));
             return
@@ -56,7 +56,7 @@ function noted = note_one_pixel(gaps, notes)
     for k = 1:2
         for direction = [1, -1]
             change = direction * moved(k, :);
-            noted = twinbench.internal.reads_better(copies(change), copies(0), copies(-change));
+            noted = twinbench.kit.mixups.reads_better(copies(change), copies(0), copies(-change));
             if noted
                 notes.add(codes{k}, copies(change), 'given', copies(0), 'shift', direction);
                 return
@@ -69,17 +69,17 @@ function paired = pairs(image_id, truth, page_shift)
     % Rows (box, table). A page with many tables is no evidence, which keeps the pairs few.
     most_tables = 50;
     count = numel(truth.image_id);
-    tables = twinbench.internal.sum_by(truth.page, 1, count);
-    usable = twinbench.internal.where(tables(truth.page) <= most_tables);
+    tables = twinbench.core.groups.sum_by(truth.page, 1, count);
+    usable = twinbench.core.groups.where(tables(truth.page) <= most_tables);
     [known, page] = ismember(image_id, truth.image_id);
     page = known .* (mod(page - 1 + page_shift, count) + 1);
-    [box, place] = twinbench.tables.internal.pairs_within(page, truth.page(usable, 1));
+    [box, place] = twinbench.kit.matching.pairs_within(page, truth.page(usable, 1));
     paired = [box(:), usable(place, 1)];
 end
 
 function counts = hits(boxes, truth, paired)
     % Tables are counted, not detections, since near copies of one box are a single piece of luck.
     % The stricter overlap shows a wrong size on a large table near the origin.
-    iou = twinbench.internal.pixel_iou(boxes(paired(:, 1), :), truth.box(paired(:, 2), :));
+    iou = twinbench.kit.boxes.pixel_iou(boxes(paired(:, 1), :), truth.box(paired(:, 2), :));
     counts = arrayfun(@(least) numel(unique(paired(iou >= least, 2))), [0.5, 0.8]);
 end

@@ -3,7 +3,7 @@ function preds = one_for_each(pred, whole)
 
     preds = {pred};
     if iscell(pred)
-        plain = cellfun(@twinbench.internal.plain_text, pred(:)', 'UniformOutput', false);
+        plain = cellfun(@twinbench.core.values.plain_text, pred(:)', 'UniformOutput', false);
         if (~isempty(whole) && whole.is_list) || any(cellfun('isclass', plain, 'char'))
             preds = plain;
         end

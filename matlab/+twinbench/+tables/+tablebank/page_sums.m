@@ -13,6 +13,6 @@ function sums = page_sums(item, quirks)
     end
     sums = zeros(numel(item.image_id), 4);
     for k = 1:4
-        sums(:, k) = twinbench.internal.sum_by(pairs.page, parts(:, k), numel(item.image_id));
+        sums(:, k) = twinbench.core.groups.sum_by(pairs.page, parts(:, k), numel(item.image_id));
     end
 end

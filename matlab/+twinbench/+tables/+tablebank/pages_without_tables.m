@@ -2,8 +2,8 @@ function empty = pages_without_tables(truth, page, notes)
     %PAGES_WITHOUT_TABLES Note and return the pages that have one of these detections, but no table.
 
     count = numel(truth.image_id);
-    empty = find(twinbench.internal.sum_by(page, 1, count) > 0 & ...
-                 twinbench.internal.sum_by(truth.page, 1, count) == 0);
+    empty = find(twinbench.core.groups.sum_by(page, 1, count) > 0 & ...
+                 twinbench.core.groups.sum_by(truth.page, 1, count) == 0);
     if ~isempty(empty)
         notes.add('empty-page-abort', numel(empty), 'image', truth.image_id(empty(1)), ...
                   'page', empty(1), 'total', count);

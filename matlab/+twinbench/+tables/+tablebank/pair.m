@@ -5,7 +5,7 @@ function pairs = pair(found, tables, quirks, notes)
 
     detected = fix(found.box);
     true_box = fix(tables.box);
-    [left, right] = twinbench.tables.internal.pairs_within(found.page, tables.page);
+    [left, right] = twinbench.kit.matching.pairs_within(found.page, tables.page);
     nearest = zeros(size(found.page));
     chosen = by_nearest_corner(left, found.box(left, :), tables.box(right, :));
     nearest(left(chosen)) = right(chosen);
@@ -17,8 +17,8 @@ function pairs = pair(found, tables, quirks, notes)
         partner = nearest;
     end
 
-    takers = twinbench.internal.sum_by(partner(partner > 0), 1, numel(tables.page));
-    missed = twinbench.internal.where(takers == 0);
+    takers = twinbench.core.groups.sum_by(partner(partner > 0), 1, numel(tables.page));
+    missed = twinbench.core.groups.where(takers == 0);
     notes.add('misses-are-free', numel(missed));
     none_or_true = [NaN(1, 4); true_box];
     pairs.page = [found.page; tables.page(missed, 1)];
@@ -27,10 +27,10 @@ function pairs = pair(found, tables, quirks, notes)
     pairs.true_box = none_or_true([partner; missed] + 1, :);
 
     % MIN and MAX pass over NaN, so a missing side would seem to overlap.
-    shared = twinbench.internal.pixel_overlap(pairs.detected, pairs.true_box);
+    shared = twinbench.kit.boxes.pixel_overlap(pairs.detected, pairs.true_box);
     shared(isnan(pairs.detected(:, 1) + pairs.true_box(:, 1))) = 0;
-    areas = [twinbench.internal.pixel_area(pairs.detected), ...
-             twinbench.internal.pixel_area(pairs.true_box)];
+    areas = [twinbench.kit.boxes.pixel_area(pairs.detected), ...
+             twinbench.kit.boxes.pixel_area(pairs.true_box)];
     shares = shared ./ [sum(areas, 2) - shared, areas];
     shares(shared == 0, :) = 0;
     pairs.iou = shares(:, 1);
@@ -41,14 +41,14 @@ end
 
 function chosen = by_nearest_corner(left, detected, true_box)
     gap = detected(:, 1:2) - true_box(:, 1:2);
-    chosen = twinbench.internal.first_largest(left, -sqrt(sum(gap .* gap, 2)));
+    chosen = twinbench.core.groups.first_largest(left, -sqrt(sum(gap .* gap, 2)));
 end
 
 function chosen = one_to_one(left, right, detected, true_box)
-    iou = twinbench.internal.pixel_iou(detected, true_box);
-    chosen = twinbench.internal.where(iou > 0);
+    iou = twinbench.kit.boxes.pixel_iou(detected, true_box);
+    chosen = twinbench.core.groups.where(iou > 0);
     % Ties go by coordinates, so that the order of the files cannot change a score.
     [~, order] = sortrows([-iou(chosen, 1), true_box(chosen, :), detected(chosen, :)]);
     chosen = chosen(order, 1);
-    chosen = chosen(twinbench.tables.internal.greedy_match(left(chosen, 1), right(chosen, 1)), 1);
+    chosen = chosen(twinbench.kit.matching.greedy_match(left(chosen, 1), right(chosen, 1)), 1);
 end

@@ -5,11 +5,11 @@ function detections = place_detections(found, truth, notes)
     [~, page] = ismember(found.image_id, truth.image_id);
     notes.add('unknown-images', nnz(page == 0), 'image', found.image_id(find(page == 0, 1)));
     detections = struct('page', page(:), 'box', found.box, 'score', found.score);
-    detections = twinbench.internal.take(detections, page(:) > 0);
+    detections = twinbench.core.groups.take(detections, page(:) > 0);
 
-    on_page = @(pages) twinbench.internal.sum_by(pages, 1, numel(truth.image_id));
+    on_page = @(pages) twinbench.core.groups.sum_by(pages, 1, numel(truth.image_id));
     [pairs, fullest] = max(on_page(detections.page) .* on_page(truth.page));
-    most = twinbench.internal.limit('pairs_on_page', 'tablebank');
+    most = twinbench.core.catalog.limit('pairs_on_page', 'tablebank');
     if pairs > most
         error('twinbench:limit:pairs', ...
               ['%s: the detections of image %d, times its tables, are over %d, which is the ', ...

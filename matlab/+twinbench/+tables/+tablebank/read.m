@@ -28,8 +28,8 @@ function check_model_run(preds, options)
               'With a model, the prediction is a plain JSON file to save detections in.');
     end
     if strcmp(options.line_source, 'images')
-        entry = twinbench.internal.catalog('tablebank');
-        quirks = twinbench.internal.quirks_of(entry, options.protocol);
+        entry = twinbench.core.catalog.entry('tablebank');
+        quirks = twinbench.core.catalog.quirks_of(entry, options.protocol);
         twinbench.tables.tablebank.refuse_hough(quirks);
     end
 end

@@ -7,7 +7,7 @@ function truth = read_coco(gt, with_names, notes, wants_names)
     lists = {};
     if ischar(gt)
         source = gt;
-        tree = twinbench.internal.JsonTree(gt, notes);
+        tree = twinbench.formats.JsonTree(gt, notes);
         nodes = [tree.member(1, 'images'), tree.member(1, 'annotations')];
         lists = num2cell(nodes(nodes > 0));
     elseif isscalar(gt) && all(isfield(gt, {'images', 'annotations'}))
@@ -45,7 +45,7 @@ end
 function names = names_if_any(tree, list)
     try
         images = twinbench.tables.tablebank.Records(tree, list, '', 'image', 'truth', ...
-                                                    twinbench.internal.Notes());
+                                                    twinbench.core.Notes());
         names = images.names('file_name');
     catch
         names = {};
@@ -56,7 +56,7 @@ function [owner, box] = true_boxes(annotations)
     wanted = 'a segmentation that is a list of outlines, each six or more finite numbers';
     [outlines, outlined] = annotations.nested('segmentation', wanted);
     heads = annotations.matrix(outlines, 6, wanted, outlined, true);
-    plain = twinbench.internal.where(~ismember(1:annotations.count, outlined));
+    plain = twinbench.core.groups.where(~ismember(1:annotations.count, outlined));
     box = [heads(:, [1, 2, 5, 6]); annotations.bboxes(plain)];
     [owner, order] = sort([outlined; plain]);
     box = box(order, :);

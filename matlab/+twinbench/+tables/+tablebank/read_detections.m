@@ -9,7 +9,7 @@ function found = read_detections(pred, notes)
     found.source = 'The prediction';
     if ischar(pred)
         found.source = pred;
-        tree = twinbench.internal.JsonTree(pred, notes);
+        tree = twinbench.formats.JsonTree(pred, notes);
         list = 1;
     end
     is_by_page = all(isfield(pred, {'boxes', 'scores'}));
@@ -34,7 +34,7 @@ end
 
 function [image_id, values, sound] = from_pages(pages, image_id, sound, notes)
     parts = cell(numel(pages), 1);
-    for k = twinbench.internal.where(sound)'
+    for k = twinbench.core.groups.where(sound)'
         source = sprintf('The entry for image %d', image_id(k));
         try
             parts{k} = twinbench.tables.tablebank.as_records(pages(k).boxes, pages(k).scores, ...
@@ -45,7 +45,7 @@ function [image_id, values, sound] = from_pages(pages, image_id, sound, notes)
         end
     end
     counts = cellfun('size', parts, 1);
-    image_id = image_id(twinbench.internal.expand(counts, counts), 1);
+    image_id = image_id(twinbench.core.groups.expand(counts, counts), 1);
     values = vertcat(zeros(0, 5), parts{:});
     values(:, 3:4) = values(:, 1:2) + values(:, 3:4);
 end

@@ -1,7 +1,7 @@
 function lines = read_lines(path, truth, notes)
     %READ_LINES A lines file, for the pages of TRUTH, in the form of FIND_LINES.
 
-    tree = twinbench.internal.JsonTree(path, notes);
+    tree = twinbench.formats.JsonTree(path, notes);
     records = twinbench.tables.tablebank.Records(tree, 1, path, 'page', 'lines', notes);
     image_id = records.distinct_ids('image_id');
     records.require_either('horizontal', 'vertical');

@@ -3,7 +3,7 @@ function pixels = read_page(path)
 
     pixels = [];
     try
-        [pixels, palette] = twinbench.internal.read_image(path);
+        [pixels, palette] = twinbench.formats.images.read_image(path);
     catch failure
         % An image past the size limit stops the run, where a damaged one only costs its page.
         if ~strcmp(failure.identifier, 'twinbench:file:image')

@@ -7,7 +7,7 @@ function progress = read_progress(path)
         return
     end
     try
-        tree = twinbench.internal.JsonTree([path, '.progress']);
+        tree = twinbench.formats.JsonTree([path, '.progress']);
     catch
         return
     end

@@ -9,7 +9,7 @@ function whole = read_truth(gt, options, notes)
     end
     gts = {gt};
     if iscell(gt)
-        gts = cellfun(@twinbench.internal.plain_text, gt(:)', 'UniformOutput', false);
+        gts = cellfun(@twinbench.core.values.plain_text, gt(:)', 'UniformOutput', false);
     end
     if isempty(gts)
         error('twinbench:tablebank:subsets', 'The list of ground truths is empty.');

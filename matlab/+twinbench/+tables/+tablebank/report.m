@@ -5,14 +5,14 @@ function tables = report(items, ~, quirks)
     tables.pages = @() stacked(@page_table, items, quirks);
     tables.subsets = @() subset_table(items, quirks);
     explanation = twinbench.tables.tablebank.explanation(items, quirks);
-    tables = twinbench.internal.with_fields(tables, explanation);
+    tables = twinbench.core.values.with_fields(tables, explanation);
 end
 
 function content = stacked(build, items, quirks)
     parts = arrayfun(@(item) build(item, quirks), items);
     counts = arrayfun(@(part) numel(part.image_id), parts);
     names = {items.name}';
-    content.subset = names(twinbench.internal.expand(counts, counts), 1);
+    content.subset = names(twinbench.core.groups.expand(counts, counts), 1);
     for key = fieldnames(parts)'
         content.(key{1}) = vertcat(parts.(key{1}));
     end
@@ -20,7 +20,7 @@ end
 
 function content = pair_table(item, quirks)
     [~, by_page] = sort(item.pairs.page);
-    pairs = twinbench.internal.take(item.pairs, by_page);
+    pairs = twinbench.core.groups.take(item.pairs, by_page);
     shares = [pairs.of_detected, pairs.of_true];
     if ismember('swapped-precision-recall', quirks)
         shares = fliplr(shares);

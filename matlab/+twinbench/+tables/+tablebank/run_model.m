@@ -5,7 +5,7 @@ function run_model(model, path, truth, images_dir, notes)
     %   which the model found nothing and whether the run ended, is kept in PATH.progress.
 
     [answered, empty] = resume(path, truth);
-    waiting = twinbench.internal.where(~ismember(truth.image_id, [answered; empty]));
+    waiting = twinbench.core.groups.where(~ismember(truth.image_id, [answered; empty]));
     notes.add('resumed-pages', numel(truth.image_id) - numel(waiting));
 
     has_records = ~isempty(answered);
@@ -61,13 +61,13 @@ function [answered, empty] = resume(path, truth)
               '%s.progress comes from a later release of twinbench. Upgrade.', path);
     end
     try
-        saved = twinbench.tables.tablebank.read_detections(path, twinbench.internal.Notes());
+        saved = twinbench.tables.tablebank.read_detections(path, twinbench.core.Notes());
     catch failure
         interrupted = strcmp(failure.identifier, 'twinbench:file:json') && progress.unfinished;
         if ~(interrupted && drop_torn_line(path))
             rethrow(failure);
         end
-        saved = twinbench.tables.tablebank.read_detections(path, twinbench.internal.Notes());
+        saved = twinbench.tables.tablebank.read_detections(path, twinbench.core.Notes());
     end
     twinbench.tables.tablebank.pages_of(saved.image_id, truth, path);
     answered = saved.image_id;
@@ -76,7 +76,7 @@ end
 
 function dropped = drop_torn_line(path)
     % Undo a write that was cut short; DROPPED is false if the damage is of another kind.
-    bytes = twinbench.internal.read_bytes(path);
+    bytes = twinbench.formats.text.read_bytes(path);
     last = 1 + find(ismember(bytes(1:end - 1), uint8('}[')) & bytes(2:end) == 10, 1, 'last');
     dropped = false;
     if ~isempty(last)
@@ -84,7 +84,7 @@ function dropped = drop_torn_line(path)
         dropped = isempty(rest) || (any(rest(1) == uint8(',{]')) && all(rest(1:end - 1) ~= 10));
     end
     if dropped
-        twinbench.internal.write_whole(path, [bytes(1:last), closing()]);
+        twinbench.formats.output.write_whole(path, [bytes(1:last), closing()]);
     end
 end
 
@@ -92,14 +92,14 @@ function byte_count = open_for_appending(path, empty)
     % Put the closing bracket on a line of its own, and keep every record.
     body = uint8('[');
     if isfile(path)
-        body = twinbench.internal.read_bytes(path);
+        body = twinbench.formats.text.read_bytes(path);
         body = body(1:find(body == uint8(']'), 1, 'last') - 1);
         body = body(1:find(body > 32 & body ~= uint8(','), 1, 'last'));
     end
     % First, so that a progress file left from a deleted run is never paired with the new list.
     write_progress(path, empty, false);
     bytes = [body, uint8(10), closing()];
-    twinbench.internal.write_whole(path, bytes);
+    twinbench.formats.output.write_whole(path, bytes);
     byte_count = numel(bytes);
 end
 
@@ -132,8 +132,8 @@ end
 function write_progress(path, empty, finished)
     ids = sprintf('%d,', empty);
     text = sprintf('{"format":1,"finished":%s,"empty_pages":[%s]}\n', ...
-                   twinbench.internal.value_text(finished), ids(1:end - 1));
-    twinbench.internal.write_whole([path, '.progress'], text);
+                   twinbench.core.options.value_text(finished), ids(1:end - 1));
+    twinbench.formats.output.write_whole([path, '.progress'], text);
 end
 
 function bytes = closing()

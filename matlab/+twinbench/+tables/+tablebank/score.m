@@ -14,7 +14,7 @@ end
 function item = score_subset(subset, options, quirks, notes)
     truth = subset.truth;
     kept = confident(subset.detections.score, options.min_score, quirks, notes);
-    found = twinbench.internal.take(subset.detections, kept);
+    found = twinbench.core.groups.take(subset.detections, kept);
     notes.add('no-detections', isempty(found.page));
 
     lines = subset.lines;
@@ -40,9 +40,9 @@ function item = score_subset(subset, options, quirks, notes)
     item.areas = twinbench.tables.tablebank.covered_areas(found.page, fix(found.box), ...
                                                           truth.page, fix(truth.box), ...
                                                           numel(item.counted));
-    found = twinbench.internal.take(found, item.counted(found.page));
+    found = twinbench.core.groups.take(found, item.counted(found.page));
     tables = struct('page', truth.page, 'box', truth.box);
-    tables = twinbench.internal.take(tables, item.counted(truth.page));
+    tables = twinbench.core.groups.take(tables, item.counted(truth.page));
     item.pairs = twinbench.tables.tablebank.pair(found, tables, quirks, notes);
 end
 
@@ -51,7 +51,7 @@ function kept = confident(scores, min_score, quirks, notes)
         kept = scores >= min_score;
         return
     end
-    entry = twinbench.internal.catalog('tablebank');
+    entry = twinbench.core.catalog.entry('tablebank');
     kept = scores >= entry.data.min_score;
     notes.add('no-score-threshold', nnz(~kept));
     kept = kept | ismember('no-score-threshold', quirks);
@@ -59,7 +59,7 @@ end
 
 function counted = counted_pages(truth, detected_page, unreadable, quirks, notes)
     count = numel(truth.image_id);
-    has_detection = twinbench.internal.sum_by(detected_page, 1, count) > 0;
+    has_detection = twinbench.core.groups.sum_by(detected_page, 1, count) > 0;
     counted = true(count, 1);
 
     lost = sort(unreadable(has_detection(unreadable)));

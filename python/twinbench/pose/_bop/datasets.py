@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from twinbench._catalog import entry
-from twinbench._errors import InputError
-from twinbench._files import PathLike
-from twinbench._options import Options
+from twinbench.core.catalog import entry
+from twinbench.core.errors import InputError
+from twinbench.core.options import Options
+from twinbench.formats.files import PathLike
 
 _DELTA = 15
 

@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from twinbench._errors import InputError
-from twinbench._files import find_file
-from twinbench._groups import Ints
-from twinbench._images import read_image
+from twinbench.core.errors import InputError
+from twinbench.core.groups import Ints
+from twinbench.formats.files import find_file
+from twinbench.formats.images import read_image
 from twinbench.pose._bop.datasets import Dataset
 from twinbench.pose._bop.truth import scene_folder
 

@@ -12,11 +12,12 @@ from typing import Any
 
 import numpy as np
 
-from twinbench._errors import InputError
-from twinbench._files import PathLike, read_bytes
-from twinbench._groups import Bools, Floats, Ints
-from twinbench._notes import Notes
-from twinbench.pose._arguments import LARGEST, as_numbers, as_poses
+from twinbench.core.errors import InputError
+from twinbench.core.groups import Bools, Floats, Ints
+from twinbench.core.notes import Notes
+from twinbench.formats.files import PathLike
+from twinbench.formats.text import read_bytes
+from twinbench.kit.poses import LARGEST, as_numbers, as_poses
 from twinbench.pose._bop.datasets import result_name
 
 LARGEST_ID = 999_999_999

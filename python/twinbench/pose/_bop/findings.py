@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import numpy as np
 
-from twinbench._groups import Bools, Ints, first_largest, opens_run
-from twinbench._notes import Notes
+from twinbench.core.groups import Bools, Ints, first_largest, opens_run
+from twinbench.core.notes import Notes
+from twinbench.kit.pose_mixups import distances, mostly, note_other_readings
 from twinbench.pose._bop.datasets import Dataset
 from twinbench.pose._bop.estimates import Estimates, place
 from twinbench.pose._bop.pairs import Pairs
 from twinbench.pose._bop.truth import Targets
-from twinbench.pose._mixups import distances, mostly, note_other_readings
 
 _TIME_SLACK = 0.001
 _RIGID_SLACK = 0.05

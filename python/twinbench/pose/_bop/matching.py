@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from twinbench._groups import Floats, Ints, opens_run, place_in_run
+from twinbench.core.groups import Floats, Ints, opens_run, place_in_run
 from twinbench.pose._bop.pairs import Pairs
 
 

@@ -7,15 +7,15 @@ from pathlib import Path
 
 import numpy as np
 
-from twinbench._catalog import limit
-from twinbench._errors import InputError
-from twinbench._groups import Bools, Floats, Ints
-from twinbench._notes import Notes
-from twinbench._options import Options
+from twinbench.core.catalog import limit
+from twinbench.core.errors import InputError
+from twinbench.core.groups import Bools, Floats, Ints
+from twinbench.core.notes import Notes
+from twinbench.core.options import Options
+from twinbench.formats.models import Model, read_model
+from twinbench.kit.symmetries import Declared
 from twinbench.pose._bop.datasets import Dataset
 from twinbench.pose._bop.truth import by_id, file_in, numbers
-from twinbench.pose._models import Model, read_model
-from twinbench.pose._symmetries import Declared
 
 # A model's box is between one and 1.8 diameters across; this far out, the units differ.
 _SCALE_SLACK = 5

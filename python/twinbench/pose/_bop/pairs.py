@@ -9,20 +9,20 @@ from pathlib import Path
 
 import numpy as np
 
-from twinbench._catalog import limit
-from twinbench._errors import InputError
-from twinbench._groups import Floats, Ints, expand, opens_run, place_in_run, starts_of
-from twinbench._kernels.backends import choose, slices
-from twinbench._options import Options
-from twinbench._progress import progress
+from twinbench.core.catalog import limit
+from twinbench.core.errors import InputError
+from twinbench.core.groups import Floats, Ints, expand, opens_run, place_in_run, starts_of
+from twinbench.core.options import Options
+from twinbench.core.progress import progress
+from twinbench.kernels.backends import choose, slices
+from twinbench.kit import surface
+from twinbench.kit.poses import add, adds
 from twinbench.pose import _bop_errors as errors
-from twinbench.pose import _surface
 from twinbench.pose._bop.datasets import Dataset
 from twinbench.pose._bop.depth import read_depth
 from twinbench.pose._bop.estimates import Estimates
 from twinbench.pose._bop.objects import Objects
 from twinbench.pose._bop.truth import Scenes, Targets
-from twinbench.pose._measures import add, adds
 
 _IMAGES_AT_ONCE = 8
 
@@ -114,7 +114,7 @@ def measure(truth: Truth, pairs: Pairs, options: Options) -> dict[str, Floats]:
 
 def _vsd(truth: Truth, pairs: Pairs, image: Ints, options: Options) -> Floats:
     choice, scenes = choose(options["backend"], options["threads"]), truth.scenes
-    found = np.full((image.size, _surface.SHARES.size), np.inf)
+    found = np.full((image.size, surface.SHARES.size), np.inf)
     usable = np.flatnonzero(np.isfinite(errors.translation_error(pairs.pred, pairs.gt)))
     usable = usable[np.argsort(image[usable], kind="stable")]
     needed, firsts = np.unique(image[usable], return_index=True)
@@ -123,17 +123,17 @@ def _vsd(truth: Truth, pairs: Pairs, image: Ints, options: Options) -> Floats:
     def measure_images(part: slice) -> None:
         here, rows_here = needed[part], usable[firsts[part.start] : ends[part.stop - 1]]
         depth = [read_depth(truth.depth[k]) for k in here]
-        images = _surface.Images(depth, scenes.depth_scale[here], scenes.camera[here])
+        images = surface.Images(depth, scenes.depth_scale[here], scenes.camera[here])
         for k, places in _groups(truth.object[pairs.target[rows_here]]):
             rows = rows_here[places]
-            found[rows] = _surface.discrepancies(
+            found[rows] = surface.discrepancies(
                 truth.objects.model[k],
                 (pairs.pred[rows], pairs.gt[rows]),
                 images,
                 np.searchsorted(here, image[rows]),
                 truth.objects.diameter[k],
                 truth.dataset.delta,
-                _surface.SHARES,
+                surface.SHARES,
                 shared,
             )
         advance(here.size)

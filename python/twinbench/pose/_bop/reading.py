@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from twinbench._errors import InputError
-from twinbench._files import find_file, is_folder
-from twinbench._groups import Bools, Floats, find_rows
-from twinbench._notes import Notes
-from twinbench._options import Options
+from twinbench.core.errors import InputError
+from twinbench.core.groups import Bools, Floats, find_rows
+from twinbench.core.notes import Notes
+from twinbench.core.options import Options
+from twinbench.formats.files import find_file, is_folder
 from twinbench.pose._bop import findings
 from twinbench.pose._bop.datasets import Dataset, dataset_of
 from twinbench.pose._bop.depth import find_depth

@@ -10,14 +10,14 @@ from typing import Any
 
 import numpy as np
 
-from twinbench._files import write_whole
-from twinbench._groups import Bools, Floats, Ints
-from twinbench._notes import Notes
-from twinbench._options import Options
-from twinbench._steps import Quirks
+from twinbench.core.contract import Quirks
+from twinbench.core.groups import Bools, Floats, Ints
+from twinbench.core.notes import Notes
+from twinbench.core.options import Options
+from twinbench.formats.output import write_whole
+from twinbench.kit.surface import SHARES
 from twinbench.pose._bop.matching import match
 from twinbench.pose._bop.reading import AVERAGED, Data
-from twinbench.pose._surface import SHARES
 
 BY_DISTANCE = ("ad", "add", "adi")
 AREA_MILLIMETRES = 100

@@ -8,14 +8,13 @@ from functools import cached_property
 
 import numpy as np
 
-from twinbench._analysis.items import largest_first
-from twinbench._groups import Floats, Ints, opens_run, place_in_run
-from twinbench._kernels.backends import slices
-from twinbench._kernels.deviation import composed
-from twinbench._options import Options
-from twinbench._report import Table, Tables
-from twinbench._steps import Quirks
-from twinbench.pose import _explain
+from twinbench.core.contract import Quirks, Table, Tables
+from twinbench.core.groups import Floats, Ints, opens_run, place_in_run
+from twinbench.core.options import Options
+from twinbench.kernels.backends import slices
+from twinbench.kernels.deviation import composed
+from twinbench.kit import pose_causes
+from twinbench.kit.items import largest_first
 from twinbench.pose._bop.matching import match
 from twinbench.pose._bop.scoring import AREA_MILLIMETRES, Matches, judged
 
@@ -115,7 +114,7 @@ class _Builder:
         return {"curve": names, "x": x, "y": hits / max(found.instances.sum(), 1)}
 
     def errors(self) -> Table:
-        return _explain.cause_table(self._blame[0])
+        return pose_causes.cause_table(self._blame[0])
 
     def by_object(self) -> Table:
         truth = self.found.data.truth
@@ -129,17 +128,17 @@ class _Builder:
     def worst(self) -> Table:
         names, instances, shares = self._drawn
         captions = [
-            f"MSSD of {share:.2f} diameters, mostly {_explain.CAUSES[cause]}."
+            f"MSSD of {share:.2f} diameters, mostly {pose_causes.CAUSES[cause]}."
             for share, cause in zip(shares, self._blame[0][instances], strict=True)
         ]
-        return _explain.worst_table(names, captions)
+        return pose_causes.worst_table(names, captions)
 
     def shapes(self) -> Table:
         data, (names, instances, _) = self.found.data, self._drawn
         pair = self._blame[1][instances]
         objects = data.truth.object[data.pairs.target[pair]]
         models = [data.truth.objects.model[k].points for k in objects]
-        return _explain.pose_shapes(names, models, data.pairs.pred[pair], data.pairs.gt[pair])
+        return pose_causes.pose_shapes(names, models, data.pairs.pred[pair], data.pairs.gt[pair])
 
     def _sums(self, group: Ints) -> Table:
         parts = {"instances": self.found.instances, **self.found.parts}
@@ -147,7 +146,7 @@ class _Builder:
 
     def _causes_by(self, heading: str, names: list[str], group: Ints) -> Table:
         counts = {heading: names, "instances": np.bincount(group, minlength=len(names))}
-        return counts | _explain.cause_counts(self._blame[0], group, len(names))
+        return counts | pose_causes.cause_counts(self._blame[0], group, len(names))
 
     @cached_property
     def _blame(self) -> tuple[Ints, Ints]:
@@ -162,14 +161,16 @@ class _Builder:
             pairs, spare, data.errors["mssd"][:, :, None], limit * np.inf, target
         ).ravel()
 
-        cause = np.where(right >= 0, -1, _explain.CAUSES.index("missing"))
+        cause = np.where(right >= 0, -1, pose_causes.CAUSES.index("missing"))
         kernel = {"backend": self.options["backend"], "threads": self.options["threads"]}
         for k in np.unique(truth.object[target[blamed >= 0]]):
             rows = np.flatnonzero((blamed >= 0) & (truth.object[target] == k))
             pred, objects = pairs.pred[blamed[rows]], truth.objects
             gt = _nearest_alike(pred, truth.scenes.pose[rows], objects.symmetries[k])
             reach = _SHARE_OF_DIAMETER * objects.diameter[k]
-            cause[rows] = _explain.causes(objects.model[k].points, pred, gt, reach, False, **kernel)
+            cause[rows] = pose_causes.causes(
+                objects.model[k].points, pred, gt, reach, False, **kernel
+            )
         return cause, blamed
 
     @cached_property
@@ -180,7 +181,7 @@ class _Builder:
         shares = judged(data, "mssd", frozenset())[0][blamed[rows], 0, 0]
         order = np.array(largest_first(np.where(shares < _FAR, shares, -shares)), np.int64)
         target = data.truth.scenes.target[rows[order]]
-        first = np.sort(np.unique(target, return_index=True)[1])[: _explain.MOST_DRAWN]
+        first = np.sort(np.unique(target, return_index=True)[1])[: pose_causes.MOST_DRAWN]
         return (
             _names(data.truth.targets.ids[target[first]]),
             rows[order[first]],

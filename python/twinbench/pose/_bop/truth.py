@@ -10,16 +10,25 @@ from typing import Any
 
 import numpy as np
 
-from twinbench._errors import InputError
-from twinbench._files import find_file, is_folder, read_json
-from twinbench._groups import Floats, Ints, expand, find_rows, opens_run, place_in_run, starts_of
-from twinbench._notes import Notes
-from twinbench._options import Options
-from twinbench._progress import progress
-from twinbench.pose._arguments import LARGEST
+from twinbench.core.errors import InputError
+from twinbench.core.groups import (
+    Floats,
+    Ints,
+    expand,
+    find_rows,
+    opens_run,
+    place_in_run,
+    starts_of,
+)
+from twinbench.core.notes import Notes
+from twinbench.core.options import Options
+from twinbench.core.progress import progress
+from twinbench.formats.files import find_file, is_folder
+from twinbench.formats.json import read_json
+from twinbench.kit.poses import LARGEST
+from twinbench.kit.surface import are_cameras
 from twinbench.pose._bop.datasets import Dataset
 from twinbench.pose._bop.estimates import LARGEST_ID, place
-from twinbench.pose._surface import are_cameras
 
 _TARGET_KEYS = ("scene_id", "im_id", "obj_id", "inst_count")
 

@@ -7,9 +7,9 @@ from itertools import compress
 
 import numpy as np
 
-from twinbench import _catalog
-from twinbench._groups import Bools, Ints
-from twinbench._notes import Notes
+from twinbench.core import catalog
+from twinbench.core.groups import Bools, Ints
+from twinbench.core.notes import Notes
 from twinbench.pose._stereobj.poses import Key, Poses, note_rows, place
 
 _RIGID_TOLERANCE = 1e-3
@@ -67,7 +67,7 @@ def _note_padding(extra: list[Key], unmatched: list[Key], notes: Notes) -> None:
 
 def note_names(poses: Poses, form: str, notes: Notes) -> None:
     """Without ground truth, compare the names with those that StereOBJ-1M uses."""
-    known = set(_catalog.entry("stereobj").data["classes"])
+    known = set(catalog.entry("stereobj").data["classes"])
     unknown = sorted(set(poses.classes) - known)
     notes.add("unknown-classes", len(unknown), classes=", ".join(unknown))
     filled = {key[0] for key in compress(poses.keys, ~poses.is_null)}

@@ -6,9 +6,9 @@ from itertools import compress
 
 import numpy as np
 
-from twinbench._groups import Floats, Ints
-from twinbench._notes import Notes
-from twinbench.pose._mixups import distances, mostly, note_other_readings
+from twinbench.core.groups import Floats, Ints
+from twinbench.core.notes import Notes
+from twinbench.kit.pose_mixups import distances, mostly, note_other_readings
 from twinbench.pose._stereobj.objects import Objects
 from twinbench.pose._stereobj.poses import Poses, note_rows
 

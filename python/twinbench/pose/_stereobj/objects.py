@@ -8,12 +8,12 @@ from pathlib import Path
 
 import numpy as np
 
-from twinbench import _catalog
-from twinbench._errors import InputError
-from twinbench._groups import Bools, Floats
-from twinbench._notes import Notes
-from twinbench.pose._measures import diameter
-from twinbench.pose._models import find_model, read_model
+from twinbench.core import catalog
+from twinbench.core.errors import InputError
+from twinbench.core.groups import Bools, Floats
+from twinbench.core.notes import Notes
+from twinbench.formats.models import find_model, read_model
+from twinbench.kit.poses import diameter
 
 
 @dataclass(frozen=True)
@@ -56,7 +56,7 @@ def _model_file(folder: Path, name: str) -> Path:
 
 
 def _points_in(file: Path, notes: Notes) -> Floats:
-    points, most = read_model(file, notes).points, _catalog.limit("model_points", "stereobj")
+    points, most = read_model(file, notes).points, catalog.limit("model_points", "stereobj")
     if len(points) > most:
         message = f"{file} has {len(points)} points; the limit is {most}. Use a coarser model."
         raise InputError("limit:points", message)
@@ -64,7 +64,7 @@ def _points_in(file: Path, notes: Notes) -> Floats:
 
 
 def _usual(names: list[str]) -> list[str]:
-    return [name for name in names if name in _catalog.entry("stereobj").data["symmetric"]]
+    return [name for name in names if name in catalog.entry("stereobj").data["symmetric"]]
 
 
 def _chosen(symmetric: list[str], names: list[str], folder: Path) -> list[str]:
@@ -74,7 +74,7 @@ def _chosen(symmetric: list[str], names: list[str], folder: Path) -> list[str]:
             raise InputError("stereobj:name", message)
         return names if symmetric == ["all"] else []
     for name in symmetric:
-        if name not in _catalog.entry("stereobj").data["classes"] and not find_model(folder, name):
+        if name not in catalog.entry("stereobj").data["classes"] and not find_model(folder, name):
             message = (
                 f"The option symmetric names {name!r}, which has no model. The scored classes are:"
                 f" {', '.join(names)}."

@@ -12,10 +12,11 @@ from typing import Any
 
 import numpy as np
 
-from twinbench._errors import InputError
-from twinbench._files import is_path, read_json
-from twinbench._groups import Bools, Floats, Ints
-from twinbench._notes import Notes
+from twinbench.core.errors import InputError
+from twinbench.core.groups import Bools, Floats, Ints
+from twinbench.core.notes import Notes
+from twinbench.formats.files import is_path
+from twinbench.formats.json import read_json
 
 Key = tuple[str, str, str]
 

@@ -8,11 +8,11 @@ from typing import Any
 
 import numpy as np
 
-from twinbench._errors import InputError
-from twinbench._files import is_file, is_path
-from twinbench._groups import Bools, Floats, Ints
-from twinbench._notes import Notes
-from twinbench._options import Options
+from twinbench.core.errors import InputError
+from twinbench.core.groups import Bools, Floats, Ints
+from twinbench.core.notes import Notes
+from twinbench.core.options import Options
+from twinbench.formats.files import is_file, is_path
 from twinbench.pose._stereobj.findings import note_coverage, note_names, note_submission
 from twinbench.pose._stereobj.mixups import (
     class_indices,

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from twinbench._groups import Bools, Floats, Ints
-from twinbench._notes import Notes
-from twinbench._options import Options
-from twinbench._progress import progress
-from twinbench._steps import Quirks
-from twinbench.pose._measures import add, adds
+from twinbench.core.contract import Quirks
+from twinbench.core.groups import Bools, Floats, Ints
+from twinbench.core.notes import Notes
+from twinbench.core.options import Options
+from twinbench.core.progress import progress
+from twinbench.kit.poses import add, adds
 from twinbench.pose._stereobj.objects import Objects
 from twinbench.pose._stereobj.reading import Data
 

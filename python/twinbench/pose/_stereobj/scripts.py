@@ -8,11 +8,10 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from twinbench._errors import InputError
-from twinbench._evaluate import evaluate
-from twinbench._layout import aligned
-from twinbench._notes import print_notes
-from twinbench._report import Report
+from twinbench.core.errors import InputError
+from twinbench.core.layout import aligned, print_notes
+from twinbench.engine.evaluation import evaluate
+from twinbench.engine.report import Report
 
 _LINES = ("auc@0.1m", "acc@0.1m", "auc@0.1d", "acc@0.1d")
 _COLUMNS = ("acc@0.1m", "auc@0.1m", "acc@0.1d", "auc@0.1d")

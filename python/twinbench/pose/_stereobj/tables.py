@@ -8,11 +8,10 @@ from functools import cached_property
 
 import numpy as np
 
-from twinbench._groups import Floats, Ints
-from twinbench._options import Options
-from twinbench._report import Table, Tables
-from twinbench._steps import Quirks
-from twinbench.pose import _explain
+from twinbench.core.contract import Quirks, Table, Tables
+from twinbench.core.groups import Floats, Ints
+from twinbench.core.options import Options
+from twinbench.kit import pose_causes
 from twinbench.pose._stereobj.scoring import METRES, SHARE_OF_DIAMETER, Errors
 
 # What each frame adds to a class's score, under a name that MATLAB can give a column.
@@ -79,7 +78,9 @@ class _Builder:
     def items(self) -> Table:
         found = self.found
         scores = {"item": self._names(np.arange(found.error.size)), "score": self._parts()["auc_m"]}
-        return scores | {"error": found.error.copy()} | _explain.pose_offsets(found.pred, found.gt)
+        return (
+            scores | {"error": found.error.copy()} | pose_causes.pose_offsets(found.pred, found.gt)
+        )
 
     def units(self) -> Table:
         return {"unit": sorted(set(self.found.sequence))}
@@ -102,7 +103,7 @@ class _Builder:
         }
 
     def errors(self) -> Table:
-        return _explain.cause_table(self._cause)
+        return pose_causes.cause_table(self._cause)
 
     def by_class(self) -> Table:
         return self._causes_by("class", self.found.objects.name, self.found.object)
@@ -113,15 +114,15 @@ class _Builder:
     def worst(self) -> Table:
         rows = self._worst()
         captions = [
-            f"Off by {100 * error:.1f} cm, mostly {_explain.CAUSES[cause]}."
+            f"Off by {100 * error:.1f} cm, mostly {pose_causes.CAUSES[cause]}."
             for error, cause in zip(self.found.error[rows], self._cause[rows], strict=True)
         ]
-        return _explain.worst_table(self._names(rows), captions)
+        return pose_causes.worst_table(self._names(rows), captions)
 
     def shapes(self) -> Table:
         found, rows = self.found, self._worst()
         models = [found.objects.points[k] for k in found.object[rows]]
-        return _explain.pose_shapes(self._names(rows), models, found.pred[rows], found.gt[rows])
+        return pose_causes.pose_shapes(self._names(rows), models, found.pred[rows], found.gt[rows])
 
     @cached_property
     def _unit(self) -> Ints:
@@ -138,7 +139,7 @@ class _Builder:
         for k, points in enumerate(found.objects.points):
             rows = np.flatnonzero((found.object == k) & ~(found.error < self._limit))
             if rows.size:
-                cause[rows] = _explain.causes(
+                cause[rows] = pose_causes.causes(
                     points[: found.points_used[k]],
                     found.pred[rows],
                     found.gt[rows],
@@ -157,13 +158,13 @@ class _Builder:
         return parts
 
     def _causes_by(self, heading: str, names: list[str], group: Ints) -> Table:
-        counts = _explain.cause_counts(self._cause, group, len(names))
+        counts = pose_causes.cause_counts(self._cause, group, len(names))
         return {heading: list(names), "frames": np.bincount(group)} | counts
 
     def _worst(self) -> Ints:
         error = self.found.error
         rows = np.flatnonzero(np.isfinite(error) & (error >= self._limit))
-        return rows[np.argsort(-np.round(error[rows], 9), kind="stable")[: _explain.MOST_DRAWN]]
+        return rows[np.argsort(-np.round(error[rows], 9), kind="stable")[: pose_causes.MOST_DRAWN]]
 
     def _names(self, rows: Ints) -> list[str]:
         found = self.found

@@ -11,12 +11,12 @@ from typing import Any
 
 import numpy as np
 
-from twinbench._errors import InputError
-from twinbench._file_names import as_disk_name, as_text_name
-from twinbench._files import find_file, is_folder, is_path, read_json
-from twinbench._groups import Floats
-from twinbench._notes import Notes
-from twinbench._progress import progress
+from twinbench.core.errors import InputError
+from twinbench.core.groups import Floats
+from twinbench.core.notes import Notes
+from twinbench.core.progress import progress
+from twinbench.formats.files import as_disk_name, as_text_name, find_file, is_folder, is_path
+from twinbench.formats.json import read_json
 from twinbench.pose._stereobj.poses import (
     Key,
     Poses,

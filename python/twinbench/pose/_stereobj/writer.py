@@ -10,10 +10,11 @@ from typing import Any
 
 import orjson
 
-from twinbench import _catalog
-from twinbench._errors import InputError
-from twinbench._files import PathLike, is_path, write_whole
-from twinbench._notes import Notes
+from twinbench.core import catalog
+from twinbench.core.errors import InputError
+from twinbench.core.notes import Notes
+from twinbench.formats.files import PathLike, is_path
+from twinbench.formats.output import write_whole
 from twinbench.pose._stereobj.poses import Poses, read_poses
 from twinbench.pose._stereobj.reading import only_class
 from twinbench.pose._stereobj.truth import names_in
@@ -88,7 +89,7 @@ def merge_submissions(inputs: PathLike | Iterable[PathLike], output: PathLike) -
 
     _write([parts[name] for name in sorted(parts)], output, str(first.split), None)
     filled = {name for name, part in parts.items() if part.is_finite().any()}
-    return [name for name in _catalog.entry("stereobj").data["classes"] if name not in filled]
+    return [name for name in catalog.entry("stereobj").data["classes"] if name not in filled]
 
 
 def _single_class_files(inputs: Any) -> Iterable[Poses]:

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
-from twinbench._evaluate import evaluate
-from twinbench._files import PathLike
-from twinbench._report import Report
+from twinbench.engine.evaluation import evaluate
+from twinbench.engine.report import Report
+from twinbench.formats.files import PathLike
 from twinbench.tables._ctdar._writer import write_ctdar
 
 __all__ = ["evaluate_ctdar", "write_ctdar"]

@@ -7,14 +7,14 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from twinbench._errors import InputError
-from twinbench._groups import Bools, Ints, expand, starts_of
-from twinbench._notes import Notes
-from twinbench._progress import progress
+from twinbench.core.errors import InputError
+from twinbench.core.groups import Bools, Ints, expand, starts_of
+from twinbench.core.notes import Notes
+from twinbench.core.progress import progress
+from twinbench.formats.xml import Element, parse_xml, to_numbers
+from twinbench.kit.polygons import LARGEST_COORDINATE
+from twinbench.kit.spans import LARGEST_INDEX
 from twinbench.tables._ctdar._layout import NO_SPAN, Layout, Shapes
-from twinbench.tables._polygons import LARGEST_COORDINATE
-from twinbench.tables._spans import LARGEST_INDEX
-from twinbench.tables._xml import Element, parse_xml, to_numbers
 
 
 @dataclass

@@ -9,17 +9,16 @@ from typing import Any
 
 import numpy as np
 
-from twinbench._errors import InputError
-from twinbench._file_names import as_text_name
-from twinbench._files import is_folder
-from twinbench._groups import Ints
-from twinbench._notes import Notes
-from twinbench._options import Options
+from twinbench.core.errors import InputError
+from twinbench.core.groups import Ints
+from twinbench.core.notes import Notes
+from twinbench.core.options import Options
+from twinbench.formats.files import as_text_name, is_folder
+from twinbench.formats.folders import list_files, without_ending
+from twinbench.formats.xml import read_xml_bytes
 from twinbench.tables._ctdar._documents import read_documents
 from twinbench.tables._ctdar._layout import Layout
 from twinbench.tables._ctdar._memory import page_names, read_memory
-from twinbench.tables._folders import list_files, without_ending
-from twinbench.tables._xml import read_xml_bytes
 
 
 @dataclass(frozen=True)
@@ -108,7 +107,7 @@ def _result_files(pred: Any, notes: Notes) -> tuple[list[str], list[str], list[b
         files = list_files(pred, ".xml", depth=None)
         return [as_text_name(file.name) for file in files], list(map(str, files)), []
 
-    from twinbench.tables._archives import read_archive
+    from twinbench.formats.archives import read_archive
 
     members, kind = read_archive(pred, ".xml")
     notes.add("other-archive", kind != "tar.gz", kind=kind)

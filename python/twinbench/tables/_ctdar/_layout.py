@@ -7,10 +7,10 @@ from functools import partial
 
 import numpy as np
 
-from twinbench._errors import InputError
-from twinbench._groups import Bools, Floats, Ints
-from twinbench._notes import Notes
-from twinbench.tables._polygons import Outlines
+from twinbench.core.errors import InputError
+from twinbench.core.groups import Bools, Floats, Ints
+from twinbench.core.notes import Notes
+from twinbench.kit.polygons import Outlines
 
 Shapes = tuple[Floats, Ints]
 """Points that lie end to end, and how many each outline has."""

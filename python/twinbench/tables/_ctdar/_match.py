@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import numpy as np
 
-from twinbench._groups import Bools, Ints, is_first
-from twinbench._notes import Notes
-from twinbench._steps import Quirks
+from twinbench.core.contract import Quirks
+from twinbench.core.groups import Bools, Ints, is_first
+from twinbench.core.notes import Notes
+from twinbench.kit.matching import greedy_match
+from twinbench.kit.overlaps import Overlaps
 from twinbench.tables._ctdar._layout import Layout
-from twinbench.tables._matching import greedy_match
-from twinbench.tables._overlaps import Overlaps
 
 
 def match_tables(

@@ -7,12 +7,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from twinbench._errors import InputError
-from twinbench._groups import Floats
-from twinbench._notes import Notes
+from twinbench.core.errors import InputError
+from twinbench.core.groups import Floats
+from twinbench.core.notes import Notes
+from twinbench.kit.polygons import LARGEST_COORDINATE
+from twinbench.kit.spans import LARGEST_INDEX
 from twinbench.tables._ctdar._layout import Layout, Shapes
-from twinbench.tables._polygons import LARGEST_COORDINATE
-from twinbench.tables._spans import LARGEST_INDEX
 
 _CORNERS = [0, 1, 0, 3, 2, 3, 2, 1]
 

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import numpy as np
 
-from twinbench._groups import Bools, Floats, Ints, expand, starts_of
-from twinbench._mixups import reads_better
-from twinbench._notes import Notes
+from twinbench.core.groups import Bools, Floats, Ints, expand, starts_of
+from twinbench.core.notes import Notes
+from twinbench.kit.boxes import box_overlap
+from twinbench.kit.mixups import reads_better
 from twinbench.tables._ctdar._inputs import Results, Truth
 from twinbench.tables._ctdar._layout import Layout
-from twinbench.tables._polygons import box_overlap
 
 _FEWEST = 5
 _MOST_TABLES = 2000

@@ -8,18 +8,18 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from twinbench import _catalog
-from twinbench._groups import Bools, Floats, Ints
-from twinbench._notes import Notes
-from twinbench._options import Options
-from twinbench._steps import Quirks
+from twinbench.core import catalog
+from twinbench.core.contract import Quirks
+from twinbench.core.groups import Bools, Floats, Ints
+from twinbench.core.notes import Notes
+from twinbench.core.options import Options
+from twinbench.kit.overlaps import Overlaps, close_pairs
 from twinbench.tables._ctdar._inputs import Results
 from twinbench.tables._ctdar._layout import Layout
 from twinbench.tables._ctdar._match import map_cells, match_tables, skip_tables
 from twinbench.tables._ctdar._relations import Relations, find_relations
-from twinbench.tables._overlaps import Overlaps, close_pairs
 
-_RULES = _catalog.entry("ctdar").data
+_RULES = catalog.entry("ctdar").data
 THRESHOLDS: list[float] = _RULES["thresholds"]
 
 

@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from twinbench._notes import Notes
-from twinbench._options import Options
-from twinbench._steps import Quirks
+from twinbench.core.contract import Quirks
+from twinbench.core.notes import Notes
+from twinbench.core.options import Options
 from twinbench.tables._ctdar._inputs import read_results, read_truth, reads_cells
 from twinbench.tables._ctdar._layout import Layout
 from twinbench.tables._ctdar._mixups import note_mixups

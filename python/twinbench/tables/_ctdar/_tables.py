@@ -8,19 +8,15 @@ from pathlib import Path
 
 import numpy as np
 
-from twinbench._files import find_file, is_file
-from twinbench._groups import Bools, Floats, Ints, expand
-from twinbench._notes import Notes
-from twinbench._options import Options
-from twinbench._report import Table, Tables
-from twinbench._steps import Quirks
-from twinbench.tables._ctdar._layout import Layout
-from twinbench.tables._ctdar._relations import Relations
-from twinbench.tables._ctdar._score import THRESHOLDS, Data, PageCounts, score, weighted_f1
-from twinbench.tables._drawings import Drawing, Layer, drawing_tables
-from twinbench.tables._overlaps import close_pairs
-from twinbench.tables._polygons import Outlines
-from twinbench.tables._verdicts import (
+from twinbench.core.contract import Quirks, Table, Tables
+from twinbench.core.groups import Bools, Floats, Ints, expand
+from twinbench.core.notes import Notes
+from twinbench.core.options import Options
+from twinbench.formats.files import find_file, is_file
+from twinbench.kit.drawings import Drawing, Layer, drawing_tables
+from twinbench.kit.overlaps import close_pairs
+from twinbench.kit.polygons import Outlines
+from twinbench.kit.verdicts import (
     DIRECTIONS,
     RELATION_ERRORS,
     Shares,
@@ -28,6 +24,9 @@ from twinbench.tables._verdicts import (
     error_table,
     threshold_curves,
 )
+from twinbench.tables._ctdar._layout import Layout
+from twinbench.tables._ctdar._relations import Relations
+from twinbench.tables._ctdar._score import THRESHOLDS, Data, PageCounts, score, weighted_f1
 
 _CORRECT = [f"correct_{round(100 * threshold)}" for threshold in THRESHOLDS]
 _CURVE_THRESHOLDS = np.arange(25, 51) / 50

@@ -10,11 +10,12 @@ from typing import Any
 
 import numpy as np
 
-from twinbench._errors import InputError
-from twinbench._files import PathLike, write_whole
-from twinbench._notes import Notes
+from twinbench.core.errors import InputError
+from twinbench.core.notes import Notes
+from twinbench.formats.files import PathLike
+from twinbench.formats.output import write_whole
+from twinbench.kit.polygons import Outlines
 from twinbench.tables._ctdar._memory import page_names, read_memory
-from twinbench.tables._polygons import Outlines
 
 _CELL = (
     '    <cell start-row="{}" start-col="{}" end-row="{}" end-col="{}">'

@@ -7,14 +7,14 @@ from typing import Any
 
 import numpy as np
 
-from twinbench import _catalog
-from twinbench._analysis.items import NOISE
-from twinbench._groups import Floats, Ints, expand, starts_of
-from twinbench._kernels.backends import Choice, choose
-from twinbench._kernels.edits import POPULAR_FROM, align_grids, compare_sequences
-from twinbench._notes import Notes
-from twinbench._options import Options
-from twinbench._steps import Quirks
+from twinbench.core import catalog
+from twinbench.core.contract import Quirks
+from twinbench.core.groups import Floats, Ints, expand, starts_of
+from twinbench.core.notes import Notes
+from twinbench.core.options import Options
+from twinbench.kernels.backends import Choice, choose
+from twinbench.kernels.edits import POPULAR_FROM, align_grids, compare_sequences
+from twinbench.kit.items import NOISE
 from twinbench.tables._html.cells import Cells, lay_out
 from twinbench.tables._html.pairs import (
     Pairs,
@@ -55,7 +55,7 @@ class _Grids:
 def check(pred: Any, gt: Any, options: Options, notes: Notes) -> tuple[int, int | None]:
     """Return how many tables have a prediction, and how many there are."""
     pairs, _ = read(pred, gt, options, notes)
-    _cells(pairs, _catalog.entry("grits").quirks_of("published"), notes)
+    _cells(pairs, catalog.entry("grits").quirks_of("published"), notes)
     answered, total = coverage(pairs)
     return answered, None if gt is None else total
 

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from twinbench._catalog import limit
-from twinbench._groups import Floats, Ints, expand, opens_run, starts_of
+from twinbench.core.catalog import limit
+from twinbench.core.groups import Floats, Ints, expand, opens_run, starts_of
 from twinbench.tables._html.markup import FIRST_TAG, Markup
 
 

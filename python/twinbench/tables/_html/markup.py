@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from twinbench._groups import Bools, Floats, Ints, opens_run
+from twinbench.core.groups import Bools, Floats, Ints, opens_run
 from twinbench.tables._html.scan import Tags, scan
 
 FIRST_TAG = sys.maxunicode + 1

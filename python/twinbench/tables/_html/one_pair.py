@@ -5,7 +5,7 @@ from __future__ import annotations
 import warnings
 from typing import Any
 
-from twinbench._evaluate import evaluate
+from twinbench.engine.evaluation import evaluate
 
 # Without a report, these would be a 0 or a guess that nothing explains.
 _STRICT = ("no-true-table", "odd-spans")

@@ -13,14 +13,14 @@ from typing import Any
 
 import numpy as np
 
-from twinbench import _groups
-from twinbench._catalog import limit
-from twinbench._errors import InputError
-from twinbench._groups import Bools, Floats, Ints, expand, starts_of
-from twinbench._notes import Notes
-from twinbench._options import Options
-from twinbench._progress import progress
-from twinbench._steps import Quirks
+from twinbench.core import groups
+from twinbench.core.catalog import limit
+from twinbench.core.contract import Quirks
+from twinbench.core.errors import InputError
+from twinbench.core.groups import Bools, Floats, Ints, expand, starts_of
+from twinbench.core.notes import Notes
+from twinbench.core.options import Options
+from twinbench.core.progress import progress
 from twinbench.tables._html.markdown import from_markdown
 from twinbench.tables._html.markup import Markup, parse
 from twinbench.tables._html.sources import Texts, is_json_lines, read_texts, stem
@@ -165,6 +165,6 @@ def blocks_of(counts: Ints) -> Ints:
 def batches(weights: Ints) -> Iterator[slice]:
     """Cut the pairs into runs whose matrices take little memory, and show the progress."""
     with progress("Comparing tables", weights.size) as advance:
-        for run in _groups.batches(weights, _SLICE_VALUES):
+        for run in groups.batches(weights, _SLICE_VALUES):
             yield run
             advance(run.stop - run.start)

@@ -8,11 +8,10 @@ from functools import cached_property
 
 import numpy as np
 
-from twinbench._analysis.items import NOISE, largest_first
-from twinbench._groups import Floats, Ints, expand, starts_of
-from twinbench._options import Options
-from twinbench._report import Table, Tables
-from twinbench._steps import Quirks
+from twinbench.core.contract import Quirks, Table, Tables
+from twinbench.core.groups import Floats, Ints, expand, starts_of
+from twinbench.core.options import Options
+from twinbench.kit.items import NOISE, largest_first
 from twinbench.tables._html.cells import Cells, lay_out
 from twinbench.tables._html.pairs import Pairs
 

@@ -12,8 +12,8 @@ from itertools import count
 import numpy as np
 from numpy.typing import NDArray
 
-from twinbench._groups import Bools, Floats, Ints
-from twinbench._progress import progress
+from twinbench.core.groups import Bools, Floats, Ints
+from twinbench.core.progress import progress
 
 _MARKUP = re.compile(
     r"""(</?[A-Za-z](?:[^>=]++|=\s*+(?:"[^"]*+"|'[^']*+')?+)*+>?"""

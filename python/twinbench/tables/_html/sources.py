@@ -9,12 +9,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from twinbench._catalog import limit
-from twinbench._errors import InputError
-from twinbench._files import PathLike, is_folder, read_bytes, read_chunks, read_json
-from twinbench._json import parse_json
-from twinbench._notes import Notes
-from twinbench.tables._folders import list_files, without_ending
+from twinbench.core.catalog import limit
+from twinbench.core.errors import InputError
+from twinbench.core.notes import Notes
+from twinbench.formats.files import PathLike, is_folder
+from twinbench.formats.folders import list_files, without_ending
+from twinbench.formats.json import parse_json, read_json
+from twinbench.formats.text import read_bytes, read_chunks
 
 _ESCAPES = {"&": "&amp;", "<": "&lt;", ">": "&gt;"}
 _BORDER_TAGS = len("</td><td>")  # what a | of Markdown turns into

@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from twinbench._groups import Bools, Floats, Ints
+from twinbench.core.groups import Bools, Floats, Ints
 from twinbench.tables._icdar13._sidecar import Page
 
 LARGEST_INDEX = 2**31 - 1  # Of a page, row or column, as in the competition's tool.

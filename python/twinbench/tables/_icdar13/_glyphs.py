@@ -8,12 +8,14 @@ from pathlib import Path
 
 import orjson
 
-from twinbench import _catalog
-from twinbench._errors import InputError
-from twinbench._files import PathLike, read_json, write_whole
-from twinbench._notes import Notes
-from twinbench._options import resolve_options
-from twinbench._progress import progress
+from twinbench.core import catalog
+from twinbench.core.errors import InputError
+from twinbench.core.notes import Notes
+from twinbench.core.options import resolve_options
+from twinbench.core.progress import progress
+from twinbench.formats.files import PathLike
+from twinbench.formats.json import read_json
+from twinbench.formats.output import write_whole
 from twinbench.tables._icdar13._names import NamedFiles
 from twinbench.tables._icdar13._sidecar import Page, pages_of, pdf_bytes, stamp_of
 from twinbench.tables._icdar13._workers import sidecars_of
@@ -55,7 +57,7 @@ def write_glyphs(
     Returns:
         The paths written. A sidecar that was there is replaced.
     """
-    threads = resolve_options(_catalog.entry("icdar13").options, {"threads": threads})["threads"]
+    threads = resolve_options(catalog.entry("icdar13").options, {"threads": threads})["threads"]
     listing = NamedFiles(folder, ".pdf")
     if not listing.names:
         message = f"There is no PDF in {folder} or its direct subfolders. Check the path."

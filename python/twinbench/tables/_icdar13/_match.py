@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from twinbench._groups import Bools, Ints, opens_run
-from twinbench.tables._matching import greedy_match
+from twinbench.core.groups import Bools, Ints, opens_run
+from twinbench.kit.matching import greedy_match
 
 
 @dataclass(frozen=True)

@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from twinbench._errors import InputError
-from twinbench._groups import Floats, Ints
-from twinbench._notes import Notes
+from twinbench.core.errors import InputError
+from twinbench.core.groups import Floats, Ints
+from twinbench.core.notes import Notes
 from twinbench.tables._icdar13._columns import LARGEST_INDEX, Tables
 
 

@@ -9,11 +9,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from twinbench._groups import Floats, Ints
-from twinbench._mixups import reads_better
-from twinbench._notes import Notes
+from twinbench.core.groups import Floats, Ints
+from twinbench.core.notes import Notes
+from twinbench.kit.matching import pairs_within
+from twinbench.kit.mixups import reads_better
 from twinbench.tables._icdar13._columns import LARGEST_INDEX, Tables, Truth, ordered_corners
-from twinbench.tables._matching import pairs_within
 
 _MOST_RESULTS = 2000
 _FEWEST_BOXES = 5

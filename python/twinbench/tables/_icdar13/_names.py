@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from twinbench._errors import InputError
-from twinbench._files import PathLike
-from twinbench.tables._folders import list_files, without_ending
+from twinbench.core.errors import InputError
+from twinbench.formats.files import PathLike
+from twinbench.formats.folders import list_files, without_ending
 
 
 class NamedFiles:

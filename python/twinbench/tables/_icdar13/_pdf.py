@@ -19,8 +19,8 @@ from pdfminer.pdfinterp import PDFPageInterpreter, PDFResourceManager, PDFTextSt
 from pdfminer.pdfpage import PDFPage
 from pdfminer.utils import MATRIX_IDENTITY
 
-from twinbench._errors import InputError
-from twinbench._groups import Bools, Floats, Ints, starts_of
+from twinbench.core.errors import InputError
+from twinbench.core.groups import Bools, Floats, Ints, starts_of
 from twinbench.tables._icdar13._intact import intact_pages, require_intact
 from twinbench.tables._icdar13._sidecar import page_record, pdf_bytes, sidecar_bytes
 

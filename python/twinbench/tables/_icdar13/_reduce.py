@@ -9,12 +9,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from twinbench._groups import Floats, Ints
-from twinbench._options import Options
-from twinbench._report import Table
-from twinbench._steps import Quirks
+from twinbench.core.contract import Quirks, Table
+from twinbench.core.groups import Floats, Ints
+from twinbench.core.options import Options
+from twinbench.kit.verdicts import Shares
 from twinbench.tables._icdar13._columns import Data
-from twinbench.tables._verdicts import Shares
 
 Counts = dict[str, Ints]
 

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import numpy as np
 
-from twinbench._errors import InputError
-from twinbench._groups import Bools, Floats, Ints, opens_run, starts_of
-from twinbench._notes import Notes
-from twinbench._steps import Quirks
+from twinbench.core.contract import Quirks
+from twinbench.core.errors import InputError
+from twinbench.core.groups import Bools, Floats, Ints, opens_run, starts_of
+from twinbench.core.notes import Notes
 from twinbench.tables._icdar13._columns import Data, Tables
 
 _MOST_TESTS_AT_ONCE = 1 << 22

@@ -6,13 +6,13 @@ import re
 
 import numpy as np
 
-from twinbench._groups import Bools, Ints, find_sorted, is_first, opens_run
-from twinbench._options import Options
-from twinbench._report import Table
+from twinbench.core.contract import Table
+from twinbench.core.groups import Bools, Ints, find_sorted, is_first, opens_run
+from twinbench.core.options import Options
+from twinbench.kit.matching import pairs_within
+from twinbench.kit.spans import Bands, expand_spans
+from twinbench.kit.verdicts import DIRECTIONS, RELATION_ERRORS
 from twinbench.tables._icdar13._columns import Data
-from twinbench.tables._matching import pairs_within
-from twinbench.tables._spans import Bands, expand_spans
-from twinbench.tables._verdicts import DIRECTIONS, RELATION_ERRORS
 
 _BLANKS = b" \t\n\v\f\r"
 _NOT_A_WORD = re.compile(r"[^A-Za-z0-9_\n]")

@@ -7,10 +7,12 @@ from functools import partial
 
 import numpy as np
 
-from twinbench._groups import Bools, Ints, expand, starts_of
-from twinbench._notes import Notes
-from twinbench._options import Options
-from twinbench._steps import Quirks
+from twinbench.core.contract import Quirks
+from twinbench.core.groups import Bools, Ints, expand, starts_of
+from twinbench.core.notes import Notes
+from twinbench.core.options import Options
+from twinbench.kit.matching import pairs_within
+from twinbench.kit.verdicts import Shares
 from twinbench.tables._icdar13._columns import Data, Truth
 from twinbench.tables._icdar13._match import Pairs, match
 from twinbench.tables._icdar13._reduce import (
@@ -23,8 +25,6 @@ from twinbench.tables._icdar13._reduce import (
 )
 from twinbench.tables._icdar13._regions import Regions
 from twinbench.tables._icdar13._relations import Relations
-from twinbench.tables._matching import pairs_within
-from twinbench.tables._verdicts import Shares
 
 _LEAST_PRECISION = 0.001
 

@@ -4,10 +4,9 @@ from __future__ import annotations
 
 import argparse
 
-from twinbench._errors import InputError
-from twinbench._evaluate import Reading
-from twinbench._layout import aligned
-from twinbench._notes import print_notes
+from twinbench.core.errors import InputError
+from twinbench.core.layout import aligned, print_notes
+from twinbench.engine.evaluation import Reading
 
 _FIGURES = {
     "Completeness": "cascade/completeness",

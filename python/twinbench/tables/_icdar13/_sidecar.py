@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 import orjson
 
-from twinbench._errors import InputError
-from twinbench._groups import Floats, Ints
+from twinbench.core.errors import InputError
+from twinbench.core.groups import Floats, Ints
 
 VERSION = 1
 _SCALE = 1000

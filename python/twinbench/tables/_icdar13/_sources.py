@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from twinbench._errors import InputError
-from twinbench._file_names import as_text_name
-from twinbench._notes import Notes
+from twinbench.core.errors import InputError
+from twinbench.core.notes import Notes
+from twinbench.formats.files import as_text_name
 from twinbench.tables._icdar13._columns import Tables
 from twinbench.tables._icdar13._memory import check_names, tables_in_memory
 from twinbench.tables._icdar13._names import NamedFiles

@@ -6,9 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from twinbench._errors import InputError
-from twinbench._notes import Notes
-from twinbench._options import Options
+from twinbench.core.errors import InputError
+from twinbench.core.notes import Notes
+from twinbench.core.options import Options
+from twinbench.kit.spans import expand_spans
 from twinbench.tables._icdar13._columns import LARGEST_INDEX, Data, Truth
 from twinbench.tables._icdar13._mixups import note_mixups
 from twinbench.tables._icdar13._reduce import reduce
@@ -18,7 +19,6 @@ from twinbench.tables._icdar13._score import score
 from twinbench.tables._icdar13._sources import Source
 from twinbench.tables._icdar13._tables import report, resampler
 from twinbench.tables._icdar13._truth import in_split, read_truth, truth_tables, with_pages
-from twinbench.tables._spans import expand_spans
 
 __all__ = [
     "check",

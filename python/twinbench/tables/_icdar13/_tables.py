@@ -7,16 +7,15 @@ from functools import cache, partial
 
 import numpy as np
 
-from twinbench._groups import Floats
-from twinbench._options import Options
-from twinbench._report import Table, Tables
-from twinbench._steps import Quirks
-from twinbench.tables._drawings import Drawing, Layer, drawing_tables
+from twinbench.core.contract import Quirks, Table, Tables
+from twinbench.core.groups import Floats
+from twinbench.core.options import Options
+from twinbench.kit.drawings import Drawing, Layer, drawing_tables
+from twinbench.kit.matching import greedy_match
+from twinbench.kit.verdicts import count_verdicts, error_table, threshold_curves
 from twinbench.tables._icdar13 import _columns
 from twinbench.tables._icdar13._reduce import SIZES, Items, harmonic_mean, rates
 from twinbench.tables._icdar13._relations import normal_texts
-from twinbench.tables._matching import greedy_match
-from twinbench.tables._verdicts import count_verdicts, error_table, threshold_curves
 
 _CURVE_STEPS = 100
 _CELL_WIDTH, _CELL_HEIGHT = 40, 20

@@ -8,10 +8,10 @@ from typing import Any
 
 import numpy as np
 
-from twinbench import _catalog
-from twinbench._errors import InputError
-from twinbench._notes import Notes
-from twinbench._options import Options
+from twinbench.core import catalog
+from twinbench.core.errors import InputError
+from twinbench.core.notes import Notes
+from twinbench.core.options import Options
 from twinbench.tables._icdar13._columns import Truth
 from twinbench.tables._icdar13._glyphs import read_pages
 from twinbench.tables._icdar13._regions import within_pages
@@ -57,7 +57,7 @@ def with_pages(truth: Truth, gt: Any, options: Options, notes: Notes) -> Truth:
 
 def in_split(names: list[str], split: str) -> list[str]:
     """Return the names that belong to all, train or test."""
-    train = _catalog.entry("icdar13").data["train"]
+    train = catalog.entry("icdar13").data["train"]
     return [name for name in names if split == "all" or (name in train) == (split == "train")]
 
 

@@ -18,10 +18,10 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
-from twinbench._catalog import limit
-from twinbench._errors import InputError
-from twinbench._kernels.backends import core_count
-from twinbench._progress import Advance
+from twinbench.core.catalog import limit
+from twinbench.core.errors import InputError
+from twinbench.core.progress import Advance
+from twinbench.kernels.backends import core_count
 
 _Worker = subprocess.Popen[bytes]
 

@@ -12,10 +12,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from twinbench._errors import InputError
-from twinbench._files import PathLike, write_whole
-from twinbench._groups import Floats
-from twinbench._notes import Notes
+from twinbench.core.errors import InputError
+from twinbench.core.groups import Floats
+from twinbench.core.notes import Notes
+from twinbench.formats.files import PathLike
+from twinbench.formats.output import write_whole
 from twinbench.tables._icdar13._columns import ordered_corners
 from twinbench.tables._icdar13._memory import check_names, number_rows, tables_in_memory
 

@@ -9,12 +9,12 @@ from pathlib import Path
 
 import numpy as np
 
-from twinbench._errors import InputError
-from twinbench._groups import Floats, Ints
-from twinbench._notes import Notes
-from twinbench._progress import progress
+from twinbench.core.errors import InputError
+from twinbench.core.groups import Floats, Ints
+from twinbench.core.notes import Notes
+from twinbench.core.progress import progress
+from twinbench.formats.xml import Element, read_xml, text_of, to_numbers
 from twinbench.tables._icdar13._columns import LARGEST_INDEX, NO_PAGE, Tables
-from twinbench.tables._xml import Element, read_xml, text_of, to_numbers
 
 
 def tables_in_files(paths: Sequence[Path | None], task: str, notes: Notes) -> Tables:

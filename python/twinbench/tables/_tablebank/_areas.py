@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from twinbench._groups import Floats, Ints, expand, opens_run
+from twinbench.core.groups import Floats, Ints, expand, opens_run
 from twinbench.tables._tablebank._batches import batches
 
 

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from twinbench import _groups
-from twinbench._groups import Ints
+from twinbench.core import groups
+from twinbench.core.groups import Ints
 
 _ROWS_IN_BATCH = 1 << 20
 
 
 def batches(costs: Ints) -> Iterator[slice]:
     """Return consecutive ranges of items that each cost about a million rows."""
-    return _groups.batches(costs, _ROWS_IN_BATCH)
+    return groups.batches(costs, _ROWS_IN_BATCH)

@@ -10,10 +10,11 @@ from typing import Any
 
 import numpy as np
 
-from twinbench._errors import InputError
-from twinbench._files import is_path, read_json
-from twinbench._groups import Bools, Floats, Ints, find_sorted
-from twinbench._notes import Notes
+from twinbench.core.errors import InputError
+from twinbench.core.groups import Bools, Floats, Ints, find_sorted
+from twinbench.core.notes import Notes
+from twinbench.formats.files import is_path
+from twinbench.formats.json import read_json
 from twinbench.tables._tablebank._lines import Lines, Segments
 from twinbench.tables._tablebank._records import LARGEST_COORDINATE, Records, is_list
 

@@ -6,9 +6,9 @@ from collections.abc import Callable
 
 import numpy as np
 
-from twinbench._groups import Floats, Ints, expand, first_largest
-from twinbench._notes import Notes
-from twinbench._steps import Quirks
+from twinbench.core.contract import Quirks
+from twinbench.core.groups import Floats, Ints, expand, first_largest
+from twinbench.core.notes import Notes
 from twinbench.tables._tablebank._batches import batches
 from twinbench.tables._tablebank._lines import Lines, Segments
 

@@ -12,10 +12,10 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from twinbench._errors import InputError
-from twinbench._groups import Bools, Floats, Ints
-from twinbench._images import UNREADABLE, check_image, read_image
-from twinbench._progress import progress
+from twinbench.core.errors import InputError
+from twinbench.core.groups import Bools, Floats, Ints
+from twinbench.core.progress import progress
+from twinbench.formats.images import UNREADABLE, check_image, read_image
 
 if TYPE_CHECKING:
     from PIL.Image import Image

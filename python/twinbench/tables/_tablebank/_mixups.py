@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import numpy as np
 
-from twinbench._boxes import pixel_iou
-from twinbench._groups import Floats, Ints
-from twinbench._mixups import reads_better
-from twinbench._notes import Notes
-from twinbench.tables._matching import pairs_within
+from twinbench.core.groups import Floats, Ints
+from twinbench.core.notes import Notes
+from twinbench.kit.boxes import pixel_iou
+from twinbench.kit.matching import pairs_within
+from twinbench.kit.mixups import reads_better
 from twinbench.tables._tablebank._coco import Detections, Truth
 
 _MOST_BOXES = 2000

@@ -17,10 +17,12 @@ from typing import Any
 import numpy as np
 import orjson
 
-from twinbench._errors import InputError
-from twinbench._files import read_bytes, read_json, write_whole
-from twinbench._notes import Notes
-from twinbench._progress import progress
+from twinbench.core.errors import InputError
+from twinbench.core.notes import Notes
+from twinbench.core.progress import progress
+from twinbench.formats.json import read_json
+from twinbench.formats.output import write_whole
+from twinbench.formats.text import read_bytes
 from twinbench.tables._tablebank._coco import Truth, as_records, read_detections, require_a_match
 from twinbench.tables._tablebank._lines import open_image
 from twinbench.tables._tablebank._truth import image_path

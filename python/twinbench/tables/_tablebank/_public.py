@@ -11,15 +11,16 @@ import numpy as np
 import orjson
 from numpy.typing import ArrayLike, NDArray
 
-from twinbench import _catalog
-from twinbench._errors import InputError
-from twinbench._evaluate import evaluate
-from twinbench._files import PathLike, is_path, write_whole
-from twinbench._groups import Floats
-from twinbench._notes import Notes
-from twinbench._options import Options, resolve_options
-from twinbench._report import Report
-from twinbench._steps import Quirks
+from twinbench.core import catalog
+from twinbench.core.contract import Quirks
+from twinbench.core.errors import InputError
+from twinbench.core.groups import Floats
+from twinbench.core.notes import Notes
+from twinbench.core.options import Options, resolve_options
+from twinbench.engine.evaluation import evaluate
+from twinbench.engine.report import Report
+from twinbench.formats.files import PathLike, is_path
+from twinbench.formats.output import write_whole
 from twinbench.tables._tablebank import _lines
 from twinbench.tables._tablebank._coco import are_boxes, as_floats, read_coco
 from twinbench.tables._tablebank._correction import correct
@@ -114,7 +115,7 @@ def _line_record(image_id: int, found: _lines.Found | None) -> dict[str, Any]:
 
 
 def _settled(**given: Any) -> tuple[Options, Quirks]:
-    entry = _catalog.entry("tablebank")
+    entry = catalog.entry("tablebank")
     options = resolve_options(entry.options, given)
     return options, entry.quirks_of(options["protocol"])
 

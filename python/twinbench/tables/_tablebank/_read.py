@@ -8,12 +8,12 @@ from typing import Any
 
 import numpy as np
 
-from twinbench._catalog import limit
-from twinbench._errors import InputError
-from twinbench._files import is_path
-from twinbench._groups import Floats, Ints
-from twinbench._notes import Notes
-from twinbench._options import Options
+from twinbench.core.catalog import limit
+from twinbench.core.errors import InputError
+from twinbench.core.groups import Floats, Ints
+from twinbench.core.notes import Notes
+from twinbench.core.options import Options
+from twinbench.formats.files import is_path
 from twinbench.tables._tablebank import _coco
 from twinbench.tables._tablebank._lines import require_opencv
 from twinbench.tables._tablebank._mixups import note_mixups

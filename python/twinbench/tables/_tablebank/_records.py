@@ -8,10 +8,10 @@ from typing import Any
 
 import numpy as np
 
-from twinbench._catalog import limit
-from twinbench._errors import InputError
-from twinbench._groups import Floats, Ints, is_first
-from twinbench._notes import Notes
+from twinbench.core.catalog import limit
+from twinbench.core.errors import InputError
+from twinbench.core.groups import Floats, Ints, is_first
+from twinbench.core.notes import Notes
 
 LARGEST_COORDINATE = limit("coordinate", "tablebank")
 LISTS = (list, tuple, np.ndarray)

@@ -4,9 +4,8 @@ from __future__ import annotations
 
 import numpy as np
 
-from twinbench._options import Options
-from twinbench._report import Table
-from twinbench._steps import Quirks
+from twinbench.core.contract import Quirks, Table
+from twinbench.core.options import Options
 from twinbench.tables._tablebank._score import Scored
 from twinbench.tables._tablebank._truth import ALL_SUBSETS
 

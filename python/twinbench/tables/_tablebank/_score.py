@@ -6,13 +6,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from twinbench import _catalog
-from twinbench._boxes import pixel_area, pixel_iou, pixel_overlap
-from twinbench._groups import Bools, Floats, Ints, first_largest
-from twinbench._notes import Notes
-from twinbench._options import Options
-from twinbench._steps import Quirks
-from twinbench.tables._matching import greedy_match, pairs_within
+from twinbench.core import catalog
+from twinbench.core.contract import Quirks
+from twinbench.core.groups import Bools, Floats, Ints, first_largest
+from twinbench.core.notes import Notes
+from twinbench.core.options import Options
+from twinbench.kit.boxes import pixel_area, pixel_iou, pixel_overlap
+from twinbench.kit.matching import greedy_match, pairs_within
 from twinbench.tables._tablebank._areas import covered_areas
 from twinbench.tables._tablebank._coco import Truth
 from twinbench.tables._tablebank._correction import correct
@@ -87,7 +87,7 @@ def _score_subset(subset: Subset, options: Options, quirks: Quirks, notes: Notes
 def _confident(scores: Floats, min_score: float | None, quirks: Quirks, notes: Notes) -> Bools:
     if min_score is not None:
         return scores >= min_score
-    confident: Bools = scores >= _catalog.entry("tablebank").data["min_score"]
+    confident: Bools = scores >= catalog.entry("tablebank").data["min_score"]
     notes.add("no-score-threshold", (~confident).sum())
     return confident | ("no-score-threshold" in quirks)
 

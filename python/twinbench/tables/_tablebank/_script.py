@@ -5,9 +5,9 @@ from __future__ import annotations
 import argparse
 from pathlib import Path
 
-from twinbench._errors import InputError
-from twinbench._evaluate import evaluate
-from twinbench._notes import print_notes
+from twinbench.core.errors import InputError
+from twinbench.core.layout import print_notes
+from twinbench.engine.evaluation import evaluate
 
 
 def main() -> None:

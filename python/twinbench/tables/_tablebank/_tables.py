@@ -7,17 +7,16 @@ from functools import cache, partial
 
 import numpy as np
 
-from twinbench._boxes import pixel_area, pixel_overlap
-from twinbench._groups import Floats, Ints, opens_run
-from twinbench._options import Options
-from twinbench._report import Table, Tables
-from twinbench._steps import Quirks
-from twinbench.tables._drawings import Drawing, Layer, drawing_tables
-from twinbench.tables._matching import greedy_match, pairs_within
+from twinbench.core.contract import Quirks, Table, Tables
+from twinbench.core.groups import Floats, Ints, opens_run
+from twinbench.core.options import Options
+from twinbench.kit.boxes import pixel_area, pixel_overlap
+from twinbench.kit.drawings import Drawing, Layer, drawing_tables
+from twinbench.kit.matching import greedy_match, pairs_within
+from twinbench.kit.verdicts import Shares, count_verdicts, error_table
 from twinbench.tables._tablebank._reduce import SUMS, page_sums, rates, subset_rows
 from twinbench.tables._tablebank._score import Scored
 from twinbench.tables._tablebank._truth import image_path
-from twinbench.tables._verdicts import Shares, count_verdicts, error_table
 
 _CORNERS = ("x1", "y1", "x2", "y2")
 _CURVE_THRESHOLDS = (0.5, 0.75, 0.9)

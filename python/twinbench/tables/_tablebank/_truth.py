@@ -9,11 +9,17 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from twinbench._errors import InputError
-from twinbench._file_names import as_disk_name, as_text_name
-from twinbench._files import find_file, is_file, is_folder, is_path
-from twinbench._notes import Notes
-from twinbench._options import Options
+from twinbench.core.errors import InputError
+from twinbench.core.notes import Notes
+from twinbench.core.options import Options
+from twinbench.formats.files import (
+    as_disk_name,
+    as_text_name,
+    find_file,
+    is_file,
+    is_folder,
+    is_path,
+)
 from twinbench.tables._tablebank import _coco
 from twinbench.tables._tablebank._lines import Found, Lines, find_in_files
 

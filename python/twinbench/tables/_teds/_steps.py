@@ -8,13 +8,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from twinbench import _catalog
-from twinbench._groups import Ints, expand, is_first
-from twinbench._kernels.backends import choose
-from twinbench._kernels.edits import compare_sequences, tree_distances
-from twinbench._notes import Notes
-from twinbench._options import Options
-from twinbench._steps import Quirks
+from twinbench.core import catalog
+from twinbench.core.contract import Quirks
+from twinbench.core.groups import Ints, expand, is_first
+from twinbench.core.notes import Notes
+from twinbench.core.options import Options
+from twinbench.kernels.backends import choose
+from twinbench.kernels.edits import compare_sequences, tree_distances
 from twinbench.tables._html.pairs import (
     Pairs,
     batches,
@@ -55,7 +55,7 @@ class _Trees:
 def check(pred: Any, gt: Any, options: Options, notes: Notes) -> tuple[int, int | None]:
     """Return how many tables have a prediction, and how many there are."""
     pairs, _ = read(pred, gt, options, notes)
-    _trees(pairs, options, _catalog.entry("teds").quirks_of("published"), notes)
+    _trees(pairs, options, catalog.entry("teds").quirks_of("published"), notes)
     answered, total = coverage(pairs)
     return answered, None if gt is None else total
 

@@ -2,7 +2,7 @@ function [answered, total] = check(pred, gt, options, notes)
     %CHECK How many tables have a prediction, and how many there are.
 
     pairs = twinbench.tables.internal.html.read(pred, gt, options, notes);
-    quirks = twinbench.internal.quirks_of(twinbench.internal.catalog('grits'), 'published');
+    quirks = twinbench.core.catalog.quirks_of(twinbench.core.catalog.entry('grits'), 'published');
     twinbench.tables.internal.grits.make_cells(pairs, quirks, notes);
     [answered, total] = twinbench.tables.internal.html.coverage(pairs);
     if isnumeric(gt)

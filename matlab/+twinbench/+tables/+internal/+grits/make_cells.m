@@ -8,6 +8,6 @@ function [roots, cells] = make_cells(pairs, quirks, notes)
     pairs.note_sides(notes, 'odd-spans', markup.holds(roots, is_odd));
     cells = twinbench.tables.internal.html.lay_out(markup, roots);
     pairs.refuse(notes, max(reshape(cells.slots, 2, []), [], 1), 'grid_slots', 'grits');
-    characters = twinbench.internal.sum_by(cells.table, cells.text_count, numel(roots));
+    characters = twinbench.core.groups.sum_by(cells.table, cells.text_count, numel(roots));
     pairs.refuse_large(notes, reshape(prod(cells.shape, 2), 2, []), reshape(characters, 2, []));
 end

@@ -1,8 +1,8 @@
 function items = score(pairs, options, quirks, notes)
     %SCORE Each pair's GriTS, precision and recall, by topology and by content.
 
-    choice = twinbench.kernels.choose('edits', {'backend', options.backend, ...
-                                                'threads', options.threads});
+    choice = twinbench.kernels.backends.choose('edits', {'backend', options.backend, ...
+                                                         'threads', options.threads});
     [roots, cells] = twinbench.tables.internal.grits.make_cells(pairs, quirks, notes);
     % Every measure is taken, so that the notes can count the tables that a quirk changes.
     top = zeros(numel(pairs.names), 2);
@@ -14,7 +14,7 @@ function items = score(pairs, options, quirks, notes)
         con(part{1}, :) = content(cells, tables, grids, choice);
     end
     % Each quirk takes the next column.
-    changed = abs([diff(top, 1, 2), diff(con, 1, 2)]) > twinbench.analysis.noise();
+    changed = abs([diff(top, 1, 2), diff(con, 1, 2)]) > twinbench.kit.items.noise();
     names = {'enclosing-box-iou', 'blocks-not-lcs', 'popular-characters'};
     for k = 1:3
         pairs.note(notes, names{k}, changed(:, k));
@@ -39,12 +39,12 @@ end
 function grids = filled(cells, tables)
     % The slots by rows, each with its table (among TABLES), place and cell; 0 if none fills it.
     shape = cells.shape(tables, :);
-    first = twinbench.internal.starts_of(prod(shape, 2));
+    first = twinbench.core.groups.starts_of(prod(shape, 2));
     grids.grids = reshape([first, shape]', 6, [])';
-    [grids.table, index] = twinbench.internal.expand(zeros(size(first)), prod(shape, 2));
+    [grids.table, index] = twinbench.core.groups.expand(zeros(size(first)), prod(shape, 2));
     grids.place = row_and_column(index, shape(grids.table, 2));
-    own = twinbench.internal.where(cells.table >= tables(1) & cells.table <= tables(end));
-    [member, offset] = twinbench.internal.expand(zeros(size(own)), prod(cells.spans(own, :), 2));
+    own = twinbench.core.groups.where(cells.table >= tables(1) & cells.table <= tables(end));
+    [member, offset] = twinbench.core.groups.expand(zeros(size(own)), prod(cells.spans(own, :), 2));
     own = own(member, 1);
     owner = cells.table(own, 1) - tables(1) + 1;
     place = cells.place(own, :) + row_and_column(offset, cells.spans(own, 2));
@@ -60,10 +60,10 @@ function sums = topology(cells, grids, choice)
     % By union and by enclosing box. Item 1 of each table is the box of a plain cell; the slots of
     % spanning cells follow.
     is_spanning = [false; any(cells.spans > 1, 2)];
-    slot = twinbench.internal.where(is_spanning(grids.cell + 1));
+    slot = twinbench.core.groups.where(is_spanning(grids.cell + 1));
     [own, table] = deal(grids.cell(slot, 1), grids.table(slot, 1));
-    count = 1 + twinbench.internal.sum_by(table, 1, 2 * size(grids.grids, 1));
-    first = twinbench.internal.starts_of(count);
+    count = 1 + twinbench.core.groups.sum_by(table, 1, 2 * size(grids.grids, 1));
+    first = twinbench.core.groups.starts_of(count);
     index = (1:numel(slot))' + table;
     item = ones(size(grids.cell));
     item(slot) = index - first(table, 1) + 1;
@@ -86,28 +86,28 @@ function sums = topology(cells, grids, choice)
         rewards{k} = common(:) ./ [either(:), around(:)];
     end
     rewards = vertcat(rewards{:});
-    sums = [twinbench.kernels.align_grids(item, grids.grids, blocks, rewards(:, 1), choice), ...
-            twinbench.kernels.align_grids(item, grids.grids, blocks, rewards(:, 2), choice)];
+    sums = [twinbench.kernels.edits.align_grids(item, grids.grids, blocks, rewards(:, 1), choice), ...
+            twinbench.kernels.edits.align_grids(item, grids.grids, blocks, rewards(:, 2), choice)];
 end
 
 function sums = content(cells, tables, grids, choice)
     % By subsequence, by blocks, and by blocks with the rule for popular characters. Item 1 of each
     % table is the empty text; its cells follow.
     popular_from = 200;
-    first = twinbench.internal.starts_of(cells.count);
+    first = twinbench.core.groups.starts_of(cells.count);
     [first, count] = deal(first(tables), cells.count(tables));
     item = 1 + (grids.cell > 0) .* (grids.cell - first(grids.table, 1) + 1);
-    [table, own] = twinbench.internal.expand(first, count);
+    [table, own] = twinbench.core.groups.expand(first, count);
     [start, characters] = deal(ones(sum(count + 1), 1), zeros(sum(count + 1), 1));
     index = (1:numel(own))' + table;
     start(index) = cells.text_start(own);
     characters(index) = cells.text_count(own);
     blocks = twinbench.tables.internal.html.blocks_of(count + 1);
 
-    rewards = @(measure, k) twinbench.kernels.compare_sequences(cells.text, start, characters, ...
-                                                                blocks(k, :), measure, choice);
-    aligned = @(measure, k) twinbench.kernels.align_grids(item, grids.grids(k, :), blocks(k, :), ...
-                                                          rewards(measure, k), choice);
+    rewards = @(measure, k) twinbench.kernels.edits.compare_sequences(cells.text, start, characters, ...
+                                                                      blocks(k, :), measure, choice);
+    aligned = @(measure, k) twinbench.kernels.edits.align_grids(item, grids.grids(k, :), blocks(k, :), ...
+                                                                rewards(measure, k), choice);
     every = 1:size(blocks, 1);
     sums = [aligned('subsequence', every), repmat(aligned('blocks', every), 1, 2)];
     long = unique(table(characters(index) >= popular_from & mod(table, 2) == 0) / 2);

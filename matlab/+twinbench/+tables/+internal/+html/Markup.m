@@ -24,12 +24,12 @@ classdef Markup
             [characters, tags, self.names, self.has_other_entity] = ...
                 twinbench.tables.internal.html.scan(texts);
             ends = twinbench.tables.internal.html.find_ends(tags, self.names);
-            elements = twinbench.internal.take(tags, ~tags.is_end);
+            elements = twinbench.core.groups.take(tags, ~tags.is_end);
             count = numel(ends);
             % Elements that end at one byte close from the inside out, before any tag there.
             [byte, order] = sort([flipud(ends); elements.byte]);
             place = zeros(2 * count, 1);
-            earlier = twinbench.internal.count_up_to(characters.byte, byte - 1);
+            earlier = twinbench.core.groups.count_up_to(characters.byte, byte - 1);
             place(order) = earlier + (1:2 * count)';
             self.document = elements.document;
             self.name = elements.name;
@@ -51,14 +51,14 @@ classdef Markup
 
         function marked = enclosed(self, outer)
             %ENCLOSED Mark the elements that lie inside any of the marked ones.
-            closed = twinbench.internal.count_up_to(sort(self.close(outer)), self.open);
+            closed = twinbench.core.groups.count_up_to(sort(self.close(outer)), self.open);
             marked = cumsum(outer) - outer > closed;
         end
 
         function found = first(self, marked)
             %FIRST Each document's first marked element, or 0.
             found = zeros(size(self.has_other_entity));
-            elements = flipud(twinbench.internal.where(marked));
+            elements = flipud(twinbench.core.groups.where(marked));
             found(self.document(elements)) = elements;
         end
 
@@ -66,7 +66,7 @@ classdef Markup
             %SIZES Count each root with the elements inside it; 0 has none.
             counts = zeros(size(roots));
             found = reshape(roots(roots > 0), [], 1);
-            last = twinbench.internal.count_up_to(self.open, self.close(found));
+            last = twinbench.core.groups.count_up_to(self.open, self.close(found));
             counts(roots > 0) = last - found + 1;
         end
 

@@ -51,7 +51,7 @@ classdef Pairs
 
         function refuse(self, notes, amounts, name, benchmark)
             %REFUSE Refuse the pairs whose amount is past a limit.
-            most = twinbench.internal.limit(name, benchmark);
+            most = twinbench.core.catalog.limit(name, benchmark);
             past = self.names(amounts > most);
             template = 'Table %s is too large to compare: it is past the limit %s, which is %d.';
             notes.refuse_each(numel(past), 'twinbench:limit:table', ...

@@ -21,13 +21,13 @@ function ends = find_ends(tags, names)
     count = numel(ends);
     is_start = ~tags.is_end & ~tags.is_whole;
     before = cumsum(is_start - tags.is_end) - (is_start - tags.is_end);
-    opens = twinbench.internal.opens_run(tags.document);
+    opens = twinbench.core.groups.opens_run(tags.document);
     depth = before - before(cummax((1:count)' .* opens));
     key = depth * count + (1:count)';
-    starts = twinbench.internal.where(is_start);
+    starts = twinbench.core.groups.where(is_start);
     [sorted, order] = sort(key(starts) + count);
     inner = [1; starts(order)];
-    inner = inner(1 + twinbench.internal.count_up_to(sorted, key));
+    inner = inner(1 + twinbench.core.groups.count_up_to(sorted, key));
     is_stray = tags.is_end & (depth <= 0 | tags.name(inner) ~= tags.name);
     is_implied = ~tags.is_end & depth > 0 & closes(tags.group + 9 * (tags.group(inner) - 1));
     is_sloppy = ismember(tags.document, tags.document(is_stray | is_implied));
@@ -35,9 +35,9 @@ function ends = find_ends(tags, names)
     ends(inner(matched)) = tags.byte(matched);
 
     first = [find(opens); count + 1];
-    for k = twinbench.internal.where(is_sloppy(opens))'
+    for k = twinbench.core.groups.where(is_sloppy(opens))'
         own = first(k):first(k + 1) - 1;
-        ends(own) = one_by_one(twinbench.internal.take(tags, own), ends(own), closes, numel(names));
+        ends(own) = one_by_one(twinbench.core.groups.take(tags, own), ends(own), closes, numel(names));
     end
     ends = ends(~tags.is_end, 1);
 end

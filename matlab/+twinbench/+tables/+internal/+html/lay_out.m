@@ -5,22 +5,22 @@ function cells = lay_out(markup, roots)
     %   cells cover if they are more. A table that covers too many slots loses its spans.
 
     total = numel(roots);
-    [table, element] = twinbench.internal.expand(roots, markup.sizes(roots));
+    [table, element] = twinbench.core.groups.expand(roots, markup.sizes(roots));
     is_cell = markup.named('td', 'th');
     is_part = is_cell | markup.named('tr');
     table = table(is_part(element), 1);
     element = element(is_part(element), 1);
     is_cell = is_cell(element, 1);
     % A cell before any tr starts a row, as a tr does.
-    opens_table = twinbench.internal.opens_run(table);
+    opens_table = twinbench.core.groups.opens_run(table);
     line = cumsum(opens_table | ~is_cell);
     row = line - cummax(line .* opens_table);
     [table, element] = deal(table(is_cell, 1), element(is_cell, 1));
     [line, row] = deal(line(is_cell, 1), row(is_cell, 1));
 
     spans = max(markup.spans(element, :), 1);
-    covered = twinbench.internal.sum_by(table, prod(spans, 2), total);
-    spans(covered(table) > twinbench.internal.limit('grid_slots', 'grits'), :) = 1;
+    covered = twinbench.core.groups.sum_by(table, prod(spans, 2), total);
+    spans(covered(table) > twinbench.core.catalog.limit('grid_slots', 'grits'), :) = 1;
     cells.table = table;
     cells.place = [row, columns_of(table, line, row, spans)];
     cells.spans = spans;
@@ -28,12 +28,12 @@ function cells = lay_out(markup, roots)
     owner = [(1:total)'; table];
     cells.shape = [accumarray(owner, reach(:, 1), [], @max), ...
                    accumarray(owner, reach(:, 2), [], @max)];
-    cells.count = twinbench.internal.sum_by(table, 1, total);
+    cells.count = twinbench.core.groups.sum_by(table, 1, total);
     cells.slots = max(covered, prod(cells.shape, 2));
 
     % Each run of tags becomes one blank; a cell's text lies between those of its own tags.
     is_tag = markup.tokens >= markup.first_tag;
-    kept = ~is_tag | twinbench.internal.opens_run(is_tag);
+    kept = ~is_tag | twinbench.core.groups.opens_run(is_tag);
     through = cumsum(kept);
     cells.text = markup.tokens(kept, 1);
     cells.text(is_tag(kept)) = 32;
@@ -44,12 +44,12 @@ end
 function column = columns_of(table, line, row, spans)
     [height, width] = deal(spans(:, 1), spans(:, 2));
     before = cumsum(width) - width;
-    column = before - cummax(before .* twinbench.internal.opens_run(line));
+    column = before - cummax(before .* twinbench.core.groups.opens_run(line));
     % Only the rows that a rowspan touches need a search for free columns.
     order = table * 2^32 + row;
-    searched = twinbench.internal.where(order < cummax((order + height) .* (height > 1)));
+    searched = twinbench.core.groups.where(order < cummax((order + height) .* (height > 1)));
     % A column is busy up to a value of ORDER, which the next table is past.
-    busy_until = zeros(2 * twinbench.internal.limit('grid_slots', 'grits') + 2, 1);
+    busy_until = zeros(2 * twinbench.core.catalog.limit('grid_slots', 'grits') + 2, 1);
     last = -1;
     for k = searched'
         if order(k) ~= last

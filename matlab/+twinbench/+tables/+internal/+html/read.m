@@ -44,14 +44,14 @@ function answer = answers(given, truth, notes)
     [~, answer] = ismember(truth.names, given.names);
     answer = answer(:);
     unknown = setdiff((1:numel(given.names))', answer);
-    waiting = twinbench.internal.where(answer == 0);
+    waiting = twinbench.core.groups.where(answer == 0);
     if (given.is_folder || truth.is_folder) && ~isempty(unknown) && ~isempty(waiting)
         names = [truth.names(waiting); given.names(unknown)];
         [stems, ~, stem] = unique(cellfun(@stem_of, names, 'UniformOutput', false));
         [true_stem, given_stem] = deal(stem(1:numel(waiting)), stem(numel(waiting) + 1:end));
-        is_sure = twinbench.internal.sum_by(true_stem, 1, numel(stems)) == 1 & ...
-            twinbench.internal.sum_by(given_stem, 1, numel(stems)) == 1;
-        partner = twinbench.internal.sum_by(given_stem, unknown, numel(stems)) .* is_sure;
+        is_sure = twinbench.core.groups.sum_by(true_stem, 1, numel(stems)) == 1 & ...
+            twinbench.core.groups.sum_by(given_stem, 1, numel(stems)) == 1;
+        partner = twinbench.core.groups.sum_by(given_stem, unknown, numel(stems)) .* is_sure;
         answer(waiting) = partner(true_stem);
         unknown = setdiff(unknown, answer);
     end

@@ -4,7 +4,7 @@ function [names, html] = read_records(path, split, notes)
     if endsWith(lower(path), {'.jsonl', '.jsonl.gz'})
         [tree, nodes, names] = from_lines(path, split, notes);
     else
-        tree = twinbench.internal.JsonTree(path, notes);
+        tree = twinbench.formats.JsonTree(path, notes);
         if tree.kinds(1) ~= '{'
             error('twinbench:html:format', '%s must map each table''s name to its HTML.', path);
         end
@@ -22,15 +22,15 @@ end
 
 function [tree, nodes, names] = from_lines(path, split, notes)
     % The lines become one list, with a comma before each line break so that line numbers hold.
-    bytes = twinbench.internal.read_bytes(path, notes);
+    bytes = twinbench.formats.text.read_bytes(path, notes);
     filled = find(bytes ~= 32 & (bytes < 9 | bytes > 13));
     breaks = find(bytes == 10);
-    [line, last] = unique(twinbench.internal.count_up_to(breaks, filled), 'last');
+    [line, last] = unique(twinbench.core.groups.count_up_to(breaks, filled), 'last');
     is_comma = false(1, numel(bytes) + max(numel(last) - 1, 0));
     is_comma(reshape(filled(last(1:end - 1)), 1, []) + (1:numel(last) - 1)) = true;
     list = repmat(uint8(','), size(is_comma));
     list(~is_comma) = bytes;
-    tree = twinbench.internal.JsonTree(path, notes, [uint8('['), list, uint8(']')]);
+    tree = twinbench.formats.JsonTree(path, notes, [uint8('['), list, uint8(']')]);
     nodes = tree.children(1);
     if numel(nodes) ~= numel(line)
         error('twinbench:file:json', '%s must have one JSON object on each line.', path);
@@ -66,15 +66,15 @@ function html = from_tokens(tree, nodes)
     % A cell with spans has several tokens, of which > is the last.
     opens_cell = strcmp(tags, '<td>') | strcmp(tags, '>');
     is_sound = has_tags & tree.kinds(lists) == '[' & ...
-        twinbench.internal.sum_by(table, ~has_tokens, count) == 0 & ...
-        twinbench.internal.sum_by(tag_table, opens_cell, count) == tree.counts(lists);
+        twinbench.core.groups.sum_by(table, ~has_tokens, count) == 0 & ...
+        twinbench.core.groups.sum_by(tag_table, opens_cell, count) == tree.counts(lists);
 
     place = zeros(size(cells));
     place(is_sound(table)) = find(opens_cell & is_sound(tag_table));
     has_place = place(token_cell) > 0;
     [place, order] = sort([(1:numel(tags))'; place(token_cell(has_place, 1), 1)]);
     pieces = [tags; tokens(has_place, 1)];
-    pieces = mat2cell(pieces(order, 1), twinbench.internal.sum_by(tag_table(place), 1, count), 1);
+    pieces = mat2cell(pieces(order, 1), twinbench.core.groups.sum_by(tag_table(place), 1, count), 1);
     html = cellfun(@(own) ['<html><body><table>', own{:}, '</table></body></html>'], pieces, ...
                    'UniformOutput', false);
     html(~is_sound) = {[]};
@@ -85,5 +85,5 @@ function [tokens, owner, is_sound] = tokens_of(tree, objects)
     [nodes, owner] = tree.children(lists);
     tokens = tree.texts(nodes);
     is_sound = tree.kinds(lists) == '[' & ...
-        twinbench.internal.sum_by(owner, tree.kinds(nodes) ~= '"', numel(objects)) == 0;
+        twinbench.core.groups.sum_by(owner, tree.kinds(nodes) ~= '"', numel(objects)) == 0;
 end

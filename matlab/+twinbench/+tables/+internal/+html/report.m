@@ -21,8 +21,8 @@ function items = described(items)
     sizes = reshape(cells.shape', 4, [])';
     differs = sizes(:, 1:2) ~= sizes(:, 3:4);
     count = reshape(cells.count, 2, [])';
-    first = twinbench.internal.starts_of(cells.count);
-    [pair, a] = twinbench.internal.expand(first(1:2:end), min(count, [], 2));
+    first = twinbench.core.groups.starts_of(cells.count);
+    [pair, a] = twinbench.core.groups.expand(first(1:2:end), min(count, [], 2));
     b = a + count(pair, 1);
     moved = any(cells.place(a, :) ~= cells.place(b, :) | cells.spans(a, :) ~= cells.spans(b, :), 2);
     [start, characters] = deal(cells.text_start(a, 1), cells.text_count(a, 1));
@@ -30,11 +30,11 @@ function items = described(items)
     % Cells that nest share their text, which is compared only once.
     reach = cummax([0; start + pair * numel(cells.text) + characters]);
     is_outer = start + pair * numel(cells.text) >= reach(1:end - 1, 1);
-    [owner, index] = twinbench.internal.expand(start, characters .* (is_outer & ~retyped));
+    [owner, index] = twinbench.core.groups.expand(start, characters .* (is_outer & ~retyped));
     shift = cells.text_start(b, 1) - start;
     retyped(owner(cells.text(index) ~= cells.text(index + shift(owner, 1)))) = true;
-    in_pair = @(marked) twinbench.internal.sum_by(pair, marked, size(count, 1)) > 0;
-    tests = [all(listed(items) > 1 - twinbench.analysis.noise(), 2), ~items.pairs.answered, ...
+    in_pair = @(marked) twinbench.core.groups.sum_by(pair, marked, size(count, 1)) > 0;
+    tests = [all(listed(items) > 1 - twinbench.kit.items.noise(), 2), ~items.pairs.answered, ...
              any(items.roots == 0, 1)', all(differs, 2), differs, ...
              count(:, 1) ~= count(:, 2) | in_pair(moved), in_pair(retyped) & items.reads_text, ...
              true(size(count, 1), 1)];
@@ -69,7 +69,7 @@ end
 function content = curves(items)
     [x, curve] = ndgrid((0:100)' / 100, 1:numel(items.listed));
     values = listed(items);
-    y = mean(values(:, curve(:)) > x(:)' - twinbench.analysis.noise(), 1);
+    y = mean(values(:, curve(:)) > x(:)' - twinbench.kit.items.noise(), 1);
     content = struct('curve', {reshape(items.listed(curve), [], 1)}, 'x', x(:), 'y', y(:));
 end
 
@@ -86,12 +86,12 @@ function content = kinds(items)
     has = double([~is_complex; is_complex]);
     content = joined(struct('kind', {{'simple'; 'complex'}}, 'n_gt', sum(has, 2)), ...
                      by_column(has * listed(items) ./ sum(has, 2), items.listed));
-    content = twinbench.internal.take(content, content.n_gt > 0);
+    content = twinbench.core.groups.take(content, content.n_gt > 0);
 end
 
 function pair = drawn_pairs(items)
     drawn_tables = 12;
-    pair = twinbench.analysis.largest_first(-items.values.(items.listed{1}));
+    pair = twinbench.kit.items.largest_first(-items.values.(items.listed{1}));
     pair = pair(items.outcome(pair) > 1, 1);
     pair = pair(1:min(end, drawn_tables), 1);
 end
@@ -117,9 +117,9 @@ function content = shapes(items)
     drawn_cells = 500;
     cells = items.cells;
     table = reshape([2 * drawn_pairs(items) - 1, 2 * drawn_pairs(items)]', [], 1);
-    first = twinbench.internal.starts_of(cells.count);
-    [~, drawn] = twinbench.internal.expand(first(table), min(cells.count(table), drawn_cells));
-    [shape, corner] = twinbench.internal.expand(ones(size(drawn)), 4 * ones(size(drawn)));
+    first = twinbench.core.groups.starts_of(cells.count);
+    [~, drawn] = twinbench.core.groups.expand(first(table), min(cells.count(table), drawn_cells));
+    [shape, corner] = twinbench.core.groups.expand(ones(size(drawn)), 4 * ones(size(drawn)));
     drawn = drawn(shape, 1);
     pair = ceil(cells.table(drawn, 1) / 2);
     is_predicted = mod(cells.table(drawn, 1), 2) == 0;

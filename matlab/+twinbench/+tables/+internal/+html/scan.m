@@ -5,18 +5,18 @@ function [characters, tags, names, has_other_entity] = scan(texts)
 
     pattern = ['</?[A-Za-z](?:[^>=]++|=\s*+(?:"[^"]*+"|''[^'']*+'')?+)*+>?', ...
                '|<!--.*?(?:-->|(?![\s\S]))|<![^>]*+>?|&#?\w++;'];
-    bytes = cellfun(@twinbench.internal.to_utf8, texts(:), 'UniformOutput', false);
+    bytes = cellfun(@twinbench.core.interpreter.to_utf8, texts(:), 'UniformOutput', false);
     counts = cellfun('length', bytes);
     bytes = [zeros(1, 0, 'uint8'), bytes{:}];
     % Markup is ASCII, so the search can do without the other characters and their encoding.
     shadow = char(min(max(bytes, 1), 127));
     [starts, found] = regexp(mat2cell(shadow, 1, counts), pattern, 'start', 'match');
-    document = twinbench.internal.expand([], cellfun('length', starts));
-    first = twinbench.internal.starts_of(counts);
+    document = twinbench.core.groups.expand([], cellfun('length', starts));
+    first = twinbench.core.groups.starts_of(counts);
     byte = reshape([starts{:}], [], 1) + first(document, 1) - 1;
     [distinct, ~, kind] = unique([{'<!>'}, found{:}]);
     [meanings, names] = meanings_of(distinct(:));
-    found = twinbench.internal.take(meanings, kind(2:end));
+    found = twinbench.core.groups.take(meanings, kind(2:end));
 
     has_other_entity = false(numel(texts), 1);
     has_other_entity(document(found.is_text)) = true;
@@ -27,20 +27,20 @@ function [characters, tags, names, has_other_entity] = scan(texts)
     edges(after) = edges(after) - 1;
     codes = code_points(bytes(:));
     codes(byte(is_entity)) = found.code(is_entity);
-    characters.byte = twinbench.internal.where(cumsum(edges(1:end - 1, 1)) == 0 & codes >= 0);
+    characters.byte = twinbench.core.groups.where(cumsum(edges(1:end - 1, 1)) == 0 & codes >= 0);
     characters.code = codes(characters.byte);
     characters.code(characters.code >= 55296 & characters.code < 57344) = 65533;  % half a pair
 
     tags = struct('byte', byte, 'document', document, 'name', found.name, 'spans', found.spans, ...
                   'is_end', found.is_end, 'is_whole', found.is_whole, ...
                   'document_end', first(document, 1) + counts(document, 1));
-    tags = twinbench.internal.take(tags, found.name > 0);
+    tags = twinbench.core.groups.take(tags, found.name > 0);
 end
 
 function codes = code_points(bytes)
     % The code point that starts at each byte of UTF-8, and -1 at the bytes that follow.
     codes = int32(bytes);
-    lead = twinbench.internal.where(bytes >= uint8(192));
+    lead = twinbench.core.groups.where(bytes >= uint8(192));
     following = 1 + (bytes(lead) >= 224) + (bytes(lead) >= 240);
     value = mod(double(bytes(lead)), 2.^(6 - following));
     for k = 1:3
@@ -66,7 +66,7 @@ function [meanings, names] = meanings_of(markups)
     meanings.is_whole = ~meanings.is_end & (is_closed | is_empty(meanings.name + 1));
     meanings.spans = ones(numel(markups), 2);
     has_spans = is_tag & ~cellfun('isempty', strfind(lower(markups), 'span')); %#ok<STRCL1>
-    for k = twinbench.internal.where(has_spans)'
+    for k = twinbench.core.groups.where(has_spans)'
         meanings.spans(k, :) = spans_of(markups{k});
     end
 end

@@ -8,7 +8,7 @@ function trees = make_trees(pairs, options, quirks, notes)
     is_odd = is_cell & any(isnan(markup.spans), 2);
     pairs.note_sides(notes, 'odd-spans', markup.holds(roots, is_odd));
 
-    [table, element] = twinbench.internal.expand(roots, markup.sizes(roots));
+    [table, element] = twinbench.core.groups.expand(roots, markup.sizes(roots));
     in_table = false(size(is_cell));
     in_table(element) = true;
     is_node = ~markup.enclosed(is_cell & in_table);
@@ -35,10 +35,10 @@ function trees = make_trees(pairs, options, quirks, notes)
     trees.token_count = (through(markup.close(element, 1), 1) - trees.token_start) .* ...
         (is_cell & ~options.structure_only);
 
-    total = @(values) reshape(twinbench.internal.sum_by(table, values, numel(roots)), 2, []);
+    total = @(values) reshape(twinbench.core.groups.sum_by(table, values, numel(roots)), 2, []);
     trees.roots = roots;
     trees.count = total(1);
-    is_key = flipud(twinbench.internal.is_first(flipud((1:numel(element))' - trees.size)));
+    is_key = flipud(twinbench.core.groups.is_first(flipud((1:numel(element))' - trees.size)));
     pairs.refuse_large(notes, trees.count, total(trees.token_count));
     pairs.refuse(notes, prod(total(trees.size .* is_key), 1), 'tree_steps', 'teds');
 end

@@ -1,17 +1,17 @@
 function items = score(pairs, options, quirks, notes)
     %SCORE Each pair's TEDS.
 
-    choice = twinbench.kernels.choose('edits', {'backend', options.backend, ...
-                                                'threads', options.threads});
+    choice = twinbench.kernels.backends.choose('edits', {'backend', options.backend, ...
+                                                         'threads', options.threads});
     trees = twinbench.tables.internal.teds.make_trees(pairs, options, quirks, notes);
     blocks = twinbench.tables.internal.html.blocks_of(trees.count);
     distance = zeros(1, numel(pairs.names));
     for part = twinbench.tables.internal.html.batches(prod(trees.count, 1))
         own = blocks(part{1}, :);
-        costs = twinbench.kernels.compare_sequences(trees.tokens, trees.token_start, ...
-                                                    trees.token_count, own, 'levenshtein', choice);
-        distance(part{1}) = twinbench.kernels.tree_distances(trees.size, trees.label, own, ...
-                                                             costs, choice);
+        costs = twinbench.kernels.edits.compare_sequences(trees.tokens, trees.token_start, ...
+                                                          trees.token_count, own, 'levenshtein', choice);
+        distance(part{1}) = twinbench.kernels.edits.tree_distances(trees.size, trees.label, own, ...
+                                                                   costs, choice);
     end
 
     elements = max(pairs.markup.sizes(trees.roots), [], 1);

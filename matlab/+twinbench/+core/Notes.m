@@ -1,0 +1,130 @@
+classdef Notes < handle
+    %NOTES Collects findings while a benchmark reads and scores; the catalog has their wording.
+
+    properties (SetAccess = private)
+        collects_faults = false
+    end
+
+    properties (Access = private)
+        codes = {}
+        details = {}
+        fault_list = struct('code', {}, 'count', {}, 'places', {})
+    end
+
+    methods
+
+        function self = Notes(collects_faults)
+            self.collects_faults = nargin > 0 && collects_faults;
+        end
+
+        function add(self, code, count, varargin)
+            %ADD Record a finding, with name-value details for its text, unless COUNT is 0.
+            %   Repeats add up and keep the first details.
+            if count == 0
+                return
+            end
+            k = find(strcmp(code, self.codes));
+            if isempty(k)
+                self.codes{end + 1} = code;
+                names = [{'count'}, varargin(1:2:end)];
+                self.details{end + 1} = cell2struct([{double(count)}, varargin(2:2:end)], names, 2);
+            else
+                self.details{k}.count = self.details{k}.count + double(count);
+            end
+        end
+
+        function refuse(self, failure)
+            %REFUSE Raise a caught FAILURE, or in a check list it; the reader must then go on
+            %   without that item. An error that is not about the input is always raised.
+            if ~self.collects_faults || ~strncmp(failure.identifier, 'twinbench:', 10)
+                rethrow(failure);
+            end
+            self.refuse_each(1, failure.identifier, @(~) failure.message);
+        end
+
+        function refuse_each(self, count, identifier, message_of)
+            %REFUSE_EACH Refuse COUNT items of one cause. MESSAGE_OF(K) words the K-th, and is
+            %   called only for those that are shown.
+            if count == 0
+                return
+            elseif ~self.collects_faults
+                error(identifier, '%s', message_of(1));
+            end
+            k = find(strcmp(identifier, {self.fault_list.code}));
+            if isempty(k)
+                k = numel(self.fault_list) + 1;
+                self.fault_list(k) = struct('code', identifier, 'count', 0, 'places', {{}});
+            end
+            fault = self.fault_list(k);
+            room = twinbench.core.catalog.limit('listed_places') - numel(fault.places);
+            fault.places = [fault.places, ...
+                            arrayfun(message_of, 1:min(count, room), 'UniformOutput', false)];
+            fault.count = fault.count + count;
+            self.fault_list(k) = fault;
+        end
+
+        function notes = faults(self)
+            %FAULTS A note for each cause that a check listed, in the order of their identifiers.
+            [~, order] = sort({self.fault_list.code});
+            notes = struct('code', cell(numel(order), 1), 'count', [], 'message', []);
+            for k = 1:numel(order)
+                fault = self.fault_list(order(k));
+                if fault.count > numel(fault.places)
+                    fault.places{end + 1} = sprintf('and %d more', ...
+                                                    fault.count - numel(fault.places));
+                end
+                notes(k) = struct('code', fault.code, 'count', fault.count, ...
+                                  'message', strjoin(fault.places, newline));
+            end
+        end
+
+        function notes = for_truth(self)
+            %FOR_TRUTH The notes to read ground truth with: a check judges the submission alone.
+            notes = self;
+            if self.collects_faults
+                notes = twinbench.core.Notes();
+            end
+        end
+
+        function other = copy(self)
+            %COPY Notes that start from these, so that one reading can serve both protocols.
+            other = twinbench.core.Notes();
+            other.codes = self.codes;
+            other.details = self.details;
+        end
+
+        function notes = worded(self, entry, quirks)
+            %WORDED The notes in the catalog's order, saying what the switches in force did.
+            known = [{entry.quirks.name}, {entry.notes.code}];
+            templates = [arrayfun(@(quirk) quirk_template(quirk, quirks), entry.quirks, ...
+                                  'UniformOutput', false), {entry.notes.message}];
+            [~, place] = ismember(self.codes, known);
+            [place, order] = sort(place);
+            notes = struct('code', cell(numel(order), 1), 'count', [], 'message', []);
+            for k = 1:numel(order)
+                found = self.details{order(k)};
+                notes(k) = struct('code', known{place(k)}, 'count', found.count, ...
+                                  'message', filled(templates{place(k)}, found));
+            end
+        end
+
+    end
+end
+
+function template = quirk_template(quirk, quirks)
+    if ismember(quirk.name, quirks)
+        template = [quirk.found, '. Under published, ', quirk.published, ...
+                    ', which ', quirk.effect, '.'];
+    else
+        template = [quirk.found, '. Under strict, ', quirk.strict, '.'];
+    end
+end
+
+function text = filled(template, details)
+    % One pass, so that braces in a user's file name are not taken for a placeholder.
+    [names, between] = regexp(template, '\{\w+\}', 'match', 'split');
+    values = cellfun(@(name) twinbench.core.options.value_text(details.(name(2:end - 1))), names, ...
+                     'UniformOutput', false);
+    pieces = [between; values, {''}];
+    text = [pieces{:}];
+end

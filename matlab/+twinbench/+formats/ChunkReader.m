@@ -1,0 +1,98 @@
+classdef ChunkReader < handle
+    %CHUNKREADER The text of READ_BYTES as runs of whole lines, each ending in a newline.
+    %   A plain file is read piece by piece. One that is compressed, in UTF-16 or has a byte-order
+    %   mark is held in memory as a whole.
+
+    properties (Access = private)
+        path
+        piece_bytes
+        file = -1
+        closer
+        whole
+        done = 0
+        after_return = false
+        unfinished = zeros(1, 0, 'uint8')
+    end
+
+    methods
+
+        function self = ChunkReader(path, notes, piece_bytes)
+            %CHUNKREADER Open PATH, to be read about PIECE_BYTES at a time.
+            self.path = path;
+            self.piece_bytes = piece_bytes;
+            twinbench.formats.files.require_file(path);
+            id = fopen(path, 'r');
+            if id >= 0
+                self.closer = onCleanup(@() fclose(id));
+                opening = fread(id, 2, '*uint8');
+                if all(opening == 9 | opening == 10 | opening == 13 | ...
+                       (opening >= 32 & opening < 127)) && fseek(id, 0, 'bof') == 0
+                    self.file = id;
+                    return
+                end
+            end
+            self.whole = twinbench.formats.text.read_bytes(path, notes);
+        end
+
+        function chunk = next(self)
+            %NEXT The next lines as a uint8 row, which is empty after the last.
+            longest = twinbench.core.catalog.limit('line_bytes');
+            while true
+                [piece, is_over] = self.next_piece();
+                last = newline_in(piece, 'last');
+                first_length = min([newline_in(piece, 'first') - 1, numel(piece)]);
+                if numel(self.unfinished) + first_length > longest
+                    error('twinbench:limit:line', ...
+                          '%s has a line of over %d bytes, which is the limit.', ...
+                          self.path, longest);
+                elseif ~isempty(last)
+                    chunk = [self.unfinished, piece(1:last)];
+                    self.unfinished = piece(last + 1:end);
+                    return
+                elseif is_over
+                    chunk = [self.unfinished, repmat(uint8(10), 1, min(numel(self.unfinished), 1))];
+                    self.unfinished = zeros(1, 0, 'uint8');
+                    return
+                end
+                self.unfinished = [self.unfinished, piece];
+            end
+        end
+
+    end
+
+    methods (Access = private)
+
+        function [piece, is_over] = next_piece(self)
+            if self.file < 0
+                stop = min(self.done + self.piece_bytes, numel(self.whole));
+                piece = reshape(self.whole(self.done + 1:stop), 1, []);
+                is_over = isempty(piece);
+                self.done = stop;
+                return
+            end
+            piece = reshape(uint8(fread(self.file, self.piece_bytes, '*uint8')), 1, []);
+            is_over = isempty(piece);
+            if self.after_return && ~is_over && piece(1) == 10
+                piece = piece(2:end);
+            end
+            self.after_return = ~isempty(piece) && piece(end) == 13;
+            is_return = piece == uint8(13);
+            if any(is_return)
+                is_second_half = piece == uint8(10) & [false, is_return(1:end - 1)];
+                piece(is_return) = 10;
+                piece = piece(1, ~is_second_half);
+            end
+        end
+
+    end
+end
+
+function place = newline_in(piece, side)
+    % The first or the last newline, which most likely lies close to that end.
+    near = min(numel(piece), 2^12);
+    skipped = strcmp(side, 'last') * (numel(piece) - near);
+    place = skipped + find(piece(skipped + 1:skipped + near) == uint8(10), 1, side);
+    if isempty(place)
+        place = find(piece == uint8(10), 1, side);
+    end
+end

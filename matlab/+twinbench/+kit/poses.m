@@ -1,0 +1,126 @@
+classdef poses
+    %POSES Check points and poses, and measure ADD and ADD-S.
+
+    methods (Static)
+
+        function [pred, gt, usable] = paired_poses(pred, gt)
+            %PAIRED_POSES The pairs in which both poses are finite, as 3 x 4 x n each, and their marks.
+
+            [pred, pred_usable] = twinbench.kit.poses.as_poses(pred, 'pred');
+            [gt, gt_usable] = twinbench.kit.poses.as_poses(gt, 'gt');
+            counts = [numel(pred_usable), numel(gt_usable)];
+            if counts(1) ~= counts(2) && ~any(counts == 1)
+                error('twinbench:pose:count', 'pred has %d poses and gt has %d. Give one for each.', ...
+                      counts);
+            end
+            usable = pred_usable & gt_usable;
+            frames = find(usable);
+            pred = pred(:, :, min(frames, counts(1)));
+            gt = gt(:, :, min(frames, counts(2)));
+        end
+
+        function points = as_points(points, name, widths, least)
+            %AS_POINTS At least LEAST points with one of WIDTHS columns, as N x 3 doubles.
+
+            if ~isnumeric(points) || ~isreal(points)
+                error('twinbench:pose:points', '%s must be a matrix of real numbers.', name);
+            end
+            if ~ismatrix(points) || ~any(size(points, 2) == widths) || size(points, 1) < least
+                wanted = strjoin(arrayfun(@(width) sprintf('N x %d', width), widths, ...
+                                          'UniformOutput', false), ' or ');
+                error('twinbench:pose:points', '%s must be %s%s, a row for each point, not %s.', ...
+                      name, wanted, repmat(' with N >= 1', 1, least), mat2str(size(points)));
+            end
+            points = full(double(points));
+            % Beyond this, the square of a posed coordinate could overflow.
+            bad = find(~all(abs(points) <= 1e70, 2), 1);
+            if ~isempty(bad)
+                error('twinbench:pose:points', '%s(%d, :) is %s. Coordinates must be within +-1e70.', ...
+                      name, bad, mat2str(points(bad, :)));
+            end
+            points = [points, zeros(size(points, 1), 3 - size(points, 2))];
+        end
+
+        function [poses, usable] = as_poses(poses, name)
+            %AS_POSES Poses as 3 x 4 x F doubles, and which of them are finite.
+
+            if ~isnumeric(poses) || ~isreal(poses)
+                error('twinbench:pose:poses', '%s must be an array of real numbers.', name);
+            end
+            if ndims(poses) > 3 || ~any(size(poses, 1) == [3, 4]) || size(poses, 2) ~= 4
+                error('twinbench:pose:poses', '%s must be 3 x 4 x F or 4 x 4 x F, not %s.', ...
+                      name, mat2str(size(poses)));
+            end
+            poses = full(double(poses));
+            usable = reshape(all(all(abs(poses) <= 1e70, 1), 2), [], 1);
+            if size(poses, 1) == 4
+                bad = find(usable & reshape(any(abs(poses(4, :, :) - [0, 0, 0, 1]) > 1e-6, 2), [], 1), 1);
+                if ~isempty(bad)
+                    error('twinbench:pose:poses', ...
+                          'The last row of %s(:, :, %d) is not 0 0 0 1. Is the pose transposed?', ...
+                          name, bad);
+                end
+                poses = poses(1:3, :, :);
+            end
+        end
+
+        function errors = measure_poses(kernel, points, pred, gt, pairs)
+            %MEASURE_POSES Check the arguments of ADD or ADD-S, and run KERNEL on the finite poses.
+
+            points = twinbench.kit.poses.as_points(points, 'points', 3, 1);
+            [pred, gt, usable] = twinbench.kit.poses.paired_poses(pred, gt);
+            errors = inf(numel(usable), 1);
+            errors(usable) = twinbench.kernels.distances.mean_distances(kernel, points, pred, gt, pairs);
+        end
+
+        function pages = as_pages(poses)
+            %AS_PAGES Poses with their twelve numbers in a row, as 3-by-4-by-n.
+
+            pages = permute(reshape(poses', 4, 3, []), [2 1 3]);
+        end
+
+        function cameras = checked_cameras(camera, usable)
+            %CHECKED_CAMERAS The intrinsic matrix of each USABLE pair, as a row of 9 numbers by rows.
+
+            if ~isnumeric(camera) || ~isreal(camera) || ndims(camera) > 3 || size(camera, 1) ~= 3 || ...
+               size(camera, 2) ~= 3 || ~any(size(camera, 3) == [1, numel(usable)])
+                error('twinbench:pose:camera', 'camera must be 3 x 3 or 3 x 3 x %d real numbers.', ...
+                      numel(usable));
+            end
+            cameras = reshape(permute(full(double(camera)), [3, 2, 1]), [], 9);
+            if ~all(twinbench.kit.surface.are_cameras(cameras))
+                error('twinbench:pose:camera', ...
+                      'camera must be finite, with focal lengths, and end in 0 0 1. Is it transposed?');
+            end
+            cameras = cameras(min(find(usable), size(cameras, 1)), :);
+        end
+
+        function numbers = checked_positive(value, name, several, or_zero)
+            %CHECKED_POSITIVE One finite number above 0, or perhaps SEVERAL, or perhaps 0, as a row.
+
+            if ~isnumeric(value) || ~isreal(value) || isempty(value) || ~(several || isscalar(value)) || ...
+               ~all(isfinite(value(:)) & (value(:) > 0 | (or_zero & value(:) == 0)))
+                words = {'a number', 'numbers'; 'above', 'from'};
+                error('twinbench:options:value', '%s must be %s %s 0.', ...
+                      name, words{1, 1 + several}, words{2, 1 + or_zero});
+            end
+            numbers = reshape(full(double(value)), 1, []);
+        end
+
+        function [first, second, usable] = pose_maps(pred, gt, camera)
+            %POSE_MAPS Check two sets of poses, and give the finite pairs as the kernels' maps.
+            %   With a CAMERA, the maps lead on into the image.
+
+            [pred, gt, usable] = twinbench.kit.poses.paired_poses(pred, gt);
+            first = twinbench.kernels.deviation.as_maps(pred);
+            second = twinbench.kernels.deviation.as_maps(gt);
+            if nargin > 2
+                cameras = zeros(nnz(usable), 1, 12);
+                cameras(:, 1, [1:3, 5:7, 9:11]) = twinbench.kit.poses.checked_cameras(camera, usable);
+                first = twinbench.kernels.deviation.composed(cameras, first);
+                second = twinbench.kernels.deviation.composed(cameras, second);
+            end
+        end
+
+    end
+end

@@ -1,0 +1,107 @@
+classdef surface
+    %SURFACE The visible surface discrepancy of many pairs of poses.
+
+    methods (Static)
+
+        function errors = discrepancies(model, pred, gt, images, image_of, rule, choice)
+            %DISCREPANCIES VSD as pairs by taus, with each pair drawn in a window of its image.
+            %   Poses are finite rows of 12 numbers, IMAGES is a DEPTH_STACK, and RULE has the diameter,
+            %   delta and taus. CHOICE is that of the kernel raster.
+
+            cameras = images.camera(image_of, :);
+            extent = images.size(image_of, :);
+            [low, high] = covered_box(model.points, pred, cameras, extent);
+            [true_low, true_high] = covered_box(model.points, gt, cameras, extent);
+            % Poses that share no pixel disagree everywhere, and need no drawing.
+            meeting = twinbench.core.groups.where(all(max(low, true_low) < min(high, true_high), 2));
+            corner = min(low, true_low);
+            windows = [corner, max(high, true_high) - corner];
+
+            errors = ones(numel(image_of), numel(rule.taus));
+            for part = twinbench.core.groups.batches(prod(windows(meeting, 3:4), 2), 2^18)
+                chosen = meeting(part{1});
+                window = windows(chosen, :);
+                drawn = twinbench.kernels.raster.render_depth(model.points, model.faces, ...
+                                                              [pred(chosen, :); gt(chosen, :)], ...
+                                                              cameras([chosen; chosen], :), ...
+                                                              [window; window], choice);
+                drawn = reshape(drawn, [], 2);
+                covered = twinbench.core.groups.where(drawn(:, 1) > 0 | drawn(:, 2) > 0);
+
+                % What is alike along a row of a window is worked out once for that row.
+                [owner, v] = twinbench.core.groups.expand(window(:, 2), window(:, 4));
+                image = image_of(chosen(owner));
+                camera = images.camera(image, :);
+                [strip, u] = twinbench.core.groups.expand(window(owner, 1), window(owner, 3));
+                strip = strip(covered, 1);
+                u = u(covered, 1);
+                slope = ((v - camera(:, 4)) ./ camera(:, 2)).^2;
+                stretch = sqrt(1 + ((u - camera(strip, 3)) ./ camera(strip, 1)).^2 + slope(strip, 1));
+                layout = [images.start(image) + v, images.size(image, 2), images.scale(image)];
+                stored = images.pixels(layout(strip, 1) + u .* layout(strip, 2), 1);
+                errors(chosen, :) = compared(drawn(covered, :) .* stretch, ...
+                                             stored .* layout(strip, 3) .* stretch, ...
+                                             owner(strip, 1), numel(chosen), rule);
+            end
+        end
+
+        function sound = are_cameras(cameras)
+            %ARE_CAMERAS Mark the matrices, each a row of 9 numbers by rows, that can be intrinsics.
+
+            sound = all(abs(cameras) <= 1e70, 2) & all(abs(cameras(:, 7:9) - [0, 0, 1]) <= 1e-6, 2) & ...
+                all(cameras(:, [1, 5]) ~= 0, 2);
+        end
+
+        function images = depth_stack(depth, scale, camera)
+            %DEPTH_STACK A cell column of DEPTH images end to end, column by column, for DISCREPANCIES.
+            %   SCALE is what each one's values are multiplied by, and CAMERA has its K as a row.
+
+            images.size = [cellfun('size', depth, 2), cellfun('size', depth, 1)];
+            images.start = twinbench.core.groups.starts_of(prod(images.size, 2));
+            depth = cellfun(@(image) double(image(:)), depth, 'UniformOutput', false);
+            images.pixels = vertcat(depth{:});
+            images.scale = scale;
+            images.camera = camera(:, [1, 5, 3, 6]);
+        end
+
+        function values = shares()
+            %SHARES BOP's ten thresholds. Computed just so, the third is a little over 0.15, as it is there.
+
+            values = 0.05 + (0:9) * 0.05;
+        end
+
+    end
+end
+
+function [low, high] = covered_box(points, poses, cameras, extent)
+    % The first column and row, from 0, that the model may cover, and one past the last.
+    ends = [min(points, [], 1); max(points, [], 1)];
+    place = twinbench.kernels.deviation.placed(reshape(poses, [], 1, 12), ends([1 1 1 1 2 2 2 2], 1)', ...
+                                               ends([1 1 2 2 1 1 2 2], 2)', ends([1 2 1 2 1 2 1 2], 3)', ...
+                                               false);
+    u = place{1} ./ place{3} .* cameras(:, 1) + cameras(:, 3);
+    v = place{2} ./ place{3} .* cameras(:, 2) + cameras(:, 4);
+    low = min(max(floor([min(u, [], 2), min(v, [], 2)]), 0), extent);
+    high = min(max(ceil([max(u, [], 2), max(v, [], 2)]), 0), extent);
+    unbounded = ~all(place{3} > 0 & isfinite(u) & isfinite(v), 2);
+    low(unbounded, :) = 0;
+    high(unbounded, :) = extent(unbounded, :);
+end
+
+function errors = compared(distances, seen, owner, count, rule)
+    % DISTANCES from the camera's centre are the estimate's, then the truth's. The BOP toolkit
+    % subtracts in float32.
+    in_front = single(distances) - single(seen) <= single(rule.delta) | seen == 0;
+    true_visible = distances(:, 2) > 0 & in_front(:, 2);
+    visible = distances(:, 1) > 0 & (in_front(:, 1) | true_visible);
+    either = twinbench.core.groups.sum_by(owner, visible | true_visible, count);
+    both = visible & true_visible;
+    gap = abs(distances(both, 2) - distances(both, 1)) / rule.diameter;
+    owner = owner(both, 1);
+    errors = ones(count, numel(rule.taus));
+    for k = 1:numel(rule.taus)
+        agreeing = twinbench.core.groups.sum_by(owner(gap < rule.taus(k)), 1, count);
+        errors(:, k) = (either - agreeing) ./ either;
+    end
+    errors(either == 0, :) = 1;
+end

@@ -1,0 +1,45 @@
+"""`twinbench download`: fetch a data set's annotations."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from twinbench.cli.nlvd import Root
+from twinbench.core.errors import InputError
+
+
+def download(
+    dataset: Annotated[str, typer.Argument(metavar="DATASET", help="The data set: vg_v1.")],
+    url: Annotated[
+        str | None,
+        typer.Option(help="A mirror's address.  [default: the authors' site, which is unverified]"),
+    ] = None,
+    archive: Annotated[
+        Path | None, typer.Option("--from", help="A local tar or zip archive to unpack instead.")
+    ] = None,
+    root: Root = None,
+) -> None:
+    """Fetch the NLVD annotations into ROOT/annotations/vg_v1.
+
+    The folder appears whole or not at all, and an existing one is never overwritten.
+    """
+    from twinbench.nlvd._download import install_from_file, install_from_url
+    from twinbench.nlvd._toolbox import DATASET, DOWNLOAD, toolbox_root
+
+    if dataset.lower() != DATASET:
+        message = f"Only {DATASET} can be downloaded; got {dataset!r}."
+        raise InputError("download:dataset", f"{message} The manual says where the others are.")
+    if url is not None and archive is not None:
+        raise InputError("download:usage", "Give --url or --from, not both.")
+    folder = toolbox_root(root) / "annotations" / DATASET
+    if archive is not None:
+        installed = install_from_file(archive.expanduser(), folder)
+    else:
+        installed = install_from_url(DOWNLOAD if url is None else url, folder)
+    print(folder, flush=True)
+    print(f"Files: {', '.join(installed.files)}", file=sys.stderr)
+    print(f"SHA-256 of the archive: {installed.sha256}", file=sys.stderr)
+    if installed.lacking:
+        print(f"note: The archive has no {', '.join(installed.lacking)}.", file=sys.stderr)

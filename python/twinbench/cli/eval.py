@@ -1,0 +1,111 @@
+"""`twinbench eval`: score one prediction."""
+
+from __future__ import annotations
+
+import sys
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+import twinbench
+from twinbench.cli import outputs
+from twinbench.cli.parts import for_each_benchmark, given_inputs
+from twinbench.core.errors import InputError
+from twinbench.core.layout import intervals_text, metrics_text, print_notes
+
+if TYPE_CHECKING:
+    from twinbench.engine.evaluation import Reading
+    from twinbench.engine.report import Report
+
+
+def _run(
+    benchmark: str,
+    pred: Annotated[list[str], typer.Argument(metavar="PRED", show_default=False)],
+    gt: Annotated[list[str], typer.Option("--gt", metavar="GT", help="The ground truth.")],
+    as_json: outputs.AsJson = False,
+    output_format: outputs.Format = None,
+    breakdown: outputs.Breakdown = False,
+    save: Annotated[
+        str | None, typer.Option(metavar="FILE.mat", help="Keep the report for compare and report.")
+    ] = None,
+    items: outputs.Items = None,
+    html: outputs.Html = None,
+    **options: Any,
+) -> None:
+    from twinbench.engine.evaluation import Reading
+
+    further = outputs.option_paths(benchmark, options)
+    outputs.refuse_overwriting([save, items, html], [*pred, *gt], further)
+    outputs.refuse_mixed_printing(as_json, output_format, breakdown)
+    if save and not save.lower().endswith(".mat"):
+        message = f"--save takes a name that ends in .mat, by which compare knows it; got {save}."
+        raise InputError("evaluate:usage", message)
+    reading = Reading.of(benchmark, *given_inputs(benchmark, pred, gt), options)
+    if as_json or options["protocol"]:
+        reports = [reading.report(reading.options["protocol"])]
+    else:
+        reports = _under_both_protocols(reading)
+
+    first = reports[0]
+    if as_json:
+        print(first.to_json())
+    elif output_format:
+        print(twinbench.tabulate(reports, output_format), end="")
+    else:
+        _print_side_by_side(reports)
+    if breakdown:
+        outputs.print_breakdown(first)
+    _print_all_notes(reports)
+    if save:
+        first.save(save)
+    if items:
+        first.save_items(items)
+    if html:
+        from twinbench.pages import write_report
+
+        write_report(reports, html)
+
+
+def _under_both_protocols(reading: Reading) -> list[Report]:
+    reports, refusals = [], {}
+    for protocol in ("published", "strict"):
+        try:
+            reports.append(reading.report(protocol))
+        except InputError as error:
+            refusals[protocol] = error
+    if not reports:
+        raise refusals["published"]
+    for protocol, refusal in refusals.items():
+        print(f"There is no {protocol} score: {refusal}", file=sys.stderr)
+    return reports
+
+
+def _print_side_by_side(reports: list[Report]) -> None:
+    columns = {report.protocol: report.metrics for report in reports}
+    if len(reports) == 2 and _shown(reports[0]) == _shown(reports[1]):
+        columns = {"published = strict": reports[0].metrics}
+    print(metrics_text(columns), end="\n\n")
+    if how := reports[0].resampling:
+        print(intervals_text({r.protocol: r.intervals or {} for r in reports}, how), end="\n\n")
+    print(*(report.signature for report in reports), sep="\n")
+
+
+def _print_all_notes(reports: list[Report]) -> None:
+    # The first report's note already names the quirk and says which way it moves the score.
+    first, *others = reports
+    print_notes(first.notes)
+    noted = {note.code for note in first.notes}
+    for other in others:
+        print_notes((n for n in other.notes if n.code not in noted), f"{other.protocol} note")
+
+
+def _shown(report: Report) -> dict[str, float | None]:
+    """Round away the last bits, which differ when the protocols only sum in another order."""
+    return {key: value and round(value, 10) for key, value in report.metrics.items()}
+
+
+app = for_each_benchmark(
+    "Score a prediction. Without --protocol or --json, both protocols are shown side by side,"
+    " and what is saved is the published one.",
+    _run,
+)

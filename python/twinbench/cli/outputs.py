@@ -1,0 +1,105 @@
+"""The flags with which `eval` and `report` print and keep reports."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping, Sequence
+from itertools import chain
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from twinbench.core import catalog
+from twinbench.core.errors import InputError
+from twinbench.core.layout import table_text
+from twinbench.core.options import resolve_options
+
+if TYPE_CHECKING:
+    from twinbench.engine.report import Report
+
+_REPORT_SUFFIXES = (".mat", ".csv", ".html")
+
+AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
+Format = Annotated[
+    str | None,
+    typer.Option("--format", metavar="csv|markdown|latex", help="Print a table for a paper."),
+]
+Breakdown = Annotated[bool, typer.Option("--breakdown", help="Also print where the errors are.")]
+Items = Annotated[
+    str | None, typer.Option("--items", metavar="FILE.csv", help="Write a row for each item.")
+]
+
+
+def _page_path(path: str | None) -> str | None:
+    """Refuse a page that cannot be made before the scoring, not after it."""
+    if path:
+        from twinbench.pages.page import require_extra
+
+        require_extra()
+    return path
+
+
+Html = Annotated[
+    str | None,
+    typer.Option(
+        "--html", metavar="FILE", callback=_page_path, help="Write a self-contained page."
+    ),
+]
+
+
+def refuse_overwriting(
+    outputs: Sequence[str | None], inputs: Sequence[str | None], further: Sequence[str] = ()
+) -> None:
+    """Stop before a slip of the hand replaces a prediction or the ground truth with a report.
+
+    Even a new file may not go into a folder of `inputs`, as the next run might read it. The
+    `further` folders hold models, pictures and glyphs, which no report is taken for.
+    """
+    read = [Path(os.path.realpath(path)) for path in inputs if path]
+    aids = [Path(os.path.realpath(path)) for path in further]
+    written: list[Path] = []
+    for path in filter(None, outputs):
+        # A link is replaced, not followed, so its own place counts as well as its target's.
+        target = Path(os.path.realpath(path))
+        parents = [*target.parents, Path(os.path.realpath(Path(path).parent))]
+        if any(_is_same(target, other) for other in [*read, *aids, *written]):
+            raise InputError("file:write", f"{path} is named twice. Write to another file.")
+        for folder in read if target.suffix.lower() in _REPORT_SUFFIXES else [*read, *aids]:
+            if any(_is_same(folder, parent) for parent in parents):
+                message = f"{path} lies in {folder}, which is read as input. Write elsewhere."
+                raise InputError("file:write", message)
+        written.append(target)
+
+
+def _is_same(a: Path, b: Path) -> bool:
+    """Ask the file system where it can tell, since it may ignore letter case."""
+    try:
+        return a.samefile(b)
+    except OSError:
+        return a == b
+
+
+def option_paths(benchmark: str, given: Mapping[str, Any]) -> list[str]:
+    """Return the files and folders that a benchmark's own options name."""
+    options = catalog.entry(benchmark).options
+    resolved = resolve_options(options, given)
+    single = [resolved[option.name] for option in options if option.type == "path"]
+    listed = [resolved[option.name] or () for option in options if option.type == "paths"]
+    return [str(path) for path in chain(single, *listed) if path]
+
+
+def refuse_mixed_printing(as_json: bool, output_format: str | None, breakdown: bool) -> None:
+    """Keep standard output one JSON object."""
+    if as_json and (output_format or breakdown):
+        message = "--json prints nothing else; drop --format or --breakdown."
+        raise InputError("evaluate:usage", message)
+
+
+def print_breakdown(report: Report) -> None:
+    """Print the tables that the catalog lists as the benchmark's error breakdown."""
+    for part in catalog.entry(report.benchmark).explain["breakdown"]:
+        if part["table"] in report._tables():
+            print(
+                f"\n{part['title']} ({report.protocol})\n{table_text(report.table(part['table']))}"
+            )

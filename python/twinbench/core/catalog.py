@@ -1,0 +1,113 @@
+"""The catalog: each benchmark's options, quirks and note texts, read from shared/catalog."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+from twinbench.core.errors import InputError
+from twinbench.core.paths import SHARED
+
+
+@dataclass(frozen=True)
+class Option:
+    """One option. A default of None leaves the choice to the benchmark."""
+
+    name: str
+    type: str
+    help: str
+    signature: str
+    default: Any = None
+    choices: list[Any] | None = None
+    min: float | None = None
+    max: float | None = None
+    environment: str | None = None
+
+
+@dataclass(frozen=True)
+class Quirk:
+    """One difference between the protocols, as the clauses that its note is made of."""
+
+    name: str
+    found: str
+    published: str
+    strict: str
+    effect: str
+    unfit: bool = False
+    group: str | None = None  # quirks with the same group can only be switched off together
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One benchmark. `options` and `notes` end with those that all benchmarks share."""
+
+    name: str
+    title: str
+    module: str
+    pred: str
+    gt: str
+    unit: str  # what is independent, and so resampled
+    answers: str  # what a prediction answers one of at a time
+    headline: list[str]
+    batch_keys: list[dict[str, str]]  # the name and type of each part of an in-memory item's key
+    several: bool  # whether it takes a list of predictions, each with its own ground truth
+    exports: bool  # whether it has the function `export`
+    options: list[Option]
+    quirks: list[Quirk]
+    notes: Mapping[str, str]
+    unfit: frozenset[str]  # the notes and quirks that rule a submission out
+    data: Mapping[str, Any]
+    explain: Mapping[str, Any]  # labels, and which tables a breakdown and a page show
+
+    def quirks_of(self, protocol: str) -> frozenset[str]:
+        """Return the switches that a protocol turns on."""
+        return frozenset(quirk.name for quirk in self.quirks if protocol == "published")
+
+
+def benchmarks() -> list[str]:
+    """Return the names of the benchmarks that `evaluate` can score, in alphabetical order."""
+    return sorted({file.stem for file in (SHARED / "catalog").glob("[a-z]*.json")} - {"common"})
+
+
+@cache
+def common() -> Mapping[str, Any]:
+    """Return what holds for every benchmark."""
+    return _read("common")
+
+
+@cache
+def limit(name: str, benchmark: str = "common") -> int:
+    """Return a limit on input: one that holds for every benchmark, or a benchmark's own."""
+    return int(next(item["value"] for item in _read(benchmark)["limits"] if item["name"] == name))
+
+
+def entry(benchmark: str) -> Entry:
+    """Return a benchmark's entry, whatever the letter case of its name."""
+    if not isinstance(benchmark, str) or benchmark.lower() not in benchmarks():
+        message = f"There is no benchmark {benchmark!r}. Choose from: {', '.join(benchmarks())}."
+        raise InputError("evaluate:benchmark", message)
+    raw = _read(benchmark.lower())
+    notes = raw["notes"] + common()["notes"]
+    return Entry(
+        **{key: raw[key] for key in ("name", "title", "pred", "gt", "unit", "headline")},
+        module=raw["python"],
+        explain=raw.get("explain", {}),
+        batch_keys=raw.get("batch_keys", []),
+        answers=raw.get("answers", raw["unit"]),
+        exports=raw.get("exports", False),
+        several=raw.get("several", False),
+        options=[Option(**option) for option in raw["options"] + common()["options"]],
+        quirks=[Quirk(**quirk) for quirk in raw["quirks"]],
+        notes={note["code"]: note["message"] for note in notes},
+        unfit=frozenset(
+            item.get("code") or item["name"] for item in notes + raw["quirks"] if item.get("unfit")
+        ),
+        data=raw.get("data", {}),
+    )
+
+
+def _read(name: str) -> dict[str, Any]:
+    return dict(json.loads((SHARED / "catalog" / f"{name}.json").read_bytes()))

@@ -1,0 +1,92 @@
+"""Notes: what the reader of a score should know about the input."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any, SupportsInt
+
+from twinbench.core.catalog import Entry, limit
+from twinbench.core.errors import InputError
+from twinbench.core.options import value_text
+
+
+@dataclass(frozen=True)
+class Note:
+    """Something in the input that bears on the score.
+
+    Attributes:
+        code: A fixed name, such as ``missing-images``. A quirk's note has the quirk's name.
+        count: How many lines, boxes, images or files it touches.
+        message: A sentence for people. Its wording may change between releases.
+    """
+
+    code: str
+    count: int
+    message: str
+
+
+@dataclass
+class Notes:
+    """Collects findings while a benchmark reads and scores; the catalog has their wording."""
+
+    collects_faults: bool = False
+    _found: dict[str, dict[str, Any]] = field(default_factory=dict)
+    _fault_counts: Counter[str] = field(default_factory=Counter)
+    _fault_places: dict[str, list[str]] = field(default_factory=dict)
+
+    def add(self, code: str, count: SupportsInt, **details: Any) -> None:
+        """Record a finding, unless `count` is 0. Repeats add up and keep the first details."""
+        if int(count):
+            earlier = self._found.get(code, {**details, "count": 0})
+            self._found[code] = {**earlier, "count": earlier["count"] + int(count)}
+
+    def refuse(self, error: InputError) -> None:
+        """Raise `error`, or in a check list it; the reader must then go on without that item."""
+        self.refuse_each(1, lambda _: error)
+
+    def refuse_each(self, count: SupportsInt, error_of: Callable[[int], InputError]) -> None:
+        """`refuse` `count` items of one cause. Only the errors that are shown get built."""
+        for k in range(min(int(count), limit("listed_places"))):
+            error = error_of(k)
+            if not self.collects_faults:
+                raise error
+            self._fault_counts[error.identifier] += int(count) if k == 0 else 0
+            places = self._fault_places.setdefault(error.identifier, [])
+            if len(places) == limit("listed_places"):
+                return
+            places.append(str(error))
+
+    def faults(self) -> list[Note]:
+        """Return a note for each cause that a check listed, in the order of their identifiers."""
+        notes = []
+        for code, places in sorted(self._fault_places.items()):
+            count = self._fault_counts[code]
+            more = [f"and {count - len(places)} more"] if count > len(places) else []
+            notes.append(Note(code, count, "\n".join(places + more)))
+        return notes
+
+    def for_truth(self) -> Notes:
+        """Return the notes to read ground truth with: a check judges the submission alone."""
+        return Notes() if self.collects_faults else self
+
+    def copy(self) -> Notes:
+        """Return notes that start from these, so that one reading can serve both protocols."""
+        return Notes(_found=dict(self._found))
+
+    def worded(self, entry: Entry, quirks: frozenset[str]) -> tuple[Note, ...]:
+        """Return the notes in the catalog's order, saying what the switches in force did."""
+        templates = {
+            quirk.name: (
+                f"{quirk.found}. Under published, {quirk.published}, which {quirk.effect}."
+                if quirk.name in quirks
+                else f"{quirk.found}. Under strict, {quirk.strict}."
+            )
+            for quirk in entry.quirks
+        } | dict(entry.notes)
+        notes = []
+        for code in sorted(self._found, key=list(templates).index):
+            details = {name: value_text(value) for name, value in self._found[code].items()}
+            notes.append(Note(code, self._found[code]["count"], templates[code].format(**details)))
+        return tuple(notes)

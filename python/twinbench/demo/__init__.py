@@ -1,0 +1,20 @@
+"""A tour of twinbench. Each section is a module that reads from top to bottom as a tutorial."""
+
+from __future__ import annotations
+
+import tempfile
+from pathlib import Path
+
+from twinbench.demo import bop, ctdar, html_tables, icdar13, nlvd, pose, tablebank
+
+_SECTIONS = (nlvd, pose, bop, icdar13, ctdar, tablebank, html_tables)
+
+
+def run(root: Path | None = None) -> None:
+    """Run every section on the synthetic sample, or on the data in the toolbox folder `root`.
+
+    Nothing is written outside a temporary folder.
+    """
+    for section in _SECTIONS:
+        with tempfile.TemporaryDirectory(prefix="twinbench-demo-") as scratch:
+            section.run(root, Path(scratch))

@@ -1,0 +1,1 @@
+"""Runs any benchmark: its steps, its check, its intervals and its report."""

@@ -1,0 +1,126 @@
+"""Score predictions that come in batches, as in a training loop."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import numpy as np
+
+from twinbench.core import catalog
+from twinbench.core.contract import steps_of
+from twinbench.core.errors import InputError
+from twinbench.core.notes import Notes
+from twinbench.core.options import resolve_options
+from twinbench.engine.evaluation import Reading
+from twinbench.engine.report import Report
+
+
+class Evaluator:
+    """Collects predictions batch by batch and scores them against ground truth read once.
+
+    It takes the arguments of `evaluate`, less the prediction. It can be pickled, so workers can
+    send theirs to one process to be merged.
+
+    Example:
+        >>> evaluator = Evaluator("nlvd", "annotations/vg_v1", level=1)
+        >>> for images, queries in loader:
+        ...     evaluator.update(model(images, queries))  # {image_id: {text_id: rows}}
+        >>> evaluator.compute().metrics["gAP@0.5"]
+    """
+
+    def __init__(self, benchmark: str, gt: Any, **options: Any) -> None:
+        self._entry, self._truth_notes = catalog.entry(benchmark), Notes()
+        self._options = resolve_options(self._entry.options, options)
+        self._truth = steps_of(self._entry).read_truth(gt, self._options, self._truth_notes)
+        self._stored: dict[Any, Any] = {}
+
+    def update(self, batch: Mapping[Any, Any]) -> None:
+        """Check a batch and store a copy of it.
+
+        `batch` is the benchmark's in-memory prediction, a dict by image, frame or document, of
+        lists, NumPy arrays or CPU tensors. An item given again replaces the earlier one, so one
+        that a distributed sampler repeats counts once. A refused batch stores nothing.
+        """
+        if not isinstance(batch, Mapping):
+            raise self._bad_key(batch)
+        copied = {self._key(key): _snapshot(value) for key, value in batch.items()}
+        try:
+            steps_of(self._entry).check(copied, None, self._options, Notes())
+        except InputError as error:
+            # A whole prediction may not be empty, but a batch may.
+            if not error.identifier.endswith(":noMatch"):
+                raise
+        self._stored |= copied
+
+    def merge(self, other: Evaluator) -> None:
+        """Take over the predictions of another evaluator of the same benchmark and options."""
+        if not isinstance(other, Evaluator) or other._setting() != self._setting():
+            message = "Only an Evaluator with the same benchmark and options can be merged."
+            raise InputError("evaluator:merge", message)
+        self._stored |= other._stored
+
+    def compute(self, protocol: str | None = None) -> Report:
+        """Score all that is stored, under `protocol` or else the one given at the start.
+
+        The order of the batches plays no part. The stored predictions are kept.
+        """
+        if not self._stored:
+            raise InputError("evaluator:empty", "There is nothing to score; call update first.")
+        chosen = resolve_options(self._entry.options, {"protocol": protocol})["protocol"]
+        # Where order can change a score, the ground truth gives its own.
+        keys = [key for key in getattr(self._truth, "order", ()) if key in self._stored]
+        pred = {key: self._stored[key] for key in [*keys, *sorted(self._stored.keys() - keys)]}
+        notes = self._truth_notes.copy()
+        data, options = steps_of(self._entry).read(pred, self._truth, self._options, notes)
+        return Reading(self._entry, data, options, notes).report(
+            chosen if protocol else options["protocol"]
+        )
+
+    def reset(self) -> None:
+        """Forget the predictions, and keep the ground truth for the next epoch."""
+        self._stored = {}
+
+    def _setting(self) -> tuple[str, list[Any]]:
+        cited = (option for option in self._entry.options if option.signature != "never")
+        return self._entry.name, [self._options[option.name] for option in cited]
+
+    def _key(self, given: Any) -> Any:
+        """Return one spelling for 7, "7", 7.0 and a tensor of 7."""
+        types = [key["type"] for key in self._entry.batch_keys]
+        parts = given if isinstance(given, tuple) else (given,)
+        if len(parts) != len(types):
+            raise self._bad_key(given)
+        key = tuple(map(_key_part, parts, types))
+        if None in key:
+            raise self._bad_key(given)
+        return key if len(key) > 1 else key[0]
+
+    def _bad_key(self, given: Any) -> InputError:
+        names = ", ".join(f"{key['name']} ({key['type']})" for key in self._entry.batch_keys)
+        message = f"A batch must be a dict keyed by {names}; got {given!r:.80}."
+        return InputError("evaluator:batch", message)
+
+
+def _key_part(part: Any, kind: str) -> int | str | None:
+    if kind == "text":
+        return str(part) if isinstance(part, str) else None
+    try:
+        number = float(part)
+    except (TypeError, ValueError):
+        return None
+    return int(number) if number.is_integer() else None
+
+
+def _snapshot(value: Any) -> Any:
+    """Copy deeply, since a caller may reuse its buffers, and turn tensors into arrays."""
+    if isinstance(value, Mapping):
+        return {_snapshot(key): _snapshot(item) for key, item in value.items()}
+    if isinstance(value, tuple):
+        return tuple(map(_snapshot, value))
+    if isinstance(value, list | Iterator):
+        return [*map(_snapshot, value)]
+    if hasattr(value, "__array__"):
+        array = np.asarray(value.detach() if hasattr(value, "detach") else value)
+        return array.copy() if array.ndim else array.item()
+    return value

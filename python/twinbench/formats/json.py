@@ -1,0 +1,68 @@
+"""JSON as people write it: strict text quickly, and near misses with a note."""
+
+from __future__ import annotations
+
+import json
+import re
+from pathlib import Path
+from typing import Any
+
+import orjson
+
+from twinbench.core.catalog import limit
+from twinbench.core.errors import InputError
+from twinbench.core.notes import Notes
+from twinbench.formats.files import (
+    PathLike,
+)
+from twinbench.formats.text import read_bytes
+
+_DECIMAL = r"[+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?"
+# Strings are matched so as to be passed over; a number only if strict JSON forbids its form.
+_NEAR_MISS = re.compile(
+    r'(?P<string>"(?:[^"\\]++|\\.)*+"?)|,(?=\s*+[\]}])'
+    rf"|(?<![\w.+-])(?=\+|-?\.|-?0[0-9]|-?[0-9]++\.(?![0-9]))(?P<number>(?>{_DECIMAL}))(?![\w.+-])"
+)
+
+
+def read_json(path: PathLike, notes: Notes | None = None) -> Any:
+    """Return the content of a JSON file; what only a lenient reader takes goes in `notes`."""
+    content, mended = parse_json(read_bytes(path, notes), path)
+    if notes is not None:
+        notes.add("lenient-json", mended, file=Path(path).name)
+    return content
+
+
+def parse_json(data: bytes, source: object) -> tuple[Any, int]:
+    """Return the content, and how many trailing commas and numbers such as ``1.`` it had.
+
+    ``NaN`` and ``Infinity`` are read without being counted, as Python's own reader takes them.
+    """
+    try:
+        return orjson.loads(data), 0
+    except orjson.JSONDecodeError:
+        pass
+    mended = 0
+
+    def mend(match: re.Match[str]) -> str:
+        nonlocal mended
+        if match["string"]:
+            return match[0]
+        mended += 1
+        return json.dumps(float(match["number"])) if match["number"] else " "
+
+    try:
+        text = data.decode()
+    except UnicodeDecodeError:
+        message = f"{source} is not UTF-8 text. Save it as UTF-8."
+        raise InputError("file:encoding", message) from None
+    try:
+        return json.loads(_NEAR_MISS.sub(mend, text)), mended
+    except json.JSONDecodeError as error:
+        message = f"{source}, line {error.lineno}: this is not valid JSON ({error.msg})."
+    except RecursionError:
+        message = f"{source} nests too deeply; the limit is {limit('json_depth')} levels."
+        raise InputError("limit:depth", message) from None
+    except ValueError:
+        message = f"{source} has a number with thousands of digits."
+    raise InputError("file:json", message)

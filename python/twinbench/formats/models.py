@@ -1,0 +1,97 @@
+"""Read an object's model from an .xyz, .ply or .obj file."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from twinbench.core.errors import InputError
+from twinbench.core.groups import Floats, Ints
+from twinbench.core.notes import Notes
+from twinbench.formats.files import PathLike, find_file
+from twinbench.formats.ply import read_ply
+from twinbench.formats.text import read_bytes
+from twinbench.formats.words import numbers_of
+
+_SUFFIXES = (".xyz", ".ply", ".obj")
+_HEADING = re.compile(rb'\A(\s*)[/"]*x[", \t;]+y[", \t;]+z[^0-9\n]*', re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Model:
+    """Points (N, 3) in the file's order and unit and, from a .ply, 0-based triangles (M, 3)."""
+
+    points: Floats
+    faces: Ints
+
+
+def find_model(folder: PathLike, name: str) -> Path | None:
+    """Return the model file of this name in the most preferred format."""
+    return next(filter(None, (find_file(folder, name + suffix) for suffix in _SUFFIXES)), None)
+
+
+def read_model(path: PathLike, notes: Notes) -> Model:
+    """Read a model in the format that its suffix names, which ``.gz`` may follow."""
+    suffix = Path(Path(path).name.lower().removesuffix(".gz")).suffix
+    faces = np.zeros((0, 3), np.int64)
+    if suffix == ".ply":
+        points, faces = read_ply(path)
+    elif suffix == ".obj":
+        points = _read_obj(path)
+    elif suffix == ".xyz":
+        points = _read_xyz(path, notes)
+    else:
+        raise InputError("pose:model", f"{path}: a model must be an .xyz, .ply or .obj file.")
+    if not points.size:
+        raise InputError("pose:model", f"{path} holds no points. Export the model again.")
+    if not np.isfinite(points).all():
+        first = np.argmin(np.isfinite(points).all(axis=1)) + 1
+        raise InputError("pose:model", f"{path}: point {first} is not finite. Remove it.")
+    return Model(points, faces)
+
+
+def _read_xyz(path: PathLike, notes: Notes) -> Floats:
+    saved = read_bytes(path, notes)
+    text = _HEADING.sub(rb"\1", re.sub(rb"#[^\n]*", b"", saved))
+    has_commas = b"," in text
+    if has_commas and re.search(rb";|[0-9.][ \t]+[-+0-9.]", text):
+        message = (
+            f"{path} has commas and another separator, so the commas may be decimal marks."
+            " Write decimal points, with one kind of separator between the numbers."
+        )
+        raise InputError("pose:model", message)
+    text = text.replace(b",", b" ").replace(b";", b" ")
+    values = numbers_of(text, path)
+
+    counts = np.fromiter(map(len, map(bytes.split, text.split(b"\n"))), np.int64)
+    odd = np.flatnonzero((counts != 0) & (counts != 3))
+    # Only bare numbers can be read by threes across lines, as the published scripts read them.
+    if text != saved:
+        if odd.size:
+            cause = "Commas may be decimal marks: write decimal points, and" if has_commas else ""
+            message = (
+                f"{path}, line {odd[0] + 1} has {counts[odd[0]]} numbers."
+                f" {cause or 'Leave out normals and colours:'} give x, y and z alone on each line."
+            )
+            raise InputError("pose:model", message)
+        notes.add("model-text", 1, name=Path(path).name)
+    if values.size % 3:
+        message = f"{path} holds {values.size} numbers, but each point needs three: x, y and z."
+        raise InputError("pose:model", message)
+    if odd.size and np.count_nonzero(counts) > 1:
+        notes.add("model-columns", 1, name=Path(path).name, line=odd[0] + 1, columns=counts[odd[0]])
+    return values.reshape(-1, 3)
+
+
+def _read_obj(path: PathLike) -> Floats:
+    text = re.sub(rb"#[^\n]*", b"", read_bytes(path))
+    # A weight or a colour may follow the coordinates.
+    vertices = re.findall(rb"(?m)^[ \t]*v((?:[ \t]+\S+){1,3})", text)
+    values = numbers_of(b"\n".join(vertices), path, place="vertex")
+    if values.size != 3 * len(vertices):
+        first = next(k for k, vertex in enumerate(vertices, 1) if len(vertex.split()) < 3)
+        raise InputError("pose:model", f"{path}, vertex {first}: x, y and z are needed.")
+    return values.reshape(-1, 3)

@@ -1,0 +1,151 @@
+"""Read XML safely, and the same way as MATLAB's XmlTree.
+
+Errors are ``xml:malformed`` for a file that is not well-formed, ``xml:entity`` for a document
+type that declares more than short, plain entities, and ``xml:size`` past `MOST_BYTES`.
+"""
+
+from __future__ import annotations
+
+import codecs
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+from lxml import etree
+
+from twinbench.core.catalog import limit
+from twinbench.core.errors import InputError
+from twinbench.core.groups import Floats
+from twinbench.core.notes import Notes
+from twinbench.formats.compression import PIECE_BYTES, inflated
+from twinbench.formats.files import PathLike, require_file
+
+Element = etree._Element
+
+MOST_BYTES = limit("xml_bytes", "ctdar")
+
+_DECLARED_ENCODING = re.compile(rb"<\?xml[^>]*?\sencoding\s*=\s*[\"']([^\"'>]*)[\"']")
+# At most 64 bytes, with no markup and no other entity: it can neither open a file nor multiply.
+_PLAIN_ENTITY = re.compile(
+    rb"<!ENTITY\s+[\w.-]+\s+([\"'])(?=[^\"']{0,64}\1)(?:[^<&%\"']|&#x?[0-9a-fA-F]+;)*\1\s*>"
+)
+_DEFAULT_ATTRIBUTE = re.compile(rb"<!ATTLIST[^>\"']*[\"']")
+_NOT_IN_A_NUMBER = re.compile(r"[^0-9eE+\-. \t\r\n]")
+
+
+def read_xml(path: PathLike, notes: Notes | None = None) -> Element:
+    """Return the root element of a file; see `read_xml_bytes` and `parse_xml`."""
+    return parse_xml(read_xml_bytes(path, notes), str(path))
+
+
+def read_xml_bytes(path: PathLike, notes: Notes | None = None) -> bytes:
+    """Return a file's bytes with any gzip undone, which `notes` hears of.
+
+    The encoding is left to `parse_xml`, since XML names its own.
+    """
+
+    def on_form(form: str) -> None:
+        if notes is not None:
+            notes.add("saved-form", 1, file=Path(path).name, form=form)
+
+    require_file(path)
+    pieces, size = [], 0
+    try:
+        with Path(path).open("rb") as file:
+            _check_size(Path(path).stat().st_size, path)
+            for piece in inflated(iter(partial(file.read, PIECE_BYTES), b""), path, on_form):
+                pieces.append(piece)
+                size += len(piece)
+                _check_size(size, path)
+    except OSError as error:
+        raise InputError("file:read", f"Cannot read {path}: {error.strerror}.") from None
+    return b"".join(pieces)
+
+
+def parse_xml(data: bytes, source: str) -> Element:
+    """Return the root element of a document; `source` names it in errors.
+
+    Tags lose their namespace, entities and CDATA are resolved, and comments and processing
+    instructions are gone. An element's line is its ``sourceline``.
+    """
+    _check_size(len(data), source)
+    data = _as_utf8(data, source)
+    if b"<!DOCTYPE" in data and (
+        data.count(b"<!ENTITY") != len(_PLAIN_ENTITY.findall(data))
+        or _DEFAULT_ATTRIBUTE.search(data)
+    ):
+        message = (
+            f"{source} declares a default attribute, or an entity that is not plain text of at"
+            " most 64 bytes. Write the values in place, and remove the DOCTYPE."
+        )
+        raise InputError("xml:entity", message)
+    parser = etree.XMLParser(
+        encoding="utf-8",
+        resolve_entities="internal",
+        no_network=True,
+        remove_comments=True,
+        remove_pis=True,
+    )
+    try:
+        root = etree.fromstring(data, parser)
+    except etree.XMLSyntaxError as error:
+        reason = re.sub(r"\s*, line \d+, column \d+$", "", error.msg or "it is empty")
+        raise _malformed(source, error.lineno or 1, reason) from None
+    if b"xmlns" in data:
+        for element in root.xpath("descendant-or-self::*[namespace-uri()]"):
+            element.tag = element.tag.rpartition("}")[2]
+    return root
+
+
+def text_of(element: Element) -> str:
+    """Return all the character data below an element."""
+    return etree.tostring(element, method="text", encoding="unicode", with_tail=False)
+
+
+def to_numbers(texts: Sequence[str | None]) -> Floats:
+    """Return attribute values as numbers; NaN for None and for all but one finite decimal."""
+    if not _NOT_IN_A_NUMBER.search("".join(filter(None, texts))):
+        with suppress(ValueError):
+            values = np.array(texts, np.float64)
+            return np.where(np.isfinite(values), values, np.nan)
+    if len(texts) == 1:
+        return np.full(1, np.nan)
+    half = len(texts) // 2
+    return np.concatenate([to_numbers(texts[:half]), to_numbers(texts[half:])])
+
+
+def _check_size(size: int, source: object) -> None:
+    if size > MOST_BYTES:
+        message = f"{source} is over {MOST_BYTES >> 20} MiB, the limit for one XML file."
+        raise InputError("xml:size", message)
+
+
+def _as_utf8(data: bytes, source: str) -> bytes:
+    """Go by the byte-order mark first: editors change the encoding and leave the declaration."""
+    if data.startswith(codecs.BOM_UTF8):
+        return data.removeprefix(codecs.BOM_UTF8)
+    encoding = {
+        b"\xff\xfe": "UTF-16",
+        b"\xfe\xff": "UTF-16",
+        b"<\0": "UTF-16LE",
+        b"\0<": "UTF-16BE",
+    }.get(data[:2])
+    if encoding is None:
+        declared = _DECLARED_ENCODING.match(data)
+        encoding = declared[1].decode("latin-1").upper() if declared else "UTF-8"
+        if encoding in ("UTF-8", "UTF8"):
+            return data
+        if encoding.startswith(("UTF", "UCS")):
+            raise _malformed(source, 1, f"it cannot be read as {encoding}")
+    try:
+        return data.decode(encoding).encode()
+    except (LookupError, ValueError):
+        raise _malformed(source, 1, f"it cannot be read as {encoding}") from None
+
+
+def _malformed(source: str, line: int, reason: str) -> InputError:
+    message = f"{source}, line {line}: this is not well-formed XML ({reason})."
+    return InputError("xml:malformed", message)

@@ -1,0 +1,93 @@
+"""The one place that turns the options `backend` and `threads` into a choice for a kernel."""
+
+from __future__ import annotations
+
+import importlib
+import os
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+from twinbench.core import catalog
+from twinbench.core.errors import InputError
+from twinbench.core.options import resolve_options
+
+BACKENDS = ("cuda", "native", "portable")
+
+
+@dataclass(frozen=True)
+class Choice:
+    """A back end that works here, and a number of threads that is at least 1."""
+
+    backend: str
+    threads: int
+
+
+def choose(
+    backend: str | None,
+    threads: int | None,
+    offered: tuple[str, ...] = ("native", "portable"),
+    *,
+    repays_gpu: bool = False,
+) -> Choice:
+    """Pick one of the back ends that a kernel has.
+
+    A back end that the kernel has and the user names must work. One that the kernel lacks gives
+    way to the next one down that works. `auto` looks for a GPU only if the work `repays_gpu`.
+    """
+    declared = [catalog.Option(**option) for option in catalog.common()["options"]]
+    options = resolve_options(declared, {"backend": backend, "threads": threads})
+    wanted = options["backend"]
+    if wanted in offered:
+        if reason := obstacle(wanted):
+            message = f"The {wanted} back end cannot be used. {reason} Or choose the back end auto."
+            raise InputError("backend:unavailable", message)
+    else:
+        first = ("cuda" if repays_gpu else "native") if wanted == "auto" else wanted
+        downwards = BACKENDS[BACKENDS.index(first) :]
+        wanted = next(name for name in downwards if name in offered and not obstacle(name))
+    return Choice(wanted, options["threads"] or core_count())
+
+
+def obstacle(backend: str) -> str:
+    """Say why a back end does not work here and how to get it, or nothing if it works."""
+    if backend == "native":
+        return _native_obstacle()
+    if backend == "cuda":
+        from twinbench.kernels import cuda
+
+        return cuda.obstacle()
+    return ""
+
+
+def native() -> Any:
+    """Return the compiled extension, once `choose` has picked it."""
+    return importlib.import_module("_twinbench_native")
+
+
+def core_count() -> int:
+    """Count the cores that this process may use, which a job scheduler may have narrowed."""
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+def slices(count: int, size: int) -> Iterator[slice]:
+    """Cut a range into pieces. Between them, memory is freed and Ctrl-C is heard."""
+    size = max(size, 1)
+    return (slice(start, min(start + size, count)) for start in range(0, count, size))
+
+
+@cache
+def _native_obstacle() -> str:
+    remedy = "Install a C++17 compiler, then install twinbench again with pip's --no-cache-dir."
+    try:
+        native().simd()
+    except ModuleNotFoundError:
+        return f"The extension was not built. {remedy}"
+    except ImportError as error:
+        return f"The extension does not load ({error}). {remedy}"
+    except ValueError as error:
+        return str(error)
+    return ""

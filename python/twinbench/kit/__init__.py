@@ -1,0 +1,1 @@
+"""Geometry, matching and explanations that several benchmarks share."""

@@ -1,0 +1,113 @@
+"""What became of each table, judged from the overlaps of true and predicted tables alone."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from twinbench.core.contract import Table
+from twinbench.core.groups import Bools, Floats, Ints
+from twinbench.kit.matching import greedy_match
+
+ERRORS = ("missed", "spurious", "split", "merged", "loose", "tight")
+DIRECTIONS = ("horizontal", "vertical")
+RELATION_ERRORS = ("missed", "false")
+
+_RIGHT_IOU = 0.9
+_MOSTLY = 0.5
+_MOST_IN_PIECES = 1.1  # Pieces that add up to more of a table than this repeat each other.
+_NOISE = 1e-9
+
+
+@dataclass(frozen=True)
+class Shares:
+    """The unit (page or document) and size of every table, and what pairs of them share.
+
+    `left` is a true table and `right` a predicted one. Sizes are areas, glyphs or relations.
+    """
+
+    true_unit: Ints
+    true_size: Floats | Ints
+    found_unit: Ints
+    found_size: Floats | Ints
+    left: Ints
+    right: Ints
+    shared: Floats | Ints
+
+    def best_first(self) -> tuple[Ints, Floats]:
+        """Return the pairs that share anything, by falling IoU, and their IoU to nine decimals."""
+        pair = np.flatnonzero(self.shared > 0)
+        both = self.true_size[self.left[pair]] + self.found_size[self.right[pair]]
+        iou = np.floor(self.shared[pair] / (both - self.shared[pair]) * 1e9 + 0.5) / 1e9
+        order = np.argsort(-iou, kind="stable")
+        return pair[order], iou[order]
+
+
+def count_verdicts(shares: Shares, unit_count: int) -> Table:
+    """Count each unit's tables by verdict. A true table gets one; only a prediction is spurious."""
+    pair, iou = shares.best_first()
+    left, right, shared = shares.left[pair], shares.right[pair], shares.shared[pair]
+    true_size, found_size = shares.true_size[left], shares.found_size[right]
+    holds, is_piece = (shared >= (_MOSTLY - _NOISE) * size for size in (true_size, found_size))
+    open_true, open_found = (np.ones(u.size, bool) for u in (shares.true_unit, shares.found_unit))
+    units = {}
+
+    def still_open(chosen: Bools) -> Bools:
+        return chosen & open_true[left] & open_found[right]
+
+    def one_to_one(chosen: Bools) -> Bools:
+        accepted = chosen.copy()
+        accepted[chosen] = greedy_match(left[chosen], right[chosen])
+        return accepted
+
+    def settle(verdict: str, chosen: Bools) -> None:
+        units[verdict] = shares.true_unit[np.unique(left[chosen])]
+        open_true[left[chosen]] = open_found[right[chosen]] = False
+
+    settle("right", one_to_one(iou >= _RIGHT_IOU))
+    holding = still_open(holds)
+    settle("merged", holding & (np.bincount(right, holding)[right] > 1))
+    pieces = still_open(is_piece)
+    apart = np.bincount(left, pieces * shared)[left] <= (_MOST_IN_PIECES + _NOISE) * true_size
+    settle("split", pieces & apart & (np.bincount(left, pieces)[left] > 1))
+    paired = one_to_one(still_open(holds | is_piece))
+    larger = found_size > (1 + _NOISE) * true_size
+    settle("loose", paired & larger)
+    settle("tight", paired & ~larger)
+    units |= {"missed": shares.true_unit[open_true], "spurious": shares.found_unit[open_found]}
+    units |= {"true_tables": shares.true_unit, "predicted_tables": shares.found_unit}
+    names = ("true_tables", "predicted_tables", "right", *ERRORS)
+    return {name: np.bincount(units[name], minlength=unit_count) for name in names}
+
+
+def error_table(counts: Table, relations: Table | None = None, *totals: int) -> Table:
+    """Sum `count_verdicts`, with what each count is out of.
+
+    For structure, `relations` lists the wrong ones by kind and direction, and `totals` are the
+    numbers of true and of predicted relations.
+    """
+    rows = [
+        (name, counts[name].sum(), counts[f"{side}_tables"].sum())
+        for name in (*ERRORS, "right")
+        for side in ["predicted" if name == "spurious" else "true"]
+    ]
+    if relations is not None:
+        listed = list(zip(relations["kind"], relations["direction"], strict=True))
+        rows += [
+            (f"{kind} {direction} relation", listed.count((kind, direction)), total)
+            for kind, total in zip(RELATION_ERRORS, totals, strict=True)
+            for direction in DIRECTIONS
+        ]
+    error, count, out_of = zip(*rows, strict=True)
+    return {"error": list(error), "count": np.array(count), "out_of": np.array(out_of)}
+
+
+def threshold_curves(thresholds: Floats, correct: Ints, true: int, predicted: int) -> Table:
+    """Return F1, precision and recall, given how many items are correct at each threshold."""
+    wholes = {"F1": (true + predicted) / 2, "precision": predicted, "recall": true}
+    return {
+        "curve": [name for name in wholes for _ in thresholds],
+        "x": np.tile(thresholds, len(wholes)),
+        "y": np.concatenate([correct / (whole or 1) for whole in wholes.values()]),
+    }
