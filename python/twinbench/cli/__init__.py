@@ -6,60 +6,52 @@ import io
 import sys
 import warnings
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
 import twinbench
 from twinbench.cli import analysis, check, download, nlvd, pose, sweep, tables
-from twinbench.cli import eval as eval_command
-from twinbench.cli.parts import command_group
+from twinbench.cli.eval import evaluate
+from twinbench.cli.groups import Group
 from twinbench.core.errors import InputError
 
-app = command_group("Score computer-vision benchmarks as published, and as they were meant.")
-app.add_typer(eval_command.app, name="eval")
-app.add_typer(check.app, name="check")
-app.add_typer(sweep.app, name="sweep")
-app.add_typer(analysis.audit, name="audit")
-app.add_typer(analysis.compare, name="compare")
-app.command()(analysis.report)
-app.command()(download.download)
-app.add_typer(nlvd.app, name="nlvd")
-app.add_typer(pose.app, name="pose")
-app.add_typer(tables.app, name="tables")
 
-
-def _print_version(asked: bool) -> None:
-    if asked:
-        print(f"twinbench {twinbench.__version__}")
-        raise typer.Exit
-
-
-@app.callback()
-def _common_flags(
-    version: Annotated[
-        bool, typer.Option("--version", callback=_print_version, help="Show the version and exit.")
-    ] = False,
-) -> None:
-    pass
-
-
-@app.command()
-def demo(
-    root: Annotated[
-        Path | None, typer.Option(help="A folder with annotations/vg_v1, in place of the sample.")
-    ] = None,
-) -> None:
+@click.command()
+@click.option("--root", type=Path, help="A folder with annotations/vg_v1, in place of the sample.")
+def demo(root: Path | None) -> None:
     """Run a toy system on synthetic data and score it."""
     from twinbench.demo import run
 
     run(root)
 
 
-@app.command()
+@click.command()
 def doctor() -> None:
     """Say which back ends work here, and how to get the others."""
     print(twinbench.doctor())
+
+
+@click.group(
+    cls=Group,
+    commands=[
+        analysis.report,
+        download.download,
+        demo,
+        doctor,
+        evaluate,
+        check.check,
+        sweep.sweep,
+        analysis.audit,
+        analysis.compare,
+        nlvd.group,
+        pose.group,
+        tables.group,
+    ],
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+@click.version_option(twinbench.__version__, message="twinbench %(version)s")
+def _twinbench() -> None:
+    """Score computer-vision benchmarks as published, and as they were meant."""
 
 
 def main() -> None:
@@ -70,7 +62,7 @@ def main() -> None:
             stream.reconfigure(errors="backslashreplace")
     warnings.formatwarning = lambda message, *_: f"warning: {message}\n"
     try:
-        app(prog_name="twinbench")
+        _twinbench(prog_name="twinbench")
     except InputError as error:
         print(f"error: {error}", file=sys.stderr)
         sys.exit(2)

@@ -3,40 +3,47 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
-import typer
+import click
 
 import twinbench
 from twinbench.cli import outputs
-from twinbench.cli.parts import for_each_benchmark, given_inputs
+from twinbench.cli.benchmarks import ForEachBenchmark, given_inputs
 from twinbench.core.errors import InputError
 from twinbench.core.layout import print_notes
 
 
-def _audit(
-    benchmark: str,
-    pred: Annotated[list[str], typer.Argument(metavar="PRED", show_default=False)],
-    gt: Annotated[list[str], typer.Option("--gt", metavar="GT", help="The ground truth.")],
-    as_json: outputs.AsJson = False,
-    **options: Any,
+@ForEachBenchmark
+@click.command()
+@click.argument("pred", nargs=-1, required=True)
+@click.option("--gt", metavar="GT", multiple=True, required=True, help="The ground truth.")
+@outputs.json_flag
+def audit(
+    benchmark: str, pred: tuple[str, ...], gt: tuple[str, ...], as_json: bool, **options: Any
 ) -> None:
+    """Find what each quirk of the published script is worth."""
     found = twinbench.audit(benchmark, *given_inputs(benchmark, pred, gt), **options)
     print(found.to_json() if as_json else found)
 
 
-def _compare(
+@ForEachBenchmark
+@click.command()
+@click.argument("pred_a")
+@click.argument("pred_b")
+@click.option("--gt", metavar="GT", help="Not needed for two saved .mat reports.")
+@outputs.json_flag
+@outputs.html_flag
+def compare(
     benchmark: str,
-    pred_a: Annotated[str, typer.Argument(metavar="PRED_A", show_default=False)],
-    pred_b: Annotated[str, typer.Argument(metavar="PRED_B", show_default=False)],
-    gt: Annotated[
-        str | None,
-        typer.Option("--gt", metavar="GT", help="Not needed for two saved .mat reports."),
-    ] = None,
-    as_json: outputs.AsJson = False,
-    html: outputs.Html = None,
+    pred_a: str,
+    pred_b: str,
+    gt: str | None,
+    as_json: bool,
+    html: str | None,
     **options: Any,
 ) -> None:
+    """Measure B minus A, with a paired interval and p-value."""
     outputs.refuse_overwriting(
         [html], [pred_a, pred_b, gt], outputs.option_paths(benchmark, options)
     )
@@ -48,13 +55,20 @@ def _compare(
         found.save_html(html, [pred_a, pred_b])
 
 
+@click.command()
+@click.argument("saved", nargs=-1, required=True)
+@outputs.json_flag
+@outputs.format_flag
+@outputs.breakdown_flag
+@outputs.items_flag
+@outputs.html_flag
 def report(
-    saved: Annotated[list[str], typer.Argument(metavar="SAVED...", show_default=False)],
-    as_json: outputs.AsJson = False,
-    output_format: outputs.Format = None,
-    breakdown: outputs.Breakdown = False,
-    items: outputs.Items = None,
-    html: outputs.Html = None,
+    saved: tuple[str, ...],
+    as_json: bool,
+    output_format: str | None,
+    breakdown: bool,
+    items: str | None,
+    html: str | None,
 ) -> None:
     """Show reports saved by `eval --save`, without scoring again; several make one table."""
     from twinbench.analysis.compare import require_comparable
@@ -68,7 +82,7 @@ def report(
     require_comparable(reports)
     if output_format or len(saved) > 1:
         stems = [Path(path).stem for path in saved]
-        names = stems if len(set(stems)) == len(saved) else saved
+        names = stems if len(set(stems)) == len(saved) else list(saved)
         print(twinbench.tabulate(reports, output_format or "markdown", names=names), end="")
     else:
         print(first.to_json() if as_json else first)
@@ -78,7 +92,3 @@ def report(
         first.save_items(items)
     if html:
         first.save_html(html)
-
-
-audit = for_each_benchmark("Find what each quirk of the published script is worth.", _audit)
-compare = for_each_benchmark("Measure B minus A, with a paired interval and p-value.", _compare)

@@ -2,28 +2,26 @@
 
 import sys
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
-from twinbench.cli.nlvd import Root
+from twinbench.cli.nlvd import root_flag
 from twinbench.core.errors import InputError
 
 
-def download(
-    dataset: Annotated[str, typer.Argument(metavar="DATASET", help="The data set: vg_v1.")],
-    url: Annotated[
-        str | None,
-        typer.Option(help="A mirror's address.  [default: the authors' site, which is unverified]"),
-    ] = None,
-    archive: Annotated[
-        Path | None, typer.Option("--from", help="A local tar or zip archive to unpack instead.")
-    ] = None,
-    root: Root = None,
-) -> None:
+@click.command()
+@click.argument("dataset")
+@click.option(
+    "--url", help="A mirror's address.  [default: the authors' site, which is unverified]"
+)
+@click.option("--from", "archive", type=Path, help="A local tar or zip archive to unpack instead.")
+@root_flag
+def download(dataset: str, url: str | None, archive: Path | None, root: Path | None) -> None:
     """Fetch the NLVD annotations into ROOT/annotations/vg_v1.
 
     The folder appears whole or not at all, and an existing one is never overwritten.
+
+    DATASET: The data set: vg_v1.
     """
     from twinbench.nlvd._download import install_from_file, install_from_url
     from twinbench.nlvd._toolbox import DATASET, DOWNLOAD, toolbox_root

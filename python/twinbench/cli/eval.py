@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import sys
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Any
 
-import typer
+import click
 
 import twinbench
 from twinbench.cli import outputs
-from twinbench.cli.parts import for_each_benchmark, given_inputs
+from twinbench.cli.benchmarks import ForEachBenchmark, given_inputs
 from twinbench.core.errors import InputError
 from twinbench.core.layout import intervals_text, metrics_text, print_notes
 
@@ -18,20 +18,31 @@ if TYPE_CHECKING:
     from twinbench.engine.report import Report
 
 
-def _run(
+@ForEachBenchmark
+@click.command("eval")
+@click.argument("pred", nargs=-1, required=True)
+@click.option("--gt", metavar="GT", multiple=True, required=True, help="The ground truth.")
+@outputs.json_flag
+@outputs.format_flag
+@outputs.breakdown_flag
+@click.option("--save", metavar="FILE.mat", help="Keep the report for compare and report.")
+@outputs.items_flag
+@outputs.html_flag
+def evaluate(
     benchmark: str,
-    pred: Annotated[list[str], typer.Argument(metavar="PRED", show_default=False)],
-    gt: Annotated[list[str], typer.Option("--gt", metavar="GT", help="The ground truth.")],
-    as_json: outputs.AsJson = False,
-    output_format: outputs.Format = None,
-    breakdown: outputs.Breakdown = False,
-    save: Annotated[
-        str | None, typer.Option(metavar="FILE.mat", help="Keep the report for compare and report.")
-    ] = None,
-    items: outputs.Items = None,
-    html: outputs.Html = None,
+    pred: tuple[str, ...],
+    gt: tuple[str, ...],
+    as_json: bool,
+    output_format: str | None,
+    breakdown: bool,
+    save: str | None,
+    items: str | None,
+    html: str | None,
     **options: Any,
 ) -> None:
+    """Score a prediction. Without --protocol or --json, both protocols are shown side by side,
+    and what is saved is the published one.
+    """
     from twinbench.engine.evaluation import Reading
 
     further = outputs.option_paths(benchmark, options)
@@ -102,10 +113,3 @@ def _print_all_notes(reports: list[Report]) -> None:
 def _shown(report: Report) -> dict[str, float | None]:
     """Round away the last bits, which differ when the protocols only sum in another order."""
     return {key: value and round(value, 10) for key, value in report.metrics.items()}
-
-
-app = for_each_benchmark(
-    "Score a prediction. Without --protocol or --json, both protocols are shown side by side,"
-    " and what is saved is the published one.",
-    _run,
-)

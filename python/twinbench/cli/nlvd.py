@@ -2,42 +2,47 @@
 
 import sys
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
-from twinbench.cli.parts import command_group
+from twinbench.cli.groups import Group
 
-app = command_group("Prepare NLVD annotations.")
+group = Group("nlvd", help="Prepare NLVD annotations.")
 
-Root = Annotated[
-    Path | None,
-    typer.Option(
-        help="The toolbox folder.  [default: $TWINBENCH_ROOT, else the current folder if it has "
-        "annotations/, else the checkout, if any, else the current folder]"
-    ),
-]
+root_flag = click.option(
+    "--root",
+    type=Path,
+    help="The toolbox folder.  [default: $TWINBENCH_ROOT, else the current folder if it has "
+    "annotations/, else the checkout, if any, else the current folder]",
+)
 
 
-@app.command("import")
-def import_(
-    regions: Annotated[
-        Path, typer.Argument(metavar="REGIONS", help="Visual Genome's region_descriptions.json.")
-    ],
-    splits: Annotated[
-        Path,
-        typer.Option(help="JSON with the image ids of train, val and test, such as DenseCap's."),
-    ],
-    name: Annotated[str, typer.Option(help="The new data set's name; not vg_v1.")] = "vg_imported",
-    seed: Annotated[
-        int, typer.Option(min=0, max=2**32 - 1, help="Fixes the queries of levels 1 and 2.")
-    ] = 0,
-    root: Root = None,
-) -> None:
+@group.command("import")
+@click.argument("regions", type=Path)
+@click.option(
+    "--splits",
+    type=Path,
+    required=True,
+    help="JSON with the image ids of train, val and test, such as DenseCap's.",
+)
+@click.option(
+    "--name", default="vg_imported", show_default=True, help="The new data set's name; not vg_v1."
+)
+@click.option(
+    "--seed",
+    type=click.IntRange(0, 2**32 - 1),
+    default=0,
+    show_default=True,
+    help="Fixes the queries of levels 1 and 2.",
+)
+@root_flag
+def import_(regions: Path, splits: Path, name: str, seed: int, root: Path | None) -> None:
     """Build ROOT/annotations/NAME from raw Visual Genome.
 
     It has the layout of vg_v1, but other phrases, text ids and query sets, so its scores do not
     compare with papers. An existing folder is never overwritten.
+
+    REGIONS: Visual Genome's region_descriptions.json.
     """
     from twinbench.nlvd._import import NOT_COMPARABLE, import_regions
 
@@ -47,20 +52,16 @@ def import_(
     print(*imported.summary, *notes, sep="\n", file=sys.stderr)
 
 
-@app.command()
-def pack(
-    folder: Annotated[
-        str,
-        typer.Argument(
-            metavar="[FOLDER]", help="An annotation folder, or its name in ROOT/annotations."
-        ),
-    ] = "vg_v1",
-    root: Root = None,
-) -> None:
+@group.command()
+@click.argument("folder", default="vg_v1")
+@root_flag
+def pack(folder: str, root: Path | None) -> None:
     """Write an HDF5 store of each subset, which opens at once.
 
     The stores go beside the annotation files, and Python and MATLAB then use them unasked. Pack
     again after changing those files.
+
+    FOLDER: An annotation folder, or its name in ROOT/annotations.  [default: vg_v1]
     """
     from twinbench.formats.files import is_folder
     from twinbench.nlvd._pack import pack as pack_folder

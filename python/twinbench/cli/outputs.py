@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import os
+import sys
 from collections.abc import Mapping, Sequence
 from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Any
 
-import typer
+import click
 
 from twinbench.core import catalog
 from twinbench.core.errors import InputError
@@ -20,18 +21,8 @@ if TYPE_CHECKING:
 
 _REPORT_SUFFIXES = (".mat", ".csv", ".html")
 
-AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
-Format = Annotated[
-    str | None,
-    typer.Option("--format", metavar="csv|markdown|latex", help="Print a table for a paper."),
-]
-Breakdown = Annotated[bool, typer.Option("--breakdown", help="Also print where the errors are.")]
-Items = Annotated[
-    str | None, typer.Option("--items", metavar="FILE.csv", help="Write a row for each item.")
-]
 
-
-def _page_path(path: str | None) -> str | None:
+def _page_path(ctx: click.Context, parameter: click.Parameter, path: str | None) -> str | None:
     """Refuse a page that cannot be made before the scoring, not after it."""
     if path:
         from twinbench.pages.page import require_extra
@@ -40,12 +31,15 @@ def _page_path(path: str | None) -> str | None:
     return path
 
 
-Html = Annotated[
-    str | None,
-    typer.Option(
-        "--html", metavar="FILE", callback=_page_path, help="Write a self-contained page."
-    ),
-]
+json_flag = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+format_flag = click.option(
+    "--format", "output_format", metavar="csv|markdown|latex", help="Print a table for a paper."
+)
+breakdown_flag = click.option("--breakdown", is_flag=True, help="Also print where the errors are.")
+items_flag = click.option("--items", metavar="FILE.csv", help="Write a row for each item.")
+html_flag = click.option(
+    "--html", metavar="FILE", callback=_page_path, help="Write a self-contained page."
+)
 
 
 def refuse_overwriting(
@@ -98,7 +92,10 @@ def refuse_mixed_printing(as_json: bool, output_format: str | None, breakdown: b
 
 def print_breakdown(report: Report) -> None:
     """Print the tables that the catalog lists as the benchmark's error breakdown."""
-    for part in catalog.entry(report.benchmark).explain["breakdown"]:
+    parts = catalog.entry(report.benchmark).explain["breakdown"]
+    if not parts:
+        print(f"note: {report.benchmark} has no breakdown of its errors.", file=sys.stderr)
+    for part in parts:
         if part["table"] in report._tables():
             print(
                 f"\n{part['title']} ({report.protocol})\n{table_text(report.table(part['table']))}"

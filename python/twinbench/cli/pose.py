@@ -2,23 +2,24 @@
 
 import sys
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
 import twinbench
-from twinbench.cli.parts import command_group
+from twinbench.cli.groups import Group
 
-app = command_group("Prepare pose submissions.")
+group = Group("pose", help="Prepare pose submissions.")
 
 
-@app.command()
-def merge(
-    inputs: Annotated[list[Path], typer.Argument(help="Single-class files, or their folder.")],
-    output: Annotated[Path, typer.Option(help="The submission to write.")],
-) -> None:
-    """Join single-class StereOBJ-1M files into one EvalAI submission."""
-    absent = twinbench.pose.merge_submissions(inputs, output)
+@group.command()
+@click.argument("inputs", type=Path, nargs=-1, required=True)
+@click.option("--output", type=Path, required=True, help="The submission to write.")
+def merge(inputs: tuple[Path, ...], output: Path) -> None:
+    """Join single-class StereOBJ-1M files into one EvalAI submission.
+
+    INPUTS: Single-class files, or their folder.
+    """
+    absent = twinbench.pose.merge_submissions(list(inputs), output)
     print(output)
     if absent:
         print(f"These classes are absent and will score 0: {', '.join(absent)}.", file=sys.stderr)

@@ -2,36 +2,44 @@
 
 from __future__ import annotations
 
-from typing import Annotated, Any
+import sys
+from typing import Any
 
-import typer
+import click
 
 import twinbench
-from twinbench.cli.parts import for_each_benchmark
+from twinbench.cli.benchmarks import ForEachBenchmark
 from twinbench.core.options import one_of
 
 
-def _run(
+@ForEachBenchmark
+@click.command()
+@click.argument("preds", metavar="PRED...", nargs=-1, required=True)
+@click.option("--gt", metavar="GT", required=True, help="The ground truth.")
+@click.option("--rank-by", metavar="KEY", help="The metric to rank by, under strict.")
+@click.option("--scheduler", metavar="ADDRESS", help="A Dask scheduler to do the work.")
+@click.option(
+    "--format",
+    "output_format",
+    metavar="text|csv|json",
+    default="text",
+    show_default=True,
+    help="How to print the table.",
+)
+@click.option("--json", "as_json", is_flag=True, help="The same as --format json.")
+def sweep(
     benchmark: str,
-    preds: Annotated[list[str], typer.Argument(metavar="PRED...", show_default=False)],
-    gt: Annotated[str, typer.Option("--gt", metavar="GT", help="The ground truth.")],
-    rank_by: Annotated[
-        str | None, typer.Option(metavar="KEY", help="The metric to rank by, under strict.")
-    ] = None,
-    scheduler: Annotated[
-        str | None, typer.Option(metavar="ADDRESS", help="A Dask scheduler to do the work.")
-    ] = None,
-    output_format: Annotated[
-        str, typer.Option("--format", metavar="text|csv|json", help="How to print the table.")
-    ] = "text",
-    as_json: Annotated[bool, typer.Option("--json", help="The same as --format json.")] = False,
+    preds: tuple[str, ...],
+    gt: str,
+    rank_by: str | None,
+    scheduler: str | None,
+    output_format: str,
+    as_json: bool,
     **options: Any,
 ) -> None:
+    """Score many predictions under both protocols, ranked by strict."""
     chosen = "json" if as_json else one_of("format", output_format, ["text", "csv", "json"])
     ranking = twinbench.sweep(benchmark, preds, gt, rank_by=rank_by, scheduler=scheduler, **options)
     printers = {"text": ranking.__str__, "csv": ranking.to_csv, "json": ranking.to_json}
     print(printers[chosen]().rstrip("\n"))
-    raise typer.Exit(0 if ranking.ranked_by else 2)
-
-
-app = for_each_benchmark("Score many predictions under both protocols, ranked by strict.", _run)
+    sys.exit(0 if ranking.ranked_by else 2)

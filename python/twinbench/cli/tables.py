@@ -2,44 +2,44 @@
 
 import sys
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
 import twinbench
-from twinbench.cli.parts import command_group
+from twinbench.cli.groups import Group
 
-app = command_group("Prepare files for the table benchmarks.")
+group = Group("tables", help="Prepare files for the table benchmarks.")
 
-Threads = Annotated[int | None, typer.Option(help="The most cores to use.  [default: all]")]
+_threads_flag = click.option("--threads", type=int, help="The most cores to use.  [default: all]")
 
 
-@app.command()
-def glyphs(
-    folder: Annotated[Path, typer.Argument(help="The folder of ICDAR 2013 PDFs.")],
-    output: Annotated[
-        Path | None, typer.Option(help="Where to write.  [default: beside each PDF]")
-    ] = None,
-    threads: Threads = None,
-) -> None:
-    """Write each PDF's glyph positions to NAME-glyphs.json."""
+@group.command()
+@click.argument("folder", type=Path)
+@click.option("--output", type=Path, help="Where to write.  [default: beside each PDF]")
+@_threads_flag
+def glyphs(folder: Path, output: Path | None, threads: int | None) -> None:
+    """Write each PDF's glyph positions to NAME-glyphs.json.
+
+    FOLDER: The folder of ICDAR 2013 PDFs.
+    """
     print(*twinbench.tables.write_glyphs(folder, output, threads=threads), sep="\n")
 
 
-@app.command()
+@group.command()
+@click.argument("gt", type=Path)
+@click.option("--images-dir", type=Path, required=True, help="The folder of page images.")
+@click.option("--output", type=Path, required=True, help="The lines file to write.")
+@click.option(
+    "--protocol", metavar="published|strict", help="Whose line detection.  [default: published]"
+)
+@_threads_flag
 def lines(
-    gt: Annotated[Path, typer.Argument(help="TableBank's ground truth, in COCO JSON.")],
-    images_dir: Annotated[Path, typer.Option(help="The folder of page images.")],
-    output: Annotated[Path, typer.Option(help="The lines file to write.")],
-    protocol: Annotated[
-        str | None,
-        typer.Option(
-            metavar="published|strict", help="Whose line detection.  [default: published]"
-        ),
-    ] = None,
-    threads: Threads = None,
+    gt: Path, images_dir: Path, output: Path, protocol: str | None, threads: int | None
 ) -> None:
-    """Write the ruled lines of each page, for TableBank's line correction."""
+    """Write the ruled lines of each page, for TableBank's line correction.
+
+    GT: TableBank's ground truth, in COCO JSON.
+    """
     unreadable = twinbench.tables.write_lines(
         gt, images_dir, output, protocol=protocol, threads=threads
     )

@@ -2,6 +2,8 @@ import json
 import subprocess
 import sys
 
+import pytest
+
 import twinbench
 from support import FIXTURES
 from support.command import run_twinbench
@@ -58,3 +60,22 @@ def test_help_lists_the_benchmarks_own_options():
 def test_the_command_starts_without_numpy():
     code = "import sys, twinbench.cli; sys.exit('numpy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+def test_a_group_without_a_command_shows_its_help_as_a_usage_error():
+    done = run_twinbench("eval")
+    assert (done.returncode, done.stdout) == (2, "")
+    assert done.stderr == run_twinbench("eval", "-h").stdout
+
+
+@pytest.mark.parametrize(
+    ("words", "complaint"),
+    [
+        (["evl"], "No such command 'evl'. Did you mean 'eval'?"),
+        (["eval", "ctdr"], "No such command 'ctdr'. Did you mean 'ctdar'?"),
+        (["eval", "CTDAR"], "No such command 'CTDAR'."),
+    ],
+)
+def test_a_mistyped_command_is_refused_with_any_that_is_close(words, complaint):
+    done = run_twinbench(*words)
+    assert (done.returncode, done.stderr.splitlines()[-1]) == (2, f"Error: {complaint}")

@@ -164,4 +164,4 @@ def test_the_command_loads_no_library_that_it_does_not_need():
     words = ["-X", "importtime", "-m", "twinbench", "eval", "tablebank", FILES[0], "--gt", FILES[1]]
     done = subprocess.run([sys.executable, *words], capture_output=True, text=True, check=True)
     loaded = {line.split()[-1] for line in done.stderr.splitlines()}
-    assert loaded & {"numpy", "pydantic", "rich", "PIL", "cv2", "scipy"} == {"numpy"}
+    assert loaded & {"numpy", "tqdm", "PIL", "cv2", "scipy"} == {"numpy"}
