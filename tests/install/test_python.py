@@ -124,7 +124,7 @@ def test_help_loads_no_heavy_library(wheel, tmp_path):
     done = run(wheel / "twinbench", "--help", cwd=tmp_path, PYTHONPROFILEIMPORTTIME=1)
     loaded = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert "twinbench.cli" in loaded
-    assert not loaded & {"numpy", "scipy", "rich.console", "h5py", "lxml", "_twinbench_native"}
+    assert not loaded & {"numpy", "scipy", "tqdm", "h5py", "lxml", "_twinbench_native"}
 
 
 def test_the_sdist_with_no_compiler(install, tmp_path):

@@ -2,19 +2,21 @@
 
 from __future__ import annotations
 
+import math
 import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
-from time import monotonic
-from typing import TYPE_CHECKING, Protocol
+from functools import cache
+from typing import TYPE_CHECKING, NoReturn, Protocol
 
 if TYPE_CHECKING:
-    from rich.progress import Progress, TaskID
+    from tqdm import tqdm
 
 _QUIET_SECONDS = 1.0
-_REDRAW_SECONDS = 0.1
+
+_open_bars: dict[int, tqdm[NoReturn]] = {}  # by id, since tqdm compares bars by their screen row
+_parent_draws = False
 
 
 class Advance(Protocol):
@@ -28,20 +30,39 @@ def progress(description: str, total: float | None) -> Iterator[Advance]:
     The bar appears at the first `advance` after a second, and is erased when the block ends.
     Blocks may nest, and threads may share one `advance`.
     """
-    if _SCREEN.is_yielded or not _on_terminal():
+    # tqdm could look for the terminal itself, but then every short run would wait for its import.
+    if _parent_draws or not _on_terminal():
         yield _ignore
         return
-    bar = _Bar(description, total, due=monotonic() + _QUIET_SECONDS)
-    _SCREEN.add(bar)
+    outer_bars = list(_open_bars.values())
+    bar = _bar_class()(
+        desc=description,
+        total=total,
+        delay=_QUIET_SECONDS,
+        leave=False,
+        miniters=0,  # Go by the clock alone, so that even advance(0) draws.
+        bar_format="{l_bar}{bar}| {remaining}" if total else "{desc}: {elapsed}",
+    )
+
+    def advance(amount: float = 1) -> None:
+        # Fractions can add up to a little more than the total, which tqdm would warn of.
+        if bar.update(min(amount, (total or math.inf) - bar.n)):
+            # The bars around this one have waited at least as long, so show them too.
+            for outer in outer_bars:
+                outer.update(0)
+
+    _open_bars[id(bar)] = bar
     try:
-        yield bar.advance
+        yield advance
     finally:
-        _SCREEN.remove(bar)
+        del _open_bars[id(bar)]
+        bar.close()
 
 
 def leave_bars_to_parent() -> None:
     """Draw no bars in this worker process, as they would overwrite those of the others."""
-    _SCREEN.is_yielded = True
+    global _parent_draws
+    _parent_draws = True
 
 
 def _ignore(amount: float = 1) -> None:
@@ -55,79 +76,15 @@ def _on_terminal() -> bool:
         return False
 
 
-@dataclass(eq=False)
-class _Bar:
-    description: str
-    total: float | None
-    due: float
-    done: float = 0
-    task: TaskID | None = None
+@cache
+def _bar_class() -> type[tqdm[NoReturn]]:
+    """Return a subclass of tqdm, so that our settings leave the caller's own bars alone."""
+    from tqdm import tqdm
 
-    def advance(self, amount: float = 1) -> None:
-        self.done += amount
-        if (now := monotonic()) >= self.due:
-            self.due = now + _REDRAW_SECONDS
-            _SCREEN.draw(self)
+    class Bar(tqdm):  # type: ignore[type-arg]  # It is generic only for the type checker.
+        # tqdm's monitoring thread would make it unsafe to fork workers.
+        monitor_interval = 0
 
-
-class _Screen:
-    """The open bars, outermost first. They share one display, as two would overwrite each other."""
-
-    def __init__(self) -> None:
-        self.is_yielded = False
-        self._bars: list[_Bar] = []
-        self._display: Progress | None = None
-        self._lock = threading.Lock()
-
-    def add(self, bar: _Bar) -> None:
-        with self._lock:
-            self._bars.append(bar)
-
-    def draw(self, bar: _Bar) -> None:
-        """Draw a bar and those around it, which have waited at least as long."""
-        with self._lock:
-            if bar not in self._bars:
-                return
-            if self._display is None:
-                self._display = _new_display()
-                self._display.start()
-            for shown in self._bars[: self._bars.index(bar) + 1]:
-                if shown.task is None:
-                    shown.task = self._display.add_task(
-                        shown.description, total=shown.total, completed=int(shown.done)
-                    )
-                self._display.update(shown.task, completed=shown.done)
-            self._display.refresh()
-
-    def remove(self, bar: _Bar) -> None:
-        with self._lock:
-            self._bars.remove(bar)
-            if self._display is None or bar.task is None:
-                return
-            if len(self._display.task_ids) > 1:
-                self._display.remove_task(bar.task)
-                self._display.refresh()
-            else:
-                display, self._display = self._display, None
-                display.stop()
-
-
-def _new_display() -> Progress:
-    from rich import progress as parts
-    from rich.console import Console
-
-    return parts.Progress(
-        parts.TextColumn("{task.description}", markup=False),
-        parts.BarColumn(),
-        parts.TaskProgressColumn(),
-        parts.TimeRemainingColumn(),
-        console=Console(stderr=True),
-        transient=True,
-        # A drawing thread would make it unsafe to fork workers while a bar is shown.
-        auto_refresh=False,
-        # Otherwise rich would move results from standard output to the bar's stream.
-        redirect_stdout=False,
-    )
-
-
-_SCREEN = _Screen()
+    # tqdm's own lock comes from multiprocessing, and making it fixes the caller's start method.
+    Bar.set_lock(threading.RLock())
+    return Bar
