@@ -57,7 +57,7 @@ classdef Comparison
     methods (Hidden)
 
         function content = json_content(self)
-            common = twinbench.core.catalog.entry();
+            common = twinbench.core.catalog.common();
             by_key = struct('keys', {self.scores(1).keys}, 'values', {self.ordered_differences});
             content = struct('format', common.report_format, 'benchmark', self.b.benchmark, ...
                              'signature', self.b.signature, 'a', self.scores(1), ...

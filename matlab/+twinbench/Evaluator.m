@@ -10,10 +10,7 @@ classdef Evaluator < handle
     %   See also twinbench.evaluate.
 
     properties (Access = private)
-        entry
-        options
-        truth
-        truth_notes
+        run
         batches = {}
     end
 
@@ -24,11 +21,8 @@ classdef Evaluator < handle
             if nargin < 2
                 error('twinbench:evaluate:usage', 'Call twinbench.Evaluator(benchmark, gt, ...).');
             end
-            self.entry = twinbench.core.catalog.entry(twinbench.core.values.plain_text(benchmark));
-            self.options = twinbench.core.options.resolve_options(self.entry.options, varargin);
-            self.truth_notes = twinbench.core.Notes();
-            self.truth = feval([self.entry.matlab, '.read_truth'], ...
-                               twinbench.core.values.plain_text(gt), self.options, self.truth_notes);
+            self.run = twinbench.engine.steps.start_run(twinbench.core.catalog.entry(benchmark), gt, varargin);
+            self.run.truth();
         end
 
         function update(self, batch)
@@ -36,12 +30,11 @@ classdef Evaluator < handle
             %   BATCH is the benchmark's in-memory prediction, a struct array with an element for
             %   each image, frame or document. An item given again replaces the earlier one. A
             %   refused batch stores nothing.
-            batch = with_plain_keys(batch, self.entry.batch_keys);
+            batch = with_plain_keys(batch, self.run.entry.batch_keys);
             self.require_same_fields(batch);
             try
-                [~, ~] = feval([self.entry.matlab, '.check'], ...
-                               latest(batch, self.entry.batch_keys), [], self.options, ...
-                               twinbench.core.Notes());
+                unlabelled = twinbench.core.Run(self.run.entry, self.run.options, [], true);
+                twinbench.engine.checking.find_faults(latest(batch, self.run.entry.batch_keys), unlabelled);
             catch failure
                 % A whole prediction may not be empty, but a batch may.
                 if ~endsWith(failure.identifier, ':noMatch')
@@ -67,24 +60,24 @@ classdef Evaluator < handle
             %COMPUTE Score all that is stored, under PROTOCOL or else the one given at the start.
             %   The order of the batches plays no part. The stored predictions are kept.
             if nargin < 2 || isempty(protocol)
-                protocol = self.options.protocol;
+                protocol = self.run.options.protocol;
             end
-            chosen = twinbench.core.options.resolve_options(self.entry.options, {'protocol', protocol});
+            chosen = twinbench.core.options.resolve_options(self.run.entry.options, {'protocol', protocol});
             if all(cellfun('isempty', self.batches))
                 error('twinbench:evaluator:empty', 'There is nothing to score; call update first.');
             end
-            pred = latest(vertcat(self.batches{:}), self.entry.batch_keys);
+            pred = latest(vertcat(self.batches{:}), self.run.entry.batch_keys);
             % Where order can change a score, the ground truth gives its own.
-            if isfield(self.truth, 'order')
-                [known, place] = ismember([pred.(self.entry.batch_keys(1).name)], self.truth.order);
+            truth = self.run.truth();
+            if isfield(truth, 'order')
+                [known, place] = ismember([pred.(self.run.entry.batch_keys(1).name)], truth.order);
                 place(~known) = Inf;
                 [~, order] = sort(place);
                 pred = pred(order);
             end
-            reading.entry = self.entry;
-            reading.notes = self.truth_notes.copy();
-            [reading.data, reading.options] = feval([self.entry.matlab, '.read'], pred, ...
-                                                    self.truth, self.options, reading.notes);
+            steps = twinbench.engine.steps.steps_of(self.run.entry);
+            reading.run = self.run.under([]);
+            reading.data = steps.read(pred, reading.run);
             report = twinbench.engine.evaluation.make_report(reading, chosen.protocol);
         end
 
@@ -104,8 +97,8 @@ classdef Evaluator < handle
         end
 
         function values = setting(self)
-            values = struct2cell(self.options);
-            values = [{self.entry.name}; values(~strcmp({self.entry.options.signature}, 'never'))];
+            values = struct2cell(self.run.options);
+            values = [{self.run.entry.name}; values(~strcmp({self.run.entry.options.signature}, 'never'))];
         end
 
     end

@@ -68,7 +68,7 @@ classdef QuirkEffects
     methods (Hidden)
 
         function content = json_content(self)
-            common = twinbench.core.catalog.entry();
+            common = twinbench.core.catalog.common();
             by_quirk = @(values) struct('keys', {{self.effects.name}}, 'values', {values});
             changes = struct('keys', {self.scores(1).keys}, 'values', {self.effects.change});
             content = struct('format', common.report_format, 'benchmark', self.benchmark, ...

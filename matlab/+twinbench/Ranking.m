@@ -79,7 +79,7 @@ classdef Ranking
     methods (Hidden)
 
         function content = json_content(self)
-            common = twinbench.core.catalog.entry();
+            common = twinbench.core.catalog.common();
             content = struct('format', common.report_format, 'benchmark', self.benchmark, ...
                              'ranked_by', self.ranked_by, 'signature', self.signature, ...
                              'rows', {num2cell(self.rows)});

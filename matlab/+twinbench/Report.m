@@ -90,8 +90,23 @@ classdef Report
 
     methods (Hidden)
 
+        function keys = headline(self)
+            %HEADLINE The keys of the headline metrics; the first key if the options leave none.
+            entry = twinbench.core.catalog.entry(self.benchmark);
+            keys = reshape(entry.headline(isKey(self.metrics, entry.headline)), 1, []);
+            if isempty(keys)
+                keys = self.ordered_keys(1);
+            end
+        end
+
+        function metrics = metrics_at(self, keys)
+            %METRICS_AT Some metrics, as a struct of the rows keys and values (NaN if undefined).
+            [~, place] = ismember(keys, self.ordered_keys);
+            metrics = struct('keys', {keys}, 'values', self.ordered_values(place));
+        end
+
         function content = json_content(self)
-            common = twinbench.core.catalog.entry();
+            common = twinbench.core.catalog.common();
             entry = twinbench.core.catalog.entry(self.benchmark);
             cited = self.options;
             % A list of one looks like a scalar here, so the catalog says which options are lists.

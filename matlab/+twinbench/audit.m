@@ -10,19 +10,19 @@ function found = audit(benchmark, pred, gt, varargin)
     end
     reading = twinbench.engine.evaluation.read_inputs(benchmark, pred, gt, [varargin, {'bootstrap', 0}]);
     published = twinbench.engine.evaluation.make_report(reading, 'published');
-    keys = twinbench.engine.evaluation.headline(published);
-    before = twinbench.engine.evaluation.metrics_at(published, keys);
+    keys = published.headline();
+    before = published.metrics_at(keys);
     items = published.table('items');
 
-    quirks = reading.entry.quirks;
+    quirks = reading.run.entry.quirks;
     labels = {quirks.group};
     labels(cellfun('isempty', labels)) = {quirks(cellfun('isempty', labels)).name};
     [~, group] = twinbench.core.groups.unique_stable(labels);
-    effects = struct('name', cell(1, max(group)), 'change', [], 'sentence', [], 'touched', []);
+    effects = struct('name', cell(1, max([group; 0])), 'change', [], 'sentence', [], 'touched', []);
     for k = 1:numel(effects)
         names = {quirks(group == k).name};
         without = twinbench.engine.evaluation.make_report(reading, 'published', names);
-        after = twinbench.engine.evaluation.metrics_at(without, before.keys);
+        after = without.metrics_at(before.keys);
         noted = published.notes(ismember({published.notes.code}, names));
         effects(k).name = strjoin(names, '+');
         effects(k).change = after.values - before.values;
@@ -32,7 +32,7 @@ function found = audit(benchmark, pred, gt, varargin)
     sizes = arrayfun(@(effect) max([abs(effect.change), 0]), effects);
     strict = twinbench.engine.evaluation.make_report(reading, 'strict');
     found = twinbench.QuirkEffects(published, before, ...
-                                   twinbench.engine.evaluation.metrics_at(strict, before.keys), ...
+                                   strict.metrics_at(before.keys), ...
                                    effects(twinbench.kit.items.largest_first(sizes)));
 end
 

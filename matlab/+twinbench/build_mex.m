@@ -49,7 +49,7 @@ function build(kernel, backend)
         twinbench.formats.output.write_whole(fullfile(target.folders{2}, file), bytes);
         return
     end
-    names = twinbench.formats.folders.list_folder(target.folders{1});
+    names = twinbench.core.paths.list_folder(target.folders{1});
     for name = names(startsWith(names, target.prefix) & ~strcmp(names, file))
         try
             twinbench.formats.output.remove_file(fullfile(target.folders{1}, name{1}));

@@ -16,16 +16,21 @@ function findings = check(benchmark, pred, gt, varargin)
     elseif nargin < 3
         gt = [];
     end
-    entry = twinbench.core.catalog.entry(twinbench.core.values.plain_text(benchmark));
-    options = twinbench.core.options.resolve_options(entry.options, varargin);
+    entry = twinbench.core.catalog.entry(benchmark);
     notes = twinbench.core.Notes(true);
+    run = twinbench.engine.steps.start_run(entry, gt, varargin, true, notes);
+    if isnumeric(gt) && isempty(gt)
+        run = twinbench.core.Run(entry, run.options, [], true, notes);
+    end
     coverage = struct('unit', entry.answers, 'answered', [], 'total', []);
     try
-        [coverage.answered, coverage.total] = ...
-            feval([entry.matlab, '.check'], twinbench.core.values.plain_text(pred), ...
-                  twinbench.core.values.plain_text(gt), options, notes);
+        answered = twinbench.engine.checking.find_faults(pred, run);
+        coverage.answered = nnz(answered);
+        if run.has_labels()
+            coverage.total = numel(answered);
+        end
     catch failure
-        notes.refuse(failure);
+        run.refuse_error(failure);
     end
     worded = notes.worded(entry, twinbench.core.catalog.quirks_of(entry, 'published'));
     rules_out = ismember({worded.code}, entry.unfit);

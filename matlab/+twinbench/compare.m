@@ -15,7 +15,7 @@ function comparison = compare(benchmark, pred_a, pred_b, gt, varargin)
     elseif nargin < 4
         gt = [];
     end
-    entry = twinbench.core.catalog.entry(twinbench.core.values.plain_text(benchmark));
+    entry = twinbench.core.catalog.entry(benchmark);
     options = twinbench.core.options.resolve_options(entry.options, varargin);
     a = report_of(entry, twinbench.core.values.plain_text(pred_a), gt, varargin);
     b = report_of(entry, twinbench.core.values.plain_text(pred_b), gt, varargin);
@@ -25,16 +25,16 @@ function comparison = compare(benchmark, pred_a, pred_b, gt, varargin)
               'These scores do not compare: one is %s and another %s.', a.signature, b.signature);
     end
 
-    keys = twinbench.engine.evaluation.headline(b);
+    keys = b.headline();
     resamples = options.bootstrap + 1000 * (options.bootstrap == 0);
     [values, how, fields.notes] = twinbench.engine.bootstrap.resampled({a, b}, keys, resamples, ...
                                                                        options.seed);
     fields.resampling = how;
-    fields.scores = [twinbench.engine.evaluation.metrics_at(a, keys), ...
-                     twinbench.engine.evaluation.metrics_at(b, keys)];
+    fields.scores = [a.metrics_at(keys), ...
+                     b.metrics_at(keys)];
     delta = fields.scores(2).values - fields.scores(1).values;
     for k = numel(keys):-1:1
-        fields.differences(k) = difference(delta(k), diff(values(k, :, :), 1, 3), how.confidence);
+        fields.differences(k) = difference(delta(k), diff(values(:, k, :), 1, 3));
     end
     [fields.gained, fields.lost] = moved(a, b);
     comparison = twinbench.Comparison(a, b, fields);
@@ -68,11 +68,11 @@ function answer = holds(entry, report, pairs)
     answer = isequal(held(counts), asked(counts));
 end
 
-function found = difference(delta, deltas, confidence)
+function found = difference(delta, deltas)
     deltas = deltas(isfinite(deltas));
     noise = twinbench.kit.items.noise();
     smaller_tail = min(nnz(deltas < noise), nnz(deltas > -noise));
-    found = struct('delta', delta, 'interval', twinbench.engine.bootstrap.interval(deltas, confidence), ...
+    found = struct('delta', delta, 'interval', twinbench.engine.bootstrap.interval(deltas), ...
                    'p', min(1, 2 * (smaller_tail + 1) / (numel(deltas) + 1)));
 end
 

@@ -7,7 +7,7 @@ function text = doctor()
     %   See also twinbench.build_mex.
 
     twinbench.kernels.backends.load_mex();
-    common = twinbench.core.catalog.entry();
+    common = twinbench.core.catalog.common();
     interpreters = {'MATLAB', 'Octave'};
     lines = {sprintf('twinbench %s on %s %s, cores: %d', common.version, ...
                      interpreters{1 + twinbench.core.interpreter.is_octave()}, version(), ...

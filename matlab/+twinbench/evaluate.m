@@ -17,5 +17,5 @@ function report = evaluate(benchmark, pred, gt, varargin)
         error('twinbench:evaluate:usage', 'Call twinbench.evaluate(benchmark, pred, gt, ...).');
     end
     reading = twinbench.engine.evaluation.read_inputs(benchmark, pred, gt, varargin);
-    report = twinbench.engine.evaluation.make_report(reading, reading.options.protocol);
+    report = twinbench.engine.evaluation.make_report(reading, reading.run.options.protocol);
 end

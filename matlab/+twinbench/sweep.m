@@ -13,7 +13,7 @@ function ranking = sweep(benchmark, preds, gt, varargin)
     if nargin < 3
         error('twinbench:evaluate:usage', 'Call twinbench.sweep(benchmark, preds, gt, ...).');
     end
-    entry = twinbench.core.catalog.entry(twinbench.core.values.plain_text(benchmark));
+    entry = twinbench.core.catalog.entry(benchmark);
     [own, pairs] = twinbench.core.options.take_pairs(varargin, {'rank_by', 'protocol'});
     twinbench.core.options.resolve_options(entry.options, pairs);
     preds = cellfun(@twinbench.core.values.plain_text, ...
@@ -34,11 +34,12 @@ function row = scored_row(entry, pred, gt, pairs, rank_by)
     row = blank;
     try
         reading = twinbench.engine.evaluation.read_inputs(entry.name, pred, gt, pairs);
-        [row.answered, row.total] = feval([entry.matlab, '.coverage'], reading.data);
+        row.answered = nnz(reading.data.answered);
+        row.total = numel(reading.data.answered);
         % Strict comes first, so that the row keeps its rank if only published cannot run.
         for protocol = {'strict', 'published'}
             report = twinbench.engine.evaluation.make_report(reading, protocol{1});
-            keys = twinbench.engine.evaluation.headline(report);
+            keys = report.headline();
             if ~isempty(rank_by)
                 keys = [{rank_by}, keys(~strcmp(keys, rank_by))];
             end
@@ -46,7 +47,7 @@ function row = scored_row(entry, pred, gt, pairs, rank_by)
                 row = blank;
                 error('twinbench:sweep:metric', 'It has no metric %s to rank by.', keys{1});
             end
-            row.(protocol{1}) = twinbench.engine.evaluation.metrics_at(report, keys);
+            row.(protocol{1}) = report.metrics_at(keys);
             if isempty(row.signature)
                 row.signature = report.signature;
             end

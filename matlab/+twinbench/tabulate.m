@@ -64,7 +64,7 @@ function [names, keys] = rows_and_columns(reports, pairs)
         names = cellfun(@(report) report.protocol, reports(:), 'UniformOutput', false);
     end
     if sound && isempty(keys)
-        keys = twinbench.engine.evaluation.headline(reports{1});
+        keys = reports{1}.headline();
     end
     if ~sound || numel(names) ~= numel(reports) || ...
             ~all(cellfun(@(report) all(isKey(report.metrics, keys)), reports))

@@ -1,7 +1,6 @@
 """Score computer-vision benchmarks, with the same numbers in Python and MATLAB.
 
-The public interface is the `__all__` of this package and of its family packages, such as
-`twinbench.nlvd`. Modules whose names start with an underscore may change in any release.
+Public is what the manual's reference lists. Everything else may change in any release.
 """
 
 from __future__ import annotations
@@ -12,6 +11,7 @@ from twinbench.core import catalog
 from twinbench.core.catalog import benchmarks
 from twinbench.core.errors import InputError
 from twinbench.core.exports import lazy_names
+from twinbench.core.registry import register
 
 if TYPE_CHECKING:
     from twinbench import nlvd as nlvd
@@ -23,7 +23,9 @@ if TYPE_CHECKING:
     from twinbench.analysis.saved import load_report
     from twinbench.analysis.sweep import sweep
     from twinbench.analysis.tabulate import tabulate
+    from twinbench.core.contract import Scored
     from twinbench.core.notes import Note
+    from twinbench.core.run import Run
     from twinbench.engine.checking import Findings, check
     from twinbench.engine.evaluation import evaluate
     from twinbench.engine.evaluator import Evaluator
@@ -39,6 +41,8 @@ __all__ = [
     "QuirkEffects",
     "Ranking",
     "Report",
+    "Run",
+    "Scored",
     "audit",
     "benchmarks",
     "check",
@@ -46,6 +50,7 @@ __all__ = [
     "doctor",
     "evaluate",
     "load_report",
+    "register",
     "sweep",
     "tabulate",
 ]
@@ -65,6 +70,8 @@ __getattr__, __dir__ = lazy_names(
         "kernels.doctor": ["doctor"],
         "engine.evaluation": ["evaluate"],
         "engine.evaluator": ["Evaluator"],
+        "core.contract": ["Scored"],
+        "core.run": ["Run"],
         "core.notes": ["Note"],
         "engine.report": ["Report"],
     },

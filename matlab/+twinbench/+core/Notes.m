@@ -17,34 +17,22 @@ classdef Notes < handle
             self.collects_faults = nargin > 0 && collects_faults;
         end
 
-        function add(self, code, count, varargin)
-            %ADD Record a finding, with name-value details for its text, unless COUNT is 0.
+        function add(self, code, count, pairs)
+            %ADD Record a finding, with a cell of name-value PAIRS for its text.
             %   Repeats add up and keep the first details.
-            if count == 0
-                return
-            end
             k = find(strcmp(code, self.codes));
             if isempty(k)
                 self.codes{end + 1} = code;
-                names = [{'count'}, varargin(1:2:end)];
-                self.details{end + 1} = cell2struct([{double(count)}, varargin(2:2:end)], names, 2);
+                names = [{'count'}, pairs(1:2:end)];
+                self.details{end + 1} = cell2struct([{double(count)}, pairs(2:2:end)], names, 2);
             else
                 self.details{k}.count = self.details{k}.count + double(count);
             end
         end
 
-        function refuse(self, failure)
-            %REFUSE Raise a caught FAILURE, or in a check list it; the reader must then go on
-            %   without that item. An error that is not about the input is always raised.
-            if ~self.collects_faults || ~strncmp(failure.identifier, 'twinbench:', 10)
-                rethrow(failure);
-            end
-            self.refuse_each(1, failure.identifier, @(~) failure.message);
-        end
-
-        function refuse_each(self, count, identifier, message_of)
-            %REFUSE_EACH Refuse COUNT items of one cause. MESSAGE_OF(K) words the K-th, and is
-            %   called only for those that are shown.
+        function refuse(self, count, identifier, message_of)
+            %REFUSE Raise the first of COUNT errors of one cause, or in a check list the first few.
+            %   MESSAGE_OF(K) words the K-th.
             if count == 0
                 return
             elseif ~self.collects_faults
@@ -78,17 +66,10 @@ classdef Notes < handle
             end
         end
 
-        function notes = for_truth(self)
-            %FOR_TRUTH The notes to read ground truth with: a check judges the submission alone.
-            notes = self;
-            if self.collects_faults
-                notes = twinbench.core.Notes();
-            end
-        end
-
         function other = copy(self)
-            %COPY Notes that start from these, so that one reading can serve both protocols.
-            other = twinbench.core.Notes();
+            %COPY Notes that start from these.
+            other = twinbench.core.Notes(self.collects_faults);
+            other.fault_list = self.fault_list;
             other.codes = self.codes;
             other.details = self.details;
         end

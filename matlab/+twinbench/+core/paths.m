@@ -18,5 +18,25 @@ classdef paths
             end
         end
 
+        function names = list_folder(folder)
+            %LIST_FOLDER The names in a folder as a sorted cell row, without those that start with a dot.
+
+            if twinbench.core.interpreter.is_octave()
+                % Octave's DIR reads brackets in a path as a pattern, and is slow.
+                names = readdir(folder);
+            else
+                listing = dir(folder);
+                names = {listing.name};
+            end
+            names = sort(reshape(names(~strncmp(names, '.', 1)), 1, []));
+        end
+
+        function path = absolute(path)
+            %ABSOLUTE A path that stays right when the current folder changes.
+            if isempty(path) || ~(any(path(1) == '/\~') || (numel(path) > 1 && path(2) == ':'))
+                path = fullfile(pwd, path);
+            end
+        end
+
     end
 end

@@ -3,6 +3,28 @@ classdef signature
 
     methods (Static)
 
+        function cited = cited_options(entry, options)
+            %CITED_OPTIONS The options that can change a score, in the catalog's order.
+            cited = struct();
+            for option = entry.options
+                value = options.(option.name);
+                if isempty(value) || strcmp(option.signature, 'never')
+                    continue
+                end
+                if strcmp(option.signature, 'always') || ~isequal(value(:), option.default(:))
+                    cited.(option.name) = value;
+                end
+            end
+        end
+
+        function line = signature_line(entry, protocol, cited, truth)
+            %SIGNATURE_LINE Join the parts of a signature; TRUTH is the ground truth's CHECKSUM.
+            names = [{'protocol'}; fieldnames(cited); {'gt'; 'version'}];
+            values = [{protocol}; struct2cell(cited); {truth; entry.version}];
+            fields = [names, cellfun(@twinbench.core.options.value_text, values, 'UniformOutput', false)]';
+            line = [entry.name, sprintf('|%s:%s', fields{:})];
+        end
+
         function digits = checksum(parts)
             %CHECKSUM Eight hex digits for a cell of matrices and cells of text.
             %   Matrices are read by rows and rounded to whole numbers, so the caller scales them first.

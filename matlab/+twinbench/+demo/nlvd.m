@@ -109,7 +109,7 @@ function copy_annotations(data_root, root)
     if ~isfile(fullfile(source, 'test_region_description.json'))
         prefixes{end + 1} = 'region_description.json';
     end
-    for name = twinbench.formats.folders.list_folder(source)
+    for name = twinbench.core.paths.list_folder(source)
         if startsWith(name{1}, prefixes)
             twinbench.formats.output.write_whole(fullfile(root, 'annotations', 'vg_v1', name{1}), ...
                                                  twinbench.formats.files.read_raw(fullfile(source, name{1})));

@@ -1,82 +1,67 @@
 classdef bootstrap
-    %BOOTSTRAP Resample the independent units of reports, with the generator that Python uses.
+    %BOOTSTRAP Resample the independent units of reports, with the generator that Python also uses.
 
     methods (Static)
 
         function [values, how, warnings] = resampled(reports, keys, resamples, seed)
-            %RESAMPLED Metrics under resampling of the independent units, as keys by resamples by reports.
-            %   All reports in the cell get the same draws, so their differences are paired. HOW says how
-            %   they were drawn, and WARNINGS is a struct column of notes.
-
+            %RESAMPLED Metrics under resampling of the units, as resamples by keys by reports.
+            %   All reports in the cell get the same draws, so their differences are paired. HOW says
+            %   how they were drawn, and WARNINGS is a struct column of notes.
             fewest_units = 20;
-            entry = twinbench.core.catalog.entry(reports{1}.benchmark);
             cited = [fieldnames(reports{1}.options), struct2cell(reports{1}.options)]';
-            options = twinbench.core.options.resolve_options(entry.options, cited(:)');
+            run = twinbench.core.Run.of(reports{1}.benchmark, cited{:});
+            entry = run.entry;
             quirks = twinbench.core.catalog.quirks_of(entry, reports{1}.protocol);
+            run = run.under(quirks);
             listed = reports{1}.table('units');
             units = numel(listed.unit);
+            kind = entry.unit;
             if isfield(listed, 'kind')
-                entry.unit = listed.kind{1};
+                kind = listed.kind{1};
             end
             is_subsampled = false(size(keys));
             if isfield(entry.explain, 'subsampled')
                 is_subsampled = startsWith(keys, entry.explain.subsampled);
             end
-            values = zeros(numel(keys), resamples, numel(reports));
+            values = zeros(resamples, numel(keys), numel(reports));
             for subsampled = reshape(unique(is_subsampled), 1, [])
                 names = keys(is_subsampled == subsampled);
-                resampler = @(report) feval([entry.matlab, '.resampler'], report, names, options, quirks);
-                found = drawn_scores(cellfun(resampler, reports, 'UniformOutput', false), ...
-                                     twinbench.engine.bootstrap.first_state(units, seed), resamples, subsampled);
+                scorers = cellfun(@(report) resampler_of(report, names, run), reports, ...
+                                  'UniformOutput', false);
+                state = twinbench.engine.bootstrap.first_state(units, seed);
+                found = drawn_scores(scorers, state, resamples, subsampled);
                 if subsampled
-                    scores = cellfun(@(report) twinbench.engine.evaluation.metrics_at(report, names), reports);
-                    found = permute(vertcat(scores.values), [2 3 1]) + full_size_spread(found, units);
+                    scores = cellfun(@(report) report.metrics_at(names), reports);
+                    found = cat(3, scores.values) + full_size_spread(found, units);
                     found(found < 0) = 0;
                     found(found > 1) = 1;
                 end
-                values(is_subsampled == subsampled, :, :) = found;
+                values(:, is_subsampled == subsampled, :) = found;
             end
-            notes = twinbench.core.Notes();
             counted = units;
             if isfield(listed, 'counted')
                 % A unit that the protocol leaves out is drawn too, but adds no evidence.
                 counted = nnz(listed.counted);
             end
-            notes.add('few-units', counted * (counted < fewest_units), 'unit', entry.unit, ...
-                      'fewest', fewest_units);
-            warnings = notes.worded(entry, quirks);
-            how = struct('unit', entry.unit, 'units', units, 'resamples', resamples, 'seed', seed, ...
-                         'confidence', 0.95);
+            run.note('few-units', counted * (counted < fewest_units), 'unit', kind, 'fewest', fewest_units);
+            warnings = run.notes.worded(entry, quirks);
+            how = struct('unit', kind, 'units', units, 'resamples', resamples, 'seed', seed, ...
+                         'confidence', confidence());
         end
 
-        function ends = interval(values, confidence)
+        function ends = interval(values)
             %INTERVAL The percentile interval [low, high] of the values that are defined; NaN if none is.
-
             sorted = sort(reshape(values(isfinite(values)), 1, []));
             ends = [NaN, NaN];
             if ~isempty(sorted)
-                place = 1 + (numel(sorted) - 1) * [1 - confidence, 1 + confidence] / 2;
+                place = 1 + (numel(sorted) - 1) * [1 - confidence(), 1 + confidence()] / 2;
                 below = sorted(floor(place));
                 ends = below + (place - floor(place)) .* (sorted(ceil(place)) - below);
             end
         end
 
-        function [weights, state] = unit_weights(state, resamples)
-            %UNIT_WEIGHTS How often each unit is drawn in each of the next RESAMPLES, as units by resamples.
-            %   STATE comes from FIRST_STATE or from the call before. Every product is exact in doubles.
-
-            modulus = 2^31 - 1;
-            units = numel(state);
-            weights = zeros(units, resamples);
-            for k = 1:resamples
-                state = mod(state * 48271, modulus);
-                weights(:, k) = accumarray(floor(state * units / modulus) + 1, 1, [units, 1]);
-            end
-        end
-
         function state = first_state(units, seed)
-            %FIRST_STATE The state of the resampling generator, which Python also uses: a number a unit.
-
+            %FIRST_STATE The state of the generator, which is a number for each unit.
             modulus = uint64(2^31 - 1);
             stride = uint64(742938285);
             start = 1 + mod(uint64(seed) * uint64(1103515245) + uint64(12345), modulus - 1);
@@ -88,7 +73,50 @@ classdef bootstrap
             state = double(state(1:units));
         end
 
+        function [weights, state] = unit_weights(state, resamples)
+            %UNIT_WEIGHTS How often each unit is drawn in the next RESAMPLES, as resamples by units.
+            %   STATE comes from FIRST_STATE or from the call before. Every product is exact in doubles.
+            modulus = 2^31 - 1;
+            units = numel(state);
+            weights = zeros(units, resamples);
+            for k = 1:resamples
+                state = mod(state * 48271, modulus);
+                weights(:, k) = accumarray(floor(state * units / modulus) + 1, 1, [units, 1]);
+            end
+            weights = weights';
+        end
+
     end
+end
+
+function level = confidence()
+    level = 0.95;
+end
+
+function score = resampler_of(report, keys, run)
+    steps = twinbench.engine.steps.steps_of(run.entry);
+    if ~isempty(steps.resampler)
+        score = steps.resampler(@(name) report.table(name), keys, run);
+        return
+    end
+    units = report.table('units');
+    names = fieldnames(units);
+    parts = rmfield(units, names(structfun(@iscell, units)));
+    if ~isfield(parts, 'count')
+        % Each unit is then one item.
+        parts.count = ones(size(units.unit));
+    end
+    score = @(weights) from_sums(steps.reduce, parts, weights, keys, run);
+end
+
+function values = from_sums(reduce, parts, weights, keys, run)
+    metrics = reduce(structfun(@(part) weights * double(part), parts, 'UniformOutput', false), run);
+    [is_known, place] = ismember(keys, metrics(:, 1));
+    if ~all(is_known)
+        error('twinbench:contract:headline', 'The headline metric %s must come from reduce.', ...
+              keys{find(~is_known, 1)});
+    end
+    values = [metrics{place, 2}];
 end
 
 function values = drawn_scores(scorers, state, resamples, once_each)
@@ -96,15 +124,15 @@ function values = drawn_scores(scorers, state, resamples, once_each)
     block = max(floor(draws_at_once / numel(state)), 1);
     blocks = cell(1, ceil(resamples / block));
     for k = 1:numel(blocks)
-        [weights, state] = twinbench.engine.bootstrap.unit_weights(state, ...
-                                                                   min(block, resamples - (k - 1) * block));
+        count = min(block, resamples - (k - 1) * block);
+        [weights, state] = twinbench.engine.bootstrap.unit_weights(state, count);
         if once_each
             weights = sign(weights);
         end
         scores = cellfun(@(score) score(weights), scorers, 'UniformOutput', false);
         blocks{k} = cat(3, scores{:});
     end
-    values = [blocks{:}];
+    values = vertcat(blocks{:});
 end
 
 function deviations = full_size_spread(values, units)
@@ -115,6 +143,6 @@ function deviations = full_size_spread(values, units)
     known = values;
     known(~defined) = 0;
     left_out = (1 - 1 / units)^units;
-    deviations = (values - sum(known, 2) ./ max(sum(defined, 2), 1)) * ...
+    deviations = (values - sum(known, 1) ./ max(sum(defined, 1), 1)) * ...
         sqrt((1 - left_out) / max(left_out, eps) * (units > 1));
 end

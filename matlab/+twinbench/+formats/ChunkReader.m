@@ -16,7 +16,7 @@ classdef ChunkReader < handle
 
     methods
 
-        function self = ChunkReader(path, notes, piece_bytes)
+        function self = ChunkReader(path, run, piece_bytes)
             %CHUNKREADER Open PATH, to be read about PIECE_BYTES at a time.
             self.path = path;
             self.piece_bytes = piece_bytes;
@@ -31,7 +31,7 @@ classdef ChunkReader < handle
                     return
                 end
             end
-            self.whole = twinbench.formats.text.read_bytes(path, notes);
+            self.whole = twinbench.formats.text.read_bytes(path, run);
         end
 
         function chunk = next(self)

@@ -1,7 +1,7 @@
 classdef JsonTree
     %JSONTREE A JSON file as columns, with its true keys and correctly rounded numbers.
-    %   TREE = JSONTREE(PATH, NOTES) also reads NaN and Infinity, and notes trailing commas and
-    %   numbers such as 1. in NOTES, if given. JSONTREE(PATH, NOTES, BYTES) parses BYTES instead.
+    %   TREE = JSONTREE(PATH, RUN) also reads NaN and Infinity, and notes trailing commas and
+    %   numbers such as 1. in RUN, if given. JSONTREE(PATH, RUN, BYTES) parses BYTES instead.
     %
     %   Each value is a node, numbered in file order; the root is node 1. Methods take and return
     %   columns of nodes, where 0 stands for a value that is absent:
@@ -17,18 +17,18 @@ classdef JsonTree
 
     methods
 
-        function self = JsonTree(path, notes, bytes)
+        function self = JsonTree(path, run, bytes)
             if nargin < 2
-                notes = [];
+                run = [];
             end
             if nargin < 3
-                bytes = twinbench.formats.text.read_bytes(path, notes);
+                bytes = twinbench.formats.text.read_bytes(path, run);
             end
             self.bytes = bytes;
             [self.nodes, near_misses] = twinbench.formats.json.parse_json(bytes, path);
-            if ~isempty(notes)
-                notes.add('lenient-json', numel(near_misses.start), ...
-                          'file', twinbench.formats.files.file_name(path));
+            if ~isempty(run)
+                run.note('lenient-json', numel(near_misses.start), ...
+                         'file', twinbench.formats.files.file_name(path));
             end
         end
 

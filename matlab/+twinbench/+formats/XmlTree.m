@@ -1,12 +1,12 @@
 classdef XmlTree
     %XMLTREE The elements of one or many XML files, as columns.
     %   TREE = XmlTree(PATHS) reads a file, or a cell of files. Give it all the files at once:
-    %   each look-up then serves them all. Gzip is undone; XmlTree(PATHS, NOTES) notes it.
+    %   each look-up then serves them all. Gzip is undone; XmlTree(PATHS, RUN) notes it.
     %
     %   TREE = XmlTree(SOURCES, CONTENTS) takes the bytes from a cell, with a name for each.
     %
     %   TREE = XmlTree(SOURCES, CONTENTS, true) leaves a malformed file without elements, and puts
-    %   the message in TREE.faults. With NOTES in place of true, NOTES.refuse takes any other
+    %   the message in TREE.faults. With RUN in place of true, RUN.refuse takes any other
     %   error, so that a check can go on.
     %
     %   An element is its number in document order, counted through all the files. Methods take
@@ -49,10 +49,10 @@ classdef XmlTree
             if ischar(sources)
                 sources = {sources};
             end
-            notes = [];
+            run = [];
             in_memory = nargin > 1 && iscell(contents);
             if nargin > 1 && ~in_memory
-                notes = contents;
+                run = contents;
             end
             self.sources = sources(:);
             self.faults = repmat({''}, numel(sources), 1);
@@ -62,7 +62,7 @@ classdef XmlTree
                     if in_memory
                         bytes = contents{k};
                     else
-                        bytes = twinbench.formats.xml.read_file(sources{k}, notes);
+                        bytes = twinbench.formats.xml.read_file(sources{k}, run);
                     end
                     parts{k} = twinbench.formats.xml.parse(bytes, sources{k});
                 catch failure

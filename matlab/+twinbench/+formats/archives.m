@@ -13,7 +13,7 @@ classdef archives
             if ~isfile(path)
                 error('twinbench:file:missing', 'There is no file or folder %s. Check the path.', path);
             end
-            limit = twinbench.core.catalog.limit('archive_bytes', 'ctdar');
+            limit = twinbench.core.catalog.limit('archive_bytes');
             bytes = twinbench.formats.files.read_at_most(path, limit);
             check_size(path, numel(bytes), 0);
             limit = min(limit, twinbench.formats.compression.most_unpacked(numel(bytes)));
@@ -233,8 +233,8 @@ end
 function check_size(path, bytes, members)
     % Refuse an archive of too many bytes or members.
 
-    most_bytes = twinbench.core.catalog.limit('archive_bytes', 'ctdar');
-    most_members = twinbench.core.catalog.limit('archive_members', 'ctdar');
+    most_bytes = twinbench.core.catalog.limit('archive_bytes');
+    most_members = twinbench.core.catalog.limit('archive_members');
     if bytes > most_bytes || members > most_members
         error('twinbench:archive:size', ...
               ['%s holds over %d MiB or %d files, the limit for an archive. Unpack it, and ', ...

@@ -28,7 +28,7 @@ classdef folders
                 if current(end) ~= '/' && current(end) ~= filesep
                     current(end + 1) = filesep; %#ok<AGROW>
                 end
-                entries = twinbench.formats.folders.list_folder(current);
+                entries = twinbench.core.paths.list_folder(current);
                 entries = reshape(entries(~twinbench.formats.folders.is_litter(entries)), [], 1);
                 inside = cellfun(@(name) [current, name], entries, 'UniformOutput', false);
                 is_folder = logical(cellfun(@isfolder, inside));
@@ -73,19 +73,6 @@ classdef folders
             n = numel(ending);
             found = cellfun(@(name) numel(name) >= n && strcmpi(name(end - n + 1:end), ending), names);
             found = logical(found);
-        end
-
-        function names = list_folder(folder)
-            %LIST_FOLDER The names in a folder as a sorted cell row, without those that start with a dot.
-
-            if twinbench.core.interpreter.is_octave()
-                % Octave's DIR reads brackets in a path as a pattern, and is slow.
-                names = readdir(folder);
-            else
-                listing = dir(folder);
-                names = {listing.name};
-            end
-            names = sort(reshape(names(~strncmp(names, '.', 1)), 1, []));
         end
 
     end

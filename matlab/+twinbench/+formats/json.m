@@ -3,15 +3,15 @@ classdef json
 
     methods (Static)
 
-        function content = read_json(path, notes)
+        function content = read_json(path, run)
             %READ_JSON The content of a JSON file, as JSONDECODE gives it, read as leniently as JSONTREE.
             %   Keys become valid field names and long decimals may be off in the last digit, so this
             %   suits files of whole numbers and plain keys only.
 
             if nargin < 2
-                notes = [];
+                run = [];
             end
-            bytes = twinbench.formats.text.read_bytes(path, notes);
+            bytes = twinbench.formats.text.read_bytes(path, run);
             if twinbench.formats.text.is_utf8(bytes) && is_shallow(bytes) && all(bytes)
                 try
                     content = jsondecode(twinbench.core.interpreter.from_utf8(bytes));
@@ -21,9 +21,9 @@ classdef json
                 end
             end
             [~, near_misses] = twinbench.formats.json.parse_json(bytes, path);
-            if ~isempty(notes)
-                notes.add('lenient-json', numel(near_misses.start), ...
-                          'file', twinbench.formats.files.file_name(path));
+            if ~isempty(run)
+                run.note('lenient-json', numel(near_misses.start), ...
+                         'file', twinbench.formats.files.file_name(path));
             end
             try
                 content = jsondecode(twinbench.core.interpreter.from_utf8(mended(bytes, near_misses)));

@@ -14,7 +14,7 @@ classdef models
             end
         end
 
-        function model = read_model(path, notes)
+        function model = read_model(path, run)
             %READ_MODEL An object's model from an .xyz, .ply or .obj file, which may end in .gz.
             %   MODEL.points is N-by-3, in the file's order and unit. MODEL.faces is M-by-3: the 1-based
             %   triangles of a .ply file, else none.
@@ -27,7 +27,7 @@ classdef models
                 case '.obj'
                     points = read_obj(path);
                 case '.xyz'
-                    points = read_xyz(path, notes);
+                    points = read_xyz(path, run);
                 otherwise
                     error('twinbench:pose:model', '%s: a model must be an .xyz, .ply or .obj file.', path);
             end
@@ -44,8 +44,8 @@ classdef models
     end
 end
 
-function points = read_xyz(path, notes)
-    [text, had_comments] = uncommented(path, notes);
+function points = read_xyz(path, run)
+    [text, had_comments] = uncommented(path, run);
     heading = regexpi(text, '^\s*[/"]*x[", \t;]+y[", \t;]+z[^0-9\n]*', 'end', 'once');
     if ~isempty(heading)
         text(text(1:heading) ~= newline) = ' ';
@@ -73,14 +73,14 @@ function points = read_xyz(path, notes)
                   '%s, line %d has %d numbers. %s give x, y and z alone on each line.', ...
                   path, odd, counts(odd), causes{1 + has_commas});
         end
-        notes.add('model-text', 1, 'name', name);
+        run.note('model-text', 1, 'name', name);
     end
     if mod(numel(values), 3) ~= 0
         error('twinbench:pose:model', ...
               '%s holds %d numbers, but each point needs three: x, y and z.', path, numel(values));
     end
     if ~isempty(odd) && nnz(counts) > 1
-        notes.add('model-columns', 1, 'name', name, 'line', odd, 'columns', counts(odd));
+        run.note('model-columns', 1, 'name', name, 'line', odd, 'columns', counts(odd));
     end
     points = reshape(values, 3, [])';
 end
@@ -102,8 +102,8 @@ function points = read_obj(path)
     points = reshape(twinbench.formats.words.numbers_of(text(kept'), path, 'vertex', 1), 3, [])';
 end
 
-function [text, had_comments] = uncommented(path, notes)
-    bytes = twinbench.formats.text.read_bytes(path, notes);
+function [text, had_comments] = uncommented(path, run)
+    bytes = twinbench.formats.text.read_bytes(path, run);
     % REGEXPREP refuses text that is not UTF-8, and only a comment or a name may hold any.
     bytes(bytes > 127) = '?';
     had_comments = any(bytes == '#');

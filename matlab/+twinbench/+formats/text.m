@@ -3,9 +3,9 @@ classdef text
 
     methods (Static)
 
-        function bytes = read_bytes(path, notes)
+        function bytes = read_bytes(path, run)
             %READ_BYTES A text file as a uint8 row of UTF-8 with LF line ends, however it was saved.
-            %   Give NOTES where the published tool takes plain UTF-8 only.
+            %   Give RUN where the published tool takes plain UTF-8 only.
 
             bytes = twinbench.formats.files.read_raw(path);
             forms = {};
@@ -16,9 +16,9 @@ classdef text
             end
             [bytes, form] = as_utf8(bytes, path);
             forms = [forms, form];
-            if nargin > 1 && ~isempty(notes) && ~isempty(forms)
-                notes.add('saved-form', numel(forms), 'file', twinbench.formats.files.file_name(path), ...
-                          'form', forms{1});
+            if nargin > 1 && ~isempty(run) && ~isempty(forms)
+                run.note('saved-form', numel(forms), 'file', twinbench.formats.files.file_name(path), ...
+                         'form', forms{1});
             end
 
             returns = find(bytes == uint8(13));

@@ -3,19 +3,19 @@ classdef xml
 
     methods (Static)
 
-        function bytes = read_file(path, notes)
-            %READ_FILE A file's bytes with any gzip undone, which the optional NOTES hears of.
+        function bytes = read_file(path, run)
+            %READ_FILE A file's bytes with any gzip undone, which the optional RUN hears of.
             %   The encoding is left to PARSE, since XML names its own.
 
-            limit = twinbench.core.catalog.limit('xml_bytes', 'ctdar');
+            limit = twinbench.core.catalog.limit('xml_bytes');
             bytes = twinbench.formats.files.read_at_most(path, limit);
             check_size(numel(bytes), path);
             if numel(bytes) < 2 || bytes(1) ~= 31 || bytes(2) ~= 139
                 return
             end
-            if nargin > 1 && ~isempty(notes)
-                notes.add('saved-form', 1, 'file', twinbench.formats.files.file_name(path), ...
-                          'form', 'compressed with gzip');
+            if nargin > 1 && ~isempty(run)
+                run.note('saved-form', 1, 'file', twinbench.formats.files.file_name(path), ...
+                         'form', 'compressed with gzip');
             end
             try
                 bytes = twinbench.formats.compression.inflate_gzip(bytes, path, limit);
@@ -247,7 +247,7 @@ end
 function check_size(bytes, source)
     % Refuse an XML file of too many bytes.
 
-    limit = twinbench.core.catalog.limit('xml_bytes', 'ctdar');
+    limit = twinbench.core.catalog.limit('xml_bytes');
     if bytes > limit
         error('twinbench:xml:size', '%s is over %d MiB, the limit for one XML file.', ...
               source, limit / 2^20);

@@ -15,7 +15,7 @@ classdef backends
 
             persistent declared
             if isempty(declared)
-                common = twinbench.core.catalog.entry();
+                common = twinbench.core.catalog.common();
                 declared = common.options(ismember({common.options.name}, {'backend', 'threads'}));
             end
             options = twinbench.core.options.resolve_options(declared, pairs);
@@ -82,7 +82,7 @@ classdef backends
 
             extensions = struct('native', '.cpp', 'cuda', '.cu');
             folder = fullfile(twinbench.core.paths.shared_folder(), 'native', 'mex');
-            names = twinbench.formats.folders.list_folder(folder);
+            names = twinbench.core.paths.list_folder(folder);
             kernels = regexprep(names(endsWith(names, extensions.(backend))), '\.\w+$', '');
         end
 
@@ -255,7 +255,7 @@ function inputs = cuda_inputs(stub, stem)
 end
 
 function remove_folder(folder)
-    for name = twinbench.formats.folders.list_folder(folder)
+    for name = twinbench.core.paths.list_folder(folder)
         twinbench.formats.output.remove_file(fullfile(folder, name{1}));
     end
     [~] = rmdir(folder);

@@ -1,34 +1,36 @@
 classdef boxes
-    %BOXES Overlaps of upright boxes.
+    %BOXES Areas and overlaps of upright boxes.
+    %   A box is a row [low, low, high, high]; which axis comes first does not matter. With INCLUSIVE,
+    %   the corners are pixels that belong to the box, so each side is 1 longer.
 
     methods (Static)
 
-        function area = pixel_area(boxes)
-            %PIXEL_AREA The area of each row (low, low, high, high) whose corners are inclusive pixels.
-
-            area = (boxes(:, 3) - boxes(:, 1) + 1) .* (boxes(:, 4) - boxes(:, 2) + 1);
+        function areas = area(boxes, inclusive)
+            %AREA The area of each of the n-by-4 boxes.
+            areas = (boxes(:, 3) - boxes(:, 1) + inclusive) .* (boxes(:, 4) - boxes(:, 2) + inclusive);
         end
 
-        function shared = pixel_overlap(a, b)
-            %PIXEL_OVERLAP The area that the boxes in each row share. See also PIXEL_AREA.
-
-            sides = min(a(:, 3:4), b(:, 3:4)) - max(a(:, 1:2), b(:, 1:2)) + 1;
-            shared = max(sides(:, 1), 0) .* max(sides(:, 2), 0);
-        end
-
-        function iou = pixel_iou(a, b)
-            %PIXEL_IOU The IoU of the boxes in each row; 0 for an empty or inverted box.
-
-            shared = twinbench.kit.boxes.pixel_overlap(a, b);
-            iou = shared ./ (twinbench.kit.boxes.pixel_area(a) + twinbench.kit.boxes.pixel_area(b) - shared);
-            iou(~(shared > 0)) = 0;
-        end
-
-        function shared = box_overlap(a, b)
-            %BOX_OVERLAP The area that the boxes in each row share, with no pixel added to a side.
-
-            sides = max(min(a(:, 3:4), b(:, 3:4)) - max(a(:, 1:2), b(:, 1:2)), 0);
+        function shared = overlap(a, b, inclusive)
+            %OVERLAP The area that the n-by-4 boxes in each row share.
+            sides = max(min(a(:, 3:4), b(:, 3:4)) - max(a(:, 1:2), b(:, 1:2)) + inclusive, 0);
             shared = sides(:, 1) .* sides(:, 2);
+        end
+
+        function values = iou(a, b, inclusive)
+            %IOU The intersection over union of the boxes in each row, as a column.
+            %   A and B are n-by-4 rows [x1, y1, x2, y2], counted from the same origin. With INCLUSIVE,
+            %   the corners are pixels that belong to the box, so each side is 1 longer. A box that is
+            %   empty, inverted or has a NaN gets 0.
+            shared = twinbench.kit.boxes.overlap(a, b, inclusive);
+            both = twinbench.kit.boxes.area(a, inclusive) + twinbench.kit.boxes.area(b, inclusive);
+            values = shared ./ (both - shared);
+            % MIN and MAX pass over a NaN, so only the areas show one.
+            values(~(shared > 0) | isnan(both)) = 0;
+        end
+
+        function boxes = corners(sized)
+            %CORNERS N-by-4 rows [x, y, width, height] as [x1, y1, x2, y2].
+            boxes = [sized(:, 1:2), sized(:, 1:2) + sized(:, 3:4)];
         end
 
     end

@@ -3,20 +3,21 @@ classdef drawings
 
     methods (Static)
 
-        function tables = drawing_tables(items, draw)
-            %DRAWING_TABLES The builders of worst and shapes: the worst pages or documents, y downwards.
-            %   ITEMS() has the columns of COUNT_VERDICTS; a row marked as not counted is never drawn.
-            %   DRAW(ROW) gives a struct with layers, remark, picture and size, of which the last three may
-            %   be empty. A layer has role, kind, n-by-2 points, and shape, which numbers them from 1.
-            %   The frame is the picture's if that can be read, else the size, else one that fits.
-
-            both = twinbench.core.Lazy(@() draw_worst(items(), draw));
-            tables.worst = @() getfield(both.value(), 'worst'); %#ok<GFLD>
-            tables.shapes = @() getfield(both.value(), 'shapes'); %#ok<GFLD>
+        function builders = tables(order, draw)
+            %TABLES The builders of worst and shapes.
+            %   ORDER() gives the rows of the wrong items, worst first, and DRAW(ROW) draws one. Only the
+            %   first few are drawn, and nothing is until a table is asked for.
+            %
+            %   A drawing is a struct with item, caption and layers, and perhaps picture and size. A layer
+            %   has role, kind, n-by-2 points, and shape, which numbers them from 1. The frame is the
+            %   picture's if that can be read, else the size, else one that fits.
+            both = twinbench.core.Lazy(@() draw_worst(order(), draw));
+            builders.worst = @() getfield(both.value(), 'worst'); %#ok<GFLD>
+            builders.shapes = @() getfield(both.value(), 'shapes'); %#ok<GFLD>
         end
 
         function layer = box_layer(role, boxes)
-            %BOX_LAYER The outlines of rows [x1, y1, x2, y2], as a layer for DRAWING_TABLES.
+            %BOX_LAYER The outlines of rows [x1, y1, x2, y2], as a layer for TABLES.
 
             corners = reshape(boxes(:, [1, 2, 3, 2, 3, 4, 1, 4])', 2, [])';
             layer = struct('role', role, 'kind', 'polygon', 'points', corners, ...
@@ -26,42 +27,25 @@ classdef drawings
     end
 end
 
-function both = draw_worst(items, draw)
+function both = draw_worst(order, draw)
     most_drawn = 12;
-    names = [{'right'}, twinbench.kit.verdicts.error_names()];
-    counts = cell2mat(cellfun(@(name) items.(name), names, 'UniformOutput', false));
-    score = floor(items.score * 1e9 + 0.5) / 1e9;
-    is_wrong = score < 1;
-    if isfield(items, 'counted')
-        is_wrong = is_wrong & items.counted;
-    end
-    [~, order] = sortrows([score, -sum(counts(:, 2:end), 2)]);
-    chosen = order(find(is_wrong(order), most_drawn));
-
-    n = numel(chosen);
-    worst = struct('item', {items.item(chosen, 1)}, 'caption', {cell(n, 1)}, ...
-                   'picture', {cell(n, 1)}, 'width', zeros(n, 1), 'height', zeros(n, 1));
+    n = min(numel(order), most_drawn);
+    worst = struct('item', {cell(n, 1)}, 'caption', {cell(n, 1)}, 'picture', {cell(n, 1)}, ...
+                   'width', zeros(n, 1), 'height', zeros(n, 1));
     shapes = struct('item', {cell(0, 1)}, 'shape', zeros(0, 1), 'role', {cell(0, 1)}, ...
                     'kind', {cell(0, 1)}, 'x', zeros(0, 1), 'y', zeros(0, 1));
     for k = 1:n
-        drawing = draw(chosen(k));
-        [shapes, is_cut] = with_layers(shapes, worst.item{k}, drawing.layers);
-        parts = {summary(score(chosen(k)), names, counts(chosen(k), :)), drawing.remark, ...
-                 'Only a part is drawn.'};
-        worst.caption{k} = strjoin(parts([true, ~isempty(drawing.remark), is_cut]), ' ');
+        drawing = draw(order(k));
+        [shapes, is_cut] = with_layers(shapes, drawing.item, drawing.layers);
+        worst.item{k} = drawing.item;
+        worst.caption{k} = drawing.caption;
+        if is_cut
+            worst.caption{k} = [drawing.caption, ' Only a part is drawn.'];
+        end
         [worst.picture{k}, sides] = frame_of(drawing);
         [worst.width(k), worst.height(k)] = deal(sides(1), sides(2));
     end
     both = struct('worst', worst, 'shapes', shapes);
-end
-
-function text = summary(score, names, counts)
-    parts = arrayfun(@(k) sprintf('%d %s', counts(k), names{k}), find(counts), ...
-                     'UniformOutput', false);
-    if isempty(parts)
-        parts = {'none'};
-    end
-    text = sprintf('Score %.3f. Tables: %s.', score, strjoin(parts, ', '));
 end
 
 function [shapes, is_cut] = with_layers(shapes, name, layers)
@@ -83,17 +67,16 @@ function [shapes, is_cut] = with_layers(shapes, name, layers)
 end
 
 function [picture, sides] = frame_of(drawing)
-    picture = drawing.picture;
-    sides = picture_size(picture);
-    if ~isempty(sides)
-        if ~(any(picture(1) == '/\') || picture(2) == ':')
-            picture = fullfile(pwd, picture);
+    if isfield(drawing, 'picture')
+        sides = picture_size(drawing.picture);
+        if ~isempty(sides)
+            picture = twinbench.core.paths.absolute(drawing.picture);
+            return
         end
-        return
     end
     picture = '';
     points = vertcat(drawing.layers.points);
-    if ~isempty(drawing.size)
+    if isfield(drawing, 'size') && ~isempty(drawing.size)
         sides = drawing.size;
     elseif isempty(points)
         sides = [1, 1];

@@ -8,8 +8,8 @@ classdef overlaps
             %   A and B come from MEASURE_OUTLINES, and an outline in group 0 takes no part. PAIRS has the
             %   columns left, right and iou, by left row and then right row. Not all pairs are tried.
 
-            most_tried = twinbench.core.catalog.limit('tried_pairs', 'ctdar');
-            most_close = twinbench.core.catalog.limit('close_pairs', 'ctdar');
+            most_tried = twinbench.core.catalog.limit('tried_pairs');
+            most_close = twinbench.core.catalog.limit('close_pairs');
             pairs_at_once = 1e5;
             % Both sides form one list, in which B follows A.
             n = numel(a_group);
@@ -32,7 +32,7 @@ classdef overlaps
                 i = used(batch(owner), 1);
                 j = used(partners(place), 1);
                 % The boxes share at least as much as the outlines, and the union is at least the larger.
-                near = twinbench.kit.boxes.box_overlap(boxes(i, :), boxes(j, :)) >= ...
+                near = twinbench.kit.boxes.overlap(boxes(i, :), boxes(j, :), false) >= ...
                     (least - 1e-9) * max(areas(i, 1), areas(j, 1));
                 kept{k} = sort([i(near, 1), j(near, 1)], 2);
                 room = room - nnz(near);

@@ -46,7 +46,7 @@ classdef polygons
             %   It is rounded to 12 decimals, so that a value on a threshold stays there whatever the
             %   slopes. ONE_DIRECTION leaves out the lobes that wind the minority way.
 
-            shared = twinbench.kit.boxes.box_overlap(a.boxes(i, :), b.boxes(j, :));
+            shared = twinbench.kit.boxes.overlap(a.boxes(i, :), b.boxes(j, :), false);
             hard = shared > 0 & ~(a.is_box(i, 1) & b.is_box(j, 1));
             shared(hard) = twinbench.kit.polygons.common_area({a, b}, [i(hard, 1), j(hard, 1)], ...
                                                               one_direction);
@@ -58,7 +58,7 @@ classdef polygons
         function limit = largest_coordinate()
             %LARGEST_COORDINATE Readers refuse a point of an outline beyond this.
 
-            limit = twinbench.core.catalog.limit('coordinate', 'ctdar');
+            limit = twinbench.core.catalog.limit('coordinate');
         end
 
         function areas = common_area(sides, chosen, one_direction)
@@ -95,7 +95,7 @@ end
 
 function areas = sweep(sides, chosen, one_direction)
     % Measure all jobs at once, or return nothing if that takes too many pieces.
-    most_pieces = twinbench.core.catalog.limit('outline_pieces', 'ctdar');
+    most_pieces = twinbench.core.catalog.limit('outline_pieces');
     areas = [];
     edges = zeros(0, 7);
     for s = 1:numel(sides)

@@ -3,7 +3,7 @@ classdef pose_mixups
 
     methods (Static)
 
-        function note_other_readings(pred, true_poses, object, notes)
+        function note_other_readings(pred, true_poses, object, run)
             %NOTE_OTHER_READINGS Note poses that fit the truth transposed or inverted.
             %   Poses are rows of 12 numbers. They are judged class by class, and as a whole.
 
@@ -24,8 +24,8 @@ classdef pose_mixups
                 counts(k, :, 1) = tally(transposed);
                 counts(k, :, 2) = tally(inverted);
             end
-            note_if_better(notes, 'transposed-rotation', counts(:, :, 1));
-            note_if_better(notes, 'inverted-pose', counts(:, :, 2));
+            note_if_better(run, 'transposed-rotation', counts(:, :, 1));
+            note_if_better(run, 'inverted-pose', counts(:, :, 2));
         end
 
         function lengths = distances(poses)
@@ -46,11 +46,11 @@ classdef pose_mixups
     end
 end
 
-function note_if_better(notes, code, by_class)
+function note_if_better(run, code, by_class)
     better = arrayfun(@(k) is_better(by_class(k, :)), 1:size(by_class, 1));
     total = sum(by_class(better | ~any(better), :), 1);
     if is_better(total)
-        notes.add(code, total(1), 'given', total(2), 'total', total(4));
+        run.note(code, total(1), 'given', total(2), 'total', total(4));
     end
 end
 

@@ -19,7 +19,7 @@ classdef spans
             %   holds the true indices start(k) <= index < stop(k) of table(k). Bands are numbered by table
             %   and then by index. There are start(b) - stop(a) positions between bands a and b of a table.
 
-            most_extra_slots = twinbench.core.catalog.limit('extra_slots', 'ctdar');
+            most_extra_slots = twinbench.core.catalog.limit('extra_slots');
             cells = twinbench.core.groups.where(spans(:, 3) >= spans(:, 1) & spans(:, 4) >= spans(:, 2));
             table_of = reshape(table_of(cells), [], 1);
             [row_bands, top, height] = cut(table_of, spans(cells, 1), spans(cells, 3) + 1);
@@ -43,7 +43,7 @@ classdef spans
         function limit = largest_index()
             %LARGEST_INDEX Readers refuse a row or column beyond this, so that sums of a few are exact.
 
-            limit = twinbench.core.catalog.limit('index', 'ctdar');
+            limit = twinbench.core.catalog.limit('index');
         end
 
     end

@@ -92,6 +92,15 @@ classdef verdicts
             names = {'missed', 'spurious', 'split', 'merged', 'loose', 'tight'};
         end
 
+        function builders = drawing_tables(items, draw)
+            %DRAWING_TABLES The builders of worst and shapes, adding each item's name and verdicts.
+            %   ITEMS() has the columns of COUNT_VERDICTS, and DRAW takes one of its rows. A row that is
+            %   marked as not counted is never drawn. See also twinbench.kit.drawings.
+            kept = twinbench.core.Lazy(items);
+            builders = twinbench.kit.drawings.tables(@() worst_first(kept.value()), ...
+                                                     @(row) with_verdicts(draw(row), kept.value(), row));
+        end
+
     end
 end
 
@@ -111,4 +120,32 @@ function sums = total(group, values)
     % For each row, the sum over its group.
     sums = twinbench.core.groups.sum_by(group, values, max([group; 1]));
     sums = sums(group, 1);
+end
+
+function order = worst_first(items)
+    errors = cellfun(@(name) items.(name), twinbench.kit.verdicts.error_names(), 'UniformOutput', false);
+    score = rounded(items.score);
+    is_wrong = score < 1;
+    if isfield(items, 'counted')
+        is_wrong = is_wrong & items.counted;
+    end
+    [~, order] = sortrows([score, -sum([errors{:}], 2)]);
+    order = order(is_wrong(order));
+end
+
+function drawing = with_verdicts(drawing, items, row)
+    names = [{'right'}, twinbench.kit.verdicts.error_names()];
+    counts = cellfun(@(name) items.(name)(row), names);
+    parts = arrayfun(@(k) sprintf('%d %s', counts(k), names{k}), find(counts), 'UniformOutput', false);
+    if isempty(parts)
+        parts = {'none'};
+    end
+    drawing.item = items.item{row};
+    drawing.caption = strtrim(sprintf('Score %.3f. Tables: %s. %s', rounded(items.score(row)), ...
+                                      strjoin(parts, ', '), drawing.caption));
+end
+
+function values = rounded(values)
+    % To nine decimals, so that the order of a sum decides no tie.
+    values = floor(values * 1e9 + 0.5) / 1e9;
 end

@@ -53,7 +53,7 @@ function parts = single_class_files(inputs)
     for given = inputs
         paths = given;
         if isfolder(given{1})
-            names = twinbench.formats.folders.list_folder(given{1});
+            names = twinbench.core.paths.list_folder(given{1});
             names = names(~cellfun('isempty', regexpi(names, '\.json(\.gz)?$', 'once')));
             paths = cellfun(@(name) fullfile(given{1}, name), reshape(names, 1, []), ...
                             'UniformOutput', false);

@@ -21,7 +21,7 @@ function boxes = correct_boxes(boxes, page, varargin)
     lines.horizontal = [ones(size(horizontal, 1), 1), horizontal];
     lines.vertical = [ones(size(vertical, 1), 1), vertical];
     boxes = twinbench.tables.tablebank.correct(ones(size(boxes, 1), 1), boxes, lines, quirks, ...
-                                               twinbench.core.Notes());
+                                               twinbench.core.Run.of('tablebank'));
 end
 
 function values = four_columns(values, name)

@@ -29,7 +29,7 @@ function paths = write_ctdar(folder, pages)
                   '''%s'' cannot name a result file. Give the page''s name, with no folder.', name);
         end
     end
-    layout = twinbench.tables.ctdar.read_memory(names, contents, true, twinbench.core.Notes());
+    layout = twinbench.tables.ctdar.read_memory(names, contents, true, twinbench.core.Run.of('ctdar'));
 
     tables = point_texts(layout.tables);
     cells = [num2cell(layout.spans), point_texts(layout.cells)]';

@@ -40,7 +40,7 @@ end
 
 function text = document_text(content, source, task)
     tables = twinbench.tables.icdar13.tables_in_memory({content}, {source}, task, ...
-                                                       twinbench.core.Notes());
+                                                       twinbench.core.Run.of('icdar13'));
     if any(tables.page < 1)
         error('twinbench:icdar13:page', '%s: pages count from 1, not %d.', ...
               source, min(tables.page));

@@ -15,6 +15,7 @@ from twinbench.core import catalog
 from twinbench.core.errors import InputError
 from twinbench.core.options import Options, resolve_options
 from twinbench.core.progress import Advance, leave_bars_to_parent, progress
+from twinbench.core.registry import register
 from twinbench.engine.evaluation import Reading
 from twinbench.formats.files import PathLike
 from twinbench.kernels.backends import core_count
@@ -62,7 +63,7 @@ def sweep(
     workers = min(cores, len(names))
     if scheduler is None:
         resolved["threads"] = cores // workers
-    task = partial(_row, entry.name, _absolute(gt), resolved, rank_by)
+    task = partial(_row, entry, _absolute(gt), resolved, rank_by)
     paths = [*map(_absolute, names)]
 
     rows: list[Row] = [{} for _ in names]
@@ -77,10 +78,13 @@ def sweep(
     return ranked(entry.name, rows)
 
 
-def _row(benchmark: str, gt: str, options: Options, rank_by: str | None, pred: str) -> Row:
+def _row(entry: catalog.Entry, gt: str, options: Options, rank_by: str | None, pred: str) -> Row:
     row = _failed(None)
     try:
-        reading = Reading.of(benchmark, pred, gt, options)
+        if entry.file:
+            # A cluster's workers do not inherit this process's environment.
+            register(entry.file)
+        reading = Reading.of(entry.name, pred, gt, options)
         row["answered"], row["total"] = reading.coverage()
         # Strict comes first, so that the row keeps its rank if only published cannot run.
         for protocol in PROTOCOLS:

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
+from twinbench.core import registry
 from twinbench.core.errors import InputError
 from twinbench.core.paths import SHARED
 
@@ -46,7 +47,9 @@ class Entry:
 
     name: str
     title: str
-    module: str
+    version: str  # what the signature cites
+    file: str | None  # the entry's path, for a benchmark from outside
+    module: str | None  # that benchmark's Python file, from the entry's folder
     pred: str
     gt: str
     unit: str  # what is independent, and so resampled
@@ -54,10 +57,10 @@ class Entry:
     headline: list[str]
     batch_keys: list[dict[str, str]]  # the name and type of each part of an in-memory item's key
     several: bool  # whether it takes a list of predictions, each with its own ground truth
-    exports: bool  # whether it has the function `export`
     options: list[Option]
     quirks: list[Quirk]
     notes: Mapping[str, str]
+    codes: frozenset[str]  # of its notes and its quirks
     unfit: frozenset[str]  # the notes and quirks that rule a submission out
     data: Mapping[str, Any]
     explain: Mapping[str, Any]  # labels, and which tables a breakdown and a page show
@@ -69,7 +72,7 @@ class Entry:
 
 def benchmarks() -> list[str]:
     """Return the names of the benchmarks that `evaluate` can score, in alphabetical order."""
-    return sorted({file.stem for file in (SHARED / "catalog").glob("[a-z]*.json")} - {"common"})
+    return sorted({*registry.built_in(), *(raw["name"] for raw in registry.outside())})
 
 
 @cache
@@ -86,27 +89,36 @@ def limit(name: str, benchmark: str = "common") -> int:
 
 def entry(benchmark: str) -> Entry:
     """Return a benchmark's entry, whatever the letter case of its name."""
-    if not isinstance(benchmark, str) or benchmark.lower() not in benchmarks():
-        message = f"There is no benchmark {benchmark!r}. Choose from: {', '.join(benchmarks())}."
-        raise InputError("evaluate:benchmark", message)
-    raw = _read(benchmark.lower())
+    raw = _find(benchmark)
     notes = raw["notes"] + common()["notes"]
+    named = {item.get("code") or item["name"]: item for item in notes + raw["quirks"]}
     return Entry(
         **{key: raw[key] for key in ("name", "title", "pred", "gt", "unit", "headline")},
-        module=raw["python"],
-        explain=raw.get("explain", {}),
-        batch_keys=raw.get("batch_keys", []),
+        version=raw.get("version", common()["version"]),
+        file=raw.get("file"),
+        module=raw.get("python"),
+        explain=common()["explain"] | raw.get("explain", {}),
+        batch_keys=raw["batch_keys"] or common()["batch_keys"],
         answers=raw.get("answers", raw["unit"]),
-        exports=raw.get("exports", False),
         several=raw.get("several", False),
         options=[Option(**option) for option in raw["options"] + common()["options"]],
         quirks=[Quirk(**quirk) for quirk in raw["quirks"]],
         notes={note["code"]: note["message"] for note in notes},
-        unfit=frozenset(
-            item.get("code") or item["name"] for item in notes + raw["quirks"] if item.get("unfit")
-        ),
+        codes=frozenset(named),
+        unfit=frozenset(code for code, item in named.items() if item.get("unfit")),
         data=raw.get("data", {}),
     )
+
+
+def _find(benchmark: str) -> dict[str, Any]:
+    name = benchmark.lower() if isinstance(benchmark, str) else None
+    if name in registry.built_in():
+        return _read(name)
+    for raw in registry.outside():
+        if raw["name"] == name:
+            return raw
+    message = f"There is no benchmark {benchmark!r}. Choose from: {', '.join(benchmarks())}."
+    raise InputError("evaluate:benchmark", message)
 
 
 def _read(name: str) -> dict[str, Any]:

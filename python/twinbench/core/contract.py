@@ -1,69 +1,110 @@
-"""What a benchmark's module provides."""
+"""The functions that make a benchmark, and what passes between them."""
 
 from __future__ import annotations
 
-import importlib
-from collections.abc import Callable, Mapping
-from typing import TYPE_CHECKING, Any, Protocol, cast
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Generic, Protocol, TypeAlias, TypeVar
 
-from twinbench.core import catalog
-from twinbench.core.groups import Floats
-from twinbench.core.notes import Notes
-from twinbench.core.options import Options
+import numpy as np
+from numpy.typing import NDArray
 
-if TYPE_CHECKING:
-    pass
-
-
-Quirks = frozenset[str]
+from twinbench.core.groups import Bools, Floats
+from twinbench.core.run import Run, Source
 
 Table = dict[str, Any]
+"""Equally long columns by name: arrays of numbers, and lists of text."""
+
 Tables = Mapping[str, Callable[[], Table]]
+"""By name, the functions that build the tables of `Report.table`."""
+
+Part = NDArray[Any] | list[str]
+"""A piece of the ground truth, sorted and scaled to whole numbers, for the signature."""
+
+Sums = Mapping[str, NDArray[Any]]
+"""Each part summed over the items, and their ``count``; a row for each resample."""
+
+Metrics = Mapping[str, Any]
+"""Values in the order to show them, with NaN for an undefined one; from `reduce`, as columns."""
+
+Resampler = Callable[[Floats], Floats]
+"""From weights, as (resamples, units), to metrics, as (resamples, keys)."""
 
 
-class Steps(Protocol):
-    """A benchmark's functions. `quirks` holds the switches that are on."""
+class Answers(Protocol):
+    """All that the engine needs of what `read` returns."""
 
-    def read(self, pred: Any, gt: Any, options: Options, notes: Notes) -> tuple[Any, Options]:
-        """Return validated columns, and the options with those that the input settles."""
-
-    def read_truth(self, gt: Any, options: Options, notes: Notes) -> Any:
-        """Return all of the ground truth as one object, which `read` then accepts as `gt`."""
-
-    def check(self, pred: Any, gt: Any, options: Options, notes: Notes) -> tuple[int, int | None]:
-        """Note what is wrong with `pred`; return how much it answers, and of how much if known."""
-
-    def coverage(self, data: Any) -> tuple[int, int]:
-        """Return how many of the ground truth's items the prediction answers, and their total."""
-
-    def fingerprint(self, data: Any) -> list[Any]:
-        """Return the ground truth as sorted, scaled arrays and lists of text, for `checksum`."""
-
-    def score(self, data: Any, options: Options, quirks: Quirks, notes: Notes) -> Any:
-        """Return the per-item results."""
-
-    def reduce(self, items: Any, options: Options, quirks: Quirks) -> Mapping[str, float]:
-        """Return the metrics in the order to show them, with NaN for an undefined one."""
-
-    def report(self, items: Any, options: Options, quirks: Quirks) -> Tables:
-        """Return, by name, functions that build the tables of `Report.table`."""
-
-    def resampler(
-        self, table: Callable[[str], Table], keys: list[str], options: Options, quirks: Quirks
-    ) -> Callable[[Floats], Floats]:
-        """Return a function from (resamples, units) weights to (resamples, keys) metrics.
-
-        It works from a report's tables alone, which may have been saved by either language.
-        """
+    @property
+    def answered(self) -> Bools:
+        """Marks the true items that have an answer; without labels, the items that were given."""
 
 
-class Exporter(Protocol):
-    """The further function of a benchmark whose catalog entry says that it `exports`."""
+Truth = TypeVar("Truth")
+Data = TypeVar("Data", bound=Answers)
+Detail = TypeVar("Detail")
+_Column = TypeVar("_Column")
+_OrBuilder: TypeAlias = _Column | Callable[[], _Column]
 
-    def export(self, items: Any, metrics: Mapping[str, float], options: Options) -> None:
-        """Write the published tool's own files, if the options ask, for the chosen protocol."""
+
+@dataclass(frozen=True, kw_only=True)
+class Scored(Generic[Detail]):
+    """What a benchmark's `score` returns: a row for each true item, answered or not.
+
+    `item`, `score` and `unit` may each be a function that builds the column, which is then called
+    only when a table needs it.
+
+    Attributes:
+        item: Each item's name.
+        score: Its own result from 0 to 1, where higher is better.
+        parts: By name, what each item adds to the sums that `reduce` gets. A name is a MATLAB
+            field name, and not ``count``.
+        unit: The name of each item's independent unit, such as its image. Intervals draw units,
+            in the order of their first items. None makes each item a unit.
+        detail: Whatever else the benchmark's own `more_metrics` and `report` need.
+    """
+
+    item: _OrBuilder[Sequence[str]]
+    score: _OrBuilder[Floats]
+    parts: Mapping[str, NDArray[Any]]
+    unit: _OrBuilder[Sequence[str]] | None = None
+    detail: Detail = None  # type: ignore[assignment]
 
 
-def steps_of(entry: catalog.Entry) -> Steps:
-    """Import a benchmark's module."""
-    return cast(Steps, importlib.import_module(entry.module))
+@dataclass(frozen=True, kw_only=True)
+class Benchmark(Generic[Truth, Data, Detail]):
+    """A benchmark's functions. Putting them here makes mypy check that they fit each other."""
+
+    read_truth: Callable[[Source, Run[Truth]], Truth]
+    read: Callable[[Source, Run[Truth]], Data]
+    fingerprint: Callable[[Data], list[Part]]
+    score: Callable[[Data, Run[Truth]], Scored[Detail]]
+    reduce: Callable[[Sums, Run[Truth]], Metrics] | None
+    """None only with a `resampler`, where no metric is a function of sums."""
+
+    check: Callable[[Data, Run[Truth]], None] | None = None
+    """Finds the faults that only scoring would meet."""
+    more_metrics: Callable[[Scored[Detail], Run[Truth]], Metrics] | None = None
+    """Those that follow `reduce`'s and get no interval from it, such as each class's."""
+    report: Callable[[Scored[Detail], Run[Truth]], Tables] | None = None
+    """Adds tables, or replaces default ones."""
+    resampler: Callable[[Callable[[str], Table], list[str], Run[Truth]], Resampler] | None = None
+    """Works from a report's tables alone, since either language may have saved them."""
+    export: Callable[[Scored[Detail], Metrics, Run[Truth]], None] | None = None
+    """Writes the published tool's own files, if the options ask. It runs for one protocol."""
+
+
+def built(column: _OrBuilder[_Column]) -> _Column:
+    """Return a column of `Scored`, building it if that was put off."""
+    return column() if callable(column) else column
+
+
+def by_unit(scored: Scored[Any]) -> Table:
+    """Return the table ``units``: each unit's parts and, where items are grouped, their count."""
+    if scored.unit is None:
+        parts = {name: part.copy() for name, part in scored.parts.items()}
+        return {"unit": list(built(scored.item)), **parts}
+    units = built(scored.unit)
+    place = {name: k for k, name in enumerate(dict.fromkeys(units))}
+    unit = np.array([place[name] for name in units], np.int64)
+    sums = {name: np.bincount(unit, part, len(place)) for name, part in scored.parts.items()}
+    return {"unit": list(place), **sums, "count": np.bincount(unit)}

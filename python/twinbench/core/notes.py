@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from copy import deepcopy
 from dataclasses import dataclass, field
-from typing import Any, SupportsInt
+from typing import Any
 
 from twinbench.core.catalog import Entry, limit
 from twinbench.core.errors import InputError
@@ -36,23 +37,19 @@ class Notes:
     _fault_counts: Counter[str] = field(default_factory=Counter)
     _fault_places: dict[str, list[str]] = field(default_factory=dict)
 
-    def add(self, code: str, count: SupportsInt, **details: Any) -> None:
+    def add(self, code: str, count: int, details: Mapping[str, Any]) -> None:
         """Record a finding, unless `count` is 0. Repeats add up and keep the first details."""
-        if int(count):
+        if count:
             earlier = self._found.get(code, {**details, "count": 0})
-            self._found[code] = {**earlier, "count": earlier["count"] + int(count)}
+            self._found[code] = {**earlier, "count": earlier["count"] + count}
 
-    def refuse(self, error: InputError) -> None:
-        """Raise `error`, or in a check list it; the reader must then go on without that item."""
-        self.refuse_each(1, lambda _: error)
-
-    def refuse_each(self, count: SupportsInt, error_of: Callable[[int], InputError]) -> None:
-        """`refuse` `count` items of one cause. Only the errors that are shown get built."""
-        for k in range(min(int(count), limit("listed_places"))):
+    def refuse(self, count: int, error_of: Callable[[int], InputError]) -> None:
+        """Raise the first of `count` errors of one cause, or in a check list the first few."""
+        for k in range(min(count, limit("listed_places"))):
             error = error_of(k)
             if not self.collects_faults:
                 raise error
-            self._fault_counts[error.identifier] += int(count) if k == 0 else 0
+            self._fault_counts[error.identifier] += count if k == 0 else 0
             places = self._fault_places.setdefault(error.identifier, [])
             if len(places) == limit("listed_places"):
                 return
@@ -67,13 +64,9 @@ class Notes:
             notes.append(Note(code, count, "\n".join(places + more)))
         return notes
 
-    def for_truth(self) -> Notes:
-        """Return the notes to read ground truth with: a check judges the submission alone."""
-        return Notes() if self.collects_faults else self
-
     def copy(self) -> Notes:
-        """Return notes that start from these, so that one reading can serve both protocols."""
-        return Notes(_found=dict(self._found))
+        """Return notes that start from these."""
+        return deepcopy(self)
 
     def worded(self, entry: Entry, quirks: frozenset[str]) -> tuple[Note, ...]:
         """Return the notes in the catalog's order, saying what the switches in force did."""

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from twinbench.core.catalog import Entry, common
+from twinbench.core.catalog import Entry
 from twinbench.core.options import Options, value_text
 
 _SUM_PRIME = 4_294_967_291
@@ -28,10 +28,10 @@ def cited_options(entry: Entry, options: Options) -> Options:
     }
 
 
-def signature(benchmark: str, protocol: str, cited: Options, truth: str) -> str:
+def signature_line(entry: Entry, protocol: str, cited: Options, truth: str) -> str:
     """Join the parts of a signature; `truth` is the ground truth's `checksum`."""
-    fields = {"protocol": protocol, **cited, "gt": truth, "version": common()["version"]}
-    return "|".join([benchmark, *(f"{name}:{value_text(value)}" for name, value in fields.items())])
+    fields = {"protocol": protocol, **cited, "gt": truth, "version": entry.version}
+    return "|".join([entry.name, *(f"{name}:{value_text(text)}" for name, text in fields.items())])
 
 
 def checksum(parts: Iterable[Any]) -> str:

@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from twinbench.core import catalog
-from twinbench.core.contract import steps_of
+from twinbench.core.contract import Resampler, Table
 from twinbench.core.groups import Floats
-from twinbench.core.notes import Note, Notes
+from twinbench.core.notes import Note
 from twinbench.core.options import resolve_options
 from twinbench.core.progress import progress
+from twinbench.core.run import Run
+from twinbench.engine.steps import steps_of
 
 if TYPE_CHECKING:
     from twinbench.engine.report import Report
@@ -51,8 +53,9 @@ def resampled(
     All reports get the same draws, so their differences are paired.
     """
     entry = catalog.entry(reports[0].benchmark)
-    options = resolve_options(entry.options, reports[0].options)
     quirks = entry.quirks_of(reports[0].protocol)
+    run = Run(entry, resolve_options(entry.options, reports[0].options)).under(quirks)
+    resampler = steps_of(entry).resampler or _from_sums
     listed = reports[0].table("units")
     units, kind = len(listed["unit"]), listed.get("kind", [entry.unit])[0]
     prefixes = tuple(entry.explain.get("subsampled", ()))
@@ -61,7 +64,7 @@ def resampled(
     for subsampled in sorted({*is_subsampled.tolist()}):
         chosen = np.flatnonzero(is_subsampled == subsampled)
         names, blocks = [keys[k] for k in chosen], []
-        scorers = [steps_of(entry).resampler(r.table, names, options, quirks) for r in reports]
+        scorers = [resampler(report.table, names, run) for report in reports]
         with progress("Resampling", resamples) as advance, np.errstate(all="ignore"):
             for weights in unit_weights(units, resamples, seed):
                 blocks.append(
@@ -74,12 +77,29 @@ def resampled(
             values[..., chosen] = np.clip(
                 scores + _full_size_spread(values[..., chosen], units), 0, 1
             )
-    notes = Notes()
     # A unit that the protocol leaves out is drawn too, but adds no evidence.
     counted = int(np.sum(listed["counted"])) if "counted" in listed else units
-    notes.add("few-units", counted * (counted < FEWEST_UNITS), unit=kind, fewest=FEWEST_UNITS)
+    run.note("few-units", counted * (counted < FEWEST_UNITS), unit=kind, fewest=FEWEST_UNITS)
     how = {"unit": kind, "units": units, "resamples": resamples, "seed": seed}
-    return values, how | {"confidence": CONFIDENCE}, notes.worded(entry, quirks)
+    return values, how | {"confidence": CONFIDENCE}, run.notes.worded(entry, quirks)
+
+
+def _from_sums(table: Callable[[str], Table], keys: list[str], run: Run) -> Resampler:
+    """Give the benchmark's `reduce` the weighted sums of the table units."""
+    units, reduce = table("units"), steps_of(run.entry).reduce
+    assert reduce is not None
+    # Without a column count, each unit is one item.
+    parts = {"count": np.ones(len(units["unit"]))}
+    parts |= {name: column for name, column in units.items() if not isinstance(column, list)}
+    columns = np.column_stack(list(parts.values()))
+
+    def score(weights: Floats) -> Floats:
+        metrics = reduce(dict(zip(parts, (weights @ columns).T, strict=True)), run)
+        if absent := [key for key in keys if key not in metrics]:
+            raise LookupError(f"The headline metric {absent[0]} must come from reduce.")
+        return np.column_stack([metrics[key] for key in keys])
+
+    return score
 
 
 def _full_size_spread(values: Floats, units: int) -> Floats:

@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 import json
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import Any
 
+import numpy as np
+
 from twinbench.core import catalog
-from twinbench.core.contract import steps_of
 from twinbench.core.errors import InputError
+from twinbench.core.groups import Bools
 from twinbench.core.notes import Note, Notes
-from twinbench.core.options import resolve_options
+from twinbench.core.run import Run
+from twinbench.engine.steps import start_run, steps_of
 
 
 @dataclass(frozen=True)
@@ -60,15 +63,17 @@ def check(benchmark: str, pred: Any, gt: Any = None, **options: Any) -> Findings
     Raises:
         InputError: The benchmark or an option is wrong. Faults in the files are listed instead.
     """
-    entry, notes = catalog.entry(benchmark), Notes(collects_faults=True)
-    resolved = resolve_options(entry.options, options)
+    entry = catalog.entry(benchmark)
+    run = start_run(entry, gt, options, is_check=True, _notes=Notes(collects_faults=True))
+    run = run.without_source() if gt is None else run
     answered = total = None
     try:
-        answered, total = steps_of(entry).check(pred, gt, resolved, notes)
+        marks = find_faults(pred, run)
+        answered, total = int(np.count_nonzero(marks)), None if gt is None else len(marks)
     except InputError as error:
-        notes.refuse(error)
-    worded = notes.worded(entry, entry.quirks_of("published"))
-    problems = (*notes.faults(), *(note for note in worded if note.code in entry.unfit))
+        run.refuse_error(error)
+    worded = run.notes.worded(entry, entry.quirks_of("published"))
+    problems = (*run.notes.faults(), *(note for note in worded if note.code in entry.unfit))
     return Findings(
         benchmark=entry.name,
         fit=not problems,
@@ -76,3 +81,13 @@ def check(benchmark: str, pred: Any, gt: Any = None, **options: Any) -> Findings
         problems=problems,
         notes=tuple(note for note in worded if note.code not in entry.unfit),
     )
+
+
+def find_faults(pred: Any, run: Run) -> Bools:
+    """Read a prediction and run the benchmark's own check, if any. Mark the answered items."""
+    steps = steps_of(run.entry)
+    data = steps.read(pred, run)
+    if steps.check:
+        # A challenge server would score it as published.
+        steps.check(data, replace(run, _quirks=run.entry.quirks_of("published")))
+    return np.asarray(data.answered)

@@ -1,4 +1,4 @@
-"""Run a benchmark's four steps: read, score, reduce, report."""
+"""Run a benchmark's steps: read, score, reduce, report."""
 
 from __future__ import annotations
 
@@ -6,64 +6,73 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
-from typing import Any, cast
+from typing import Any
+
+import numpy as np
 
 from twinbench.core import catalog
-from twinbench.core.contract import Exporter, Quirks, steps_of
-from twinbench.core.notes import Notes
-from twinbench.core.options import Options, resolve_options
-from twinbench.core.signature import checksum, cited_options, signature
+from twinbench.core.contract import Scored, Tables
+from twinbench.core.options import Options
+from twinbench.core.run import Run
+from twinbench.core.signature import checksum, cited_options, signature_line
+from twinbench.engine import default_tables
 from twinbench.engine.bootstrap import interval, resampled
 from twinbench.engine.report import Report
+from twinbench.engine.steps import Steps, start_run, steps_of
 
 
 @dataclass(frozen=True)
 class Reading:
-    """A prediction and its ground truth, read once and ready for any set of switches."""
+    """A prediction and its ground truth, read once and ready for any set of quirks."""
 
-    entry: catalog.Entry
     data: Any
-    options: Options
-    notes: Notes
+    run: Run
 
     @classmethod
     def of(cls, benchmark: str, pred: Any, gt: Any, given: Mapping[str, Any]) -> Reading:
         """Check the options and read both inputs."""
-        entry, notes = catalog.entry(benchmark), Notes()
-        options = resolve_options(entry.options, given)
-        data, options = steps_of(entry).read(pred, gt, options, notes)
-        return cls(entry, data, options, notes)
+        run = start_run(catalog.entry(benchmark), gt, given)
+        return cls(steps_of(run.entry).read(pred, run), run)
 
-    def report(self, protocol: str, switched_off: Quirks = frozenset()) -> Report:
+    @property
+    def entry(self) -> catalog.Entry:
+        """The benchmark's catalog entry."""
+        return self.run.entry
+
+    @property
+    def options(self) -> Options:
+        """The options, with those that the input settled."""
+        return self.run.options
+
+    def report(self, protocol: str, switched_off: frozenset[str] = frozenset()) -> Report:
         """Score under one protocol; an audit switches some of its quirks off."""
-        steps, notes = steps_of(self.entry), self.notes.copy()
-        quirks = self.entry.quirks_of(protocol) - switched_off
-        items = steps.score(self.data, self.options, quirks, notes)
-        metrics = steps.reduce(items, self.options, quirks)
-        if self.entry.exports and protocol == self.options["protocol"] and not switched_off:
-            cast(Exporter, steps).export(items, metrics, self.options)
-        cited = cited_options(self.entry, self.options)
+        steps, quirks = steps_of(self.entry), self.entry.quirks_of(protocol) - switched_off
+        run = self.run.under(quirks)
+        scored = steps.score(self.data, run)
+        metrics = _metrics(steps, scored, run)
+        if steps.export and protocol == run.options["protocol"] and not switched_off:
+            steps.export(scored, metrics, run)
+        cited = cited_options(self.entry, run.options)
         report = Report(
             benchmark=self.entry.name,
             protocol=protocol,
             options=cited,
-            signature=signature(self.entry.name, protocol, cited, self._checksum),
+            signature=signature_line(self.entry, protocol, cited, self._checksum),
             metrics={key: _plain(value) for key, value in metrics.items()},
-            notes=notes.worded(self.entry, quirks),
-            _tables=partial(steps.report, items, self.options, quirks),
+            notes=run.notes.worded(self.entry, quirks),
+            _tables=partial(_tables, scored, run.without_source()),
         )
-        if not self.options["bootstrap"]:
+        if not run.options["bootstrap"]:
             return report
         keys = report._headline()
-        draws = self.options["bootstrap"], self.options["seed"]
+        draws = run.options["bootstrap"], run.options["seed"]
         values, how, warnings = resampled([report], keys, *draws)
         intervals = dict(zip(keys, map(interval, values[0].T), strict=True))
         return replace(report, intervals=intervals, resampling=how, notes=report.notes + warnings)
 
     def coverage(self) -> tuple[int, int]:
         """Return how many of the ground truth's items the prediction answers, and their total."""
-        answered, total = steps_of(self.entry).coverage(self.data)
-        return int(answered), int(total)
+        return int(np.count_nonzero(self.data.answered)), len(self.data.answered)
 
     @cached_property
     def _checksum(self) -> str:
@@ -86,6 +95,23 @@ def evaluate(benchmark: str, pred: Any, gt: Any, **options: Any) -> Report:
     """
     reading = Reading.of(benchmark, pred, gt, options)
     return reading.report(reading.options["protocol"])
+
+
+def _metrics(steps: Steps, scored: Scored[Any], run: Run) -> dict[str, Any]:
+    metrics: dict[str, Any] = {}
+    if steps.reduce:
+        # The score is the one resample in which every unit has the weight 1.
+        sums = {name: np.sum(part, keepdims=True) for name, part in scored.parts.items()}
+        sums["count"] = np.array([len(next(iter(scored.parts.values())))])
+        metrics |= steps.reduce(sums, run)
+    if steps.more_metrics:
+        metrics |= steps.more_metrics(scored, run)
+    return metrics
+
+
+def _tables(scored: Scored[Any], run: Run) -> Tables:
+    report = steps_of(run.entry).report
+    return {**default_tables.tables(scored), **(report(scored, run) if report else {})}
 
 
 def _plain(value: Any) -> float | None:

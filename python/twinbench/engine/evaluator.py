@@ -8,12 +8,13 @@ from typing import Any
 import numpy as np
 
 from twinbench.core import catalog
-from twinbench.core.contract import steps_of
 from twinbench.core.errors import InputError
-from twinbench.core.notes import Notes
 from twinbench.core.options import resolve_options
+from twinbench.core.run import Run
+from twinbench.engine.checking import find_faults
 from twinbench.engine.evaluation import Reading
 from twinbench.engine.report import Report
+from twinbench.engine.steps import start_run, steps_of
 
 
 class Evaluator:
@@ -30,9 +31,9 @@ class Evaluator:
     """
 
     def __init__(self, benchmark: str, gt: Any, **options: Any) -> None:
-        self._entry, self._truth_notes = catalog.entry(benchmark), Notes()
-        self._options = resolve_options(self._entry.options, options)
-        self._truth = steps_of(self._entry).read_truth(gt, self._options, self._truth_notes)
+        run = start_run(catalog.entry(benchmark), gt, options)
+        run.truth()
+        self._run = run.without_source()
         self._stored: dict[Any, Any] = {}
 
     def update(self, batch: Mapping[Any, Any]) -> None:
@@ -46,7 +47,7 @@ class Evaluator:
             raise self._bad_key(batch)
         copied = {self._key(key): _snapshot(value) for key, value in batch.items()}
         try:
-            steps_of(self._entry).check(copied, None, self._options, Notes())
+            find_faults(copied, Run(self._run.entry, self._run.options, is_check=True))
         except InputError as error:
             # A whole prediction may not be empty, but a batch may.
             if not error.identifier.endswith(":noMatch"):
@@ -67,27 +68,28 @@ class Evaluator:
         """
         if not self._stored:
             raise InputError("evaluator:empty", "There is nothing to score; call update first.")
-        chosen = resolve_options(self._entry.options, {"protocol": protocol})["protocol"]
+        chosen = resolve_options(self._run.entry.options, {"protocol": protocol})["protocol"]
         # Where order can change a score, the ground truth gives its own.
-        keys = [key for key in getattr(self._truth, "order", ()) if key in self._stored]
+        keys = [key for key in getattr(self._run.truth(), "order", ()) if key in self._stored]
         pred = {key: self._stored[key] for key in [*keys, *sorted(self._stored.keys() - keys)]}
-        notes = self._truth_notes.copy()
-        data, options = steps_of(self._entry).read(pred, self._truth, self._options, notes)
-        return Reading(self._entry, data, options, notes).report(
-            chosen if protocol else options["protocol"]
-        )
+        run = self._run.under(None)
+        reading = Reading(steps_of(run.entry).read(pred, run), run)
+        return reading.report(chosen if protocol else run.options["protocol"])
 
     def reset(self) -> None:
         """Forget the predictions, and keep the ground truth for the next epoch."""
         self._stored = {}
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _blank_evaluator, (self._run.entry,), vars(self)
+
     def _setting(self) -> tuple[str, list[Any]]:
-        cited = (option for option in self._entry.options if option.signature != "never")
-        return self._entry.name, [self._options[option.name] for option in cited]
+        cited = (option for option in self._run.entry.options if option.signature != "never")
+        return self._run.entry.name, [self._run.options[option.name] for option in cited]
 
     def _key(self, given: Any) -> Any:
         """Return one spelling for 7, "7", 7.0 and a tensor of 7."""
-        types = [key["type"] for key in self._entry.batch_keys]
+        types = [key["type"] for key in self._run.entry.batch_keys]
         parts = given if isinstance(given, tuple) else (given,)
         if len(parts) != len(types):
             raise self._bad_key(given)
@@ -97,9 +99,15 @@ class Evaluator:
         return key if len(key) > 1 else key[0]
 
     def _bad_key(self, given: Any) -> InputError:
-        names = ", ".join(f"{key['name']} ({key['type']})" for key in self._entry.batch_keys)
+        names = ", ".join(f"{key['name']} ({key['type']})" for key in self._run.entry.batch_keys)
         message = f"A batch must be a dict keyed by {names}; got {given!r:.80}."
         return InputError("evaluator:batch", message)
+
+
+def _blank_evaluator(entry: catalog.Entry) -> Evaluator:
+    # The truth may be of a class in an outside module, which unpickling could not import itself.
+    steps_of(entry)
+    return Evaluator.__new__(Evaluator)
 
 
 def _key_part(part: Any, kind: str) -> int | str | None:

@@ -18,8 +18,8 @@ from twinbench.formats.compression import check_expansion
 from twinbench.formats.files import PathLike
 from twinbench.formats.folders import is_litter
 
-MOST_BYTES = limit("archive_bytes", "ctdar")
-MOST_MEMBERS = limit("archive_members", "ctdar")
+MOST_BYTES = limit("archive_bytes")
+MOST_MEMBERS = limit("archive_members")
 
 
 @dataclass(frozen=True)

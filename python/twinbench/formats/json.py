@@ -11,7 +11,7 @@ import orjson
 
 from twinbench.core.catalog import limit
 from twinbench.core.errors import InputError
-from twinbench.core.notes import Notes
+from twinbench.core.run import Run
 from twinbench.formats.files import (
     PathLike,
 )
@@ -25,11 +25,11 @@ _NEAR_MISS = re.compile(
 )
 
 
-def read_json(path: PathLike, notes: Notes | None = None) -> Any:
-    """Return the content of a JSON file; what only a lenient reader takes goes in `notes`."""
-    content, mended = parse_json(read_bytes(path, notes), path)
-    if notes is not None:
-        notes.add("lenient-json", mended, file=Path(path).name)
+def read_json(path: PathLike, run: Run | None = None) -> Any:
+    """Return the content of a JSON file; what only a lenient reader takes goes in `run`."""
+    content, mended = parse_json(read_bytes(path, run), path)
+    if run is not None:
+        run.note("lenient-json", mended, file=Path(path).name)
     return content
 
 

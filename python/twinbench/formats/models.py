@@ -10,7 +10,7 @@ import numpy as np
 
 from twinbench.core.errors import InputError
 from twinbench.core.groups import Floats, Ints
-from twinbench.core.notes import Notes
+from twinbench.core.run import Run
 from twinbench.formats.files import PathLike, find_file
 from twinbench.formats.ply import read_ply
 from twinbench.formats.text import read_bytes
@@ -33,7 +33,7 @@ def find_model(folder: PathLike, name: str) -> Path | None:
     return next(filter(None, (find_file(folder, name + suffix) for suffix in _SUFFIXES)), None)
 
 
-def read_model(path: PathLike, notes: Notes) -> Model:
+def read_model(path: PathLike, run: Run) -> Model:
     """Read a model in the format that its suffix names, which ``.gz`` may follow."""
     suffix = Path(Path(path).name.lower().removesuffix(".gz")).suffix
     faces = np.zeros((0, 3), np.int64)
@@ -42,7 +42,7 @@ def read_model(path: PathLike, notes: Notes) -> Model:
     elif suffix == ".obj":
         points = _read_obj(path)
     elif suffix == ".xyz":
-        points = _read_xyz(path, notes)
+        points = _read_xyz(path, run)
     else:
         raise InputError("pose:model", f"{path}: a model must be an .xyz, .ply or .obj file.")
     if not points.size:
@@ -53,8 +53,8 @@ def read_model(path: PathLike, notes: Notes) -> Model:
     return Model(points, faces)
 
 
-def _read_xyz(path: PathLike, notes: Notes) -> Floats:
-    saved = read_bytes(path, notes)
+def _read_xyz(path: PathLike, run: Run) -> Floats:
+    saved = read_bytes(path, run)
     text = _HEADING.sub(rb"\1", re.sub(rb"#[^\n]*", b"", saved))
     has_commas = b"," in text
     if has_commas and re.search(rb";|[0-9.][ \t]+[-+0-9.]", text):
@@ -77,12 +77,12 @@ def _read_xyz(path: PathLike, notes: Notes) -> Floats:
                 f" {cause or 'Leave out normals and colours:'} give x, y and z alone on each line."
             )
             raise InputError("pose:model", message)
-        notes.add("model-text", 1, name=Path(path).name)
+        run.note("model-text", 1, name=Path(path).name)
     if values.size % 3:
         message = f"{path} holds {values.size} numbers, but each point needs three: x, y and z."
         raise InputError("pose:model", message)
     if odd.size and np.count_nonzero(counts) > 1:
-        notes.add("model-columns", 1, name=Path(path).name, line=odd[0] + 1, columns=counts[odd[0]])
+        run.note("model-columns", 1, name=Path(path).name, line=odd[0] + 1, columns=counts[odd[0]])
     return values.reshape(-1, 3)
 
 

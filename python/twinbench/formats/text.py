@@ -8,25 +8,25 @@ from pathlib import Path
 
 from twinbench.core.catalog import limit
 from twinbench.core.errors import InputError
-from twinbench.core.notes import Notes
+from twinbench.core.run import Run
 from twinbench.formats.compression import OnForm, Pieces, _peek, _raw_pieces, inflated
 from twinbench.formats.files import (
     PathLike,
 )
 
 
-def read_bytes(path: PathLike, notes: Notes | None = None) -> bytes:
+def read_bytes(path: PathLike, run: Run | None = None) -> bytes:
     """Return a text file as UTF-8 with LF line ends, however it was saved.
 
-    Give `notes` where the published tool takes plain UTF-8 only.
+    Give `run` where the published tool takes plain UTF-8 only.
     """
-    return b"".join(_text_pieces(path, notes))
+    return b"".join(_text_pieces(path, run))
 
 
-def read_chunks(path: PathLike, notes: Notes | None = None) -> Iterator[bytes]:
+def read_chunks(path: PathLike, run: Run | None = None) -> Iterator[bytes]:
     """Yield the text of `read_bytes` as runs of whole lines, each ending in a newline."""
     unfinished: list[bytes] = []
-    for piece in _text_pieces(path, notes):
+    for piece in _text_pieces(path, run):
         end = piece.rfind(b"\n") + 1
         if sum(map(len, unfinished), piece.find(b"\n") if end else len(piece)) > limit(
             "line_bytes"
@@ -41,10 +41,10 @@ def read_chunks(path: PathLike, notes: Notes | None = None) -> Iterator[bytes]:
         yield b"".join([*unfinished, b"\n"])
 
 
-def _text_pieces(path: PathLike, notes: Notes | None) -> Iterator[bytes]:
+def _text_pieces(path: PathLike, run: Run | None) -> Iterator[bytes]:
     def on_form(form: str) -> None:
-        if notes is not None:
-            notes.add("saved-form", 1, file=Path(path).name, form=form)
+        if run is not None:
+            run.note("saved-form", 1, file=Path(path).name, form=form)
 
     return as_text(_raw_pieces(path), path, on_form)
 

@@ -19,13 +19,13 @@ from lxml import etree
 from twinbench.core.catalog import limit
 from twinbench.core.errors import InputError
 from twinbench.core.groups import Floats
-from twinbench.core.notes import Notes
+from twinbench.core.run import Run
 from twinbench.formats.compression import PIECE_BYTES, inflated
 from twinbench.formats.files import PathLike, require_file
 
 Element = etree._Element
 
-MOST_BYTES = limit("xml_bytes", "ctdar")
+MOST_BYTES = limit("xml_bytes")
 
 _DECLARED_ENCODING = re.compile(rb"<\?xml[^>]*?\sencoding\s*=\s*[\"']([^\"'>]*)[\"']")
 # At most 64 bytes, with no markup and no other entity: it can neither open a file nor multiply.
@@ -36,20 +36,20 @@ _DEFAULT_ATTRIBUTE = re.compile(rb"<!ATTLIST[^>\"']*[\"']")
 _NOT_IN_A_NUMBER = re.compile(r"[^0-9eE+\-. \t\r\n]")
 
 
-def read_xml(path: PathLike, notes: Notes | None = None) -> Element:
+def read_xml(path: PathLike, run: Run | None = None) -> Element:
     """Return the root element of a file; see `read_xml_bytes` and `parse_xml`."""
-    return parse_xml(read_xml_bytes(path, notes), str(path))
+    return parse_xml(read_xml_bytes(path, run), str(path))
 
 
-def read_xml_bytes(path: PathLike, notes: Notes | None = None) -> bytes:
-    """Return a file's bytes with any gzip undone, which `notes` hears of.
+def read_xml_bytes(path: PathLike, run: Run | None = None) -> bytes:
+    """Return a file's bytes with any gzip undone, which `run` hears of.
 
     The encoding is left to `parse_xml`, since XML names its own.
     """
 
     def on_form(form: str) -> None:
-        if notes is not None:
-            notes.add("saved-form", 1, file=Path(path).name, form=form)
+        if run is not None:
+            run.note("saved-form", 1, file=Path(path).name, form=form)
 
     require_file(path)
     pieces, size = [], 0

@@ -1,4 +1,4 @@
-"""Drawings of the worst pages or documents, with y downwards."""
+"""Drawings of the worst items, with y downwards."""
 
 from __future__ import annotations
 
@@ -15,7 +15,6 @@ from twinbench.core.errors import InputError
 from twinbench.core.groups import Floats, Ints
 from twinbench.formats.files import as_text_name
 from twinbench.formats.images import read_image
-from twinbench.kit.verdicts import ERRORS
 
 _MOST_DRAWN = 12
 _MOST_POINTS = 6000  # Of one layer, so that a page of drawings stays small.
@@ -42,48 +41,41 @@ class Drawing:
     """One item. Its frame is the picture's if that can be read, else `size`, else one that fits."""
 
     layers: list[Layer]
-    remark: str = ""
+    caption: str = ""
     picture: Path | None = None
     size: tuple[float, float] | None = None
+    item: str = ""  # its name
 
 
-def drawing_tables(items: Callable[[], Table], draw: Callable[[int], Drawing]) -> Tables:
+def tables(order: Callable[[], Ints], draw: Callable[[int], Drawing]) -> Tables:
     """Return the builders of worst and shapes.
 
-    `items` has the columns of `count_verdicts`, and `draw` takes one of its rows. A row that is
-    marked as not `counted` is never drawn.
+    ``order()`` gives the rows of the wrong items, worst first, and ``draw(row)`` draws one. Only
+    the first few are drawn, and nothing is until a table is asked for.
     """
 
     @cache
-    def drawn() -> list[tuple[str, str, Drawing]]:
-        table = items()
-        score = np.floor(table["score"] * 1e9 + 0.5) / 1e9
-        order = np.lexsort((-sum(table[name] for name in ERRORS), score))
-        rows = order[((score < 1) & table.get("counted", True))[order]][:_MOST_DRAWN]
-        return [(table["item"][k], _summary(table, k, score[k]), draw(k)) for k in rows.tolist()]
+    def drawn() -> list[Drawing]:
+        return [draw(row) for row in order()[:_MOST_DRAWN].tolist()]
 
     return {"worst": lambda: _worst(drawn()), "shapes": lambda: _shapes(drawn())}
 
 
-def _summary(items: Table, row: int, score: float) -> str:
-    counts = [f"{items[name][row]} {name}" for name in ("right", *ERRORS) if items[name][row]]
-    return f"Score {score:.3f}. Tables: {', '.join(counts) or 'none'}."
-
-
-def _worst(drawn: list[tuple[str, str, Drawing]]) -> Table:
-    frames, captions = [_frame(drawing) for *_, drawing in drawn], []
-    for _, summary, drawing in drawn:
-        is_cut = any(layer.shape.size > _MOST_POINTS for layer in drawing.layers)
-        parts = summary, drawing.remark, "Only a part is drawn." * is_cut
-        captions.append(" ".join(filter(None, parts)))
+def _worst(drawn: list[Drawing]) -> Table:
+    frames = [_frame(drawing) for drawing in drawn]
     width, height = np.array([size for _, size in frames], float).reshape(-1, 2).T
     return {
-        "item": [name for name, *_ in drawn],
-        "caption": captions,
+        "item": [drawing.item for drawing in drawn],
+        "caption": [_caption(drawing) for drawing in drawn],
         "picture": [picture for picture, _ in frames],
         "width": width,
         "height": height,
     }
+
+
+def _caption(drawing: Drawing) -> str:
+    is_cut = any(layer.shape.size > _MOST_POINTS for layer in drawing.layers)
+    return f"{drawing.caption} Only a part is drawn." if is_cut else drawing.caption
 
 
 def _frame(drawing: Drawing) -> tuple[str, tuple[float, ...]]:
@@ -97,15 +89,16 @@ def _frame(drawing: Drawing) -> tuple[str, tuple[float, ...]]:
     return "", tuple(np.maximum(points.max(axis=0) + np.maximum(points.min(axis=0), 0), 1))
 
 
-def _shapes(drawn: list[tuple[str, str, Drawing]]) -> Table:
+def _shapes(drawn: list[Drawing]) -> Table:
     texts: dict[str, list[str]] = {"item": [], "role": [], "kind": []}
     points, shapes, count = [np.empty((0, 2))], [np.empty(0, np.int64)], 0
-    for name, _, drawing in drawn:
+    for drawing in drawn:
         for layer in drawing.layers:
             kept = min(layer.shape.size, _MOST_POINTS)
             if kept < layer.shape.size and layer.kind == "polygon":
                 kept = int(np.count_nonzero(layer.shape < layer.shape[kept]))
-            for column, text in zip(texts.values(), (name, layer.role, layer.kind), strict=True):
+            labels = drawing.item, layer.role, layer.kind
+            for column, text in zip(texts.values(), labels, strict=True):
                 column.extend([text] * kept)
             points.append(layer.points[:kept])
             shapes.append(count + 1 + layer.shape[:kept])

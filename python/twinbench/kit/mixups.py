@@ -3,7 +3,19 @@
 from __future__ import annotations
 
 import math
-from typing import SupportsInt
+from collections.abc import Callable, Iterable
+from typing import NamedTuple, SupportsInt, TypeVar
+
+_Name = TypeVar("_Name")
+_Reading = TypeVar("_Reading")
+
+
+class Hits(NamedTuple):
+    """The three counts that `reads_better` judges."""
+
+    other: int
+    given: int
+    chance: int
 
 
 def reads_better(other: SupportsInt, given: SupportsInt, chance: SupportsInt = 0) -> bool:
@@ -15,3 +27,13 @@ def reads_better(other: SupportsInt, given: SupportsInt, chance: SupportsInt = 0
     """
     hits, rival = int(other), max(int(given), int(chance))
     return hits >= 3 * rival and hits - rival > 3 * math.sqrt(hits + rival)
+
+
+def best_reading(
+    readings: Iterable[tuple[_Name, _Reading]], hits: Callable[[_Reading], Hits]
+) -> tuple[_Name, Hits] | None:
+    """Return the name and hits of the first reading that `reads_better`."""
+    for name, reading in readings:
+        if reads_better(*(found := hits(reading))):
+            return name, found
+    return None

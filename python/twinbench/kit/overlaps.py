@@ -9,11 +9,11 @@ import numpy as np
 from twinbench.core.catalog import limit
 from twinbench.core.errors import InputError
 from twinbench.core.groups import Bools, Floats, Ints, expand
-from twinbench.kit.boxes import box_overlap
+from twinbench.kit.boxes import overlap as box_overlap
 from twinbench.kit.polygons import Outlines, outline_iou
 
-MOST_TRIED = limit("tried_pairs", "ctdar")
-MOST_CLOSE = limit("close_pairs", "ctdar")
+MOST_TRIED = limit("tried_pairs")
+MOST_CLOSE = limit("close_pairs")
 """How many pairs may be tried, and be close, beyond one for each outline."""
 
 _PAIRS_AT_ONCE = 100_000
@@ -54,7 +54,9 @@ def close_pairs(
         owner, place = expand(first[batch], counts[batch])
         i, j = rows[batch[owner]], rows[partners[place]]
         # The boxes share at least as much as the outlines, and the union is at least the larger.
-        close = box_overlap(boxes[i], boxes[j]) >= (least - 1e-9) * np.maximum(area[i], area[j])
+        close = box_overlap(boxes[i], boxes[j], inclusive=False) >= (least - 1e-9) * np.maximum(
+            area[i], area[j]
+        )
         kept.append(np.sort([i[close], j[close]], axis=0))
         room -= int(close.sum())
         if room < 0:

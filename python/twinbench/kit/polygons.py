@@ -15,10 +15,10 @@ import numpy as np
 from twinbench.core.catalog import limit
 from twinbench.core.errors import InputError
 from twinbench.core.groups import Bools, Floats, Ints, expand, opens_run, starts_of
-from twinbench.kit.boxes import box_overlap
+from twinbench.kit.boxes import overlap as box_overlap
 
-LARGEST_COORDINATE = limit("coordinate", "ctdar")
-MOST_PIECES = limit("outline_pieces", "ctdar")
+LARGEST_COORDINATE = limit("coordinate")
+MOST_PIECES = limit("outline_pieces")
 """How many pieces of edges, or pairs of such pieces, one comparison may take."""
 
 _EDGES_AT_ONCE = 50_000
@@ -78,7 +78,7 @@ def outline_iou(a: Outlines, i: Ints, b: Outlines, j: Ints, one_direction: bool)
 
     It is rounded to 12 decimals, so that a value on a threshold stays there whatever the slopes.
     """
-    shared = box_overlap(a.boxes[i], b.boxes[j])
+    shared = box_overlap(a.boxes[i], b.boxes[j], inclusive=False)
     hard = np.flatnonzero((shared > 0) & ~(a.is_box[i] & b.is_box[j]))
     shared[hard] = _common_area([(a, i[hard]), (b, j[hard])], one_direction)
     union = a.area(one_direction)[i] + b.area(one_direction)[j] - shared

@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from twinbench.core.groups import Bools, Floats, Ints
-from twinbench.core.notes import Notes
+from twinbench.core.run import Run
 from twinbench.kit.mixups import reads_better
 
 _JUDGED_FRAMES = 1000
@@ -17,7 +17,7 @@ _LEAST_SHARE = 0.2
 
 
 @np.errstate(all="ignore")
-def note_other_readings(pred: Floats, gt: Floats, object_of: Ints, notes: Notes) -> None:
+def note_other_readings(pred: Floats, gt: Floats, object_of: Ints, run: Run) -> None:
     """Note poses that fit the truth transposed or inverted, class by class and as a whole."""
     classes = object_of.max(initial=0) + 1
     finite = np.isfinite(pred).all(axis=(1, 2))
@@ -36,7 +36,7 @@ def note_other_readings(pred: Floats, gt: Floats, object_of: Ints, notes: Notes)
         better = [_is_better(*row) for row in by_class]
         chosen = by_class[better] if any(better) else by_class
         if _is_better(*(total := chosen.sum(axis=0))):
-            notes.add(code, total[0], given=total[1], total=total[3])
+            run.note(code, total[0], given=total[1], total=total[3])
 
 
 def _is_better(other: int, given: int, chance: int, judged: int) -> bool:

@@ -16,7 +16,6 @@ from twinbench.kernels.farthest import largest_distance
 LARGEST = 1e70
 
 
-
 def paired_poses(pred: ArrayLike, gt: ArrayLike) -> tuple[Floats, Floats, Bools]:
     """Return the pairs in which both poses are finite, as (n, 3, 4) each, and mark them."""
     (predicted, pred_usable), (true, gt_usable) = as_poses(pred, "pred"), as_poses(gt, "gt")

@@ -16,10 +16,10 @@ from twinbench.core.catalog import limit
 from twinbench.core.errors import InputError
 from twinbench.core.groups import Ints, expand, opens_run
 
-LARGEST_INDEX = limit("index", "ctdar")
+LARGEST_INDEX = limit("index")
 """Readers refuse an index beyond this, so that sums of a few are exact in MATLAB's doubles."""
 
-MOST_EXTRA_SLOTS = limit("extra_slots", "ctdar")
+MOST_EXTRA_SLOTS = limit("extra_slots")
 """How many slots the cells may cover, beyond one each."""
 
 

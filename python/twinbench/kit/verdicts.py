@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cache
 
 import numpy as np
 
-from twinbench.core.contract import Table
+from twinbench.core.contract import Table, Tables
 from twinbench.core.groups import Bools, Floats, Ints
+from twinbench.kit import drawings
 from twinbench.kit.matching import greedy_match
 
 ERRORS = ("missed", "spurious", "split", "merged", "loose", "tight")
@@ -39,7 +42,7 @@ class Shares:
         """Return the pairs that share anything, by falling IoU, and their IoU to nine decimals."""
         pair = np.flatnonzero(self.shared > 0)
         both = self.true_size[self.left[pair]] + self.found_size[self.right[pair]]
-        iou = np.floor(self.shared[pair] / (both - self.shared[pair]) * 1e9 + 0.5) / 1e9
+        iou = _rounded(self.shared[pair] / (both - self.shared[pair]))
         order = np.argsort(-iou, kind="stable")
         return pair[order], iou[order]
 
@@ -111,3 +114,34 @@ def threshold_curves(thresholds: Floats, correct: Ints, true: int, predicted: in
         "x": np.tile(thresholds, len(wholes)),
         "y": np.concatenate([correct / (whole or 1) for whole in wholes.values()]),
     }
+
+
+def drawing_tables(items: Callable[[], Table], draw: Callable[[int], drawings.Drawing]) -> Tables:
+    """Return the builders of worst and shapes, adding each item's name and verdicts.
+
+    `items` has the columns of `count_verdicts`, and `draw` takes one of its rows. A row that is
+    marked as not `counted` is never drawn.
+    """
+    table = cache(items)
+
+    def order() -> Ints:
+        score = _rounded(table()["score"])
+        rows = np.lexsort((-sum(table()[name] for name in ERRORS), score))
+        return np.asarray(rows[((score < 1) & table().get("counted", True))[rows]])
+
+    def with_verdicts(row: int) -> drawings.Drawing:
+        drawing = draw(row)
+        caption = f"{_summary(table(), row)} {drawing.caption}".strip()
+        return replace(drawing, item=table()["item"][row], caption=caption)
+
+    return drawings.tables(order, with_verdicts)
+
+
+def _summary(items: Table, row: int) -> str:
+    counts = [f"{items[name][row]} {name}" for name in ("right", *ERRORS) if items[name][row]]
+    return f"Score {_rounded(items['score'][row]):.3f}. Tables: {', '.join(counts) or 'none'}."
+
+
+def _rounded(values: Floats) -> Floats:
+    """Round to nine decimals, so that the order of a sum decides no tie."""
+    return np.floor(values * 1e9 + 0.5) / 1e9

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from twinbench.core.errors import InputError
-from twinbench.core.notes import Notes
+from twinbench.core.run import Run
 from twinbench.formats.files import find_file
 from twinbench.formats.json import read_json
 from twinbench.nlvd._ids import as_id
@@ -18,7 +18,7 @@ UNSPLIT_FILE = "region_description.json"
 MAPS = ("im2rid", "rid2r", "tid2p")
 
 
-def load_regions(folder: Path, subset: str, notes: Notes | None = None) -> dict[str, Any]:
+def load_regions(folder: Path, subset: str, run: Run | None = None) -> dict[str, Any]:
     """Return a subset's ``im2rid``, ``rid2r`` and ``tid2p``, keyed by decimal strings.
 
     Regions are 0-based records with ``x``, ``y``, ``width``, ``height`` and ``phrase_id``.
@@ -28,17 +28,17 @@ def load_regions(folder: Path, subset: str, notes: Notes | None = None) -> dict[
         name = f"{subset}_region_description"
         raise _missing(folder, f"{name}.json, {UNSPLIT_FILE} or {name}.mat")
     if path.name.lower().startswith(UNSPLIT_FILE):
-        return _split_off(folder, path, subset, notes)
+        return _split_off(folder, path, subset, run)
     is_mat = ".mat" in path.name.lower().removeprefix(subset.lower())
-    return _checked_regions(read_regions(path, subset) if is_mat else read_json(path, notes), path)
+    return _checked_regions(read_regions(path, subset) if is_mat else read_json(path, run), path)
 
 
-def load_queries(folder: Path, level: int, notes: Notes | None = None) -> dict[str, list[int]]:
+def load_queries(folder: Path, level: int, run: Run | None = None) -> dict[str, list[int]]:
     """Return the text ids asked of each test image at level 1 or 2."""
     path = _level_file(folder, level)
     if path is None:
         raise _missing(folder, f"level{level}_im2p.json or level{level}_im2p.mat")
-    content = read_queries(path) if ".mat" in path.name.lower() else read_json(path, notes)
+    content = read_queries(path) if ".mat" in path.name.lower() else read_json(path, run)
     return _by_image(_id_lists(content, path, "each image id to a list of text ids"), path)
 
 
@@ -89,11 +89,11 @@ def _with_phrase_ids(content: dict[str, Any], path: Path) -> dict[str, Any]:
     return content
 
 
-def _split_off(folder: Path, unsplit: Path, subset: str, notes: Notes | None) -> dict[str, Any]:
+def _split_off(folder: Path, unsplit: Path, subset: str, run: Run | None) -> dict[str, Any]:
     splits = load_splits(folder)
     if subset not in splits and subset != "unused":
         raise _missing(folder, f'subset "{subset}" in {SPLITS_FILE}')
-    whole = _checked_regions(read_json(unsplit, notes), unsplit)
+    whole = _checked_regions(read_json(unsplit, run), unsplit)
     if subset in splits:
         images = set(map(str, splits[subset]))
     else:

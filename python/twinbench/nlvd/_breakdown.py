@@ -6,12 +6,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from twinbench.core.contract import Quirks, Table
+from twinbench.core.contract import Table
 from twinbench.core.groups import Bools, Floats, Ints, expand, is_first, place_in_run, starts_of
-from twinbench.core.notes import Notes
+from twinbench.core.run import Run
+from twinbench.engine.nine_functions import Quirks
 from twinbench.kernels.backends import Choice
 from twinbench.kernels.places import find_places
-from twinbench.kit.boxes import pixel_area
+from twinbench.kit.boxes import area as box_area
 from twinbench.nlvd._detection import Detections, by_phrase, match
 from twinbench.nlvd._entries import Entries
 from twinbench.nlvd._reduce import average_precisions
@@ -47,7 +48,7 @@ class Matches:
 
 def matches_at(entries: Entries, truth: Truth, threshold: float, quirks: Quirks) -> Matches:
     """Match the boxes again, keeping what scoring lets go."""
-    alive, best, correct = match(entries, truth, [threshold], quirks, Notes())
+    alive, best, correct = match(entries, truth, [threshold], quirks, Run.of("nlvd"))
     copy, iou = entries.pair_copy[best], entries.pair_iou[best]
     return Matches(entries, threshold, alive, copy, iou, correct[:, 0])
 
@@ -148,11 +149,13 @@ def _on_other_phrase(matches: Matches, truth: Truth, results: Results, boxes: In
 
 
 def _all_ious(a: Floats, b: Floats) -> Floats:
-    """Return `pixel_iou` of every pair, without listing the pairs; 0 or NaN where none meet."""
+    """Return the IoU of every pair, without listing the pairs; 0 or NaN where none meet."""
     with np.errstate(all="ignore"):
         height, width = (
             np.minimum(a[:, k + 2, None], b[:, k + 2]) - np.maximum(a[:, k, None], b[:, k]) + 1
             for k in (0, 1)
         )
         shared = np.maximum(height, 0) * np.maximum(width, 0)
-        return np.asarray(shared / (pixel_area(a)[:, None] + pixel_area(b) - shared))
+        return np.asarray(
+            shared / (box_area(a, inclusive=True)[:, None] + box_area(b, inclusive=True) - shared)
+        )

@@ -8,7 +8,6 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from twinbench.core.contract import Quirks
 from twinbench.core.groups import (
     Bools,
     Ints,
@@ -19,11 +18,12 @@ from twinbench.core.groups import (
     stable_order,
     starts_of,
 )
-from twinbench.core.notes import Notes
 from twinbench.core.options import Options
+from twinbench.core.run import Run
+from twinbench.engine.nine_functions import Quirks
 from twinbench.kernels.backends import choose
 from twinbench.kernels.places import Places, find_places
-from twinbench.kit.boxes import pixel_iou
+from twinbench.kit.boxes import iou as box_iou
 from twinbench.nlvd._entries import Entries
 from twinbench.nlvd._results import Results
 from twinbench.nlvd._truth import Truth
@@ -60,17 +60,17 @@ class Detections:
 
 
 def detect(
-    entries: Entries, truth: Truth, results: Results, options: Options, quirks: Quirks, notes: Notes
+    entries: Entries, truth: Truth, results: Results, options: Options, quirks: Quirks, run: Run
 ) -> Detections:
     """Mark the true positives at each threshold, and find their places among all boxes."""
-    alive, _, correct = match(entries, truth, options["ap_thresholds"], quirks, notes)
+    alive, _, correct = match(entries, truth, options["ap_thresholds"], quirks, run)
     texts, phrase, order = by_phrase(entries.text)
     phrase_start = np.flatnonzero(opens_run(phrase))
     new_index = np.empty(order.size, np.uint32)
     new_index[order] = np.arange(order.size, dtype=np.uint32)
     live_entry = new_index[entries.copy_entry[alive]]
     positives = np.bincount(phrase[live_entry], minlength=texts.size)
-    notes.add("map-denominator", np.sum(positives == 0), total=texts.size)
+    run.note("map-denominator", np.sum(positives == 0), total=texts.size)
 
     score_start, box_count = entries.score_start[order], entries.box_count[order]
     hit = np.flatnonzero(correct.any(axis=1))
@@ -79,7 +79,7 @@ def detect(
     hit, marks = hit[np.argsort(marks)], np.sort(marks)
     choice = choose(options["backend"], options["threads"])
     overall, in_phrase = find_places(results.scores, score_start, box_count, phrase, marks, choice)
-    notes.add("tied-scores", np.sum(overall.equal > 1))
+    run.note("tied-scores", np.sum(overall.equal > 1))
     return Detections(
         results=results,
         phrase_text=texts,
@@ -99,11 +99,11 @@ def detect(
 
 
 def match(
-    entries: Entries, truth: Truth, thresholds: Sequence[float], quirks: Quirks, notes: Notes
+    entries: Entries, truth: Truth, thresholds: Sequence[float], quirks: Quirks, run: Run
 ) -> tuple[Bools, Ints, Bools]:
     """Return the live copies, each box's best pair, and (boxes, thresholds) true positives."""
     by_predictions, by_order = _merged_both_ways(entries, truth)
-    notes.add("merge-truth", np.unique(entries.copy_entry[by_predictions != by_order]).size)
+    run.note("merge-truth", np.unique(entries.copy_entry[by_predictions != by_order]).size)
     alive = by_predictions if "merge-truth" in quirks else by_order
 
     best = _best_pairs(entries, np.flatnonzero(alive[entries.pair_copy]))
@@ -137,7 +137,7 @@ def _merged_both_ways(entries: Entries, truth: Truth) -> tuple[Bools, Bools]:
     a, b = expand(starts_of(entries.truth_count)[entry], entries.truth_count[entry])
     a, b = a[a != b], b[a != b]
     true = truth.boxes[entries.copy_truth]
-    near = pixel_iou(true[a], true[b]) > _MERGE_IOU
+    near = box_iou(true[a], true[b], inclusive=True) > _MERGE_IOU
     a, b = a[near], b[near]
     pairs = np.flatnonzero(np.isin(entry, entry[a])[entries.pair_copy])
 

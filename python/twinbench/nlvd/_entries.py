@@ -6,7 +6,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from twinbench.core.contract import Quirks
 from twinbench.core.errors import InputError
 from twinbench.core.groups import (
     Bools,
@@ -18,9 +17,10 @@ from twinbench.core.groups import (
     opens_run,
     starts_of,
 )
-from twinbench.core.notes import Notes
+from twinbench.core.run import Run
+from twinbench.engine.nine_functions import Quirks
 from twinbench.kernels.backends import slices
-from twinbench.kit.boxes import pixel_iou
+from twinbench.kit.boxes import iou as box_iou
 from twinbench.nlvd._results import Results
 from twinbench.nlvd._truth import ID_LIMIT, Truth
 
@@ -54,15 +54,13 @@ class Entries:
     pair_top: Floats  # the first row of the pair's overlap
 
 
-def select_entries(
-    truth: Truth, results: Results, level: int, quirks: Quirks, notes: Notes
-) -> Entries:
+def select_entries(truth: Truth, results: Results, level: int, quirks: Quirks, run: Run) -> Entries:
     """Keep the lines that count, and add the queries that have none."""
-    block, line, query, box_count = _scored_queries(truth, results, level, quirks, notes)
+    block, line, query, box_count = _scored_queries(truth, results, level, quirks, run)
     # An added entry's dummy box has the last score.
     score_start = np.append(starts_of(results.line_box_count), results.scores.size - 1)[line]
     is_unsorted = np.append(results.line_is_unsorted, False)[line]
-    notes.add("file-order", np.count_nonzero(is_unsorted))
+    run.note("file-order", np.count_nonzero(is_unsorted))
 
     place = find_sorted(query, truth.positive)
     positive = np.flatnonzero(place >= 0)
@@ -118,13 +116,13 @@ def _overlaps(boxes: Floats, row: Ints, true_boxes: Floats, true: Ints) -> tuple
         predicted = boxes.take(row[part], axis=0) if len(boxes) else np.zeros((row[part].size, 4))
         predicted[row[part] < 0] = 0
         against = true_boxes.take(true[part], axis=0)
-        iou[part] = pixel_iou(predicted, against)
+        iou[part] = box_iou(predicted, against, inclusive=True)
         top[part] = np.maximum(predicted[:, 0], against[:, 0])
     return iou, top
 
 
 def _scored_queries(
-    truth: Truth, results: Results, level: int, quirks: Quirks, notes: Notes
+    truth: Truth, results: Results, level: int, quirks: Quirks, run: Run
 ) -> tuple[Ints, Ints, Ints, Ints]:
     """Return each entry's block, line, query and number of boxes."""
     block_image = find_sorted(results.block_image, truth.images)
@@ -138,14 +136,14 @@ def _scored_queries(
     is_answered[asked_place[asked]] = True
     # Where each line answers a query of its own, none needs to be looked for twice.
     first = asked if np.count_nonzero(is_answered) == query.size else is_first(query)
-    notes.add("repeated-lines", np.count_nonzero(~first))
-    notes.add("extra-queries", np.count_nonzero(~asked))
+    run.note("repeated-lines", np.count_nonzero(~first))
+    run.note("extra-queries", np.count_nonzero(~asked))
     is_empty = (results.line_box_count == 0)[line]
-    notes.add("empty-answers", np.sum(find_sorted(query[is_empty], truth.positive) >= 0))
+    run.note("empty-answers", np.sum(find_sorted(query[is_empty], truth.positive) >= 0))
     if "repeated-lines" not in quirks:
         block = _first_block_of_image(truth, query, block)[query // ID_LIMIT]
     added_block, added_query, has_dummy = _unanswered(
-        truth, query, asked_place, is_answered, block, level, quirks, notes
+        truth, query, asked_place, is_answered, block, level, quirks, run
     )
     kept = (first | ("repeated-lines" in quirks)) & (asked | ("extra-queries" in quirks))
 
@@ -178,14 +176,14 @@ def _unanswered(
     block: Ints,
     level: int,
     quirks: Quirks,
-    notes: Notes,
+    run: Run,
 ) -> tuple[Ints, Ints, Ints]:
     """Return the block, the query and the number of dummy boxes of each entry to add."""
     first_block = _first_block_of_image(truth, query, block)
     asked_count = np.diff(np.searchsorted(truth.asked, np.arange(truth.images.size + 1) * ID_LIMIT))
     answered = np.repeat(first_block >= 0, asked_count)
     absent_count = np.sum((asked_count > 0) & (first_block < 0))
-    notes.add("missing-images", absent_count, total=np.count_nonzero(asked_count))
+    run.note("missing-images", absent_count, total=np.count_nonzero(asked_count))
 
     if level and "missing-queries" in quirks:
         # The published tool completes each block by itself, also where an image has several.
@@ -206,7 +204,7 @@ def _unanswered(
     else:
         added = truth.asked[answered & ~is_answered]
         added_block, has_dummy = first_block[added // ID_LIMIT], np.zeros(added.size, bool)
-    notes.add("missing-queries", added.size)
+    run.note("missing-queries", added.size)
     if not level and "missing-queries" in quirks:
         added_block, added, has_dummy = added_block[:0], added[:0], has_dummy[:0]
 

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from twinbench.core.contract import Quirks
 from twinbench.core.groups import Floats, Ints, first_largest, opens_run
-from twinbench.core.notes import Notes
+from twinbench.core.run import Run
+from twinbench.engine.nine_functions import Quirks
 from twinbench.nlvd._entries import Entries
 from twinbench.nlvd._truth import Truth
 
@@ -26,11 +26,11 @@ class Localizations:
 
 
 def localize(
-    entries: Entries, truth: Truth, thresholds: Sequence[float], quirks: Quirks, notes: Notes
+    entries: Entries, truth: Truth, thresholds: Sequence[float], quirks: Quirks, run: Run
 ) -> Localizations:
     """Compare each box with the true box that it overlaps most."""
     on_edge = (entries.pair_top == -1) & (entries.pair_iou > 0)
-    notes.add("top-edge", np.unique(entries.pair_box[on_edge]).size)
+    run.note("top-edge", np.unique(entries.pair_box[on_edge]).size)
     pair_iou = np.where(on_edge & ("top-edge" in quirks), 0.0, entries.pair_iou)
     best = first_largest(entries.pair_box, pair_iou)
     iou, entry = pair_iou[best], entries.copy_entry[entries.pair_copy[best]]
@@ -41,7 +41,7 @@ def localize(
     first_hit = np.full((entries.text.size, len(thresholds)), np.inf)
     for column, threshold in enumerate(thresholds):
         if threshold == 0.3:
-            notes.add("threshold-0.3", np.sum(iou == 0.3))
+            run.note("threshold-0.3", np.sum(iou == 0.3))
             # The published grid 0.1:0.1:0.7 reaches its third value by this sum.
             threshold = 0.1 + 0.2 if "threshold-0.3" in quirks else threshold
         hits = np.flatnonzero(iou >= threshold)
@@ -51,7 +51,7 @@ def localize(
     # A block's negative lines earn the mean of its positive ones, so those weigh n / k.
     positive = entries.truth_count > 0
     lines, positives = np.bincount(entries.block), np.bincount(entries.block, positive)
-    notes.add("no-positive-line", np.sum((lines > 0) & (positives == 0)))
+    run.note("no-positive-line", np.sum((lines > 0) & (positives == 0)))
     block = entries.block[positive]
     return Localizations(
         image=truth.images[entries.image_index[positive]],

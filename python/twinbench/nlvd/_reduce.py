@@ -6,9 +6,10 @@ from functools import partial
 
 import numpy as np
 
-from twinbench.core.contract import Quirks, Table, Tables
+from twinbench.core.contract import Table, Tables
 from twinbench.core.groups import Bools, Floats, Ints, expand, opens_run, starts_of
 from twinbench.core.options import Options, value_text
+from twinbench.engine.nine_functions import Quirks
 from twinbench.kernels.places import Places
 from twinbench.nlvd._detection import Detections
 from twinbench.nlvd._localization import Localizations

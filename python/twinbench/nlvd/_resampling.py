@@ -11,9 +11,10 @@ from typing import Any
 
 import numpy as np
 
-from twinbench.core.contract import Quirks, Table
+from twinbench.core.contract import Table
 from twinbench.core.groups import Bools, Floats, Ints, expand, opens_run, stable_order, starts_of
 from twinbench.core.options import Options, value_text
+from twinbench.engine.nine_functions import Quirks
 from twinbench.nlvd._detection import Detections
 from twinbench.nlvd._localization import Localizations
 from twinbench.nlvd._reduce import boxes_taken

@@ -14,8 +14,8 @@ import numpy as np
 from twinbench.core.catalog import limit
 from twinbench.core.errors import InputError
 from twinbench.core.groups import Bools, Floats, Ints, expand, starts_of
-from twinbench.core.notes import Notes
 from twinbench.core.progress import progress
+from twinbench.core.run import Run
 from twinbench.formats.compression import GZIP_MARK
 from twinbench.formats.files import PathLike, is_file
 from twinbench.formats.text import read_chunks
@@ -39,30 +39,30 @@ class Batch:
     rows_of: Callable[[Ints], Floats]  # the 1-based (n, 5) rows of the lines with these indexes
 
 
-def file_batches(path: PathLike, choice: Choice, notes: Notes) -> Iterator[Batch]:
+def file_batches(path: PathLike, choice: Choice, run: Run) -> Iterator[Batch]:
     """Yield the lines that can be used, and note or refuse the others."""
     lines_before, inside_block, faults, has_header = 0, False, 0, False
     with progress(f"Reading {Path(path).name}", _plain_size(path)) as advance:
-        for chunk in read_chunks(path, notes):
+        for chunk in read_chunks(path, run):
             lines = scan.scan_lines(chunk, 5, choice)
             has_colon = lines.kind >= scan.MALFORMED
             is_header = has_colon & (np.frombuffer(chunk, np.uint8)[lines.start] > ord(" "))
             used = has_colon & (inside_block | np.logical_or.accumulate(is_header))
             is_blank = lines.kind == scan.BLANK
             for code, found in (("skipped-lines", ~used & ~is_blank), ("blank-lines", is_blank)):
-                notes.add(code, np.count_nonzero(found), line=lines_before + 1 + found.argmax())
+                run.note(code, np.count_nonzero(found), line=lines_before + 1 + found.argmax())
 
             label = lines.label
             is_id = (label >= 0) & (label < ID_LIMIT) & (label == np.floor(label))
             sound = (lines.kind == scan.SOUND) & is_id & ~(is_header & (lines.row_count > 0))
             for k in np.flatnonzero(used & ~sound):
                 text = chunk[lines.start[k] : chunk.index(b"\n", lines.start[k])]
-                notes.refuse(_fault(path, text, is_header[k], lines_before + 1 + int(k)))
+                run.refuse_error(_fault(path, text, is_header[k], lines_before + 1 + int(k)))
                 faults += 1
                 if faults == limit("malformed_lines"):
                     message = f"{path} was not read beyond its first {faults} malformed lines."
                     raise InputError("limit:faults", message)
-            notes.add("decimal-coordinates", lines.fractional_rows[used & sound].sum())
+            run.note("decimal-coordinates", lines.fractional_rows[used & sound].sum())
 
             # In a check, the header of the first lines may have been malformed and dropped.
             kept = sound & (has_header | np.logical_or.accumulate(is_header & sound))

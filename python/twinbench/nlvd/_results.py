@@ -11,8 +11,8 @@ from typing import Any
 import numpy as np
 
 from twinbench.core.groups import Bools, Floats, Ints, find_sorted, starts_of
-from twinbench.core.notes import Notes
 from twinbench.core.options import Options
+from twinbench.core.run import Run
 from twinbench.kernels.backends import choose
 from twinbench.nlvd._result_lines import Batch, dict_batches, file_batches
 from twinbench.nlvd._truth import ID_LIMIT, Truth
@@ -44,11 +44,11 @@ class Results:
         return starts[np.searchsorted(self.located_line, lines)]
 
 
-def read_results(pred: Any, truth: Truth | None, options: Options, notes: Notes) -> Results:
+def read_results(pred: Any, truth: Truth | None, options: Options, run: Run) -> Results:
     """Read a result file, or ``{image_id: {text_id: rows}}`` with 0-based rows."""
     if isinstance(pred, str | os.PathLike):
         choice = choose(options["backend"], options["threads"])
-        return _collect(file_batches(pred, choice, notes), truth)
+        return _collect(file_batches(pred, choice, run), truth)
     return _collect(dict_batches(pred), truth)
 
 

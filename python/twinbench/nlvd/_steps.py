@@ -11,11 +11,11 @@ from typing import Any
 import numpy as np
 
 from twinbench.core import catalog
-from twinbench.core.contract import Quirks
 from twinbench.core.errors import InputError
 from twinbench.core.groups import Ints, find_sorted, opens_run
-from twinbench.core.notes import Notes
 from twinbench.core.options import Options
+from twinbench.core.run import Run
+from twinbench.engine.nine_functions import Quirks
 from twinbench.formats.files import require_file
 from twinbench.nlvd._detection import detect
 from twinbench.nlvd._entries import select_entries
@@ -48,14 +48,14 @@ class Data:
     results: Results
 
 
-def read(pred: Any, gt: Any, options: Options, notes: Notes) -> tuple[Data, Options]:
+def read(pred: Any, gt: Any, options: Options, run: Run) -> tuple[Data, Options]:
     """Read the annotations, then the results; a file named level_N.txt settles the level."""
     if isinstance(pred, str | os.PathLike):
         # A wrong path is named first: it also hides the level, and annotations are slow to read.
         require_file(pred)
-    options = {**options, "level": _level(pred, options["level"], notes)}
-    truth, subset = read_truth(gt, options, notes.for_truth()), options["subset"]
-    results = read_results(pred, truth, options, notes)
+    options = {**options, "level": _level(pred, options["level"], run)}
+    truth, subset = read_truth(gt, options, run.for_truth()), options["subset"]
+    results = read_results(pred, truth, options, run)
 
     unknown = results.block_image[find_sorted(results.block_image, truth.images) < 0]
     if unknown.size == results.block_image.size:
@@ -66,22 +66,22 @@ def read(pred: Any, gt: Any, options: Options, notes: Notes) -> tuple[Data, Opti
         )
         raise InputError("nlvd:noMatch", message)
     if unknown.size:
-        notes.add("unknown-images", unknown.size, subset=subset, image=unknown[0])
-    note_mixups(results, truth, notes)
+        run.note("unknown-images", unknown.size, subset=subset, image=unknown[0])
+    note_mixups(results, truth, run)
     return Data(truth, results), options
 
 
-def check(pred: Any, gt: Any, options: Options, notes: Notes) -> tuple[int, int | None]:
+def check(pred: Any, gt: Any, options: Options, run: Run) -> tuple[int, int | None]:
     """Return how many images have a query line, and how many are asked anything."""
     if gt is None:
-        results = read_results(pred, None, options, notes)
-        note_mixups(results, None, notes)
+        results = read_results(pred, None, options, run)
+        note_mixups(results, None, run)
         if not results.line_block.size:
             raise InputError("nlvd:noMatch", "The prediction has no query line.")
         return _answered_images(results).size, None
-    data, options = read(pred, gt, options, notes)
+    data, options = read(pred, gt, options, run)
     every_quirk = catalog.entry("nlvd").quirks_of("published")
-    select_entries(data.truth, data.results, options["level"], every_quirk, notes)
+    select_entries(data.truth, data.results, options["level"], every_quirk, run)
     return coverage(data)
 
 
@@ -98,13 +98,13 @@ def fingerprint(data: Data) -> list[Any]:
     return [truth.images, truth.asked, np.repeat(truth.positive, truth.box_count), truth.boxes]
 
 
-def score(data: Data, options: Options, quirks: Quirks, notes: Notes) -> Items:
+def score(data: Data, options: Options, quirks: Quirks, run: Run) -> Items:
     """Match each box for detection and, at level 0, find each query's first hit."""
-    entries = select_entries(data.truth, data.results, options["level"], quirks, notes)
-    detections = detect(entries, data.truth, data.results, options, quirks, notes)
+    entries = select_entries(data.truth, data.results, options["level"], quirks, run)
+    detections = detect(entries, data.truth, data.results, options, quirks, run)
     if options["level"]:
         return detections, None, data.truth
-    localizations = localize(entries, data.truth, options["acc_thresholds"], quirks, notes)
+    localizations = localize(entries, data.truth, options["acc_thresholds"], quirks, run)
     return detections, localizations, data.truth
 
 
@@ -112,11 +112,11 @@ def _answered_images(results: Results) -> Ints:
     return np.unique(results.block_image[results.line_block[opens_run(results.line_block)]])
 
 
-def _level(pred: Any, given: int | None, notes: Notes) -> int:
+def _level(pred: Any, given: int | None, run: Run) -> int:
     name = Path(pred).name if isinstance(pred, str | os.PathLike) else ""
     named = re.fullmatch(r"level_([012])\.txt(\.gz)?", name.lower())
     if given is not None:
-        notes.add("other-level", bool(named and int(named[1]) != given), name=name, level=given)
+        run.note("other-level", bool(named and int(named[1]) != given), name=name, level=given)
         return given
     if not named:
         message = "Give the option level (0, 1 or 2), or name the result file level_N.txt."

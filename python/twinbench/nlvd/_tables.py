@@ -9,11 +9,12 @@ from pathlib import Path
 
 import numpy as np
 
-from twinbench.core.contract import Quirks, Table, Tables
+from twinbench.core.contract import Table, Tables
 from twinbench.core.errors import InputError
 from twinbench.core.groups import Floats, Ints, first_largest, is_first
-from twinbench.core.notes import Notes
 from twinbench.core.options import Options, value_text
+from twinbench.core.run import Run
+from twinbench.engine.nine_functions import Quirks
 from twinbench.formats.images import read_image
 from twinbench.kernels.backends import choose
 from twinbench.nlvd import _breakdown, _resampling
@@ -161,7 +162,7 @@ class _Builder:
     def _matches(self) -> _breakdown.Matches:
         # Selecting the entries again is quick, and keeping them would double a report's memory.
         level, threshold = self.options["level"], self.options["ap_thresholds"][self._column]
-        entries = select_entries(self.truth, self.found.results, level, self.quirks, Notes())
+        entries = select_entries(self.truth, self.found.results, level, self.quirks, Run.of("nlvd"))
         return _breakdown.matches_at(entries, self.truth, threshold, self.quirks)
 
     @cached_property

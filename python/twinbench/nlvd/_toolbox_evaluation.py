@@ -121,8 +121,9 @@ class _Run:
                 self.options[name] = np.ravel(given[name]).astype(float).tolist()
         if given.get("acc_thresholds") is not None:
             self.quirks -= {"threshold-0.3"}
-        self.items = _steps.score(reading.data, self.options, self.quirks, reading.notes)
-        print_notes(reading.notes.worded(reading.entry, self.quirks))
+        run = reading.run.under(self.quirks)
+        self.items = _steps.score(reading.data.content, self.options, self.quirks, run)
+        print_notes(run.notes.worded(reading.entry, self.quirks))
 
     def localization(self, save: bool | None) -> tuple[Record, Floats]:
         localizations = self.items[1]

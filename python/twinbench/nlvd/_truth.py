@@ -15,8 +15,8 @@ import numpy as np
 
 from twinbench.core.errors import InputError
 from twinbench.core.groups import Floats, Ints, find_sorted, opens_run, starts_of
-from twinbench.core.notes import Notes
 from twinbench.core.options import Options
+from twinbench.core.run import Run
 from twinbench.formats.files import find_file
 from twinbench.nlvd._annotations import SPLITS_FILE, load_queries, load_regions, load_splits
 from twinbench.nlvd._phrases import Phrases, from_columns, from_map
@@ -48,7 +48,7 @@ class Truth:
     picture_folder: str = ""
 
 
-def read_truth(gt: Any, options: Options, notes: Notes) -> Truth:
+def read_truth(gt: Any, options: Options, run: Run) -> Truth:
     """Read an annotation folder, or take the same content from a dict."""
     if isinstance(gt, Truth):
         return gt
@@ -60,7 +60,7 @@ def read_truth(gt: Any, options: Options, notes: Notes) -> Truth:
         raise InputError("nlvd:level", message)
     content: Mapping[str, Any] | Store
     if isinstance(gt, str | os.PathLike):
-        source, content = str(gt), _load_folder(Path(gt), subset, level, notes)
+        source, content = str(gt), _load_folder(Path(gt), subset, level, run)
     elif isinstance(gt, Mapping):
         source, content = "The ground truth", gt
     else:
@@ -101,16 +101,14 @@ def _picture_folder(folder: Path) -> str:
     return f"{parts[1]}images{parts[2]}" if parts else ""
 
 
-def _load_folder(folder: Path, subset: str, level: int, notes: Notes) -> Mapping[str, Any] | Store:
+def _load_folder(folder: Path, subset: str, level: int, run: Run) -> Mapping[str, Any] | Store:
     try:
         if store := open_store(folder, subset):
             if level and not store.has(f"level{level}"):
                 load_queries(folder, level)  # Raises the error that names the missing file.
             return store
-        content = load_regions(folder, subset, notes)
-        return (
-            {**content, f"level{level}": load_queries(folder, level, notes)} if level else content
-        )
+        content = load_regions(folder, subset, run)
+        return {**content, f"level{level}": load_queries(folder, level, run)} if level else content
     except MissingDataError as error:
         # The toolbox root plays no part here, so advice about it would mislead.
         advice = (

@@ -2,9 +2,9 @@ function tests = test_golden()
     % One test for each protocol of each shared/fixtures/<benchmark>/<case>/expected.json.
     % tests/python/test_golden.py reads the same files and describes their form.
     tests = struct('name', {}, 'body', {});
-    for family = twinbench.formats.folders.list_folder(testing.fixture())
+    for family = twinbench.core.paths.list_folder(testing.fixture())
         if isfolder(testing.fixture(family{1}))
-            for name = twinbench.formats.folders.list_folder(testing.fixture(family{1}))
+            for name = twinbench.core.paths.list_folder(testing.fixture(family{1}))
                 tests = [tests, tests_of_case([family{1}, '/', name{1}])]; %#ok<AGROW>
             end
         end

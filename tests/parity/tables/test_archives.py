@@ -134,7 +134,8 @@ def test_every_cut_and_every_changed_byte_of_a_gzip_file_is_damage(matlab):
     broken += [flipped(data, at) for at in range(10, len(data))]
     code = """causes = cell(size(files));
     for k = 1:numel(files)
-        try, twinbench.formats.compression.inflate_gzip(files{k}, 'f'); catch e, causes{k} = e.identifier; end
+        try, twinbench.formats.compression.inflate_gzip(files{k}, 'f');
+        catch e, causes{k} = e.identifier; end
     end"""
     matlab.run(code, files=broken)
     assert matlab.get("causes") == ["twinbench:archive:damaged"] * len(broken)

@@ -29,14 +29,14 @@ classdef Matches
     methods
 
         function self = Matches(items, level, threshold, quirks)
-            notes = twinbench.core.Notes();
+            run = twinbench.core.Run.of('nlvd');
             self.truth = items.truth;
             self.results = items.detections.results;
             self.threshold = threshold;
             self.entries = twinbench.nlvd.internal.select_entries(self.truth, self.results, ...
-                                                                  level, quirks, notes);
+                                                                  level, quirks, run);
             [self.alive, best, self.correct] = ...
-                twinbench.nlvd.internal.match(self.entries, self.truth, threshold, quirks, notes);
+                twinbench.nlvd.internal.match(self.entries, self.truth, threshold, quirks, run);
             self.copy = self.entries.pair_copy(best, 1);
             self.iou = self.entries.pair_iou(best, 1);
         end
@@ -92,5 +92,5 @@ function iou = all_ious(a, b)
     % PIXEL_IOU of every pair, without listing the pairs; 0 or NaN where none meet.
     side = @(k) max(min(a(:, k + 2), b(:, k + 2)') - max(a(:, k), b(:, k)') + 1, 0);
     shared = side(1) .* side(2);
-    iou = shared ./ (twinbench.kit.boxes.pixel_area(a) + twinbench.kit.boxes.pixel_area(b)' - shared);
+    iou = shared ./ (twinbench.kit.boxes.area(a, true) + twinbench.kit.boxes.area(b, true)' - shared);
 end

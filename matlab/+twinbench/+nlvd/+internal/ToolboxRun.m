@@ -16,8 +16,8 @@ classdef ToolboxRun
             gt = twinbench.nlvd.internal.annotation_folder(root, dataset);
             pairs = [fieldnames(given), struct2cell(given)]';
             reading = twinbench.engine.evaluation.read_inputs('nlvd', file, gt, pairs(:)');
-            self.options = reading.options;
-            self.quirks = twinbench.core.catalog.quirks_of(reading.entry, 'published');
+            self.options = reading.run.options;
+            self.quirks = twinbench.core.catalog.quirks_of(reading.run.entry, 'published');
             % The published functions use given thresholds to the last bit, which options do not.
             for name = {'acc_thresholds', 'ap_thresholds'}
                 if isfield(given, name{1}) && ~isempty(given.(name{1})) && ...
@@ -28,9 +28,9 @@ classdef ToolboxRun
             if isfield(given, 'acc_thresholds') && ~isempty(given.acc_thresholds)
                 self.quirks = setdiff(self.quirks, {'threshold-0.3'});
             end
-            self.items = twinbench.nlvd.internal.score(reading.data, self.options, self.quirks, ...
-                                                       reading.notes);
-            twinbench.core.layout.print_notes(reading.notes.worded(reading.entry, self.quirks));
+            self.items = twinbench.nlvd.internal.score(reading.data.content, self.options, self.quirks, ...
+                                                       reading.run);
+            twinbench.core.layout.print_notes(reading.run.notes.worded(reading.run.entry, self.quirks));
         end
 
         function [top, grid] = localization(self, keep)

@@ -1,4 +1,4 @@
-function detections = detect(entries, truth, results, options, quirks, notes)
+function detections = detect(entries, truth, results, options, quirks, run)
     %DETECT Merge near-duplicate truth, match the boxes at each threshold, and place the hits.
     %   DETECTIONS has the phrases in string order (phrase_*), the entries phrase by phrase
     %   (entry_*), and the hits (hit_*, overall, in_phrase): the boxes that are correct at some
@@ -7,7 +7,7 @@ function detections = detect(entries, truth, results, options, quirks, notes)
     %   entry they are in the order that breaks ties.
 
     [alive, ~, correct] = twinbench.nlvd.internal.match(entries, truth, options.ap_thresholds, ...
-                                                        quirks, notes);
+                                                        quirks, run);
     [texts, phrase, order] = twinbench.nlvd.internal.by_phrase(entries.text);
     new_index = zeros(size(order));
     new_index(order) = 1:numel(order);
@@ -23,7 +23,7 @@ function detections = detect(entries, truth, results, options, quirks, notes)
     detections.phrase_positives = twinbench.core.groups.sum_by(phrase(copy_entry), alive, ...
                                                                numel(texts));
     detections.phrase_box_count = twinbench.core.groups.sum_by(phrase, box_count, numel(texts));
-    notes.add('map-denominator', nnz(detections.phrase_positives == 0), 'total', numel(texts));
+    run.note('map-denominator', nnz(detections.phrase_positives == 0), 'total', numel(texts));
 
     hit = twinbench.core.groups.where(any(correct, 2));
     box_start = twinbench.core.groups.starts_of(box_count);
@@ -38,5 +38,5 @@ function detections = detect(entries, truth, results, options, quirks, notes)
     [detections.overall, detections.in_phrase] = ...
         twinbench.kernels.places.find_places(results.scores, detections.entry_score_start, box_count, ...
                                              phrase, marks, pairs);
-    notes.add('tied-scores', nnz(detections.overall.equal > 1));
+    run.note('tied-scores', nnz(detections.overall.equal > 1));
 end

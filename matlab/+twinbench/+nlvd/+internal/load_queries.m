@@ -1,13 +1,13 @@
-function queries = load_queries(folder, level, notes)
+function queries = load_queries(folder, level, run)
     %LOAD_QUERIES The text ids asked of each test image at level 1 or 2, in fields x<image id>.
 
     if nargin < 3
-        notes = [];
+        run = [];
     end
     name = sprintf('level%d_im2p', level);
     path = twinbench.formats.files.find_file(folder, [name, '.json']);
     if ~isempty(path)
-        queries = twinbench.formats.json.read_json(path, notes);
+        queries = twinbench.formats.json.read_json(path, run);
     else
         path = twinbench.formats.files.find_file(folder, [name, '.mat']);
         if isempty(path)

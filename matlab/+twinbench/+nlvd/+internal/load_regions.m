@@ -1,10 +1,10 @@
-function content = load_regions(folder, subset, notes)
+function content = load_regions(folder, subset, run)
     %LOAD_REGIONS A subset's im2rid, rid2r and tid2p, each a struct with fields x<id>.
     %   They come from the subset's JSON, else the unsplit JSON, else the subset's .mat file.
     %   Regions are 0-based records with x, y, width, height and phrase_id.
 
     if nargin < 3
-        notes = [];
+        run = [];
     end
     name = [subset, '_region_description'];
     files = twinbench.nlvd.internal.source_files(folder, subset);
@@ -15,18 +15,18 @@ function content = load_regions(folder, subset, notes)
     path = files.regions;
     file_name = lower(twinbench.formats.files.file_name(path));
     if startsWith(file_name, 'region_description.json')
-        content = split_off(folder, path, subset, notes);
+        content = split_off(folder, path, subset, run);
         return
     elseif endsWith(file_name, {'.mat', '.mat.gz'})
         content = checked(twinbench.nlvd.internal.read_mat_regions(path, subset), path);
     else
-        content = read_regions(path, notes);
+        content = read_regions(path, run);
     end
     content.rid2r = with_phrase_ids(content.rid2r, path);
 end
 
-function content = read_regions(path, notes)
-    content = twinbench.formats.json.read_json(path, notes);
+function content = read_regions(path, run)
+    content = twinbench.formats.json.read_json(path, run);
     content = checked(content, path);
 end
 
@@ -82,13 +82,13 @@ function regions = renamed(regions)
     regions = rmfield(regions, 'categ_id');
 end
 
-function content = split_off(folder, path, subset, notes)
+function content = split_off(folder, path, subset, run)
     splits = twinbench.nlvd.internal.load_splits(folder);
     if ~isfield(splits, subset) && ~strcmp(subset, 'unused')
         twinbench.nlvd.internal.missing_data('%s has no subset "%s" in subset_splits.json.', ...
                                              folder, subset);
     end
-    whole = read_regions(path, notes);
+    whole = read_regions(path, run);
     if isfield(splits, subset)
         images = splits.(subset);
     else

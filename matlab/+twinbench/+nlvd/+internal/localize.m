@@ -1,10 +1,10 @@
-function localizations = localize(entries, truth, thresholds, quirks, notes)
+function localizations = localize(entries, truth, thresholds, quirks, run)
     %LOCALIZE How early in its line each positive query is hit.
     %   LOCALIZATIONS has a row for each positive entry in image, text, weight, top_iou and
     %   first_hit: for each threshold, the rank of the first box that hits, or Inf.
 
     on_edge = entries.pair_top == -1 & entries.pair_iou > 0;
-    notes.add('top-edge', numel(unique(entries.pair_box(on_edge))));
+    run.note('top-edge', numel(unique(entries.pair_box(on_edge))));
     pair_iou = entries.pair_iou;
     pair_iou(on_edge & ismember('top-edge', quirks)) = 0;
     best = twinbench.core.groups.first_largest(entries.pair_box, pair_iou);
@@ -20,7 +20,7 @@ function localizations = localize(entries, truth, thresholds, quirks, notes)
     for column = 1:numel(thresholds)
         threshold = thresholds(column);
         if threshold == 0.3
-            notes.add('threshold-0.3', nnz(iou == 0.3));
+            run.note('threshold-0.3', nnz(iou == 0.3));
             if ismember('threshold-0.3', quirks)
                 % The published grid 0.1:0.1:0.7 reaches its third value by this sum.
                 threshold = 0.1 + 0.2;
@@ -35,7 +35,7 @@ function localizations = localize(entries, truth, thresholds, quirks, notes)
     positive = entries.truth_count > 0;
     lines = accumarray(entries.block, 1);
     positives = accumarray(entries.block, double(positive));
-    notes.add('no-positive-line', nnz(lines > 0 & positives == 0));
+    run.note('no-positive-line', nnz(lines > 0 & positives == 0));
     found.weight = lines(entries.block) ./ positives(entries.block);
     localizations = twinbench.core.groups.take(found, positive);
 end

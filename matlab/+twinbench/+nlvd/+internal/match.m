@@ -1,8 +1,8 @@
-function [alive, best, correct] = match(entries, truth, thresholds, quirks, notes)
+function [alive, best, correct] = match(entries, truth, thresholds, quirks, run)
     %MATCH The live copies, each box's best pair, and the true positives as boxes by thresholds.
 
     [by_predictions, alive] = merged_both_ways(entries, truth);
-    notes.add('merge-truth', numel(unique(entries.copy_entry(by_predictions ~= alive))));
+    run.note('merge-truth', numel(unique(entries.copy_entry(by_predictions ~= alive))));
     if ismember('merge-truth', quirks)
         alive = by_predictions;
     end
@@ -28,7 +28,7 @@ function [by_predictions, by_order] = merged_both_ways(entries, truth)
     copy_start = twinbench.core.groups.starts_of(entries.truth_count);
     [a, b] = twinbench.core.groups.expand(copy_start(entry), entries.truth_count(entry));
     boxes = truth.boxes(entries.copy_truth, :);
-    near = a ~= b & twinbench.kit.boxes.pixel_iou(boxes(a, :), boxes(b, :)) > merge_iou;
+    near = a ~= b & twinbench.kit.boxes.iou(boxes(a, :), boxes(b, :), true) > merge_iou;
     a = a(near);
     b = b(near);
     may_merge = ismember(entry, entry(a));

@@ -1,16 +1,16 @@
-function [data, options] = read(pred, gt, options, notes)
+function [data, options] = read(pred, gt, options, run)
     %READ Read the annotations, then the results; a file named level_N.txt settles the level.
 
     if ischar(pred)
         % A wrong path is named first: it also hides the level, and annotations are slow to read.
         twinbench.formats.files.require_file(pred);
     end
-    options.level = settled_level(pred, options.level, notes);
+    options.level = settled_level(pred, options.level, run);
     data.truth = gt;
     if ~isfield(gt, 'box_start')
-        data.truth = twinbench.nlvd.internal.read_truth(gt, options, notes.for_truth());
+        data.truth = twinbench.nlvd.internal.read_truth(gt, options, run.for_truth());
     end
-    data.results = twinbench.nlvd.internal.read_results(pred, data.truth, options, notes);
+    data.results = twinbench.nlvd.internal.read_results(pred, data.truth, options, run);
 
     images = data.results.block_image;
     unknown = images(~ismember(images, data.truth.images));
@@ -24,12 +24,12 @@ function [data, options] = read(pred, gt, options, notes)
               pred, options.subset, data.truth.images(1));
     end
     if ~isempty(unknown)
-        notes.add('unknown-images', numel(unknown), 'subset', options.subset, 'image', unknown(1));
+        run.note('unknown-images', numel(unknown), 'subset', options.subset, 'image', unknown(1));
     end
-    twinbench.nlvd.internal.note_mixups(data.results, data.truth, notes);
+    twinbench.nlvd.internal.note_mixups(data.results, data.truth, run);
 end
 
-function level = settled_level(pred, level, notes)
+function level = settled_level(pred, level, run)
     name = '';
     if ischar(pred)
         name = twinbench.formats.files.file_name(pred);
@@ -37,7 +37,7 @@ function level = settled_level(pred, level, notes)
     names = {'level_0.txt', 'level_1.txt', 'level_2.txt'};
     named = find(strcmpi(name, names) | strcmpi(name, strcat(names, '.gz'))) - 1;
     if ~isempty(level)
-        notes.add('other-level', any(named ~= level), 'name', name, 'level', level);
+        run.note('other-level', any(named ~= level), 'name', name, 'level', level);
     elseif isempty(named)
         error('twinbench:nlvd:level', ...
               'Give the option level (0, 1 or 2), or name the result file level_N.txt.');

@@ -1,11 +1,11 @@
-function state = read_result_lines(path, pairs, notes, take_batch, state)
+function state = read_result_lines(path, pairs, run, take_batch, state)
     %READ_RESULT_LINES Hand over a result file's usable lines, and note or refuse the others.
     %   It calls STATE = TAKE_BATCH(STATE, BATCH) on consecutive lines. BATCH has a row for each
     %   in is_header, ids and box_count; scores, one for each box; and rows_of, a function from
     %   the lines' indexes to their n-by-5 rows. PAIRS choose the back end.
 
     choice = twinbench.kernels.backends.choose('scan', pairs);
-    reader = twinbench.formats.ChunkReader(path, notes, 2^22);
+    reader = twinbench.formats.ChunkReader(path, run, 2^22);
     [lines_before, faults] = deal(0);
     [inside_block, has_header] = deal(false);
     chunk = reader.next();
@@ -15,9 +15,9 @@ function state = read_result_lines(path, pairs, notes, take_batch, state)
         used = lines.has_colon & (inside_block | cumsum(is_header) > 0);
         if ~all(used)
             skipped = lines_before + find(~used & ~lines.is_blank);
-            notes.add('skipped-lines', numel(skipped), 'line', min(skipped));
+            run.note('skipped-lines', numel(skipped), 'line', min(skipped));
             blank = lines_before + find(lines.is_blank);
-            notes.add('blank-lines', numel(blank), 'line', min(blank));
+            run.note('blank-lines', numel(blank), 'line', min(blank));
         end
 
         sound = lines.is_sound & lines.label >= 0 & lines.label == floor(lines.label) & ...
@@ -25,15 +25,15 @@ function state = read_result_lines(path, pairs, notes, take_batch, state)
         ends = [lines.start(2:end, 1) - 1; numel(chunk)];
         for k = reshape(find(used & ~sound), 1, [])
             text = chunk(lines.start(k):ends(k));
-            notes.refuse_each(1, 'twinbench:nlvd:resultLine', ...
-                              @(~) fault(path, text, is_header(k), lines_before + k));
+            run.refuse_each(1, 'twinbench:nlvd:resultLine', ...
+                            @(~) fault(path, text, is_header(k), lines_before + k));
             faults = faults + 1;
             if faults == twinbench.core.catalog.limit('malformed_lines')
                 error('twinbench:limit:faults', ...
                       '%s was not read beyond its first %d malformed lines.', path, faults);
             end
         end
-        notes.add('decimal-coordinates', sum(lines.fractional_rows(used & sound)));
+        run.note('decimal-coordinates', sum(lines.fractional_rows(used & sound)));
 
         % In a check, the header of the first lines may have been malformed and dropped.
         kept = sound & (has_header | cumsum(is_header & sound) > 0);

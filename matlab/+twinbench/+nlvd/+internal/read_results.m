@@ -1,4 +1,4 @@
-function results = read_results(pred, truth, options, notes)
+function results = read_results(pred, truth, options, run)
     %READ_RESULTS A result file, or the same content in memory, as columns in file order.
     %   In memory, PRED is a struct array with an element for each image: image_id, text_ids, and
     %   boxes_and_scores, a cell of n-by-5 matrices [y1, x1, y2, x2, score], 1-based.
@@ -12,7 +12,7 @@ function results = read_results(pred, truth, options, notes)
     take_batch = @(state, batch) with_batch(state, batch, truth);
     if ischar(pred)
         pairs = {'backend', options.backend, 'threads', options.threads};
-        state = twinbench.nlvd.internal.read_result_lines(pred, pairs, notes, take_batch, state);
+        state = twinbench.nlvd.internal.read_result_lines(pred, pairs, run, take_batch, state);
     else
         state = take_batch(state, struct_lines(pred));
     end

@@ -1,4 +1,4 @@
-function opened = read_truth(gt, options, notes)
+function opened = read_truth(gt, options, run)
     %READ_TRUTH The annotations of the options' subset and level, which READ accepts as GT.
     %   OPENED has the columns of TRUTH_COLUMNS, and in order the images as the dataset lists them:
     %   the published protocol breaks ties by the order of a file that follows that list.
@@ -14,7 +14,7 @@ function opened = read_truth(gt, options, notes)
     if ischar(gt)
         store = twinbench.nlvd.internal.open_store(gt, options.subset);
     end
-    opened = twinbench.nlvd.internal.truth_columns(gt, store, options.subset, options.level, notes);
+    opened = twinbench.nlvd.internal.truth_columns(gt, store, options.subset, options.level, run);
     opened.picture_folder = '';
     if ischar(gt) && ~isempty(gt)
         opened.picture_folder = picture_folder(twinbench.nlvd.internal.absolute_path(gt));

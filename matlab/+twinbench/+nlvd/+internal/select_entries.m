@@ -1,4 +1,4 @@
-function entries = select_entries(truth, results, level, quirks, notes)
+function entries = select_entries(truth, results, level, quirks, run)
     %SELECT_ENTRIES Keep the lines that count, and add the queries that have none.
     %   ENTRIES has the scored queries in block order; the line of one that was added is 0. Each
     %   entry has its own copy of its query's true boxes, since a repeated line may claim them
@@ -6,7 +6,7 @@ function entries = select_entries(truth, results, level, quirks, notes)
     %   matched: box_rank counts in that order, and box_position within the line. A pair is one
     %   such box with one copy from the same entry.
 
-    [entries, query] = scored_queries(truth, results, level, quirks, notes);
+    [entries, query] = scored_queries(truth, results, level, quirks, run);
     entries.image_index = image_of(query);
     entries.text = query - (entries.image_index - 1) * twinbench.nlvd.internal.id_limit();
     % An added entry's dummy box has the last score.
@@ -15,7 +15,7 @@ function entries = select_entries(truth, results, level, quirks, notes)
     from_one = entries.line + 1;
     entries.score_start = score_start(from_one, 1);
     is_unsorted = is_unsorted(from_one, 1);
-    notes.add('file-order', nnz(is_unsorted));
+    run.note('file-order', nnz(is_unsorted));
 
     place = twinbench.core.groups.find_sorted(query, truth.positive);
     positive = twinbench.core.groups.where(place > 0);
@@ -65,12 +65,12 @@ function [iou, top] = overlaps(boxes, row, true_boxes, true_row)
         predicted = zeros(numel(here), 4);
         predicted(here > 0, :) = boxes(here(here > 0), :);
         against = true_boxes(true_row(part), :);
-        iou(part) = twinbench.kit.boxes.pixel_iou(predicted, against);
+        iou(part) = twinbench.kit.boxes.iou(predicted, against, true);
         top(part) = max(predicted(:, 1), against(:, 1));
     end
 end
 
-function [entries, query] = scored_queries(truth, results, level, quirks, notes)
+function [entries, query] = scored_queries(truth, results, level, quirks, run)
     % Each entry's block, line and box_count, and its query.
     block_image = twinbench.core.groups.find_sorted(results.block_image, truth.images);
     line = twinbench.core.groups.where(block_image(results.line_block) > 0);
@@ -86,16 +86,16 @@ function [entries, query] = scored_queries(truth, results, level, quirks, notes)
     if nnz(is_answered) < numel(query)
         first = twinbench.core.groups.is_first(query);
     end
-    notes.add('repeated-lines', nnz(~first));
-    notes.add('extra-queries', nnz(~asked));
+    run.note('repeated-lines', nnz(~first));
+    run.note('extra-queries', nnz(~asked));
     box_count = results.line_box_count(line, 1);
-    notes.add('empty-answers', nnz(ismember(query(box_count == 0), truth.positive)));
+    run.note('empty-answers', nnz(ismember(query(box_count == 0), truth.positive)));
     image_index = block_image(block, 1);
     if ~ismember('repeated-lines', quirks)
         first_block = first_block_of_image(truth, image_index, block);
         block = first_block(image_index, 1);
     end
-    added = unanswered(truth, image_index, asked_place, is_answered, block, level, quirks, notes);
+    added = unanswered(truth, image_index, asked_place, is_answered, block, level, quirks, run);
     kept = (first | ismember('repeated-lines', quirks)) & ...
         (asked | ismember('extra-queries', quirks));
 
@@ -128,14 +128,14 @@ function first = first_of_runs(keys)
 end
 
 function added = unanswered(truth, image_index, asked_place, is_answered, block, level, ...
-                            quirks, notes)
+                            quirks, run)
     % The block, the query and the number of dummy boxes of each entry to add.
     first_block = first_block_of_image(truth, image_index, block);
     asked_image = image_of(truth.asked);
     asked_count = twinbench.core.groups.sum_by(asked_image, 1, numel(truth.images));
     has_block = first_block > 0;
     answered = has_block(asked_image, 1);
-    notes.add('missing-images', nnz(asked_count > 0 & ~has_block), 'total', nnz(asked_count));
+    run.note('missing-images', nnz(asked_count > 0 & ~has_block), 'total', nnz(asked_count));
 
     if level > 0 && ismember('missing-queries', quirks)
         % The published tool completes each block by itself, also where an image has several.
@@ -162,7 +162,7 @@ function added = unanswered(truth, image_index, asked_place, is_answered, block,
         added.block = first_block(image_of(added.query), 1);
         added.has_dummy = zeros(size(added.query));
     end
-    notes.add('missing-queries', numel(added.query));
+    run.note('missing-queries', numel(added.query));
     if level == 0 && ismember('missing-queries', quirks)
         added = twinbench.core.groups.take(added, []);
     end

@@ -1,4 +1,4 @@
-function truth = truth_columns(gt, store, subset, level, notes)
+function truth = truth_columns(gt, store, subset, level, run)
     %TRUTH_COLUMNS The annotations of one subset and level, as columns.
     %   GT is an annotation folder, or a struct with the same content. TRUTH has the sorted images,
     %   the sorted asked and positive queries (see ID_LIMIT), and each positive query's box_start
@@ -9,7 +9,7 @@ function truth = truth_columns(gt, store, subset, level, notes)
     content = gt;
     if ischar(gt)
         source = gt;
-        content = load_folder(gt, store, subset, level, notes);
+        content = load_folder(gt, store, subset, level, run);
     elseif ~isstruct(gt)
         % An nlvd_dataset has the same fields, but its subset may not be the one that is cited.
         error('twinbench:nlvd:annotations', ...
@@ -39,16 +39,16 @@ function truth = truth_columns(gt, store, subset, level, notes)
     end
 end
 
-function content = load_folder(folder, store, subset, level, notes)
+function content = load_folder(folder, store, subset, level, run)
     % What the store does not hold.
     content = struct();
     name = sprintf('level%d', level);
     try
         if isempty(store)
-            content = twinbench.nlvd.internal.load_regions(folder, subset, notes);
+            content = twinbench.nlvd.internal.load_regions(folder, subset, run);
         end
         if level > 0 && (isempty(store) || ~store.has(name))
-            content.(name) = twinbench.nlvd.internal.load_queries(folder, level, notes);
+            content.(name) = twinbench.nlvd.internal.load_queries(folder, level, run);
         end
     catch failure
         if ~strcmp(failure.identifier, 'twinbench:nlvd:missingData')

@@ -1,7 +1,7 @@
-function [nodes, tree, listed] = by_id(path, ids, what, notes)
+function [nodes, tree, listed] = by_id(path, ids, what, run)
     %BY_ID The values for IDS in a JSON object whose keys are ids, and all of its ids.
 
-    tree = twinbench.formats.JsonTree(path, notes);
+    tree = twinbench.formats.JsonTree(path, run);
     [nodes, ~, keys] = tree.members(1);
     is_id = cellfun(@(key) any(numel(key) == 1:15) && all(key >= '0' & key <= '9'), keys);
     nodes = nodes(is_id, 1);

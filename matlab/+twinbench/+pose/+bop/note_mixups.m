@@ -1,4 +1,4 @@
-function note_mixups(pairs, targets, notes)
+function note_mixups(pairs, targets, run)
     %NOTE_MIXUPS Judge each target's best estimate against the instance nearest to it in rotation.
 
     metre_ratios = [1 / 3000, 1 / 300];
@@ -20,6 +20,6 @@ function note_mixups(pairs, targets, notes)
     ratio = distances(pairs.pred) ./ distances(pairs.gt);
     is_short = ratio > metre_ratios(1) & ratio < metre_ratios(2);
     is_short = twinbench.kit.pose_mixups.mostly(is_short, ratio, object(:));
-    twinbench.pose.bop.note_rows(notes, 'metres', ids, is_short);
-    twinbench.kit.pose_mixups.note_other_readings(pairs.pred, pairs.gt, object(:), notes);
+    twinbench.pose.bop.note_rows(run, 'metres', ids, is_short);
+    twinbench.kit.pose_mixups.note_other_readings(pairs.pred, pairs.gt, object(:), run);
 end

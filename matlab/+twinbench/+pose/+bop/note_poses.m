@@ -1,9 +1,9 @@
-function note_poses(found, object_ids, notes)
+function note_poses(found, object_ids, run)
     %NOTE_POSES Note what needs no ground truth. OBJECT_IDS are the data set's, if known.
 
     rigid_slack = 0.05;
-    note = @(code, marked) twinbench.pose.bop.note_rows(notes, code, found.ids, marked);
-    notes.add('no-estimates', isempty(found.score));
+    note = @(code, marked) twinbench.pose.bop.note_rows(run, code, found.ids, marked);
+    run.note('no-estimates', isempty(found.score));
     note('nan-pose', ~found.is_finite);
     [a, b, c] = deal(found.pose(:, 1:3), found.pose(:, 5:7), found.pose(:, 9:11));
     products = sum(cat(3, a, b, c, a, a, b) .* cat(3, a, b, c, b, c, c), 2);

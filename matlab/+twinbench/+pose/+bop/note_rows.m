@@ -1,8 +1,8 @@
-function note_rows(notes, code, ids, marked)
+function note_rows(run, code, ids, marked)
     %NOTE_ROWS Note how many rows of IDS are MARKED, and name the first.
 
     if any(marked)
-        notes.add(code, nnz(marked), 'total', numel(marked), ...
-                  'first', twinbench.pose.bop.place(ids(find(marked, 1), :)));
+        run.note(code, nnz(marked), 'total', numel(marked), ...
+                 'first', twinbench.pose.bop.place(ids(find(marked, 1), :)));
     end
 end

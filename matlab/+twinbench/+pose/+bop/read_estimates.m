@@ -1,12 +1,12 @@
-function found = read_estimates(pred, notes)
+function found = read_estimates(pred, run)
     %READ_ESTIMATES Read a result CSV, or a struct array with an element for each image.
     %   FOUND has a row for each estimate, in file order: ids (scene, image and object), score,
     %   pose ([R, t] by rows), time and is_finite.
 
     if ischar(pred)
-        values = read_file(pred, notes);
+        values = read_file(pred, run);
     elseif isstruct(pred)
-        values = arrayfun(@(k) image_rows(pred(k), k, notes), 1:numel(pred), ...
+        values = arrayfun(@(k) image_rows(pred(k), k, run), 1:numel(pred), ...
                           'UniformOutput', false);
         values = vertcat(zeros(0, 17), values{:});
     else
@@ -18,8 +18,8 @@ function found = read_estimates(pred, notes)
                    'is_finite', all(abs(values(:, 5:16)) <= 1e70, 2));
 end
 
-function values = read_file(path, notes)
-    [text, is_plain, has_header] = plain_rows(path, notes);
+function values = read_file(path, run)
+    [text, is_plain, has_header] = plain_rows(path, run);
     number = '[+-]?(?:(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?|nan|inf(?:inity)?)';
     row = strrep(' *(?:N *, *){4}N(?: +N){8} *, *N(?: +N){2} *, *N *\n', 'N', number);
     ends = twinbench.core.groups.where(text == newline);
@@ -27,7 +27,7 @@ function values = read_file(path, notes)
     starts = starts(1:end - 1, 1);
     filled = cumsum(text(:) ~= ' ' & text(:) ~= newline);
     is_blank = diff([0; filled(ends, 1)], 1, 1) == 0;
-    notes.add('blank-line', nnz(is_blank) - has_header);
+    run.note('blank-line', nnz(is_blank) - has_header);
 
     is_row = ~is_blank & ~ismember(starts, regexp(text, ['^(?!', row, ')[^\n]'], 'start', ...
                                                   'lineanchors'));
@@ -44,21 +44,21 @@ function values = read_file(path, notes)
     values = reshape(sscanf(text, '%f'), 17, [])';
 
     usable = is_usable(values);
-    notes.add('csv-form', ~is_plain || (has_decimal_id && all(usable)), ...
-              'file', twinbench.formats.files.file_name(path));
+    run.note('csv-form', ~is_plain || (has_decimal_id && all(usable)), ...
+             'file', twinbench.formats.files.file_name(path));
     is_row(is_row) = usable;
     bad = find(~is_row & ~is_blank);
     advice = ['a row must be scene_id,im_id,obj_id,score,R,t,time in that order and no more, ', ...
               'with whole numbers as ids, a score that is not NaN, and nine numbers in R and ', ...
               'three in t, separated by blanks. Decimal marks must be points.'];
-    notes.refuse_each(numel(bad), 'twinbench:bop:line', ...
-                      @(k) sprintf('%s, line %d: %s', path, bad(k), advice));
+    run.refuse_each(numel(bad), 'twinbench:bop:line', ...
+                    @(k) sprintf('%s, line %d: %s', path, bad(k), advice));
     values = values(usable, :);
 end
 
-function [text, is_plain, has_header] = plain_rows(path, notes)
+function [text, is_plain, has_header] = plain_rows(path, run)
     % Lower-case lines with commas between their fields, and a blank one in place of the header.
-    bytes = twinbench.formats.text.read_bytes(path, notes);
+    bytes = twinbench.formats.text.read_bytes(path, run);
     bytes(bytes > 127) = '?';
     saved = reshape(lower(char(bytes)), 1, []);
     text = saved(1, saved ~= '"');
@@ -86,7 +86,7 @@ function usable = is_usable(values)
     usable = all(abs(ids) <= 999999999 & ids == floor(ids), 2) & ~isnan(values(:, 4));
 end
 
-function values = image_rows(given, k, notes)
+function values = image_rows(given, k, run)
     values = zeros(0, 17);
     try
         if isempty(given.obj_id) && isempty(given.score) && isempty(given.pose)
@@ -112,7 +112,7 @@ function values = image_rows(given, k, notes)
         advice = ['each element needs scene_id, im_id, obj_id (N whole numbers), score (N ', ...
                   'numbers, not NaN), pose (3 x 4 x N, or 4 x 4 x N with a last row of ', ...
                   '0 0 0 1) and perhaps time (one number).'];
-        notes.refuse_each(1, 'twinbench:bop:estimates', ...
-                          @(~) sprintf('Element %d of the prediction: %s', k, advice));
+        run.refuse_each(1, 'twinbench:bop:estimates', ...
+                        @(~) sprintf('Element %d of the prediction: %s', k, advice));
     end
 end

@@ -1,10 +1,10 @@
-function objects = read_objects(root, dataset, ids, options, notes)
+function objects = read_objects(root, dataset, ids, options, run)
     %READ_OBJECTS The diameters, symmetries and models of the objects with these sorted IDS.
     %   OBJECTS has a row for each, and listed, which counts the data set's objects.
 
     folder = fullfile(root, 'models_eval');
     path = twinbench.pose.bop.file_in(folder, 'models_info.json');
-    [infos, tree, described] = twinbench.pose.bop.by_id(path, ids, 'object', notes);
+    [infos, tree, described] = twinbench.pose.bop.by_id(path, ids, 'object', run);
     objects.id = ids;
     objects.diameter = twinbench.pose.bop.numbers(tree, infos, 'diameter', path);
     if ~all(objects.diameter > 0)
@@ -24,7 +24,7 @@ function objects = read_objects(root, dataset, ids, options, notes)
         objects.symmetries{k, 1} = ...
             twinbench.kit.symmetries.symmetry_set(declared{:}, options.max_sym_disc_step, source);
     end
-    objects.model = arrayfun(@(id) read_mesh(folder, id, options, notes), ids, ...
+    objects.model = arrayfun(@(id) read_mesh(folder, id, options, run), ids, ...
                              'UniformOutput', false);
 
     % A model's box is between one and 1.8 diameters across; this far out, the units differ.
@@ -32,7 +32,7 @@ function objects = read_objects(root, dataset, ids, options, notes)
     across = cellfun(@(model) max(max(model.points, [], 1) - min(model.points, [], 1)), ...
                      objects.model) ./ objects.diameter;
     odd = across > scale_slack | across < 1 / scale_slack;
-    notes.add('model-scale', nnz(odd), 'object', ids(find(odd, 1)));
+    run.note('model-scale', nnz(odd), 'object', ids(find(odd, 1)));
     objects.by_adi = ismember((1:numel(ids))', [matrix_of; turn_of]);
     if ~isempty(dataset.objects)
         objects.by_adi = ismember(ids, dataset.adi);
@@ -50,9 +50,9 @@ function [nodes, owner] = listed_under(tree, infos, key)
     nodes(end + 1:numel(owner), 1) = 0;
 end
 
-function model = read_mesh(folder, id, options, notes)
+function model = read_mesh(folder, id, options, run)
     path = twinbench.pose.bop.file_in(folder, sprintf('obj_%06d.ply', id));
-    model = twinbench.formats.models.read_model(path, notes);
+    model = twinbench.formats.models.read_model(path, run);
     most = twinbench.core.catalog.limit('model_points', 'bop');
     if size(model.points, 1) > most
         error('twinbench:limit:points', '%s has over %d points, which is the limit.', path, most);

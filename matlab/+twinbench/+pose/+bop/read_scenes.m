@@ -1,4 +1,4 @@
-function scenes = read_scenes(root, dataset, targets, options, notes)
+function scenes = read_scenes(root, dataset, targets, options, run)
     %READ_SCENES Read the scenes that the targets name, and keep the instances that count.
     %   SCENES has the target, pose and visibility of each valid instance, by target and in file
     %   order; and the camera and depth_scale of each image.
@@ -14,7 +14,7 @@ function scenes = read_scenes(root, dataset, targets, options, notes)
                   'There is no folder %s. Check the data set, the split and the split type.', ...
                   folder);
         end
-        [instances{k}, cameras{k}] = read_scene(folder, ids, needs_depth, notes);
+        [instances{k}, cameras{k}] = read_scene(folder, ids, needs_depth, run);
     end
     instances = vertcat(instances{:});
     cameras = vertcat(cameras{:});
@@ -30,8 +30,8 @@ function scenes = read_scenes(root, dataset, targets, options, notes)
         kept = kept(twinbench.core.groups.place_in_run(owner) <= targets.inst_count(owner, 1), 1);
         short = twinbench.core.groups.sum_by(owner, 1, numel(targets.image)) < targets.inst_count;
         [~, first] = max(short);
-        notes.add('few-instances', nnz(short), ...
-                  'target', twinbench.pose.bop.place(targets.ids(first, :)));
+        run.note('few-instances', nnz(short), ...
+                 'target', twinbench.pose.bop.place(targets.ids(first, :)));
     end
     [~, order] = sortrows([target(kept, 1), kept]);
     kept = kept(order, 1);
@@ -40,12 +40,12 @@ function scenes = read_scenes(root, dataset, targets, options, notes)
                     'depth_scale', cameras(:, 10));
 end
 
-function [instances, cameras] = read_scene(folder, ids, needs_depth, notes)
+function [instances, cameras] = read_scene(folder, ids, needs_depth, run)
     % INSTANCES has rows of three ids, a visibility and a pose; CAMERAS of K and a depth scale.
     numbers = @twinbench.pose.bop.numbers;
     paths = cellfun(@(name) twinbench.pose.bop.file_in(folder, ['scene_', name, '.json']), ...
                     {'gt', 'gt_info', 'camera'}, 'UniformOutput', false);
-    [nodes, trees] = cellfun(@(path) twinbench.pose.bop.by_id(path, ids(:, 2), 'image', notes), ...
+    [nodes, trees] = cellfun(@(path) twinbench.pose.bop.by_id(path, ids(:, 2), 'image', run), ...
                              paths, 'UniformOutput', false);
     [poses, infos, views] = trees{:};
     bad = find(poses.kinds(nodes{1}) ~= '[' | infos.kinds(nodes{2}) ~= '[' | ...

@@ -1,4 +1,4 @@
-function targets = read_targets(root, options, notes)
+function targets = read_targets(root, options, run)
     %READ_TARGETS The list of targets, sorted by ids: scene, image and object.
     %   TARGETS also has their inst_count and image, which is a row of image_ids.
 
@@ -11,7 +11,7 @@ function targets = read_targets(root, options, notes)
     if isempty(path)
         path = twinbench.pose.bop.file_in(root, 'test_targets_bop19.json');
     end
-    tree = twinbench.formats.JsonTree(path, notes);
+    tree = twinbench.formats.JsonTree(path, run);
     if tree.kinds(1) ~= '[' || tree.counts(1) == 0
         error('twinbench:bop:truth', '%s must be a list of one or more targets.', path);
     end

@@ -1,4 +1,4 @@
-function truth = read_truth(gt, options, notes, name)
+function truth = read_truth(gt, options, run, name)
     %READ_TRUTH All of the ground truth but the depth images' pixels, which are too many to hold.
     %   The options say which data set it is, or else a result's NAME.
 
@@ -11,10 +11,10 @@ function truth = read_truth(gt, options, notes, name)
               ['MSPD needs the image width, and %s is not a known data set. ', ...
                'Give the option im_width.'], dataset.name);
     end
-    notes.add('fixed-tables', isempty(dataset.objects), 'dataset', dataset.name);
+    run.note('fixed-tables', isempty(dataset.objects), 'dataset', dataset.name);
     truth.dataset = dataset;
-    truth.targets = twinbench.pose.bop.read_targets(gt, options, notes);
-    truth.scenes = twinbench.pose.bop.read_scenes(gt, dataset, truth.targets, options, notes);
+    truth.targets = twinbench.pose.bop.read_targets(gt, options, run);
+    truth.scenes = twinbench.pose.bop.read_scenes(gt, dataset, truth.targets, options, run);
     [ids, ~, object] = unique(truth.targets.ids(:, 3));
     truth.object = object(:);
     truth.depth = {};
@@ -22,7 +22,7 @@ function truth = read_truth(gt, options, notes, name)
         truth.depth = cellfun(@(row) find_depth(gt, dataset, row), ...
                               num2cell(truth.targets.image_ids, 2), 'UniformOutput', false);
     end
-    truth.objects = twinbench.pose.bop.read_objects(gt, dataset, ids, options, notes);
+    truth.objects = twinbench.pose.bop.read_objects(gt, dataset, ids, options, run);
 end
 
 function path = find_depth(root, dataset, ids)

@@ -1,4 +1,4 @@
-function items = score(data, options, quirks, notes)
+function items = score(data, options, quirks, run)
     %SCORE Match afresh at every threshold of every error.
     %   ITEMS.instances is each target's share of the denominator, and ITEMS.parts has its share of
     %   the numerator of each of ITEMS.keys. ITEMS.hits counts matches at each threshold, and
@@ -43,18 +43,18 @@ function items = score(data, options, quirks, notes)
         items.parts = [sum(items.parts(:, 1:3), 2) / 3, items.parts];
     end
 
-    note_pairs(data, options.errors, notes);
+    note_pairs(data, options.errors, run);
     if any(isfield(single_limits, options.errors))
         listed = data.truth.objects.listed;
         present = nnz(accumarray(data.truth.object, items.instances));
-        notes.add('absent-objects-in-mean', listed - present, 'total', listed);
+        run.note('absent-objects-in-mean', listed - present, 'total', listed);
     end
 end
 
-function note_pairs(data, names, notes)
+function note_pairs(data, names, run)
     published_te = 5;
     pairs = data.pairs;
-    notes.add('score-ties', numel(unique(pairs.target(pairs.file_rank ~= pairs.pose_rank))));
+    run.note('score-ties', numel(unique(pairs.target(pairs.file_rank ~= pairs.pose_rank))));
     [lost, between] = deal(false(size(data.score)));
     for name = names
         [errors, limits, skipped] = twinbench.pose.bop.judged(data, name{1}, {});
@@ -64,6 +64,6 @@ function note_pairs(data, names, notes)
             between = between | (could_match & data.errors.te >= published_te);
         end
     end
-    notes.add('far-origin', nnz(lost));
-    notes.add('te-units', nnz(between));
+    run.note('far-origin', nnz(lost));
+    run.note('te-units', nnz(between));
 end

@@ -1,4 +1,4 @@
-function seconds = time_per_image(found, notes)
+function seconds = time_per_image(found, run)
     %TIME_PER_IMAGE The mean of each image's first time, or -1 where the toolkit would give none.
 
     slack = 0.001;
@@ -11,7 +11,7 @@ function seconds = time_per_image(found, notes)
     % The toolkit stops comparing at the first unknown time.
     is_known = cumsum(~(found.time >= 0 & found.time < Inf)) == 0;
     differs = is_known & abs(found.time - times(image(:))) > slack;
-    twinbench.pose.bop.note_rows(notes, 'time-mismatch', found.ids(:, 1:2), differs);
+    twinbench.pose.bop.note_rows(run, 'time-mismatch', found.ids(:, 1:2), differs);
     if all(is_known) && ~any(differs)
         seconds = mean(times);
     end

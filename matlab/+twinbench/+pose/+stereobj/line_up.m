@@ -1,4 +1,4 @@
-function [frames, truth] = line_up(poses, gt, options, notes)
+function [frames, truth] = line_up(poses, gt, options, run)
     %LINE_UP Pair a prediction with the true poses that its form and split call for.
     %   FRAMES has a row for each true frame, in the ground truth's order: class, sequence, frame,
     %   object (the place among the sorted classes), gt, pred (NaN where there is none), answered.
@@ -19,9 +19,9 @@ function [frames, truth] = line_up(poses, gt, options, notes)
         split = twinbench.core.options.with_defaults({poses.split}, 'val');
         split = twinbench.core.options.with_defaults({options.split}, split);
         truth = twinbench.pose.stereobj.read_true_poses(gt, only, split, options.labels_dir, ...
-                                                        notes.for_truth());
+                                                        run.for_truth());
     end
-    check_split(poses, truth, options.split, is_merged && ~is_root, notes);
+    check_split(poses, truth, options.split, is_merged && ~is_root, run);
 
     [match, extra, object] = matched(poses, truth);
     frames = struct('class', {truth.rows.class}, 'sequence', {truth.rows.sequence}, ...
@@ -31,13 +31,13 @@ function [frames, truth] = line_up(poses, gt, options, notes)
     frames.pred(frames.answered, :) = poses.rows.pose(match(frames.answered), :);
 
     twinbench.pose.stereobj.note_coverage(frames, sort(truth.classes), poses, extra, ...
-                                          is_merged, notes);
+                                          is_merged, run);
     note_padding(twinbench.core.groups.take(poses.rows, extra > 0), ...
-                 twinbench.core.groups.take(truth.rows, match == 0), notes);
-    twinbench.pose.stereobj.note_mixups(frames, notes);
+                 twinbench.core.groups.take(truth.rows, match == 0), run);
+    twinbench.pose.stereobj.note_mixups(frames, run);
 end
 
-function note_padding(extra, unmatched, notes)
+function note_padding(extra, unmatched, run)
     % Note the true frames that an extra pose names in another way: 7 or 7.0 for 000007.
     count = numel(extra.frame);
     if count == 0 || isempty(unmatched.frame)
@@ -51,7 +51,7 @@ function note_padding(extra, unmatched, notes)
     missed = ismember(identity(count + 1:end), identity(1:count));
     if any(missed)
         written = extra.frame{find(identity == identity(count + find(missed, 1)), 1)};
-        twinbench.pose.stereobj.note_rows(notes, 'frame-padding', unmatched, missed, ...
+        twinbench.pose.stereobj.note_rows(run, 'frame-padding', unmatched, missed, ...
                                           'written', written);
     end
 end
@@ -62,7 +62,7 @@ function both = joined(first, second)
     end
 end
 
-function check_split(poses, truth, asked, must_agree, notes)
+function check_split(poses, truth, asked, must_agree, run)
     if isempty(truth.split)
         return
     end
@@ -76,7 +76,7 @@ function check_split(poses, truth, asked, must_agree, notes)
                   ['%s is for the split ''%s'', but %s holds ''%s''. Check both files, or ', ...
                    'correct "split".'], poses.source, poses.split, truth.source, truth.split);
         end
-        notes.add('other-split', 1, 'claimed', poses.split, 'split', truth.split);
+        run.note('other-split', 1, 'claimed', poses.split, 'split', truth.split);
     end
 end
 

@@ -1,5 +1,5 @@
-function note_classes(notes, code, names)
+function note_classes(run, code, names)
     %NOTE_CLASSES Add a note that counts and lists these classes.
 
-    notes.add(code, numel(names), 'classes', strjoin(reshape(names, 1, []), ', '));
+    run.note(code, numel(names), 'classes', strjoin(reshape(names, 1, []), ', '));
 end

@@ -1,4 +1,4 @@
-function objects = read_objects(folder, classes, symmetric, notes)
+function objects = read_objects(folder, classes, symmetric, run)
     %READ_OBJECTS The columns name, points, diameter and symmetric, sorted by name.
     %   CLASSES are plain names.
 
@@ -20,12 +20,12 @@ function objects = read_objects(folder, classes, symmetric, notes)
         objects.symmetric = chosen(symmetric, objects.name, is_known);
     end
     most = entry.limits(strcmp({entry.limits.name}, 'model_points')).value;
-    objects.points = cellfun(@(file) points_in(file, most, notes), files, 'UniformOutput', false);
+    objects.points = cellfun(@(file) points_in(file, most, run), files, 'UniformOutput', false);
     objects.diameter = cellfun(@twinbench.pose.diameter, objects.points);
 end
 
-function points = points_in(file, most, notes)
-    model = twinbench.formats.models.read_model(file, notes);
+function points = points_in(file, most, run)
+    model = twinbench.formats.models.read_model(file, run);
     points = model.points;
     if size(points, 1) > most
         error('twinbench:limit:points', ...

@@ -1,14 +1,14 @@
-function poses = read_poses(given, role, notes)
+function poses = read_poses(given, role, run)
     %READ_POSES A set of poses, predicted or true, from either form of file or a struct array.
     %   POSES has source, form, split ([] if unnamed), classes (a cell column, with those that have
     %   no row) and rows: the columns class, sequence, frame, pose, is_null and is_square. A row of
     %   pose is the twelve numbers of [R t], read by rows; it is NaN where is_null.
 
-    if isempty(notes)
-        notes = twinbench.core.Notes();
+    if isempty(run)
+        run = twinbench.core.Run.of('stereobj');
     end
     if ischar(given)
-        [poses, values] = from_file(given, notes);
+        [poses, values] = from_file(given, run);
     else
         [poses, values] = from_memory(given, role);
     end
@@ -19,8 +19,8 @@ function poses = read_poses(given, role, notes)
     wrong = find(~is_sound);
     rule = 'a pose must be three rows of four numbers, [R | t], or 4x4 with the last row 0 0 0 1.';
     place = @(k) twinbench.pose.stereobj.place(poses.rows, wrong(k));
-    notes.refuse_each(numel(wrong), 'twinbench:stereobj:pose', ...
-                      @(k) sprintf('%s, %s: %s', poses.source, place(k), rule));
+    run.refuse_each(numel(wrong), 'twinbench:stereobj:pose', ...
+                    @(k) sprintf('%s, %s: %s', poses.source, place(k), rule));
     poses.rows.pose = values.numbers(:, 1:12);
     poses.rows.is_null = values.is_null;
     poses.rows.is_square = is_square;
@@ -29,8 +29,8 @@ function poses = read_poses(given, role, notes)
     end
 end
 
-function [poses, values] = from_file(path, notes)
-    tree = twinbench.formats.JsonTree(path, notes);
+function [poses, values] = from_file(path, run)
+    tree = twinbench.formats.JsonTree(path, run);
     classes = tree.member(1, 'pred');
     if classes == 0
         refuse(path, 'it has no "pred"');
@@ -46,9 +46,9 @@ function [poses, values] = from_file(path, notes)
         poses.form = 'single';
         names = {only};
     end
-    need_objects(tree, classes, @(k) names{k}, path, notes);
+    need_objects(tree, classes, @(k) names{k}, path, run);
     [sequences, class_of, sequence_names] = tree.members(classes);
-    need_objects(tree, sequences, @(k) [names{class_of(k)}, '/', sequence_names{k}], path, notes);
+    need_objects(tree, sequences, @(k) [names{class_of(k)}, '/', sequence_names{k}], path, run);
     [nodes, sequence_of, frames] = tree.members(sequences);
     poses.classes = names;
     poses.rows = struct('class', {names(class_of(sequence_of, 1), 1)}, ...
@@ -110,11 +110,11 @@ function text = text_of(tree, key, path)
     end
 end
 
-function need_objects(tree, nodes, name_of, path, notes)
+function need_objects(tree, nodes, name_of, path, run)
     % What is not an object has no members, so a check goes on without it.
     wrong = find(tree.kinds(nodes) ~= '{');
-    notes.refuse_each(numel(wrong), 'twinbench:stereobj:layout', ...
-                      @(k) layout_message(path, [name_of(wrong(k)), ' is not an object']));
+    run.refuse_each(numel(wrong), 'twinbench:stereobj:layout', ...
+                    @(k) layout_message(path, [name_of(wrong(k)), ' is not an object']));
 end
 
 function refuse(path, fault)

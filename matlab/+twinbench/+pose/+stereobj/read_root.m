@@ -1,9 +1,9 @@
-function truth = read_root(root, only, split, labels_dir, notes)
+function truth = read_root(root, only, split, labels_dir, run)
     %READ_ROOT The true poses in the data set's split and label files, as READ_POSES gives them.
 
     names = cell(1, 0);
     if isfolder(fullfile(root, 'split'))
-        names = twinbench.formats.folders.list_folder(fullfile(root, 'split'));
+        names = twinbench.core.paths.list_folder(fullfile(root, 'split'));
     end
     stems = regexprep(names, '\.json(\.gz)?$', '', 'ignorecase');
     wanted = ~strcmp(stems, names) & strncmp(stems, [split, '_'], numel(split) + 1);
@@ -20,18 +20,18 @@ function truth = read_root(root, only, split, labels_dir, notes)
     names = names(wanted);
     % A plain file sorts before its compressed copy.
     [classes, order] = unique(classes, 'first');
-    each = cellfun(@(name, file) read_split(fullfile(root, 'split', file), name, notes), ...
+    each = cellfun(@(name, file) read_split(fullfile(root, 'split', file), name, run), ...
                    classes(:), reshape(names(order), [], 1));
     records = struct('class', {vertcat(each.class)}, 'sequence', {vertcat(each.sequence)}, ...
                      'frame', {vertcat(each.frame)});
-    [records.pose, instances] = read_labels(records, labels_dir, notes);
-    twinbench.pose.stereobj.note_rows(notes, 'first-instance', records, instances > 1);
+    [records.pose, instances] = read_labels(records, labels_dir, run);
+    twinbench.pose.stereobj.note_rows(run, 'first-instance', records, instances > 1);
     truth = struct('source', root, 'form', 'merged', 'split', split, 'classes', {classes(:)}, ...
                    'rows', records);
 end
 
-function records = read_split(path, name, notes)
-    tree = twinbench.formats.JsonTree(path, notes);
+function records = read_split(path, name, run)
+    tree = twinbench.formats.JsonTree(path, run);
     [sequences, ~, sequence_names] = tree.members(1);
     [frames, owner] = tree.children(sequences);
     if tree.kinds(1) ~= '{' || any(tree.kinds(sequences) ~= '[') || any(tree.kinds(frames) ~= '"')
@@ -49,7 +49,7 @@ function records = read_split(path, name, notes)
     end
 end
 
-function [pose, instances] = read_labels(records, folder, notes)
+function [pose, instances] = read_labels(records, folder, run)
     % A label file holds every object in its frame, so it is read once for all of them.
     files_at_once = 2000;
     pose = zeros(numel(records.class), 12);
@@ -68,7 +68,7 @@ function [pose, instances] = read_labels(records, folder, notes)
     end
     for start = 1:files_at_once:numel(paths)
         batch = paths(start:min(end, start + files_at_once - 1));
-        [tree, labels] = parsed_together(batch, notes);
+        [tree, labels] = parsed_together(batch, run);
         chosen = twinbench.core.groups.where(file_of >= start & file_of < start + files_at_once);
         file = file_of(chosen) - start + 1;
         [pose(chosen, :), instances(chosen), sound] = labelled_poses(tree, labels(file, 1), ...
@@ -83,9 +83,9 @@ function [pose, instances] = read_labels(records, folder, notes)
     end
 end
 
-function [tree, labels] = parsed_together(paths, notes)
+function [tree, labels] = parsed_together(paths, run)
     % One long list parses far faster than many small files.
-    found = twinbench.core.Notes();
+    found = twinbench.core.Run.of('stereobj');
     bytes_of = @(path) twinbench.formats.text.read_bytes(path, found);
     pieces = [cellfun(bytes_of, paths', 'UniformOutput', false)
               repmat({uint8(',')}, 1, numel(paths))];
@@ -95,18 +95,18 @@ function [tree, labels] = parsed_together(paths, notes)
         tree = twinbench.formats.JsonTree(paths{1}, found, joined);
         labels = tree.children(1);
     catch failure
-        name_faulty_file(paths, notes);
+        name_faulty_file(paths, run);
         rethrow(failure);
     end
     if numel(labels) ~= numel(paths) || ...
-            ~isempty(found.worded(twinbench.core.catalog.entry('stereobj'), {}))
-        name_faulty_file(paths, notes);
+            ~isempty(found.notes.worded(twinbench.core.catalog.entry('stereobj'), {}))
+        name_faulty_file(paths, run);
     end
 end
 
-function name_faulty_file(paths, notes)
+function name_faulty_file(paths, run)
     for k = 1:numel(paths)
-        twinbench.formats.JsonTree(paths{k}, notes);
+        twinbench.formats.JsonTree(paths{k}, run);
     end
 end
 

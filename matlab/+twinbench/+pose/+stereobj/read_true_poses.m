@@ -1,12 +1,12 @@
-function truth = read_true_poses(gt, only, split, labels_dir, notes)
+function truth = read_true_poses(gt, only, split, labels_dir, run)
     %READ_TRUE_POSES The poses of the class ONLY, or of all if that is [], as READ_POSES gives them.
     %   GT is a merged file, a struct array, or the data set's root, which is read for SPLIT.
 
     if ischar(gt) && isfolder(gt)
         labels_dir = twinbench.core.options.with_defaults({labels_dir}, gt);
-        truth = twinbench.pose.stereobj.read_root(gt, only, split, labels_dir, notes);
+        truth = twinbench.pose.stereobj.read_root(gt, only, split, labels_dir, run);
     else
-        truth = twinbench.pose.stereobj.read_poses(gt, 'The ground truth', notes);
+        truth = twinbench.pose.stereobj.read_poses(gt, 'The ground truth', run);
         if ischar(only)
             truth = twinbench.pose.stereobj.one_class(truth, only);
         end

@@ -1,4 +1,4 @@
-function items = score(data, options, quirks, notes)
+function items = score(data, options, quirks, run)
     %SCORE Measure each frame by ADD, or by ADD-S if its class is symmetric.
     %   ITEMS.frames has a row for each true frame; error is in metres, and infinite for a miss.
 
@@ -7,7 +7,7 @@ function items = score(data, options, quirks, notes)
     sizes = cellfun('size', objects.points, 1);
     most = options.max_points;
     if isempty(most) && strcmp(options.form, 'merged')
-        notes.add('first-1024-points', nnz(sizes > published_points), 'total', numel(sizes));
+        run.note('first-1024-points', nnz(sizes > published_points), 'total', numel(sizes));
         most = published_points * ismember('first-1024-points', quirks);
     end
     objects.points_used = sizes;

@@ -1,4 +1,4 @@
-function is_first = check_one_file(pages, sources, notes)
+function is_first = check_one_file(pages, sources, run)
     %CHECK_ONE_FILE Refuse each further file for a page, and mark the first ones.
 
     [~, ~, page] = unique(pages);
@@ -6,5 +6,5 @@ function is_first = check_one_file(pages, sources, notes)
     further = find(~is_first);
     message_of = @(k) sprintf('%s and %s are both for page %s. Keep one.', ...
                               sources{find(page == page(k), 1)}, sources{k}, pages{k});
-    notes.refuse_each(numel(further), 'twinbench:ctdar:twoFiles', @(k) message_of(further(k)));
+    run.refuse_each(numel(further), 'twinbench:ctdar:twoFiles', @(k) message_of(further(k)));
 end

@@ -1,4 +1,4 @@
-function layout = make_layout(sources, table_page, tables, cell_table, cells, spans, notes)
+function layout = make_layout(sources, table_page, tables, cell_table, cells, spans, run)
     %MAKE_LAYOUT Tables by page and cells by table, each in document order, as validated columns.
     %   SOURCES names each page. TABLES and CELLS have points that lie end to end, and the count for
     %   each. The layout also has is_negative, which marks the cells that occupy a row or column
@@ -20,8 +20,8 @@ function layout = make_layout(sources, table_page, tables, cell_table, cells, sp
     faulty = find(layout.is_negative & any(spans(:, 1:2) + layout.grid_sizes < 0, 2));
     message = ['%s: the cell at row %d, column %d lies before the table even when counted ', ...
                'back from its end. Number rows and columns from 0.'];
-    notes.refuse_each(numel(faulty), 'twinbench:ctdar:index', ...
-                      @(k) sprintf(message, cells.source_of(faulty(k)), spans(faulty(k), 1:2)));
+    run.refuse_each(numel(faulty), 'twinbench:ctdar:index', ...
+                    @(k) sprintf(message, cells.source_of(faulty(k)), spans(faulty(k), 1:2)));
     % A check goes on with a span that occupies nothing.
     layout.spans(faulty, :) = repmat([0 0 -1 -1], numel(faulty), 1);
     layout.is_negative(faulty) = false;

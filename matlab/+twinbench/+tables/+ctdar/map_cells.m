@@ -1,4 +1,4 @@
-function mapped = map_cells(pairs, truth, found, thresholds, quirks, notes)
+function mapped = map_cells(pairs, truth, found, thresholds, quirks, run)
     %MAP_CELLS The predicted cell that each true cell maps to at each threshold, or 0.
 
     [~, by_iou] = sortrows([-pairs.iou, truth.spans(pairs.left, :), found.spans(pairs.right, :)]);
@@ -9,6 +9,6 @@ function mapped = map_cells(pairs, truth, found, thresholds, quirks, notes)
     first = ismember('first-match', quirks);
     shared = ismember('many-to-one-cells', quirks);
     mapped = mapping(first, shared);
-    notes.add('first-match', nnz(any(mapped ~= mapping(~first, shared), 2)));
-    notes.add('many-to-one-cells', nnz(any(mapped ~= mapping(first, ~shared), 2)));
+    run.note('first-match', nnz(any(mapped ~= mapping(~first, shared), 2)));
+    run.note('many-to-one-cells', nnz(any(mapped ~= mapping(first, ~shared), 2)));
 end

@@ -1,4 +1,4 @@
-function note_mixups(results, truth, notes)
+function note_mixups(results, truth, run)
     %NOTE_MIXUPS Note results that were probably written in another convention.
     %   They are judged by themselves and, unless TRUTH is [], by where the true tables lie.
 
@@ -6,15 +6,15 @@ function note_mixups(results, truth, notes)
     boxes = [found.tables.boxes; found.cells.boxes];
     tiny = nnz(all(boxes >= 0 & boxes <= 1, 2) & any(boxes > 0, 2));
     if tiny >= max(0.9 * size(boxes, 1), fewest())
-        notes.add('unit-coordinates', tiny, 'total', size(boxes, 1));
-    elseif isempty(truth) || ~note_other_frame(results, truth, notes)
-        note_cells_in_crop(found, notes);
-        note_swapped_indices(found, notes);
+        run.note('unit-coordinates', tiny, 'total', size(boxes, 1));
+    elseif isempty(truth) || ~note_other_frame(results, truth, run)
+        note_cells_in_crop(found, run);
+        note_swapped_indices(found, run);
     end
-    note_exclusive_ends(found, notes);
+    note_exclusive_ends(found, run);
 end
 
-function noted = note_other_frame(results, truth, notes)
+function noted = note_other_frame(results, truth, run)
     % Note tables that fit with their axes swapped or scaled, and tell whether they do.
     most_tables = 2000;
     wanted.boxes = truth.layout.tables.boxes;
@@ -41,7 +41,7 @@ function noted = note_other_frame(results, truth, notes)
         noted = twinbench.kit.mixups.reads_better(near, given, ...
                                                   hits(reading{2}, unrelated, wanted, 0.8));
         if noted
-            notes.add(reading{1}, near, 'given', given, 'x', shown(1), 'y', shown(2));
+            run.note(reading{1}, near, 'given', given, 'x', shown(1), 'y', shown(2));
             return
         end
     end
@@ -51,7 +51,7 @@ function count = hits(boxes, page, wanted, least)
     most_on_a_page = 50;
     starts = twinbench.core.groups.starts_of(wanted.counts);
     [i, j] = twinbench.core.groups.expand(starts(page), min(wanted.counts(page), most_on_a_page));
-    overlap = @twinbench.kit.boxes.box_overlap;
+    overlap = @(a, b) twinbench.kit.boxes.overlap(a, b, false);
     a = boxes(i, :);
     b = wanted.boxes(j, :);
     shared = overlap(a, b);
@@ -65,18 +65,18 @@ function corner = reach(boxes, page)
                   accumarray(page, boxes(:, 4), [], @max)], 0);
 end
 
-function note_cells_in_crop(found, notes)
+function note_cells_in_crop(found, run)
     frame = found.tables.boxes(found.cell_table, :);
     centre = centres(found.cells.boxes);
     inside = @(point) nnz(all(point > frame(:, 1:2) & point < frame(:, 3:4), 2));
     given = inside(centre);
     moved = inside(centre + frame(:, 1:2));
     if moved >= 0.9 * size(centre, 1) && twinbench.kit.mixups.reads_better(moved, given, 0)
-        notes.add('cells-in-crop', moved, 'total', size(centre, 1), 'given', given);
+        run.note('cells-in-crop', moved, 'total', size(centre, 1), 'given', given);
     end
 end
 
-function note_swapped_indices(found, notes)
+function note_swapped_indices(found, run)
     % Both directions must be wrong: a table that is turned on its side has only one so.
     [count, total] = deal(0);
     for k = 1:2
@@ -93,16 +93,16 @@ function note_swapped_indices(found, notes)
         count = count + wrong;
         total = total + numel(a);
     end
-    notes.add('swapped-indices', count, 'total', total);
+    run.note('swapped-indices', count, 'total', total);
 end
 
-function note_exclusive_ends(found, notes)
+function note_exclusive_ends(found, run)
     spans = found.spans;
     spanning = nnz(all(spans(:, 3:4) > spans(:, 1:2), 2));
     if spanning >= max(0.9 * size(spans, 1), fewest())
         [a, b] = successive(found, 2);
         if nnz(spans(a, 4) == spans(b, 2)) >= max(0.6 * numel(a), fewest())
-            notes.add('exclusive-ends', spanning, 'total', size(spans, 1));
+            run.note('exclusive-ends', spanning, 'total', size(spans, 1));
         end
     end
 end

@@ -1,21 +1,21 @@
-function layout = read_documents(tree, with_cells, notes)
+function layout = read_documents(tree, with_cells, run)
     %READ_DOCUMENTS The layout of an XmlTree of pages; ground truth and results have one form.
 
     tables = tree.descendants(tree.roots(), 'table');
     [cells, cell_table] = tree.descendants(tables(1:end * with_cells), 'cell');
-    [table_shapes, coords] = shapes_of(tree, tables, notes);
+    [table_shapes, coords] = shapes_of(tree, tables, run);
     borrowed = tables(ismember(tree.parent(max(coords, 1)), tree.named('cell')));
     if ~isempty(borrowed)
-        notes.add('outline-of-a-cell', numel(borrowed), ...
-                  'file', tree.sources{tree.document(borrowed(1))});
+        run.note('outline-of-a-cell', numel(borrowed), ...
+                 'file', tree.sources{tree.document(borrowed(1))});
     end
     layout = twinbench.tables.ctdar.make_layout(tree.sources, tree.document(tables, 1), ...
                                                 table_shapes, cell_table, ...
-                                                shapes_of(tree, cells, notes), ...
-                                                spans_of(tree, cells, notes), notes);
+                                                shapes_of(tree, cells, run), ...
+                                                spans_of(tree, cells, run), run);
 end
 
-function [shapes, coords] = shapes_of(tree, elements, notes)
+function [shapes, coords] = shapes_of(tree, elements, run)
     coords = tree.first_descendant(elements, 'Coords');
     [bytes, lengths, present] = tree.attribute_bytes(max(coords, 1), 'points');
     absent = coords == 0 | ~present;
@@ -45,23 +45,23 @@ function [shapes, coords] = shapes_of(tree, elements, notes)
     reasons = {['the points of this table or cell must be pairs x,y with blanks between them, ', ...
                 'and no larger than 1e9.'], 'this table or cell has no Coords with points.'};
     listed = find(faulty);
-    notes.refuse_each(numel(listed), 'twinbench:ctdar:coords', ...
-                      @(k) [tree.where(elements(listed(k))), ': ', reasons{1 + absent(listed(k))}]);
+    run.refuse_each(numel(listed), 'twinbench:ctdar:coords', ...
+                    @(k) [tree.where(elements(listed(k))), ': ', reasons{1 + absent(listed(k))}]);
 
     decimal = twinbench.core.groups.where(text == uint8(46) | text > uint8(57));
     spaced = ~(in_word(max(commas - 1, 1), 1) & in_word(commas + 1, 1));
     loose = count_in(decimal) > 0 | count_in(commas(spaced, 1)) > 0;
     for finding = {'loose-points', 'few-points'; loose & ~faulty, count < 3 & ~faulty}
         if any(finding{2})
-            notes.add(finding{1}, nnz(finding{2}), ...
-                      'place', tree.where(elements(find(finding{2}, 1))));
+            run.note(finding{1}, nnz(finding{2}), ...
+                     'place', tree.where(elements(find(finding{2}, 1))));
         end
     end
     kept = ~faulty(twinbench.core.groups.expand(word_count, word_count));
     shapes = struct('points', reshape(values(kept), 2, [])', 'count', count .* ~faulty);
 end
 
-function spans = spans_of(tree, cells, notes)
+function spans = spans_of(tree, cells, run)
     names = {'start-row', 'start-col', 'end-row', 'end-col'};
     spans = nan(numel(cells), 4);
     for k = 1:4
@@ -75,8 +75,8 @@ function spans = spans_of(tree, cells, notes)
     faulty = find(any(spans ~= floor(spans) | abs(spans) > largest, 2));
     reason = [': a cell needs start-row and start-col. These, end-row and end-col must be ', ...
               'whole numbers no larger than 1e15.'];
-    notes.refuse_each(numel(faulty), 'twinbench:ctdar:index', ...
-                      @(k) [tree.where(cells(faulty(k))), reason]);
+    run.refuse_each(numel(faulty), 'twinbench:ctdar:index', ...
+                    @(k) [tree.where(cells(faulty(k))), reason]);
     % A check goes on with a span that occupies nothing.
     spans(faulty, :) = repmat([0 0 -1 -1], numel(faulty), 1);
 end

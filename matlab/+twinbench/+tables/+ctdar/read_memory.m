@@ -1,4 +1,4 @@
-function layout = read_memory(names, contents, with_cells, notes)
+function layout = read_memory(names, contents, with_cells, run)
     %READ_MEMORY The layout of pages whose tables are given as matrices, cells or structs.
 
     sources = cellfun(@(name) ['Page ', name], names, 'UniformOutput', false);
@@ -8,7 +8,7 @@ function layout = read_memory(names, contents, with_cells, notes)
             [tables{k}, cells{k}, spans{k}, cell_counts{k}] = read_page(contents{k}, with_cells, ...
                                                                         sources{k});
         catch failure
-            notes.refuse(failure);
+            run.refuse_error(failure);
             [tables{k}, cells{k}, spans{k}, cell_counts{k}] = read_page([], with_cells, sources{k});
         end
     end
@@ -16,7 +16,7 @@ function layout = read_memory(names, contents, with_cells, notes)
     layout = twinbench.tables.ctdar.make_layout(sources, owners(cellfun(@numel, cell_counts)), ...
                                                 joined(tables), owners(vertcat(cell_counts{:})), ...
                                                 joined(cells), vertcat(zeros(0, 4), spans{:}), ...
-                                                notes);
+                                                run);
 end
 
 function [tables, cells, spans, cell_counts] = read_page(given, with_cells, source)

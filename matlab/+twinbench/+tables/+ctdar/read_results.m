@@ -1,11 +1,11 @@
-function results = read_results(pred, pages, with_cells, notes)
+function results = read_results(pred, pages, with_cells, run)
     %READ_RESULTS Read the results that answer one of PAGES, or all if that is []; open no other.
     %   RESULTS has their layout and, for each of its pages, the true page that it answers and
     %   whether it is unreadable. Its faults say what is wrong with those that are.
 
     if ischar(pred)
-        [tree, results.page] = read_files(pred, pages, notes);
-        layout = twinbench.tables.ctdar.read_documents(tree, with_cells, notes);
+        [tree, results.page] = read_files(pred, pages, run);
+        layout = twinbench.tables.ctdar.read_documents(tree, with_cells, run);
         faults = tree.faults;
     else
         [keys, tables] = twinbench.tables.ctdar.page_names(pred);
@@ -14,9 +14,9 @@ function results = read_results(pred, pages, with_cells, notes)
             pages = keys;
         end
         names = cellfun(@(key) [key, '.xml'], keys, 'UniformOutput', false);
-        [chosen, results.page] = choose(names, keys, pages, 'The prediction', notes);
+        [chosen, results.page] = choose(names, keys, pages, 'The prediction', run);
         layout = twinbench.tables.ctdar.read_memory(keys(chosen), tables(order(chosen)), ...
-                                                    with_cells, notes);
+                                                    with_cells, run);
         faults = cell(size(chosen));
     end
     results.layout = twinbench.tables.ctdar.measured(layout);
@@ -24,23 +24,23 @@ function results = read_results(pred, pages, with_cells, notes)
     results.faults = faults(results.unreadable);
 end
 
-function [tree, answered] = read_files(pred, pages, notes)
-    [names, sources, contents] = result_files(pred, notes);
+function [tree, answered] = read_files(pred, pages, run)
+    [names, sources, contents] = result_files(pred, run);
     if isempty(pages)
         pages = unique(before_dot(names));
     end
-    [chosen, answered] = choose(names, sources, pages, pred, notes);
+    [chosen, answered] = choose(names, sources, pages, pred, run);
     dotted = cellfun(@(page) any(page == '.'), pages(answered));
-    twinbench.tables.ctdar.note_each(notes, 'other-names', 'name', ...
+    twinbench.tables.ctdar.note_each(run, 'other-names', 'name', ...
                                      names(chosen(dotted | ~is_usual(names(chosen)))));
     if isempty(contents)
-        tree = twinbench.formats.XmlTree(sources(chosen), notes, notes);
+        tree = twinbench.formats.XmlTree(sources(chosen), run, run);
     else
-        tree = twinbench.formats.XmlTree(sources(chosen), contents(chosen), notes);
+        tree = twinbench.formats.XmlTree(sources(chosen), contents(chosen), run);
     end
 end
 
-function [names, sources, contents] = result_files(pred, notes)
+function [names, sources, contents] = result_files(pred, run)
     % Each file's name and where it is, with the contents if they are in an archive.
     contents = {};
     if isfolder(pred)
@@ -48,8 +48,8 @@ function [names, sources, contents] = result_files(pred, notes)
         return
     end
     [members, kind] = twinbench.formats.archives.read_archive(pred, '.xml');
-    notes.add('other-archive', ~strcmp(kind, 'tar.gz'), 'kind', kind);
-    twinbench.tables.ctdar.note_each(notes, 'archive-links', 'name', members.path(members.is_link));
+    run.note('other-archive', ~strcmp(kind, 'tar.gz'), 'kind', kind);
+    twinbench.tables.ctdar.note_each(run, 'archive-links', 'name', members.path(members.is_link));
     members = twinbench.core.groups.take(members, ~members.is_link);
     names = cellfun(@(path) path(find(['/', path] == '/', 1, 'last'):end), members.path, ...
                     'UniformOutput', false);
@@ -57,7 +57,7 @@ function [names, sources, contents] = result_files(pred, notes)
     contents = members.content;
 end
 
-function [chosen, answered] = choose(names, sources, pages, pred, notes)
+function [chosen, answered] = choose(names, sources, pages, pred, run)
     % The answered pages in order, and the file that answers each.
     if isempty(names)
         error('twinbench:ctdar:noMatch', '%s has no result. Give an .xml file for each page.', ...
@@ -66,7 +66,7 @@ function [chosen, answered] = choose(names, sources, pages, pred, notes)
     [~, answers] = ismember(before_dot(names), pages);
     [~, whole] = ismember(twinbench.formats.folders.without_ending(names, '.xml'), pages);
     answers(whole > 0) = whole(whole > 0);
-    twinbench.tables.ctdar.note_each(notes, 'unknown-pages', 'name', names(answers == 0));
+    twinbench.tables.ctdar.note_each(run, 'unknown-pages', 'name', names(answers == 0));
     if ~any(answers)
         error('twinbench:ctdar:noMatch', ...
               ['%s has no result for any page of the ground truth: its first is %s, and the ', ...
@@ -76,7 +76,7 @@ function [chosen, answered] = choose(names, sources, pages, pred, notes)
     usual = is_usual(names);
     chosen = find(answers > 0 & (usual | ~ismember(answers, answers(usual))));
     chosen = chosen(twinbench.tables.ctdar.check_one_file(pages(answers(chosen)), ...
-                                                          sources(chosen), notes));
+                                                          sources(chosen), run));
     [answered, order] = sort(answers(chosen));
     chosen = chosen(order);
 end

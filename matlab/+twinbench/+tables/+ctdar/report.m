@@ -15,7 +15,7 @@ function tables = report(items, options, quirks)
     tables.items = @() item_table(items, verdicts.value());
     tables.curves = @() curve_table(items.data, options, quirks);
     tables.errors = @() breakdown(items.compared, tables, verdicts.value());
-    drawings = twinbench.kit.drawings.drawing_tables(tables.items, ...
+    drawings = twinbench.kit.verdicts.drawing_tables(tables.items, ...
                                                      @(k) draw(truth, found, pages{k}, k));
     tables = twinbench.core.values.with_fields(tables, drawings);
 end
@@ -60,7 +60,7 @@ end
 
 function content = curve_table(data, options, quirks)
     thresholds = (25:50) / 50;
-    fine = twinbench.tables.ctdar.score(data, options, quirks, twinbench.core.Notes(), ...
+    fine = twinbench.tables.ctdar.score(data, options, quirks, twinbench.core.Run.of('ctdar'), ...
                                         thresholds);
     content = twinbench.kit.verdicts.threshold_curves(thresholds, sum(fine.correct, 1), ...
                                                       sum(fine.n_gt), sum(fine.n_pred));
@@ -98,7 +98,7 @@ end
 
 function drawing = draw(truth, found, name, page)
     layers = [layers_of('truth', truth, page), layers_of('prediction', found, page)];
-    drawing = struct('layers', layers, 'remark', '', 'picture', '', 'size', []);
+    drawing = struct('layers', layers, 'caption', '', 'picture', '', 'size', []);
     for ending = {'.jpg', '.jpeg', '.png', '.tif', '.tiff'}
         if isempty(drawing.picture) && isfile(truth.sources{page})
             drawing.picture = twinbench.formats.files.find_file(fileparts(truth.sources{page}), ...

@@ -1,4 +1,4 @@
-function partner = skip_tables(pairs, partner, table_page, quirks, notes)
+function partner = skip_tables(pairs, partner, table_page, quirks, run)
     %SKIP_TABLES PARTNER, or under table-skip the match that passes over every other table.
 
     % A table that is passed over leaves its prediction to a later one, so all pairs count again.
@@ -16,7 +16,7 @@ function partner = skip_tables(pairs, partner, table_page, quirks, notes)
             next_free = left + 1 + has_next(left);
         end
     end
-    notes.add('table-skip', nnz(partner > 0 & skipping == 0));
+    run.note('table-skip', nnz(partner > 0 & skipping == 0));
     if ismember('table-skip', quirks)
         partner = skipping;
     end

@@ -3,7 +3,7 @@ function drawing = draw(items, document, options)
 
     mine = twinbench.core.groups.take(items.tables, items.tables.document == document);
     mine.wrong = mine.gt + mine.detected - 2 * mine.correct;
-    drawing = struct('layers', [], 'remark', '', 'picture', '', 'size', []);
+    drawing = struct('layers', [], 'caption', '', 'picture', '', 'size', []);
     if strcmp(options.task, 'reg')
         drawing = draw_page(drawing, items, document, mine);
     else
@@ -25,7 +25,7 @@ function drawing = draw_page(drawing, items, document, mine)
     truth = regions('truth', items.data.truth.tables, items.reading(document), number, top);
     found = regions('prediction', items.data.results, document, number, top);
     drawing.layers = [glyphs, truth, found];
-    drawing.remark = sprintf('Page %d has the most wrong characters.', number);
+    drawing.caption = sprintf('Page %d has the most wrong characters.', number);
 end
 
 function layer = regions(role, tables, file, page, top)
@@ -44,8 +44,8 @@ function drawing = draw_grids(drawing, items, document, mine, options)
     right(:, [1, 3]) = right(:, [1, 3]) + max([left(:, 3); 0]);
     drawing.layers = [twinbench.kit.drawings.box_layer('truth', left), ...
                       twinbench.kit.drawings.box_layer('prediction', right)];
-    drawing.remark = sprintf('Left: %s. Right: %s.', called('true table', numbers(1)), ...
-                             called('result', numbers(2)));
+    drawing.caption = sprintf('Left: %s. Right: %s.', called('true table', numbers(1)), ...
+                              called('result', numbers(2)));
 end
 
 function text = called(kind, number)

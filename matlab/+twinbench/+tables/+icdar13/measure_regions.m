@@ -1,4 +1,4 @@
-function measure = measure_regions(data, quirks, notes)
+function measure = measure_regions(data, quirks, run)
     %MEASURE_REGIONS The size of every region in glyphs, and which of them are scored.
     %   measure.overlaps(TRUTH, RESULT) is how many glyphs each pair of regions on one page shares.
 
@@ -8,17 +8,17 @@ function measure = measure_regions(data, quirks, notes)
     regions.document = [data.truth.document(truth.file, 1); data.results.file];
     regions.page = first_page(regions.document, 1) + [truth.page; data.results.page] - 1;
     regions.box = [truth.box; data.results.box];
-    note = @(code, found) twinbench.tables.icdar13.note_first(notes, code, ...
+    note = @(code, found) twinbench.tables.icdar13.note_first(run, code, ...
                                                               regions.document(found), ...
                                                               data.truth.documents);
 
     whole = ~any(isnan(regions.box), 2);
     [unrotated, displayed, unusual] = on_page(regions, pages);
     if any(unusual)
-        notes.add('unusual-pages', numel(unique(regions.page(unusual))), ...
-                  'name', data.truth.documents{min(regions.document(unusual))});
+        run.note('unusual-pages', numel(unique(regions.page(unusual))), ...
+                 'name', data.truth.documents{min(regions.document(unusual))});
     end
-    notes.add('rotated-page-box', nnz(unrotated ~= displayed));
+    run.note('rotated-page-box', nnz(unrotated ~= displayed));
     note('off-page', whole & ~unrotated & ~displayed);
     scored = displayed;
     if ismember('rotated-page-box', quirks)

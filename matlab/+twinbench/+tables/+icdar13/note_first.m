@@ -1,7 +1,7 @@
-function note_first(notes, code, files, names)
+function note_first(run, code, files, names)
     %NOTE_FIRST Add a finding for each of FILES, which are places in NAMES, and name the first.
 
     if ~isempty(files)
-        notes.add(code, numel(files), 'name', names{min(files)});
+        run.note(code, numel(files), 'name', names{min(files)});
     end
 end

@@ -1,34 +1,34 @@
-function note_mixups(results, names, truth, task, notes)
+function note_mixups(results, names, truth, task, run)
     %NOTE_MIXUPS Notes on results that were probably written in another convention.
     %   NAMES has the document of each file. Most mix-ups show only if TRUTH is not [].
 
     fewest_boxes = 5;
     longest_side = 1224;  % Of a tabloid sheet, in points.
     if strcmp(task, 'str')
-        note_cells(results, names, notes);
+        note_cells(results, names, run);
         if ~isempty(truth)
-            note_transposed(results, truth.tables, notes);
+            note_transposed(results, truth.tables, run);
         end
         return
     end
     boxes = results.corners(~isnan(results.box(:, 1)), :);
     total = size(boxes, 1);
-    notes.add('reversed-corners', nnz(any(boxes(:, 3:4) < boxes(:, 1:2), 2)));
+    run.note('reversed-corners', nnz(any(boxes(:, 3:4) < boxes(:, 1:2), 2)));
     tiny = nnz(all(boxes >= 0 & boxes <= 1.05, 2) & any(boxes ~= fix(boxes), 2));
     large = nnz(any(boxes > longest_side, 2));
     if tiny >= max(0.9 * total, 1)
-        notes.add('unit-coordinates', tiny, 'total', total);
+        run.note('unit-coordinates', tiny, 'total', total);
     elseif ~isempty(truth)
-        note_best_reading(results, truth, notes);
+        note_best_reading(results, truth, run);
     elseif large >= max(0.2 * total, fewest_boxes)
-        notes.add('large-coordinates', large, 'total', total);
+        run.note('large-coordinates', large, 'total', total);
     end
 end
 
-function note_cells(results, names, notes)
+function note_cells(results, names, run)
     span = results.cell_span;
     file = results.file(results.cell_table, 1);
-    note = @(code, files) twinbench.tables.icdar13.note_first(notes, code, files, names);
+    note = @(code, files) twinbench.tables.icdar13.note_first(run, code, files, names);
     note('page-zero', results.file(results.page == 0));
     note('negative-index', file(any(span(:, 1:2) < 0, 2)));
     note('reversed-spans', file(any(span(:, 3:4) < span(:, 1:2), 2)));
@@ -42,7 +42,7 @@ function [found, wanted] = same_page(results, truth, shift)
                                                           truth.file * 2^34 + truth.page);
 end
 
-function note_transposed(results, truth, notes)
+function note_transposed(results, truth, run)
     [found, wanted] = same_page(results, truth, 0);
     if isempty(found)
         return
@@ -53,7 +53,7 @@ function note_transposed(results, truth, notes)
     given = hits(shapes, true_shapes);
     other = hits(fliplr(shapes), true_shapes);
     if twinbench.kit.mixups.reads_better(other, given, hits(fliplr(shapes), unrelated(true_shapes)))
-        notes.add('transposed-cells', other, 'given', given);
+        run.note('transposed-cells', other, 'given', given);
     end
 end
 
@@ -73,7 +73,7 @@ function values = unrelated(values)
     values = circshift(values, floor(size(values, 1) / 2), 1);
 end
 
-function note_best_reading(results, truth, notes)
+function note_best_reading(results, truth, run)
     codes = {'pages-from-zero', 'sizes-as-corners', 'swapped-axes', 'flipped-y', ...
              'pixels-as-points'};
     readings = all_readings(results, truth);
@@ -81,8 +81,8 @@ function note_best_reading(results, truth, notes)
     [~, best] = max(readings(:, 1) - sum(readings(:, 4:end), 2) / 8);
     if twinbench.kit.mixups.reads_better(readings(best, 1), readings(1, 1), readings(best, 2))
         for code = codes(readings(best, 4:end) > 0)
-            notes.add(code{1}, readings(best, 1), 'given', readings(1, 1), ...
-                      'dpi', readings(best, 3));
+            run.note(code{1}, readings(best, 1), 'given', readings(1, 1), ...
+                     'dpi', readings(best, 3));
         end
     end
 end
@@ -150,7 +150,7 @@ function count = count_hits(boxes, true_boxes, wanted)
     % At 0.5, a large table in the middle of its page would still hit its own mirror image.
     hit_iou = 0.75;
     area_of = @(some) prod(some(:, 3:4) - some(:, 1:2), 2);
-    shared = twinbench.kit.boxes.box_overlap(boxes, true_boxes);
+    shared = twinbench.kit.boxes.overlap(boxes, true_boxes, false);
     iou = shared ./ (area_of(boxes) + area_of(true_boxes) - shared);
     count = numel(unique(wanted(iou >= hit_iou)));
 end

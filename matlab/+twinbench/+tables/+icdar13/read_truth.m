@@ -1,4 +1,4 @@
-function truth = read_truth(gt, options, notes)
+function truth = read_truth(gt, options, run)
     %READ_TRUTH All that belongs to the truth. If GT is that already, it is returned as it is.
     %   known      the sorted names of all the documents
     %   documents  those to score
@@ -22,13 +22,13 @@ function truth = read_truth(gt, options, notes)
     [has_second, twins] = has_twin(truth.documents, 'a', 'b', source.names);
     truth.readings = [truth.documents; twins(has_second, 1)];
     truth.document = [(1:numel(truth.documents))'; twinbench.core.groups.where(has_second)];
-    truth.tables = source.tables(truth.readings, notes);
+    truth.tables = source.tables(truth.readings, run);
     if strcmp(task, 'reg')
         folders = {options.glyphs_dir, gt};
         folders = folders(cellfun(@ischar, folders));
         truth.pages = twinbench.tables.icdar13.read_pages(truth.documents, folders);
         page_counts = cellfun('length', truth.pages(truth.document, 1));
-        twinbench.tables.icdar13.within_pages(truth.tables, page_counts, notes);
+        twinbench.tables.icdar13.within_pages(truth.tables, page_counts, run);
     end
 end
 

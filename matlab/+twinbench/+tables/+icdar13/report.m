@@ -15,7 +15,7 @@ function tables = report(items, options, ~)
     tables.curves = @() curve_table(items);
     tables.errors = @() breakdown(items, verdicts.value());
     draw = @(document) twinbench.tables.icdar13.draw(items, document, options);
-    drawings = twinbench.kit.drawings.drawing_tables(tables.items, draw);
+    drawings = twinbench.kit.verdicts.drawing_tables(tables.items, draw);
     tables = twinbench.core.values.with_fields(tables, drawings);
 end
 

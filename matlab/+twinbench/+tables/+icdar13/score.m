@@ -1,4 +1,4 @@
-function items = score(data, options, quirks, notes)
+function items = score(data, options, quirks, run)
     %SCORE Match the tables of every reading, count, and keep each document's better reading.
     %   data, reading       what was scored, and each document's better reading
     %   counts, cascade     its counts in that reading, and in the one of the cascade figures
@@ -8,7 +8,7 @@ function items = score(data, options, quirks, notes)
 
     is_regions = strcmp(options.task, 'reg');
     if is_regions
-        measure = twinbench.tables.icdar13.measure_regions(data, quirks, notes);
+        measure = twinbench.tables.icdar13.measure_regions(data, quirks, run);
     else
         measure = twinbench.tables.icdar13.measure_relations(data, options);
     end
@@ -31,9 +31,9 @@ function items = score(data, options, quirks, notes)
     if ismember('alternatives-ignored', quirks)
         cascade = (1:numel(better))';
     end
-    note_matching(data, truth, pairs, options.task, notes);
+    note_matching(data, truth, pairs, options.task, run);
     if is_regions
-        note_cascade(by_reading, better, cascade, notes);
+        note_cascade(by_reading, better, cascade, run);
     end
 
     found = twinbench.core.groups.take(found, ismember(found.reading, better));
@@ -142,26 +142,26 @@ function better = better_readings(by_reading, truth)
     better(truth.document(wins)) = wins;
 end
 
-function note_matching(data, truth, pairs, task, notes)
+function note_matching(data, truth, pairs, task, run)
     % These findings describe the published matching, so that both protocols report the same ones.
     count = @(tables) count_once(data.truth, truth.reading(tables));
     in_turn = twinbench.tables.icdar13.match(pairs, task, true, false);
     best_first = twinbench.tables.icdar13.match(pairs, task, false, false);
-    notes.add('first-come-matching', count(unique(pairs.truth(setxor(in_turn, best_first)))));
+    run.note('first-come-matching', count(unique(pairs.truth(setxor(in_turn, best_first)))));
     if strcmp(task, 'reg')
         [matches, used_up] = twinbench.tables.icdar13.match(pairs, task, true, true);
         wrong = matches(pairs.result(matches, 1) ~= used_up);
-        notes.add('tie-removes-wrong', count(pairs.truth(wrong)));
+        run.note('tie-removes-wrong', count(pairs.truth(wrong)));
         return
     end
     matched = twinbench.core.groups.take(pairs, in_turn);
     missed = truth.size > 0 & data.answered(data.truth.document(truth.reading, 1), 1);
     missed(matched.truth) = false;
-    notes.add('missed-table-dropped', count(missed));
+    run.note('missed-table-dropped', count(missed));
     true_size = truth.size(matched.truth, 1);
     dropped = negligible(true_size, matched.result_size, matched.overlap) & ...
         true_size + matched.result_size > 0;
-    notes.add('empty-table-dropped', count(matched.truth(dropped)));
+    run.note('empty-table-dropped', count(matched.truth(dropped)));
 end
 
 function count = count_once(truth, readings)
@@ -170,12 +170,12 @@ function count = count_once(truth, readings)
     count = sum(accumarray(truth.document, by_reading, [], @max));
 end
 
-function note_cascade(by_reading, better, cascade, notes)
-    notes.add('purity-always-one', sum(by_reading.matched(cascade) - by_reading.pure(cascade)));
-    notes.add('false-positives-ignored', sum(by_reading.fp_tables(cascade)));
+function note_cascade(by_reading, better, cascade, run)
+    run.note('purity-always-one', sum(by_reading.matched(cascade) - by_reading.pure(cascade)));
+    run.note('false-positives-ignored', sum(by_reading.fp_tables(cascade)));
     counts = [by_reading.gt_tables, by_reading.matched, by_reading.fp_tables, ...
               by_reading.complete, by_reading.pure, by_reading.complete_pure];
-    notes.add('alternatives-ignored', nnz(any(counts(better, :) ~= counts(1:numel(better), :), 2)));
+    run.note('alternatives-ignored', nnz(any(counts(better, :) ~= counts(1:numel(better), :), 2)));
 end
 
 function content = table_rows(data, found, is_regions)

@@ -1,22 +1,22 @@
-function tables = tables_in_files(paths, task, notes)
+function tables = tables_in_files(paths, task, run)
     %TABLES_IN_FILES Read the competition's XML, which is the same for truth and results.
     %   An empty path stands for a file with no tables. See also NEW_TABLES.
 
-    [tree, file_of] = read_tree(paths, notes);
+    [tree, file_of] = read_tree(paths, run);
     names = cellfun(@twinbench.formats.files.file_name, tree.sources, 'UniformOutput', false);
-    note = @(code, found) twinbench.tables.icdar13.note_first(notes, code, ...
+    note = @(code, found) twinbench.tables.icdar13.note_first(run, code, ...
                                                               tree.document(found), names);
-    elements = tree.descendants(sound_roots(tree, task, notes), 'table');
+    elements = tree.descendants(sound_roots(tree, task, run), 'table');
     [regions, table_of] = tree.descendants(elements, 'region');
     note('no-region', elements(~ismember(1:numel(elements), table_of)));
 
-    read = @(varargin) numbers(tree, notes, varargin{:});
+    read = @(varargin) numbers(tree, run, varargin{:});
     page = read(regions, 'page', true);
     if strcmp(task, 'reg')
         boxes = tree.first_descendant(regions, 'bounding-box');
         bare = regions(boxes == 0);
-        notes.refuse_each(numel(bare), 'twinbench:icdar13:layout', ...
-                          @(k) [tree.where(bare(k)), ': a region has no bounding-box.']);
+        run.refuse_each(numel(bare), 'twinbench:icdar13:layout', ...
+                        @(k) [tree.where(bare(k)), ': a region has no bounding-box.']);
         page = page(boxes > 0, 1);
         boxes = boxes(boxes > 0, 1);
         corners = [read(boxes, 'x1', false, NaN), read(boxes, 'y1', false, NaN), ...
@@ -46,15 +46,15 @@ function tables = tables_in_files(paths, task, notes)
     tables.cell_text = tree.texts(cells(kept, 1));
 end
 
-function [tree, file_of] = read_tree(paths, notes)
+function [tree, file_of] = read_tree(paths, run)
     % The files that can be parsed, and their places in PATHS.
     usable = ~cellfun('isempty', paths);
     contents = cell(size(paths));
     for k = reshape(find(usable), 1, [])
         try
-            contents{k} = twinbench.formats.xml.read_file(paths{k}, notes);
+            contents{k} = twinbench.formats.xml.read_file(paths{k}, run);
         catch failure
-            notes.refuse(failure);
+            run.refuse_error(failure);
             usable(k) = false;
         end
     end
@@ -66,7 +66,7 @@ function [tree, file_of] = read_tree(paths, notes)
             try
                 twinbench.formats.xml.parse(contents{k}, paths{k});
             catch failure
-                notes.refuse(failure);
+                run.refuse_error(failure);
                 usable(k) = false;
             end
         end
@@ -75,7 +75,7 @@ function [tree, file_of] = read_tree(paths, notes)
     file_of = twinbench.core.groups.where(usable);
 end
 
-function kept = sound_roots(tree, task, notes)
+function kept = sound_roots(tree, task, run)
     % The roots of the files in which every element has its proper parent.
     count = @(some) twinbench.core.groups.sum_by(tree.document(some), 1, numel(tree.sources));
     faults = repmat({''}, numel(tree.sources), 1);
@@ -91,12 +91,12 @@ function kept = sound_roots(tree, task, notes)
                           'document, table, region, and then bounding-box or cell.']};
     end
     bad = find(~cellfun('isempty', faults));
-    notes.refuse_each(numel(bad), 'twinbench:icdar13:layout', ...
-                      @(k) [tree.sources{bad(k)}, faults{bad(k)}]);
+    run.refuse_each(numel(bad), 'twinbench:icdar13:layout', ...
+                    @(k) [tree.sources{bad(k)}, faults{bad(k)}]);
     kept = kept(cellfun('isempty', faults), 1);
 end
 
-function values = numbers(tree, notes, elements, name, whole, default)
+function values = numbers(tree, run, elements, name, whole, default)
     % An attribute of each element, or Inf if refused. With no DEFAULT it is needed.
     largest_index = 2^31 - 1;
     [values, present] = tree.numbers(elements, name);
@@ -107,8 +107,8 @@ function values = numbers(tree, notes, elements, name, whole, default)
         wanted = sprintf('a whole number within %d of 0', largest_index);
     end
     bad = find(~sound & (present | nargin < 6));
-    notes.refuse_each(numel(bad), 'twinbench:icdar13:number', ...
-                      @(k) refusal(tree, elements(bad(k)), name, wanted));
+    run.refuse_each(numel(bad), 'twinbench:icdar13:number', ...
+                    @(k) refusal(tree, elements(bad(k)), name, wanted));
     values(bad) = Inf;
     if nargin == 6
         default = default + zeros(size(values));

@@ -1,21 +1,21 @@
-function tables = tables_in_memory(contents, sources, task, notes)
+function tables = tables_in_memory(contents, sources, task, run)
     %TABLES_IN_MEMORY The regions or tables of each document as one file. See also NEW_TABLES.
 
     if strcmp(task, 'reg')
-        tables = regions(contents, sources, notes);
+        tables = regions(contents, sources, run);
     else
-        tables = structures(contents, sources, notes);
+        tables = structures(contents, sources, run);
     end
 end
 
-function tables = regions(contents, sources, notes)
+function tables = regions(contents, sources, run)
     wanted = 'regions must be rows of finite numbers [page, x1, y1, x2, y2], with a whole page';
     for k = 1:numel(contents)
         try
             contents{k} = twinbench.tables.icdar13.number_rows(contents{k}, 5, sources{k}, ...
                                                                wanted, 1);
         catch failure
-            notes.refuse(failure);
+            run.refuse_error(failure);
             contents{k} = zeros(0, 5);
         end
     end
@@ -24,7 +24,7 @@ function tables = regions(contents, sources, notes)
     tables = twinbench.tables.icdar13.new_tables(sources, file, values(:, 1), values(:, 2:5));
 end
 
-function tables = structures(contents, sources, notes)
+function tables = structures(contents, sources, run)
     contents = cellfun(@twinbench.core.values.as_cells, contents, 'UniformOutput', false);
     [file, number] = twinbench.core.groups.expand(ones(size(contents)), cellfun('length', contents));
     pages = nan(size(file));
@@ -34,7 +34,7 @@ function tables = structures(contents, sources, notes)
         try
             [pages(k), spans{k}, texts{k}] = structure(contents{file(k)}{number(k)}, source);
         catch failure
-            notes.refuse(failure);
+            run.refuse_error(failure);
         end
     end
     kept = ~isnan(pages);

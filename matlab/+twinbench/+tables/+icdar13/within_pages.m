@@ -1,10 +1,10 @@
-function tables = within_pages(tables, page_counts, notes)
+function tables = within_pages(tables, page_counts, run)
     %WITHIN_PAGES Refuse each region on a page that its PDF lacks, given each file's page count.
 
     last = page_counts(tables.file, 1);
     outside = tables.page < 1 | tables.page > last;
     bad = find(outside);
-    notes.refuse_each(numel(bad), 'twinbench:icdar13:page', @(k) refusal(tables, last, bad(k)));
+    run.refuse_each(numel(bad), 'twinbench:icdar13:page', @(k) refusal(tables, last, bad(k)));
     for name = {'file', 'page', 'number', 'corners', 'box'}
         tables.(name{1}) = tables.(name{1})(~outside, :);
     end

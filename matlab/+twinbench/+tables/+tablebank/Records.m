@@ -14,17 +14,17 @@ classdef Records < handle
         source
         noun
         cause
-        notes
+        run
     end
 
     methods
 
-        function self = Records(tree, list, source, noun, cause, notes)
+        function self = Records(tree, list, source, noun, cause, run)
             %RECORDS The objects in the node LIST of TREE or, if TREE is [], in the array LIST.
             self.tree = tree;
             self.source = source;
             self.noun = noun;
-            self.notes = notes;
+            self.run = run;
             self.cause = ['twinbench:tablebank:', cause];
             if isempty(tree)
                 is_list = isstruct(list) || iscell(list) || isempty(list);
@@ -168,7 +168,7 @@ classdef Records < handle
             self.sound(new) = false;
             message_of = @(k) sprintf('%s: %s %d (counting from 1) needs %s.', ...
                                       self.source, self.noun, new(k), wanted);
-            self.notes.refuse_each(numel(new), self.cause, message_of);
+            self.run.refuse_each(numel(new), self.cause, message_of);
         end
 
         function absent = are_absent(self, given)

@@ -1,4 +1,4 @@
-function boxes = correct(page, boxes, lines, quirks, notes)
+function boxes = correct(page, boxes, lines, quirks, run)
     %CORRECT Line correction: move the edges of each box onto the lines of its PAGE.
 
     if isempty(page)
@@ -10,12 +10,12 @@ function boxes = correct(page, boxes, lines, quirks, notes)
     turned = boxes(:, [2, 1, 4, 3]);
 
     one_direction = ismember(page, horizontal(:, 1)) ~= ismember(page, vertical(:, 1));
-    notes.add('needs-both-directions', nnz(one_direction));
+    run.note('needs-both-directions', nnz(one_direction));
     active = ~one_direction | ~ismember('needs-both-directions', quirks);
 
     far_levels = apply(@snap_at_any_distance, page, boxes, horizontal);
     levels = apply(@snap_nearby, page, boxes, horizontal);
-    notes.add('unbounded-snap', nnz(active & any(far_levels ~= levels, 2)));
+    run.note('unbounded-snap', nnz(active & any(far_levels ~= levels, 2)));
     if ismember('unbounded-snap', quirks)
         levels = far_levels;
     end
@@ -24,7 +24,7 @@ function boxes = correct(page, boxes, lines, quirks, notes)
     moves = at_last_line(page, levels, horizontal);
     stale_sides(moves, :) = apply(@snap_to_any_line, page(moves, 1), turned(moves, :), vertical);
     sides = apply(@snap_nearby, page, turned, vertical);
-    notes.add('stale-line', nnz(active & any(stale_sides ~= sides, 2)));
+    run.note('stale-line', nnz(active & any(stale_sides ~= sides, 2)));
     if ismember('stale-line', quirks)
         sides = stale_sides;
     end

@@ -9,7 +9,7 @@ function tables = explanation(items, quirks)
     tables.items = @() item_table(items, quirks, verdicts.value());
     tables.curves = @() curve_table(overlaps.value());
     tables.errors = @() twinbench.kit.verdicts.error_table(verdicts.value());
-    drawings = twinbench.kit.drawings.drawing_tables(tables.items, @(unit) draw(items, unit));
+    drawings = twinbench.kit.verdicts.drawing_tables(tables.items, @(unit) draw(items, unit));
     tables = twinbench.core.values.with_fields(tables, drawings);
 end
 
@@ -63,11 +63,11 @@ function shares = shares_of(items)
     end
     [truth, found] = deal(vertcat(truth{:}), vertcat(found{:}));
     shares = struct('true_unit', truth(:, 1), 'found_unit', found(:, 1), 'score', found(:, 6), ...
-                    'true_size', twinbench.kit.boxes.pixel_area(truth(:, 2:5)), ...
-                    'found_size', twinbench.kit.boxes.pixel_area(found(:, 2:5)));
+                    'true_size', twinbench.kit.boxes.area(truth(:, 2:5), true), ...
+                    'found_size', twinbench.kit.boxes.area(found(:, 2:5), true));
     [shares.left, shares.right] = twinbench.kit.matching.pairs_within(truth(:, 1), found(:, 1));
-    shares.shared = twinbench.kit.boxes.pixel_overlap(truth(shares.left, 2:5), ...
-                                                      found(shares.right, 2:5));
+    shares.shared = twinbench.kit.boxes.overlap(truth(shares.left, 2:5), ...
+                                                found(shares.right, 2:5), true);
 end
 
 function content = curve_table(shares)
@@ -102,7 +102,7 @@ function drawing = draw(items, unit)
     [item, page] = deal(items(subset), find(units{subset} == unit));
     layer = @(role, side) twinbench.kit.drawings.box_layer(role, side.box(side.page == page, :));
     drawing = struct('layers', [layer('truth', item.truth), layer('prediction', item.found)], ...
-                     'remark', '', 'picture', '', 'size', []);
+                     'caption', '', 'picture', '', 'size', []);
     if ~isempty(item.images_dir) && ~isempty(item.truth.file_name)
         drawing.picture = twinbench.tables.tablebank.image_path(item.images_dir, ...
                                                                 item.truth.file_name{page});

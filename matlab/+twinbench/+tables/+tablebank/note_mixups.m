@@ -1,4 +1,4 @@
-function note_mixups(found, truth, notes)
+function note_mixups(found, truth, run)
     %NOTE_MIXUPS Notes on detections that were probably written in another convention.
     %   It judges the detections with the highest scores, and notes at most one mix-up. TRUTH may
     %   be [].
@@ -15,14 +15,14 @@ function note_mixups(found, truth, notes)
     tiny = nnz(all(abs(boxes) <= 2, 2) & any(boxes ~= fix(boxes), 2));
     inverted = nnz(any(boxes(:, 3:4) < boxes(:, 1:2), 2));
     if tiny >= 0.9 * total
-        notes.add('unit-coordinates', tiny, 'total', total);
-    elseif isempty(truth) || ~note_other_reading(found.image_id(best), boxes, truth, notes)
+        run.note('unit-coordinates', tiny, 'total', total);
+    elseif isempty(truth) || ~note_other_reading(found.image_id(best), boxes, truth, run)
         is_common = inverted >= max(0.2 * total, fewest_boxes);
-        notes.add('negative-sizes', inverted * is_common, 'total', total);
+        run.note('negative-sizes', inverted * is_common, 'total', total);
     end
 end
 
-function noted = note_other_reading(image_id, boxes, truth, notes)
+function noted = note_other_reading(image_id, boxes, truth, run)
     noted = true;
     own = pairs(image_id, truth, 0);
     unrelated = pairs(image_id, truth, floor(numel(truth.image_id) / 2));
@@ -40,14 +40,14 @@ function noted = note_other_reading(image_id, boxes, truth, notes)
         chance = hits(readings{k}, truth, unrelated);
         level = find(arrayfun(@twinbench.kit.mixups.reads_better, other, given, chance), 1);
         if ~isempty(level)
-            notes.add(codes{k}, other(level), 'given', given(level), 'shift', shifts(k));
+            run.note(codes{k}, other(level), 'given', given(level), 'shift', shifts(k));
             return
         end
     end
-    noted = note_one_pixel(truth.box(own(:, 2), :) - boxes(own(:, 1), :), notes);
+    noted = note_one_pixel(truth.box(own(:, 2), :) - boxes(own(:, 1), :), run);
 end
 
-function noted = note_one_pixel(gaps, notes)
+function noted = note_one_pixel(gaps, run)
     % A detector's own bias hides one pixel, so only exact copies are evidence.
     same_pixel = 0.01;
     copies = @(change) nnz(all(abs(gaps - change) < same_pixel, 2));
@@ -58,7 +58,7 @@ function noted = note_one_pixel(gaps, notes)
             change = direction * moved(k, :);
             noted = twinbench.kit.mixups.reads_better(copies(change), copies(0), copies(-change));
             if noted
-                notes.add(codes{k}, copies(change), 'given', copies(0), 'shift', direction);
+                run.note(codes{k}, copies(change), 'given', copies(0), 'shift', direction);
                 return
             end
         end
@@ -80,6 +80,6 @@ end
 function counts = hits(boxes, truth, paired)
     % Tables are counted, not detections, since near copies of one box are a single piece of luck.
     % The stricter overlap shows a wrong size on a large table near the origin.
-    iou = twinbench.kit.boxes.pixel_iou(boxes(paired(:, 1), :), truth.box(paired(:, 2), :));
+    iou = twinbench.kit.boxes.iou(boxes(paired(:, 1), :), truth.box(paired(:, 2), :), true);
     counts = arrayfun(@(least) numel(unique(paired(iou >= least, 2))), [0.5, 0.8]);
 end

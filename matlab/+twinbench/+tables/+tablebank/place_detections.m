@@ -1,9 +1,9 @@
-function detections = place_detections(found, truth, notes)
+function detections = place_detections(found, truth, run)
     %PLACE_DETECTIONS The columns page, box and score of the detections on pages of TRUTH.
 
     twinbench.tables.tablebank.pages_of(found.named, truth, found.source);
     [~, page] = ismember(found.image_id, truth.image_id);
-    notes.add('unknown-images', nnz(page == 0), 'image', found.image_id(find(page == 0, 1)));
+    run.note('unknown-images', nnz(page == 0), 'image', found.image_id(find(page == 0, 1)));
     detections = struct('page', page(:), 'box', found.box, 'score', found.score);
     detections = twinbench.core.groups.take(detections, page(:) > 0);
 

@@ -1,8 +1,8 @@
-function [data, options] = read(pred, gt, options, notes)
+function [data, options] = read(pred, gt, options, run)
     %READ A struct for each subset: its truth, and its detections with the row of their page.
     %   Everything else is read before a model runs, so that a mistake shows at once.
 
-    whole = twinbench.tables.tablebank.read_truth(gt, options, notes);
+    whole = twinbench.tables.tablebank.read_truth(gt, options, run);
     preds = twinbench.tables.tablebank.one_for_each(pred, whole);
     options.line_source = whole.line_source;
     options.line_correction = ~isempty(whole.line_source);
@@ -14,10 +14,10 @@ function [data, options] = read(pred, gt, options, notes)
         truth = data(k).truth;
         if ~isempty(options.model)
             twinbench.tables.tablebank.run_model(options.model, preds{k}, truth, ...
-                                                 data(k).images_dir, notes);
+                                                 data(k).images_dir, run);
         end
-        found = twinbench.tables.tablebank.judged_detections(preds{k}, truth, notes);
-        data(k).detections = twinbench.tables.tablebank.place_detections(found, truth, notes);
+        found = twinbench.tables.tablebank.judged_detections(preds{k}, truth, run);
+        data(k).detections = twinbench.tables.tablebank.place_detections(found, truth, run);
         data(k).answered = nnz(ismember(found.seen, truth.image_id));
     end
 end

@@ -1,4 +1,4 @@
-function truth = read_coco(gt, with_names, notes, wants_names)
+function truth = read_coco(gt, with_names, run, wants_names)
     %READ_COCO COCO ground truth: pages in file order, and each true box with the row of its page.
     %   File names are required WITH_NAMES. If it only WANTS_NAMES, it has all of them or none.
 
@@ -7,7 +7,7 @@ function truth = read_coco(gt, with_names, notes, wants_names)
     lists = {};
     if ischar(gt)
         source = gt;
-        tree = twinbench.formats.JsonTree(gt, notes);
+        tree = twinbench.formats.JsonTree(gt, run);
         nodes = [tree.member(1, 'images'), tree.member(1, 'annotations')];
         lists = num2cell(nodes(nodes > 0));
     elseif isscalar(gt) && all(isfield(gt, {'images', 'annotations'}))
@@ -18,7 +18,7 @@ function truth = read_coco(gt, with_names, notes, wants_names)
               '%s is not COCO ground truth: an object with images and annotations.', source);
     end
 
-    images = twinbench.tables.tablebank.Records(tree, lists{1}, source, 'image', 'truth', notes);
+    images = twinbench.tables.tablebank.Records(tree, lists{1}, source, 'image', 'truth', run);
     if images.count == 0
         error('twinbench:tablebank:truth', '%s lists no images.', source);
     end
@@ -31,21 +31,21 @@ function truth = read_coco(gt, with_names, notes, wants_names)
     end
 
     annotations = twinbench.tables.tablebank.Records(tree, lists{2}, source, 'annotation', ...
-                                                     'truth', notes);
+                                                     'truth', run);
     [~, page] = ismember(annotations.ids('image_id'), truth.image_id);
     page = page(:);
     [owner, box] = true_boxes(annotations);
     known = page(owner, 1) > 0;
-    notes.add('unknown-annotations', nnz(~known));
+    run.note('unknown-annotations', nnz(~known));
     truth.page = page(owner(known, 1), 1);
     truth.box = box(known, :);
-    notes.add('inverted-tables', nnz(any(truth.box(:, 3:4) < truth.box(:, 1:2), 2)));
+    run.note('inverted-tables', nnz(any(truth.box(:, 3:4) < truth.box(:, 1:2), 2)));
 end
 
 function names = names_if_any(tree, list)
     try
         images = twinbench.tables.tablebank.Records(tree, list, '', 'image', 'truth', ...
-                                                    twinbench.core.Notes());
+                                                    twinbench.core.Run.of('tablebank'));
         names = images.names('file_name');
     catch
         names = {};

@@ -1,4 +1,4 @@
-function found = read_detections(pred, notes)
+function found = read_detections(pred, run)
     %READ_DETECTIONS A COCO results list, or a struct array with image_id, boxes and scores.
     %   FOUND has the columns image_id, box (x1, y1, x2, y2) and score, in file order. FOUND.named
     %   has the image id of each sound record, also of a page that is given with no boxes, and
@@ -9,16 +9,16 @@ function found = read_detections(pred, notes)
     found.source = 'The prediction';
     if ischar(pred)
         found.source = pred;
-        tree = twinbench.formats.JsonTree(pred, notes);
+        tree = twinbench.formats.JsonTree(pred, run);
         list = 1;
     end
     is_by_page = all(isfield(pred, {'boxes', 'scores'}));
     nouns = {'detection', 'entry'};
     records = twinbench.tables.tablebank.Records(tree, list, found.source, ...
-                                                 nouns{1 + is_by_page}, 'results', notes);
+                                                 nouns{1 + is_by_page}, 'results', run);
     named = reshape(records.ids('image_id'), [], 1);
     if is_by_page
-        [found.image_id, values, sound] = from_pages(pred, named, records.sound, notes);
+        [found.image_id, values, sound] = from_pages(pred, named, records.sound, run);
     else
         values = [records.bboxes((1:records.count)'), reshape(records.numbers('score', 1), [], 1)];
         sound = records.sound;
@@ -32,7 +32,7 @@ function found = read_detections(pred, notes)
     found.score = values(:, 5);
 end
 
-function [image_id, values, sound] = from_pages(pages, image_id, sound, notes)
+function [image_id, values, sound] = from_pages(pages, image_id, sound, run)
     parts = cell(numel(pages), 1);
     for k = twinbench.core.groups.where(sound)'
         source = sprintf('The entry for image %d', image_id(k));
@@ -40,7 +40,7 @@ function [image_id, values, sound] = from_pages(pages, image_id, sound, notes)
             parts{k} = twinbench.tables.tablebank.as_records(pages(k).boxes, pages(k).scores, ...
                                                              source, 'results');
         catch failure
-            notes.refuse(failure);
+            run.refuse_error(failure);
             sound(k) = false;
         end
     end

@@ -1,8 +1,8 @@
-function lines = read_lines(path, truth, notes)
+function lines = read_lines(path, truth, run)
     %READ_LINES A lines file, for the pages of TRUTH, in the form of FIND_LINES.
 
-    tree = twinbench.formats.JsonTree(path, notes);
-    records = twinbench.tables.tablebank.Records(tree, 1, path, 'page', 'lines', notes);
+    tree = twinbench.formats.JsonTree(path, run);
+    records = twinbench.tables.tablebank.Records(tree, 1, path, 'page', 'lines', run);
     image_id = records.distinct_ids('image_id');
     records.require_either('horizontal', 'vertical');
     for key = {'horizontal', 'vertical'}

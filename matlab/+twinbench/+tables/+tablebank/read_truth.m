@@ -1,4 +1,4 @@
-function whole = read_truth(gt, options, notes)
+function whole = read_truth(gt, options, run)
     %READ_TRUTH Each subset's labels and lines file. Page images are read when they are needed.
     %   WHOLE.subsets has name, truth, images_dir and lines. WHOLE.is_list says that they came as a
     %   cell, and so must the predictions.
@@ -35,14 +35,14 @@ function whole = read_truth(gt, options, notes)
     end
 
     for k = 1:numel(gts)
-        subsets(k).truth = twinbench.tables.tablebank.read_coco(gts{k}, needs_images, notes, ...
+        subsets(k).truth = twinbench.tables.tablebank.read_coco(gts{k}, needs_images, run, ...
                                                                 ~isempty(subsets(k).images_dir));
     end
     if strcmp(source, 'file')
         files = one_each(options, 'lines_file', numel(gts));
         for k = 1:numel(gts)
             truth = subsets(k).truth;
-            subsets(k).lines = twinbench.tables.tablebank.read_lines(files{k}, truth, notes);
+            subsets(k).lines = twinbench.tables.tablebank.read_lines(files{k}, truth, run);
         end
     end
     whole = struct('subsets', subsets, 'is_list', iscell(gt), 'line_source', source);

@@ -1,4 +1,4 @@
-function run_model(model, path, truth, images_dir, notes)
+function run_model(model, path, truth, images_dir, run)
     %RUN_MODEL Add to the results file PATH the pages that it does not cover yet.
     %   The file is a valid COCO list after every page: a page is one line, written over the
     %   closing bracket together with a new one. What such a list cannot say, namely the pages on
@@ -6,7 +6,7 @@ function run_model(model, path, truth, images_dir, notes)
 
     [answered, empty] = resume(path, truth);
     waiting = twinbench.core.groups.where(~ismember(truth.image_id, [answered; empty]));
-    notes.add('resumed-pages', numel(truth.image_id) - numel(waiting));
+    run.note('resumed-pages', numel(truth.image_id) - numel(waiting));
 
     has_records = ~isempty(answered);
     byte_count = [];
@@ -40,7 +40,7 @@ function run_model(model, path, truth, images_dir, notes)
         error('twinbench:tablebank:images', '%s has no readable image of any page, such as %s.', ...
               images_dir, unreadable{1});
     elseif ~isempty(unreadable)
-        notes.add('unseen-pages', numel(unreadable), 'name', unreadable{1});
+        run.note('unseen-pages', numel(unreadable), 'name', unreadable{1});
     end
     progress = twinbench.tables.tablebank.read_progress(path);
     if progress.unfinished
@@ -61,13 +61,13 @@ function [answered, empty] = resume(path, truth)
               '%s.progress comes from a later release of twinbench. Upgrade.', path);
     end
     try
-        saved = twinbench.tables.tablebank.read_detections(path, twinbench.core.Notes());
+        saved = twinbench.tables.tablebank.read_detections(path, twinbench.core.Run.of('tablebank'));
     catch failure
         interrupted = strcmp(failure.identifier, 'twinbench:file:json') && progress.unfinished;
         if ~(interrupted && drop_torn_line(path))
             rethrow(failure);
         end
-        saved = twinbench.tables.tablebank.read_detections(path, twinbench.core.Notes());
+        saved = twinbench.tables.tablebank.read_detections(path, twinbench.core.Run.of('tablebank'));
     end
     twinbench.tables.tablebank.pages_of(saved.image_id, truth, path);
     answered = saved.image_id;

@@ -14,7 +14,7 @@ import numpy as np
 
 from twinbench.core.errors import InputError
 from twinbench.core.groups import Bools, Floats, Ints
-from twinbench.core.notes import Notes
+from twinbench.core.run import Run
 from twinbench.formats.files import PathLike
 from twinbench.formats.text import read_bytes
 from twinbench.kit.poses import LARGEST, as_numbers, as_poses
@@ -59,12 +59,12 @@ def place(ids: Ints) -> str:
     return ", ".join(f"{a} {b}" for a, b in zip(("scene", "image", "object"), ids, strict=False))
 
 
-def read_estimates(pred: Any, notes: Notes) -> Estimates:
+def read_estimates(pred: Any, run: Run) -> Estimates:
     """Read a file, or a dict by (scene_id, im_id)."""
     if isinstance(pred, str | os.PathLike):
-        rows = _read_file(pred, notes)
+        rows = _read_file(pred, run)
     elif isinstance(pred, Mapping):
-        rows = np.vstack([np.empty((0, 17)), *(_image(*item, notes) for item in pred.items())])
+        rows = np.vstack([np.empty((0, 17)), *(_image(*item, run) for item in pred.items())])
     else:
         message = "The prediction must be the path of a CSV file, or a dict by (scene_id, im_id)."
         raise InputError("bop:estimates", message)
@@ -72,8 +72,8 @@ def read_estimates(pred: Any, notes: Notes) -> Estimates:
     return Estimates(rows[:, :3].astype(np.int64), rows[:, 3], pose, rows[:, 16])
 
 
-def _read_file(path: PathLike, notes: Notes) -> Floats:
-    saved = read_bytes(path, notes).lower()
+def _read_file(path: PathLike, run: Run) -> Floats:
+    saved = read_bytes(path, run).lower()
     text = saved.replace(b'"', b"")
     if b"," not in text:
         text = text.replace(b";" if b";" in text else b"\t", b",")
@@ -84,14 +84,14 @@ def _read_file(path: PathLike, notes: Notes) -> Floats:
     is_row = np.fromiter(map(bool, map(_ROW.fullmatch, lines)), bool, len(lines))
     is_blank = ~np.fromiter(map(bool, map(bytes.strip, lines)), bool, len(lines))
     has_header = len(body) < len(text)
-    notes.add("blank-line", (is_blank.sum() - has_header) * bool(text))
+    run.note("blank-line", (is_blank.sum() - has_header) * bool(text))
 
     sound = b"\n".join(compress(lines, is_row))
     words = sound.replace(b",", b" ").split()
     rows = np.fromiter(map(float, words), np.float64, len(words)).reshape(-1, 17)
     is_usable = _is_usable(rows)
     has_decimal_id = is_usable.all() and bool(_DECIMAL_ID.search(sound))
-    notes.add("csv-form", not is_plain or has_decimal_id, file=Path(path).name)
+    run.note("csv-form", not is_plain or has_decimal_id, file=Path(path).name)
     is_row[is_row] = is_usable
     bad = np.flatnonzero(~is_row & ~is_blank) + 1
     advice = (
@@ -99,9 +99,7 @@ def _read_file(path: PathLike, notes: Notes) -> Floats:
         " that is not NaN, and nine numbers in R and three in t, separated by blanks. Decimal"
         " marks must be points."
     )
-    notes.refuse_each(
-        bad.size, lambda k: InputError("bop:line", f"{path}, line {bad[k]}: {advice}")
-    )
+    run.refuse_each(bad.size, lambda k: InputError("bop:line", f"{path}, line {bad[k]}: {advice}"))
     return rows[is_usable]
 
 
@@ -111,7 +109,7 @@ def _is_usable(rows: Floats) -> Bools:
     return np.asarray(is_whole.all(axis=1) & ~np.isnan(rows[:, 3]))
 
 
-def _image(key: Any, given: Any, notes: Notes) -> Floats:
+def _image(key: Any, given: Any, run: Run) -> Floats:
     try:
         scene, image = map(float, key if isinstance(key, tuple) else ())
         objects, scores = (as_numbers(given[n], n, "").ravel() for n in ("obj_id", "score"))
@@ -130,5 +128,5 @@ def _image(key: Any, given: Any, notes: Notes) -> Floats:
         " obj_id (N whole numbers), score (N numbers, not NaN), pose ((N, 3, 4), or (N, 4, 4) with"
         " a last row of 0 0 0 1) and perhaps time (one number)."
     )
-    notes.refuse(InputError("bop:estimates", message))
+    run.refuse_error(InputError("bop:estimates", message))
     return np.empty((0, 17))

@@ -9,8 +9,8 @@ import numpy as np
 
 from twinbench.core.errors import InputError
 from twinbench.core.groups import Bools, Floats, find_rows
-from twinbench.core.notes import Notes
 from twinbench.core.options import Options
+from twinbench.core.run import Run
 from twinbench.formats.files import find_file, is_folder
 from twinbench.pose._bop import findings
 from twinbench.pose._bop.datasets import Dataset, dataset_of
@@ -39,24 +39,24 @@ class Data:
     time_per_image: float
 
 
-def read_truth(gt: Any, options: Options, notes: Notes) -> Truth:
+def read_truth(gt: Any, options: Options, run: Run) -> Truth:
     """Read all but the depth images, which are too many to hold. The options name the data set."""
-    return _read_truth(gt, dataset_of("", options), options, notes)
+    return _read_truth(gt, dataset_of("", options), options, run)
 
 
-def read(pred: Any, gt: Any, options: Options, notes: Notes) -> tuple[Data, Options]:
+def read(pred: Any, gt: Any, options: Options, run: Run) -> tuple[Data, Options]:
     """Measuring belongs here: it reads depth images, and every set of switches shares it."""
     if options["scores_dir"] and not set(AVERAGED) <= set(options["errors"]):
         message = "The option scores_dir needs vsd, mssd and mspd among the errors."
         raise InputError("options:value", message)
-    found, name = read_estimates(pred, notes), name_of(pred)
+    found, name = read_estimates(pred, run), name_of(pred)
     if not isinstance(gt, Truth):
-        gt = _read_truth(gt, dataset_of(name, options), options, notes)
+        gt = _read_truth(gt, dataset_of(name, options), options, run)
     dataset, target = gt.dataset, find_rows(found.ids, gt.targets.ids)
-    findings.note_poses(found, dataset, notes)
-    answered = findings.note_coverage(found, target, gt.targets, notes)
+    findings.note_poses(found, dataset, run)
+    answered = findings.note_coverage(found, target, gt.targets, run)
     pairs = pair_up(found, target, gt.targets, gt.scenes, options["n_top"])
-    findings.note_mixups(pairs, gt.targets, notes)
+    findings.note_mixups(pairs, gt.targets, run)
     data = Data(
         name=name or f"results_{dataset.name}-{dataset.split}",
         truth=gt,
@@ -64,35 +64,35 @@ def read(pred: Any, gt: Any, options: Options, notes: Notes) -> tuple[Data, Opti
         score=found.score[pairs.estimate],
         errors=measure(gt, pairs, options),
         answered=answered,
-        time_per_image=findings.time_per_image(found, notes),
+        time_per_image=findings.time_per_image(found, run),
     )
     settled = {"dataset": dataset.name, "split": dataset.split, "split_type": dataset.split_type}
     return data, options | settled | {"errors": [e for e in ERRORS if e in options["errors"]]}
 
 
-def check(pred: Any, gt: Any, options: Options, notes: Notes) -> tuple[int, int | None]:
+def check(pred: Any, gt: Any, options: Options, run: Run) -> tuple[int, int | None]:
     """Count the images with an estimate. It needs no model, depth image or true pose."""
-    found, name, dataset = read_estimates(pred, notes), name_of(pred), None
+    found, name, dataset = read_estimates(pred, run), name_of(pred), None
     try:
         dataset = dataset_of(name, options) if name or options["dataset"] or gt else None
     except InputError as error:
-        notes.refuse(error)
-    findings.time_per_image(found, notes)
-    findings.note_poses(found, dataset, notes)
+        run.refuse_error(error)
+    findings.time_per_image(found, run)
+    findings.note_poses(found, dataset, run)
     if gt is None or dataset is None:
-        findings.note_near_poses(found, notes)
+        findings.note_near_poses(found, run)
         return len(np.unique(found.ids[:, :2], axis=0)), None
 
     root = root_of(gt)
-    targets = read_targets(root, options, notes.for_truth())
+    targets = read_targets(root, options, run.for_truth())
     target = find_rows(found.ids, targets.ids)
-    answered = findings.note_coverage(found, target, targets, notes)
+    answered = findings.note_coverage(found, target, targets, run)
     first = scene_folder(root, dataset, targets.ids[0, 0])
     if is_folder(first) and not find_file(first, "scene_gt.json"):
-        findings.note_near_poses(found, notes)
+        findings.note_near_poses(found, run)
     else:
-        scenes = read_scenes(root, dataset, targets, options, notes.for_truth())
-        findings.note_mixups(pair_up(found, target, targets, scenes, 1), targets, notes)
+        scenes = read_scenes(root, dataset, targets, options, run.for_truth())
+        findings.note_mixups(pair_up(found, target, targets, scenes, 1), targets, run)
     return _images(targets, answered)
 
 
@@ -114,15 +114,15 @@ def _images(targets: Targets, answered: Bools) -> tuple[int, int]:
     return np.unique(targets.image[answered]).size, len(targets.image_ids)
 
 
-def _read_truth(gt: Any, dataset: Dataset, options: Options, notes: Notes) -> Truth:
+def _read_truth(gt: Any, dataset: Dataset, options: Options, run: Run) -> Truth:
     root = root_of(gt)
     if "mspd" in options["errors"] and dataset.width is None:
         message = f"MSPD needs the image width, and {dataset.name} is not a known data set."
         raise InputError("bop:width", f"{message} Give the option im_width.")
-    notes.add("fixed-tables", dataset.object_ids is None, dataset=dataset.name)
-    targets = read_targets(root, options, notes)
-    scenes = read_scenes(root, dataset, targets, options, notes)
+    run.note("fixed-tables", dataset.object_ids is None, dataset=dataset.name)
+    targets = read_targets(root, options, run)
+    scenes = read_scenes(root, dataset, targets, options, run)
     object_ids, object_of = np.unique(targets.ids[:, 2], return_inverse=True)
     depth = find_depth(root, dataset, targets.image_ids) if "vsd" in options["errors"] else []
-    objects = read_objects(root, dataset, object_ids, options, notes)
+    objects = read_objects(root, dataset, object_ids, options, run)
     return Truth(dataset, targets, scenes, objects, object_of, depth)

@@ -10,10 +10,10 @@ from typing import Any
 
 import numpy as np
 
-from twinbench.core.contract import Quirks
 from twinbench.core.groups import Bools, Floats, Ints
-from twinbench.core.notes import Notes
 from twinbench.core.options import Options
+from twinbench.core.run import Run
+from twinbench.engine.nine_functions import Quirks
 from twinbench.formats.output import write_whole
 from twinbench.kit.surface import SHARES
 from twinbench.pose._bop.matching import match
@@ -45,7 +45,7 @@ class Matches:
     distances: dict[str, Floats]
 
 
-def score(data: Data, options: Options, quirks: Quirks, notes: Notes) -> Matches:
+def score(data: Data, options: Options, quirks: Quirks, run: Run) -> Matches:
     """Match afresh at every threshold of every error."""
     pairs, target = data.pairs, data.truth.scenes.target
     rank = pairs.file_rank if "score-ties" in quirks else pairs.pose_rank
@@ -67,7 +67,7 @@ def score(data: Data, options: Options, quirks: Quirks, notes: Notes) -> Matches
             parts[f"auc_{name}@10cm"] = np.bincount(target, area, valid.size)
     if hits.keys() >= set(AVERAGED):
         parts = {"ar": sum(parts[f"ar_{name}"] for name in AVERAGED) / 3} | parts
-    _note_quirks(data, options["errors"], instances, notes)
+    _note_quirks(data, options["errors"], instances, run)
     return Matches(data, rank, instances, parts, hits, distances)
 
 
@@ -138,9 +138,9 @@ def _is_skipped(data: Data, name: str) -> Bools:
     return np.asarray(~overlaps | (z == 0) | (true_z == 0))
 
 
-def _note_quirks(data: Data, names: list[str], instances: Ints, notes: Notes) -> None:
+def _note_quirks(data: Data, names: list[str], instances: Ints, run: Run) -> None:
     pairs, objects = data.pairs, data.truth.objects
-    notes.add("score-ties", np.unique(pairs.target[pairs.file_rank != pairs.pose_rank]).size)
+    run.note("score-ties", np.unique(pairs.target[pairs.file_rank != pairs.pose_rank]).size)
     lost, between = np.zeros((2, data.score.size), bool)
     for name in names:
         errors, limits = judged(data, name, frozenset())
@@ -148,8 +148,8 @@ def _note_quirks(data: Data, names: list[str], instances: Ints, notes: Notes) ->
         lost |= could_match & _is_skipped(data, name)
         if name in ("te", "rete"):
             between |= could_match & (data.errors["te"][:, 0] >= _PUBLISHED_TE)
-    notes.add("far-origin", lost.sum())
-    notes.add("te-units", between.sum())
+    run.note("far-origin", lost.sum())
+    run.note("te-units", between.sum())
     if set(names) & _SINGLE.keys():
         present = np.count_nonzero(np.bincount(data.truth.object, instances))
-        notes.add("absent-objects-in-mean", objects.listed - present, total=objects.listed)
+        run.note("absent-objects-in-mean", objects.listed - present, total=objects.listed)

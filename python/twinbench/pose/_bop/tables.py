@@ -8,9 +8,10 @@ from functools import cached_property
 
 import numpy as np
 
-from twinbench.core.contract import Quirks, Table, Tables
+from twinbench.core.contract import Table, Tables
 from twinbench.core.groups import Floats, Ints, opens_run, place_in_run
 from twinbench.core.options import Options
+from twinbench.engine.nine_functions import Quirks
 from twinbench.kernels.backends import slices
 from twinbench.kernels.deviation import composed
 from twinbench.kit import pose_causes

@@ -20,9 +20,9 @@ from twinbench.core.groups import (
     place_in_run,
     starts_of,
 )
-from twinbench.core.notes import Notes
 from twinbench.core.options import Options
 from twinbench.core.progress import progress
+from twinbench.core.run import Run
 from twinbench.formats.files import find_file, is_folder
 from twinbench.formats.json import read_json
 from twinbench.kit.poses import LARGEST
@@ -72,10 +72,10 @@ def file_in(folder: Path, name: str) -> Path:
     return find_file(folder, name) or folder / name
 
 
-def read_targets(root: Path, options: Options, notes: Notes) -> Targets:
+def read_targets(root: Path, options: Options, run: Run) -> Targets:
     """Read the list of targets."""
     path = options["targets_file"] or file_in(root, "test_targets_bop19.json")
-    listed = read_json(path, notes)
+    listed = read_json(path, run)
     if not isinstance(listed, list) or not listed:
         raise InputError("bop:truth", f"{path} must be a list of one or more targets.")
     rows = np.column_stack([whole_numbers(listed, key, path) for key in _TARGET_KEYS])
@@ -88,7 +88,7 @@ def read_targets(root: Path, options: Options, notes: Notes) -> Targets:
 
 
 def read_scenes(
-    root: Path, dataset: Dataset, targets: Targets, options: Options, notes: Notes
+    root: Path, dataset: Dataset, targets: Targets, options: Options, run: Run
 ) -> Scenes:
     """Read the scenes that the targets name, and keep the instances that count."""
     parts, scene_ids = [], np.unique(targets.image_ids[:, 0]).tolist()
@@ -96,7 +96,7 @@ def read_scenes(
         for scene in scene_ids:
             images = targets.image_ids[targets.image_ids[:, 0] == scene, 1].tolist()
             folder = scene_folder(root, dataset, scene)
-            parts.append(_read_scene(folder, images, "vsd" in options["errors"], notes))
+            parts.append(_read_scene(folder, images, "vsd" in options["errors"], run))
             advance()
     counts, object_ids, pose, visibility, camera, scale = map(
         np.concatenate, zip(*parts, strict=True)
@@ -111,14 +111,14 @@ def read_scenes(
     else:
         rows = rows[place_in_run(target[rows]) < targets.inst_count[target[rows]]]
         short = np.bincount(target[rows], minlength=len(targets.ids)) < targets.inst_count
-        notes.add("few-instances", short.sum(), target=place(targets.ids[short.argmax()]))
+        run.note("few-instances", short.sum(), target=place(targets.ids[short.argmax()]))
     rows = rows[np.lexsort((rows, target[rows]))]
     return Scenes(target[rows], pose[rows], visibility[rows], camera, scale)
 
 
-def by_id(path: Path, ids: list[int], what: str, notes: Notes) -> tuple[list[Any], list[int]]:
+def by_id(path: Path, ids: list[int], what: str, run: Run) -> tuple[list[Any], list[int]]:
     """Return the values for `ids` in a JSON object whose keys are ids, and all of its ids."""
-    content = read_json(path, notes)
+    content = read_json(path, run)
     items = content.items() if isinstance(content, dict) else ()
     found = {int(k): value for k, value in items if k.isascii() and k.isdigit() and len(k) < 16}
     if absent := [each for each in ids if each not in found]:
@@ -152,12 +152,12 @@ def whole_numbers(records: list[Any], key: str, path: Path) -> Ints:
     raise InputError("bop:truth", f"{path}: every entry needs {key}, as a whole number from 0.")
 
 
-def _read_scene(folder: Path, images: list[int], needs_depth: bool, notes: Notes) -> list[Any]:
+def _read_scene(folder: Path, images: list[int], needs_depth: bool, run: Run) -> list[Any]:
     if not is_folder(folder):
         message = f"There is no folder {folder}. Check the data set, the split and the split type."
         raise InputError("file:missing", message)
     paths = [file_in(folder, f"scene_{name}.json") for name in ("gt", "gt_info", "camera")]
-    poses, infos, cameras = (by_id(path, images, "image", notes)[0] for path in paths)
+    poses, infos, cameras = (by_id(path, images, "image", run)[0] for path in paths)
     for image, first, second in zip(images, poses, infos, strict=True):
         if not isinstance(first, list) or not isinstance(second, list) or len(first) != len(second):
             message = f"{paths[0]} and {paths[1].name} need equally long lists for image {image}."

@@ -9,37 +9,37 @@ import numpy as np
 
 from twinbench.core import catalog
 from twinbench.core.groups import Bools, Ints
-from twinbench.core.notes import Notes
+from twinbench.core.run import Run
 from twinbench.pose._stereobj.poses import Key, Poses, note_rows, place
 
 _RIGID_TOLERANCE = 1e-3
 _FRAME_DIGITS = 6
 
 
-def note_submission(poses: Poses, notes: Notes) -> None:
+def note_submission(poses: Poses, run: Run) -> None:
     """Note what shows without any ground truth."""
     finite, rotation = poses.is_finite(), poses.pose[:, :, :3]
-    note_rows(notes, "nan-pose", poses.keys, ~finite & ~poses.is_null)
-    note_rows(notes, "pose-shape", poses.keys, poses.is_null | poses.is_square)
+    note_rows(run, "nan-pose", poses.keys, ~finite & ~poses.is_null)
+    note_rows(run, "pose-shape", poses.keys, poses.is_null | poses.is_square)
     with np.errstate(all="ignore"):
         deviation = np.abs(np.einsum("fij,fkj->fik", rotation, rotation) - np.eye(3))
         determinant = np.einsum(
             "fi,fi->f", np.cross(rotation[:, 0], rotation[:, 1]), rotation[:, 2]
         )
     rigid = (deviation <= _RIGID_TOLERANCE).all(axis=(1, 2)) & (determinant >= 0)
-    note_rows(notes, "non-rigid", poses.keys, finite & ~rigid)
+    note_rows(run, "non-rigid", poses.keys, finite & ~rigid)
 
 
 def note_coverage(
-    poses: Poses, truth: Poses, match: Ints, answered: Bools, form: str, notes: Notes
+    poses: Poses, truth: Poses, match: Ints, answered: Bools, form: str, run: Run
 ) -> None:
     """Note the true frames that have no pose, and the poses that have no true frame."""
     if not answered.all():
-        note_rows(notes, "missing-frames", truth.keys, ~answered, total=answered.size)
-        notes.add("missing-frame-nan", (form == "single") * np.count_nonzero(~answered))
+        note_rows(run, "missing-frames", truth.keys, ~answered, total=answered.size)
+        run.note("missing-frame-nan", (form == "single") * np.count_nonzero(~answered))
         absent = sorted({*truth.classes} - {key[0] for key in compress(truth.keys, answered)})
-        notes.add("missing-classes", len(absent), classes=", ".join(absent))
-        notes.add("merge-drops-tube", "centrifuge_tube" in {*absent} - {*poses.classes})
+        run.note("missing-classes", len(absent), classes=", ".join(absent))
+        run.note("merge-drops-tube", "centrifuge_tube" in {*absent} - {*poses.classes})
 
     extra = np.ones(len(poses.keys), bool)
     extra[match[match >= 0]] = False
@@ -49,11 +49,11 @@ def note_coverage(
         classes = sum(key[0] not in true_classes for key in keys)
         frames = sum(key[:2] in true_sequences for key in keys)
         counts = {"classes": classes, "sequences": len(keys) - classes - frames, "frames": frames}
-        note_rows(notes, "silent-extras", poses.keys, extra, **counts)
-        _note_padding(keys, list(compress(truth.keys, match < 0)), notes)
+        note_rows(run, "silent-extras", poses.keys, extra, **counts)
+        _note_padding(keys, list(compress(truth.keys, match < 0)), run)
 
 
-def _note_padding(extra: list[Key], unmatched: list[Key], notes: Notes) -> None:
+def _note_padding(extra: list[Key], unmatched: list[Key], run: Run) -> None:
     """Note the true frames that an extra pose names in another way: 7 or 7.0 for 000007."""
 
     def bare(key: Key) -> Key:
@@ -62,19 +62,19 @@ def _note_padding(extra: list[Key], unmatched: list[Key], notes: Notes) -> None:
     written = {bare(key): key[2] for key in reversed(extra)}
     if missed := [key for key in unmatched if bare(key) in written]:
         first = missed[0]
-        notes.add("frame-padding", len(missed), frame=place(first), written=written[bare(first)])
+        run.note("frame-padding", len(missed), frame=place(first), written=written[bare(first)])
 
 
-def note_names(poses: Poses, form: str, notes: Notes) -> None:
+def note_names(poses: Poses, form: str, run: Run) -> None:
     """Without ground truth, compare the names with those that StereOBJ-1M uses."""
     known = set(catalog.entry("stereobj").data["classes"])
     unknown = sorted(set(poses.classes) - known)
-    notes.add("unknown-classes", len(unknown), classes=", ".join(unknown))
+    run.note("unknown-classes", len(unknown), classes=", ".join(unknown))
     filled = {key[0] for key in compress(poses.keys, ~poses.is_null)}
     if form == "merged" and filled & known:
         absent = sorted(known - filled)
-        notes.add("absent-classes", len(absent), classes=", ".join(absent))
+        run.note("absent-classes", len(absent), classes=", ".join(absent))
     frames = {key[2] for key in poses.keys}
     short = {f for f in frames if len(f) < _FRAME_DIGITS and f.isascii() and f.isdigit()}
     is_short = [key[2] in short and key[0] in known for key in poses.keys]
-    note_rows(notes, "short-frames", poses.keys, np.array(is_short, bool))
+    note_rows(run, "short-frames", poses.keys, np.array(is_short, bool))

@@ -11,7 +11,7 @@ import numpy as np
 from twinbench.core import catalog
 from twinbench.core.errors import InputError
 from twinbench.core.groups import Bools, Floats
-from twinbench.core.notes import Notes
+from twinbench.core.run import Run
 from twinbench.formats.models import find_model, read_model
 from twinbench.kit.poses import diameter
 
@@ -37,13 +37,13 @@ class Objects:
 
 
 def read_objects(
-    folder: Path, classes: list[str], symmetric: list[str] | None, notes: Notes
+    folder: Path, classes: list[str], symmetric: list[str] | None, run: Run
 ) -> Objects:
     """Read the models of `classes`, which are plain names."""
     names = sorted(classes)
     files = [_model_file(folder, name) for name in names]
     chosen = _usual(names) if symmetric is None else _chosen(symmetric, names, folder)
-    points = [_points_in(file, notes) for file in files]
+    points = [_points_in(file, run) for file in files]
     diameters = np.array([diameter(model) for model in points])
     return Objects(names, points, diameters, np.array([name in chosen for name in names]))
 
@@ -55,8 +55,8 @@ def _model_file(folder: Path, name: str) -> Path:
     raise InputError("file:missing", message)
 
 
-def _points_in(file: Path, notes: Notes) -> Floats:
-    points, most = read_model(file, notes).points, catalog.limit("model_points", "stereobj")
+def _points_in(file: Path, run: Run) -> Floats:
+    points, most = read_model(file, run).points, catalog.limit("model_points", "stereobj")
     if len(points) > most:
         message = f"{file} has {len(points)} points; the limit is {most}. Use a coarser model."
         raise InputError("limit:points", message)

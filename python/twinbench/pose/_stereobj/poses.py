@@ -14,7 +14,7 @@ import numpy as np
 
 from twinbench.core.errors import InputError
 from twinbench.core.groups import Bools, Floats, Ints
-from twinbench.core.notes import Notes
+from twinbench.core.run import Run
 from twinbench.formats.files import is_path
 from twinbench.formats.json import read_json
 
@@ -57,11 +57,11 @@ def place(key: Key) -> str:
     return "/".join(key)
 
 
-def note_rows(notes: Notes, code: str, keys: list[Key], rows: Bools | Ints, **details: Any) -> None:
+def note_rows(run: Run, code: str, keys: list[Key], rows: Bools | Ints, **details: Any) -> None:
     """Add a note that counts these rows, given as a mask or as indices, and names the first."""
     indices = np.flatnonzero(rows) if rows.dtype == bool else rows
     if indices.size:
-        notes.add(code, indices.size, frame=place(keys[indices[0]]), **details)
+        run.note(code, indices.size, frame=place(keys[indices[0]]), **details)
 
 
 @contextmanager
@@ -77,16 +77,16 @@ def _collector_paused() -> Iterator[None]:
 
 
 @_collector_paused()
-def read_poses(given: Any, role: str, notes: Notes) -> Poses:
+def read_poses(given: Any, role: str, run: Run) -> Poses:
     """Read either form of submission, or {(class, sequence, frame): pose}."""
     source = os.fspath(given) if is_path(given) else role
-    content = read_json(given, notes) if is_path(given) else given
+    content = read_json(given, run) if is_path(given) else given
     form, split = "merged", None
     if isinstance(content, Mapping) and "pred" in content:
         split, by_class = _text(content, "split", source), content["pred"]
         if "cls_type" in content:
             form, by_class = "single", {_text(content, "cls_type", source): by_class}
-        keys, values = _flattened(by_class, source, notes)
+        keys, values = _flattened(by_class, source, run)
         classes = list(by_class)
     elif not is_path(given) and isinstance(content, Mapping):
         keys = []
@@ -95,7 +95,7 @@ def read_poses(given: Any, role: str, notes: Notes) -> Poses:
                 keys.append(key)
             else:
                 fault = f"{key!r} is not (class, sequence, frame), each as text"
-                notes.refuse(_layout(source, fault))
+                run.refuse_error(_layout(source, fault))
         values = [content[key] for key in keys]
         classes = list(dict.fromkeys(key[0] for key in keys))
     else:
@@ -104,7 +104,7 @@ def read_poses(given: Any, role: str, notes: Notes) -> Poses:
     pose, is_null, is_square, faulty = _stacked(values)
     rows = np.flatnonzero(faulty)
     rule = "a pose must be three rows of four numbers, [R | t], or 4x4 with the last row 0 0 0 1."
-    notes.refuse_each(
+    run.refuse_each(
         rows.size,
         lambda k: InputError("stereobj:pose", f"{source}, {place(keys[rows[k]])}: {rule}"),
     )
@@ -167,12 +167,12 @@ def _plain_matrices(values: list[Any]) -> Floats | None:
         return None
 
 
-def _flattened(by_class: Any, source: str, notes: Notes) -> tuple[list[Key], list[Any]]:
+def _flattened(by_class: Any, source: str, run: Run) -> tuple[list[Key], list[Any]]:
     def checked(value: Any, name: str) -> Mapping[str, Any]:
         try:
             return _object(value, name, source)
         except InputError as error:
-            notes.refuse(error)
+            run.refuse_error(error)
             return {}
 
     keys: list[Key] = []

@@ -10,8 +10,8 @@ import numpy as np
 
 from twinbench.core.errors import InputError
 from twinbench.core.groups import Bools, Floats, Ints
-from twinbench.core.notes import Notes
 from twinbench.core.options import Options
+from twinbench.core.run import Run
 from twinbench.formats.files import is_file, is_path
 from twinbench.pose._stereobj.findings import note_coverage, note_names, note_submission
 from twinbench.pose._stereobj.mixups import (
@@ -48,21 +48,21 @@ class Truth:
     is_root: bool
 
 
-def read_truth(gt: Any, options: Options, notes: Notes) -> Truth:
+def read_truth(gt: Any, options: Options, run: Run) -> Truth:
     """Read every class's poses and model. A root is read for the option split, else for val."""
     _require_models(gt, options)
-    poses = read_true_poses(gt, None, options["split"] or "val", options["labels_dir"], notes)
-    return Truth(poses, _objects(gt, poses, options, notes), is_root(gt))
+    poses = read_true_poses(gt, None, options["split"] or "val", options["labels_dir"], run)
+    return Truth(poses, _objects(gt, poses, options, run), is_root(gt))
 
 
-def read(pred: Any, gt: Any, options: Options, notes: Notes) -> tuple[Data, Options]:
+def read(pred: Any, gt: Any, options: Options, run: Run) -> tuple[Data, Options]:
     """Read the prediction first, since its form and split say which truth is needed."""
     _require_models(gt, options)
-    poses, form = _read_prediction(pred, options, notes)
-    truth = _truth_for(poses, form, gt, options, notes)
-    object_of, matched, answered = _lined_up(poses, form, truth, notes)
-    objects = _objects(gt, truth, options, notes)
-    note_truth_units(objects, truth.pose, object_of, notes)
+    poses, form = _read_prediction(pred, options, run)
+    truth = _truth_for(poses, form, gt, options, run)
+    object_of, matched, answered = _lined_up(poses, form, truth, run)
+    objects = _objects(gt, truth, options, run)
+    note_truth_units(objects, truth.pose, object_of, run)
     settled = {"form": form, "split": truth.split, "symmetric": objects.cited_symmetric()}
     return Data(objects, truth.keys, object_of, truth.pose, matched, answered), {
         **options,
@@ -70,18 +70,18 @@ def read(pred: Any, gt: Any, options: Options, notes: Notes) -> tuple[Data, Opti
     }
 
 
-def check(pred: Any, gt: Any, options: Options, notes: Notes) -> tuple[int, int | None]:
+def check(pred: Any, gt: Any, options: Options, run: Run) -> tuple[int, int | None]:
     """Return how many frames have a pose, and how many need one. No model is read."""
-    poses, form = _read_prediction(pred, options, notes)
+    poses, form = _read_prediction(pred, options, run)
     if gt is not None:
-        *_, answered = _lined_up(poses, form, _truth_for(poses, form, gt, options, notes), notes)
+        *_, answered = _lined_up(poses, form, _truth_for(poses, form, gt, options, run), run)
         return int(answered.sum()), answered.size
     if not poses.keys:
         raise InputError("stereobj:noMatch", f"{poses.source} has no poses.")
     if options["split"] and poses.split not in (None, options["split"]):
-        notes.add("other-split", 1, claimed=poses.split, split=options["split"])
-    note_names(poses, form, notes)
-    note_far_poses(poses, notes)
+        run.note("other-split", 1, claimed=poses.split, split=options["split"])
+    note_names(poses, form, run)
+    note_far_poses(poses, run)
     return int((~poses.is_null).sum()), None
 
 
@@ -120,45 +120,43 @@ def _require_models(gt: Any, options: Options) -> None:
         raise InputError("stereobj:objects", message)
 
 
-def _objects(gt: Any, truth: Poses, options: Options, notes: Notes) -> Objects:
+def _objects(gt: Any, truth: Poses, options: Options, run: Run) -> Objects:
     if isinstance(gt, Truth):
         return gt.objects.only(truth.classes[0]) if len(truth.classes) == 1 else gt.objects
     folder = Path(options["objects_dir"] or Path(gt, "objects"))
-    return read_objects(folder, truth.classes, options["symmetric"], notes)
+    return read_objects(folder, truth.classes, options["symmetric"], run)
 
 
-def _read_prediction(pred: Any, options: Options, notes: Notes) -> tuple[Poses, str]:
-    poses = read_poses(pred, "The prediction", notes)
+def _read_prediction(pred: Any, options: Options, run: Run) -> tuple[Poses, str]:
+    poses = read_poses(pred, "The prediction", run)
     form = options["form"] or poses.form
-    notes.add("no-split", is_path(pred) and form == "merged" and poses.split is None)
-    note_submission(poses, notes)
+    run.note("no-split", is_path(pred) and form == "merged" and poses.split is None)
+    note_submission(poses, run)
     return poses, form
 
 
-def _truth_for(poses: Poses, form: str, gt: Any, options: Options, notes: Notes) -> Poses:
+def _truth_for(poses: Poses, form: str, gt: Any, options: Options, run: Run) -> Poses:
     only = only_class(poses) if form == "single" else None
     if isinstance(gt, Truth):
         truth, from_root = gt.poses if only is None else one_class(gt.poses, only), gt.is_root
     else:
         split, from_root = options["split"] or poses.split or "val", is_root(gt)
-        truth = read_true_poses(gt, only, split, options["labels_dir"], notes.for_truth())
-    _check_split(poses, truth, options["split"], form == "merged" and not from_root, notes)
+        truth = read_true_poses(gt, only, split, options["labels_dir"], run.for_truth())
+    _check_split(poses, truth, options["split"], form == "merged" and not from_root, run)
     return truth
 
 
-def _lined_up(poses: Poses, form: str, truth: Poses, notes: Notes) -> tuple[Ints, Floats, Bools]:
+def _lined_up(poses: Poses, form: str, truth: Poses, run: Run) -> tuple[Ints, Floats, Bools]:
     """Return each true frame's class, its predicted pose, and whether it has one."""
     match, object_of = _match(poses, truth), class_indices(truth)
     answered = (match >= 0) & ~poses.is_null[match]
     matched = np.where(answered[:, None, None], poses.pose[match], np.nan)
-    note_coverage(poses, truth, match, answered, form, notes)
-    note_mixups(matched, truth, object_of, notes)
+    note_coverage(poses, truth, match, answered, form, run)
+    note_mixups(matched, truth, object_of, run)
     return object_of, matched, answered
 
 
-def _check_split(
-    poses: Poses, truth: Poses, asked: str | None, must_agree: bool, notes: Notes
-) -> None:
+def _check_split(poses: Poses, truth: Poses, asked: str | None, must_agree: bool, run: Run) -> None:
     if truth.split is None:
         return
     if asked not in (None, truth.split):
@@ -171,7 +169,7 @@ def _check_split(
                 f' {truth.split!r}. Check both files, or correct "split".'
             )
             raise InputError("stereobj:split", message)
-        notes.add("other-split", 1, claimed=poses.split, split=truth.split)
+        run.note("other-split", 1, claimed=poses.split, split=truth.split)
 
 
 def _match(poses: Poses, truth: Poses) -> Ints:

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from twinbench.core.contract import Quirks
 from twinbench.core.groups import Bools, Floats, Ints
-from twinbench.core.notes import Notes
 from twinbench.core.options import Options
 from twinbench.core.progress import progress
+from twinbench.core.run import Run
+from twinbench.engine.nine_functions import Quirks
 from twinbench.kit.poses import add, adds
 from twinbench.pose._stereobj.objects import Objects
 from twinbench.pose._stereobj.reading import Data
@@ -38,12 +38,12 @@ class Errors:
     gt: Floats
 
 
-def score(data: Data, options: Options, quirks: Quirks, notes: Notes) -> Errors:
+def score(data: Data, options: Options, quirks: Quirks, run: Run) -> Errors:
     """Measure each frame by ADD, or by ADD-S if its class is symmetric."""
     objects, most = data.objects, options["max_points"]
     sizes = np.array([len(points) for points in objects.points])
     if most is None and options["form"] == "merged":
-        notes.add("first-1024-points", (sizes > _PUBLISHED_POINTS).sum(), total=sizes.size)
+        run.note("first-1024-points", (sizes > _PUBLISHED_POINTS).sum(), total=sizes.size)
         most = _PUBLISHED_POINTS if "first-1024-points" in quirks else 0
     used = np.array([min(size, most or size) for size in sizes.tolist()])
 

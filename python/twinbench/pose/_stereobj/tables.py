@@ -8,9 +8,10 @@ from functools import cached_property
 
 import numpy as np
 
-from twinbench.core.contract import Quirks, Table, Tables
+from twinbench.core.contract import Table, Tables
 from twinbench.core.groups import Floats, Ints
 from twinbench.core.options import Options
+from twinbench.engine.nine_functions import Quirks
 from twinbench.kit import pose_causes
 from twinbench.pose._stereobj.scoring import METRES, SHARE_OF_DIAMETER, Errors
 

@@ -13,8 +13,8 @@ import numpy as np
 
 from twinbench.core.errors import InputError
 from twinbench.core.groups import Floats
-from twinbench.core.notes import Notes
 from twinbench.core.progress import progress
+from twinbench.core.run import Run
 from twinbench.formats.files import as_disk_name, as_text_name, find_file, is_folder, is_path
 from twinbench.formats.json import read_json
 from twinbench.pose._stereobj.poses import (
@@ -33,13 +33,13 @@ def is_root(gt: Any) -> bool:
 
 
 def read_true_poses(
-    gt: Any, only: str | None, split: str, labels_dir: str | None, notes: Notes
+    gt: Any, only: str | None, split: str, labels_dir: str | None, run: Run
 ) -> Poses:
     """Return the true poses of the class `only`, or of all; a root is read for `split`."""
     if is_root(gt):
-        truth = _read_root(Path(gt), only, split, Path(labels_dir or gt), notes)
+        truth = _read_root(Path(gt), only, split, Path(labels_dir or gt), run)
     else:
-        truth = read_poses(gt, "The ground truth", notes)
+        truth = read_poses(gt, "The ground truth", run)
         truth = truth if only is None else one_class(truth, only)
     check_names(truth.classes, truth.source)
     if "mean" in truth.classes:
@@ -83,7 +83,7 @@ def one_class(truth: Poses, name: str) -> Poses:
     return replace(truth.where(np.array([key[0] == name for key in truth.keys])), classes=[name])
 
 
-def _read_root(root: Path, only: str | None, split: str, labels: Path, notes: Notes) -> Poses:
+def _read_root(root: Path, only: str | None, split: str, labels: Path, run: Run) -> Poses:
     pattern = re.compile(rf"{re.escape(split)}_(.*)(?i:\.json(\.gz)?)")
     # In reverse order, a plain file replaces its compressed copy.
     found = filter(None, map(pattern.fullmatch, reversed(names_in(root / "split"))))
@@ -93,7 +93,7 @@ def _read_root(root: Path, only: str | None, split: str, labels: Path, notes: No
         wanted = root / "split" / f"{split}_{only or 'CLASS'}.json"
         message = f"There is no file {wanted}. Check the root, the split and the class."
         raise InputError("file:missing", message)
-    keys = [key for name in classes for key in _read_split(files[name], name, notes)]
+    keys = [key for name in classes for key in _read_split(files[name], name, run)]
 
     # A label file holds every object in its frame, so it is read once for all of them.
     rows_of: dict[tuple[str, ...], list[int]] = {}
@@ -104,17 +104,17 @@ def _read_root(root: Path, only: str | None, split: str, labels: Path, notes: No
         for (sequence, frame), rows in rows_of.items():
             name = f"{sequence}/{frame}_rt_label.json"
             path = find_file(labels, name) or labels / as_disk_name(name)
-            label = read_json(path, notes)
+            label = read_json(path, run)
             for row in rows:
                 pose[row], instances[row] = _labelled_pose(label, keys[row][0], path)
             advance()
-    note_rows(notes, "first-instance", keys, instances > 1)
+    note_rows(run, "first-instance", keys, instances > 1)
     never = np.zeros(len(keys), bool)
     return Poses(str(root), "merged", split, classes, keys, pose, never, never)
 
 
-def _read_split(path: Path, name: str, notes: Notes) -> list[Key]:
-    content = read_json(path, notes)
+def _read_split(path: Path, name: str, run: Run) -> list[Key]:
+    content = read_json(path, run)
     if not isinstance(content, dict) or not all(
         isinstance(frames, list) and set(map(type, frames)) <= {str} for frames in content.values()
     ):

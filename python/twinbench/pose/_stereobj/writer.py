@@ -12,7 +12,7 @@ import orjson
 
 from twinbench.core import catalog
 from twinbench.core.errors import InputError
-from twinbench.core.notes import Notes
+from twinbench.core.run import Run
 from twinbench.formats.files import PathLike, is_path
 from twinbench.formats.output import write_whole
 from twinbench.pose._stereobj.poses import Poses, read_poses
@@ -39,7 +39,7 @@ def write_submission(
     Returns:
         How many poses were left out for being None or not finite. They are misses either way.
     """
-    read = read_poses(poses, "The prediction", Notes())
+    read = read_poses(poses, "The prediction", Run.of("stereobj"))
     split, form = read.split if split is None else split, read.form if form is None else form
     if form not in ("merged", "single"):
         raise InputError(
@@ -96,7 +96,7 @@ def _single_class_files(inputs: Any) -> Iterable[Poses]:
     for given in map(Path, [inputs] if is_path(inputs) else inputs):
         names = [name for name in names_in(given) if name.lower().endswith((".json", ".json.gz"))]
         for path in [given / name for name in names] if given.is_dir() else [given]:
-            part = read_poses(path, "", Notes())
+            part = read_poses(path, "", Run.of("stereobj"))
             if part.form == "single":
                 yield part
             elif not given.is_dir():
@@ -106,7 +106,7 @@ def _single_class_files(inputs: Any) -> Iterable[Poses]:
 
 def _holds_one_class(path: PathLike) -> bool:
     with contextlib.suppress(InputError):
-        return read_poses(path, "", Notes()).form == "single"
+        return read_poses(path, "", Run.of("stereobj")).form == "single"
     return False
 
 

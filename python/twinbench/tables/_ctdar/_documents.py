@@ -9,8 +9,8 @@ import numpy as np
 
 from twinbench.core.errors import InputError
 from twinbench.core.groups import Bools, Ints, expand, starts_of
-from twinbench.core.notes import Notes
 from twinbench.core.progress import progress
+from twinbench.core.run import Run
 from twinbench.formats.xml import Element, parse_xml, to_numbers
 from twinbench.kit.polygons import LARGEST_COORDINATE
 from twinbench.kit.spans import LARGEST_INDEX
@@ -39,7 +39,7 @@ def read_documents(
     content_of: Callable[[int], bytes],
     with_cells: bool,
     lenient: bool,
-    notes: Notes,
+    run: Run,
 ) -> tuple[Layout, dict[int, InputError]]:
     """Return the layout of these pages and, if `lenient`, what is wrong with the malformed."""
     tables, cells, faults = _Found(), _Found(), {}
@@ -53,13 +53,13 @@ def read_documents(
                 if lenient and error.identifier == "twinbench:xml:malformed":
                     faults[page] = error
                 else:
-                    notes.refuse(error)
+                    run.refuse_error(error)
                 continue
             for table in root.iterdescendants("table"):
                 coords = tables.add(table, page)
                 parent = None if coords is None else coords.getparent()
                 borrowed = parent is not None and parent.tag == "cell"
-                notes.add("outline-of-a-cell", borrowed, file=source)
+                run.note("outline-of-a-cell", borrowed, file=source)
                 for cell in table.iter("cell") if with_cells else ():
                     cells.add(cell, len(tables.owner) - 1)
                     row, col = cell.get("start-row"), cell.get("start-col")
@@ -74,16 +74,16 @@ def read_documents(
     layout = Layout.of(
         sources,
         np.array(tables.owner, np.int64),
-        _shapes(tables.points, table_place, notes),
+        _shapes(tables.points, table_place, run),
         np.array(cells.owner, np.int64),
-        _shapes(cells.points, cell_place, notes),
-        _spans(indices, cell_place, notes),
-        notes,
+        _shapes(cells.points, cell_place, run),
+        _spans(indices, cell_place, run),
+        run,
     )
     return layout, faults
 
 
-def _shapes(texts: list[str | None], place_of: Callable[[int], str], notes: Notes) -> Shapes:
+def _shapes(texts: list[str | None], place_of: Callable[[int], str], run: Run) -> Shapes:
     if not texts:
         return np.zeros((0, 2)), np.zeros(0, np.int64)
     # NUL cannot occur in XML, so it can end each value.
@@ -114,15 +114,15 @@ def _shapes(texts: list[str | None], place_of: Callable[[int], str], notes: Note
         )
         return InputError("ctdar:coords", f"{place_of(item)}: {fault}")
 
-    notes.refuse_each(faulty.sum(), error_of)
+    run.refuse_each(faulty.sum(), error_of)
     decimal = np.flatnonzero((text == ord(".")) | (text > ord("9")))
     loose = holds(decimal) | holds(commas[~(in_word[commas - 1] & in_word[commas + 1])])
     for code, found in (("loose-points", loose & ~faulty), ("few-points", (count < 3) & ~faulty)):
-        notes.add(code, found.sum(), place=place_of(int(found.argmax())))
+        run.note(code, found.sum(), place=place_of(int(found.argmax())))
     return values[np.repeat(~faulty, word_count)].reshape(-1, 2), count * ~faulty
 
 
-def _spans(indices: list[str | None], place_of: Callable[[int], str], notes: Notes) -> Ints:
+def _spans(indices: list[str | None], place_of: Callable[[int], str], run: Run) -> Ints:
     values = to_numbers(indices).reshape(-1, 4)
     unusable = (values != np.floor(values)) | (np.abs(values) > LARGEST_INDEX)
     faulty = np.flatnonzero(unusable.any(axis=1))
@@ -134,6 +134,6 @@ def _spans(indices: list[str | None], place_of: Callable[[int], str], notes: Not
         )
         return InputError("ctdar:index", message)
 
-    notes.refuse_each(faulty.size, error_of)
+    run.refuse_each(faulty.size, error_of)
     values[faulty] = NO_SPAN
     return values.astype(np.int64)

@@ -11,8 +11,8 @@ import numpy as np
 
 from twinbench.core.errors import InputError
 from twinbench.core.groups import Ints
-from twinbench.core.notes import Notes
 from twinbench.core.options import Options
+from twinbench.core.run import Run
 from twinbench.formats.files import as_text_name, is_folder
 from twinbench.formats.folders import list_files, without_ending
 from twinbench.formats.xml import read_xml_bytes
@@ -46,7 +46,7 @@ def reads_cells(options: Options) -> bool:
     return bool(options["track"] != "A")
 
 
-def read_truth(gt: Any, options: Options, notes: Notes) -> Truth:
+def read_truth(gt: Any, options: Options, run: Run) -> Truth:
     """Read a folder, or pages in memory; pass on what this function has returned."""
     with_cells = reads_cells(options)
     if isinstance(gt, Truth):
@@ -55,7 +55,7 @@ def read_truth(gt: Any, options: Options, notes: Notes) -> Truth:
         names = sorted(page_names(gt), key=lambda name: f"{name}.xml")
         if not names:
             raise InputError("ctdar:noTruth", "The ground truth has no page.")
-        return Truth(names, read_memory(gt, names, with_cells, notes))
+        return Truth(names, read_memory(gt, names, with_cells, run))
     files = list_files(gt, ".xml")
     if not files:
         message = f"{gt} has no .xml file at its top level. Give one track's folder of pages."
@@ -65,43 +65,43 @@ def read_truth(gt: Any, options: Options, notes: Notes) -> Truth:
         name = without_ending(file.name, ".xml")
         if by_name.setdefault(name, file) != file:
             raise _two_files(str(by_name[name]), str(file), name)
-        notes.add("other-names", file.suffix != ".xml", name=file.name)
+        run.note("other-names", file.suffix != ".xml", name=file.name)
     # The order must not depend on how the ending is spelt.
     names = sorted(by_name, key=lambda name: f"{name}.xml")
     sources = [str(by_name[name]) for name in names]
     layout, _ = read_documents(
-        sources, lambda page: read_xml_bytes(sources[page], notes), with_cells, False, notes
+        sources, lambda page: read_xml_bytes(sources[page], run), with_cells, False, run
     )
     return Truth(names, layout)
 
 
-def read_results(pred: Any, pages: list[str] | None, with_cells: bool, notes: Notes) -> Results:
+def read_results(pred: Any, pages: list[str] | None, with_cells: bool, run: Run) -> Results:
     """Read the results that answer one of `pages`, or all if that is None; open no other."""
     if not isinstance(pred, str | os.PathLike):
         keys = sorted(page_names(pred))
         names = [f"{key}.xml" for key in keys]
-        chosen = _choose(names, keys, pages or keys, "The prediction", notes)
-        layout = read_memory(pred, [keys[k] for k in chosen.values()], with_cells, notes)
+        chosen = _choose(names, keys, pages or keys, "The prediction", run)
+        layout = read_memory(pred, [keys[k] for k in chosen.values()], with_cells, run)
         return Results(layout, np.array(list(chosen)), {})
 
-    names, sources, stored = _result_files(pred, notes)
+    names, sources, stored = _result_files(pred, run)
     pages = pages or sorted({name.partition(".")[0] for name in names})
-    chosen = _choose(names, sources, pages, str(pred), notes)
+    chosen = _choose(names, sources, pages, str(pred), run)
     for page, k in chosen.items():
         usual = names[k].endswith(".xml") and "." not in pages[page]
-        notes.add("other-names", not usual, name=names[k])
+        run.note("other-names", not usual, name=names[k])
     picked = list(chosen.values())
 
     def content_of(page: int) -> bytes:
-        return stored[picked[page]] if stored else read_xml_bytes(sources[picked[page]], notes)
+        return stored[picked[page]] if stored else read_xml_bytes(sources[picked[page]], run)
 
     layout, malformed = read_documents(
-        [sources[k] for k in picked], content_of, with_cells, True, notes
+        [sources[k] for k in picked], content_of, with_cells, True, run
     )
     return Results(layout, np.array(list(chosen)), malformed)
 
 
-def _result_files(pred: Any, notes: Notes) -> tuple[list[str], list[str], list[bytes]]:
+def _result_files(pred: Any, run: Run) -> tuple[list[str], list[str], list[bytes]]:
     """Return each file's name and where it is, with the contents if they are in an archive."""
     if is_folder(pred):
         files = list_files(pred, ".xml", depth=None)
@@ -110,16 +110,16 @@ def _result_files(pred: Any, notes: Notes) -> tuple[list[str], list[str], list[b
     from twinbench.formats.archives import read_archive
 
     members, kind = read_archive(pred, ".xml")
-    notes.add("other-archive", kind != "tar.gz", kind=kind)
+    run.note("other-archive", kind != "tar.gz", kind=kind)
     for member in members:
-        notes.add("archive-links", member.content is None, name=member.path)
+        run.note("archive-links", member.content is None, name=member.path)
     stored = [(member.path, member.content) for member in members if member.content is not None]
     names = [path.rpartition("/")[2] for path, _ in stored]
     return names, [f"{pred}:{path}" for path, _ in stored], [content for _, content in stored]
 
 
 def _choose(
-    names: list[str], sources: list[str], pages: list[str], pred: str, notes: Notes
+    names: list[str], sources: list[str], pages: list[str], pred: str, run: Run
 ) -> dict[int, int]:
     """Return the file that answers each answered page, by page."""
     if not names:
@@ -132,9 +132,9 @@ def _choose(
     chosen: dict[int, int] = {}
     for k, (name, page) in enumerate(zip(names, answers, strict=True)):
         if page is None:
-            notes.add("unknown-pages", 1, name=name)
+            run.note("unknown-pages", 1, name=name)
         elif (name.endswith(".xml") or page not in usual) and chosen.setdefault(page, k) != k:
-            notes.refuse(_two_files(sources[chosen[page]], sources[k], pages[page]))
+            run.refuse_error(_two_files(sources[chosen[page]], sources[k], pages[page]))
     if not chosen:
         message = (
             f"{pred} has no result for any page of the ground truth: its first is {names[0]}, and"

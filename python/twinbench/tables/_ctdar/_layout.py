@@ -9,7 +9,7 @@ import numpy as np
 
 from twinbench.core.errors import InputError
 from twinbench.core.groups import Bools, Floats, Ints
-from twinbench.core.notes import Notes
+from twinbench.core.run import Run
 from twinbench.kit.polygons import Outlines
 
 Shapes = tuple[Floats, Ints]
@@ -39,7 +39,7 @@ class Layout:
         cell_table: Ints,
         cells: Shapes,
         spans: Ints,
-        notes: Notes,
+        run: Run,
     ) -> Layout:
         """Join the columns; refuse an index that the published tool cannot place."""
         layout = cls(
@@ -62,7 +62,7 @@ class Layout:
 
         if (negative := layout.has_negative_index()).any():
             faulty = np.flatnonzero(negative & (spans[:, :2] + layout.grid_sizes() < 0).any(axis=1))
-            notes.refuse_each(faulty.size, error_of)
+            run.refuse_each(faulty.size, error_of)
             spans[faulty] = NO_SPAN
         return layout
 

@@ -4,27 +4,25 @@ from __future__ import annotations
 
 import numpy as np
 
-from twinbench.core.contract import Quirks
 from twinbench.core.groups import Bools, Ints, is_first
-from twinbench.core.notes import Notes
+from twinbench.core.run import Run
+from twinbench.engine.nine_functions import Quirks
 from twinbench.kit.matching import greedy_match
 from twinbench.kit.overlaps import Overlaps
 from twinbench.tables._ctdar._layout import Layout
 
 
 def match_tables(
-    pairs: Overlaps, size: int, thresholds: list[float], quirks: Quirks, notes: Notes
+    pairs: Overlaps, size: int, thresholds: list[float], quirks: Quirks, run: Run
 ) -> Ints:
     """Return the prediction that each of `size` true tables takes at each threshold, or -1."""
     first = _partners(pairs, np.arange(pairs.iou.size), size, thresholds, shared=False)
     best = _partners(pairs, np.argsort(-pairs.iou, kind="stable"), size, thresholds, shared=False)
-    notes.add("first-match", _changed(first, best).sum())
+    run.note("first-match", _changed(first, best).sum())
     return first if "first-match" in quirks else best
 
 
-def skip_tables(
-    pairs: Overlaps, partner: Ints, table_page: Ints, quirks: Quirks, notes: Notes
-) -> Ints:
+def skip_tables(pairs: Overlaps, partner: Ints, table_page: Ints, quirks: Quirks, run: Run) -> Ints:
     """Return `partner`, or under table-skip the match that passes over every other table."""
     # A table that is passed over leaves its prediction to a later one, so all pairs count again.
     open_to = (partner[pairs.left] == pairs.right) | ("first-match" in quirks)
@@ -34,7 +32,7 @@ def skip_tables(
         if true >= next_free and found not in used:
             skipping[true], next_free = found, true + 1 + has_next[true]
             used.add(found)
-    notes.add("table-skip", ((partner >= 0) & (skipping < 0)).sum())
+    run.note("table-skip", ((partner >= 0) & (skipping < 0)).sum())
     return skipping if "table-skip" in quirks else partner
 
 
@@ -44,7 +42,7 @@ def map_cells(
     found: Layout,
     thresholds: list[float],
     quirks: Quirks,
-    notes: Notes,
+    run: Run,
 ) -> Ints:
     """Return the predicted cell that each true cell maps to at each threshold, or -1."""
     ties = np.hstack([truth.spans[pairs.left], found.spans[pairs.right]])
@@ -55,8 +53,8 @@ def map_cells(
 
     first, shared = "first-match" in quirks, "many-to-one-cells" in quirks
     partners = mapping(first, shared)
-    notes.add("first-match", _changed(partners, mapping(not first, shared)).sum())
-    notes.add("many-to-one-cells", _changed(partners, mapping(first, not shared)).sum())
+    run.note("first-match", _changed(partners, mapping(not first, shared)).sum())
+    run.note("many-to-one-cells", _changed(partners, mapping(first, not shared)).sum())
     return partners
 
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from twinbench.core.errors import InputError
 from twinbench.core.groups import Floats
-from twinbench.core.notes import Notes
+from twinbench.core.run import Run
 from twinbench.kit.polygons import LARGEST_COORDINATE
 from twinbench.kit.spans import LARGEST_INDEX
 from twinbench.tables._ctdar._layout import Layout, Shapes
@@ -24,16 +24,14 @@ def page_names(pages: Any) -> list[str]:
     return list(pages)
 
 
-def read_memory(
-    pages: Mapping[str, Any], names: list[str], with_cells: bool, notes: Notes
-) -> Layout:
+def read_memory(pages: Mapping[str, Any], names: list[str], with_cells: bool, run: Run) -> Layout:
     """Return the layout of the named pages, in that order."""
     sources, read = [f"Page {name}" for name in names], []
     for name, source in zip(names, sources, strict=True):
         try:
             read.append(_page(pages[name], with_cells, source))
         except InputError as error:
-            notes.refuse(error)
+            run.refuse_error(error)
             read.append(_page([], with_cells, source))
     cell_counts = np.array([count for page in read for count in page.cell_counts], np.int64)
     return Layout.of(
@@ -43,7 +41,7 @@ def read_memory(
         np.repeat(np.arange(cell_counts.size), cell_counts),
         _joined([shapes for page in read for shapes in page.cells]),
         np.vstack([np.zeros((0, 4)), *(s for page in read for s in page.spans)]).astype(np.int64),
-        notes,
+        run,
     )
 
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 import numpy as np
 
 from twinbench.core.groups import Bools, Floats, Ints, expand, starts_of
-from twinbench.core.notes import Notes
-from twinbench.kit.boxes import box_overlap
+from twinbench.core.run import Run
+from twinbench.kit.boxes import overlap as box_overlap
 from twinbench.kit.mixups import reads_better
 from twinbench.tables._ctdar._inputs import Results, Truth
 from twinbench.tables._ctdar._layout import Layout
@@ -16,20 +16,20 @@ _MOST_TABLES = 2000
 _MOST_ON_A_PAGE = 50
 
 
-def note_mixups(results: Results, truth: Truth | None, notes: Notes) -> None:
+def note_mixups(results: Results, truth: Truth | None, run: Run) -> None:
     """Judge the results by themselves and, with `truth`, by where the true tables lie."""
     found = results.layout
     boxes = np.vstack([found.tables.boxes, found.cells.boxes])
     tiny = np.sum(((boxes >= 0) & (boxes <= 1)).all(axis=1) & (boxes > 0).any(axis=1))
     if tiny >= max(0.9 * len(boxes), _FEWEST):
-        notes.add("unit-coordinates", tiny, total=len(boxes))
-    elif truth is None or not _note_other_frame(results, truth, notes):
-        _note_cells_in_crop(found, notes)
-        _note_swapped_indices(found, notes)
-    _note_exclusive_ends(found, notes)
+        run.note("unit-coordinates", tiny, total=len(boxes))
+    elif truth is None or not _note_other_frame(results, truth, run):
+        _note_cells_in_crop(found, run)
+        _note_swapped_indices(found, run)
+    _note_exclusive_ends(found, run)
 
 
-def _note_other_frame(results: Results, truth: Truth, notes: Notes) -> bool:
+def _note_other_frame(results: Results, truth: Truth, run: Run) -> bool:
     """Note tables that fit with their axes swapped or scaled, and tell whether they do."""
     true_counts = np.bincount(truth.layout.table_page, minlength=len(truth.pages))
     page = results.page[results.layout.table_page]
@@ -42,8 +42,12 @@ def _note_other_frame(results: Results, truth: Truth, notes: Notes) -> bool:
 
     def hits(read: Floats, on: Ints, least: float) -> int:
         i, j = expand(starts_of(true_counts)[on], np.minimum(true_counts[on], _MOST_ON_A_PAGE))
-        shared = box_overlap(read[i], true[j])
-        union = box_overlap(read, read)[i] + box_overlap(true[j], true[j]) - shared
+        shared = box_overlap(read[i], true[j], inclusive=False)
+        union = (
+            box_overlap(read, read, inclusive=False)[i]
+            + box_overlap(true[j], true[j], inclusive=False)
+            - shared
+        )
         return np.unique(i[(shared > 0) & (shared >= least * union)]).size
 
     # A loose fit counts for the given reading, so that a detector's own bias is no evidence.
@@ -54,7 +58,7 @@ def _note_other_frame(results: Results, truth: Truth, notes: Notes) -> bool:
     readings = {"swapped-axes": boxes[:, [1, 0, 3, 2]], "other-scale": boxes * np.tile(scale, 2)}
     for code, read in readings.items():
         if reads_better(close := hits(read, page, 0.8), given, hits(read, unrelated, 0.8)):
-            notes.add(code, close, given=given, x=x, y=y)
+            run.note(code, close, given=given, x=x, y=y)
             return True
     return False
 
@@ -66,17 +70,17 @@ def _reach(boxes: Floats, page: Ints, size: int) -> Floats:
     return reach
 
 
-def _note_cells_in_crop(found: Layout, notes: Notes) -> None:
+def _note_cells_in_crop(found: Layout, run: Run) -> None:
     table, centre = found.tables.boxes[found.cell_table], _centres(found.cells.boxes)
     given, moved = (
         np.sum(((point > table[:, :2]) & (point < table[:, 2:])).all(axis=1))
         for point in (centre, centre + table[:, :2])
     )
     if moved >= 0.9 * len(centre) and reads_better(moved, given):
-        notes.add("cells-in-crop", moved, total=len(centre), given=given)
+        run.note("cells-in-crop", moved, total=len(centre), given=given)
 
 
-def _note_swapped_indices(found: Layout, notes: Notes) -> None:
+def _note_swapped_indices(found: Layout, run: Run) -> None:
     """Both directions must be wrong: a table that is turned on its side has only one so."""
     count = total = 0
     for axis in (0, 1):
@@ -88,16 +92,16 @@ def _note_swapped_indices(found: Layout, notes: Notes) -> None:
         if wrong < max(0.8 * a.size, _FEWEST):
             return
         count, total = count + wrong, total + a.size
-    notes.add("swapped-indices", count, total=total)
+    run.note("swapped-indices", count, total=total)
 
 
-def _note_exclusive_ends(found: Layout, notes: Notes) -> None:
+def _note_exclusive_ends(found: Layout, run: Run) -> None:
     spans = found.spans
     spanning = np.sum((spans[:, 2:] > spans[:, :2]).all(axis=1))
     if spanning >= max(0.9 * len(spans), _FEWEST):
         a, b = _successive(found, 1)
         if np.sum(spans[a, 3] == spans[b, 1]) >= max(0.6 * a.size, _FEWEST):
-            notes.add("exclusive-ends", spanning, total=len(spans))
+            run.note("exclusive-ends", spanning, total=len(spans))
 
 
 def _successive(found: Layout, axis: int) -> tuple[Ints, Ints]:

@@ -9,10 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from twinbench.core import catalog
-from twinbench.core.contract import Quirks
 from twinbench.core.groups import Bools, Floats, Ints
-from twinbench.core.notes import Notes
 from twinbench.core.options import Options
+from twinbench.core.run import Run
+from twinbench.engine.nine_functions import Quirks
 from twinbench.kit.overlaps import Overlaps, close_pairs
 from twinbench.tables._ctdar._inputs import Results
 from twinbench.tables._ctdar._layout import Layout
@@ -76,26 +76,26 @@ class PageCounts:
 
 
 def score(
-    data: Data, options: Options, quirks: Quirks, notes: Notes, thresholds: list[float] = THRESHOLDS
+    data: Data, options: Options, quirks: Quirks, run: Run, thresholds: list[float] = THRESHOLDS
 ) -> PageCounts:
     """Match tables and, on tracks B1 and B2, compare the relations of their cells."""
     truth, found, size = data.truth, data.results.layout, len(data.pages)
     found_page, compared = data.found_page, None
-    note_layout(truth, notes)
-    note_layout(found, notes)
+    note_layout(truth, run)
+    note_layout(found, run)
     if options["track"] == "A":
         true_tables, found_tables = np.arange(truth.table_page.size), np.arange(found_page.size)
-        hit_tables = [hit[hit >= 0] for hit in _partners(data, thresholds, quirks, notes).T]
+        hit_tables = [hit[hit >= 0] for hit in _partners(data, thresholds, quirks, run).T]
     else:
-        compared = _compare_relations(data, thresholds, quirks, notes)
+        compared = _compare_relations(data, thresholds, quirks, run)
         true_tables = truth.cell_table[compared.true.first]
         found_tables = found.cell_table[compared.given.first]
         hit_tables = [found_tables[compared.correct(k)] for k in range(len(thresholds))]
     n_gt = np.bincount(truth.table_page[true_tables], minlength=size)
 
-    missing = missing_pages(data.pages, data.results, notes)
+    missing = missing_pages(data.pages, data.results, run)
     unreadable = np.isin(np.arange(size), data.results.page[list(data.results.malformed)])
-    notes.add("unreadable-counts-tables", unreadable.sum() * (options["track"] != "A"))
+    run.note("unreadable-counts-tables", unreadable.sum() * (options["track"] != "A"))
     if "missing-files-halved" in quirks:
         n_gt[np.flatnonzero(missing)[::2]] = 0
     if "unreadable-counts-tables" in quirks:
@@ -112,36 +112,34 @@ def weighted_f1(correct: NDArray[Any], n_gt: Any, n_pred: Any) -> Floats:
     return np.asarray(2 * (correct @ weights) / (weights.sum() * np.maximum(n_gt + n_pred, 1)))
 
 
-def note_layout(layout: Layout, notes: Notes) -> None:
+def note_layout(layout: Layout, run: Run) -> None:
     """Note the outlines and cells that the protocols read differently."""
     for outlines in (layout.tables, layout.cells):
         lost = outlines.area(True) < outlines.area(False) * (1 - 1e-9)
-        notes.add("self-crossing-lobe", lost.sum())
-    notes.add("negative-index-wraps", layout.has_negative_index().sum())
+        run.note("self-crossing-lobe", lost.sum())
+    run.note("negative-index-wraps", layout.has_negative_index().sum())
 
 
-def missing_pages(pages: list[str], results: Results, notes: Notes) -> Bools:
+def missing_pages(pages: list[str], results: Results, run: Run) -> Bools:
     """Mark and note the pages that have no result."""
     missing = ~np.isin(np.arange(len(pages)), results.page)
-    notes.add("missing-files-halved", missing.sum(), total=len(pages), page=pages[missing.argmax()])
+    run.note("missing-files-halved", missing.sum(), total=len(pages), page=pages[missing.argmax()])
     return missing
 
 
-def _partners(data: Data, thresholds: list[float], quirks: Quirks, notes: Notes) -> Ints:
+def _partners(data: Data, thresholds: list[float], quirks: Quirks, run: Run) -> Ints:
     pairs = _table_pairs(data, min(thresholds), quirks)
-    return match_tables(pairs, data.truth.table_page.size, thresholds, quirks, notes)
+    return match_tables(pairs, data.truth.table_page.size, thresholds, quirks, run)
 
 
-def _compare_relations(
-    data: Data, thresholds: list[float], quirks: Quirks, notes: Notes
-) -> Compared:
+def _compare_relations(data: Data, thresholds: list[float], quirks: Quirks, run: Run) -> Compared:
     truth, found, least = data.truth, data.results.layout, _RULES["table_threshold"]
     pairs = _table_pairs(data, least, quirks)
-    partner = match_tables(pairs, truth.table_page.size, [least], quirks, notes)[:, 0]
-    partner = skip_tables(pairs, partner, truth.table_page, quirks, notes)
+    partner = match_tables(pairs, truth.table_page.size, [least], quirks, run)[:, 0]
+    partner = skip_tables(pairs, partner, truth.table_page, quirks, run)
     group, lobe = partner[truth.cell_table], "self-crossing-lobe" in quirks
     pairs = close_pairs(truth.cells, group, found.cells, found.cell_table, min(thresholds), lobe)
-    mapped = map_cells(pairs, truth, found, thresholds, quirks, notes)
+    mapped = map_cells(pairs, truth, found, thresholds, quirks, run)
     true, given = (find_relations(one, "negative-index-wraps" in quirks) for one in (truth, found))
     return Compared(true, given, mapped, len(found.spans))
 

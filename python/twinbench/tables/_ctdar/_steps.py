@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from twinbench.core.contract import Quirks
-from twinbench.core.notes import Notes
 from twinbench.core.options import Options
+from twinbench.core.run import Run
+from twinbench.engine.nine_functions import Quirks
 from twinbench.tables._ctdar._inputs import read_results, read_truth, reads_cells
 from twinbench.tables._ctdar._layout import Layout
 from twinbench.tables._ctdar._mixups import note_mixups
@@ -37,41 +37,41 @@ __all__ = [
 ]
 
 
-def read(pred: Any, gt: Any, options: Options, notes: Notes) -> tuple[Data, Options]:
+def read(pred: Any, gt: Any, options: Options, run: Run) -> tuple[Data, Options]:
     """Read the ground truth, then the results for its pages. Track A reads no cells."""
-    truth, with_cells = read_truth(gt, options, notes), reads_cells(options)
-    results = read_results(pred, truth.pages, with_cells, notes)
+    truth, with_cells = read_truth(gt, options, run), reads_cells(options)
+    results = read_results(pred, truth.pages, with_cells, run)
     if results.malformed:
         # The reason is left out, since each language's parser words it differently.
         first = results.layout.sources[min(results.malformed)]
-        notes.add("unreadable-results", len(results.malformed), file=first)
-    _note_emptiness(truth.layout, "ground truth", with_cells, notes)
-    _note_emptiness(results.layout, "prediction", with_cells, notes)
-    note_mixups(results, truth, notes)
+        run.note("unreadable-results", len(results.malformed), file=first)
+    _note_emptiness(truth.layout, "ground truth", with_cells, run)
+    _note_emptiness(results.layout, "prediction", with_cells, run)
+    note_mixups(results, truth, run)
     return Data(truth.pages, truth.layout, results), options
 
 
-def check(pred: Any, gt: Any, options: Options, notes: Notes) -> tuple[int, int | None]:
+def check(pred: Any, gt: Any, options: Options, run: Run) -> tuple[int, int | None]:
     """Return how many pages have a well-formed result, and how many pages there are."""
     with_cells = reads_cells(options)
-    truth = None if gt is None else read_truth(gt, options, notes.for_truth())
-    results = read_results(pred, truth.pages if truth else None, with_cells, notes)
+    truth = None if gt is None else read_truth(gt, options, run.for_truth())
+    results = read_results(pred, truth.pages if truth else None, with_cells, run)
     for error in results.malformed.values():
-        notes.refuse(error)
+        run.refuse_error(error)
     if truth:
-        missing_pages(truth.pages, results, notes)
-    _note_emptiness(results.layout, "prediction", with_cells, notes)
-    note_mixups(results, truth, notes)
-    note_layout(results.layout, notes)
+        missing_pages(truth.pages, results, run)
+    _note_emptiness(results.layout, "prediction", with_cells, run)
+    note_mixups(results, truth, run)
+    note_layout(results.layout, run)
     # Only laying the cells out shows whether their spans are within the limits.
     find_relations(results.layout, wrap=True)
     return results.page.size - len(results.malformed), len(truth.pages) if truth else None
 
 
-def _note_emptiness(layout: Layout, side: str, with_cells: bool, notes: Notes) -> None:
-    notes.add("no-tables", not layout.table_page.size, side=side)
+def _note_emptiness(layout: Layout, side: str, with_cells: bool, run: Run) -> None:
+    run.note("no-tables", not layout.table_page.size, side=side)
     if with_cells and layout.table_page.size:
-        notes.add("no-cells", not layout.cell_table.size, side=side)
+        run.note("no-cells", not layout.cell_table.size, side=side)
 
 
 def coverage(data: Data) -> tuple[int, int]:

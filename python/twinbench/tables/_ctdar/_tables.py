@@ -8,12 +8,13 @@ from pathlib import Path
 
 import numpy as np
 
-from twinbench.core.contract import Quirks, Table, Tables
+from twinbench.core.contract import Table, Tables
 from twinbench.core.groups import Bools, Floats, Ints, expand
-from twinbench.core.notes import Notes
 from twinbench.core.options import Options
+from twinbench.core.run import Run
+from twinbench.engine.nine_functions import Quirks
 from twinbench.formats.files import find_file, is_file
-from twinbench.kit.drawings import Drawing, Layer, drawing_tables
+from twinbench.kit.drawings import Drawing, Layer
 from twinbench.kit.overlaps import close_pairs
 from twinbench.kit.polygons import Outlines
 from twinbench.kit.verdicts import (
@@ -21,6 +22,7 @@ from twinbench.kit.verdicts import (
     RELATION_ERRORS,
     Shares,
     count_verdicts,
+    drawing_tables,
     error_table,
     threshold_curves,
 )
@@ -50,7 +52,7 @@ def report(items: PageCounts, options: Options, quirks: Quirks) -> Tables:
         return {"item": list(data.pages), "score": f1, **counts(), **found}
 
     def curves() -> Table:
-        fine = score(data, options, quirks, Notes(), _CURVE_THRESHOLDS.tolist())
+        fine = score(data, options, quirks, Run.of("ctdar"), _CURVE_THRESHOLDS.tolist())
         totals = fine.n_gt.sum(), fine.n_pred.sum()
         return threshold_curves(_CURVE_THRESHOLDS, fine.correct.sum(axis=0), *totals)
 

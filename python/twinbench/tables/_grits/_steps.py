@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 
 from twinbench.core import catalog
-from twinbench.core.contract import Quirks
 from twinbench.core.groups import Floats, Ints, expand, starts_of
-from twinbench.core.notes import Notes
 from twinbench.core.options import Options
+from twinbench.core.run import Run
+from twinbench.engine.nine_functions import Quirks
 from twinbench.kernels.backends import Choice, choose
 from twinbench.kernels.edits import POPULAR_FROM, align_grids, compare_sequences
 from twinbench.kit.items import NOISE
@@ -52,18 +52,18 @@ class _Grids:
     cell: Ints  # -1 in a slot that no cell fills
 
 
-def check(pred: Any, gt: Any, options: Options, notes: Notes) -> tuple[int, int | None]:
+def check(pred: Any, gt: Any, options: Options, run: Run) -> tuple[int, int | None]:
     """Return how many tables have a prediction, and how many there are."""
-    pairs, _ = read(pred, gt, options, notes)
-    _cells(pairs, catalog.entry("grits").quirks_of("published"), notes)
+    pairs, _ = read(pred, gt, options, run)
+    _cells(pairs, catalog.entry("grits").quirks_of("published"), run)
     answered, total = coverage(pairs)
     return answered, None if gt is None else total
 
 
-def score(data: Pairs, options: Options, quirks: Quirks, notes: Notes) -> Scores:
+def score(data: Pairs, options: Options, quirks: Quirks, run: Run) -> Scores:
     """Return each pair's GriTS, precision and recall, by topology and by content."""
     choice = choose(options["backend"], options["threads"])
-    roots, cells = _cells(data, quirks, notes)
+    roots, cells = _cells(data, quirks, run)
     # Every measure is taken, so that the notes can count the tables that a quirk changes.
     parts = []
     for part in batches((cells.slots.astype(np.int64) + 1).reshape(-1, 2).prod(axis=1)):
@@ -76,7 +76,7 @@ def score(data: Pairs, options: Options, quirks: Quirks, notes: Notes) -> Scores
         ("blocks-not-lcs", "blocks", "subsequence"),
         ("popular-characters", "unpopular_blocks", "blocks"),
     ):
-        data.note(notes, quirk, np.abs(sums[a] - sums[b]) > NOISE)
+        data.note(run, quirk, np.abs(sums[a] - sums[b]) > NOISE)
 
     blocks = "unpopular_blocks" if "popular-characters" in quirks else "blocks"
     top = "enclosing" if "enclosing-box-iou" in quirks else "union"
@@ -90,15 +90,15 @@ def score(data: Pairs, options: Options, quirks: Quirks, notes: Notes) -> Scores
     return Scores(data, roots, values, ("grits_con", "grits_top"))
 
 
-def _cells(pairs: Pairs, quirks: Quirks, notes: Notes) -> tuple[Ints, Cells]:
+def _cells(pairs: Pairs, quirks: Quirks, run: Run) -> tuple[Ints, Cells]:
     markup = pairs.markup
-    roots = markup.first(markup.named("table"))[pairs.documents(quirks, notes)]
+    roots = markup.first(markup.named("table"))[pairs.documents(quirks, run)]
     is_odd = markup.named("td", "th") & ~(markup.spans >= 1).all(axis=1)
-    pairs.note(notes, "odd-spans", pairs.holds(roots, is_odd))
+    pairs.note(run, "odd-spans", pairs.holds(roots, is_odd))
     cells = lay_out(markup, roots)
-    pairs.refuse(notes, cells.slots.reshape(-1, 2).max(axis=1), "grid_slots", "grits")
+    pairs.refuse(run, cells.slots.reshape(-1, 2).max(axis=1), "grid_slots", "grits")
     characters = np.bincount(cells.table, cells.text_count, roots.size).astype(float)
-    pairs.refuse_large(notes, cells.shape.prod(axis=1).reshape(-1, 2), characters.reshape(-1, 2))
+    pairs.refuse_large(run, cells.shape.prod(axis=1).reshape(-1, 2), characters.reshape(-1, 2))
     return roots, cells
 
 

@@ -15,12 +15,12 @@ import numpy as np
 
 from twinbench.core import groups
 from twinbench.core.catalog import limit
-from twinbench.core.contract import Quirks
 from twinbench.core.errors import InputError
 from twinbench.core.groups import Bools, Floats, Ints, expand, starts_of
-from twinbench.core.notes import Notes
 from twinbench.core.options import Options
 from twinbench.core.progress import progress
+from twinbench.core.run import Run
+from twinbench.engine.nine_functions import Quirks
 from twinbench.tables._html.markdown import from_markdown
 from twinbench.tables._html.markup import Markup, parse
 from twinbench.tables._html.sources import Texts, is_json_lines, read_texts, stem
@@ -41,9 +41,9 @@ class Pairs:
     as_markdown: Ints  # the same, or that of the HTML which its Markdown stands for
     is_page: Bools  # for each document: whether it starts with <html or <!doctype
 
-    def documents(self, quirks: Quirks, notes: Notes) -> Ints:
+    def documents(self, quirks: Quirks, run: Run) -> Ints:
         """Return the documents to score."""
-        self.note(notes, "markdown-not-read", self.as_html != self.as_markdown)
+        self.note(run, "markdown-not-read", self.as_html != self.as_markdown)
         return self.as_html if "markdown-not-read" in quirks else self.as_markdown
 
     def holds(self, roots: Ints, marked: Bools) -> Bools:
@@ -51,47 +51,47 @@ class Pairs:
         before, first = np.append(0, np.cumsum(marked)), np.maximum(roots, 0)
         return np.asarray(before[first + self.markup.sizes(roots)] > before[first])
 
-    def note(self, notes: Notes, code: str, marked: Bools) -> None:
+    def note(self, run: Run, code: str, marked: Bools) -> None:
         """Note the marked pairs, or those with a marked side. A check judges the prediction."""
         if marked.ndim == 2:
-            marked = marked[:, 1] if notes.collects_faults else marked[:, 0] | marked[:, 1]
+            marked = marked[:, 1] if run.notes.collects_faults else marked[:, 0] | marked[:, 1]
         if marked.any():
             first = self.names[marked.argmax()]
-            notes.add(code, marked.sum(), name=first, total=len(self.names))
+            run.note(code, marked.sum(), name=first, total=len(self.names))
 
-    def refuse(self, notes: Notes, amounts: Floats | Ints, name: str, benchmark: str) -> None:
+    def refuse(self, run: Run, amounts: Floats | Ints, name: str, benchmark: str) -> None:
         """Refuse the pairs whose amount is past a limit."""
         most = limit(name, benchmark)
         past = np.flatnonzero(amounts > most)
         message = f"is too large to compare: it is past the limit {name}, which is {most}."
-        notes.refuse_each(
+        run.refuse_each(
             past.size, lambda k: InputError("limit:table", f"Table {self.names[past[k]]} {message}")
         )
 
-    def refuse_large(self, notes: Notes, cells: Ints, characters: Floats) -> None:
+    def refuse_large(self, run: Run, cells: Ints, characters: Floats) -> None:
         """Refuse the pairs with too many cells or too much text."""
-        self.refuse(notes, cells.prod(axis=1, dtype=float), "cell_pairs", "common")
+        self.refuse(run, cells.prod(axis=1, dtype=float), "cell_pairs", "common")
         characters = np.maximum(characters, _LEAST_CHARACTERS)
-        self.refuse(notes, characters.prod(axis=1), "character_pairs", "common")
+        self.refuse(run, characters.prod(axis=1), "character_pairs", "common")
 
 
-def read_truth(gt: Any, options: Options, notes: Notes) -> Texts:
+def read_truth(gt: Any, options: Options, run: Run) -> Texts:
     """Read the true tables' texts."""
-    truth = gt if isinstance(gt, Texts) else read_texts(gt, "ground truth", options["split"], notes)
+    truth = gt if isinstance(gt, Texts) else read_texts(gt, "ground truth", options["split"], run)
     if not truth.html:
         message = f"{truth.source} has no tables. Check the path, and the option split."
         raise InputError("html:empty", message)
     return truth
 
 
-def read(pred: Any, gt: Any, options: Options, notes: Notes) -> tuple[Pairs, Options]:
+def read(pred: Any, gt: Any, options: Options, run: Run) -> tuple[Pairs, Options]:
     """Pair the texts by name and parse them. In a check, `gt` may be None."""
-    truth = None if gt is None else read_truth(gt, options, notes.for_truth())
-    given = read_texts(pred, "prediction", options["split"], notes)
+    truth = None if gt is None else read_truth(gt, options, run.for_truth())
+    given = read_texts(pred, "prediction", options["split"], run)
     if options["split"] and truth and not any(map(is_json_lines, (given.source, truth.source))):
         message = "The option split chooses among JSON Lines, but neither input is a .jsonl file."
         raise InputError("html:split", message)
-    answers = given.html if truth is None else _answers(given, truth, notes)
+    answers = given.html if truth is None else _answers(given, truth, run)
     if not answers:
         examples = [next(iter(side.html), "nothing") for side in (given, truth) if side]
         message = f"{given.source} answers no table. It starts with "
@@ -115,16 +115,16 @@ def read(pred: Any, gt: Any, options: Options, notes: Notes) -> tuple[Pairs, Opt
     markup = pairs.markup
     lacks_table = markup.first(markup.named("table"))[pairs.as_markdown] < 0
     is_escaped = np.array(["&lt;table" in texts[k] for k in pairs.as_html[:, 1]])
-    judges_truth = truth is not None and not notes.collects_faults
-    pairs.note(notes, "missing-tables", ~pairs.answered)
-    pairs.note(notes, "no-table", lacks_table[:, 1] & pairs.answered)
-    pairs.note(notes, "escaped-html", lacks_table[:, 1] & is_escaped)
-    pairs.note(notes, "no-true-table", lacks_table[:, 0] & judges_truth)
-    pairs.note(notes, "other-entities", markup.has_other_entity[pairs.as_markdown])
+    judges_truth = truth is not None and not run.notes.collects_faults
+    pairs.note(run, "missing-tables", ~pairs.answered)
+    pairs.note(run, "no-table", lacks_table[:, 1] & pairs.answered)
+    pairs.note(run, "escaped-html", lacks_table[:, 1] & is_escaped)
+    pairs.note(run, "no-true-table", lacks_table[:, 0] & judges_truth)
+    pairs.note(run, "other-entities", markup.has_other_entity[pairs.as_markdown])
     return pairs, options
 
 
-def _answers(given: Texts, truth: Texts, notes: Notes) -> dict[str, str]:
+def _answers(given: Texts, truth: Texts, run: Run) -> dict[str, str]:
     """Return the predictions by true name. A folder's names need not have the image's extension."""
     answers = {name: html for name, html in given.html.items() if name in truth.html}
     unknown = [name for name in given.html if name not in answers]
@@ -134,7 +134,7 @@ def _answers(given: Texts, truth: Texts, notes: Notes) -> dict[str, str]:
         sure = {stem(n): n for n in waiting if true_uses[stem(n)] == given_uses[stem(n)] == 1}
         answers |= {sure[stem(name)]: given.html[name] for name in unknown if stem(name) in sure}
         unknown = [name for name in unknown if stem(name) not in sure]
-    notes.add("unknown-tables", len(unknown), name=next(iter(unknown), ""))
+    run.note("unknown-tables", len(unknown), name=next(iter(unknown), ""))
     return answers
 
 

@@ -11,7 +11,7 @@ from typing import Any
 
 from twinbench.core.catalog import limit
 from twinbench.core.errors import InputError
-from twinbench.core.notes import Notes
+from twinbench.core.run import Run
 from twinbench.formats.files import PathLike, is_folder
 from twinbench.formats.folders import list_files, without_ending
 from twinbench.formats.json import parse_json, read_json
@@ -30,17 +30,17 @@ class Texts:
     is_folder: bool
 
 
-def read_texts(given: Any, side: str, split: str | None, notes: Notes) -> Texts:
+def read_texts(given: Any, side: str, split: str | None, run: Run) -> Texts:
     """Read a path or a dict; `side` names it in messages."""
     is_path = isinstance(given, str | os.PathLike)
     source, html = os.fspath(given) if is_path else f"The {side}", {}
     records: Any
     if is_path and is_folder(given):
-        records = _files(given, notes)
+        records = _files(given, run)
     elif is_path and is_json_lines(source):
-        records = _lines(given, split, notes)
+        records = _lines(given, split, run)
     else:
-        content = read_json(given, notes) if is_path else given
+        content = read_json(given, run) if is_path else given
         if not isinstance(content, Mapping) or not all(isinstance(key, str) for key in content):
             raise InputError("html:format", f"{source} must map each table's name to its HTML.")
         records = content.items()
@@ -52,12 +52,12 @@ def read_texts(given: Any, side: str, split: str | None, notes: Notes) -> Texts:
                 f"{place}: give HTML text, alone or as the member html, or PubTabNet's structure"
                 " with as many cells as it has td tags."
             )
-            notes.refuse(InputError("html:record", message))
+            run.refuse_error(InputError("html:record", message))
         elif len(text) + _BORDER_TAGS * text.count("|") > most:
             message = f"{place} has over {most} characters, which is the limit."
-            notes.refuse(InputError("limit:html", message))
+            run.refuse_error(InputError("limit:html", message))
         elif name in html:
-            notes.refuse(InputError("html:repeated", f"{place} is given twice. Keep one."))
+            run.refuse_error(InputError("html:repeated", f"{place} is given twice. Keep one."))
         else:
             html[name] = text
     return Texts(source, dict(sorted(html.items())), is_path and is_folder(given))
@@ -68,19 +68,19 @@ def is_json_lines(source: str) -> bool:
     return source.lower().endswith((".jsonl", ".jsonl.gz"))
 
 
-def _files(folder: PathLike, notes: Notes) -> Iterator[tuple[str, str]]:
+def _files(folder: PathLike, run: Run) -> Iterator[tuple[str, str]]:
     for path in list_files(folder, ".html"):
         try:
-            yield without_ending(path.name, ".html"), read_bytes(path, notes).decode()
+            yield without_ending(path.name, ".html"), read_bytes(path, run).decode()
         except UnicodeDecodeError:
             message = f"{path} is not UTF-8 text. Save it as UTF-8."
-            notes.refuse(InputError("file:encoding", message))
+            run.refuse_error(InputError("file:encoding", message))
         except InputError as error:
-            notes.refuse(error)
+            run.refuse_error(error)
 
 
-def _lines(path: PathLike, split: str | None, notes: Notes) -> Iterator[tuple[str, Any]]:
-    lines = (line for chunk in read_chunks(path, notes) for line in chunk.split(b"\n")[:-1])
+def _lines(path: PathLike, split: str | None, run: Run) -> Iterator[tuple[str, Any]]:
+    lines = (line for chunk in read_chunks(path, run) for line in chunk.split(b"\n")[:-1])
     splits = set()
     for number, line in enumerate(lines, 1):
         if not line.strip():
@@ -90,10 +90,10 @@ def _lines(path: PathLike, split: str | None, notes: Notes) -> Iterator[tuple[st
         except InputError as error:
             cause = error.identifier.removeprefix("twinbench:")
             raise InputError(cause, str(error).replace(", line 1:", f", line {number}:")) from None
-        notes.add("lenient-json", mended, file=Path(path).name)
+        run.note("lenient-json", mended, file=Path(path).name)
         if not isinstance(record, dict) or not isinstance(record.get("filename"), str):
             message = f"{path}, line {number}: each line must be an object with filename and html."
-            notes.refuse(InputError("html:record", message))
+            run.refuse_error(InputError("html:record", message))
             continue
         if isinstance(own := record.get("split"), str):
             if split not in (None, own):

@@ -10,9 +10,9 @@ import orjson
 
 from twinbench.core import catalog
 from twinbench.core.errors import InputError
-from twinbench.core.notes import Notes
 from twinbench.core.options import resolve_options
 from twinbench.core.progress import progress
+from twinbench.core.run import Run
 from twinbench.formats.files import PathLike
 from twinbench.formats.json import read_json
 from twinbench.formats.output import write_whole
@@ -24,14 +24,14 @@ _SIDECAR = "-glyphs.json"
 
 
 def read_pages(
-    documents: list[str], folders: Sequence[PathLike], threads: int, notes: Notes
+    documents: list[str], folders: Sequence[PathLike], threads: int, run: Run
 ) -> list[list[Page]]:
     """Return each document's pages, from the first sidecar in `folders` or else the first PDF."""
     sidecars, pdfs = ([NamedFiles(f, ending) for f in folders] for ending in (_SIDECAR, ".pdf"))
     pages: dict[str, list[Page]] = {}
     with progress("Reading glyphs", len(documents)) as advance:
         for name in documents:
-            if (path := _first(name, sidecars)) and (found := _current(path, name, pdfs, notes)):
+            if (path := _first(name, sidecars)) and (found := _current(path, name, pdfs, run)):
                 pages[name] = found
                 advance()
         needed = {name: _pdf(name, pdfs) for name in documents if name not in pages}
@@ -90,12 +90,12 @@ def _pdf(name: str, listings: list[NamedFiles]) -> Path:
     raise InputError("icdar13:noGlyphs", message)
 
 
-def _current(sidecar: Path, name: str, pdfs: list[NamedFiles], notes: Notes) -> list[Page] | None:
+def _current(sidecar: Path, name: str, pdfs: list[NamedFiles], run: Run) -> list[Page] | None:
     """Return a sidecar's pages, unless it says that it was made from another PDF."""
     content = read_json(sidecar)
     pages = pages_of(content, sidecar)
     pdf = _first(name, pdfs) if "pdf" in content else None
     if pdf and content["pdf"] != stamp_of(pdf_bytes(pdf)):
-        notes.add("stale-glyphs", 1, name=sidecar.name)
+        run.note("stale-glyphs", 1, name=sidecar.name)
         return None
     return pages

@@ -9,7 +9,7 @@ import numpy as np
 
 from twinbench.core.errors import InputError
 from twinbench.core.groups import Floats, Ints
-from twinbench.core.notes import Notes
+from twinbench.core.run import Run
 from twinbench.tables._icdar13._columns import LARGEST_INDEX, Tables
 
 
@@ -19,12 +19,10 @@ def check_names(content: Any, role: str) -> None:
         raise _refusal(role, "it must be a dict keyed by document name, such as 'eu-001'")
 
 
-def tables_in_memory(
-    contents: Sequence[Any], sources: list[str], task: str, notes: Notes
-) -> Tables:
+def tables_in_memory(contents: Sequence[Any], sources: list[str], task: str, run: Run) -> Tables:
     """Return the content of each document as one file. None stands for no tables."""
     given = [() if content is None else content for content in contents]
-    return (_regions if task == "reg" else _structures)(given, sources, notes)
+    return (_regions if task == "reg" else _structures)(given, sources, run)
 
 
 def number_rows(value: Any, width: int, source: str, wanted: str) -> Floats:
@@ -41,7 +39,7 @@ def number_rows(value: Any, width: int, source: str, wanted: str) -> Floats:
     return rows.astype(float).reshape(-1, width)
 
 
-def _regions(contents: list[Any], sources: list[str], notes: Notes) -> Tables:
+def _regions(contents: list[Any], sources: list[str], run: Run) -> Tables:
     wanted = "regions must be rows of finite numbers [page, x1, y1, x2, y2], with a whole page"
     rows = [np.zeros((0, 5))] * len(contents)
     for file, (content, source) in enumerate(zip(contents, sources, strict=True)):
@@ -50,23 +48,23 @@ def _regions(contents: list[Any], sources: list[str], notes: Notes) -> Tables:
             _whole(given[:, 0], source, wanted)
             rows[file] = given
         except InputError as error:
-            notes.refuse(error)
+            run.refuse_error(error)
     files, joined = np.repeat(np.arange(len(rows)), list(map(len, rows))), np.vstack(rows)
     return Tables(sources, files, joined[:, 0].astype(np.int64), joined[:, 1:])
 
 
-def _structures(contents: list[Any], sources: list[str], notes: Notes) -> Tables:
+def _structures(contents: list[Any], sources: list[str], run: Run) -> Tables:
     files, pages, counts, texts = [], [], [], []
     spans = [np.zeros((0, 4), np.int64)]
     for file, (tables, source) in enumerate(zip(contents, sources, strict=True)):
         if not isinstance(tables, list | tuple):
-            notes.refuse(_refusal(source, "for the task str, give a list of tables"))
+            run.refuse_error(_refusal(source, "for the task str, give a list of tables"))
             continue
         for number, table in enumerate(tables, 1):
             try:
                 page, of_cells, cell_texts = _structure(table, f"{source}, table {number}")
             except InputError as error:
-                notes.refuse(error)
+                run.refuse_error(error)
                 continue
             files.append(file)
             pages.append(page)

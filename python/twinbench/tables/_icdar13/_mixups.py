@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from twinbench.core.groups import Floats, Ints
-from twinbench.core.notes import Notes
+from twinbench.core.run import Run
 from twinbench.kit.matching import pairs_within
 from twinbench.kit.mixups import reads_better
 from twinbench.tables._icdar13._columns import LARGEST_INDEX, Tables, Truth, ordered_corners
@@ -35,27 +35,27 @@ class _Reading:
 
 
 def note_mixups(
-    results: Tables, names: list[str], truth: Truth | None, task: str, notes: Notes
+    results: Tables, names: list[str], truth: Truth | None, task: str, run: Run
 ) -> None:
     """`names` has the document of each file. Most mix-ups show only against `truth`."""
     if task == "str":
-        _note_cells(results, names, notes)
+        _note_cells(results, names, run)
         if truth:
-            _note_transposed(results, truth.tables, notes)
+            _note_transposed(results, truth.tables, run)
         return
     boxes = results.corners[~np.isnan(results.box[:, 0])]
-    notes.add("reversed-corners", np.sum((boxes[:, 2:] < boxes[:, :2]).any(axis=1)))
+    run.note("reversed-corners", np.sum((boxes[:, 2:] < boxes[:, :2]).any(axis=1)))
     tiny = np.sum(((boxes >= 0) & (boxes <= 1.05)).all(axis=1) & (boxes % 1).any(axis=1))
     large = np.sum((boxes > _LONGEST_SIDE).any(axis=1))
     if tiny >= max(0.9 * len(boxes), 1):
-        notes.add("unit-coordinates", tiny, total=len(boxes))
+        run.note("unit-coordinates", tiny, total=len(boxes))
     elif truth:
-        _note_best_reading(results, truth, notes)
+        _note_best_reading(results, truth, run)
     elif large >= max(0.2 * len(boxes), _FEWEST_BOXES):
-        notes.add("large-coordinates", large, total=len(boxes))
+        run.note("large-coordinates", large, total=len(boxes))
 
 
-def _note_cells(results: Tables, names: list[str], notes: Notes) -> None:
+def _note_cells(results: Tables, names: list[str], run: Run) -> None:
     span, file = results.cell_span, results.file[results.cell_table]
     for code, files in (
         ("page-zero", results.file[results.page == 0]),
@@ -63,7 +63,7 @@ def _note_cells(results: Tables, names: list[str], notes: Notes) -> None:
         ("reversed-spans", file[(span[:, 2:] < span[:, :2]).any(axis=1)]),
     ):
         if files.size:
-            notes.add(code, files.size, name=names[files[0]])
+            run.note(code, files.size, name=names[files[0]])
 
 
 def _same_page(results: Tables, truth: Tables, shift: int) -> tuple[Ints, Ints]:
@@ -75,7 +75,7 @@ def _same_page(results: Tables, truth: Tables, shift: int) -> tuple[Ints, Ints]:
     return pairs_within(found, sheet(truth, truth.page))
 
 
-def _note_transposed(results: Tables, truth: Tables, notes: Notes) -> None:
+def _note_transposed(results: Tables, truth: Tables, run: Run) -> None:
     found, true = _same_page(results, truth, 0)
     shapes, true_shapes = _shapes(results)[found], _shapes(truth)[true]
     oblong = shapes[:, 0] != shapes[:, 1]
@@ -88,7 +88,7 @@ def _note_transposed(results: Tables, truth: Tables, notes: Notes) -> None:
         )
     )
     if reads_better(other, given, by_chance):
-        notes.add("transposed-cells", other, given=given)
+        run.note("transposed-cells", other, given=given)
 
 
 def _shapes(tables: Tables) -> Ints:
@@ -101,14 +101,14 @@ def _shapes(tables: Tables) -> Ints:
     return shapes
 
 
-def _note_best_reading(results: Tables, truth: Truth, notes: Notes) -> None:
+def _note_best_reading(results: Tables, truth: Truth, run: Run) -> None:
     with np.errstate(all="ignore"):
         readings = list(_readings(results, truth))
     # Of readings that hit as often, the one that changes least wins.
     given, best = readings[0], max(readings, key=lambda r: (r.hits, -len(r.codes)))
     if reads_better(best.hits, given.hits, best.by_chance):
         for code in best.codes:
-            notes.add(code, best.hits, given=given.hits, dpi=best.dpi)
+            run.note(code, best.hits, given=given.hits, dpi=best.dpi)
 
 
 def _readings(results: Tables, truth: Truth) -> Iterator[_Reading]:

@@ -9,9 +9,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from twinbench.core.contract import Quirks, Table
+from twinbench.core.contract import Table
 from twinbench.core.groups import Floats, Ints
 from twinbench.core.options import Options
+from twinbench.engine.nine_functions import Quirks
 from twinbench.kit.verdicts import Shares
 from twinbench.tables._icdar13._columns import Data
 

@@ -4,16 +4,16 @@ from __future__ import annotations
 
 import numpy as np
 
-from twinbench.core.contract import Quirks
 from twinbench.core.errors import InputError
 from twinbench.core.groups import Bools, Floats, Ints, opens_run, starts_of
-from twinbench.core.notes import Notes
+from twinbench.core.run import Run
+from twinbench.engine.nine_functions import Quirks
 from twinbench.tables._icdar13._columns import Data, Tables
 
 _MOST_TESTS_AT_ONCE = 1 << 22
 
 
-def within_pages(tables: Tables, page_counts: Ints, notes: Notes) -> Tables:
+def within_pages(tables: Tables, page_counts: Ints, run: Run) -> Tables:
     """Refuse each region on a page that its PDF lacks, given the page count of each file."""
     last, number = page_counts[tables.file], tables.number
     outside = (tables.page < 1) | (tables.page > last)
@@ -27,14 +27,14 @@ def within_pages(tables: Tables, page_counts: Ints, notes: Notes) -> Tables:
         message = f"{source}: region {number[region]} is on page {page}, but {rule}."
         return InputError("icdar13:page", message)
 
-    notes.refuse_each(regions.size, refusal)
+    run.refuse_each(regions.size, refusal)
     return tables.regions(~outside)
 
 
 class Regions:
     """The size of every region, and which of them are scored."""
 
-    def __init__(self, data: Data, quirks: Quirks, notes: Notes) -> None:
+    def __init__(self, data: Data, quirks: Quirks, run: Run) -> None:
         truth, results = data.truth.tables, data.results
         self._pages = [page for pages in data.truth.pages for page in pages]
         first_page = starts_of(np.array([len(pages) for pages in data.truth.pages]))
@@ -44,12 +44,12 @@ class Regions:
         self._box = np.vstack([truth.box, results.box])
         self._names = data.truth.documents
 
-        scored = self._on_page(quirks, notes)
+        scored = self._on_page(quirks, run)
         size = np.zeros(scored.size, np.int64)
         size[scored] = self._count(self._page[scored], self._box[scored])
         self.truth_scored, self.result_scored = np.split(scored, [self._truth_count])
         self.truth_size, self.result_size = np.split(size, [self._truth_count])
-        self._note(notes, "no-glyphs", self.truth_scored & (self.truth_size == 0))
+        self._note(run, "no-glyphs", self.truth_scored & (self.truth_size == 0))
 
     def overlaps(self, truth: Ints, result: Ints) -> Ints:
         """Return how many glyphs each pair of regions on one page shares."""
@@ -60,7 +60,7 @@ class Regions:
         overlap[meet] = self._count(self._page[truth[meet]], shared[meet])
         return overlap
 
-    def _on_page(self, quirks: Quirks, notes: Notes) -> Bools:
+    def _on_page(self, quirks: Quirks, run: Run) -> Bools:
         facts = [(page.width, page.height, page.rotate, page.shifted) for page in self._pages]
         width, height, rotate, shifted = np.array(facts, float)[self._page].T
         x1, y1, x2, y2 = self._box.T
@@ -72,16 +72,16 @@ class Regions:
         unusual = np.flatnonzero((shifted > 0) | (rotate >= 180))
         if unusual.size:
             name = self._names[self._document[unusual].min()]
-            notes.add("unusual-pages", np.unique(self._page[unusual]).size, name=name)
-        notes.add("rotated-page-box", np.count_nonzero(unrotated != displayed))
-        self._note(notes, "off-page", whole & ~unrotated & ~displayed)
+            run.note("unusual-pages", np.unique(self._page[unusual]).size, name=name)
+        run.note("rotated-page-box", np.count_nonzero(unrotated != displayed))
+        self._note(run, "off-page", whole & ~unrotated & ~displayed)
         scored: Bools = unrotated if "rotated-page-box" in quirks else displayed
         return scored
 
-    def _note(self, notes: Notes, code: str, found: Bools) -> None:
+    def _note(self, run: Run, code: str, found: Bools) -> None:
         documents = self._document[np.flatnonzero(found)]
         if documents.size:
-            notes.add(code, documents.size, name=self._names[documents.min()])
+            run.note(code, documents.size, name=self._names[documents.min()])
 
     def _count(self, page: Ints, boxes: Floats) -> Ints:
         counts = np.zeros(page.size, np.int64)

@@ -7,10 +7,10 @@ from functools import partial
 
 import numpy as np
 
-from twinbench.core.contract import Quirks
 from twinbench.core.groups import Bools, Ints, expand, starts_of
-from twinbench.core.notes import Notes
 from twinbench.core.options import Options
+from twinbench.core.run import Run
+from twinbench.engine.nine_functions import Quirks
 from twinbench.kit.matching import pairs_within
 from twinbench.kit.verdicts import Shares
 from twinbench.tables._icdar13._columns import Data, Truth
@@ -38,10 +38,10 @@ class _Side:
     size: Ints
 
 
-def score(data: Data, options: Options, quirks: Quirks, notes: Notes) -> Items:
+def score(data: Data, options: Options, quirks: Quirks, run: Run) -> Items:
     """Return the counts of each table and of each document."""
     task = options["task"]
-    measure = Regions(data, quirks, notes) if task == "reg" else Relations(data, options)
+    measure = Regions(data, quirks, run) if task == "reg" else Relations(data, options)
     truth, results = _sides(data, measure)
     pairs = _pairs(data, truth, results, measure, options["across_pages"])
     matches, used_up = match(
@@ -59,9 +59,9 @@ def score(data: Data, options: Options, quirks: Quirks, notes: Notes) -> Items:
     by_reading = _sums(rows, task, len(data.truth.readings))
     own, better = np.arange(len(data.truth.documents)), _better(by_reading, data.truth)
     cascade = own if "alternatives-ignored" in quirks else better
-    _note_matching(data, truth, pairs, task, notes)
+    _note_matching(data, truth, pairs, task, run)
     if task == "reg":
-        _note_cascade(by_reading, better, cascade, notes)
+        _note_cascade(by_reading, better, cascade, run)
 
     kept = np.flatnonzero(np.isin(rows["reading"], better))
     kept = kept[np.argsort(data.truth.document[rows["reading"][kept]], kind="stable")]
@@ -167,13 +167,13 @@ def _better(by_reading: Counts, truth: Truth) -> Ints:
     return better
 
 
-def _note_matching(data: Data, truth: _Side, pairs: Pairs, task: str, notes: Notes) -> None:
+def _note_matching(data: Data, truth: _Side, pairs: Pairs, task: str, run: Run) -> None:
     # These findings describe the published matching, so that both protocols report the same ones.
     def note(code: str, tables: Ints) -> None:
         by_reading = np.bincount(truth.reading[tables], minlength=len(data.truth.readings))
         by_document = np.zeros(len(data.truth.documents), np.int64)
         np.maximum.at(by_document, data.truth.document, by_reading)
-        notes.add(code, by_document.sum())
+        run.note(code, by_document.sum())
 
     in_turn = match(pairs, task, first_come=True, wrong_removal=False)[0]
     best_first = match(pairs, task, first_come=False, wrong_removal=False)[0]
@@ -190,13 +190,13 @@ def _note_matching(data: Data, truth: _Side, pairs: Pairs, task: str, notes: Not
     note("empty-table-dropped", matched[dropped])
 
 
-def _note_cascade(by_reading: Counts, better: Ints, cascade: Ints, notes: Notes) -> None:
+def _note_cascade(by_reading: Counts, better: Ints, cascade: Ints, run: Run) -> None:
     impure = by_reading["matched"] - by_reading["pure"]
-    notes.add("purity-always-one", impure[cascade].sum())
-    notes.add("false-positives-ignored", by_reading["fp_tables"][cascade].sum())
+    run.note("purity-always-one", impure[cascade].sum())
+    run.note("false-positives-ignored", by_reading["fp_tables"][cascade].sum())
     counts = np.array([by_reading[name] for name in TABLE_COUNTS + REGION_COUNTS])
     differs = (counts[:, better] != counts[:, : better.size]).any(axis=0)
-    notes.add("alternatives-ignored", differs.sum())
+    run.note("alternatives-ignored", differs.sum())
 
 
 def _table_rows(data: Data, rows: Counts, task: str) -> Counts:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from twinbench.core.errors import InputError
-from twinbench.core.notes import Notes
+from twinbench.core.run import Run
 from twinbench.formats.files import as_text_name
 from twinbench.tables._icdar13._columns import Tables
 from twinbench.tables._icdar13._memory import check_names, tables_in_memory
@@ -27,21 +27,21 @@ class Source:
         self.names: list[str] = self._files.names if self._files else sorted(given)
         self.label = str(given) if self._files else role
 
-    def tables(self, names: Sequence[str], notes: Notes) -> Tables:
+    def tables(self, names: Sequence[str], run: Run) -> Tables:
         """Return a file for each name; one that this source lacks has no tables."""
         if self._files:
-            paths = [self._path(self._files, name, notes) for name in names]
-            return tables_in_files(paths, self._task, notes)
+            paths = [self._path(self._files, name, run) for name in names]
+            return tables_in_files(paths, self._task, run)
         sources = [f"{self._role} for {name}" for name in names]
         contents = [self._given.get(name) for name in names]
-        return tables_in_memory(contents, sources, self._task, notes)
+        return tables_in_memory(contents, sources, self._task, run)
 
-    def _path(self, files: NamedFiles, name: str, notes: Notes) -> Path | None:
+    def _path(self, files: NamedFiles, name: str, run: Run) -> Path | None:
         try:
             path = files.path(name)
         except InputError as error:
-            notes.refuse(error)
+            run.refuse_error(error)
             return None
         if path and not as_text_name(path.name).startswith(name + self._ending):
-            notes.add("name-case", 1, name=path.name)
+            run.note("name-case", 1, name=path.name)
         return path

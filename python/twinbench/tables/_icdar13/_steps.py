@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from twinbench.core.errors import InputError
-from twinbench.core.notes import Notes
 from twinbench.core.options import Options
+from twinbench.core.run import Run
 from twinbench.kit.spans import expand_spans
 from twinbench.tables._icdar13._columns import LARGEST_INDEX, Data, Truth
 from twinbench.tables._icdar13._mixups import note_mixups
@@ -33,10 +33,10 @@ __all__ = [
 ]
 
 
-def read(pred: Any, gt: Any, options: Options, notes: Notes) -> tuple[Data, Options]:
+def read(pred: Any, gt: Any, options: Options, run: Run) -> tuple[Data, Options]:
     """Read the true tables, the results and, last because it is slow, the PDFs."""
-    task, options = options["task"], _settled(options, notes)
-    truth = gt if isinstance(gt, Truth) else truth_tables(gt, options, notes.for_truth())
+    task, options = options["task"], _settled(options, run)
+    truth = gt if isinstance(gt, Truth) else truth_tables(gt, options, run.for_truth())
     source = _results(pred, task)
     answered = np.isin(truth.documents, source.names)
     if not answered.any():
@@ -46,24 +46,24 @@ def read(pred: Any, gt: Any, options: Options, notes: Notes) -> tuple[Data, Opti
             " split."
         )
         raise InputError("icdar13:noMatch", message)
-    _note_coverage(truth.known, truth.documents, source.names, options, notes)
+    _note_coverage(truth.known, truth.documents, source.names, options, run)
 
-    results = source.tables(truth.documents, notes)
-    truth = with_pages(truth, gt, options, notes.for_truth())
-    note_mixups(results, truth.documents, truth, task, notes)
+    results = source.tables(truth.documents, run)
+    truth = with_pages(truth, gt, options, run.for_truth())
+    note_mixups(results, truth.documents, truth, task, run)
     if task == "reg":
-        results = within_pages(results, np.array(list(map(len, truth.pages))), notes)
+        results = within_pages(results, np.array(list(map(len, truth.pages))), run)
     return Data(truth, results, answered), options
 
 
-def check(pred: Any, gt: Any, options: Options, notes: Notes) -> tuple[int, int | None]:
+def check(pred: Any, gt: Any, options: Options, run: Run) -> tuple[int, int | None]:
     """Return how many documents have a result, and how many there are to score."""
     task = options["task"]
     if gt is not None:
-        data, options = read(pred, gt, options, notes)
+        data, options = read(pred, gt, options, run)
         # Measuring finds the regions off their page, and the spans past the limit.
         if task == "reg":
-            Regions(data, frozenset(), notes)
+            Regions(data, frozenset(), run)
         else:
             Relations(data, options)
         return coverage(data)
@@ -72,10 +72,10 @@ def check(pred: Any, gt: Any, options: Options, notes: Notes) -> tuple[int, int 
     if not source.names:
         message = f"{source.label} has no NAME-{task}-result.xml. Check the option task."
         raise InputError("icdar13:noMatch", message)
-    results = source.tables(source.names, notes)
-    note_mixups(results, source.names, None, task, notes)
+    results = source.tables(source.names, run)
+    note_mixups(results, source.names, None, task, run)
     if task == "reg":
-        within_pages(results, np.full(len(source.names), LARGEST_INDEX), notes)
+        within_pages(results, np.full(len(source.names), LARGEST_INDEX), run)
     else:
         expand_spans(
             results.cell_table, results.cell_span, lambda k: results.sources[results.file[k]]
@@ -102,12 +102,12 @@ def fingerprint(data: Data) -> list[Any]:
     ]
 
 
-def _settled(options: Options, notes: Notes) -> Options:
+def _settled(options: Options, run: Run) -> Options:
     # The signature then holds nothing that had no effect, and no trace of how a list was ordered.
     settled = {**options, "documents": options["documents"] and sorted(options["documents"])}
     if options["task"] == "reg":
         for name, default in (("ignore_chars", 0), ("across_pages", False)):
-            notes.add("unused-option", options[name] != default, name=name)
+            run.note("unused-option", options[name] != default, name=name)
             settled[name] = default
     return settled
 
@@ -117,14 +117,14 @@ def _results(pred: Any, task: str) -> Source:
 
 
 def _note_coverage(
-    known: list[str], documents: list[str], given: list[str], options: Options, notes: Notes
+    known: list[str], documents: list[str], given: list[str], options: Options, run: Run
 ) -> None:
     if unknown := sorted(set(given) - set(known)):
-        notes.add("unknown-results", len(unknown), name=unknown[0])
+        run.note("unknown-results", len(unknown), name=unknown[0])
     if missing := sorted(set(documents) - set(given)):
-        notes.add("missing-file", len(missing), total=len(documents), name=missing[0])
+        run.note("missing-file", len(missing), total=len(documents), name=missing[0])
     if options["split"] == "all" and not options["documents"]:
         answered = set(documents) & set(given)
         for split in ("train", "test"):
             if answered <= set(in_split(known, split)) < set(known):
-                notes.add("split-suggested", len(answered), split=split)
+                run.note("split-suggested", len(answered), split=split)

@@ -7,12 +7,13 @@ from functools import cache, partial
 
 import numpy as np
 
-from twinbench.core.contract import Quirks, Table, Tables
+from twinbench.core.contract import Table, Tables
 from twinbench.core.groups import Floats
 from twinbench.core.options import Options
-from twinbench.kit.drawings import Drawing, Layer, drawing_tables
+from twinbench.engine.nine_functions import Quirks
+from twinbench.kit.drawings import Drawing, Layer
 from twinbench.kit.matching import greedy_match
-from twinbench.kit.verdicts import count_verdicts, error_table, threshold_curves
+from twinbench.kit.verdicts import count_verdicts, drawing_tables, error_table, threshold_curves
 from twinbench.tables._icdar13 import _columns
 from twinbench.tables._icdar13._reduce import SIZES, Items, harmonic_mean, rates
 from twinbench.tables._icdar13._relations import normal_texts

@@ -10,22 +10,22 @@ import numpy as np
 
 from twinbench.core import catalog
 from twinbench.core.errors import InputError
-from twinbench.core.notes import Notes
 from twinbench.core.options import Options
+from twinbench.core.run import Run
 from twinbench.tables._icdar13._columns import Truth
 from twinbench.tables._icdar13._glyphs import read_pages
 from twinbench.tables._icdar13._regions import within_pages
 from twinbench.tables._icdar13._sources import Source
 
 
-def read_truth(gt: Any, options: Options, notes: Notes) -> Truth:
+def read_truth(gt: Any, options: Options, run: Run) -> Truth:
     """Return all that belongs to the truth, glyphs included."""
     if isinstance(gt, Truth):
         return gt
-    return with_pages(truth_tables(gt, options, notes), gt, options, notes)
+    return with_pages(truth_tables(gt, options, run), gt, options, run)
 
 
-def truth_tables(gt: Any, options: Options, notes: Notes) -> Truth:
+def truth_tables(gt: Any, options: Options, run: Run) -> Truth:
     """Return the truth without its pages, which can be slow to read."""
     task = options["task"]
     source = Source(gt, task, f"-{task}.xml", "The truth")
@@ -42,17 +42,17 @@ def truth_tables(gt: Any, options: Options, notes: Notes) -> Truth:
     seconds = [k for k, name in enumerate(documents) if name[-1] == "a" and name[:-1] in twinned]
     readings = documents + [f"{documents[k][:-1]}b" for k in seconds]
     document = np.array([*range(len(documents)), *seconds])
-    return Truth(known, documents, readings, document, source.tables(readings, notes), [])
+    return Truth(known, documents, readings, document, source.tables(readings, run), [])
 
 
-def with_pages(truth: Truth, gt: Any, options: Options, notes: Notes) -> Truth:
+def with_pages(truth: Truth, gt: Any, options: Options, run: Run) -> Truth:
     """For the task reg, add the glyphs if they are not there yet."""
     if options["task"] != "reg" or truth.pages:
         return truth
     folders = [f for f in (options["glyphs_dir"], gt) if f and isinstance(f, str | os.PathLike)]
-    pages = read_pages(truth.documents, folders, options["threads"], notes)
+    pages = read_pages(truth.documents, folders, options["threads"], run)
     page_counts = np.array(list(map(len, pages)))[truth.document]
-    return replace(truth, tables=within_pages(truth.tables, page_counts, notes), pages=pages)
+    return replace(truth, tables=within_pages(truth.tables, page_counts, run), pages=pages)
 
 
 def in_split(names: list[str], split: str) -> list[str]:

@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from twinbench.core.errors import InputError
 from twinbench.core.groups import Floats
-from twinbench.core.notes import Notes
+from twinbench.core.run import Run
 from twinbench.formats.files import PathLike
 from twinbench.formats.output import write_whole
 from twinbench.tables._icdar13._columns import ordered_corners
@@ -82,7 +82,7 @@ def write_icdar13(folder: PathLike, results: Mapping[str, Any], task: str = "reg
 
 
 def _table_lines(content: Any, source: str, task: str) -> Iterator[str]:
-    tables = tables_in_memory([content], [source], task, Notes())
+    tables = tables_in_memory([content], [source], task, Run.of("icdar13"))
     if (tables.page < 1).any():
         raise InputError("icdar13:page", f"{source}: pages count from 1, not {tables.page.min()}.")
     bounds = np.searchsorted(tables.cell_table, np.arange(tables.page.size + 1))

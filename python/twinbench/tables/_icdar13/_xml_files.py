@@ -11,21 +11,21 @@ import numpy as np
 
 from twinbench.core.errors import InputError
 from twinbench.core.groups import Floats, Ints
-from twinbench.core.notes import Notes
 from twinbench.core.progress import progress
+from twinbench.core.run import Run
 from twinbench.formats.xml import Element, read_xml, text_of, to_numbers
 from twinbench.tables._icdar13._columns import LARGEST_INDEX, NO_PAGE, Tables
 
 
-def tables_in_files(paths: Sequence[Path | None], task: str, notes: Notes) -> Tables:
+def tables_in_files(paths: Sequence[Path | None], task: str, run: Run) -> Tables:
     """Return the tables of the files. None stands for a file with no tables."""
     files = [_no_tables()] * len(paths)
     with progress("Reading tables", len(paths)) as advance:
         for k, path in enumerate(paths):
             try:
-                files[k] = _read_file(path, task, notes) if path else files[k]
+                files[k] = _read_file(path, task, run) if path else files[k]
             except InputError as error:
-                notes.refuse(error)
+                run.refuse_error(error)
             advance()
     table_counts = [file.page.size for file in files]
     before = np.cumsum(table_counts) - table_counts
@@ -47,7 +47,7 @@ class _Elements:
     path: Path
     items: list[Element]
     owner: Ints
-    notes: Notes
+    run: Run
 
     def below(self, tag: str, root: Element) -> _Elements:
         """Return the elements of this name inside these, which must be all that the file has."""
@@ -83,7 +83,7 @@ class _Elements:
             )
 
         if faulty.size:
-            self.notes.refuse_each(faulty.size, refusal)
+            self.run.refuse_each(faulty.size, refusal)
             values[faulty] = np.inf
         return values if default is None else np.where(absent, default, values)
 
@@ -95,20 +95,20 @@ def _no_tables() -> Tables:
     return Tables([], np.zeros(0, np.int64), np.zeros(0, np.int64))
 
 
-def _read_file(path: Path, task: str, notes: Notes) -> Tables:
-    root = read_xml(path, notes)
-    tables = _Elements(path, [root], np.zeros(1, np.int64), notes).below("table", root)
+def _read_file(path: Path, task: str, run: Run) -> Tables:
+    root = read_xml(path, run)
+    tables = _Elements(path, [root], np.zeros(1, np.int64), run).below("table", root)
     if not tables.items and root.tag != "document":
         message = f"{path} has no document or table element, so it is not an ICDAR 2013 file."
         raise InputError("icdar13:layout", message)
     regions = tables.below("region", root)
     found = _regions(regions) if task == "reg" else _structures(tables, regions, root)
-    notes.add("no-region", len(tables.items) - np.unique(regions.owner).size, name=path.name)
+    run.note("no-region", len(tables.items) - np.unique(regions.owner).size, name=path.name)
     return found
 
 
 def _regions(regions: _Elements) -> Tables:
-    page, notes, name = regions.numbers("page"), regions.notes, regions.path.name
+    page, run, name = regions.numbers("page"), regions.notes, regions.path.name
     firsts = [next(region.iterdescendants("bounding-box"), None) for region in regions.items]
     boxed = np.array([box is not None for box in firsts], bool)
     bare = np.flatnonzero(~boxed)
@@ -117,15 +117,15 @@ def _regions(regions: _Elements) -> Tables:
         message = f"{regions.place(bare[k])}: a region has no bounding-box."
         return InputError("icdar13:layout", message)
 
-    notes.refuse_each(bare.size, refusal)
+    run.refuse_each(bare.size, refusal)
     items = [box for box in firsts if box is not None]
-    boxes, page = _Elements(regions.path, items, np.flatnonzero(boxed), notes), page[boxed]
+    boxes, page = _Elements(regions.path, items, np.flatnonzero(boxed), run), page[boxed]
     corners = np.column_stack(
         [boxes.numbers(key, np.nan, whole=False) for key in ("x1", "y1", "x2", "y2")]
     )
-    notes.add("incomplete-boxes", np.isnan(corners).any(axis=1).sum(), name=name)
+    run.note("incomplete-boxes", np.isnan(corners).any(axis=1).sum(), name=name)
     of_cells = [box for box in items if getattr(box.getparent(), "tag", "") == "cell"]
-    notes.add("cell-boxes", len(of_cells), name=name)
+    run.note("cell-boxes", len(of_cells), name=name)
     kept = np.isfinite(page) & ~np.isinf(corners).any(axis=1)
     return Tables([], np.zeros(kept.sum(), np.int64), page[kept].astype(np.int64), corners[kept])
 

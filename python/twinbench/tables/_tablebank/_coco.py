@@ -12,7 +12,7 @@ import numpy as np
 
 from twinbench.core.errors import InputError
 from twinbench.core.groups import Bools, Floats, Ints, find_sorted
-from twinbench.core.notes import Notes
+from twinbench.core.run import Run
 from twinbench.formats.files import is_path
 from twinbench.formats.json import read_json
 from twinbench.tables._tablebank._lines import Lines, Segments
@@ -50,44 +50,46 @@ class Detections:
     score: Floats
 
 
-def read_coco(gt: Any, with_names: bool, notes: Notes, wants_names: bool = False) -> Truth:
+def read_coco(gt: Any, with_names: bool, run: Run, wants_names: bool = False) -> Truth:
     """Read COCO ground truth; file names are required only `with_names`.
 
     If it only `wants_names`, it has none unless every page has one.
     """
-    source, content = _load(gt, "The ground truth", notes)
+    source, content = _load(gt, "The ground truth", run)
     if not isinstance(content, Mapping) or not {"images", "annotations"} <= content.keys():
         message = f"{source} is not COCO ground truth: an object with images and annotations."
         raise InputError("tablebank:truth", message)
-    images = Records(content["images"], source, "image", "truth", notes)
+    images = Records(content["images"], source, "image", "truth", run)
     if not images.rows:
         raise InputError("tablebank:truth", f"{source} lists no images.")
     image_id = images.distinct_ids("id")
     names = images.texts("file_name") if with_names else []
     if wants_names and not with_names:
         with suppress(InputError):
-            names = Records(content["images"], source, "image", "truth", Notes()).texts("file_name")
+            names = Records(content["images"], source, "image", "truth", Run.of("tablebank")).texts(
+                "file_name"
+            )
 
-    annotations = Records(content["annotations"], source, "annotation", "truth", notes)
+    annotations = Records(content["annotations"], source, "annotation", "truth", run)
     owner_id = annotations.ids("image_id")
     owner, box = _true_boxes(annotations)
     page = _rows_of(owner_id, image_id)[owner]
-    notes.add("unknown-annotations", (page < 0).sum())
+    run.note("unknown-annotations", (page < 0).sum())
     page, box = page[page >= 0], box[page >= 0]
-    notes.add("inverted-tables", (box[:, 2:] < box[:, :2]).any(axis=1).sum())
+    run.note("inverted-tables", (box[:, 2:] < box[:, :2]).any(axis=1).sum())
     return Truth(source, image_id, names, page, box)
 
 
-def read_detections(pred: Any, notes: Notes) -> Detections:
+def read_detections(pred: Any, run: Run) -> Detections:
     """Read a COCO results list, or ``{image_id: (boxes, scores)}`` in memory."""
-    source, content = _load(pred, "The prediction", notes)
+    source, content = _load(pred, "The prediction", run)
     is_by_page = isinstance(pred, Mapping)
     if is_by_page:
         content = [{"image_id": image_id} for image_id in pred]
-    records = Records(content, source, "entry" if is_by_page else "detection", "results", notes)
+    records = Records(content, source, "entry" if is_by_page else "detection", "results", run)
     named = records.ids("image_id")
     if is_by_page:
-        image_id, rows = _from_pages(list(pred.values()), named, records.sound, notes)
+        image_id, rows = _from_pages(list(pred.values()), named, records.sound, run)
     else:
         sized = records.bboxes(np.arange(named.size))
         rows = np.column_stack([sized, records.numbers("score", 1)])[records.sound]
@@ -97,9 +99,9 @@ def read_detections(pred: Any, notes: Notes) -> Detections:
     return Detections(source, not named.size, named[records.sound], image_id, box, rows[:, 4])
 
 
-def read_lines(path: str, truth: Truth, notes: Notes) -> Lines:
+def read_lines(path: str, truth: Truth, run: Run) -> Lines:
     """Read a lines file for the pages of `truth`."""
-    records = Records(read_json(path, notes), path, "page", "lines", notes)
+    records = Records(read_json(path, run), path, "page", "lines", run)
     page = truth.page_of(records.distinct_ids("image_id"))
     records.require_either("horizontal", "vertical")
     directions = []
@@ -149,14 +151,14 @@ def are_boxes(values: Floats) -> bool:
     return shaped and bool((np.abs(values) <= LARGEST_COORDINATE).all())
 
 
-def _from_pages(pages: list[Any], ids: Ints, sound: Bools, notes: Notes) -> tuple[Ints, Floats]:
+def _from_pages(pages: list[Any], ids: Ints, sound: Bools, run: Run) -> tuple[Ints, Floats]:
     nothing = np.zeros((0, 5))
     parts = [nothing] * len(pages)
     for k in np.flatnonzero(sound).tolist():
         try:
             parts[k] = as_records(pages[k], f"The entry for image {ids[k]}", "results")
         except InputError as error:
-            notes.refuse(error)
+            run.refuse_error(error)
             sound[k] = False
     return np.repeat(ids, np.fromiter(map(len, parts), np.int64)), np.concatenate([nothing, *parts])
 
@@ -185,5 +187,5 @@ def _rows_of(ids: Ints, distinct_ids: Ints) -> Ints:
     return np.where(place < 0, -1, order[place])
 
 
-def _load(given: Any, name: str, notes: Notes) -> tuple[str, Any]:
-    return (os.fspath(given), read_json(given, notes)) if is_path(given) else (name, given)
+def _load(given: Any, name: str, run: Run) -> tuple[str, Any]:
+    return (os.fspath(given), read_json(given, run)) if is_path(given) else (name, given)

@@ -6,9 +6,9 @@ from collections.abc import Callable
 
 import numpy as np
 
-from twinbench.core.contract import Quirks
 from twinbench.core.groups import Floats, Ints, expand, first_largest
-from twinbench.core.notes import Notes
+from twinbench.core.run import Run
+from twinbench.engine.nine_functions import Quirks
 from twinbench.tables._tablebank._batches import batches
 from twinbench.tables._tablebank._lines import Lines, Segments
 
@@ -20,7 +20,7 @@ _SWAP_AXES = [1, 0, 3, 2]
 _Rule = Callable[[Floats, Ints, Floats], Floats]
 
 
-def correct(page: Ints, boxes: Floats, lines: Lines, quirks: Quirks, notes: Notes) -> Floats:
+def correct(page: Ints, boxes: Floats, lines: Lines, quirks: Quirks, run: Run) -> Floats:
     """Return the (n, 4) boxes, each corrected with the lines of its page."""
     # With x and y swapped, the rules for top and bottom serve for the sides.
     horizontal = _sorted(lines.horizontal.page, lines.horizontal.ends)
@@ -28,19 +28,19 @@ def correct(page: Ints, boxes: Floats, lines: Lines, quirks: Quirks, notes: Note
     turned = boxes[:, _SWAP_AXES]
 
     one_direction = np.isin(page, horizontal.page) != np.isin(page, vertical.page)
-    notes.add("needs-both-directions", one_direction.sum())
+    run.note("needs-both-directions", one_direction.sum())
     active = ~one_direction | ("needs-both-directions" not in quirks)
 
     far_rows = _apply(_snap_at_any_distance, page, boxes, horizontal)
     near_rows = _apply(_snap_nearby, page, boxes, horizontal)
-    notes.add("unbounded-snap", (active & (far_rows != near_rows).any(axis=1)).sum())
+    run.note("unbounded-snap", (active & (far_rows != near_rows).any(axis=1)).sum())
     rows = far_rows if "unbounded-snap" in quirks else near_rows
 
     stale_sides = boxes[:, ::2].copy()
     moves = _at_last_line(page, rows, horizontal)
     stale_sides[moves] = _apply(_snap_to_any_line, page[moves], turned[moves], vertical)
     near_sides = _apply(_snap_nearby, page, turned, vertical)
-    notes.add("stale-line", (active & (stale_sides != near_sides).any(axis=1)).sum())
+    run.note("stale-line", (active & (stale_sides != near_sides).any(axis=1)).sum())
     sides = stale_sides if "stale-line" in quirks else near_sides
 
     moved = np.column_stack([sides[:, 0], rows[:, 0], sides[:, 1], rows[:, 1]])

@@ -5,8 +5,8 @@ from __future__ import annotations
 import numpy as np
 
 from twinbench.core.groups import Floats, Ints
-from twinbench.core.notes import Notes
-from twinbench.kit.boxes import pixel_iou
+from twinbench.core.run import Run
+from twinbench.kit.boxes import iou as box_iou
 from twinbench.kit.matching import pairs_within
 from twinbench.kit.mixups import reads_better
 from twinbench.tables._tablebank._coco import Detections, Truth
@@ -19,7 +19,7 @@ _LEAST_IOUS = (0.5, 0.8)
 _SAME_PIXEL = 0.01
 
 
-def note_mixups(found: Detections, truth: Truth | None, notes: Notes) -> None:
+def note_mixups(found: Detections, truth: Truth | None, run: Run) -> None:
     """Judge the detections with the highest scores, and note at most one mix-up."""
     best = np.argsort(-found.score, kind="stable")[:_MOST_BOXES]
     boxes = found.box[best]
@@ -28,13 +28,13 @@ def note_mixups(found: Detections, truth: Truth | None, notes: Notes) -> None:
     tiny = np.sum((np.abs(boxes) <= 2).all(axis=1) & (boxes % 1 != 0).any(axis=1))
     inverted = np.sum((boxes[:, 2:] < boxes[:, :2]).any(axis=1))
     if tiny >= 0.9 * best.size:
-        notes.add("unit-coordinates", tiny, total=best.size)
-    elif truth is None or not _note_other_reading(found.image_id[best], boxes, truth, notes):
+        run.note("unit-coordinates", tiny, total=best.size)
+    elif truth is None or not _note_other_reading(found.image_id[best], boxes, truth, run):
         is_common = inverted >= max(0.2 * best.size, _FEWEST_BOXES)
-        notes.add("negative-sizes", inverted * is_common, total=best.size)
+        run.note("negative-sizes", inverted * is_common, total=best.size)
 
 
-def _note_other_reading(image_id: Ints, boxes: Floats, truth: Truth, notes: Notes) -> bool:
+def _note_other_reading(image_id: Ints, boxes: Floats, truth: Truth, run: Run) -> bool:
     page_count = truth.image_id.size
     usable = np.flatnonzero(np.bincount(truth.page)[truth.page] <= _MOST_TABLES)
 
@@ -46,7 +46,7 @@ def _note_other_reading(image_id: Ints, boxes: Floats, truth: Truth, notes: Note
 
     # Tables are counted, not detections, since near copies of one box are a single piece of luck.
     def hits(read: Floats, box: Ints, table: Ints) -> list[int]:
-        iou = pixel_iou(read[box], truth.box[table])
+        iou = box_iou(read[box], truth.box[table], inclusive=True)
         return [len(set(table[iou >= least].tolist())) for least in _LEAST_IOUS]
 
     own, unrelated = pairs(0, 0), pairs(0, page_count // 2)
@@ -63,7 +63,7 @@ def _note_other_reading(image_id: Ints, boxes: Floats, truth: Truth, notes: Note
         other = hits(read, *(pairs(shift, 0) if shift else own))
         for count, rival, chance in zip(other, given, hits(read, *unrelated), strict=True):
             if reads_better(count, rival, chance):
-                notes.add(code, count, given=rival, shift=shift)
+                run.note(code, count, given=rival, shift=shift)
                 return True
 
     # A detector's own bias hides one pixel, so only exact copies are evidence.
@@ -76,6 +76,6 @@ def _note_other_reading(image_id: Ints, boxes: Floats, truth: Truth, notes: Note
         for shift in (1, -1):
             change = shift * np.array(moved)
             if reads_better(copies(change), copies(0 * change), copies(-change)):
-                notes.add(code, copies(change), given=copies(0 * change), shift=shift)
+                run.note(code, copies(change), given=copies(0 * change), shift=shift)
                 return True
     return False

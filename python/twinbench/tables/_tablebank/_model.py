@@ -18,8 +18,8 @@ import numpy as np
 import orjson
 
 from twinbench.core.errors import InputError
-from twinbench.core.notes import Notes
 from twinbench.core.progress import progress
+from twinbench.core.run import Run
 from twinbench.formats.json import read_json
 from twinbench.formats.output import write_whole
 from twinbench.formats.text import read_bytes
@@ -32,12 +32,12 @@ _CLOSING = b"]\n"
 
 
 def run_model(
-    model: Callable[[Any], Any], path: Path, truth: Truth, images_dir: Path, notes: Notes
+    model: Callable[[Any], Any], path: Path, truth: Truth, images_dir: Path, run: Run
 ) -> None:
     """Add to the results file `path` the pages that it does not cover yet."""
     answered, empty = _resume(path, truth) if path.exists() else ([], [])
     waiting = np.flatnonzero(~np.isin(truth.image_id, answered + empty)).tolist()
-    notes.add("resumed-pages", truth.image_id.size - len(waiting))
+    run.note("resumed-pages", truth.image_id.size - len(waiting))
 
     size, unreadable = None, []
     with progress("Running the model", len(waiting)) as advance:
@@ -65,7 +65,7 @@ def run_model(
         message = f"{images_dir} has no readable image of any page, such as {unreadable[0]}."
         raise InputError("tablebank:images", message)
     if unreadable:
-        notes.add("unseen-pages", len(unreadable), name=unreadable[0])
+        run.note("unseen-pages", len(unreadable), name=unreadable[0])
     if size is not None or is_unfinished(path):
         _write_progress(path, empty, finished=True)
 
@@ -93,12 +93,12 @@ def _resume(path: Path, truth: Truth) -> tuple[list[int], list[int]]:
         message = f"{_progress_path(path)} comes from a later release of twinbench. Upgrade."
         raise InputError("tablebank:progress", message)
     try:
-        saved = read_detections(path, Notes())
+        saved = read_detections(path, Run.of("tablebank"))
     except InputError as error:
         interrupted = error.identifier == "twinbench:file:json" and is_unfinished(path)
         if not (interrupted and _drop_torn_line(path)):
             raise
-        saved = read_detections(path, Notes())
+        saved = read_detections(path, Run.of("tablebank"))
     require_a_match(saved.source, truth.page_of(saved.image_id), truth)
     return saved.image_id.tolist(), empty_pages(path)
 
@@ -144,7 +144,7 @@ def _progress_path(path: Path) -> Path:
 def _read_progress(path: Path) -> dict[str, Any]:
     # Losing this file only means that the empty pages are run again.
     with suppress(InputError):
-        if isinstance(content := read_json(_progress_path(path), Notes()), dict):
+        if isinstance(content := read_json(_progress_path(path), Run.of("tablebank")), dict):
             return content
     return {}
 

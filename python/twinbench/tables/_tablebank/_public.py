@@ -12,12 +12,12 @@ import orjson
 from numpy.typing import ArrayLike, NDArray
 
 from twinbench.core import catalog
-from twinbench.core.contract import Quirks
 from twinbench.core.errors import InputError
 from twinbench.core.groups import Floats
-from twinbench.core.notes import Notes
 from twinbench.core.options import Options, resolve_options
+from twinbench.core.run import Run
 from twinbench.engine.evaluation import evaluate
+from twinbench.engine.nine_functions import Quirks
 from twinbench.engine.report import Report
 from twinbench.formats.files import PathLike, is_path
 from twinbench.formats.output import write_whole
@@ -74,7 +74,7 @@ def correct_boxes(
     _, quirks = _settled(protocol=protocol)
     rows = _four_columns(boxes, "boxes")
     lines = _lines.Lines.of([0], [_lines_of(page, "hough-lines" in quirks)])
-    return correct(np.zeros(len(rows), np.int64), rows, lines, quirks, Notes())
+    return correct(np.zeros(len(rows), np.int64), rows, lines, quirks, Run.of("tablebank"))
 
 
 def write_lines(
@@ -94,7 +94,7 @@ def write_lines(
         The file names of the pages that could not be read. The file marks them as unreadable.
     """
     options, quirks = _settled(protocol=protocol, threads=threads)
-    truth, folder = read_coco(gt, True, Notes()), image_folder(images_dir)
+    truth, folder = read_coco(gt, True, Run.of("tablebank")), image_folder(images_dir)
     if is_path(gt) and Path(output).exists() and Path(output).samefile(truth.source):
         raise InputError("file:write", f"{output} is the ground truth. Choose another output.")
     paths = [image_path(folder, name) for name in truth.file_name]

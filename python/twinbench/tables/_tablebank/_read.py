@@ -11,8 +11,8 @@ import numpy as np
 from twinbench.core.catalog import limit
 from twinbench.core.errors import InputError
 from twinbench.core.groups import Floats, Ints
-from twinbench.core.notes import Notes
 from twinbench.core.options import Options
+from twinbench.core.run import Run
 from twinbench.formats.files import is_path
 from twinbench.tables._tablebank import _coco
 from twinbench.tables._tablebank._lines import require_opencv
@@ -35,9 +35,9 @@ class Subset:
     answered: int
 
 
-def read(pred: Any, gt: Any, options: Options, notes: Notes) -> tuple[list[Subset], Options]:
+def read(pred: Any, gt: Any, options: Options, run: Run) -> tuple[list[Subset], Options]:
     """Read everything else before running a model, so that a mistake shows at once."""
-    whole = read_truth(gt, options, notes)
+    whole = read_truth(gt, options, run)
     preds, source, model = _one_for_each(pred, whole), whole.line_source, options["model"]
     if model is not None:
         if not all(is_path(one) and Path(one).suffix.lower() != ".gz" for one in preds):
@@ -48,26 +48,26 @@ def read(pred: Any, gt: Any, options: Options, notes: Notes) -> tuple[list[Subse
     subsets = []
     for one, labels in zip(preds, whole.subsets, strict=True):
         if model is not None and labels.images_dir is not None:
-            run_model(model, Path(one), labels.truth, labels.images_dir, notes)
-        found = _detections(one, labels.truth, notes)
-        subsets.append(_placed(found, _named_pages(found, one), labels, notes))
+            run_model(model, Path(one), labels.truth, labels.images_dir, run)
+        found = _detections(one, labels.truth, run)
+        subsets.append(_placed(found, _named_pages(found, one), labels, run))
     return subsets, {**options, "line_correction": source is not None, "line_source": source}
 
 
-def check(pred: Any, gt: Any, options: Options, notes: Notes) -> tuple[int, int | None]:
+def check(pred: Any, gt: Any, options: Options, run: Run) -> tuple[int, int | None]:
     """Return how many pages the prediction names, and how many there are."""
-    whole = None if gt is None else read_truth(gt, options | {"model": None}, notes.for_truth())
+    whole = None if gt is None else read_truth(gt, options | {"model": None}, run.for_truth())
     answered = 0
     for k, one in enumerate(_one_for_each(pred, whole)):
         labels = None if whole is None else whole.subsets[k]
-        found = _detections(one, None if labels is None else labels.truth, notes)
-        notes.add("empty-results", found.is_empty)
+        found = _detections(one, None if labels is None else labels.truth, run)
+        run.note("empty-results", found.is_empty)
         named = _named_pages(found, one)
         if labels is None:
             answered += named.size
         else:
-            subset = _placed(found, named, labels, notes)
-            pages_without_tables(labels.truth, subset.page, notes)
+            subset = _placed(found, named, labels, run)
+            pages_without_tables(labels.truth, subset.page, run)
             answered += subset.answered
     if whole is None:
         return answered, None
@@ -88,22 +88,22 @@ def fingerprint(data: list[Subset]) -> list[Any]:
     return parts
 
 
-def pages_without_tables(truth: _coco.Truth, page: Ints, notes: Notes) -> Ints:
+def pages_without_tables(truth: _coco.Truth, page: Ints, run: Run) -> Ints:
     """Note and return the pages that have one of these detections, but no table."""
     count = truth.image_id.size
     detections, tables = (np.bincount(rows, minlength=count) for rows in (page, truth.page))
     empty = np.flatnonzero((detections > 0) & (tables == 0))
     if empty.size:
         place = {"image": truth.image_id[empty[0]], "page": empty[0] + 1, "total": count}
-        notes.add("empty-page-abort", empty.size, **place)
+        run.note("empty-page-abort", empty.size, **place)
     return empty
 
 
-def _detections(pred: Any, truth: _coco.Truth | None, notes: Notes) -> _coco.Detections:
-    found = _coco.read_detections(pred, notes)
-    note_mixups(found, truth, notes)
-    notes.add("inverted-detections", (found.box[:, 2:] < found.box[:, :2]).any(axis=1).sum())
-    notes.add("unfinished-run", is_path(pred) and is_unfinished(Path(pred)))
+def _detections(pred: Any, truth: _coco.Truth | None, run: Run) -> _coco.Detections:
+    found = _coco.read_detections(pred, run)
+    note_mixups(found, truth, run)
+    run.note("inverted-detections", (found.box[:, 2:] < found.box[:, :2]).any(axis=1).sum())
+    run.note("unfinished-run", is_path(pred) and is_unfinished(Path(pred)))
     return found
 
 
@@ -112,13 +112,13 @@ def _named_pages(found: _coco.Detections, pred: Any) -> Ints:
     return np.union1d(found.named, np.array(seen_empty, np.int64))
 
 
-def _placed(found: _coco.Detections, named: Ints, labels: Labels, notes: Notes) -> Subset:
+def _placed(found: _coco.Detections, named: Ints, labels: Labels, run: Run) -> Subset:
     truth = labels.truth
     _coco.require_a_match(found.source, truth.page_of(found.named), truth)
     page = truth.page_of(found.image_id)
     known = page >= 0
     if not known.all():
-        notes.add("unknown-images", (~known).sum(), image=found.image_id[~known][0])
+        run.note("unknown-images", (~known).sum(), image=found.image_id[~known][0])
     count, most = truth.image_id.size, limit("pairs_on_page", "tablebank")
     pairs = np.bincount(page[known], minlength=count) * np.bincount(truth.page, minlength=count)
     if pairs.max() > most:

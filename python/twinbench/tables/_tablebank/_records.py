@@ -11,7 +11,7 @@ import numpy as np
 from twinbench.core.catalog import limit
 from twinbench.core.errors import InputError
 from twinbench.core.groups import Floats, Ints, is_first
-from twinbench.core.notes import Notes
+from twinbench.core.run import Run
 
 LARGEST_COORDINATE = limit("coordinate", "tablebank")
 LISTS = (list, tuple, np.ndarray)
@@ -20,9 +20,9 @@ LISTS = (list, tuple, np.ndarray)
 class Records:
     """A refusal names the record at fault. In a check it is listed, and cleared from `sound`."""
 
-    def __init__(self, rows: Any, source: str, noun: str, cause: str, notes: Notes) -> None:
+    def __init__(self, rows: Any, source: str, noun: str, cause: str, run: Run) -> None:
         self._source, self._noun, self._cause = source, noun, f"tablebank:{cause}"
-        self._notes = notes
+        self._run = run
         if not isinstance(rows, list | tuple):
             raise InputError(self._cause, f"{source} must have a list with one object per {noun}.")
         self.rows: Sequence[Any] = rows
@@ -103,7 +103,7 @@ class Records:
 
         new = rows[self.sound[rows]]
         self.sound[new] = False
-        self._notes.refuse_each(new.size, error_of)
+        self._run.refuse_each(new.size, error_of)
 
 
 def is_list(value: Any) -> bool:

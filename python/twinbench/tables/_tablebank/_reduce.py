@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import numpy as np
 
-from twinbench.core.contract import Quirks, Table
+from twinbench.core.contract import Table
 from twinbench.core.options import Options
+from twinbench.engine.nine_functions import Quirks
 from twinbench.tables._tablebank._score import Scored
 from twinbench.tables._tablebank._truth import ALL_SUBSETS
 

@@ -7,13 +7,15 @@ from functools import cache, partial
 
 import numpy as np
 
-from twinbench.core.contract import Quirks, Table, Tables
+from twinbench.core.contract import Table, Tables
 from twinbench.core.groups import Floats, Ints, opens_run
 from twinbench.core.options import Options
-from twinbench.kit.boxes import pixel_area, pixel_overlap
-from twinbench.kit.drawings import Drawing, Layer, drawing_tables
+from twinbench.engine.nine_functions import Quirks
+from twinbench.kit.boxes import area as box_area
+from twinbench.kit.boxes import overlap as box_overlap
+from twinbench.kit.drawings import Drawing, Layer
 from twinbench.kit.matching import greedy_match, pairs_within
-from twinbench.kit.verdicts import Shares, count_verdicts, error_table
+from twinbench.kit.verdicts import Shares, count_verdicts, drawing_tables, error_table
 from twinbench.tables._tablebank._reduce import SUMS, page_sums, rates, subset_rows
 from twinbench.tables._tablebank._score import Scored
 from twinbench.tables._tablebank._truth import image_path
@@ -123,8 +125,16 @@ def _shares(items: list[Scored]) -> Shares:
     true = np.trunc(np.vstack([one.labels.truth.box for one in items]))
     found = np.trunc(np.vstack([one.box for one in items]))
     left, right = pairs_within(true_unit, found_unit)
-    shared = pixel_overlap(true[left], found[right])
-    return Shares(true_unit, pixel_area(true), found_unit, pixel_area(found), left, right, shared)
+    shared = box_overlap(true[left], found[right], inclusive=True)
+    return Shares(
+        true_unit,
+        box_area(true, inclusive=True),
+        found_unit,
+        box_area(found, inclusive=True),
+        left,
+        right,
+        shared,
+    )
 
 
 def _curves(shares: Shares, scores: Floats) -> Table:

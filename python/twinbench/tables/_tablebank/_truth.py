@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import Any
 
 from twinbench.core.errors import InputError
-from twinbench.core.notes import Notes
 from twinbench.core.options import Options
+from twinbench.core.run import Run
 from twinbench.formats.files import (
     as_disk_name,
     as_text_name,
@@ -55,7 +55,7 @@ class GroundTruth:
     line_source: str | None
 
 
-def read_truth(gt: Any, options: Options, notes: Notes) -> GroundTruth:
+def read_truth(gt: Any, options: Options, run: Run) -> GroundTruth:
     """Read each subset's labels and lines file. Page images are read when first needed."""
     if isinstance(gt, GroundTruth):
         return gt
@@ -74,11 +74,11 @@ def read_truth(gt: Any, options: Options, notes: Notes) -> GroundTruth:
         with nullcontext() if needs_images else suppress(InputError):
             folders = [image_folder(path) for path in _one_each(options, "images_dir", len(gts))]
 
-    truths = [_coco.read_coco(one, needs_images, notes, folders[0] is not None) for one in gts]
+    truths = [_coco.read_coco(one, needs_images, run, folders[0] is not None) for one in gts]
     lines: list[Lines | None] = [None] * len(gts)
     if source == "file":
         files = _one_each(options, "lines_file", len(gts))
-        lines = [_coco.read_lines(*pair, notes) for pair in zip(files, truths, strict=True)]
+        lines = [_coco.read_lines(*pair, run) for pair in zip(files, truths, strict=True)]
     return GroundTruth(list(map(Labels, names, truths, folders, lines)), is_list, source)
 
 

@@ -9,10 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from twinbench.core import catalog
-from twinbench.core.contract import Quirks
 from twinbench.core.groups import Ints, expand, is_first
-from twinbench.core.notes import Notes
 from twinbench.core.options import Options
+from twinbench.core.run import Run
+from twinbench.engine.nine_functions import Quirks
 from twinbench.kernels.backends import choose
 from twinbench.kernels.edits import compare_sequences, tree_distances
 from twinbench.tables._html.pairs import (
@@ -52,18 +52,18 @@ class _Trees:
     token_count: Ints
 
 
-def check(pred: Any, gt: Any, options: Options, notes: Notes) -> tuple[int, int | None]:
+def check(pred: Any, gt: Any, options: Options, run: Run) -> tuple[int, int | None]:
     """Return how many tables have a prediction, and how many there are."""
-    pairs, _ = read(pred, gt, options, notes)
-    _trees(pairs, options, catalog.entry("teds").quirks_of("published"), notes)
+    pairs, _ = read(pred, gt, options, run)
+    _trees(pairs, options, catalog.entry("teds").quirks_of("published"), run)
     answered, total = coverage(pairs)
     return answered, None if gt is None else total
 
 
-def score(data: Pairs, options: Options, quirks: Quirks, notes: Notes) -> Scores:
+def score(data: Pairs, options: Options, quirks: Quirks, run: Run) -> Scores:
     """Return each pair's TEDS."""
     choice = choose(options["backend"], options["threads"])
-    trees = _trees(data, options, quirks, notes)
+    trees = _trees(data, options, quirks, run)
     blocks, distance = blocks_of(trees.count), np.zeros(len(data.names))
     texts = trees.tokens, trees.token_start, trees.token_count
     for part in batches(trees.count.prod(axis=1)):
@@ -72,20 +72,20 @@ def score(data: Pairs, options: Options, quirks: Quirks, notes: Notes) -> Scores
 
     elements, is_scored = data.markup.sizes(trees.roots), (trees.roots >= 0).all(axis=1)
     is_wrong = is_scored & (distance > 0)
-    data.note(notes, "inline-tags-counted", is_wrong & (elements.max(1) > trees.count.max(1)))
-    data.note(notes, "root-not-counted", is_wrong)
+    data.note(run, "inline-tags-counted", is_wrong & (elements.max(1) > trees.count.max(1)))
+    data.note(run, "root-not-counted", is_wrong)
     counted = elements if "inline-tags-counted" in quirks else trees.count
     n = np.maximum(counted.max(axis=1) - ("root-not-counted" in quirks), 1)
     values = {"teds": np.where(is_scored, 1 - distance / n, 0)}
     return Scores(data, trees.roots, values, ("teds",), not options["structure_only"])
 
 
-def _trees(pairs: Pairs, options: Options, quirks: Quirks, notes: Notes) -> _Trees:
-    markup, roots = pairs.markup, _roots(pairs, quirks, notes)
+def _trees(pairs: Pairs, options: Options, quirks: Quirks, run: Run) -> _Trees:
+    markup, roots = pairs.markup, _roots(pairs, quirks, run)
     is_cell = markup.named("td") if "th-not-a-cell" in quirks else markup.named("td", "th")
-    pairs.note(notes, "th-not-a-cell", pairs.holds(roots, markup.named("th")))
+    pairs.note(run, "th-not-a-cell", pairs.holds(roots, markup.named("th")))
     is_odd = is_cell & np.isnan(markup.spans).any(axis=1)
-    pairs.note(notes, "odd-spans", pairs.holds(roots, is_odd))
+    pairs.note(run, "odd-spans", pairs.holds(roots, is_odd))
 
     table, element = expand(roots.ravel(), markup.sizes(roots.ravel()))
     in_table = np.zeros(is_cell.size, bool)
@@ -113,16 +113,16 @@ def _trees(pairs: Pairs, options: Options, quirks: Quirks, notes: Notes) -> _Tre
 
     count = total(np.ones_like(size)).astype(np.int64)
     is_key = is_first((np.arange(size.size) - size)[::-1])[::-1]
-    pairs.refuse_large(notes, count, total(length))
-    pairs.refuse(notes, total(size * is_key).prod(axis=1), "tree_steps", "teds")
+    pairs.refuse_large(run, count, total(length))
+    pairs.refuse(run, total(size * is_key).prod(axis=1), "tree_steps", "teds")
     return _Trees(roots, count, size, label, markup.tokens[is_token], start, length)
 
 
-def _roots(pairs: Pairs, quirks: Quirks, notes: Notes) -> Ints:
-    markup, documents = pairs.markup, pairs.documents(quirks, notes)
+def _roots(pairs: Pairs, quirks: Quirks, run: Run) -> Ints:
+    markup, documents = pairs.markup, pairs.documents(quirks, run)
     is_table = markup.named("table")
     anywhere = markup.first(is_table)[documents]
     in_body = markup.first(is_table & ~markup.enclosed(~markup.named("html", "body")))
     in_page = np.where(pairs.is_page, in_body, -1)[documents]
-    pairs.note(notes, "bare-table-zero", in_page != anywhere)
+    pairs.note(run, "bare-table-zero", in_page != anywhere)
     return in_page if "bare-table-zero" in quirks else anywhere

@@ -1,9 +1,9 @@
-function items = score(pairs, options, quirks, notes)
+function items = score(pairs, options, quirks, run)
     %SCORE Each pair's GriTS, precision and recall, by topology and by content.
 
     choice = twinbench.kernels.backends.choose('edits', {'backend', options.backend, ...
                                                          'threads', options.threads});
-    [roots, cells] = twinbench.tables.internal.grits.make_cells(pairs, quirks, notes);
+    [roots, cells] = twinbench.tables.internal.grits.make_cells(pairs, quirks, run);
     % Every measure is taken, so that the notes can count the tables that a quirk changes.
     top = zeros(numel(pairs.names), 2);
     con = zeros(numel(pairs.names), 3);
@@ -17,7 +17,7 @@ function items = score(pairs, options, quirks, notes)
     changed = abs([diff(top, 1, 2), diff(con, 1, 2)]) > twinbench.kit.items.noise();
     names = {'enclosing-box-iou', 'blocks-not-lcs', 'popular-characters'};
     for k = 1:3
-        pairs.note(notes, names{k}, changed(:, k));
+        pairs.note(run, names{k}, changed(:, k));
     end
     on = ismember(names, quirks);
     sums = struct('top', top(:, 1 + on(1)), 'con', con(:, 1 + on(2) + all(on(2:3))));

@@ -27,42 +27,42 @@ classdef Pairs
             self.is_page = cellfun(@starts_as_page, texts);
         end
 
-        function chosen = documents(self, quirks, notes)
+        function chosen = documents(self, quirks, run)
             %DOCUMENTS The documents to score.
-            self.note_sides(notes, 'markdown-not-read', self.as_html ~= self.as_markdown);
+            self.note_sides(run, 'markdown-not-read', self.as_html ~= self.as_markdown);
             chosen = self.as_markdown;
             if ismember('markdown-not-read', quirks)
                 chosen = self.as_html;
             end
         end
 
-        function note(self, notes, code, marked)
+        function note(self, run, code, marked)
             %NOTE Note the marked pairs.
             if any(marked)
-                notes.add(code, nnz(marked), 'name', self.names{find(marked, 1)}, ...
-                          'total', numel(self.names));
+                run.note(code, nnz(marked), 'name', self.names{find(marked, 1)}, ...
+                         'total', numel(self.names));
             end
         end
 
-        function note_sides(self, notes, code, marked)
+        function note_sides(self, run, code, marked)
             %NOTE_SIDES Note the pairs with a marked side. A check judges the prediction alone.
-            self.note(notes, code, any(marked(1 + notes.collects_faults:2, :), 1));
+            self.note(run, code, any(marked(1 + run.notes.collects_faults:2, :), 1));
         end
 
-        function refuse(self, notes, amounts, name, benchmark)
+        function refuse(self, run, amounts, name, benchmark)
             %REFUSE Refuse the pairs whose amount is past a limit.
             most = twinbench.core.catalog.limit(name, benchmark);
             past = self.names(amounts > most);
             template = 'Table %s is too large to compare: it is past the limit %s, which is %d.';
-            notes.refuse_each(numel(past), 'twinbench:limit:table', ...
-                              @(k) sprintf(template, past{k}, name, most));
+            run.refuse_each(numel(past), 'twinbench:limit:table', ...
+                            @(k) sprintf(template, past{k}, name, most));
         end
 
-        function refuse_large(self, notes, cells, characters)
+        function refuse_large(self, run, cells, characters)
             %REFUSE_LARGE Refuse the pairs with too many cells or too much text.
             least_characters = 1000;
-            self.refuse(notes, prod(cells, 1), 'cell_pairs', 'common');
-            self.refuse(notes, prod(max(characters, least_characters), 1), ...
+            self.refuse(run, prod(cells, 1), 'cell_pairs', 'common');
+            self.refuse(run, prod(max(characters, least_characters), 1), ...
                         'character_pairs', 'common');
         end
 

@@ -1,11 +1,11 @@
-function [pairs, options] = read(pred, gt, options, notes)
+function [pairs, options] = read(pred, gt, options, run)
     %READ Pair the texts by name and parse them. In a check, GT may be [].
 
     has_truth = ~(isnumeric(gt) && isempty(gt));
     if has_truth
-        truth = twinbench.tables.internal.html.read_truth(gt, options, notes.for_truth());
+        truth = twinbench.tables.internal.html.read_truth(gt, options, run.for_truth());
     end
-    given = twinbench.tables.internal.html.read_texts(pred, 'prediction', options.split, notes);
+    given = twinbench.tables.internal.html.read_texts(pred, 'prediction', options.split, run);
     if has_truth && ~isempty(options.split) && ...
             ~any(endsWith(lower({given.source, truth.source}), {'.jsonl', '.jsonl.gz'}))
         error('twinbench:html:split', ...
@@ -19,7 +19,7 @@ function [pairs, options] = read(pred, gt, options, notes)
         truth = given;
         truth.html(:) = {''};
     end
-    answer = answers(given, truth, notes);
+    answer = answers(given, truth, run);
     if ~any(answer)
         error('twinbench:html:noMatch', '%s answers no table. It starts with %s.', ...
               given.source, example);
@@ -32,14 +32,14 @@ function [pairs, options] = read(pred, gt, options, notes)
     roots = markup.first(markup.named('table'));
     lacks_table = roots(pairs.as_markdown)' == 0;
     is_escaped = ~cellfun('isempty', strfind(texts(2, :), '&lt;table'))'; %#ok<STRCL1>
-    pairs.note(notes, 'missing-tables', ~pairs.answered);
-    pairs.note(notes, 'no-table', lacks_table(:, 2) & pairs.answered);
-    pairs.note(notes, 'escaped-html', lacks_table(:, 2) & is_escaped);
-    pairs.note(notes, 'no-true-table', lacks_table(:, 1) & has_truth & ~notes.collects_faults);
-    pairs.note_sides(notes, 'other-entities', markup.has_other_entity(pairs.as_markdown));
+    pairs.note(run, 'missing-tables', ~pairs.answered);
+    pairs.note(run, 'no-table', lacks_table(:, 2) & pairs.answered);
+    pairs.note(run, 'escaped-html', lacks_table(:, 2) & is_escaped);
+    pairs.note(run, 'no-true-table', lacks_table(:, 1) & has_truth & ~run.notes.collects_faults);
+    pairs.note_sides(run, 'other-entities', markup.has_other_entity(pairs.as_markdown));
 end
 
-function answer = answers(given, truth, notes)
+function answer = answers(given, truth, run)
     % Each true table's prediction, or 0. A folder's names need not have the image's extension.
     [~, answer] = ismember(truth.names, given.names);
     answer = answer(:);
@@ -56,7 +56,7 @@ function answer = answers(given, truth, notes)
         unknown = setdiff(unknown, answer);
     end
     if ~isempty(unknown)
-        notes.add('unknown-tables', numel(unknown), 'name', given.names{unknown(1)});
+        run.note('unknown-tables', numel(unknown), 'name', given.names{unknown(1)});
     end
 end
 

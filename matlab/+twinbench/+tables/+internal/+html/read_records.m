@@ -1,10 +1,10 @@
-function [names, html] = read_records(path, split, notes)
+function [names, html] = read_records(path, split, run)
     %READ_RECORDS The tables of a JSON or JSON Lines file, as cell columns; [] for a faulty one.
 
     if endsWith(lower(path), {'.jsonl', '.jsonl.gz'})
-        [tree, nodes, names] = from_lines(path, split, notes);
+        [tree, nodes, names] = from_lines(path, split, run);
     else
-        tree = twinbench.formats.JsonTree(path, notes);
+        tree = twinbench.formats.JsonTree(path, run);
         if tree.kinds(1) ~= '{'
             error('twinbench:html:format', '%s must map each table''s name to its HTML.', path);
         end
@@ -20,9 +20,9 @@ function [names, html] = read_records(path, split, notes)
     end
 end
 
-function [tree, nodes, names] = from_lines(path, split, notes)
+function [tree, nodes, names] = from_lines(path, split, run)
     % The lines become one list, with a comma before each line break so that line numbers hold.
-    bytes = twinbench.formats.text.read_bytes(path, notes);
+    bytes = twinbench.formats.text.read_bytes(path, run);
     filled = find(bytes ~= 32 & (bytes < 9 | bytes > 13));
     breaks = find(bytes == 10);
     [line, last] = unique(twinbench.core.groups.count_up_to(breaks, filled), 'last');
@@ -30,7 +30,7 @@ function [tree, nodes, names] = from_lines(path, split, notes)
     is_comma(reshape(filled(last(1:end - 1)), 1, []) + (1:numel(last) - 1)) = true;
     list = repmat(uint8(','), size(is_comma));
     list(~is_comma) = bytes;
-    tree = twinbench.formats.JsonTree(path, notes, [uint8('['), list, uint8(']')]);
+    tree = twinbench.formats.JsonTree(path, run, [uint8('['), list, uint8(']')]);
     nodes = tree.children(1);
     if numel(nodes) ~= numel(line)
         error('twinbench:file:json', '%s must have one JSON object on each line.', path);
@@ -40,8 +40,8 @@ function [tree, nodes, names] = from_lines(path, split, notes)
     is_named = tree.kinds(named) == '"';
     faulty = line(~is_named) + 1;
     template = '%s, line %d: each line must be an object with filename and html.';
-    notes.refuse_each(numel(faulty), 'twinbench:html:record', ...
-                      @(k) sprintf(template, path, faulty(k)));
+    run.refuse_each(numel(faulty), 'twinbench:html:record', ...
+                    @(k) sprintf(template, path, faulty(k)));
     own = tree.member(nodes, 'split');
     has_split = is_named & tree.kinds(own) == '"';
     own = tree.texts(own);

@@ -1,4 +1,4 @@
-function texts = read_texts(given, side, split, notes)
+function texts = read_texts(given, side, split, run)
     %READ_TEXTS HTML texts by name, from JSON, JSON Lines, a folder or memory.
     %   TEXTS has source, is_folder, and the cell columns names (sorted) and html. SIDE names
     %   content in memory in messages.
@@ -9,9 +9,9 @@ function texts = read_texts(given, side, split, notes)
         texts.source = given;
     end
     if texts.is_folder
-        [names, html] = from_folder(given, notes);
+        [names, html] = from_folder(given, run);
     elseif ischar(given)
-        [names, html] = twinbench.tables.internal.html.read_records(given, split, notes);
+        [names, html] = twinbench.tables.internal.html.read_records(given, split, run);
     else
         [names, html] = from_memory(given, texts.source);
     end
@@ -23,7 +23,7 @@ function texts = read_texts(given, side, split, notes)
     kept = is_text & ~is_long;
     is_repeated = kept;
     is_repeated(kept) = ~twinbench.core.groups.is_first(names(kept));
-    refuse = @(marked, varargin) refuse_marked(notes, texts.source, names(marked), varargin{:});
+    refuse = @(marked, varargin) refuse_marked(run, texts.source, names(marked), varargin{:});
     refuse(~is_text, 'html:record', [': give HTML text, alone or as the member html, or ', ...
                                      'PubTabNet''s structure with as many cells as it has ', ...
                                      'td tags.']);
@@ -35,9 +35,9 @@ function texts = read_texts(given, side, split, notes)
     texts.html = html(kept(order), 1);
 end
 
-function refuse_marked(notes, source, names, cause, ending)
-    notes.refuse_each(numel(names), ['twinbench:', cause], ...
-                      @(k) [source, ', table ', names{k}, ending]);
+function refuse_marked(run, source, names, cause, ending)
+    run.refuse_each(numel(names), ['twinbench:', cause], ...
+                    @(k) [source, ', table ', names{k}, ending]);
 end
 
 function count = character_count(text)
@@ -46,19 +46,19 @@ function count = character_count(text)
     count = nnz(bytes < 128 | bytes >= 192) + numel('</td><td>') * nnz(bytes == uint8('|'));
 end
 
-function [names, html] = from_folder(folder, notes)
+function [names, html] = from_folder(folder, run)
     [paths, names] = twinbench.formats.folders.list_files(folder, '.html', 0);
     html = cell(size(paths));
     for k = 1:numel(paths)
         try
-            bytes = twinbench.formats.text.read_bytes(paths{k}, notes);
+            bytes = twinbench.formats.text.read_bytes(paths{k}, run);
             if ~twinbench.formats.text.is_utf8(bytes)
                 error('twinbench:file:encoding', '%s is not UTF-8 text. Save it as UTF-8.', ...
                       paths{k});
             end
             html{k} = twinbench.core.interpreter.from_utf8(bytes);
         catch failure
-            notes.refuse(failure);
+            run.refuse_error(failure);
         end
     end
     was_read = cellfun('isclass', html, 'char');

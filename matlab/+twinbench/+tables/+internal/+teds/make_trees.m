@@ -1,12 +1,12 @@
-function trees = make_trees(pairs, options, quirks, notes)
+function trees = make_trees(pairs, options, quirks, run)
     %MAKE_TREES The nodes in post-order, table after table, and each table's root and count.
 
     markup = pairs.markup;
-    roots = find_roots(pairs, quirks, notes);
+    roots = find_roots(pairs, quirks, run);
     is_cell = markup.named('td') | (markup.named('th') & ~ismember('th-not-a-cell', quirks));
-    pairs.note_sides(notes, 'th-not-a-cell', markup.holds(roots, markup.named('th')));
+    pairs.note_sides(run, 'th-not-a-cell', markup.holds(roots, markup.named('th')));
     is_odd = is_cell & any(isnan(markup.spans), 2);
-    pairs.note_sides(notes, 'odd-spans', markup.holds(roots, is_odd));
+    pairs.note_sides(run, 'odd-spans', markup.holds(roots, is_odd));
 
     [table, element] = twinbench.core.groups.expand(roots, markup.sizes(roots));
     in_table = false(size(is_cell));
@@ -39,18 +39,18 @@ function trees = make_trees(pairs, options, quirks, notes)
     trees.roots = roots;
     trees.count = total(1);
     is_key = flipud(twinbench.core.groups.is_first(flipud((1:numel(element))' - trees.size)));
-    pairs.refuse_large(notes, trees.count, total(trees.token_count));
-    pairs.refuse(notes, prod(total(trees.size .* is_key), 1), 'tree_steps', 'teds');
+    pairs.refuse_large(run, trees.count, total(trees.token_count));
+    pairs.refuse(run, prod(total(trees.size .* is_key), 1), 'tree_steps', 'teds');
 end
 
-function roots = find_roots(pairs, quirks, notes)
+function roots = find_roots(pairs, quirks, run)
     markup = pairs.markup;
-    documents = pairs.documents(quirks, notes);
+    documents = pairs.documents(quirks, run);
     is_table = markup.named('table');
     anywhere = markup.first(is_table);
     in_body = markup.first(is_table & ~markup.enclosed(~markup.named('html', 'body')));
     in_page = in_body .* pairs.is_page;
-    pairs.note_sides(notes, 'bare-table-zero', in_page(documents) ~= anywhere(documents));
+    pairs.note_sides(run, 'bare-table-zero', in_page(documents) ~= anywhere(documents));
     roots = anywhere(documents);
     if ismember('bare-table-zero', quirks)
         roots = in_page(documents);

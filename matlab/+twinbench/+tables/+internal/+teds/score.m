@@ -1,9 +1,9 @@
-function items = score(pairs, options, quirks, notes)
+function items = score(pairs, options, quirks, run)
     %SCORE Each pair's TEDS.
 
     choice = twinbench.kernels.backends.choose('edits', {'backend', options.backend, ...
                                                          'threads', options.threads});
-    trees = twinbench.tables.internal.teds.make_trees(pairs, options, quirks, notes);
+    trees = twinbench.tables.internal.teds.make_trees(pairs, options, quirks, run);
     blocks = twinbench.tables.internal.html.blocks_of(trees.count);
     distance = zeros(1, numel(pairs.names));
     for part = twinbench.tables.internal.html.batches(prod(trees.count, 1))
@@ -18,8 +18,8 @@ function items = score(pairs, options, quirks, notes)
     counted = max(trees.count, [], 1);
     is_scored = all(trees.roots > 0, 1);
     is_wrong = is_scored & distance > 0;
-    pairs.note(notes, 'inline-tags-counted', is_wrong & elements > counted);
-    pairs.note(notes, 'root-not-counted', is_wrong);
+    pairs.note(run, 'inline-tags-counted', is_wrong & elements > counted);
+    pairs.note(run, 'root-not-counted', is_wrong);
     if ismember('inline-tags-counted', quirks)
         counted = elements;
     end

@@ -1,0 +1,207 @@
+classdef Run < handle
+    %RUN One evaluation or check, as a benchmark's functions see it. twinbench makes it.
+    %   It gives them the options, the ground truth and the quirks, and takes their notes.
+    %
+    %   See also twinbench.register.
+
+    properties (SetAccess = private)
+        options   % A struct of every option, checked, with its default where none was given.
+        is_check  % True in twinbench.check and Evaluator.update, which never score.
+    end
+
+    % These and the hidden methods are for twinbench's own code, and may change.
+    properties (SetAccess = private, Hidden)
+        entry
+        notes
+    end
+
+    properties (Access = private)
+        % Each is {} where there is nothing, and else a cell with the one value.
+        quirks = {}
+        source = {}
+        kept_truth = {}
+    end
+
+    methods
+
+        function self = Run(entry, options, source, is_check, notes)
+            %RUN Made by twinbench; the arguments are private.
+            self.entry = entry;
+            self.options = options;
+            self.is_check = nargin > 3 && is_check;
+            if nargin > 2 && ~isempty(source)
+                self.source = {source};
+            end
+            if nargin < 5
+                notes = twinbench.core.Notes();
+            end
+            self.notes = notes;
+        end
+
+        function settle(self, varargin)
+            %SETTLE Set options that the input decides, as name-value pairs. The signature cites them.
+            for k = 1:2:numel(varargin)
+                self.options.(varargin{k}) = varargin{k + 1};
+            end
+        end
+
+        function found = truth(self, read_part)
+            %TRUTH The ground truth, or [] in a check without labels.
+            %   It is read on first use, by read_truth. A benchmark that needs only a part of it for
+            %   this prediction may give READ_PART(GT, RUN) to be called instead. An Evaluator has
+            %   read it whole.
+            if isempty(self.kept_truth) && ~isempty(self.source)
+                if nargin < 2
+                    read_part = self.source{1}.read_truth;
+                end
+                reader = self.for_truth();
+                self.kept_truth = {read_part(self.source{1}.gt, reader)};
+                self.options = reader.options;
+            end
+            found = [];
+            if ~isempty(self.kept_truth)
+                found = self.kept_truth{1};
+            end
+        end
+
+        function is_on = has(self, quirk)
+            %HAS Tell whether a quirk is switched on. Ask in score or later: one reading serves all.
+            require(self.entry.name, quirk, {self.entry.quirks.name}, 'quirk');
+            if isempty(self.quirks)
+                error('twinbench:contract:quirk', ...
+                      'Ask for %s in score: one reading serves both protocols.', quirk);
+            end
+            is_on = any(strcmp(quirk, self.quirks{1}));
+        end
+
+        function note(self, code, marked, varargin)
+            %NOTE Count the MARKED items under a note or a quirk of the catalog entry.
+            %   run.note(CODE, MARKED) takes a logical array or a count, and notes nothing for 0. The
+            %   text's {count} is their number. Repeats add up, and keep the first details.
+            %
+            %   run.note(CODE, MARKED, NAMES) fills {first} with the first one's entry in NAMES, a
+            %   cell or a vector, or with NAMES(ROW) if that is a function.
+            %
+            %   run.note(..., NAME, VALUE) fills the text's other gaps.
+            require(self.entry.name, code, self.entry.codes, 'note or quirk');
+            marked_rows = rows_of(marked);
+            if isempty(marked_rows)
+                return
+            elseif mod(numel(varargin), 2) == 1
+                varargin = [{'first', name_at(varargin{1}, marked_rows(1))}, varargin(2:end)];
+            end
+            self.notes.add(code, numel(marked_rows), varargin);
+        end
+
+        function refuse(self, cause, marked, message_of)
+            %REFUSE Raise the error twinbench:CAUSE for the first of the MARKED items.
+            %   CAUSE is 'area:cause', and MESSAGE_OF(ROW) says where the fault is and what to do.
+            %   twinbench.check lists the faults instead, so the reader must go on without these items.
+            marked_rows = rows_of(marked);
+            self.notes.refuse(numel(marked_rows), ['twinbench:', cause], ...
+                              @(k) message_of(marked_rows(k)));
+        end
+
+    end
+
+    methods (Hidden, Static)
+
+        function run = of(benchmark, varargin)
+            %OF A run without ground truth, for a writer or a test that calls a reader.
+            entry = twinbench.core.catalog.entry(benchmark);
+            run = twinbench.core.Run(entry, twinbench.core.options.resolve_options(entry.options, varargin));
+        end
+
+    end
+
+    methods (Hidden)
+
+        function answer = has_labels(self)
+            %HAS_LABELS Whether TRUTH will give the ground truth; asking reads nothing.
+            answer = ~isempty(self.source) || ~isempty(self.kept_truth);
+        end
+
+        function refuse_error(self, failure)
+            %REFUSE_ERROR REFUSE one item, with an error that was caught.
+            %   An error that is not about the input is always raised.
+            is_input = startsWith(failure.identifier, 'twinbench:') && ...
+                ~startsWith(failure.identifier, 'twinbench:contract:');
+            if ~self.notes.collects_faults || ~is_input
+                rethrow(failure);
+            end
+            self.notes.refuse(1, failure.identifier, @(~) failure.message);
+        end
+
+        function run = for_truth(self)
+            %FOR_TRUTH The run to read ground truth with: a check judges the submission alone.
+            run = self;
+            if self.notes.collects_faults
+                run = self.aside();
+            end
+        end
+
+        function run = aside(self)
+            %ASIDE This run with notes that nobody sees, for work that is done a second time.
+            run = self.with_notes(twinbench.core.Notes());
+        end
+
+        function run = under(self, quirks, notes)
+            %UNDER A copy with a cell of QUIRKS on, so that one reading can serve both protocols.
+            %   With [] it is a copy for reading. It takes a copy of the notes, unless NOTES are given.
+            if nargin < 3
+                notes = self.notes.copy();
+            end
+            run = self.with_notes(notes);
+            run.quirks = repmat({quirks}, 1, iscell(quirks));
+        end
+
+        function refuse_each(self, count, identifier, message_of)
+            %REFUSE_EACH For the benchmarks that still have nine functions.
+            self.notes.refuse(count, identifier, message_of);
+        end
+
+        function [gt, quirks] = for_nine_functions(self)
+            gt = [self.kept_truth{:}];
+            if isempty(self.kept_truth) && ~isempty(self.source)
+                gt = self.source{1}.gt;
+            end
+            quirks = [{}, self.quirks{:}];
+        end
+
+    end
+
+    methods (Access = private)
+
+        function run = with_notes(self, notes)
+            run = twinbench.core.Run(self.entry, self.options, [self.source{:}], self.is_check, notes);
+            run.quirks = self.quirks;
+            run.kept_truth = self.kept_truth;
+        end
+
+    end
+end
+
+function require(benchmark, name, known, kind)
+    if ~any(strcmp(name, known))
+        error('twinbench:contract:name', '%s has no %s ''%s''. It has: %s.', ...
+              benchmark, kind, name, strjoin(sort(known), ', '));
+    end
+end
+
+function marked_rows = rows_of(marked)
+    if islogical(marked) || isempty(marked)
+        marked_rows = find(marked);
+    elseif isscalar(marked)
+        marked_rows = 1:marked;
+    else
+        error('twinbench:contract:marks', 'Mark items with a logical array, or give their count.');
+    end
+end
+
+function name = name_at(names, row)
+    if iscell(names)
+        name = names{row};
+    else
+        name = names(row);
+    end
+end

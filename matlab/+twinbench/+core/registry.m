@@ -1,0 +1,101 @@
+classdef registry
+    %REGISTRY Benchmarks from outside twinbench, whose entries the variable TWINBENCH_PATH lists.
+
+    methods (Static)
+
+        function name = register(path)
+            %REGISTER Put an entry in front of the variable. See twinbench.register.
+            entry = twinbench.core.registry.read_entry(path);
+            if any(entry.file == pathsep)
+                refuse(entry.file, ['TWINBENCH_PATH cannot hold a path with ', pathsep, ' in it']);
+            end
+            others = listed();
+            setenv('TWINBENCH_PATH', strjoin([{entry.file}, others(~strcmp(others, entry.file))], pathsep));
+            name = entry.name;
+        end
+
+        function names = built_in()
+            %BUILT_IN The names of twinbench's own benchmarks, as a cell row.
+            persistent known
+            if isempty(known)
+                folder = fullfile(twinbench.core.paths.shared_folder(), 'catalog');
+                found = regexp(twinbench.core.paths.list_folder(folder), '^[a-z].*(?=\.json$)', ...
+                               'match', 'once');
+                known = reshape(setdiff(found, {'', 'common'}), 1, []);
+            end
+            names = known;
+        end
+
+        function entries = outside()
+            %OUTSIDE The entries that the variable lists, in its order, as a cell row.
+            entries = cellfun(@(file) twinbench.core.registry.read_entry(file), listed(), ...
+                              'UniformOutput', false);
+        end
+
+        function entry = read_entry(file)
+            %READ_ENTRY An outside entry, checked, with its own path in the field file.
+            file = twinbench.core.paths.absolute(file);
+            entry = decoded(file);
+            for key = {'name', 'title', 'version', 'pred', 'gt', 'unit'}
+                if ~has_texts(entry, key) || isempty(entry.(key{1}))
+                    refuse(file, ['it needs ', key{1}, ', as text']);
+                end
+            end
+            if ~is_name(entry.name)
+                refuse(file, 'its name must be in lower-case letters, digits and _');
+            elseif ismember(entry.name, [twinbench.core.registry.built_in(), {'common'}])
+                refuse(file, ['the name ', entry.name, ' belongs to twinbench']);
+            elseif ~isfield(entry, 'headline') || ~iscellstr(entry.headline)
+                refuse(file, 'it needs headline, as a list of metric keys');
+            end
+            entry = with_list(entry, 'options', {'name', 'type', 'help', 'signature'}, file);
+            entry = with_list(entry, 'quirks', {'name', 'found', 'published', 'strict', 'effect'}, file);
+            entry = with_list(entry, 'notes', {'code', 'message'}, file);
+            entry = with_list(entry, 'batch_keys', {'name', 'type'}, file);
+            if ~all(cellfun(@(option) is_name(option.name), twinbench.core.values.as_cells(entry.options)))
+                refuse(file, 'an option''s name must be in lower-case letters, digits and _');
+            end
+            entry.file = file;
+        end
+
+    end
+end
+
+function files = listed()
+    files = strsplit(getenv('TWINBENCH_PATH'), pathsep);
+    files = files(~cellfun('isempty', files));
+end
+
+function entry = decoded(file)
+    if ~isfile(file)
+        refuse(file, 'it cannot be read (No such file or directory)');
+    end
+    try
+        text = fileread(file);
+        % A byte-order mark may stand before the object.
+        entry = jsondecode(text(find(text == '{', 1):end));
+    catch failure
+        refuse(file, ['it is not valid JSON in UTF-8 (', failure.message, ')']);
+    end
+end
+
+function entry = with_list(entry, key, wanted, file)
+    if ~isfield(entry, key)
+        entry.(key) = [];
+    elseif ~all(cellfun(@(item) has_texts(item, wanted), twinbench.core.values.as_cells(entry.(key))))
+        refuse(file, [key, ' must be a list of objects with ', strjoin(wanted, ', ')]);
+    end
+end
+
+function answer = is_name(text)
+    answer = ~isempty(regexp(text, '^[a-z][a-z0-9_]*$', 'once'));
+end
+
+function answer = has_texts(item, keys)
+    answer = isscalar(item) && all(isfield(item, keys)) && all(cellfun(@(key) ischar(item.(key)), keys));
+end
+
+function refuse(file, reason)
+    error('twinbench:register:entry', ...
+          '%s is no benchmark''s entry: %s. Mend it, or take it out of TWINBENCH_PATH.', file, reason);
+end

@@ -1,0 +1,90 @@
+"""Benchmarks from outside twinbench, whose entries the variable TWINBENCH_PATH lists."""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+from pathlib import Path
+from typing import Any
+
+from twinbench.core.errors import InputError
+from twinbench.core.paths import SHARED
+
+VARIABLE = "TWINBENCH_PATH"
+
+_TEXTS = ("name", "title", "version", "pred", "gt", "unit")
+_KEYS_OF_LISTS = {
+    "options": ("name", "type", "help", "signature"),
+    "quirks": ("name", "found", "published", "strict", "effect"),
+    "notes": ("code", "message"),
+    "batch_keys": ("name", "type"),
+}
+
+
+def register(path: str | os.PathLike[str]) -> str:
+    """Add a benchmark of your own, given the path of its entry, and return its name.
+
+    The entry is a JSON file that names the benchmark's module, options, quirks and notes. Its path
+    goes in front of the environment variable ``TWINBENCH_PATH``, so the command and the workers
+    that this process starts know it too. It hides an earlier entry of the same name.
+
+    Raises:
+        InputError: The entry cannot be read, lacks something, or has a built-in name.
+    """
+    file = os.path.abspath(path)  # noqa: PTH100
+    name: str = read_entry(file)["name"]
+    if os.pathsep in file:
+        raise _refusal(file, f"{VARIABLE} cannot hold a path with {os.pathsep} in it")
+    os.environ[VARIABLE] = os.pathsep.join([file, *(other for other in _listed() if other != file)])
+    return name
+
+
+def built_in() -> list[str]:
+    """Return the names of twinbench's own benchmarks."""
+    return sorted({file.stem for file in (SHARED / "catalog").glob("[a-z]*.json")} - {"common"})
+
+
+def outside() -> list[dict[str, Any]]:
+    """Return the entries that the variable lists, in its order."""
+    return [read_entry(file) for file in _listed()]
+
+
+def read_entry(file: str) -> dict[str, Any]:
+    """Return an outside entry, checked, with its own path under ``file``."""
+    try:
+        entry = json.loads(Path(file).read_bytes())
+    except OSError as error:
+        raise _refusal(file, f"it cannot be read ({error.strerror})") from None
+    except ValueError as error:
+        raise _refusal(file, f"it is not valid JSON ({error})") from None
+    for key in _TEXTS:
+        if not (isinstance(entry, dict) and isinstance(entry.get(key), str) and entry[key]):
+            raise _refusal(file, f"it needs {key}, as text")
+    if not re.fullmatch(r"[a-z][a-z0-9_]*", entry["name"]):
+        raise _refusal(file, "its name must be in lower-case letters, digits and _")
+    if entry["name"] in (*built_in(), "common"):
+        raise _refusal(file, f"the name {entry['name']} belongs to twinbench")
+    headline = entry.get("headline")
+    if not (isinstance(headline, list) and headline and {*map(type, headline)} == {str}):
+        raise _refusal(file, "it needs headline, as a list of metric keys")
+    for key, wanted in _KEYS_OF_LISTS.items():
+        items = entry.setdefault(key, [])
+        if not (isinstance(items, list) and all(_has_texts(item, wanted) for item in items)):
+            raise _refusal(file, f"{key} must be a list of objects with {', '.join(wanted)}")
+    if not all(re.fullmatch(r"[a-z][a-z0-9_]*", option["name"]) for option in entry["options"]):
+        raise _refusal(file, "an option's name must be in lower-case letters, digits and _")
+    return {**entry, "file": os.path.abspath(file)}  # noqa: PTH100
+
+
+def _listed() -> list[str]:
+    return list(filter(None, os.environ.get(VARIABLE, "").split(os.pathsep)))
+
+
+def _has_texts(item: Any, keys: tuple[str, ...]) -> bool:
+    return isinstance(item, dict) and all(isinstance(item.get(key), str) for key in keys)
+
+
+def _refusal(file: str, reason: str) -> InputError:
+    message = f"{file} is no benchmark's entry: {reason}. Mend it, or take it out of {VARIABLE}."
+    return InputError("register:entry", message)
