@@ -10,10 +10,29 @@ import twinbench
 from support.bridge import MatlabError
 
 
-def assert_same_outcome(matlab, benchmark, pred, gt, *, tolerance=1e-12, **options):
+def assert_same_outcome(matlab, benchmark, pred, gt, **options):
+    """Check that both languages score the input and give the same report. A refusal fails.
+
+    Returns Python's report. MATLAB's stays in its workspace as `report`.
+    """
+    outcome = assert_same_report_or_refusal(matlab, benchmark, pred, gt, **options)
+    assert isinstance(outcome, twinbench.Report), f"Both refuse: {outcome.identifier}: {outcome}"
+    return outcome
+
+
+def assert_same_refusal(matlab, benchmark, pred, gt, cause, **options):
+    """Check that both languages refuse the input as `twinbench:CAUSE`. Returns Python's error."""
+    outcome = assert_same_report_or_refusal(matlab, benchmark, pred, gt, **options)
+    assert isinstance(outcome, twinbench.InputError), f"Both score it, instead of raising {cause}."
+    assert outcome.identifier == f"twinbench:{cause}", outcome
+    return outcome
+
+
+def assert_same_report_or_refusal(matlab, benchmark, pred, gt, *, tolerance=1e-12, **options):
     """Check that both languages give the same report, or refuse the input for the same cause.
 
-    Returns Python's report or InputError. MATLAB's report stays in its workspace as `report`.
+    This is for random or damaged input, where either is right. Returns Python's report or
+    InputError. MATLAB's report stays in its workspace as `report`.
     """
     arguments = [benchmark, pred, gt]
     for name, value in options.items():

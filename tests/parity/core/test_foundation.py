@@ -5,7 +5,7 @@ import pytest
 
 import twinbench
 from support import FIXTURES
-from support.parity import assert_same_outcome
+from support.parity import assert_same_outcome, assert_same_refusal
 from twinbench.core.signature import checksum
 
 GT = FIXTURES / "nlvd" / "three-images"
@@ -30,14 +30,15 @@ PRED = FIXTURES / "nlvd" / "missing-image" / "level_0.txt"
     ],
 )
 def test_a_bad_option_is_refused_by_name(matlab, options):
-    error = assert_same_outcome(matlab, "nlvd", PRED, GT, **options)
-    assert error.identifier == "twinbench:options:value"
+    error = assert_same_refusal(matlab, "nlvd", PRED, GT, "options:value", **options)
     assert next(iter(options)) in str(error)
 
 
 def test_unknown_names_list_the_choices(matlab):
-    assert "level, subset" in str(assert_same_outcome(matlab, "nlvd", PRED, GT, lvl=0))
-    assert "nlvd" in str(assert_same_outcome(matlab, "coco", PRED, GT))
+    assert "level, subset" in str(
+        assert_same_refusal(matlab, "nlvd", PRED, GT, "options:unknown", lvl=0)
+    )
+    assert "nlvd" in str(assert_same_refusal(matlab, "coco", PRED, GT, "evaluate:benchmark"))
     assert matlab.call("twinbench.benchmarks") == twinbench.benchmarks()
 
 

@@ -7,7 +7,7 @@ import pytest
 
 from support import FIXTURES
 from support.capped import capped_outcomes
-from support.parity import assert_same_outcome
+from support.parity import assert_same_refusal
 
 GT = FIXTURES / "nlvd" / "three-images"
 PRED = FIXTURES / "nlvd" / "missing-image" / "level_0.txt"
@@ -45,5 +45,4 @@ def test_deep_nesting(tmp_path, level):
 )
 def test_an_unreadable_form_is_named(matlab, tmp_path, content, cause):
     (tmp_path / "level_0.txt").write_bytes(content)
-    error = assert_same_outcome(matlab, "nlvd", tmp_path / "level_0.txt", GT)
-    assert error.identifier == f"twinbench:{cause}"
+    assert_same_refusal(matlab, "nlvd", tmp_path / "level_0.txt", GT, cause)

@@ -8,8 +8,7 @@ import pytest
 
 import twinbench
 from support import FIXTURES
-from support.bridge import MatlabError
-from support.parity import assert_same_findings, assert_same_outcome
+from support.parity import assert_same_findings, assert_same_outcome, assert_same_report_or_refusal
 from support.samples import SAMPLES, Sample
 from support.variations import VARIATIONS, mutated
 
@@ -31,7 +30,6 @@ def test_saved_forms_score_as_the_clean_files(matlab, tmp_path, name, subtests):
             with subtests.test(form):
                 before = sorted((tmp_path / form).rglob("*"))
                 report = assert_same_outcome(matlab, sample.benchmark, **sample.given)
-                assert isinstance(report, twinbench.Report), report
                 assert (report.metrics, report.signature) == (expected.metrics, expected.signature)
                 assert sorted((tmp_path / form).rglob("*")) == before
 
@@ -49,7 +47,7 @@ def test_a_check_rules_out_a_form_that_the_published_tool_refuses(matlab, tmp_pa
 
 @pytest.mark.parametrize("side", ["pred", "truth"])
 @pytest.mark.parametrize("name", SAMPLES)
-def test_damage_gives_equal_scores_or_an_input_error(matlab, tmp_path, name, side):
+def test_damage_gives_the_same_report_or_the_same_refusal(matlab, tmp_path, name, side):
     sample, rng = Sample.copied(name, tmp_path), random.Random(name)
     files = sample.files("pred")
     if side == "truth":
@@ -60,27 +58,9 @@ def test_damage_gives_equal_scores_or_an_input_error(matlab, tmp_path, name, sid
         file.write_bytes(mutated(original, rng))
         protocol = rng.choice(["published", "strict"])
         print(file.name, protocol, file.read_bytes()[:4000])
-        python, twin = scores_in_both(matlab, sample, protocol)
-        if python and twin:
-            assert twin == pytest.approx(python, abs=1e-9)
+        given = sample.given | {"protocol": protocol}
+        outcome = assert_same_report_or_refusal(matlab, sample.benchmark, **given, tolerance=1e-9)
         if side == "pred":
             findings = twinbench.check(sample.benchmark, **sample.given)
-            assert python or not findings.fit
+            assert isinstance(outcome, twinbench.Report) or not findings.fit
         file.write_bytes(original)
-
-
-def scores_in_both(matlab, sample, protocol):
-    """Return each language's metrics, or None where it raised an input error."""
-    given = sample.given | {"protocol": protocol}
-    try:
-        python = twinbench.evaluate(sample.benchmark, **given).metrics
-    except twinbench.InputError:
-        python = None
-    inputs = [sample.benchmark, given.pop("pred"), given.pop("gt"), *sum(given.items(), ())]
-    try:
-        matlab.run("text = twinbench.to_json(twinbench.evaluate(inputs{:}));", inputs=inputs)
-    except MatlabError as error:
-        if not error.identifier.startswith("twinbench:"):
-            raise
-        return python, None
-    return python, json.loads(matlab.get("text"))["metrics"]

@@ -10,7 +10,7 @@ from PIL import Image
 import twinbench
 from naive import nlvd as naive
 from support.command import run_twinbench
-from support.parity import assert_same_outcome, assert_same_tables
+from support.parity import assert_same_outcome, assert_same_report_or_refusal, assert_same_tables
 from twinbench.core import catalog
 from twinbench.core.options import resolve_options
 from twinbench.nlvd._resampling import resampler
@@ -110,12 +110,14 @@ def test_phrases_outlive_their_files(matlab, worked, packed):
 def test_random_inputs_are_explained_alike(matlab, tmp_path, level, protocol):
     for seed in range(10):
         result = naive.write_case(tmp_path, *naive.random_case(seed), level)
-        report = assert_same_outcome(
+        outcome = assert_same_report_or_refusal(
             matlab, "nlvd", result, tmp_path, protocol=protocol, bootstrap=8
         )
-        if isinstance(report, twinbench.Report):
-            assert_same_tables(matlab, report, report._tables())
-            assert min(report.table("errors")["gAP_regained"]) > -1e-12
+        if isinstance(outcome, twinbench.InputError):
+            assert outcome.identifier in ("twinbench:nlvd:noPositives", "twinbench:nlvd:noMatch")
+        else:
+            assert_same_tables(matlab, outcome, outcome._tables())
+            assert min(outcome.table("errors")["gAP_regained"]) > -1e-12
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ import pytest
 
 import twinbench
 from support import FIXTURES, MatlabError
-from support.parity import assert_same_outcome
+from support.parity import assert_same_outcome, assert_same_refusal
 from twinbench.nlvd import eval_detection, nlvd_dataset, nlvd_evaluation, nlvd_test
 
 GT = FIXTURES / "nlvd" / "three-images"
@@ -19,18 +19,19 @@ REGIONS = (
 )
 
 
-def score_level_1(matlab, folder, im2rid='"1": [5]', queries='"1": [2]', encoding="utf-8"):
+def level_1(folder, im2rid='"1": [5]', queries='"1": [2]', encoding="utf-8"):
     (folder / "test_region_description.json").write_text(REGIONS % im2rid, encoding)
     (folder / "level1_im2p.json").write_text(f"{{{queries}}}")
     (folder / "level_1.txt").write_text("1:\n\t2: [1, 1, 10, 10, 0.5]\n")
-    return assert_same_outcome(matlab, "nlvd", folder / "level_1.txt", folder)
+    return folder / "level_1.txt", folder
 
 
 @pytest.mark.parametrize(
     "im2rid", ['"1": 5', '"1": [5.0]', '"1": ["5", 6]', '"1": [5.,],', '"1": [5], "2": null']
 )
 def test_other_spellings_of_an_id_list(matlab, tmp_path, im2rid):
-    assert score_level_1(matlab, tmp_path, im2rid, '"1": 2.0').metrics["gAP@0.5"] == 1
+    inputs = level_1(tmp_path, im2rid, '"1": 2.0')
+    assert assert_same_outcome(matlab, "nlvd", *inputs).metrics["gAP@0.5"] == 1
 
 
 @pytest.mark.parametrize(
@@ -45,13 +46,12 @@ def test_other_spellings_of_an_id_list(matlab, tmp_path, im2rid):
     ],
 )
 def test_faulty_annotations(matlab, tmp_path, change, cause):
-    assert score_level_1(matlab, tmp_path, **change).identifier == f"twinbench:{cause}"
+    assert_same_refusal(matlab, "nlvd", *level_1(tmp_path, **change), cause)
 
 
 @pytest.mark.parametrize("pred", [PRED.parent, PRED.with_name("typo.txt"), "x" * 300])
 def test_a_wrong_result_path_is_named_before_the_level(matlab, pred):
-    error = assert_same_outcome(matlab, "nlvd", pred, GT)
-    assert error.identifier == "twinbench:file:missing"
+    assert_same_refusal(matlab, "nlvd", pred, GT, "file:missing")
 
 
 @pytest.mark.parametrize("gt", [GT.parent, GT / "level1_im2p.json", "x" * 300])

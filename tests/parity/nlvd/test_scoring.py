@@ -4,7 +4,12 @@ import pytest
 import twinbench
 from naive import nlvd as naive
 from support import FIXTURES
-from support.parity import assert_same_outcome, assert_same_tables
+from support.parity import (
+    assert_same_outcome,
+    assert_same_refusal,
+    assert_same_report_or_refusal,
+    assert_same_tables,
+)
 
 GT = FIXTURES / "nlvd" / "three-images"
 PRED = FIXTURES / "nlvd" / "missing-image" / "level_0.txt"
@@ -15,21 +20,34 @@ PRED = FIXTURES / "nlvd" / "missing-image" / "level_0.txt"
 def test_random_inputs(matlab, tmp_path, level, protocol):
     for seed in range(25):
         result = naive.write_case(tmp_path, *naive.random_case(seed), level)
-        outcome = assert_same_outcome(matlab, "nlvd", result, tmp_path, protocol=protocol)
-        if isinstance(outcome, twinbench.Report):
+        outcome = assert_same_report_or_refusal(matlab, "nlvd", result, tmp_path, protocol=protocol)
+        if isinstance(outcome, twinbench.InputError):
+            assert outcome.identifier in ("twinbench:nlvd:noPositives", "twinbench:nlvd:noMatch")
+        else:
             names = ["precision_recall", "phrases"] + ["queries"] * (level == 0)
             assert_same_tables(matlab, outcome, names)
 
 
 @pytest.mark.parametrize("protocol", ["published", "strict"])
 @pytest.mark.parametrize(
-    "text",
-    ["1:\n", "1:\n\t2:\n", "1:\n\t2: [1, 1, 10, 10, 1]\n", "1:\n\t5: [1, 1, 10, 10, 1]\n", ""],
+    ("text", "refused"),
+    [
+        ("1:\n", ["published 0", "published 1"]),
+        ("1:\n\t2:\n", []),
+        ("1:\n\t2: [1, 1, 10, 10, 1]\n", []),
+        ("1:\n\t5: [1, 1, 10, 10, 1]\n", ["published 0"]),
+        ("", ["published 0", "published 1", "strict 0", "strict 1"]),
+    ],
 )
-def test_inputs_of_one_row_or_none(matlab, tmp_path, text, protocol):
-    (tmp_path / "r.txt").write_text(text)
+def test_inputs_of_one_row_or_none(matlab, tmp_path, text, refused, protocol):
+    (pred := tmp_path / "r.txt").write_text(text)
     for level in (0, 1):
-        assert_same_outcome(matlab, "nlvd", tmp_path / "r.txt", GT, level=level, protocol=protocol)
+        options = {"level": level, "protocol": protocol}
+        if f"{protocol} {level}" in refused:
+            cause = "nlvd:noPositives" if text else "nlvd:noMatch"
+            assert_same_refusal(matlab, "nlvd", pred, GT, cause, **options)
+        else:
+            assert_same_outcome(matlab, "nlvd", pred, GT, **options)
 
 
 def test_own_thresholds_and_ranks(matlab):
@@ -67,7 +85,7 @@ def test_matlab_takes_one_based_rows_in_memory(matlab):
     ],
 )
 def test_refusals(matlab, pred, gt, options, cause):
-    assert assert_same_outcome(matlab, "nlvd", pred, gt, **options).identifier.endswith(cause)
+    assert_same_refusal(matlab, "nlvd", pred, gt, cause, **options)
 
 
 @pytest.mark.parametrize("width", ["null", '"wide"', "[1, 2]"])
@@ -75,4 +93,4 @@ def test_a_region_without_a_number_is_refused(matlab, tmp_path, width):
     text = (GT / "test_region_description.json").read_text()
     changed = text.replace('"width": 10', f'"width": {width}', 1)
     (tmp_path / "test_region_description.json").write_text(changed)
-    assert assert_same_outcome(matlab, "nlvd", PRED, tmp_path).identifier.endswith("annotations")
+    assert_same_refusal(matlab, "nlvd", PRED, tmp_path, "nlvd:annotations")

@@ -8,6 +8,7 @@ import pytest
 
 from support import MatlabError, assert_same_outcome
 from support.nlvd_store import copy_of, edit_unseen, keep_only_stores, write_untidy
+from support.parity import assert_same_refusal
 from twinbench.nlvd import _column_file, nlvd_dataset
 from twinbench.nlvd._pack import pack
 from twinbench.nlvd._stamps import ALWAYS_READ_BYTES, checksum
@@ -51,8 +52,9 @@ def test_an_empty_subset_and_a_missing_level(matlab, tmp_path):
     matlab.run("d = nlvd_dataset('vg_v1', 'val', root);", root=tmp_path)
     assert matlab.get("isequal(struct(), d.im2rid, d.rid2r, d.tid2p) && isempty(d.split_ids)")
     (tmp_path / "results.txt").write_text("7:\n\t3: [1, 1, 5, 5, 0.5]\n")
-    for options in ({"level": 2}, {"level": 0, "subset": "val"}):
-        assert_same_outcome(matlab, "nlvd", tmp_path / "results.txt", folder, **options)
+    inputs = ("nlvd", tmp_path / "results.txt", folder)
+    assert_same_refusal(matlab, *inputs, "nlvd:missingData", level=2)
+    assert_same_refusal(matlab, *inputs, "nlvd:noPositives", level=0, subset="val")
 
 
 @pytest.mark.parametrize("size", [1, 2**18, 2**19 + 3])

@@ -11,7 +11,7 @@ from naive.bop_inputs import disturbed, image_of, plate, pose_of, random_pose, s
 from support import FIXTURES
 from support.bridge import MatlabError
 from support.capped import capped_outcomes
-from support.parity import assert_same_findings, assert_same_outcome
+from support.parity import assert_same_findings, assert_same_outcome, assert_same_refusal
 
 SCENE = "test/000001"
 ROW = "1,1,1,0.9,1 0 0 0 1 0 0 0 1,-100 0 1000,0.25"
@@ -59,7 +59,7 @@ def test_every_malformed_row_is_listed(matlab, plates):
     faults = [("0.9", "nan"), ("0.9", "0,9"), ("1,1,1", "1,1.5,1"), (" 1,-100", ",1 -100")]
     faults += [(",0.25", ""), ("1000", "1_000"), ("1000", "1-2"), ("1,1,1", "1,1,1e400")]
     plates[0].write_text("\n".join([ROW, *(ROW.replace(*fault) for fault in faults)]))
-    refusal = assert_same_outcome(matlab, "bop", *plates)
+    refusal = assert_same_refusal(matlab, "bop", *plates, "bop:line")
     assert "line 2:" in str(refusal)
     findings = assert_same_findings(matlab, "bop", *plates)
     assert codes(findings.problems) == {"twinbench:bop:line": len(faults)}
@@ -76,7 +76,7 @@ def test_a_result_without_rows_scores_nothing(matlab, plates, text):
 
 def test_columns_in_another_order_are_refused(matlab, plates):
     replace_in(plates[0], "im_id,obj_id", "obj_id,im_id")
-    assert "line 1:" in str(assert_same_outcome(matlab, "bop", *plates))
+    assert "line 1:" in str(assert_same_refusal(matlab, "bop", *plates, "bop:line"))
 
 
 @pytest.mark.parametrize(
@@ -110,9 +110,7 @@ def test_the_name_settles_the_data_set(matlab, plates, name, options, folder, re
 @pytest.mark.parametrize(("name", "cause"), [("results.csv", "name"), ("a_b-test.csv", "width")])
 def test_an_unknown_data_set_needs_options(matlab, plates, name, cause):
     pred = plates[0].rename(plates[0].with_name(name))
-    assert (
-        assert_same_outcome(matlab, "bop", pred, plates[1]).identifier == f"twinbench:bop:{cause}"
-    )
+    assert_same_refusal(matlab, "bop", pred, plates[1], f"bop:{cause}")
     assert assert_same_findings(matlab, "bop", pred, plates[1]).fit == (cause == "width")
 
 
@@ -134,11 +132,10 @@ def test_an_unknown_data_set_needs_options(matlab, plates, name, cause):
 )
 def test_faults_in_the_data_set(matlab, plates, name, old, new, cause):
     replace_in(plates[1] / name, old, new)
-    outcome = assert_same_outcome(matlab, "bop", *plates)
     if cause:
-        assert outcome.identifier == f"twinbench:{cause}"
+        assert_same_refusal(matlab, "bop", *plates, cause)
     else:
-        assert outcome.metrics["ar_mssd"] == pytest.approx(0.6)
+        assert assert_same_outcome(matlab, "bop", *plates).metrics["ar_mssd"] == pytest.approx(0.6)
 
 
 @pytest.mark.parametrize(
@@ -166,9 +163,9 @@ def test_depth_of_eight_bits_is_refused(matlab, plates, tmp_path, monkeypatch):
         matlab.run("rmpath(folder);", folder=tmp_path)
 
     Image.new("L", (640, 480), 9).save(plates[1] / SCENE / "depth/000002.png")
-    assert assert_same_outcome(matlab, "bop", *plates).identifier == "twinbench:bop:depth"
+    assert_same_refusal(matlab, "bop", *plates, "bop:depth")
     shutil.rmtree(plates[1] / SCENE / "depth")
-    assert "mssd,mspd" in str(assert_same_outcome(matlab, "bop", *plates))
+    assert "mssd,mspd" in str(assert_same_refusal(matlab, "bop", *plates, "file:missing"))
 
 
 def inverted(pose):

@@ -11,7 +11,12 @@ import twinbench
 from naive import bop as naive
 from naive.bop_inputs import HALF_TURN, crowded, image_of, plate, pose_of, save
 from support import FIXTURES
-from support.parity import assert_same_outcome, assert_same_report, assert_same_tables
+from support.parity import (
+    assert_same_outcome,
+    assert_same_refusal,
+    assert_same_report,
+    assert_same_tables,
+)
 from twinbench.demo import bop as demo
 from twinbench.engine.evaluation import Reading
 from twinbench.pose import _bop
@@ -132,8 +137,7 @@ def test_the_toolkits_summary_is_written_only_on_request(matlab, tmp_path):
     for name in ("py", "m"):
         written = json.loads((tmp_path / name / "toy_icbin-test/scores_bop19.json").read_bytes())
         assert written == pytest.approx(expected | {"bop19_average_time_per_image": 0.5})
-    refusal = assert_same_outcome(matlab, "bop", *files, scores_dir=tmp_path, errors="mssd")
-    assert refusal.identifier == "twinbench:options:value"
+    assert_same_refusal(matlab, "bop", *files, "options:value", scores_dir=tmp_path, errors="mssd")
 
 
 def test_merged_evaluators_equal_the_file(matlab, tmp_path):

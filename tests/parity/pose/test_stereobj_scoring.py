@@ -9,7 +9,12 @@ import pytest
 import twinbench
 from naive import stereobj as naive
 from support import FIXTURES
-from support.parity import assert_same_outcome, assert_same_report, assert_same_tables
+from support.parity import (
+    assert_same_outcome,
+    assert_same_refusal,
+    assert_same_report,
+    assert_same_tables,
+)
 from twinbench.demo import pose as demo
 
 BARS = FIXTURES / "stereobj" / "bars"
@@ -25,13 +30,19 @@ def one(pose="POSE", name="hammer", **head):
     return merged(f'"{name}":{{"s":{{"07":{pose}}}}}', **head)
 
 
-def outcome(matlab, pred, gt, **options):
-    """Return the cause of the refusal, or the notes' codes."""
-    result = assert_same_outcome(matlab, "stereobj", pred, gt, tolerance=1e-6, **options)
-    if isinstance(result, twinbench.InputError):
-        return result.identifier.removeprefix("twinbench:")
-    assert_same_tables(matlab, result, ["frames", "classes"], 1e-9)
-    return [note.code for note in result.notes]
+def note_codes(matlab, pred, gt, **options):
+    """Return the codes of the notes, once both languages have scored alike."""
+    report = assert_same_outcome(matlab, "stereobj", pred, gt, tolerance=1e-6, **options)
+    assert_same_tables(matlab, report, ["frames", "classes"], 1e-9)
+    return [note.code for note in report.notes]
+
+
+def assert_gives(matlab, pred, gt, expected, **options):
+    """Check for `expected`: the cause of a refusal, or a list of the notes' codes."""
+    if isinstance(expected, str):
+        assert_same_refusal(matlab, "stereobj", pred, gt, expected, **options)
+    else:
+        assert note_codes(matlab, pred, gt, **options) == expected
 
 
 @pytest.mark.parametrize(
@@ -49,8 +60,7 @@ def test_random_submissions(matlab, tmp_path, options, only):
     root = naive.write_root(tmp_path / "a root [1]", models, gt)
     pred_file = naive.write_json(tmp_path / "pred.json", naive.nested(pred, only=only))
     for truth in (root, naive.write_json(tmp_path / "gt.json", naive.nested(gt))):
-        found = outcome(matlab, pred_file, truth, objects_dir=root / "objects", **options)
-        assert isinstance(found, list)
+        note_codes(matlab, pred_file, truth, objects_dir=root / "objects", **options)
 
 
 def test_poses_in_memory(matlab, tmp_path):
@@ -128,7 +138,7 @@ def test_odd_files(matlab, tmp_path, pred, gt, options, expected):
     files = tmp_path / "pred.json", tmp_path / "gt.json"
     for file, text in zip(files, (pred, gt), strict=True):
         file.write_bytes(text.encode())
-    assert outcome(matlab, *files, **{"objects_dir": BARS} | options) == expected
+    assert_gives(matlab, *files, expected, **{"objects_dir": BARS} | options)
 
 
 LABEL = '{"class":{"1":"hammer"},"rt":{"1":{"R":[[1,0,0],[0,1,0],[0,0,1]],"t":[0,0,1]}}}'
@@ -164,7 +174,7 @@ def test_odd_roots(matlab, tmp_path, name, text, expected):
         (root / name).write_bytes(text.encode())
     pred = tmp_path / "pred.json"
     pred.write_text(merged('"a":{"000001":POSE}', '"cls_type":"hammer","split":"test",'))
-    assert outcome(matlab, pred, root) == expected
+    assert_gives(matlab, pred, root, expected)
 
 
 def test_the_demo_prints_the_same(matlab, tmp_path, capsys):
@@ -188,4 +198,4 @@ def test_xyz_comes_first_and_odd_lines_are_noted(matlab, tmp_path, text, note):
     (tmp_path / "hammer.xyz").write_text(text)
     (tmp_path / "hammer.obj").write_text("v 0 0 0\n")
     (file := tmp_path / "poses.json").write_text(one())
-    assert outcome(matlab, file, file, objects_dir=tmp_path) == [note]
+    assert note_codes(matlab, file, file, objects_dir=tmp_path) == [note]

@@ -10,7 +10,7 @@ import zipfile
 import pytest
 
 from support.bridge import MatlabError
-from support.parity import assert_same_outcome
+from support.parity import assert_same_outcome, assert_same_refusal
 from twinbench import InputError
 from twinbench.formats.archives import read_archive
 from twinbench.tables import write_ctdar
@@ -124,8 +124,7 @@ def test_an_archive_scores_as_its_folder(matlab, tmp_path, kind, notes):
     assert [note.code for note in report.notes] == [*notes, "archive-links"]
 
     inputs[0].write_bytes(PACKERS[kind]({"notes.txt": b""}))
-    refusal = assert_same_outcome(matlab, "ctdar", *inputs, track="A")
-    assert refusal.identifier == "twinbench:ctdar:noMatch"
+    assert_same_refusal(matlab, "ctdar", *inputs, "ctdar:noMatch", track="A")
 
 
 def test_every_cut_and_every_changed_byte_of_a_gzip_file_is_damage(matlab):

@@ -5,7 +5,7 @@ import pytest
 
 import twinbench
 from naive import ctdar as naive
-from support.parity import assert_same_outcome, assert_same_tables
+from support.parity import assert_same_outcome, assert_same_refusal, assert_same_tables
 from twinbench.core import catalog
 from twinbench.core.notes import Notes
 from twinbench.demo import ctdar
@@ -101,8 +101,7 @@ def test_piles_of_cells_are_refused(matlab, tmp_path, key, cause):
     table = naive.grid_table(60, 60)
     table[key] = table[key][:2] * 1800
     inputs = written(tmp_path, {"p": [table]}, {"p": [table]})
-    refusal = assert_same_outcome(matlab, "ctdar", *inputs, track="B2")
-    assert refusal.identifier == f"twinbench:tables:{cause}"
+    assert_same_refusal(matlab, "ctdar", *inputs, f"tables:{cause}", track="B2")
 
 
 def test_the_demo_prints_the_same(matlab, tmp_path, capsys):

@@ -5,7 +5,7 @@ import pytest
 
 import twinbench
 from support.bridge import MatlabError
-from support.parity import assert_same_outcome
+from support.parity import assert_same_outcome, assert_same_refusal
 from twinbench.tables import write_ctdar
 
 PAGE = """<document><table><Coords points="0,0 0,20 40,20 40,0"/>
@@ -14,13 +14,17 @@ PAGE = """<document><table><Coords points="0,0 0,20 40,20 40,0"/>
 </table></document>"""
 
 
-def outcome(matlab, folder, results, truth=None, track="B2"):
+def written(folder, results, truth=None):
     for side, files in (("pred", results), ("gt", {"p.xml": PAGE} if truth is None else truth)):
         (folder / side).mkdir()
         for name, text in files.items():
             (folder / side / name).parent.mkdir(parents=True, exist_ok=True)
             (folder / side / name).write_text(text, encoding="utf-8")
-    return assert_same_outcome(matlab, "ctdar", folder / "pred", folder / "gt", track=track)
+    return folder / "pred", folder / "gt"
+
+
+def outcome(matlab, folder, results, truth=None, track="B2"):
+    return assert_same_outcome(matlab, "ctdar", *written(folder, results, truth), track=track)
 
 
 @pytest.mark.parametrize(
@@ -56,8 +60,8 @@ def test_outlines_without_area(matlab, tmp_path, points):
     ],
 )
 def test_faults_name_the_file_and_line(matlab, tmp_path, clean, broken, cause):
-    refusal = outcome(matlab, tmp_path, {"p.xml": PAGE.replace(clean, broken)})
-    assert refusal.identifier == f"twinbench:ctdar:{cause}"
+    inputs = written(tmp_path, {"p.xml": PAGE.replace(clean, broken)})
+    refusal = assert_same_refusal(matlab, "ctdar", *inputs, f"ctdar:{cause}", track="B2")
     assert "p.xml, line 3" in str(refusal)
     with pytest.raises(MatlabError, match=r"p\.xml, line 3"):
         matlab.run("twinbench.evaluate(inputs{:});")
@@ -76,11 +80,11 @@ def test_faults_name_the_file_and_line(matlab, tmp_path, clean, broken, cause):
     ],
 )
 def test_refusals(matlab, tmp_path, results, truth, cause):
-    assert outcome(matlab, tmp_path, results, truth).identifier == f"twinbench:{cause}"
+    assert_same_refusal(matlab, "ctdar", *written(tmp_path, results, truth), cause, track="B2")
 
 
 def test_the_track_is_required(matlab):
-    assert assert_same_outcome(matlab, "ctdar", "a", "b").identifier == "twinbench:ctdar:track"
+    assert_same_refusal(matlab, "ctdar", "a", "b", "ctdar:track")
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from support.capped import capped_outcomes
-from support.parity import assert_same_findings, assert_same_outcome
+from support.parity import assert_same_findings, assert_same_outcome, assert_same_refusal
 
 PAGE = "<html><body><table><tr><td colspan=2><b>a</b>&lt;b&gt;</td><td></td></tr></table></body>"
 TAGS = ["<tr>", "<td", ' colspan="2"', ">", "</td>", "<td>", "</td>", "</tr>"]
@@ -59,7 +59,7 @@ def test_every_form_gives_one_score_and_signature(matlab, tmp_path):
 )
 def test_faults_are_refused_alike(matlab, tmp_path, name, contents, cause):
     pred, gt = write(tmp_path / name, *contents), write(tmp_path / "gt.json", {"t": PAGE})
-    assert assert_same_outcome(matlab, "grits", pred, gt).identifier == f"twinbench:{cause}"
+    assert_same_refusal(matlab, "grits", pred, gt, cause)
     findings = assert_same_findings(matlab, "grits", pred, gt)
     assert f"twinbench:{cause}" in {problem.code for problem in findings.problems}
 

@@ -8,7 +8,7 @@ import pytest
 
 from naive.icdar13_inputs import box, document, lattice, row, write_files, write_random
 from support import MatlabError
-from support.parity import assert_same_outcome, assert_same_tables
+from support.parity import assert_same_outcome, assert_same_refusal, assert_same_tables
 from twinbench import InputError
 from twinbench.demo import icdar13 as demo
 from twinbench.tables import evaluate_icdar13, pixels_to_points, write_icdar13
@@ -24,10 +24,9 @@ SOUND = {
 
 
 def both(matlab, folder, task="reg", **options):
-    outcome = assert_same_outcome(matlab, "icdar13", folder, folder, task=task, **options)
-    if not isinstance(outcome, InputError):
-        assert_same_tables(matlab, outcome, TABLES[task])
-    return outcome
+    report = assert_same_outcome(matlab, "icdar13", folder, folder, task=task, **options)
+    assert_same_tables(matlab, report, TABLES[task])
+    return report
 
 
 def changed(folder, changes):
@@ -100,7 +99,8 @@ def result(task, *tables):
     ],
 )
 def test_refusals(matlab, tmp_path, changes, options, cause):
-    assert both(matlab, changed(tmp_path, changes), **options).identifier == f"twinbench:{cause}"
+    folder = changed(tmp_path, changes)
+    assert_same_refusal(matlab, "icdar13", folder, folder, cause, **{"task": "reg"} | options)
 
 
 @pytest.mark.parametrize(

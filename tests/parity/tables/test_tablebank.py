@@ -8,7 +8,12 @@ from PIL import Image
 from naive import tablebank as naive
 from support import FIXTURES
 from support.bridge import MatlabError
-from support.parity import assert_same_outcome, assert_same_report, assert_same_tables
+from support.parity import (
+    assert_same_outcome,
+    assert_same_refusal,
+    assert_same_report,
+    assert_same_tables,
+)
 from twinbench.demo import tablebank as demo
 from twinbench.tables import correct_boxes, evaluate_tablebank
 
@@ -56,8 +61,7 @@ def test_subsets(matlab, tmp_path):
         ((pred, gt), {"lines_file": lines[0]}),
         ((pred, gt), {"subset_names": "word,all"}),
     ]:
-        refusal = assert_same_outcome(matlab, "tablebank", *inputs, **options)
-        assert refusal.identifier == "twinbench:tablebank:subsets"
+        assert_same_refusal(matlab, "tablebank", *inputs, "tablebank:subsets", **options)
 
 
 def test_stray_and_inverted_boxes_are_noted(matlab, tmp_path):
@@ -75,35 +79,34 @@ def truth_with(**fields):
 @pytest.mark.parametrize(
     ("pred", "gt", "options", "cause"),
     [
-        ([BOX | {"image_id": 2}], GT, {}, "noMatch"),
-        (GT, GT, {}, "results"),
-        ([BOX, 3], GT, {}, "results"),
-        ([BOX, {"image_id": 1}], GT, {}, "results"),
-        ([BOX | {"image_id": 1.5}], GT, {}, "results"),
-        ([BOX | {"image_id": "page1"}], GT, {}, "results"),
-        ([BOX | {"score": "high"}], GT, {}, "results"),
+        ([BOX | {"image_id": 2}], GT, {}, "tablebank:noMatch"),
+        (GT, GT, {}, "tablebank:results"),
+        ([BOX, 3], GT, {}, "tablebank:results"),
+        ([BOX, {"image_id": 1}], GT, {}, "tablebank:results"),
+        ([BOX | {"image_id": 1.5}], GT, {}, "tablebank:results"),
+        ([BOX | {"image_id": "page1"}], GT, {}, "tablebank:results"),
+        ([BOX | {"score": "high"}], GT, {}, "tablebank:results"),
         *(
-            ([BOX, BOX | {"bbox": [1, 2, 3, *rest]}], GT, {}, "results")
+            ([BOX, BOX | {"bbox": [1, 2, 3, *rest]}], GT, {}, "tablebank:results")
             for rest in ([], [4, 5], [np.nan], [1e300], ["4"], [True], [None], [[4]], [{}])
         ),
-        ([BOX], [BOX], {}, "truth"),
-        ([BOX], GT | {"images": []}, {}, "truth"),
-        ([BOX], GT | {"images": [IMAGE, IMAGE]}, {}, "truth"),
-        ([BOX], GT | {"images": [{"id": 1}]}, {"images_dir": DRAWN}, "truth"),
-        ([BOX], truth_with(segmentation=[[1, 2, 3, 4]]), {}, "truth"),
-        ([BOX], truth_with(segmentation=[1, 2, 3, 4, 5, 6]), {}, "truth"),
-        ([BOX], truth_with(segmentation={"counts": "a", "size": [1, 1]}), {}, "truth"),
-        ([BOX], GT, {"line_correction": True}, "lineSource"),
-        ([BOX], GT, {"line_source": "file", "images_dir": DRAWN}, "lineSource"),
-        ([BOX], GT, {"images_dir": DRAWN / "absent"}, "missing"),
-        ([BOX], GT, {"lines_file": DRAWN / "gt.json"}, "lines"),
-        ([BOX], GT, {"lines_file": DRAWN / "pred.json"}, "lines"),
+        ([BOX], [BOX], {}, "tablebank:truth"),
+        ([BOX], GT | {"images": []}, {}, "tablebank:truth"),
+        ([BOX], GT | {"images": [IMAGE, IMAGE]}, {}, "tablebank:truth"),
+        ([BOX], GT | {"images": [{"id": 1}]}, {"images_dir": DRAWN}, "tablebank:truth"),
+        ([BOX], truth_with(segmentation=[[1, 2, 3, 4]]), {}, "tablebank:truth"),
+        ([BOX], truth_with(segmentation=[1, 2, 3, 4, 5, 6]), {}, "tablebank:truth"),
+        ([BOX], truth_with(segmentation={"counts": "a", "size": [1, 1]}), {}, "tablebank:truth"),
+        ([BOX], GT, {"line_correction": True}, "tablebank:lineSource"),
+        ([BOX], GT, {"line_source": "file", "images_dir": DRAWN}, "tablebank:lineSource"),
+        ([BOX], GT, {"images_dir": DRAWN / "absent"}, "file:missing"),
+        ([BOX], GT, {"lines_file": DRAWN / "gt.json"}, "tablebank:lines"),
+        ([BOX], GT, {"lines_file": DRAWN / "pred.json"}, "tablebank:lines"),
     ],
 )
 def test_bad_input(matlab, tmp_path, pred, gt, options, cause):
     files = naive.save(tmp_path, pred=pred, gt=gt)
-    refusal = assert_same_outcome(matlab, "tablebank", *files, **options)
-    assert refusal.identifier.endswith(f":{cause}")
+    assert_same_refusal(matlab, "tablebank", *files, cause, **options)
 
 
 def test_matlab_refuses_to_find_lines_as_published(matlab):

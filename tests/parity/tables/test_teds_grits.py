@@ -8,7 +8,7 @@ import pytest
 
 import twinbench
 from naive import html_tables as naive
-from support.parity import assert_same_outcome, assert_same_tables
+from support.parity import assert_same_outcome, assert_same_refusal, assert_same_tables
 from twinbench import tables
 from twinbench.core import catalog
 from twinbench.core.contract import steps_of
@@ -161,8 +161,7 @@ def test_a_less_than_sign_in_markdown_is_text(matlab, tmp_path):
 
 def test_a_split_that_would_choose_nothing_is_refused(matlab, tmp_path):
     files = saved(tmp_path, *[{"t": page("<tr><td>a")}] * 2)
-    error = assert_same_outcome(matlab, "teds", *files, split="val")
-    assert error.identifier == "twinbench:html:split"
+    assert_same_refusal(matlab, "teds", *files, "html:split", split="val")
 
 
 def test_the_breakdown_names_what_went_wrong(matlab, tmp_path):
