@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from twinbench.core.catalog import limit
@@ -36,6 +37,9 @@ def check_image(path: PathLike) -> None:
     with _opened(path) as image:
         # Decoding alone ignores a PNG's checksums, and would make wrong pixels of a damaged one.
         image.verify()
+        # Pillow stops at the last chunk's name. Octave refuses a file unless that chunk is whole.
+        if image.format == "PNG" and Path(path).read_bytes().rfind(b"\0\0\0\0IEND", 0, -4) < 0:
+            raise OSError("The PNG's last chunk is damaged.")
 
 
 @contextmanager

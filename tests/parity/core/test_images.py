@@ -1,0 +1,61 @@
+"""A damaged image is read by both languages or by neither."""
+
+import io
+
+import numpy as np
+import pytest
+from PIL import Image, PngImagePlugin
+
+from support.bridge import MatlabError
+from twinbench import InputError
+from twinbench.formats.images import UNREADABLE, read_image
+
+
+def noise(kind, side, **options):
+    pixels = np.random.default_rng(0).integers(256, size=(side, side), dtype=np.uint8)
+    Image.fromarray(pixels).save(file := io.BytesIO(), kind, **options)
+    return file.getvalue()
+
+
+def flipped(data, at):
+    return data[:at] + bytes([data[at] ^ 32]) + data[at + 1 :]
+
+
+def refusals(matlab, path, data):
+    """Return each language's error identifier, or None where it reads the image."""
+    path.write_bytes(data)
+    python = twin = None
+    try:
+        read_image(path)
+    except InputError as error:
+        python = error.identifier
+    try:
+        matlab.run("twinbench.formats.images.read_image(file);", file=path)
+    except MatlabError as error:
+        twin = error.identifier
+    return python, twin
+
+
+def test_a_png_is_refused_wherever_it_is_damaged(matlab, tmp_path):
+    (text := PngImagePlugin.PngInfo()).add_text("a", "b")
+    sound, path = noise("PNG", 3, pnginfo=text), tmp_path / "a.png"
+    for at in range(len(sound)):
+        assert refusals(matlab, path, sound[:at]) == (UNREADABLE,) * 2, at
+        # The last four bytes are the checksum of an empty chunk.
+        expected = UNREADABLE if at < len(sound) - 4 else None
+        assert refusals(matlab, path, flipped(sound, at)) == (expected,) * 2, at
+
+
+def test_every_chunk_of_a_long_png_is_checked(matlab, tmp_path):
+    sound, path = noise("PNG", 400), tmp_path / "a.png"
+    assert sound.count(b"IDAT") > 2
+    assert refusals(matlab, path, sound + b"more") == (None, None)
+    checksum = sound.rindex(b"IDAT") - 5
+    assert refusals(matlab, path, flipped(sound, checksum)) == (UNREADABLE,) * 2
+
+
+@pytest.mark.parametrize("lost", [1, 100])
+def test_a_cut_off_jpeg_is_refused(matlab, tmp_path, lost):
+    sound, path = noise("JPEG", 24), tmp_path / "a.jpg"
+    assert refusals(matlab, path, sound) == (None, None)
+    assert refusals(matlab, path, sound[:-lost]) == (UNREADABLE,) * 2
