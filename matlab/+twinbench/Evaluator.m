@@ -21,7 +21,8 @@ classdef Evaluator < handle
             if nargin < 2
                 error('twinbench:evaluate:usage', 'Call twinbench.Evaluator(benchmark, gt, ...).');
             end
-            self.run = twinbench.engine.steps.start_run(twinbench.core.catalog.entry(benchmark), gt, varargin);
+            entry = twinbench.core.catalog.entry(benchmark);
+            self.run = twinbench.engine.steps.start_run(entry, gt, varargin);
             self.run.truth();
         end
 

@@ -14,8 +14,8 @@ classdef saved
             end
             content.twinbench_format = 1;
             content.report = twinbench.core.interpreter.to_utf8(twinbench.to_json(report))';
-            content.tables = structfun(@(build) structfun(@stored, build(), 'UniformOutput', false), ...
-                                       builders, 'UniformOutput', false);
+            stored_table = @(build) structfun(@(column) stored(column), build(), 'UniformOutput', false);
+            content.tables = structfun(stored_table, builders, 'UniformOutput', false);
             twinbench.formats.output.write_mat(path, content);
         end
 

@@ -33,7 +33,8 @@ classdef evaluation
             fields.protocol = protocol;
             fields.options = twinbench.core.signature.cited_options(entry, run.options);
             truth = twinbench.core.signature.checksum(steps.fingerprint(reading.data));
-            fields.signature = twinbench.core.signature.signature_line(entry, protocol, fields.options, truth);
+            fields.signature = twinbench.core.signature.signature_line(entry, protocol, fields.options, ...
+                                                                       truth);
             fields.keys = metrics(:, 1);
             fields.values = [metrics{:, 2}];
             fields.notes = run.notes.worded(entry, quirks);

@@ -6,13 +6,15 @@ function found = nine_functions(entry)
     found.read_truth = @(gt, run) feval(old('read_truth'), gt, run.options, run);
     found.read = @(pred, run) read(old, pred, run);
     found.fingerprint = @(data) feval(old('fingerprint'), data.content);
-    found.score = @(data, run) struct('parts', struct(), 'detail', {call(old('score'), data.content, run, run)});
+    found.score = @(data, run) struct('parts', struct(), ...
+                                      'detail', {call(old('score'), data.content, run, run)});
     found.more_metrics = @(scored, run) reduce(old, scored, run);
     found.report = @(scored, run) call(old('report'), scored.detail, run);
     found.resampler = @(table, keys, run) resampler(old, table, keys, run);
     if strcmp(entry.name, 'bop')
         found.export = @(scored, metrics, run) feval(old('export'), scored.detail, ...
-                                                     containers.Map(metrics(:, 1), metrics(:, 2)), run.options);
+                                                     containers.Map(metrics(:, 1), metrics(:, 2)), ...
+                                                     run.options);
     end
 end
 

@@ -126,7 +126,8 @@ def drawing_tables(items: Callable[[], Table], draw: Callable[[int], drawings.Dr
 
     def order() -> Ints:
         score = _rounded(table()["score"])
-        rows = np.lexsort((-sum(table()[name] for name in ERRORS), score))
+        errors = np.sum([table()[name] for name in ERRORS], axis=0)
+        rows = np.lexsort((-errors, score))
         return np.asarray(rows[((score < 1) & table().get("counted", True))[rows]])
 
     def with_verdicts(row: int) -> drawings.Drawing:

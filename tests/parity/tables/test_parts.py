@@ -11,8 +11,6 @@ from twinbench.formats.folders import list_files
 from twinbench.kit.matching import greedy_match, pairs_within
 from twinbench.kit.spans import expand_spans
 
-PARTS = "twinbench.tables.internal"
-
 
 def flat(matlab, expression):
     return np.ravel(matlab.get(f"double({expression})")).astype(int).tolist()
@@ -29,8 +27,8 @@ def test_pairs_and_greedy_match(matlab, size):
     assert greedy_match(left, right).tolist() == expected
     assert np.column_stack(pairs_within(left, right)).tolist() == pairs
 
-    matlab.run(f"[i, j] = {PARTS}.pairs_within(a, b);", a=left + 1, b=right + 1)
-    assert flat(matlab, f"{PARTS}.greedy_match(a, b)") == expected
+    matlab.run("[i, j] = twinbench.kit.matching.pairs_within(a, b);", a=left + 1, b=right + 1)
+    assert flat(matlab, "twinbench.kit.matching.greedy_match(a, b)") == expected
     assert matlab.get("[i, j] - 1").tolist() == pairs
 
 
@@ -38,7 +36,7 @@ def test_a_long_chain_takes_every_other_link(matlab):
     link = np.arange(40_000)
     left, right = (link + 1) // 2, link // 2
     assert np.array_equal(greedy_match(left, right), link % 2 == 0)
-    matlab.run(f"kept = {PARTS}.greedy_match(a, b);", a=left + 1, b=right + 1)
+    matlab.run("kept = twinbench.kit.matching.greedy_match(a, b);", a=left + 1, b=right + 1)
     assert flat(matlab, "kept") == [1, 0] * 20_000
 
 
@@ -62,7 +60,7 @@ def test_slots_cover_the_true_positions(matlab, size):
         for row in range(top, bottom + 1)
         for col in range(left, right + 1)
     ]
-    code = f"s = {PARTS}.expand_spans(t, reshape(spans, [], 4), @num2str);"
+    code = "s = twinbench.kit.spans.expand_spans(t, reshape(spans, [], 4), @num2str);"
     matlab.run(code, t=table + 1, spans=spans)
     twin = np.concatenate([slots.cell, slots.row, slots.col, rows.table])
     assert flat(matlab, "[s.cell; s.row; s.col; s.rows.table] - 1") == twin.tolist()
@@ -80,7 +78,7 @@ def test_huge_spans_are_small_and_too_many_slots_are_refused(matlab):
     with pytest.raises(InputError, match="2000000 slots"):
         expand_spans(np.zeros(300, int), nested, str)
     with pytest.raises(MatlabError, match="2000000 slots"):
-        matlab.run(f"{PARTS}.expand_spans(ones(300, 1), spans, @num2str);", spans=nested)
+        matlab.run("twinbench.kit.spans.expand_spans(ones(300, 1), spans, @num2str);", spans=nested)
 
 
 @pytest.mark.parametrize(
@@ -107,6 +105,6 @@ def test_listing(matlab, tmp_path, depth, expected):
     (tmp_path / "loop").symlink_to(tmp_path)
     paths = [tmp_path / name for name in expected.split()]
     assert list_files(tmp_path, ".xml", depth) == paths
-    code = f"found = {PARTS}.list_files(folder, '.xml', depth);"
+    code = "found = twinbench.formats.folders.list_files(folder, '.xml', depth);"
     matlab.run(code, folder=tmp_path, depth=np.inf if depth is None else depth)
     assert matlab.get("found") == [str(path) for path in paths]

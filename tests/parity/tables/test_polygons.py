@@ -9,14 +9,13 @@ from twinbench import InputError
 from twinbench.kit.overlaps import close_pairs
 from twinbench.kit.polygons import Outlines, outline_iou
 
-PARTS = "twinbench.tables.internal"
-
 
 def send(matlab, shapes):
     """Return the outlines, and measure the same as `o` in MATLAB."""
     points, count = np.vstack(shapes).astype(float), np.array([len(shape) for shape in shapes])
     code = (
-        f"o = {PARTS}.measure_outlines(struct('points', p, 'count', n(:), 'source_of', @num2str));"
+        "o = struct('points', p, 'count', n(:), 'source_of', @num2str);"
+        " o = twinbench.kit.polygons.measure_outlines(o);"
     )
     matlab.run(code, p=points, n=count)
     return Outlines(points, count, str)
@@ -33,7 +32,10 @@ def test_random_outlines(matlab, reach, one_direction):
     iou = outline_iou(outlines, i, outlines, j, one_direction)
     expected = [naive.iou(shapes[a], shapes[b], one_direction) for a, b in zip(i, j, strict=True)]
     np.testing.assert_allclose(iou, expected, atol=1e-8)
-    matlab.run(f"iou = {PARTS}.outline_iou(o, (1:60)', o, (61:120)', one);", one=one_direction)
+    matlab.run(
+        "iou = twinbench.kit.polygons.outline_iou(o, (1:60)', o, (61:120)', one);",
+        one=one_direction,
+    )
     np.testing.assert_allclose(matlab.get("iou").ravel(), iou, rtol=0, atol=2e-12)
 
 
@@ -47,7 +49,7 @@ def test_a_slanted_overlap_lands_exactly_on_its_threshold(matlab):
     shapes = [[[0, 0], [7, 3], [7, 3 + height], [0, height]] for height in (10, 7)]
     outlines = send(matlab, shapes)
     assert outline_iou(outlines, np.array([0]), outlines, np.array([1]), True)[0] == 0.7
-    assert matlab.get(f"{PARTS}.outline_iou(o, 1, o, 2, true)") == 0.7
+    assert matlab.get("twinbench.kit.polygons.outline_iou(o, 1, o, 2, true)") == 0.7
 
 
 def test_pruning_loses_no_pair(matlab):
@@ -62,7 +64,9 @@ def test_pruning_loses_no_pair(matlab):
     ]
     pairs = close_pairs(outlines, a, outlines, b, 0.4, True)
     assert np.column_stack([pairs.left, pairs.right]).tolist() == expected
-    matlab.run(f"p = {PARTS}.close_pairs(o, a(:), o, b(:), 0.4, true);", a=a + 1, b=b + 1)
+    matlab.run(
+        "p = twinbench.kit.overlaps.close_pairs(o, a(:), o, b(:), 0.4, true);", a=a + 1, b=b + 1
+    )
     assert matlab.get("[p.left, p.right] - 1").tolist() == expected
 
 

@@ -12,7 +12,7 @@ import pytest
 import twinbench
 from speed import nlvd_data
 from support import FIXTURES
-from twinbench.formats import files
+from twinbench.formats import compression
 from twinbench.nlvd import _result_lines
 from twinbench.nlvd._block_text import quick_block_text
 
@@ -34,7 +34,7 @@ def test_back_ends_chunks_and_memory_give_one_report(tmp_path, monkeypatch, prot
         return twinbench.evaluate("nlvd", pred, tmp_path, **options).to_json()
 
     expected = score(path, "portable")
-    monkeypatch.setattr(files, "PIECE_BYTES", 9_999)
+    monkeypatch.setattr(compression, "PIECE_BYTES", 9_999)
     monkeypatch.setattr(_result_lines, "_BATCH_BOXES", 5_000)
     assert score(path, "portable") == score(path, "native") == score(pred, "native") == expected
 

@@ -60,7 +60,7 @@ class _Elements:
             )
             raise InputError("icdar13:layout", message)
         counts = np.array(list(map(len, groups)), np.int64)
-        return _Elements(self.path, items, np.repeat(np.arange(counts.size), counts), self.notes)
+        return _Elements(self.path, items, np.repeat(np.arange(counts.size), counts), self.run)
 
     def numbers(
         self, name: str, default: Floats | float | None = None, *, whole: bool = True
@@ -108,7 +108,7 @@ def _read_file(path: Path, task: str, run: Run) -> Tables:
 
 
 def _regions(regions: _Elements) -> Tables:
-    page, run, name = regions.numbers("page"), regions.notes, regions.path.name
+    page, run, name = regions.numbers("page"), regions.run, regions.path.name
     firsts = [next(region.iterdescendants("bounding-box"), None) for region in regions.items]
     boxed = np.array([box is not None for box in firsts], bool)
     bare = np.flatnonzero(~boxed)
