@@ -21,7 +21,7 @@ function paths = write_ctdar(folder, pages)
     if nargin < 2 || ~ischar(folder)
         error('twinbench:evaluate:usage', 'Call twinbench.tables.write_ctdar(folder, pages).');
     end
-    [names, contents] = twinbench.tables.ctdar.page_names(pages);
+    [names, contents] = twinbench.scorers.ctdar.memory.page_names(pages);
     for k = 1:numel(names)
         name = names{k};
         if isempty(name) || name(1) == '.' || any(ismember(name, ['/\:', char(0:31)]))
@@ -29,7 +29,7 @@ function paths = write_ctdar(folder, pages)
                   '''%s'' cannot name a result file. Give the page''s name, with no folder.', name);
         end
     end
-    layout = twinbench.tables.ctdar.read_memory(names, contents, true, twinbench.core.Run.of('ctdar'));
+    layout = twinbench.scorers.ctdar.memory.read_memory(names, contents, true, twinbench.core.Run.of('ctdar'));
 
     tables = point_texts(layout.tables);
     cells = [num2cell(layout.spans), point_texts(layout.cells)]';

@@ -10,7 +10,7 @@ from twinbench.core import catalog
 from twinbench.core.notes import Notes
 from twinbench.demo import ctdar
 from twinbench.engine.evaluation import Reading
-from twinbench.tables._ctdar import _steps
+from twinbench.scorers.ctdar import scoring
 
 QUIRKS = catalog.entry("ctdar").quirks_of("published")
 
@@ -36,9 +36,9 @@ def test_each_switch_works_alone(matlab, tmp_path, off):
     pred, gt = naive.awkward_pages(5)
     files, quirks = written(tmp_path, pred, gt), QUIRKS - {off}
     reading = Reading.of("ctdar", *files, {"track": "B2"})
-    items = _steps.score(reading.data, reading.options, quirks, Notes())
+    items = scoring.score(reading.data, reading.options, quirks, Notes())
     code = """r = twinbench.engine.evaluation.read_inputs('ctdar', files{:}, {'track', 'B2'});
-        items = twinbench.tables.ctdar.score(r.data, r.options, quirks, r.notes);"""
+        items = twinbench.scorers.ctdar.scoring.score(r.data, r.options, quirks, r.notes);"""
     matlab.run(code, files=files, quirks=sorted(quirks))
     expected = list(naive.counts(pred, gt, "B2", quirks).values())
     assert [items.n_gt.sum(), items.n_pred.sum(), *items.correct.sum(axis=0)] == expected

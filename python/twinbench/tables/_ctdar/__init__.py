@@ -8,7 +8,7 @@ from typing import Any
 from twinbench.engine.evaluation import evaluate
 from twinbench.engine.report import Report
 from twinbench.formats.files import PathLike
-from twinbench.tables._ctdar._writer import write_ctdar
+from twinbench.scorers.ctdar.writing import write_ctdar
 
 __all__ = ["evaluate_ctdar", "write_ctdar"]
 

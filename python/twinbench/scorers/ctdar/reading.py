@@ -1,4 +1,4 @@
-"""Find the ground truth's pages and the result that answers each."""
+"""Read the ground truth's pages, and the result that answers each."""
 
 from __future__ import annotations
 
@@ -16,9 +16,10 @@ from twinbench.core.run import Run
 from twinbench.formats.files import as_text_name, is_folder
 from twinbench.formats.folders import list_files, without_ending
 from twinbench.formats.xml import read_xml_bytes
-from twinbench.tables._ctdar._documents import read_documents
-from twinbench.tables._ctdar._layout import Layout
-from twinbench.tables._ctdar._memory import page_names, read_memory
+from twinbench.scorers.ctdar.documents import read_documents
+from twinbench.scorers.ctdar.layout import Layout
+from twinbench.scorers.ctdar.memory import page_names, read_memory
+from twinbench.scorers.ctdar.mixups import note_mixups
 
 
 @dataclass(frozen=True)
@@ -147,3 +148,45 @@ def _choose(
 
 def _two_files(first: str, second: str, page: str) -> InputError:
     return InputError("ctdar:twoFiles", f"{first} and {second} are both for page {page}. Keep one.")
+
+
+@dataclass(frozen=True)
+class Data:
+    """Both inputs as columns."""
+
+    pages: list[str]
+    truth: Layout
+    results: Results
+
+    @property
+    def found_page(self) -> Ints:
+        """The true page of each predicted table."""
+        return self.results.page[self.results.layout.table_page]
+
+
+def read(pred: Any, gt: Any, options: Options, run: Run) -> tuple[Data, Options]:
+    """Read the ground truth, then the results for its pages. Track A reads no cells."""
+    truth, with_cells = read_truth(gt, options, run), reads_cells(options)
+    results = read_results(pred, truth.pages, with_cells, run)
+    if results.malformed:
+        # The reason is left out, since each language's parser words it differently.
+        first = results.layout.sources[min(results.malformed)]
+        run.note("unreadable-results", len(results.malformed), file=first)
+    _note_emptiness(truth.layout, "ground truth", with_cells, run)
+    _note_emptiness(results.layout, "prediction", with_cells, run)
+    note_mixups(results, truth, run)
+    return Data(truth.pages, truth.layout, results), options
+
+
+def _note_emptiness(layout: Layout, side: str, with_cells: bool, run: Run) -> None:
+    run.note("no-tables", not layout.table_page.size, side=side)
+    if with_cells and layout.table_page.size:
+        run.note("no-cells", not layout.cell_table.size, side=side)
+
+
+def fingerprint(data: Data) -> list[Any]:
+    """Return the pages and their tables and cells, with outlines in hundredths of a pixel."""
+    truth = data.truth
+    tables = [truth.table_page, truth.tables.count, 100 * truth.tables.points]
+    cells = [truth.cell_table, truth.spans, truth.cells.count, 100 * truth.cells.points]
+    return [data.pages, *tables, *cells]

@@ -15,7 +15,7 @@ from twinbench.core.run import Run
 from twinbench.formats.files import PathLike
 from twinbench.formats.output import write_whole
 from twinbench.kit.polygons import Outlines
-from twinbench.tables._ctdar._memory import page_names, read_memory
+from twinbench.scorers.ctdar.memory import page_names, read_memory
 
 _CELL = (
     '    <cell start-row="{}" start-col="{}" end-row="{}" end-col="{}">'

@@ -1,23 +1,44 @@
-function tables = report(items, options, quirks)
-    %REPORT The builders of the tables behind cTDaR's scores.
+classdef explaining
+    %EXPLAINING The tables behind cTDaR's scores.
 
-    truth = items.data.truth;
-    found = items.data.results.layout;
-    found.table_page = items.data.results.page(found.table_page, 1);
-    pages = items.data.pages;
-    verdicts = twinbench.core.Lazy(@() page_verdicts(truth, found, numel(pages), quirks));
+    methods (Static)
 
-    tables.pages = @() page_table(items);
-    if ~isempty(items.compared)
-        tables.relations = @() relation_table(items.compared, truth, found, pages);
+        function tables = report(items, options, quirks)
+            %REPORT The builders of the tables behind cTDaR's scores.
+
+            truth = items.data.truth;
+            found = items.data.results.layout;
+            found.table_page = items.data.results.page(found.table_page, 1);
+            pages = items.data.pages;
+            verdicts = twinbench.core.Lazy(@() page_verdicts(truth, found, numel(pages), quirks));
+
+            tables.pages = @() page_table(items);
+            if ~isempty(items.compared)
+                tables.relations = @() relation_table(items.compared, truth, found, pages);
+            end
+            tables.units = @() twinbench.core.values.with_fields(struct('unit', {pages}), counts_of(items));
+            tables.items = @() item_table(items, verdicts.value());
+            tables.curves = @() curve_table(items.data, options, quirks);
+            tables.errors = @() breakdown(items.compared, tables, verdicts.value());
+            drawings = twinbench.kit.verdicts.drawing_tables(tables.items, ...
+                                                             @(k) draw(truth, found, pages{k}, k));
+            tables = twinbench.core.values.with_fields(tables, drawings);
+        end
+
+        function score = resampler(report, ~, ~, ~)
+            %RESAMPLER wavg_f1 from the pages' weighted counts.
+
+            entry = twinbench.core.catalog.entry('ctdar');
+            units = report.table('units');
+            correct = arrayfun(@(t) units.(sprintf('correct_%d', round(100 * t))), ...
+                               entry.data.thresholds, 'UniformOutput', false);
+            score = @(weights) twinbench.scorers.ctdar.scoring.weighted_f1(weights' * [correct{:}], ...
+                                                                           weights' * units.n_gt, ...
+                                                                           weights' * units.n_pred, ...
+                                                                           entry.data.thresholds)';
+        end
+
     end
-    tables.units = @() twinbench.core.values.with_fields(struct('unit', {pages}), counts_of(items));
-    tables.items = @() item_table(items, verdicts.value());
-    tables.curves = @() curve_table(items.data, options, quirks);
-    tables.errors = @() breakdown(items.compared, tables, verdicts.value());
-    drawings = twinbench.kit.verdicts.drawing_tables(tables.items, ...
-                                                     @(k) draw(truth, found, pages{k}, k));
-    tables = twinbench.core.values.with_fields(tables, drawings);
 end
 
 function content = page_table(items)
@@ -39,8 +60,8 @@ function content = counts_of(items)
 end
 
 function content = item_table(items, verdicts)
-    f1 = twinbench.tables.ctdar.weighted_f1(items.correct, items.n_gt, items.n_pred, ...
-                                            items.thresholds);
+    f1 = twinbench.scorers.ctdar.scoring.weighted_f1(items.correct, items.n_gt, items.n_pred, ...
+                                                     items.thresholds);
     f1(verdicts.true_tables + verdicts.predicted_tables == 0) = 1;
     content = twinbench.core.values.with_fields(struct('item', {items.data.pages}, 'score', f1), ...
                                                 counts_of(items), verdicts);
@@ -60,8 +81,8 @@ end
 
 function content = curve_table(data, options, quirks)
     thresholds = (25:50) / 50;
-    fine = twinbench.tables.ctdar.score(data, options, quirks, twinbench.core.Run.of('ctdar'), ...
-                                        thresholds);
+    fine = twinbench.scorers.ctdar.scoring.score(data, options, quirks, twinbench.core.Run.of('ctdar'), ...
+                                                 thresholds);
     content = twinbench.kit.verdicts.threshold_curves(thresholds, sum(fine.correct, 1), ...
                                                       sum(fine.n_gt), sum(fine.n_pred));
 end
@@ -76,7 +97,7 @@ function content = breakdown(compared, tables, verdicts)
 end
 
 function content = relation_table(compared, truth, found, pages)
-    [wanted, given] = twinbench.tables.ctdar.relation_keys(compared, 1);
+    [wanted, given] = twinbench.scorers.ctdar.scoring.relation_keys(compared, 1);
     wrong = sortrows([listed(1, truth, compared.wanted, ~ismember(wanted, given))
                       listed(2, found, compared.given, ~ismember(given, wanted))]);
     kinds = {'missed'; 'false'};

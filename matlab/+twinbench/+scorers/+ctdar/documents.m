@@ -1,18 +1,26 @@
-function layout = read_documents(tree, with_cells, run)
-    %READ_DOCUMENTS The layout of an XmlTree of pages; ground truth and results have one form.
+classdef documents
+    %DOCUMENTS Read cTDaR's XML, which is the same for ground truth and results.
 
-    tables = tree.descendants(tree.roots(), 'table');
-    [cells, cell_table] = tree.descendants(tables(1:end * with_cells), 'cell');
-    [table_shapes, coords] = shapes_of(tree, tables, run);
-    borrowed = tables(ismember(tree.parent(max(coords, 1)), tree.named('cell')));
-    if ~isempty(borrowed)
-        run.note('outline-of-a-cell', numel(borrowed), ...
-                 'file', tree.sources{tree.document(borrowed(1))});
+    methods (Static)
+
+        function layout = read_documents(tree, with_cells, run)
+            %READ_DOCUMENTS The layout of an XmlTree of pages; ground truth and results have one form.
+
+            tables = tree.descendants(tree.roots(), 'table');
+            [cells, cell_table] = tree.descendants(tables(1:end * with_cells), 'cell');
+            [table_shapes, coords] = shapes_of(tree, tables, run);
+            borrowed = tables(ismember(tree.parent(max(coords, 1)), tree.named('cell')));
+            if ~isempty(borrowed)
+                run.note('outline-of-a-cell', numel(borrowed), ...
+                         'file', tree.sources{tree.document(borrowed(1))});
+            end
+            layout = twinbench.scorers.ctdar.layout.make_layout(tree.sources, tree.document(tables, 1), ...
+                                                                table_shapes, cell_table, ...
+                                                                shapes_of(tree, cells, run), ...
+                                                                spans_of(tree, cells, run), run);
+        end
+
     end
-    layout = twinbench.tables.ctdar.make_layout(tree.sources, tree.document(tables, 1), ...
-                                                table_shapes, cell_table, ...
-                                                shapes_of(tree, cells, run), ...
-                                                spans_of(tree, cells, run), run);
 end
 
 function [shapes, coords] = shapes_of(tree, elements, run)

@@ -8,8 +8,8 @@ from twinbench.core.groups import Bools, Floats, Ints, expand, starts_of
 from twinbench.core.run import Run
 from twinbench.kit.boxes import overlap as box_overlap
 from twinbench.kit.mixups import reads_better
-from twinbench.tables._ctdar._inputs import Results, Truth
-from twinbench.tables._ctdar._layout import Layout
+from twinbench.scorers.ctdar.layout import Layout
+from twinbench.scorers.ctdar.reading import Results, Truth
 
 _FEWEST = 5
 _MOST_TABLES = 2000

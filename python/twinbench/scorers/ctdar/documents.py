@@ -14,7 +14,7 @@ from twinbench.core.run import Run
 from twinbench.formats.xml import Element, parse_xml, to_numbers
 from twinbench.kit.polygons import LARGEST_COORDINATE
 from twinbench.kit.spans import LARGEST_INDEX
-from twinbench.tables._ctdar._layout import NO_SPAN, Layout, Shapes
+from twinbench.scorers.ctdar.layout import NO_SPAN, Layout, Shapes
 
 
 @dataclass

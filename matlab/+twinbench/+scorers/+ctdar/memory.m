@@ -1,22 +1,46 @@
-function layout = read_memory(names, contents, with_cells, run)
-    %READ_MEMORY The layout of pages whose tables are given as matrices, cells or structs.
+classdef memory
+    %MEMORY Read pages that are given as structs, cells and matrices.
 
-    sources = cellfun(@(name) ['Page ', name], names, 'UniformOutput', false);
-    [tables, cells, spans, cell_counts] = deal(cell(numel(names), 1));
-    for k = 1:numel(names)
-        try
-            [tables{k}, cells{k}, spans{k}, cell_counts{k}] = read_page(contents{k}, with_cells, ...
-                                                                        sources{k});
-        catch failure
-            run.refuse_error(failure);
-            [tables{k}, cells{k}, spans{k}, cell_counts{k}] = read_page([], with_cells, sources{k});
+    methods (Static)
+
+        function [names, tables] = page_names(pages)
+            %PAGE_NAMES The name and the tables of each page of a struct array, as cell columns.
+
+            pages = twinbench.core.values.as_cells(pages)';
+            sound = all(cellfun(@(page) isscalar(page) && all(isfield(page, {'name', 'tables'})), pages));
+            if sound
+                names = cellfun(@(page) twinbench.core.values.plain_text(page.name), pages, ...
+                                'UniformOutput', false);
+                tables = cellfun(@(page) page.tables, pages, 'UniformOutput', false);
+            end
+            if ~sound || ~iscellstr(names) || numel(unique(names)) < numel(names)
+                error('twinbench:ctdar:pages', ...
+                      'Give pages as a struct array with the fields name and tables, and each name once.');
+            end
         end
+
+        function layout = read_memory(names, contents, with_cells, run)
+            %READ_MEMORY The layout of pages whose tables are given as matrices, cells or structs.
+
+            sources = cellfun(@(name) ['Page ', name], names, 'UniformOutput', false);
+            [tables, cells, spans, cell_counts] = deal(cell(numel(names), 1));
+            for k = 1:numel(names)
+                try
+                    [tables{k}, cells{k}, spans{k}, cell_counts{k}] = read_page(contents{k}, with_cells, ...
+                                                                                sources{k});
+                catch failure
+                    run.refuse_error(failure);
+                    [tables{k}, cells{k}, spans{k}, cell_counts{k}] = read_page([], with_cells, sources{k});
+                end
+            end
+            owners = @(counts) twinbench.core.groups.expand(counts, counts);
+            layout = twinbench.scorers.ctdar.layout.make_layout(sources, owners(cellfun(@numel, cell_counts)), ...
+                                                                joined(tables), owners(vertcat(cell_counts{:})), ...
+                                                                joined(cells), vertcat(zeros(0, 4), spans{:}), ...
+                                                                run);
+        end
+
     end
-    owners = @(counts) twinbench.core.groups.expand(counts, counts);
-    layout = twinbench.tables.ctdar.make_layout(sources, owners(cellfun(@numel, cell_counts)), ...
-                                                joined(tables), owners(vertcat(cell_counts{:})), ...
-                                                joined(cells), vertcat(zeros(0, 4), spans{:}), ...
-                                                run);
 end
 
 function [tables, cells, spans, cell_counts] = read_page(given, with_cells, source)

@@ -1,22 +1,30 @@
-function relations = find_relations(layout, wrap)
-    %FIND_RELATIONS The adjacency relations of all tables. With WRAP, index -1 is a table's last.
-    %   RELATIONS has the columns first, second and vertical: distinct triples that say which cell
-    %   follows which along a row, or down a column.
+classdef relations
+    %RELATIONS The adjacency relations between the cells of each table.
 
-    count = size(layout.spans, 1);
-    owner = (1:count)';
-    spans = layout.spans;
-    if wrap && any(layout.is_negative)
-        [owner, spans] = wrapped(owner, spans, layout.grid_sizes);
+    methods (Static)
+
+        function relations = find_relations(layout, wrap)
+            %FIND_RELATIONS The adjacency relations of all tables. With WRAP, index -1 is a table's last.
+            %   RELATIONS has the columns first, second and vertical: distinct triples that say which cell
+            %   follows which along a row, or down a column.
+
+            count = size(layout.spans, 1);
+            owner = (1:count)';
+            spans = layout.spans;
+            if wrap && any(layout.is_negative)
+                [owner, spans] = wrapped(owner, spans, layout.grid_sizes);
+            end
+            slots = twinbench.kit.spans.expand_spans(layout.cell_table(owner), spans, ...
+                                                     layout.tables.source_of);
+            owner = owner(slots.cell, 1);
+            across = neighbours(layout, owner, slots.row, slots.col, slots.cols);
+            down = neighbours(layout, owner, slots.col, slots.row, slots.rows);
+            relations.first = floor([across; down] / count) + 1;
+            relations.second = mod([across; down], count) + 1;
+            relations.vertical = [zeros(size(across)); ones(size(down))];
+        end
+
     end
-    slots = twinbench.kit.spans.expand_spans(layout.cell_table(owner), spans, ...
-                                             layout.tables.source_of);
-    owner = owner(slots.cell, 1);
-    across = neighbours(layout, owner, slots.row, slots.col, slots.cols);
-    down = neighbours(layout, owner, slots.col, slots.row, slots.rows);
-    relations.first = floor([across; down] / count) + 1;
-    relations.second = mod([across; down], count) + 1;
-    relations.vertical = [zeros(size(across)); ones(size(down))];
 end
 
 function [owner, spans] = wrapped(owner, spans, sizes)

@@ -26,9 +26,10 @@ from twinbench.kit.verdicts import (
     error_table,
     threshold_curves,
 )
-from twinbench.tables._ctdar._layout import Layout
-from twinbench.tables._ctdar._relations import Relations
-from twinbench.tables._ctdar._score import THRESHOLDS, Data, PageCounts, score, weighted_f1
+from twinbench.scorers.ctdar.layout import Layout
+from twinbench.scorers.ctdar.reading import Data
+from twinbench.scorers.ctdar.relations import Relations
+from twinbench.scorers.ctdar.scoring import THRESHOLDS, PageCounts, score, weighted_f1
 
 _CORRECT = [f"correct_{round(100 * threshold)}" for threshold in THRESHOLDS]
 _CURVE_THRESHOLDS = np.arange(25, 51) / 50

@@ -10,7 +10,7 @@ from twinbench.core.catalog import limit
 from twinbench.core.errors import InputError
 from twinbench.core.groups import Ints, expand, opens_run
 from twinbench.kit.spans import Bands, expand_spans
-from twinbench.tables._ctdar._layout import Layout
+from twinbench.scorers.ctdar.layout import Layout
 
 MOST_EXTRA_PAIRS = limit("extra_neighbours", "ctdar")
 """How many pairs of cells may face each other in one direction, beyond one for each slot."""

@@ -1,17 +1,25 @@
-function note_mixups(results, truth, run)
-    %NOTE_MIXUPS Note results that were probably written in another convention.
-    %   They are judged by themselves and, unless TRUTH is [], by where the true tables lie.
+classdef mixups
+    %MIXUPS Notes on results that were probably written in another convention.
 
-    found = results.layout;
-    boxes = [found.tables.boxes; found.cells.boxes];
-    tiny = nnz(all(boxes >= 0 & boxes <= 1, 2) & any(boxes > 0, 2));
-    if tiny >= max(0.9 * size(boxes, 1), fewest())
-        run.note('unit-coordinates', tiny, 'total', size(boxes, 1));
-    elseif isempty(truth) || ~note_other_frame(results, truth, run)
-        note_cells_in_crop(found, run);
-        note_swapped_indices(found, run);
+    methods (Static)
+
+        function note_mixups(results, truth, run)
+            %NOTE_MIXUPS Note results that were probably written in another convention.
+            %   They are judged by themselves and, unless TRUTH is [], by where the true tables lie.
+
+            found = results.layout;
+            boxes = [found.tables.boxes; found.cells.boxes];
+            tiny = nnz(all(boxes >= 0 & boxes <= 1, 2) & any(boxes > 0, 2));
+            if tiny >= max(0.9 * size(boxes, 1), fewest())
+                run.note('unit-coordinates', tiny, 'total', size(boxes, 1));
+            elseif isempty(truth) || ~note_other_frame(results, truth, run)
+                note_cells_in_crop(found, run);
+                note_swapped_indices(found, run);
+            end
+            note_exclusive_ends(found, run);
+        end
+
     end
-    note_exclusive_ends(found, run);
 end
 
 function noted = note_other_frame(results, truth, run)

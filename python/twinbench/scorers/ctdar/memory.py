@@ -12,7 +12,7 @@ from twinbench.core.groups import Floats
 from twinbench.core.run import Run
 from twinbench.kit.polygons import LARGEST_COORDINATE
 from twinbench.kit.spans import LARGEST_INDEX
-from twinbench.tables._ctdar._layout import Layout, Shapes
+from twinbench.scorers.ctdar.layout import Layout, Shapes
 
 _CORNERS = [0, 1, 0, 3, 2, 3, 2, 1]
 

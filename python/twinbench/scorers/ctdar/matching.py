@@ -9,7 +9,7 @@ from twinbench.core.run import Run
 from twinbench.engine.nine_functions import Quirks
 from twinbench.kit.matching import greedy_match
 from twinbench.kit.overlaps import Overlaps
-from twinbench.tables._ctdar._layout import Layout
+from twinbench.scorers.ctdar.layout import Layout
 
 
 def match_tables(

@@ -14,27 +14,36 @@ from twinbench.core.options import Options
 from twinbench.core.run import Run
 from twinbench.engine.nine_functions import Quirks
 from twinbench.kit.overlaps import Overlaps, close_pairs
-from twinbench.tables._ctdar._inputs import Results
-from twinbench.tables._ctdar._layout import Layout
-from twinbench.tables._ctdar._match import map_cells, match_tables, skip_tables
-from twinbench.tables._ctdar._relations import Relations, find_relations
+from twinbench.scorers.ctdar.explaining import report, resampler
+from twinbench.scorers.ctdar.layout import Layout
+from twinbench.scorers.ctdar.matching import map_cells, match_tables, skip_tables
+from twinbench.scorers.ctdar.mixups import note_mixups
+from twinbench.scorers.ctdar.reading import (
+    Data,
+    Results,
+    _note_emptiness,
+    fingerprint,
+    read,
+    read_results,
+    read_truth,
+    reads_cells,
+)
+from twinbench.scorers.ctdar.relations import Relations, find_relations
 
 _RULES = catalog.entry("ctdar").data
 THRESHOLDS: list[float] = _RULES["thresholds"]
 
-
-@dataclass(frozen=True)
-class Data:
-    """Both inputs as columns."""
-
-    pages: list[str]
-    truth: Layout
-    results: Results
-
-    @property
-    def found_page(self) -> Ints:
-        """The true page of each predicted table."""
-        return self.results.page[self.results.layout.table_page]
+__all__ = [
+    "check",
+    "coverage",
+    "fingerprint",
+    "read",
+    "read_truth",
+    "reduce",
+    "report",
+    "resampler",
+    "score",
+]
 
 
 @dataclass(frozen=True)
@@ -147,3 +156,37 @@ def _compare_relations(data: Data, thresholds: list[float], quirks: Quirks, run:
 def _table_pairs(data: Data, least: float, quirks: Quirks) -> Overlaps:
     truth, found, lobe = data.truth, data.results.layout, "self-crossing-lobe" in quirks
     return close_pairs(truth.tables, truth.table_page, found.tables, data.found_page, least, lobe)
+
+
+def check(pred: Any, gt: Any, options: Options, run: Run) -> tuple[int, int | None]:
+    """Return how many pages have a well-formed result, and how many pages there are."""
+    with_cells = reads_cells(options)
+    truth = None if gt is None else read_truth(gt, options, run.for_truth())
+    results = read_results(pred, truth.pages if truth else None, with_cells, run)
+    for error in results.malformed.values():
+        run.refuse_error(error)
+    if truth:
+        missing_pages(truth.pages, results, run)
+    _note_emptiness(results.layout, "prediction", with_cells, run)
+    note_mixups(results, truth, run)
+    note_layout(results.layout, run)
+    # Only laying the cells out shows whether their spans are within the limits.
+    find_relations(results.layout, wrap=True)
+    return results.page.size - len(results.malformed), len(truth.pages) if truth else None
+
+
+def coverage(data: Data) -> tuple[int, int]:
+    """Return how many pages have a well-formed result, and how many pages there are."""
+    return data.results.page.size - len(data.results.malformed), len(data.pages)
+
+
+def reduce(items: PageCounts, options: Options, quirks: Quirks) -> dict[str, float]:
+    """Sum the counts over pages; a ratio with nothing below the line is 0."""
+    n_gt, n_pred, correct = items.n_gt.sum(), items.n_pred.sum(), items.correct.sum(axis=0)
+    precision, recall = correct / max(n_pred, 1), correct / max(n_gt, 1)
+    f1 = 2 * precision * recall / np.where(correct > 0, precision + recall, 1)
+    metrics = {"wavg_f1": float(weighted_f1(correct, n_gt, n_pred))}
+    columns = {"precision": precision, "recall": recall, "f1": f1, "correct": correct}
+    for name, values in columns.items():
+        metrics |= {f"{name}@{t}": value for t, value in zip(THRESHOLDS, values, strict=True)}
+    return metrics | {"n_gt": n_gt, "n_pred": n_pred}
