@@ -33,6 +33,14 @@ classdef contract
             column = column(:);
         end
 
+        function items = scored_items(scored)
+            %SCORED_ITEMS The table items: each item's name, score and parts.
+            items.item = twinbench.core.contract.built(scored.item);
+            items.score = double(twinbench.core.contract.built(scored.score));
+            parts = structfun(@(part) part(:), scored.parts, 'UniformOutput', false);
+            items = twinbench.core.values.with_fields(items, parts);
+        end
+
         function units = by_unit(scored)
             %BY_UNIT The table units: each unit's parts and, where items are grouped, their count.
             if ~isfield(scored, 'unit')

@@ -8,11 +8,8 @@ classdef bootstrap
             %   All reports in the cell get the same draws, so their differences are paired. HOW says
             %   how they were drawn, and WARNINGS is a struct column of notes.
             fewest_units = 20;
-            cited = [fieldnames(reports{1}.options), struct2cell(reports{1}.options)]';
-            run = twinbench.core.Run.of(reports{1}.benchmark, cited{:});
+            run = run_of(reports{1});
             entry = run.entry;
-            quirks = twinbench.core.catalog.quirks_of(entry, reports{1}.protocol);
-            run = run.under(quirks);
             listed = reports{1}.table('units');
             units = numel(listed.unit);
             kind = entry.unit;
@@ -26,8 +23,8 @@ classdef bootstrap
             values = zeros(resamples, numel(keys), numel(reports));
             for subsampled = reshape(unique(is_subsampled), 1, [])
                 names = keys(is_subsampled == subsampled);
-                scorers = cellfun(@(report) resampler_of(report, names, run), reports, ...
-                                  'UniformOutput', false);
+                scorers = cellfun(@(report) twinbench.engine.bootstrap.resampler_of(report, names), ...
+                                  reports, 'UniformOutput', false);
                 state = twinbench.engine.bootstrap.first_state(units, seed);
                 found = drawn_scores(scorers, state, resamples, subsampled);
                 if subsampled
@@ -44,9 +41,27 @@ classdef bootstrap
                 counted = nnz(listed.counted);
             end
             run.note('few-units', counted * (counted < fewest_units), 'unit', kind, 'fewest', fewest_units);
-            warnings = run.notes.worded(entry, quirks);
+            warnings = run.notes.worded(entry, {});
             how = struct('unit', kind, 'units', units, 'resamples', resamples, 'seed', seed, ...
                          'confidence', confidence());
+        end
+
+        function score = resampler_of(report, keys)
+            %RESAMPLER_OF The benchmark's own resampler, or one that gives reduce the units' weighted sums.
+            run = run_of(report);
+            steps = twinbench.engine.steps.steps_of(run.entry);
+            if ~isempty(steps.resampler)
+                score = steps.resampler(@(name) report.table(name), keys, run);
+                return
+            end
+            units = report.table('units');
+            names = fieldnames(units);
+            parts = rmfield(units, names(structfun(@iscell, units)));
+            if ~isfield(parts, 'count')
+                % Each unit is then one item.
+                parts.count = ones(size(units.unit));
+            end
+            score = @(weights) from_sums(steps.reduce, parts, weights, keys, run);
         end
 
         function ends = interval(values)
@@ -93,20 +108,10 @@ function level = confidence()
     level = 0.95;
 end
 
-function score = resampler_of(report, keys, run)
-    steps = twinbench.engine.steps.steps_of(run.entry);
-    if ~isempty(steps.resampler)
-        score = steps.resampler(@(name) report.table(name), keys, run);
-        return
-    end
-    units = report.table('units');
-    names = fieldnames(units);
-    parts = rmfield(units, names(structfun(@iscell, units)));
-    if ~isfield(parts, 'count')
-        % Each unit is then one item.
-        parts.count = ones(size(units.unit));
-    end
-    score = @(weights) from_sums(steps.reduce, parts, weights, keys, run);
+function run = run_of(report)
+    cited = [fieldnames(report.options), struct2cell(report.options)]';
+    run = twinbench.core.Run.of(report.benchmark, cited{:});
+    run = run.under(twinbench.core.catalog.quirks_of(run.entry, report.protocol));
 end
 
 function values = from_sums(reduce, parts, weights, keys, run)

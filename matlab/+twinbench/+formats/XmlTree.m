@@ -73,7 +73,7 @@ classdef XmlTree
                     elseif islogical(lenient)
                         rethrow(failure);
                     else
-                        lenient.refuse(failure);
+                        lenient.refuse_error(failure);
                     end
                 end
             end

@@ -29,7 +29,8 @@ function paths = write_ctdar(folder, pages)
                   '''%s'' cannot name a result file. Give the page''s name, with no folder.', name);
         end
     end
-    layout = twinbench.scorers.ctdar.memory.read_memory(names, contents, true, twinbench.core.Run.of('ctdar'));
+    layout = twinbench.scorers.ctdar.memory.read_memory(contents, names, true, ...
+                                                        twinbench.core.Run.of('ctdar'));
 
     tables = point_texts(layout.tables);
     cells = [num2cell(layout.spans), point_texts(layout.cells)]';

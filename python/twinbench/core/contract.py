@@ -98,6 +98,16 @@ def built(column: _OrBuilder[_Column]) -> _Column:
     return column() if callable(column) else column
 
 
+def scored_items(scored: Scored[Any]) -> Table:
+    """Return the table ``items``: each item's name, score and parts."""
+    parts = {name: part.copy() for name, part in scored.parts.items()}
+    return {
+        "item": list(built(scored.item)),
+        "score": np.array(built(scored.score), float),
+        **parts,
+    }
+
+
 def by_unit(scored: Scored[Any]) -> Table:
     """Return the table ``units``: each unit's parts and, where items are grouped, their count."""
     if scored.unit is None:

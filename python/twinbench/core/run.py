@@ -27,7 +27,7 @@ else:
 Source = str | PathLike[str] | Mapping[Any, Any] | Sequence[Any]
 """A path, or the same content in memory."""
 
-Marked = Bools | SupportsInt
+Marked = Bools | list[bool] | SupportsInt
 """A mark for each item, or just how many there are."""
 
 Names = Sequence[Any] | NDArray[Any] | Callable[[int], Any]
@@ -100,7 +100,7 @@ class Run(Generic[Truth]):
     # What follows is for twinbench's own code, and may change.
 
     @classmethod
-    def of(cls, benchmark: str, **options: Any) -> Run[Any]:
+    def of(cls, benchmark: str, /, **options: Any) -> Run[Any]:
         """Return a run without ground truth, for a writer or a test that calls a reader."""
         entry = catalog.entry(benchmark)
         return cls(entry, resolve_options(entry.options, options))

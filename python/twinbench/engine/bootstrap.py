@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from twinbench.core import catalog
-from twinbench.core.contract import Resampler, Table
+from twinbench.core.contract import Resampler
 from twinbench.core.groups import Floats
 from twinbench.core.notes import Note
-from twinbench.core.options import resolve_options
 from twinbench.core.progress import progress
 from twinbench.core.run import Run
 from twinbench.engine.steps import steps_of
@@ -52,10 +50,8 @@ def resampled(
 
     All reports get the same draws, so their differences are paired.
     """
-    entry = catalog.entry(reports[0].benchmark)
-    quirks = entry.quirks_of(reports[0].protocol)
-    run = Run(entry, resolve_options(entry.options, reports[0].options)).under(quirks)
-    resampler = steps_of(entry).resampler or _from_sums
+    run = _run_of(reports[0])
+    entry = run.entry
     listed = reports[0].table("units")
     units, kind = len(listed["unit"]), listed.get("kind", [entry.unit])[0]
     prefixes = tuple(entry.explain.get("subsampled", ()))
@@ -64,7 +60,7 @@ def resampled(
     for subsampled in sorted({*is_subsampled.tolist()}):
         chosen = np.flatnonzero(is_subsampled == subsampled)
         names, blocks = [keys[k] for k in chosen], []
-        scorers = [resampler(report.table, names, run) for report in reports]
+        scorers = [resampler_of(report, names) for report in reports]
         with progress("Resampling", resamples) as advance, np.errstate(all="ignore"):
             for weights in unit_weights(units, resamples, seed):
                 blocks.append(
@@ -81,12 +77,16 @@ def resampled(
     counted = int(np.sum(listed["counted"])) if "counted" in listed else units
     run.note("few-units", counted * (counted < FEWEST_UNITS), unit=kind, fewest=FEWEST_UNITS)
     how = {"unit": kind, "units": units, "resamples": resamples, "seed": seed}
-    return values, how | {"confidence": CONFIDENCE}, run.notes.worded(entry, quirks)
+    return values, how | {"confidence": CONFIDENCE}, run.notes.worded(entry, frozenset())
 
 
-def _from_sums(table: Callable[[str], Table], keys: list[str], run: Run) -> Resampler:
-    """Give the benchmark's `reduce` the weighted sums of the table units."""
-    units, reduce = table("units"), steps_of(run.entry).reduce
+def resampler_of(report: Report, keys: list[str]) -> Resampler:
+    """Return the benchmark's own resampler, or one that gives `reduce` the units' weighted sums."""
+    run = _run_of(report)
+    steps = steps_of(run.entry)
+    if steps.resampler:
+        return steps.resampler(report.table, keys, run)
+    units, reduce = report.table("units"), steps.reduce
     assert reduce is not None
     # Without a column count, each unit is one item.
     parts = {"count": np.ones(len(units["unit"]))}
@@ -100,6 +100,11 @@ def _from_sums(table: Callable[[str], Table], keys: list[str], run: Run) -> Resa
         return np.column_stack([metrics[key] for key in keys])
 
     return score
+
+
+def _run_of(report: Report) -> Run:
+    run = Run.of(report.benchmark, **report.options)
+    return run.under(run.entry.quirks_of(report.protocol))
 
 
 def _full_size_spread(values: Floats, units: int) -> Floats:

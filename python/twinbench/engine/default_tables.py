@@ -5,9 +5,7 @@ from __future__ import annotations
 from functools import partial
 from typing import Any
 
-import numpy as np
-
-from twinbench.core.contract import Scored, Table, Tables, built, by_unit
+from twinbench.core.contract import Scored, Tables, built, by_unit, scored_items
 from twinbench.kit.rates import share_curves
 
 
@@ -15,15 +13,6 @@ def tables(scored: Scored[Any]) -> Tables:
     """Return the builders of units, items and curves."""
     return {
         "units": partial(by_unit, scored),
-        "items": partial(_items, scored),
+        "items": partial(scored_items, scored),
         "curves": lambda: share_curves({"score": built(scored.score)}),
-    }
-
-
-def _items(scored: Scored[Any]) -> Table:
-    parts = {name: part.copy() for name, part in scored.parts.items()}
-    return {
-        "item": list(built(scored.item)),
-        "score": np.array(built(scored.score), float),
-        **parts,
     }

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from pathlib import Path
-from typing import Any
+from typing import TypeGuard
 
 from twinbench.core.errors import InputError
 
@@ -19,7 +19,7 @@ def find_file(folder: PathLike, name: str) -> Path | None:
     return next(filter(is_file, (Path(folder, as_disk_name(name)) for name in names)), None)
 
 
-def is_path(given: Any) -> bool:
+def is_path(given: object) -> TypeGuard[PathLike]:
     """Tell a path from content in memory."""
     return isinstance(given, str | os.PathLike)
 

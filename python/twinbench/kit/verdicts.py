@@ -84,7 +84,9 @@ def count_verdicts(shares: Shares, unit_count: int) -> Table:
     return {name: np.bincount(units[name], minlength=unit_count) for name in names}
 
 
-def error_table(counts: Table, relations: Table | None = None, *totals: int) -> Table:
+def error_table(
+    counts: Table, relations: Table | None = None, totals: tuple[int, int] = (0, 0)
+) -> Table:
     """Sum `count_verdicts`, with what each count is out of.
 
     For structure, `relations` lists the wrong ones by kind and direction, and `totals` are the

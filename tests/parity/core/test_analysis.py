@@ -10,8 +10,7 @@ import twinbench
 from support.parity import assert_same_outcome, assert_same_report, assert_same_tables
 from support.samples import SAMPLES, Sample
 from twinbench.core import catalog
-from twinbench.core.contract import steps_of
-from twinbench.core.options import resolve_options
+from twinbench.engine.bootstrap import resampler_of
 
 COLUMNS = {
     "units": {"unit"},
@@ -58,8 +57,8 @@ def test_tables_and_intervals_are_alike(matlab, sample, protocol):
         entry.explain["groups"],
         entry.explain["breakdown"][0]["table"],
     } <= report._tables().keys()
-    keys, settled = list(report.intervals), resolve_options(entry.options, report.options)
-    score = steps_of(entry).resampler(report.table, keys, settled, entry.quirks_of(protocol))
+    keys = list(report.intervals)
+    score = resampler_of(report, keys)
     once_each = np.ones((1, report.resampling["units"]))
     assert score(once_each)[0] == pytest.approx([report.metrics[key] for key in keys], abs=1e-12)
 

@@ -14,8 +14,8 @@ DOCUMENT = r"""{"000007": [1, -2.5e-3, 0.1, true, false, null, [], {}, [[1, 2], 
  "a-b": {"a_b": "é \"q\" \\", "\u0061": "x, ]", "a": 1E+2, "": "\\\n"}, "end": [{"k": -0}]}"""
 
 WALK = """
-notes = twinbench.core.Notes();
-tree = twinbench.formats.JsonTree('t.json', notes, uint8(bytes));
+run = twinbench.core.Run.of('nlvd');
+tree = twinbench.formats.JsonTree('t.json', run, uint8(bytes));
 nodes = 1; level = 1;
 while ~isempty(level)
     level = tree.children(level);
@@ -23,7 +23,7 @@ while ~isempty(level)
 end
 found = struct('kinds', tree.kinds(nodes)', 'keys', {tree.keys(nodes)}, ...
                'texts', {tree.texts(nodes)}, 'numbers', tree.numbers(nodes));
-noted = notes.worded(twinbench.core.catalog.entry('nlvd'), {});
+noted = run.notes.worded(run.entry, {});
 found.mended = sum([noted.count]);
 """
 
@@ -125,10 +125,10 @@ def test_a_text_of_several_pieces(matlab, tmp_path):
     rows = np.random.default_rng(0).normal(size=(30_000, 2))
     text = json.dumps(rows.tolist(), indent=0)[:-1] + ",[1., 0." + "3" * 600_000 + "],\n"
     code = """
-        notes = twinbench.core.Notes();
-        tree = twinbench.formats.JsonTree(file, notes);
+        run = twinbench.core.Run.of('nlvd');
+        tree = twinbench.formats.JsonTree(file, run);
         values = tree.matrices(tree.children(1), 2);
-        noted = notes.worded(twinbench.core.catalog.entry('nlvd'), {});
+        noted = run.notes.worded(run.entry, {});
     """
     (file := tmp_path / "long.json").write_text(text + "]")
     matlab.run(code, file=file)

@@ -8,7 +8,7 @@ import pytest
 
 from support.bridge import MatlabError
 from twinbench import InputError
-from twinbench.core.notes import Notes
+from twinbench.core.run import Run
 from twinbench.formats.models import read_model
 
 POINTS = [[0.1, -2, 3e-3], [4, 5, 6], [7, 8, 9], [1, 0, 0]]
@@ -39,9 +39,10 @@ def read(request, matlab, tmp_path):
         path = tmp_path / f"model{suffix}"
         path.write_bytes(content.encode() if isinstance(content, str) else content)
         if request.param == "python":
-            model = read_model(path, Notes())
+            model = read_model(path, Run.of("stereobj"))
             return model.points.tolist(), model.faces.tolist()
-        code = "model = twinbench.formats.models.read_model(file, twinbench.core.Notes());"
+        code = "run = twinbench.core.Run.of('stereobj');"
+        code += " model = twinbench.formats.models.read_model(file, run);"
         matlab.run(code, file=path)
         return matlab.get("model.points").tolist(), matlab.get("model.faces - 1").tolist()
 

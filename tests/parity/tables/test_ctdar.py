@@ -7,10 +7,8 @@ import twinbench
 from naive import ctdar as naive
 from support.parity import assert_same_outcome, assert_same_refusal, assert_same_tables
 from twinbench.core import catalog
-from twinbench.core.notes import Notes
 from twinbench.demo import ctdar
 from twinbench.engine.evaluation import Reading
-from twinbench.scorers.ctdar import scoring
 
 QUIRKS = catalog.entry("ctdar").quirks_of("published")
 
@@ -36,13 +34,13 @@ def test_each_switch_works_alone(matlab, tmp_path, off):
     pred, gt = naive.awkward_pages(5)
     files, quirks = written(tmp_path, pred, gt), QUIRKS - {off}
     reading = Reading.of("ctdar", *files, {"track": "B2"})
-    items = scoring.score(reading.data, reading.options, quirks, Notes())
+    metrics = reading.report("published", frozenset({off})).metrics
+    expected = naive.counts(pred, gt, "B2", quirks)
+    assert {key: metrics[key] for key in expected} == expected
     code = """r = twinbench.engine.evaluation.read_inputs('ctdar', files{:}, {'track', 'B2'});
-        items = twinbench.scorers.ctdar.scoring.score(r.data, r.options, quirks, r.notes);"""
-    matlab.run(code, files=files, quirks=sorted(quirks))
-    expected = list(naive.counts(pred, gt, "B2", quirks).values())
-    assert [items.n_gt.sum(), items.n_pred.sum(), *items.correct.sum(axis=0)] == expected
-    assert matlab.get("sum([items.n_gt, items.n_pred, items.correct])").ravel().tolist() == expected
+        report = twinbench.engine.evaluation.make_report(r, 'published', {off});"""
+    matlab.run(code, files=files, off=off)
+    assert {key: matlab.get(f"report.metrics('{key}')") for key in expected} == expected
 
 
 @pytest.mark.parametrize("track", ["A", "B2"])

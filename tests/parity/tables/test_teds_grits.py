@@ -11,7 +11,7 @@ from naive import html_tables as naive
 from support.parity import assert_same_outcome, assert_same_refusal, assert_same_tables
 from twinbench import tables
 from twinbench.core import catalog
-from twinbench.core.contract import steps_of
+from twinbench.engine.bootstrap import resampler_of
 from twinbench.engine.evaluation import Reading
 
 BOTH = pytest.mark.parametrize("benchmark", ["teds", "grits"])
@@ -196,7 +196,7 @@ def test_weights_equal_repeated_tables(benchmark):
     repeated = [pair for pair, count in zip(trees, weights, strict=True) for _ in range(count)]
     expected = naive_values(benchmark, repeated, entry.quirks_of("published"))
     report = twinbench.evaluate(benchmark, pred, gt)
-    score = steps_of(entry).resampler(report.table, list(expected), {}, frozenset())
+    score = resampler_of(report, list(expected))
     assert score(np.array([weights], float))[0] == pytest.approx(np.mean([*expected.values()], 1))
 
 

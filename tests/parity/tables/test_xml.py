@@ -8,8 +8,7 @@ import pytest
 
 from support.bridge import MatlabError
 from twinbench import InputError
-from twinbench.core.catalog import entry
-from twinbench.core.notes import Notes
+from twinbench.core.run import Run
 from twinbench.formats.folders import list_files, without_ending
 from twinbench.formats.xml import MOST_BYTES, parse_xml, read_xml, text_of, to_numbers
 
@@ -146,15 +145,15 @@ def test_a_huge_file_is_refused(matlab, tmp_path):
 def test_a_gzip_file_is_found_and_read(matlab, tmp_path):
     for name in ("a.xml.gz", "b.XML.GZ", "c.xml", "c.xml.gz", "d.gz"):
         (tmp_path / name).write_bytes(gzip.compress(f"<d>{name}</d>".encode()))
-    files, notes = list_files(tmp_path, ".xml"), Notes()
+    files, run = list_files(tmp_path, ".xml"), Run.of("ctdar")
     expected = ["a.xml.gz", "b.XML.GZ", "c.xml"]
-    assert [text_of(read_xml(file, notes)) for file in files] == expected
+    assert [text_of(read_xml(file, run)) for file in files] == expected
     assert [without_ending(file.name, ".xml") for file in files] == ["a", "b", "c"]
-    (note,) = notes.worded(entry("ctdar"), frozenset())
+    (note,) = run.notes.worded(run.entry, frozenset())
     assert (note.code, note.count) == ("saved-form", 3)
     code = """[paths, names] = twinbench.formats.folders.list_files(folder, '.xml', 0);
-    notes = twinbench.core.Notes(); t = twinbench.formats.XmlTree(paths, notes);
-    note = notes.worded(twinbench.core.catalog.entry('ctdar'), {});"""
+    run = twinbench.core.Run.of('ctdar'); t = twinbench.formats.XmlTree(paths, run);
+    note = run.notes.worded(run.entry, {});"""
     matlab.run(code, folder=tmp_path)
     assert matlab.get("t.texts(t.roots())") == expected
     assert matlab.get("twinbench.formats.folders.without_ending(names, '.xml')") == ["a", "b", "c"]

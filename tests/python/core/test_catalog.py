@@ -1,4 +1,3 @@
-import importlib
 import inspect
 import pickle
 import tomllib
@@ -20,8 +19,9 @@ def test_the_catalog_and_the_package_have_one_version():
 @pytest.mark.parametrize("benchmark", twinbench.benchmarks())
 def test_the_typed_function_has_the_catalogs_options(benchmark):
     entry = catalog.entry(benchmark)
-    family = importlib.import_module(entry.module.rpartition(".")[0])
-    parameters = inspect.signature(getattr(family, f"evaluate_{benchmark}")).parameters
+    name = f"evaluate_{benchmark}"
+    (family,) = (f for f in (twinbench.nlvd, twinbench.pose, twinbench.tables) if name in f.__all__)
+    parameters = inspect.signature(getattr(family, name)).parameters
     assert set(parameters) == {"pred", "gt", *(option.name for option in entry.options)}
 
 

@@ -11,7 +11,6 @@ import twinbench
 from naive import tablebank as naive
 from support import CHECKOUT, FIXTURES
 from support.command import run_twinbench
-from twinbench.core.notes import Notes
 from twinbench.engine.evaluation import Reading
 from twinbench.tables import _tablebank, correct_boxes, evaluate_tablebank, write_lines
 
@@ -68,7 +67,7 @@ def test_each_quirk_is_a_switch_of_its_own(folder, switched_off, precision, reca
     options = {"lines_file": LINES} if folder == DRAWN else {}
     reading = Reading.of("tablebank", folder / "pred.json", folder / "gt.json", options)
     quirks = reading.entry.quirks_of("published") - {switched_off}
-    items = _tablebank.score(reading.data, reading.options, quirks, Notes())
+    items = _tablebank.score(reading.data.content, reading.options, quirks, reading.run.aside())
     metrics = _tablebank.reduce(items, reading.options, quirks)
     assert (metrics["precision"], metrics["recall"]) == pytest.approx((precision, recall))
 

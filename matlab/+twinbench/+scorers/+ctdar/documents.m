@@ -9,11 +9,8 @@ classdef documents
             tables = tree.descendants(tree.roots(), 'table');
             [cells, cell_table] = tree.descendants(tables(1:end * with_cells), 'cell');
             [table_shapes, coords] = shapes_of(tree, tables, run);
-            borrowed = tables(ismember(tree.parent(max(coords, 1)), tree.named('cell')));
-            if ~isempty(borrowed)
-                run.note('outline-of-a-cell', numel(borrowed), ...
-                         'file', tree.sources{tree.document(borrowed(1))});
-            end
+            is_borrowed = ismember(tree.parent(max(coords, 1)), tree.named('cell'));
+            run.note('outline-of-a-cell', is_borrowed, @(k) tree.sources{tree.document(tables(k))});
             layout = twinbench.scorers.ctdar.layout.make_layout(tree.sources, tree.document(tables, 1), ...
                                                                 table_shapes, cell_table, ...
                                                                 shapes_of(tree, cells, run), ...
@@ -52,19 +49,14 @@ function [shapes, coords] = shapes_of(tree, elements, run)
         count_in(words(too_large, 1)) > 0;
     reasons = {['the points of this table or cell must be pairs x,y with blanks between them, ', ...
                 'and no larger than 1e9.'], 'this table or cell has no Coords with points.'};
-    listed = find(faulty);
-    run.refuse_each(numel(listed), 'twinbench:ctdar:coords', ...
-                    @(k) [tree.where(elements(listed(k))), ': ', reasons{1 + absent(listed(k))}]);
+    place_of = @(k) tree.where(elements(k));
+    run.refuse('ctdar:coords', faulty, @(k) [place_of(k), ': ', reasons{1 + absent(k)}]);
 
     decimal = twinbench.core.groups.where(text == uint8(46) | text > uint8(57));
     spaced = ~(in_word(max(commas - 1, 1), 1) & in_word(commas + 1, 1));
     loose = count_in(decimal) > 0 | count_in(commas(spaced, 1)) > 0;
-    for finding = {'loose-points', 'few-points'; loose & ~faulty, count < 3 & ~faulty}
-        if any(finding{2})
-            run.note(finding{1}, nnz(finding{2}), ...
-                     'place', tree.where(elements(find(finding{2}, 1))));
-        end
-    end
+    run.note('loose-points', loose & ~faulty, place_of);
+    run.note('few-points', count < 3 & ~faulty, place_of);
     kept = ~faulty(twinbench.core.groups.expand(word_count, word_count));
     shapes = struct('points', reshape(values(kept), 2, [])', 'count', count .* ~faulty);
 end
@@ -80,11 +72,10 @@ function spans = spans_of(tree, cells, run)
         spans(lengths > 0, k) = twinbench.formats.xml.to_numbers(bytes, lengths(lengths > 0));
     end
     largest = twinbench.kit.spans.largest_index();
-    faulty = find(any(spans ~= floor(spans) | abs(spans) > largest, 2));
+    faulty = any(spans ~= floor(spans) | abs(spans) > largest, 2);
     reason = [': a cell needs start-row and start-col. These, end-row and end-col must be ', ...
               'whole numbers no larger than 1e15.'];
-    run.refuse_each(numel(faulty), 'twinbench:ctdar:index', ...
-                    @(k) [tree.where(cells(faulty(k))), reason]);
+    run.refuse('ctdar:index', faulty, @(k) [tree.where(cells(k)), reason]);
     % A check goes on with a span that occupies nothing.
-    spans(faulty, :) = repmat([0 0 -1 -1], numel(faulty), 1);
+    spans(faulty, :) = repmat([0 0 -1 -1], nnz(faulty), 1);
 end

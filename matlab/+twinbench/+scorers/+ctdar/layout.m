@@ -22,13 +22,12 @@ classdef layout
                 layout.grid_sizes = sizes(cell_table, :);
             end
 
-            faulty = find(layout.is_negative & any(spans(:, 1:2) + layout.grid_sizes < 0, 2));
+            faulty = layout.is_negative & any(spans(:, 1:2) + layout.grid_sizes < 0, 2);
             message = ['%s: the cell at row %d, column %d lies before the table even when counted ', ...
                        'back from its end. Number rows and columns from 0.'];
-            run.refuse_each(numel(faulty), 'twinbench:ctdar:index', ...
-                            @(k) sprintf(message, cells.source_of(faulty(k)), spans(faulty(k), 1:2)));
+            run.refuse('ctdar:index', faulty, @(k) sprintf(message, cells.source_of(k), spans(k, 1:2)));
             % A check goes on with a span that occupies nothing.
-            layout.spans(faulty, :) = repmat([0 0 -1 -1], numel(faulty), 1);
+            layout.spans(faulty, :) = repmat([0 0 -1 -1], nnz(faulty), 1);
             layout.is_negative(faulty) = false;
         end
 

@@ -3,23 +3,23 @@ classdef matching
 
     methods (Static)
 
-        function found = match_tables(pairs, count, thresholds, quirks, run)
+        function found = match_tables(pairs, count, thresholds, run)
             %MATCH_TABLES The prediction that each of COUNT true tables takes at each threshold, or 0.
 
             [~, by_iou] = sort(-pairs.iou);
             first = partners(pairs, (1:numel(by_iou))', count, thresholds, false);
             found = partners(pairs, by_iou, count, thresholds, false);
-            run.note('first-match', nnz(any(first ~= found, 2)));
-            if ismember('first-match', quirks)
+            run.note('first-match', any(first ~= found, 2));
+            if run.has('first-match')
                 found = first;
             end
         end
 
-        function partner = skip_tables(pairs, partner, table_page, quirks, run)
+        function partner = skip_tables(pairs, partner, table_page, run)
             %SKIP_TABLES PARTNER, or under table-skip the match that passes over every other table.
 
             % A table that is passed over leaves its prediction to a later one, so all pairs count again.
-            open_to = partner(pairs.left, 1) == pairs.right | ismember('first-match', quirks);
+            open_to = partner(pairs.left, 1) == pairs.right | run.has('first-match');
             pairs = twinbench.core.groups.take(pairs, open_to);
             has_next = [table_page(2:end, 1) == table_page(1:end - 1, 1); false];
             skipping = zeros(size(partner));
@@ -33,25 +33,25 @@ classdef matching
                     next_free = left + 1 + has_next(left);
                 end
             end
-            run.note('table-skip', nnz(partner > 0 & skipping == 0));
-            if ismember('table-skip', quirks)
+            run.note('table-skip', partner > 0 & skipping == 0);
+            if run.has('table-skip')
                 partner = skipping;
             end
         end
 
-        function mapped = map_cells(pairs, truth, found, thresholds, quirks, run)
+        function mapped = map_cells(pairs, truth, pred, thresholds, run)
             %MAP_CELLS The predicted cell that each true cell maps to at each threshold, or 0.
 
-            [~, by_iou] = sortrows([-pairs.iou, truth.spans(pairs.left, :), found.spans(pairs.right, :)]);
+            [~, by_iou] = sortrows([-pairs.iou, truth.spans(pairs.left, :), pred.spans(pairs.right, :)]);
             orders = {by_iou(:), (1:numel(by_iou))'};
             mapping = @(first, shared) partners(pairs, orders{1 + first}, ...
                                                 size(truth.spans, 1), ...
                                                 thresholds, shared);
-            first = ismember('first-match', quirks);
-            shared = ismember('many-to-one-cells', quirks);
+            first = run.has('first-match');
+            shared = run.has('many-to-one-cells');
             mapped = mapping(first, shared);
-            run.note('first-match', nnz(any(mapped ~= mapping(~first, shared), 2)));
-            run.note('many-to-one-cells', nnz(any(mapped ~= mapping(first, ~shared), 2)));
+            run.note('first-match', any(mapped ~= mapping(~first, shared), 2));
+            run.note('many-to-one-cells', any(mapped ~= mapping(first, ~shared), 2));
         end
 
     end

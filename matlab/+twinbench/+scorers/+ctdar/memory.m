@@ -19,14 +19,14 @@ classdef memory
             end
         end
 
-        function layout = read_memory(names, contents, with_cells, run)
-            %READ_MEMORY The layout of pages whose tables are given as matrices, cells or structs.
+        function layout = read_memory(pages, names, with_cells, run)
+            %READ_MEMORY The layout of PAGES, a cell of their tables as matrices, cells or structs.
 
             sources = cellfun(@(name) ['Page ', name], names, 'UniformOutput', false);
             [tables, cells, spans, cell_counts] = deal(cell(numel(names), 1));
             for k = 1:numel(names)
                 try
-                    [tables{k}, cells{k}, spans{k}, cell_counts{k}] = read_page(contents{k}, with_cells, ...
+                    [tables{k}, cells{k}, spans{k}, cell_counts{k}] = read_page(pages{k}, with_cells, ...
                                                                                 sources{k});
                 catch failure
                     run.refuse_error(failure);
@@ -34,10 +34,11 @@ classdef memory
                 end
             end
             owners = @(counts) twinbench.core.groups.expand(counts, counts);
-            layout = twinbench.scorers.ctdar.layout.make_layout(sources, owners(cellfun(@numel, cell_counts)), ...
-                                                                joined(tables), owners(vertcat(cell_counts{:})), ...
-                                                                joined(cells), vertcat(zeros(0, 4), spans{:}), ...
-                                                                run);
+            table_page = owners(cellfun(@numel, cell_counts));
+            cell_table = owners(vertcat(cell_counts{:}));
+            spans = vertcat(zeros(0, 4), spans{:});
+            layout = twinbench.scorers.ctdar.layout.make_layout(sources, table_page, joined(tables), ...
+                                                                cell_table, joined(cells), spans, run);
         end
 
     end

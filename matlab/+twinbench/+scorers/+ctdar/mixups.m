@@ -3,34 +3,29 @@ classdef mixups
 
     methods (Static)
 
-        function note_mixups(results, truth, run)
-            %NOTE_MIXUPS Note results that were probably written in another convention.
-            %   They are judged by themselves and, unless TRUTH is [], by where the true tables lie.
-
-            found = results.layout;
-            boxes = [found.tables.boxes; found.cells.boxes];
+        function note_mixups(pred, pred_page, truth, run)
+            %NOTE_MIXUPS Judge the results by themselves and by where the true tables lie, if there are any.
+            boxes = [pred.tables.boxes; pred.cells.boxes];
             tiny = nnz(all(boxes >= 0 & boxes <= 1, 2) & any(boxes > 0, 2));
             if tiny >= max(0.9 * size(boxes, 1), fewest())
                 run.note('unit-coordinates', tiny, 'total', size(boxes, 1));
-            elseif isempty(truth) || ~note_other_frame(results, truth, run)
-                note_cells_in_crop(found, run);
-                note_swapped_indices(found, run);
+            elseif ~note_other_frame(pred.tables.boxes, pred_page, truth, run)
+                note_cells_in_crop(pred, run);
+                note_swapped_indices(pred, run);
             end
-            note_exclusive_ends(found, run);
+            note_exclusive_ends(pred, run);
         end
 
     end
 end
 
-function noted = note_other_frame(results, truth, run)
+function is_noted = note_other_frame(boxes, page, truth, run)
     % Note tables that fit with their axes swapped or scaled, and tell whether they do.
     most_tables = 2000;
-    wanted.boxes = truth.layout.tables.boxes;
-    wanted.counts = twinbench.core.groups.sum_by(truth.layout.table_page, 1, numel(truth.pages));
-    page = results.page(results.layout.table_page, 1);
-    boxes = results.layout.tables.boxes;
+    wanted.boxes = truth.tables.boxes;
+    wanted.counts = twinbench.core.groups.sum_by(truth.table_page, 1, max([truth.table_page; page; 0]));
     used = find(wanted.counts(page, 1) > 0 & all(boxes(:, 3:4) > 0, 2), most_tables);
-    noted = false;
+    is_noted = false;
     if numel(used) < fewest()
         return
     end
@@ -40,31 +35,24 @@ function noted = note_other_frame(results, truth, run)
     unrelated = pages(1 + mod(place(:) - 1 + floor(numel(pages) / 2), numel(pages)), 1);
 
     % A loose fit counts for the given reading, so that a detector's own bias is no evidence.
-    given = hits(boxes, page, wanted, 0.6);
-    true_reach = reach(wanted.boxes, truth.layout.table_page);
+    given = hit_count(boxes, page, wanted, 0.6);
+    true_reach = reach(wanted.boxes, truth.table_page);
     scale = median(true_reach(pages, :) ./ reach(boxes, place(:)), 1);
-    shown = floor(100 * scale + 0.5) / 100;
-    for reading = {'swapped-axes', 'other-scale'; boxes(:, [2 1 4 3]), boxes .* [scale, scale]}
-        near = hits(reading{2}, page, wanted, 0.8);
-        noted = twinbench.kit.mixups.reads_better(near, given, ...
-                                                  hits(reading{2}, unrelated, wanted, 0.8));
-        if noted
-            run.note(reading{1}, near, 'given', given, 'x', shown(1), 'y', shown(2));
-            return
-        end
+    readings = {'swapped-axes', boxes(:, [2 1 4 3]); 'other-scale', boxes .* [scale, scale]};
+    hits_of = @(read) [hit_count(read, page, wanted, 0.8), given, hit_count(read, unrelated, wanted, 0.8)];
+    [code, hits] = twinbench.kit.mixups.best_reading(readings, hits_of);
+    is_noted = ~isempty(code);
+    if is_noted
+        shown = floor(100 * scale + 0.5) / 100;
+        run.note(code, hits(1), 'given', given, 'x', shown(1), 'y', shown(2));
     end
 end
 
-function count = hits(boxes, page, wanted, least)
+function total = hit_count(boxes, page, wanted, least)
     most_on_a_page = 50;
     starts = twinbench.core.groups.starts_of(wanted.counts);
     [i, j] = twinbench.core.groups.expand(starts(page), min(wanted.counts(page), most_on_a_page));
-    overlap = @(a, b) twinbench.kit.boxes.overlap(a, b, false);
-    a = boxes(i, :);
-    b = wanted.boxes(j, :);
-    shared = overlap(a, b);
-    either = overlap(a, a) + overlap(b, b) - shared;
-    count = numel(unique(i(shared > 0 & shared >= least * either)));
+    total = numel(unique(i(twinbench.kit.boxes.iou(boxes(i, :), wanted.boxes(j, :), false) >= least)));
 end
 
 function corner = reach(boxes, page)
@@ -73,9 +61,9 @@ function corner = reach(boxes, page)
                   accumarray(page, boxes(:, 4), [], @max)], 0);
 end
 
-function note_cells_in_crop(found, run)
-    frame = found.tables.boxes(found.cell_table, :);
-    centre = centres(found.cells.boxes);
+function note_cells_in_crop(pred, run)
+    frame = pred.tables.boxes(pred.cell_table, :);
+    centre = centres(pred.cells.boxes);
     inside = @(point) nnz(all(point > frame(:, 1:2) & point < frame(:, 3:4), 2));
     given = inside(centre);
     moved = inside(centre + frame(:, 1:2));
@@ -84,13 +72,13 @@ function note_cells_in_crop(found, run)
     end
 end
 
-function note_swapped_indices(found, run)
+function note_swapped_indices(pred, run)
     % Both directions must be wrong: a table that is turned on its side has only one so.
     [count, total] = deal(0);
     for k = 1:2
-        [a, b] = successive(found, k);
-        first = found.cells.boxes(a, :);
-        second = found.cells.boxes(b, :);
+        [a, b] = successive(pred, k);
+        first = pred.cells.boxes(a, :);
+        second = pred.cells.boxes(b, :);
         % Index 1 is the row but coordinate 1 is x, so a step along K is the wrong way.
         centre = centres(second);
         level = first(:, 3 - k) < second(:, 5 - k) & second(:, 3 - k) < first(:, 5 - k);
@@ -104,20 +92,20 @@ function note_swapped_indices(found, run)
     run.note('swapped-indices', count, 'total', total);
 end
 
-function note_exclusive_ends(found, run)
-    spans = found.spans;
+function note_exclusive_ends(pred, run)
+    spans = pred.spans;
     spanning = nnz(all(spans(:, 3:4) > spans(:, 1:2), 2));
     if spanning >= max(0.9 * size(spans, 1), fewest())
-        [a, b] = successive(found, 2);
+        [a, b] = successive(pred, 2);
         if nnz(spans(a, 4) == spans(b, 2)) >= max(0.6 * numel(a), fewest())
             run.note('exclusive-ends', spanning, 'total', size(spans, 1));
         end
     end
 end
 
-function [a, b] = successive(found, k)
+function [a, b] = successive(pred, k)
     % The cells that start one after another in a column (K is 1) or a row (K is 2).
-    [sorted, order] = sortrows([found.cell_table, found.spans(:, [3 - k, k])]);
+    [sorted, order] = sortrows([pred.cell_table, pred.spans(:, [3 - k, k])]);
     steps = sorted(2:end, :) - sorted(1:end - 1, :);
     follows = find(steps(:, 1) == 0 & steps(:, 2) == 0 & steps(:, 3) > 0);
     a = order(follows);

@@ -3,16 +3,12 @@ classdef reading
 
     methods (Static)
 
-        function truth = read_truth(gt, options, run)
-            %READ_TRUTH Read a folder, or pages in memory; pass on what this function has returned.
+        function truth = read_truth(gt, run)
+            %READ_TRUTH Read a folder, or pages in memory. Track A reads no cells.
             %   TRUTH has the names of the pages, in the byte order of their file names, and their layout.
-
-            with_cells = twinbench.scorers.ctdar.reading.reads_cells(options);
-            if isscalar(gt) && all(isfield(gt, {'pages', 'layout'}))
-                truth = gt;
-                return
-            elseif ischar(gt)
-                [pages, paths] = page_files(gt, run);
+            with_cells = reads_cells(run);
+            if ischar(gt)
+                [pages, paths] = true_files(gt, run);
                 [pages, order] = in_order(pages);
                 tree = twinbench.formats.XmlTree(paths(order), run);
                 layout = twinbench.scorers.ctdar.documents.read_documents(tree, with_cells, run);
@@ -22,24 +18,42 @@ classdef reading
                     error('twinbench:ctdar:noTruth', 'The ground truth has no page.');
                 end
                 [pages, order] = in_order(pages);
-                layout = twinbench.scorers.ctdar.memory.read_memory(pages, tables(order), with_cells, run);
+                layout = twinbench.scorers.ctdar.memory.read_memory(tables(order), pages, with_cells, run);
             end
+            note_emptiness(layout, 'ground truth', with_cells, run);
             truth = struct('pages', {pages}, 'layout', twinbench.scorers.ctdar.layout.measured(layout));
         end
 
-        function [data, options] = read(pred, gt, options, run)
-            %READ Read the ground truth, then the results for its pages. Track A reads no cells.
+        function data = read(pred, run)
+            %READ Read the results that answer a true page, and open no other. Without labels, read all.
+            %   DATA has pages, the layouts truth and pred, and pred_page: the true page of each predicted
+            %   table. It marks the answered and the unreadable pages; one with no result is neither.
+            with_cells = reads_cells(run);
+            truth = run.truth();
+            if ischar(pred)
+                results = result_files(pred, run);
+                truth = or_no_tables(truth, unique(before_dot(results.names)), run);
+                [chosen, page] = choose(results, truth.pages, run);
+                [layout, is_malformed] = read_files(results, chosen, truth.pages(page), with_cells, run);
+            else
+                [keys, tables] = twinbench.scorers.ctdar.memory.page_names(pred);
+                [keys, order] = sort(keys);
+                truth = or_no_tables(truth, keys, run);
+                names = cellfun(@(key) [key, '.xml'], keys, 'UniformOutput', false);
+                results = struct('label', 'The prediction', 'names', {names}, 'sources', {keys});
+                [chosen, page] = choose(results, truth.pages, run);
+                layout = twinbench.scorers.ctdar.memory.read_memory(tables(order(chosen)), keys(chosen), ...
+                                                                    with_cells, run);
+                is_malformed = false(size(page));
+            end
 
-            with_cells = twinbench.scorers.ctdar.reading.reads_cells(options);
-            truth = twinbench.scorers.ctdar.reading.read_truth(gt, options, run);
-            results = twinbench.scorers.ctdar.reading.read_results(pred, truth.pages, with_cells, run);
-            % The reason is left out, since each language's parser words it differently.
-            note_each(run, 'unreadable-results', 'file', ...
-                      results.layout.sources(results.unreadable));
-            twinbench.scorers.ctdar.reading.note_emptiness(truth.layout, 'ground truth', with_cells, run);
-            twinbench.scorers.ctdar.reading.note_emptiness(results.layout, 'prediction', with_cells, run);
-            twinbench.scorers.ctdar.mixups.note_mixups(results, truth, run);
-            data = struct('pages', {truth.pages}, 'truth', truth.layout, 'results', results);
+            data = struct('pages', {truth.pages}, 'truth', truth.layout);
+            data.pred = twinbench.scorers.ctdar.layout.measured(layout);
+            data.pred_page = page(layout.table_page, 1);
+            data.answered = ismember((1:numel(truth.pages))', page(~is_malformed));
+            data.unreadable = ismember((1:numel(truth.pages))', page(is_malformed));
+            note_emptiness(layout, 'prediction', with_cells, run);
+            twinbench.scorers.ctdar.mixups.note_mixups(data.pred, data.pred_page, data.truth, run);
         end
 
         function parts = fingerprint(data)
@@ -50,63 +64,26 @@ classdef reading
                      truth.cell_table - 1, truth.spans, truth.cells.count, 100 * truth.cells.points};
         end
 
-        function results = read_results(pred, pages, with_cells, run)
-            %READ_RESULTS Read the results that answer one of PAGES, or all if that is []; open no other.
-            %   RESULTS has their layout and, for each of its pages, the true page that it answers and
-            %   whether it is unreadable. Its faults say what is wrong with those that are.
-
-            if ischar(pred)
-                [tree, results.page] = read_files(pred, pages, run);
-                layout = twinbench.scorers.ctdar.documents.read_documents(tree, with_cells, run);
-                faults = tree.faults;
-            else
-                [keys, tables] = twinbench.scorers.ctdar.memory.page_names(pred);
-                [keys, order] = sort(keys);
-                if isempty(pages)
-                    pages = keys;
-                end
-                names = cellfun(@(key) [key, '.xml'], keys, 'UniformOutput', false);
-                [chosen, results.page] = choose(names, keys, pages, 'The prediction', run);
-                layout = twinbench.scorers.ctdar.memory.read_memory(keys(chosen), tables(order(chosen)), ...
-                                                                    with_cells, run);
-                faults = cell(size(chosen));
-            end
-            results.layout = twinbench.scorers.ctdar.layout.measured(layout);
-            results.unreadable = ~cellfun('isempty', faults);
-            results.faults = faults(results.unreadable);
-        end
-
-        function with_cells = reads_cells(options)
-            %READS_CELLS Tell whether the track, which must be given, has cells.
-
-            if isempty(options.track)
-                error('twinbench:ctdar:track', ...
-                      'Give the option track: A (find the tables), B1 or B2 (their structure).');
-            end
-            with_cells = ~strcmp(options.track, 'A');
-        end
-
-        function note_emptiness(layout, side, with_cells, run)
-            %NOTE_EMPTINESS Note a side that has no table, or no cell where the track needs them.
-
-            has_tables = ~isempty(layout.table_page);
-            run.note('no-tables', ~has_tables, 'side', side);
-            run.note('no-cells', with_cells && has_tables && isempty(layout.spans), 'side', side);
-        end
-
     end
 end
 
-function [pages, paths] = page_files(gt, run)
-    [paths, names] = twinbench.formats.folders.list_files(gt, '.xml', 0);
+function with_cells = reads_cells(run)
+    if isempty(run.options.track)
+        error('twinbench:ctdar:track', ...
+              'Give the option track: A (find the tables), B1 or B2 (their structure).');
+    end
+    with_cells = ~strcmp(run.options.track, 'A');
+end
+
+function [pages, paths] = true_files(folder, run)
+    [paths, names] = twinbench.formats.folders.list_files(folder, '.xml', 0);
     if isempty(paths)
         error('twinbench:ctdar:noTruth', ...
-              '%s has no .xml file at its top level. Give one track''s folder of pages.', gt);
+              '%s has no .xml file at its top level. Give one track''s folder of pages.', folder);
     end
     pages = twinbench.formats.folders.without_ending(names, '.xml');
-    check_one_file(pages, paths, run);
-    usual = cellfun(@(name) strcmp(name(end - 3:end), '.xml'), names);
-    note_each(run, 'other-names', 'name', names(~usual));
+    one_for_each(pages, paths, run);
+    run.note('other-names', ~is_usual(names), names);
 end
 
 function [pages, order] = in_order(pages)
@@ -115,61 +92,83 @@ function [pages, order] = in_order(pages)
     pages = pages(order);
 end
 
-function [tree, answered] = read_files(pred, pages, run)
-    [names, sources, contents] = result_files(pred, run);
-    if isempty(pages)
-        pages = unique(before_dot(names));
-    end
-    [chosen, answered] = choose(names, sources, pages, pred, run);
-    dotted = cellfun(@(page) any(page == '.'), pages(answered));
-    note_each(run, 'other-names', 'name', ...
-              names(chosen(dotted | ~is_usual(names(chosen)))));
-    if isempty(contents)
-        tree = twinbench.formats.XmlTree(sources(chosen), run, run);
-    else
-        tree = twinbench.formats.XmlTree(sources(chosen), contents(chosen), run);
+function truth = or_no_tables(truth, pages, run)
+    % Without labels, the pages are those of the results.
+    if isempty(truth)
+        layout = twinbench.scorers.ctdar.memory.read_memory({}, {}, false, run);
+        truth = struct('pages', {pages}, 'layout', twinbench.scorers.ctdar.layout.measured(layout));
     end
 end
 
-function [names, sources, contents] = result_files(pred, run)
-    % Each file's name and where it is, with the contents if they are in an archive.
-    contents = {};
+function results = result_files(pred, run)
+    % Each result's file name and where it is, with the contents if they are in an archive.
+    results.label = pred;
     if isfolder(pred)
-        [sources, names] = twinbench.formats.folders.list_files(pred, '.xml', Inf);
+        [results.sources, results.names] = twinbench.formats.folders.list_files(pred, '.xml', Inf);
         return
     end
     [members, kind] = twinbench.formats.archives.read_archive(pred, '.xml');
     run.note('other-archive', ~strcmp(kind, 'tar.gz'), 'kind', kind);
-    note_each(run, 'archive-links', 'name', members.path(members.is_link));
+    run.note('archive-links', members.is_link, members.path);
     members = twinbench.core.groups.take(members, ~members.is_link);
-    names = cellfun(@(path) path(find(['/', path] == '/', 1, 'last'):end), members.path, ...
-                    'UniformOutput', false);
-    sources = cellfun(@(path) [pred, ':', path], members.path, 'UniformOutput', false);
-    contents = members.content;
+    results.names = cellfun(@(path) path(find(['/', path] == '/', 1, 'last'):end), members.path, ...
+                            'UniformOutput', false);
+    results.sources = cellfun(@(path) [pred, ':', path], members.path, 'UniformOutput', false);
+    results.contents = members.content;
 end
 
-function [chosen, answered] = choose(names, sources, pages, pred, run)
-    % The answered pages in order, and the file that answers each.
-    if isempty(names)
-        error('twinbench:ctdar:noMatch', '%s has no result. Give an .xml file for each page.', ...
-              pred);
-    end
-    [~, answers] = ismember(before_dot(names), pages);
-    [~, whole] = ismember(twinbench.formats.folders.without_ending(names, '.xml'), pages);
-    answers(whole > 0) = whole(whole > 0);
-    note_each(run, 'unknown-pages', 'name', names(answers == 0));
-    if ~any(answers)
-        error('twinbench:ctdar:noMatch', ...
-              ['%s has no result for any page of the ground truth: its first is %s, and the ', ...
-               'first page is %s.xml. A result is named after its page, up to the first dot.'], ...
-              pred, names{1}, pages{1});
-    end
+function [chosen, page] = choose(results, pages, run)
+    % The results to read and the page that each answers, in the order of the pages.
+    names = results.names;
+    given = twinbench.formats.folders.without_ending(names, '.xml');
+    is_known = ismember(given, pages);
+    given(~is_known) = before_dot(names(~is_known));
+    page = twinbench.formats.records.line_up(given, pages, run, 'unknown-pages', names, ...
+                                             @() no_match(results, pages));
+    % The published tool sees only names that end in .xml, so those come before other spellings.
     usual = is_usual(names);
-    chosen = find(answers > 0 & (usual | ~ismember(answers, answers(usual))));
-    chosen = chosen(check_one_file(pages(answers(chosen)), ...
-                                   sources(chosen), run));
-    [answered, order] = sort(answers(chosen));
+    chosen = find(page > 0 & (usual | ~ismember(page, page(usual))));
+    chosen = chosen(one_for_each(given(chosen), results.sources(chosen), run));
+    [page, order] = sort(page(chosen));
     chosen = chosen(order);
+end
+
+function message = no_match(results, pages)
+    if isempty(results.names)
+        message = [results.label, ' has no result. Give an .xml file for each page.'];
+    else
+        message = sprintf(['%s has no result for any page of the ground truth: its first is %s, and ', ...
+                           'the first page is %s.xml. A result is named after its page, up to the ', ...
+                           'first dot.'], results.label, results.names{1}, pages{1});
+    end
+end
+
+function [layout, is_malformed] = read_files(results, chosen, pages, with_cells, run)
+    names = results.names(chosen);
+    sources = results.sources(chosen);
+    run.note('other-names', ~is_usual(names) | cellfun(@(page) any(page == '.'), pages), names);
+    if isfield(results, 'contents')
+        tree = twinbench.formats.XmlTree(sources, results.contents(chosen), run);
+    else
+        tree = twinbench.formats.XmlTree(sources, run, run);
+    end
+    layout = twinbench.scorers.ctdar.documents.read_documents(tree, with_cells, run);
+    is_malformed = ~cellfun('isempty', tree.faults);
+    if run.is_check
+        run.refuse('xml:malformed', is_malformed, @(k) tree.faults{k});
+    else
+        % The reason is left out, since each language's parser words it differently.
+        run.note('unreadable-results', is_malformed, sources);
+    end
+end
+
+function marked = one_for_each(pages, sources, run)
+    % Refuse each further file for a page, and mark the first ones.
+    [~, ~, page] = unique(pages);
+    marked = twinbench.core.groups.is_first(page);
+    run.refuse('ctdar:twoFiles', ~marked, ...
+               @(k) sprintf('%s and %s are both for page %s. Keep one.', ...
+                            sources{find(page == page(k), 1)}, sources{k}, pages{k}));
 end
 
 function stems = before_dot(names)
@@ -180,21 +179,8 @@ function usual = is_usual(names)
     usual = cellfun(@(name) strcmp(name(end - 3:end), '.xml'), names);
 end
 
-function is_first = check_one_file(pages, sources, run)
-    % Refuse each further file for a page, and mark the first ones.
-
-    [~, ~, page] = unique(pages);
-    is_first = twinbench.core.groups.is_first(page);
-    further = find(~is_first);
-    message_of = @(k) sprintf('%s and %s are both for page %s. Keep one.', ...
-                              sources{find(page == page(k), 1)}, sources{k}, pages{k});
-    run.refuse_each(numel(further), 'twinbench:ctdar:twoFiles', @(k) message_of(further(k)));
-end
-
-function note_each(run, code, detail, names)
-    % Count NAMES, a cell, in a note whose DETAIL is the first of them.
-
-    if ~isempty(names)
-        run.note(code, numel(names), detail, names{1});
-    end
+function note_emptiness(layout, side, with_cells, run)
+    has_tables = ~isempty(layout.table_page);
+    run.note('no-tables', ~has_tables, 'side', side);
+    run.note('no-cells', with_cells && has_tables && isempty(layout.spans), 'side', side);
 end

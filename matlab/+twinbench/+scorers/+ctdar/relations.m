@@ -24,6 +24,17 @@ classdef relations
             relations.vertical = [zeros(size(across)); ones(size(down))];
         end
 
+        function [is_found, is_correct] = shared_relations(truth, pred, mapped)
+            %SHARED_RELATIONS Mark the true relations that map to a predicted one, and those they map to.
+            %   MAPPED has the predicted cell of each true one, or 0.
+            base = 1 + max([mapped; pred.first; pred.second; 0]);
+            keys = @(first, second, vertical) (first * base + second) * 2 + vertical;
+            wanted = keys(mapped(truth.first, 1), mapped(truth.second, 1), truth.vertical);
+            given = keys(pred.first, pred.second, pred.vertical);
+            is_found = ismember(wanted, given);
+            is_correct = ismember(given, wanted);
+        end
+
     end
 end
 
@@ -42,6 +53,11 @@ end
 
 function keys = neighbours(layout, owner, lane, band, bands)
     % (first - 1) * cells + second - 1 for the cells that follow each other along the lanes.
+    %
+    % The rule: in a lane (a row, or a column), every cell of a slot is related to every cell of the
+    % next slot that is not blank. The exception is two cells with the same four indices in slots
+    % that touch, so a spanning cell is not its own neighbour. relations in tests/naive/ctdar.py
+    % does this with loops. The arguments have an entry for each cell in each slot.
     most_extra_pairs = twinbench.core.catalog.limit('extra_neighbours', 'ctdar');
     keys = zeros(0, 1);
     if isempty(owner)

@@ -14,7 +14,7 @@ from twinbench.core.run import Run
 from twinbench.formats.xml import Element, parse_xml, to_numbers
 from twinbench.kit.polygons import LARGEST_COORDINATE
 from twinbench.kit.spans import LARGEST_INDEX
-from twinbench.scorers.ctdar.layout import NO_SPAN, Layout, Shapes
+from twinbench.scorers.ctdar.layout import NO_SPAN, Layout, Shapes, make_layout
 
 
 @dataclass
@@ -38,8 +38,8 @@ def read_documents(
     sources: list[str],
     content_of: Callable[[int], bytes],
     with_cells: bool,
-    lenient: bool,
     run: Run,
+    lenient: bool = False,
 ) -> tuple[Layout, dict[int, InputError]]:
     """Return the layout of these pages and, if `lenient`, what is wrong with the malformed."""
     tables, cells, faults = _Found(), _Found(), {}
@@ -59,7 +59,7 @@ def read_documents(
                 coords = tables.add(table, page)
                 parent = None if coords is None else coords.getparent()
                 borrowed = parent is not None and parent.tag == "cell"
-                run.note("outline-of-a-cell", borrowed, file=source)
+                run.note("outline-of-a-cell", borrowed, [source])
                 for cell in table.iter("cell") if with_cells else ():
                     cells.add(cell, len(tables.owner) - 1)
                     row, col = cell.get("start-row"), cell.get("start-col")
@@ -71,7 +71,7 @@ def read_documents(
     def cell_place(k: int) -> str:
         return f"{sources[tables.owner[cells.owner[k]]]}, line {cells.line[k]}"
 
-    layout = Layout.of(
+    layout = make_layout(
         sources,
         np.array(tables.owner, np.int64),
         _shapes(tables.points, table_place, run),
@@ -104,36 +104,30 @@ def _shapes(texts: list[str | None], place_of: Callable[[int], str], run: Run) -
     too_large = ~(np.abs(values) <= LARGEST_COORDINATE)
     faulty = (word_count != 2 * count) | holds(commas[misplaced]) | holds(words[too_large])
 
-    def error_of(k: int) -> InputError:
-        item = int(np.flatnonzero(faulty)[k])
-        fault = (
-            "this table or cell has no Coords with points."
-            if texts[item] is None
-            else "the points of this table or cell must be pairs x,y with blanks between them, and"
-            " no larger than 1e9."
+    def message_of(k: int) -> str:
+        if texts[k] is None:
+            return f"{place_of(k)}: this table or cell has no Coords with points."
+        return (
+            f"{place_of(k)}: the points of this table or cell must be pairs x,y with blanks between"
+            " them, and no larger than 1e9."
         )
-        return InputError("ctdar:coords", f"{place_of(item)}: {fault}")
 
-    run.refuse_each(faulty.sum(), error_of)
+    run.refuse("ctdar:coords", faulty, message_of)
     decimal = np.flatnonzero((text == ord(".")) | (text > ord("9")))
     loose = holds(decimal) | holds(commas[~(in_word[commas - 1] & in_word[commas + 1])])
-    for code, found in (("loose-points", loose & ~faulty), ("few-points", (count < 3) & ~faulty)):
-        run.note(code, found.sum(), place=place_of(int(found.argmax())))
+    run.note("loose-points", loose & ~faulty, place_of)
+    run.note("few-points", (count < 3) & ~faulty, place_of)
     return values[np.repeat(~faulty, word_count)].reshape(-1, 2), count * ~faulty
 
 
 def _spans(indices: list[str | None], place_of: Callable[[int], str], run: Run) -> Ints:
     values = to_numbers(indices).reshape(-1, 4)
     unusable = (values != np.floor(values)) | (np.abs(values) > LARGEST_INDEX)
-    faulty = np.flatnonzero(unusable.any(axis=1))
-
-    def error_of(k: int) -> InputError:
-        message = (
-            f"{place_of(faulty[k])}: a cell needs start-row and start-col. These, end-row and"
-            " end-col must be whole numbers no larger than 1e15."
-        )
-        return InputError("ctdar:index", message)
-
-    run.refuse_each(faulty.size, error_of)
+    faulty = np.asarray(unusable.any(axis=1))
+    reason = (
+        "a cell needs start-row and start-col. These, end-row and end-col must be whole numbers no"
+        " larger than 1e15."
+    )
+    run.refuse("ctdar:index", faulty, lambda k: f"{place_of(k)}: {reason}")
     values[faulty] = NO_SPAN
     return values.astype(np.int64)

@@ -1,21 +1,17 @@
-"""The tables behind cTDaR's scores, and resampling by page."""
+"""The tables behind cTDaR's scores."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
 
-from twinbench.core.contract import Table, Tables
-from twinbench.core.groups import Bools, Floats, Ints, expand
-from twinbench.core.options import Options
+from twinbench.core.contract import Scored, Table, Tables, scored_items
+from twinbench.core.groups import Bools, Ints, expand
 from twinbench.core.run import Run
-from twinbench.engine.nine_functions import Quirks
 from twinbench.formats.files import find_file, is_file
 from twinbench.kit.drawings import Drawing, Layer
-from twinbench.kit.overlaps import close_pairs
 from twinbench.kit.polygons import Outlines
 from twinbench.kit.verdicts import (
     DIRECTIONS,
@@ -28,95 +24,66 @@ from twinbench.kit.verdicts import (
 )
 from twinbench.scorers.ctdar.layout import Layout
 from twinbench.scorers.ctdar.reading import Data
-from twinbench.scorers.ctdar.relations import Relations
-from twinbench.scorers.ctdar.scoring import THRESHOLDS, PageCounts, score, weighted_f1
+from twinbench.scorers.ctdar.relations import Relations, shared_relations
+from twinbench.scorers.ctdar.scoring import THRESHOLDS, Compared, Detail, count_pages, table_pairs
 
-_CORRECT = [f"correct_{round(100 * threshold)}" for threshold in THRESHOLDS]
 _CURVE_THRESHOLDS = np.arange(25, 51) / 50
 _LEAST_IOU = 1e-6
 _PICTURE_ENDINGS = (".jpg", ".jpeg", ".png", ".tif", ".tiff")
 
 
-def report(items: PageCounts, options: Options, quirks: Quirks) -> Tables:
-    """Return the builders of the tables."""
-    data, compared = items.data, items.compared
-    verdicts = cache(lambda: count_verdicts(_shares(data, quirks), len(data.pages)))
+def report(scored: Scored[Detail], run: Run) -> Tables:
+    """Return the builders of the tables that replace or join the default ones."""
+    data, compared = scored.detail.data, scored.detail.compared
+    verdicts = cache(partial(_verdicts, data, run))
 
-    def counts() -> Table:
-        correct = dict(zip(_CORRECT, items.correct.T.copy(), strict=True))
-        return {"n_gt": items.n_gt.copy(), "n_pred": items.n_pred.copy(), **correct}
-
-    def item_table() -> Table:
-        found = {name: column.copy() for name, column in verdicts().items()}
-        is_blank = found["true_tables"] + found["predicted_tables"] == 0
-        f1 = np.where(is_blank, 1, weighted_f1(items.correct, items.n_gt, items.n_pred))
-        return {"item": list(data.pages), "score": f1, **counts(), **found}
-
-    def curves() -> Table:
-        fine = score(data, options, quirks, Run.of("ctdar"), _CURVE_THRESHOLDS.tolist())
-        totals = fine.n_gt.sum(), fine.n_pred.sum()
-        return threshold_curves(_CURVE_THRESHOLDS, fine.correct.sum(axis=0), *totals)
+    def items() -> Table:
+        return scored_items(scored) | {name: column.copy() for name, column in verdicts().items()}
 
     def errors() -> Table:
         if compared is None:
             return error_table(verdicts())
-        totals = compared.true.first.size, compared.given.first.size
-        return error_table(verdicts(), _relation_table(items), *totals)
+        totals = compared.truth.first.size, compared.pred.first.size
+        return error_table(verdicts(), _relation_table(data, compared), totals)
 
     return {
-        "pages": partial(_page_table, items),
-        **({"relations": partial(_relation_table, items)} if compared else {}),
-        "units": lambda: {"unit": list(data.pages), **counts()},
-        "items": item_table,
-        "curves": curves,
+        "items": items,
+        "curves": partial(_curves, data, run),
         "errors": errors,
-        **drawing_tables(item_table, partial(_draw, data)),
+        "pages": partial(_page_table, scored.detail),
+        **({"relations": partial(_relation_table, data, compared)} if compared else {}),
+        **drawing_tables(items, partial(_draw, data)),
     }
 
 
-def resampler(
-    table: Callable[[str], Table], keys: list[str], options: Options, quirks: Quirks
-) -> Callable[[Floats], Floats]:
-    """Return wavg_f1 from the pages' weighted counts."""
-    units = table("units")
-    counts = np.column_stack([units[name] for name in ("n_gt", "n_pred", *_CORRECT)])
-
-    def resampled(weights: Floats) -> Floats:
-        sums = weights @ counts
-        return weighted_f1(sums[:, 2:], sums[:, 0], sums[:, 1])[:, None]
-
-    return resampled
+def _verdicts(data: Data, run: Run) -> Table:
+    pairs, one_direction = table_pairs(data, _LEAST_IOU, run), run.has("self-crossing-lobe")
+    true_size, pred_size = (side.tables.area(one_direction) for side in (data.truth, data.pred))
+    shared = (true_size[pairs.left] + pred_size[pairs.right]) * pairs.iou / (1 + pairs.iou)
+    sides = data.truth.table_page, true_size, data.pred_page, pred_size
+    return count_verdicts(Shares(*sides, pairs.left, pairs.right, shared), len(data.pages))
 
 
-def _page_table(items: PageCounts) -> Table:
-    status = np.array(["read", "missing", "unreadable"])[items.missing + 2 * items.unreadable]
+def _curves(data: Data, run: Run) -> Table:
+    fine = count_pages(data, _CURVE_THRESHOLDS.tolist(), run.aside())
+    totals = fine.n_gt.sum(), fine.n_pred.sum()
+    return threshold_curves(_CURVE_THRESHOLDS, fine.correct.sum(axis=0), *totals)
+
+
+def _page_table(detail: Detail) -> Table:
+    data = detail.data
+    result = np.select([data.answered, data.unreadable], ["read", "unreadable"], "missing")
     return {
-        "threshold": np.repeat(THRESHOLDS, len(items.data.pages)),
-        "page": items.data.pages * len(THRESHOLDS),
-        "result": status.tolist() * len(THRESHOLDS),
-        "n_gt": np.tile(items.n_gt, len(THRESHOLDS)),
-        "n_pred": np.tile(items.n_pred, len(THRESHOLDS)),
-        "correct": items.correct.T.ravel(),
+        "threshold": np.repeat(THRESHOLDS, len(data.pages)),
+        "page": data.pages * len(THRESHOLDS),
+        "result": result.tolist() * len(THRESHOLDS),
+        "n_gt": np.tile(detail.n_gt, len(THRESHOLDS)),
+        "n_pred": np.tile(detail.n_pred, len(THRESHOLDS)),
+        "correct": detail.correct.T.ravel(),
     }
 
 
-def _shares(data: Data, quirks: Quirks) -> Shares:
-    true, found, lobe = (
-        data.truth.tables,
-        data.results.layout.tables,
-        "self-crossing-lobe" in quirks,
-    )
-    true_page, found_page = data.truth.table_page, data.found_page
-    pairs = close_pairs(true, true_page, found, found_page, _LEAST_IOU, lobe)
-    true_size, found_size = true.area(lobe), found.area(lobe)
-    shared = (true_size[pairs.left] + found_size[pairs.right]) * pairs.iou / (1 + pairs.iou)
-    return Shares(true_page, true_size, found_page, found_size, pairs.left, pairs.right, shared)
-
-
-def _relation_table(items: PageCounts) -> Table:
-    data, compared = items.data, items.compared
-    assert compared is not None
-
+def _relation_table(data: Data, compared: Compared) -> Table:
     def listed(kind: int, layout: Layout, page: Ints, of: Relations, wrong: Bools) -> Ints:
         first, second = of.first[wrong], of.second[wrong]
         table = layout.cell_table[first]
@@ -124,9 +91,9 @@ def _relation_table(items: PageCounts) -> Table:
         place = page[table], np.full(table.size, kind), number, of.vertical[wrong]
         return np.column_stack([*place, layout.spans[first, :2], layout.spans[second, :2]])
 
-    is_found, is_correct = compared.found(0), compared.correct(0)
-    missed = listed(0, data.truth, data.truth.table_page, compared.true, ~is_found)
-    false = listed(1, data.results.layout, data.found_page, compared.given, ~is_correct)
+    is_found, is_correct = shared_relations(compared.truth, compared.pred, compared.mapped[:, 0])
+    missed = listed(0, data.truth, data.truth.table_page, compared.truth, ~is_found)
+    false = listed(1, data.pred, data.pred_page, compared.pred, ~is_correct)
     rows = np.vstack([missed, false])
     page, kind, number, vertical, *cells = rows[np.lexsort(rows.T[::-1])].T
     return {
@@ -142,7 +109,7 @@ def _draw(data: Data, page: int) -> Drawing:
     layers = []
     for role, layout, mine in (
         ("truth", data.truth, data.truth.table_page == page),
-        ("prediction", data.results.layout, data.found_page == page),
+        ("prediction", data.pred, data.pred_page == page),
     ):
         layers += [_layer(role, layout.tables, mine)]
         layers += [_layer(role, layout.cells, mine[layout.cell_table])]

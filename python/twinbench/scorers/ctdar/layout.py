@@ -7,7 +7,6 @@ from functools import partial
 
 import numpy as np
 
-from twinbench.core.errors import InputError
 from twinbench.core.groups import Bools, Floats, Ints
 from twinbench.core.run import Run
 from twinbench.kit.polygons import Outlines
@@ -30,42 +29,6 @@ class Layout:
     cells: Outlines
     spans: Ints
 
-    @classmethod
-    def of(
-        cls,
-        sources: list[str],
-        table_page: Ints,
-        tables: Shapes,
-        cell_table: Ints,
-        cells: Shapes,
-        spans: Ints,
-        run: Run,
-    ) -> Layout:
-        """Join the columns; refuse an index that the published tool cannot place."""
-        layout = cls(
-            sources,
-            table_page,
-            Outlines(*tables, partial(_source, sources, table_page)),
-            cell_table,
-            Outlines(*cells, partial(_source, sources, table_page[cell_table])),
-            spans,
-        )
-
-        def error_of(k: int) -> InputError:
-            row, col = spans[faulty[k], :2]
-            message = (
-                f"{layout.cells.source_of(faulty[k])}: the cell at row {row}, column {col} lies"
-                " before the table even when counted back from its end. Number rows and columns"
-                " from 0."
-            )
-            return InputError("ctdar:index", message)
-
-        if (negative := layout.has_negative_index()).any():
-            faulty = np.flatnonzero(negative & (spans[:, :2] + layout.grid_sizes() < 0).any(axis=1))
-            run.refuse_each(faulty.size, error_of)
-            spans[faulty] = NO_SPAN
-        return layout
-
     def has_negative_index(self) -> Bools:
         """Mark the cells that occupy a row or column before 0."""
         start, end = self.spans[:, :2], self.spans[:, 2:]
@@ -76,6 +39,39 @@ class Layout:
         sizes = np.ones((self.table_page.size, 2), np.int64)
         np.maximum.at(sizes, self.cell_table, np.maximum(self.spans[:, :2], self.spans[:, 2:]) + 1)
         return sizes[self.cell_table]
+
+
+def make_layout(
+    sources: list[str],
+    table_page: Ints,
+    tables: Shapes,
+    cell_table: Ints,
+    cells: Shapes,
+    spans: Ints,
+    run: Run,
+) -> Layout:
+    """Join the columns; refuse an index that the published tool cannot place."""
+    layout = Layout(
+        sources,
+        table_page,
+        Outlines(*tables, partial(_source, sources, table_page)),
+        cell_table,
+        Outlines(*cells, partial(_source, sources, table_page[cell_table])),
+        spans,
+    )
+
+    def message_of(k: int) -> str:
+        return (
+            f"{layout.cells.source_of(k)}: the cell at row {spans[k, 0]}, column {spans[k, 1]}"
+            " lies before the table even when counted back from its end. Number rows and"
+            " columns from 0."
+        )
+
+    if (negative := layout.has_negative_index()).any():
+        faulty = negative & (spans[:, :2] + layout.grid_sizes() < 0).any(axis=1)
+        run.refuse("ctdar:index", faulty, message_of)
+        spans[faulty] = NO_SPAN
+    return layout
 
 
 def _source(sources: list[str], page: Ints, item: int) -> str:

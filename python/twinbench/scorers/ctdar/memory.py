@@ -9,22 +9,22 @@ import numpy as np
 
 from twinbench.core.errors import InputError
 from twinbench.core.groups import Floats
-from twinbench.core.run import Run
+from twinbench.core.run import Run, Source
 from twinbench.kit.polygons import LARGEST_COORDINATE
 from twinbench.kit.spans import LARGEST_INDEX
-from twinbench.scorers.ctdar.layout import Layout, Shapes
+from twinbench.scorers.ctdar.layout import Layout, Shapes, make_layout
 
 _CORNERS = [0, 1, 0, 3, 2, 3, 2, 1]
 
 
-def page_names(pages: Any) -> list[str]:
+def page_names(pages: Source) -> list[str]:
     """Return the keys of ``{page: tables}``."""
     if not isinstance(pages, Mapping) or not all(isinstance(name, str) for name in pages):
         raise InputError("ctdar:pages", "Give pages as a dict from each page's name to its tables.")
     return list(pages)
 
 
-def read_memory(pages: Mapping[str, Any], names: list[str], with_cells: bool, run: Run) -> Layout:
+def read_memory(pages: Any, names: list[str], with_cells: bool, run: Run) -> Layout:
     """Return the layout of the named pages, in that order."""
     sources, read = [f"Page {name}" for name in names], []
     for name, source in zip(names, sources, strict=True):
@@ -34,7 +34,7 @@ def read_memory(pages: Mapping[str, Any], names: list[str], with_cells: bool, ru
             run.refuse_error(error)
             read.append(_page([], with_cells, source))
     cell_counts = np.array([count for page in read for count in page.cell_counts], np.int64)
-    return Layout.of(
+    return make_layout(
         sources,
         np.repeat(np.arange(len(names)), np.array([len(p.cell_counts) for p in read], np.int64)),
         _joined([shapes for page in read for shapes in page.tables]),

@@ -6,61 +6,53 @@ import numpy as np
 
 from twinbench.core.groups import Bools, Floats, Ints, expand, starts_of
 from twinbench.core.run import Run
-from twinbench.kit.boxes import overlap as box_overlap
-from twinbench.kit.mixups import reads_better
+from twinbench.kit.boxes import iou
+from twinbench.kit.mixups import Hits, best_reading, reads_better
 from twinbench.scorers.ctdar.layout import Layout
-from twinbench.scorers.ctdar.reading import Results, Truth
 
 _FEWEST = 5
 _MOST_TABLES = 2000
 _MOST_ON_A_PAGE = 50
 
 
-def note_mixups(results: Results, truth: Truth | None, run: Run) -> None:
-    """Judge the results by themselves and, with `truth`, by where the true tables lie."""
-    found = results.layout
-    boxes = np.vstack([found.tables.boxes, found.cells.boxes])
+def note_mixups(pred: Layout, pred_page: Ints, truth: Layout, run: Run) -> None:
+    """Judge the results by themselves and by where the true tables lie, if there are any."""
+    boxes = np.vstack([pred.tables.boxes, pred.cells.boxes])
     tiny = np.sum(((boxes >= 0) & (boxes <= 1)).all(axis=1) & (boxes > 0).any(axis=1))
     if tiny >= max(0.9 * len(boxes), _FEWEST):
         run.note("unit-coordinates", tiny, total=len(boxes))
-    elif truth is None or not _note_other_frame(results, truth, run):
-        _note_cells_in_crop(found, run)
-        _note_swapped_indices(found, run)
-    _note_exclusive_ends(found, run)
+    elif not _note_other_frame(pred.tables.boxes, pred_page, truth, run):
+        _note_cells_in_crop(pred, run)
+        _note_swapped_indices(pred, run)
+    _note_exclusive_ends(pred, run)
 
 
-def _note_other_frame(results: Results, truth: Truth, run: Run) -> bool:
+def _note_other_frame(boxes: Floats, page: Ints, truth: Layout, run: Run) -> bool:
     """Note tables that fit with their axes swapped or scaled, and tell whether they do."""
-    true_counts = np.bincount(truth.layout.table_page, minlength=len(truth.pages))
-    page = results.page[results.layout.table_page]
-    boxes, true = results.layout.tables.boxes, truth.layout.tables.boxes
+    true_counts = np.bincount(truth.table_page, minlength=page.max(initial=0) + 1)
     rows = np.flatnonzero((true_counts[page] > 0) & (boxes[:, 2:] > 0).all(axis=1))[:_MOST_TABLES]
     if rows.size < _FEWEST:
         return False
     page, boxes = page[rows], boxes[rows]
     pages, rank = np.unique(page, return_inverse=True)
 
-    def hits(read: Floats, on: Ints, least: float) -> int:
+    def count(read: Floats, on: Ints, least: float) -> int:
         i, j = expand(starts_of(true_counts)[on], np.minimum(true_counts[on], _MOST_ON_A_PAGE))
-        shared = box_overlap(read[i], true[j], inclusive=False)
-        union = (
-            box_overlap(read, read, inclusive=False)[i]
-            + box_overlap(true[j], true[j], inclusive=False)
-            - shared
-        )
-        return np.unique(i[(shared > 0) & (shared >= least * union)]).size
+        return np.unique(i[iou(read[i], truth.tables.boxes[j], inclusive=False) >= least]).size
 
     # A loose fit counts for the given reading, so that a detector's own bias is no evidence.
-    given, unrelated = hits(boxes, page, 0.6), pages[(rank + pages.size // 2) % pages.size]
-    reach = _reach(true, truth.layout.table_page, len(truth.pages))[pages]
+    given, unrelated = count(boxes, page, 0.6), pages[(rank + pages.size // 2) % pages.size]
+    reach = _reach(truth.tables.boxes, truth.table_page, true_counts.size)[pages]
     scale = np.median(reach / _reach(boxes, rank, pages.size), axis=0)
-    x, y = (np.floor(100 * scale + 0.5) / 100).tolist()
-    readings = {"swapped-axes": boxes[:, [1, 0, 3, 2]], "other-scale": boxes * np.tile(scale, 2)}
-    for code, read in readings.items():
-        if reads_better(close := hits(read, page, 0.8), given, hits(read, unrelated, 0.8)):
-            run.note(code, close, given=given, x=x, y=y)
-            return True
-    return False
+    best = best_reading(
+        [("swapped-axes", boxes[:, [1, 0, 3, 2]]), ("other-scale", boxes * np.tile(scale, 2))],
+        lambda read: Hits(count(read, page, 0.8), given, count(read, unrelated, 0.8)),
+    )
+    if best:
+        code, hits = best
+        x, y = (np.floor(100 * scale + 0.5) / 100).tolist()
+        run.note(code, hits.other, given=given, x=x, y=y)
+    return best is not None
 
 
 def _reach(boxes: Floats, page: Ints, size: int) -> Floats:
@@ -70,8 +62,8 @@ def _reach(boxes: Floats, page: Ints, size: int) -> Floats:
     return reach
 
 
-def _note_cells_in_crop(found: Layout, run: Run) -> None:
-    table, centre = found.tables.boxes[found.cell_table], _centres(found.cells.boxes)
+def _note_cells_in_crop(pred: Layout, run: Run) -> None:
+    table, centre = pred.tables.boxes[pred.cell_table], _centres(pred.cells.boxes)
     given, moved = (
         np.sum(((point > table[:, :2]) & (point < table[:, 2:])).all(axis=1))
         for point in (centre, centre + table[:, :2])
@@ -80,12 +72,12 @@ def _note_cells_in_crop(found: Layout, run: Run) -> None:
         run.note("cells-in-crop", moved, total=len(centre), given=given)
 
 
-def _note_swapped_indices(found: Layout, run: Run) -> None:
+def _note_swapped_indices(pred: Layout, run: Run) -> None:
     """Both directions must be wrong: a table that is turned on its side has only one so."""
     count = total = 0
     for axis in (0, 1):
-        a, b = _successive(found, axis)
-        first, second = found.cells.boxes[a], found.cells.boxes[b]
+        a, b = _successive(pred, axis)
+        first, second = pred.cells.boxes[a], pred.cells.boxes[b]
         # Index 0 is the row but coordinate 0 is x, so a step along `axis` is the wrong way.
         beyond = _centres(second)[:, axis] > first[:, axis + 2]
         wrong = int(np.sum(beyond & _level(first, second, 1 - axis)))
@@ -95,18 +87,18 @@ def _note_swapped_indices(found: Layout, run: Run) -> None:
     run.note("swapped-indices", count, total=total)
 
 
-def _note_exclusive_ends(found: Layout, run: Run) -> None:
-    spans = found.spans
+def _note_exclusive_ends(pred: Layout, run: Run) -> None:
+    spans = pred.spans
     spanning = np.sum((spans[:, 2:] > spans[:, :2]).all(axis=1))
     if spanning >= max(0.9 * len(spans), _FEWEST):
-        a, b = _successive(found, 1)
+        a, b = _successive(pred, 1)
         if np.sum(spans[a, 3] == spans[b, 1]) >= max(0.6 * a.size, _FEWEST):
             run.note("exclusive-ends", spanning, total=len(spans))
 
 
-def _successive(found: Layout, axis: int) -> tuple[Ints, Ints]:
+def _successive(pred: Layout, axis: int) -> tuple[Ints, Ints]:
     """Return the cells that start one after another in a column (axis 0) or a row (axis 1)."""
-    table, along, lane = found.cell_table, found.spans[:, axis], found.spans[:, 1 - axis]
+    table, along, lane = pred.cell_table, pred.spans[:, axis], pred.spans[:, 1 - axis]
     order = np.lexsort((along, lane, table))
     a, b = order[:-1], order[1:]
     follows = (table[a] == table[b]) & (lane[a] == lane[b]) & (along[a] < along[b])

@@ -2,19 +2,18 @@
 
 from __future__ import annotations
 
-import os
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
+from twinbench.core.contract import Part
 from twinbench.core.errors import InputError
-from twinbench.core.groups import Ints
-from twinbench.core.options import Options
-from twinbench.core.run import Run
-from twinbench.formats.files import as_text_name, is_folder
+from twinbench.core.groups import Bools, Ints, is_first
+from twinbench.core.run import Run, Source
+from twinbench.formats.files import PathLike, as_text_name, is_folder, is_path
 from twinbench.formats.folders import list_files, without_ending
+from twinbench.formats.records import line_up
 from twinbench.formats.xml import read_xml_bytes
 from twinbench.scorers.ctdar.documents import read_documents
 from twinbench.scorers.ctdar.layout import Layout
@@ -31,162 +30,178 @@ class Truth:
 
 
 @dataclass(frozen=True)
-class Results:
-    """The results' layout, the true page that each of its pages answers, and the malformed."""
+class Data:
+    """Both sides' layouts. A page with no result is neither answered nor unreadable."""
 
-    layout: Layout
-    page: Ints
-    malformed: dict[int, InputError]
+    pages: list[str]
+    truth: Layout
+    pred: Layout
+    pred_page: Ints  # the true page of each predicted table
+    answered: Bools
+    unreadable: Bools
 
 
-def reads_cells(options: Options) -> bool:
-    """Tell whether the track, which must be given, has cells."""
-    if options["track"] is None:
+@dataclass(frozen=True)
+class _Results:
+    """Each result's file name and where it is, with the contents if they are in an archive."""
+
+    label: str
+    names: list[str]
+    sources: list[str]
+    contents: list[bytes] | None = None
+
+
+def read_truth(gt: Source, run: Run[Truth]) -> Truth:
+    """Read a folder, or pages in memory. Track A reads no cells."""
+    with_cells = _reads_cells(run)
+    if is_path(gt):
+        files = _true_files(gt, run)
+        pages = _in_order(list(files))
+        paths = [str(files[page]) for page in pages]
+        layout, _ = read_documents(paths, lambda k: read_xml_bytes(paths[k], run), with_cells, run)
+    else:
+        pages = _in_order(page_names(gt))
+        if not pages:
+            raise InputError("ctdar:noTruth", "The ground truth has no page.")
+        layout = read_memory(gt, pages, with_cells, run)
+    _note_emptiness(layout, "ground truth", with_cells, run)
+    return Truth(pages, layout)
+
+
+def read(pred: Source, run: Run[Truth]) -> Data:
+    """Read the results that answer a true page, and open no other. Without labels, read all."""
+    with_cells, truth = _reads_cells(run), run.truth()
+    malformed: dict[int, InputError] = {}
+    if is_path(pred):
+        results = _result_files(pred, run)
+        pages = truth.pages if truth else sorted({_before_dot(name) for name in results.names})
+        chosen, page = _choose(results, pages, run)
+        layout, malformed = _read_files(results, chosen, [pages[k] for k in page], with_cells, run)
+    else:
+        keys = sorted(page_names(pred))
+        pages = truth.pages if truth else keys
+        results = _Results("The prediction", [f"{key}.xml" for key in keys], keys)
+        chosen, page = _choose(results, pages, run)
+        layout = read_memory(pred, [keys[k] for k in chosen], with_cells, run)
+
+    unreadable = np.isin(np.arange(len(pages)), page[list(malformed)])
+    answered = np.isin(np.arange(len(pages)), page) & ~unreadable
+    true_layout = truth.layout if truth else read_memory({}, [], with_cells, run)
+    pred_page = page[layout.table_page]
+    _note_emptiness(layout, "prediction", with_cells, run)
+    note_mixups(layout, pred_page, true_layout, run)
+    return Data(pages, true_layout, layout, pred_page, answered, unreadable)
+
+
+def fingerprint(data: Data) -> list[Part]:
+    """Return the pages and their tables and cells, with outlines in hundredths of a pixel."""
+    truth = data.truth
+    tables = truth.table_page, truth.tables.count, 100 * truth.tables.points
+    cells = truth.cell_table, truth.spans, truth.cells.count, 100 * truth.cells.points
+    return [data.pages, *tables, *cells]
+
+
+def _reads_cells(run: Run) -> bool:
+    if run.options["track"] is None:
         message = "Give the option track: A (find the tables), B1 or B2 (their structure)."
         raise InputError("ctdar:track", message)
-    return bool(options["track"] != "A")
+    return bool(run.options["track"] != "A")
 
 
-def read_truth(gt: Any, options: Options, run: Run) -> Truth:
-    """Read a folder, or pages in memory; pass on what this function has returned."""
-    with_cells = reads_cells(options)
-    if isinstance(gt, Truth):
-        return gt
-    if not isinstance(gt, str | os.PathLike):
-        names = sorted(page_names(gt), key=lambda name: f"{name}.xml")
-        if not names:
-            raise InputError("ctdar:noTruth", "The ground truth has no page.")
-        return Truth(names, read_memory(gt, names, with_cells, run))
-    files = list_files(gt, ".xml")
+def _true_files(folder: PathLike, run: Run) -> dict[str, Path]:
+    files = list_files(folder, ".xml")
     if not files:
-        message = f"{gt} has no .xml file at its top level. Give one track's folder of pages."
+        message = f"{folder} has no .xml file at its top level. Give one track's folder of pages."
         raise InputError("ctdar:noTruth", message)
-    by_name: dict[str, Path] = {}
-    for file in files:
-        name = without_ending(file.name, ".xml")
-        if by_name.setdefault(name, file) != file:
-            raise _two_files(str(by_name[name]), str(file), name)
-        run.note("other-names", file.suffix != ".xml", name=file.name)
+    pages = [without_ending(file.name, ".xml") for file in files]
+    _one_for_each(pages, list(map(str, files)), run)
+    run.note("other-names", [file.suffix != ".xml" for file in files], lambda k: files[k].name)
+    return dict(zip(pages, files, strict=True))
+
+
+def _in_order(pages: list[str]) -> list[str]:
     # The order must not depend on how the ending is spelt.
-    names = sorted(by_name, key=lambda name: f"{name}.xml")
-    sources = [str(by_name[name]) for name in names]
-    layout, _ = read_documents(
-        sources, lambda page: read_xml_bytes(sources[page], run), with_cells, False, run
-    )
-    return Truth(names, layout)
+    return sorted(pages, key=lambda page: f"{page}.xml")
 
 
-def read_results(pred: Any, pages: list[str] | None, with_cells: bool, run: Run) -> Results:
-    """Read the results that answer one of `pages`, or all if that is None; open no other."""
-    if not isinstance(pred, str | os.PathLike):
-        keys = sorted(page_names(pred))
-        names = [f"{key}.xml" for key in keys]
-        chosen = _choose(names, keys, pages or keys, "The prediction", run)
-        layout = read_memory(pred, [keys[k] for k in chosen.values()], with_cells, run)
-        return Results(layout, np.array(list(chosen)), {})
-
-    names, sources, stored = _result_files(pred, run)
-    pages = pages or sorted({name.partition(".")[0] for name in names})
-    chosen = _choose(names, sources, pages, str(pred), run)
-    for page, k in chosen.items():
-        usual = names[k].endswith(".xml") and "." not in pages[page]
-        run.note("other-names", not usual, name=names[k])
-    picked = list(chosen.values())
-
-    def content_of(page: int) -> bytes:
-        return stored[picked[page]] if stored else read_xml_bytes(sources[picked[page]], run)
-
-    layout, malformed = read_documents(
-        [sources[k] for k in picked], content_of, with_cells, True, run
-    )
-    return Results(layout, np.array(list(chosen)), malformed)
-
-
-def _result_files(pred: Any, run: Run) -> tuple[list[str], list[str], list[bytes]]:
-    """Return each file's name and where it is, with the contents if they are in an archive."""
+def _result_files(pred: PathLike, run: Run) -> _Results:
     if is_folder(pred):
         files = list_files(pred, ".xml", depth=None)
-        return [as_text_name(file.name) for file in files], list(map(str, files)), []
+        return _Results(str(pred), [as_text_name(f.name) for f in files], list(map(str, files)))
 
     from twinbench.formats.archives import read_archive
 
     members, kind = read_archive(pred, ".xml")
     run.note("other-archive", kind != "tar.gz", kind=kind)
-    for member in members:
-        run.note("archive-links", member.content is None, name=member.path)
+    run.note("archive-links", [one.content is None for one in members], lambda k: members[k].path)
     stored = [(member.path, member.content) for member in members if member.content is not None]
     names = [path.rpartition("/")[2] for path, _ in stored]
-    return names, [f"{pred}:{path}" for path, _ in stored], [content for _, content in stored]
+    sources = [f"{pred}:{path}" for path, _ in stored]
+    return _Results(str(pred), names, sources, [content for _, content in stored])
 
 
-def _choose(
-    names: list[str], sources: list[str], pages: list[str], pred: str, run: Run
-) -> dict[int, int]:
-    """Return the file that answers each answered page, by page."""
-    if not names:
-        raise InputError("ctdar:noMatch", f"{pred} has no result. Give an .xml file for each page.")
-    place = {page: k for k, page in enumerate(pages)}
-    answers = [
-        place.get(without_ending(name, ".xml"), place.get(name.partition(".")[0])) for name in names
-    ]
-    usual = {page for page, name in zip(answers, names, strict=True) if name.endswith(".xml")}
-    chosen: dict[int, int] = {}
-    for k, (name, page) in enumerate(zip(names, answers, strict=True)):
-        if page is None:
-            run.note("unknown-pages", 1, name=name)
-        elif (name.endswith(".xml") or page not in usual) and chosen.setdefault(page, k) != k:
-            run.refuse_error(_two_files(sources[chosen[page]], sources[k], pages[page]))
-    if not chosen:
-        message = (
-            f"{pred} has no result for any page of the ground truth: its first is {names[0]}, and"
-            f" the first page is {pages[0]}.xml. A result is named after its page, up to the first"
-            " dot."
+def _choose(results: _Results, pages: list[str], run: Run) -> tuple[Ints, Ints]:
+    """Return the results to read and the page that each answers, in the order of the pages."""
+    names, known = results.names, set(pages)
+
+    def no_match() -> str:
+        if not names:
+            return f"{results.label} has no result. Give an .xml file for each page."
+        return (
+            f"{results.label} has no result for any page of the ground truth: its first is"
+            f" {names[0]}, and the first page is {pages[0]}.xml. A result is named after its page,"
+            " up to the first dot."
         )
-        raise InputError("ctdar:noMatch", message)
-    return dict(sorted(chosen.items()))
+
+    stems = [without_ending(name, ".xml") for name in names]
+    given = [stem if stem in known else _before_dot(stem) for stem in stems]
+    page = line_up(given, pages, run, "unknown-pages", names, no_match)
+    # The published tool sees only names that end in .xml, so those come before other spellings.
+    is_usual = np.array([name.endswith(".xml") for name in names])
+    chosen = np.flatnonzero((page >= 0) & (is_usual | ~np.isin(page, page[is_usual])))
+    sources = [results.sources[k] for k in chosen]
+    chosen = chosen[_one_for_each([given[k] for k in chosen], sources, run)]
+    chosen = chosen[np.argsort(page[chosen])]
+    return chosen, page[chosen]
 
 
-def _two_files(first: str, second: str, page: str) -> InputError:
-    return InputError("ctdar:twoFiles", f"{first} and {second} are both for page {page}. Keep one.")
+def _read_files(
+    results: _Results, chosen: Ints, pages: list[str], with_cells: bool, run: Run
+) -> tuple[Layout, dict[int, InputError]]:
+    names, sources = ([column[k] for k in chosen] for column in (results.names, results.sources))
+    is_odd = [not name.endswith(".xml") or "." in pages[k] for k, name in enumerate(names)]
+    run.note("other-names", is_odd, names)
 
+    def content_of(k: int) -> bytes:
+        return results.contents[chosen[k]] if results.contents else read_xml_bytes(sources[k], run)
 
-@dataclass(frozen=True)
-class Data:
-    """Both inputs as columns."""
-
-    pages: list[str]
-    truth: Layout
-    results: Results
-
-    @property
-    def found_page(self) -> Ints:
-        """The true page of each predicted table."""
-        return self.results.page[self.results.layout.table_page]
-
-
-def read(pred: Any, gt: Any, options: Options, run: Run) -> tuple[Data, Options]:
-    """Read the ground truth, then the results for its pages. Track A reads no cells."""
-    truth, with_cells = read_truth(gt, options, run), reads_cells(options)
-    results = read_results(pred, truth.pages, with_cells, run)
-    if results.malformed:
+    layout, malformed = read_documents(sources, content_of, with_cells, run, lenient=True)
+    if run.is_check:
+        for error in malformed.values():
+            run.refuse_error(error)
+    else:
         # The reason is left out, since each language's parser words it differently.
-        first = results.layout.sources[min(results.malformed)]
-        run.note("unreadable-results", len(results.malformed), file=first)
-    _note_emptiness(truth.layout, "ground truth", with_cells, run)
-    _note_emptiness(results.layout, "prediction", with_cells, run)
-    note_mixups(results, truth, run)
-    return Data(truth.pages, truth.layout, results), options
+        run.note("unreadable-results", len(malformed), [sources[k] for k in malformed])
+    return layout, malformed
+
+
+def _one_for_each(pages: list[str], sources: list[str], run: Run) -> Bools:
+    """Refuse each further file for a page, and mark the first ones."""
+
+    def message_of(k: int) -> str:
+        first = sources[pages.index(pages[k])]
+        return f"{first} and {sources[k]} are both for page {pages[k]}. Keep one."
+
+    marked = is_first(np.array(pages))
+    run.refuse("ctdar:twoFiles", ~marked, message_of)
+    return marked
+
+
+def _before_dot(name: str) -> str:
+    return name.partition(".")[0]
 
 
 def _note_emptiness(layout: Layout, side: str, with_cells: bool, run: Run) -> None:
     run.note("no-tables", not layout.table_page.size, side=side)
     if with_cells and layout.table_page.size:
         run.note("no-cells", not layout.cell_table.size, side=side)
-
-
-def fingerprint(data: Data) -> list[Any]:
-    """Return the pages and their tables and cells, with outlines in hundredths of a pixel."""
-    truth = data.truth
-    tables = [truth.table_page, truth.tables.count, 100 * truth.tables.points]
-    cells = [truth.cell_table, truth.spans, truth.cells.count, 100 * truth.cells.points]
-    return [data.pages, *tables, *cells]

@@ -8,11 +8,11 @@ import numpy as np
 
 from twinbench.core.catalog import limit
 from twinbench.core.errors import InputError
-from twinbench.core.groups import Ints, expand, opens_run
+from twinbench.core.groups import Bools, Ints, expand, opens_run
 from twinbench.kit.spans import Bands, expand_spans
 from twinbench.scorers.ctdar.layout import Layout
 
-MOST_EXTRA_PAIRS = limit("extra_neighbours", "ctdar")
+_MOST_EXTRA_PAIRS = limit("extra_neighbours", "ctdar")
 """How many pairs of cells may face each other in one direction, beyond one for each slot."""
 
 
@@ -38,6 +38,21 @@ def find_relations(layout: Layout, wrap: bool) -> Relations:
     return Relations(first, second, np.repeat([0, 1], [part.size for part in keys]))
 
 
+def shared_relations(truth: Relations, pred: Relations, mapped: Ints) -> tuple[Bools, Bools]:
+    """Mark the true relations that map to a predicted one, and the predicted ones that they map to.
+
+    `mapped` has the predicted cell of each true one, or -1.
+    """
+    base = 2 + max(cells.max(initial=0) for cells in (mapped, pred.first, pred.second))
+
+    def keys(first: Ints, second: Ints, vertical: Ints) -> Ints:
+        return np.asarray(((first + 1) * base + second + 1) * 2 + vertical)
+
+    wanted = keys(mapped[truth.first], mapped[truth.second], truth.vertical)
+    given = keys(pred.first, pred.second, pred.vertical)
+    return np.isin(wanted, given), np.isin(given, wanted)
+
+
 def _wrapped(layout: Layout) -> tuple[Ints, Ints]:
     """Split each range at 0, and move its negative part to the end of the table."""
     cell, spans = np.arange(len(layout.spans)), layout.spans
@@ -55,7 +70,13 @@ def _wrapped(layout: Layout) -> tuple[Ints, Ints]:
 
 
 def _neighbours(layout: Layout, cell: Ints, line: Ints, band: Ints, bands: Bands) -> Ints:
-    """Return ``first * cells + second`` for the cells that follow each other along the lines."""
+    """Return ``first * cells + second`` for the cells that follow each other along the lines.
+
+    The rule: in a line (a row, or a column), every cell of a slot is related to every cell of the
+    next slot that is not blank. The exception is two cells with the same four indices in slots
+    that touch, so a spanning cell is not its own neighbour. `relations` in tests/naive/ctdar.py
+    does this with loops. The arguments have an entry for each cell in each slot.
+    """
     order = np.lexsort((band, line))
     cell, line, band = cell[order], line[order], band[order]
     opens = opens_run(line, band)
@@ -67,7 +88,7 @@ def _neighbours(layout: Layout, cell: Ints, line: Ints, band: Ints, bands: Bands
     follows = np.roll(~opens_run(line[start]), -1)
     own = size * ((size > 1) & (bands.stop - bands.start > 1)[band[start]])
     counts = (own + np.roll(size, -1) * follows)[slot]
-    if counts.sum() > MOST_EXTRA_PAIRS + cell.size:
+    if counts.sum() > _MOST_EXTRA_PAIRS + cell.size:
         message = (
             f"{layout.cells.source_of(cell[counts.argmax()])}: too many cells share the same rows"
             " and columns. Check their indices."

@@ -45,7 +45,9 @@ def report(items: Items, options: Options, quirks: Quirks) -> Tables:
 
     def errors() -> Table:
         totals = items.tables["gt"].sum(), items.tables["detected"].sum()
-        return error_table(verdicts(), items.relations() if items.relations else None, *totals)
+        return error_table(
+            verdicts(), items.relations() if items.relations else None, tuple(totals)
+        )
 
     draw = _draw_page if options["task"] == "reg" else partial(_draw_grids, options=options)
     return {
