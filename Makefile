@@ -54,10 +54,11 @@ test-install: dist ## Install each of those outside the checkout, and score the 
 speed: setup mex .venv/baselines ## Time the workloads against their baselines; ONLY=name runs one
 	$(BIN)/python tests/speed/run.py $(ONLY)
 
-lint: setup ## Check style and types, and that the MATLAB code suits both MATLAB and Octave
+lint: setup ## Check style, types and layers, and that the MATLAB code suits both MATLAB and Octave
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache --no-logo
 	$(BIN)/mh_style $(MISS_HIT_FLAGS) $(MATLAB_SOURCES)
 	$(BIN)/mh_lint $(MISS_HIT_FLAGS) $(MATLAB_SOURCES)
 	$(BIN)/python tools/check_matlab.py $(MATLAB_SOURCES)

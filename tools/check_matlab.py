@@ -1,4 +1,4 @@
-"""Reject MATLAB code that would run in only one of MATLAB and Octave.
+"""Reject MATLAB code that would run in only one of MATLAB and Octave, or that breaks the layers.
 
     python tools/check_matlab.py FILE_OR_FOLDER ...
 
@@ -17,6 +17,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from pathlib import Path
 
+from matlab_layers import CHECKOUT, check_names
 from matlab_tokens import Token, statements, tokens
 
 OCTAVE_KEYWORDS = """do until unwind_protect unwind_protect_cleanup end_unwind_protect end_try_catch
@@ -231,6 +232,7 @@ def main(arguments: list[str]) -> int:
         f"{file}:{line}: {message}"
         for file in files
         for line, message in check(file.read_text(encoding="utf-8-sig", errors="replace"))
+        + check_names(file, CHECKOUT / "matlab" / "+twinbench")
     ]
     print(*faults, f"check_matlab: {len(faults)} faults in {len(files)} files", sep="\n")
     return 1 if faults else 0

@@ -44,12 +44,12 @@ classdef groups
             end
         end
 
-        function place = find_sorted(keys, sorted)
-            %FIND_SORTED The place of each key among the distinct SORTED ones, or 0, as a column.
+        function place = find_sorted(keys, sorted_keys)
+            %FIND_SORTED The place of each key among the distinct SORTED_KEYS, or 0, as a column.
 
-            place = twinbench.core.groups.count_up_to(sorted, keys);
-            if ~isempty(sorted)
-                place = place .* (reshape(sorted(max(place, 1)), [], 1) == keys(:));
+            place = twinbench.core.groups.count_up_to(sorted_keys, keys);
+            if ~isempty(sorted_keys)
+                place = place .* (reshape(sorted_keys(max(place, 1)), [], 1) == keys(:));
             end
         end
 

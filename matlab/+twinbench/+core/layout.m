@@ -41,15 +41,15 @@ classdef layout
             end
         end
 
-        function text = signed_text(value)
+        function text = signed_text(change)
             %SIGNED_TEXT A change as tables show it: with its sign, or 0 if it would round to nothing.
 
-            if ~isfinite(value)
+            if ~isfinite(change)
                 text = '-';
-            elseif abs(value) < 5e-7
+            elseif abs(change) < 5e-7
                 text = '0';
             else
-                text = sprintf('%+.6f', value);
+                text = sprintf('%+.6f', change);
             end
         end
 

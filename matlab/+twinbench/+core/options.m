@@ -3,29 +3,29 @@ classdef options
 
     methods (Static)
 
-        function options = resolve_options(declared, pairs)
-            %RESOLVE_OPTIONS Check name-value PAIRS against the catalog's DECLARED options.
+        function options = resolve_options(declared, given)
+            %RESOLVE_OPTIONS Check the GIVEN name-value pairs against the catalog's DECLARED options.
             %   OPTIONS has a field for every declared option; [] stands for its default. A list of
             %   numbers becomes a row and a list of text a cell row.
 
-            pairs = cellfun(@twinbench.core.values.plain_text, pairs, 'UniformOutput', false);
-            if mod(numel(pairs), 2) == 1 || ~iscellstr(pairs(1:2:end))
-                error('twinbench:options:pairs', ...
-                      'Give options as name-value pairs, such as ''protocol'', ''strict''.');
+            given = cellfun(@twinbench.core.values.plain_text, given, 'UniformOutput', false);
+            if mod(numel(given), 2) == 1 || ~iscellstr(given(1:2:end))
+                error('twinbench:options:given', ...
+                      'Give options as name-value given, such as ''protocol'', ''strict''.');
             end
             names = {declared.name};
-            given = cell(size(names));
-            for k = 1:2:numel(pairs)
-                match = strcmpi(pairs{k}, names);
+            values = cell(size(names));
+            for k = 1:2:numel(given)
+                match = strcmpi(given{k}, names);
                 if ~any(match)
                     error('twinbench:options:unknown', 'There is no option ''%s''. Choose from: %s.', ...
-                          pairs{k}, strjoin(names, ', '));
+                          given{k}, strjoin(names, ', '));
                 end
-                given{match} = pairs{k + 1};
+                values{match} = given{k + 1};
             end
             options = struct();
             for k = 1:numel(names)
-                options.(names{k}) = resolve(declared(k), given{k});
+                options.(names{k}) = resolve(declared(k), values{k});
             end
         end
 

@@ -36,8 +36,8 @@ classdef polygons
             outlines.area = repmat(prod(outlines.boxes(:, 3:4) - outlines.boxes(:, 1:2), 2), 1, 2);
             others = twinbench.core.groups.where(~outlines.is_box);
             for column = 1:2
-                outlines.area(others, column) = twinbench.kit.polygons.common_area({outlines}, ...
-                                                                                   others, column == 2);
+                outlines.area(others, column) = common_area({outlines}, ...
+                                                            others, column == 2);
             end
         end
 
@@ -48,8 +48,8 @@ classdef polygons
 
             shared = twinbench.kit.boxes.overlap(a.boxes(i, :), b.boxes(j, :), false);
             hard = shared > 0 & ~(a.is_box(i, 1) & b.is_box(j, 1));
-            shared(hard) = twinbench.kit.polygons.common_area({a, b}, [i(hard, 1), j(hard, 1)], ...
-                                                              one_direction);
+            shared(hard) = common_area({a, b}, [i(hard, 1), j(hard, 1)], ...
+                                       one_direction);
             either = a.area(i, 1 + one_direction) + b.area(j, 1 + one_direction) - shared;
             iou = floor(shared ./ either * 1e12 + 0.5) / 1e12;
             iou(either <= 0) = 0;
@@ -61,35 +61,35 @@ classdef polygons
             limit = twinbench.core.catalog.limit('coordinate');
         end
 
-        function areas = common_area(sides, chosen, one_direction)
-            %COMMON_AREA For each job k, the area inside outline CHOSEN(k, s) of every one of SIDES{s}.
-            %   Outlines may be concave or cross themselves; ONE_DIRECTION leaves out the lobes that wind
-            %   the minority way. The plane is cut into upright slabs at every corner and every crossing.
-            %   No edges cross inside a slab, so what lies between two neighbouring edges is a trapezium
-            %   with one winding number.
+    end
+end
 
-            edges_at_once = 50000;
-            n = size(chosen, 1);
-            areas = zeros(0, 1);
-            if n == 0
-                return
-            end
-            counts = arrayfun(@(s) sum(sides{s}.count(chosen(:, s))), 1:numel(sides));
-            if n == 1 || sum(counts) <= edges_at_once
-                areas = sweep(sides, chosen, one_direction);
-            end
-            if isempty(areas) && n == 1
-                [most, s] = max(counts);
-                error('twinbench:tables:outline', ...
-                      ['%s: an outline of %d points is too tangled to measure. Check the order of its ', ...
-                       'points, or simplify it.'], sides{s}.source_of(chosen(s)), most);
-            elseif isempty(areas)
-                half = floor(n / 2);
-                part = @(jobs) twinbench.kit.polygons.common_area(sides, chosen(jobs, :), one_direction);
-                areas = [part(1:half); part(half + 1:n)];
-            end
-        end
+function areas = common_area(sides, chosen, one_direction)
+    % For each job k, the area inside outline CHOSEN(k, s) of every one of SIDES{s}.
+    %   Outlines may be concave or cross themselves; ONE_DIRECTION leaves out the lobes that wind
+    %   the minority way. The plane is cut into upright slabs at every corner and every crossing.
+    %   No edges cross inside a slab, so what lies between two neighbouring edges is a trapezium
+    %   with one winding number.
 
+    edges_at_once = 50000;
+    n = size(chosen, 1);
+    areas = zeros(0, 1);
+    if n == 0
+        return
+    end
+    counts = arrayfun(@(s) sum(sides{s}.count(chosen(:, s))), 1:numel(sides));
+    if n == 1 || sum(counts) <= edges_at_once
+        areas = sweep(sides, chosen, one_direction);
+    end
+    if isempty(areas) && n == 1
+        [most, s] = max(counts);
+        error('twinbench:tables:outline', ...
+              ['%s: an outline of %d points is too tangled to measure. Check the order of its ', ...
+               'points, or simplify it.'], sides{s}.source_of(chosen(s)), most);
+    elseif isempty(areas)
+        half = floor(n / 2);
+        part = @(jobs) common_area(sides, chosen(jobs, :), one_direction);
+        areas = [part(1:half); part(half + 1:n)];
     end
 end
 

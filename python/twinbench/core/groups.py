@@ -70,9 +70,9 @@ def place_in_run(group: Ints) -> Ints:
     return rows - np.maximum.accumulate(rows * opens_run(group))
 
 
-def find_rows(rows: Ints, distinct: Ints) -> Ints:
+def find_rows(sought: Ints, distinct: Ints) -> Ints:
     """Return the position of each row of a matrix among the `distinct` rows of another, or -1."""
-    both = np.vstack([distinct, rows])
+    both = np.vstack([distinct, sought])
     order = np.lexsort(both.T[::-1])
     opens = opens_run(*both[order].T)
     first = np.empty_like(order)

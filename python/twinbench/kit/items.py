@@ -11,7 +11,7 @@ from twinbench.core.groups import Floats
 NOISE = 1e-9
 
 
-def side_by_side(a: Table, b: Table, columns: list[str]) -> tuple[list[str], Floats, Floats]:
+def side_by_side(a: Table, b: Table, fields: list[str]) -> tuple[list[str], Floats, Floats]:
     """Return the items of either table and, for each table, their row counts and column sums.
 
     An item may be absent, or have several rows, since a quirk can drop or repeat it.
@@ -21,7 +21,7 @@ def side_by_side(a: Table, b: Table, columns: list[str]) -> tuple[list[str], Flo
 
     def sums(table: Table) -> Floats:
         index = np.array([place[name] for name in table["item"]], np.int64)
-        values = [np.ones(index.size), *(np.asarray(table[name], float) for name in columns)]
+        values = [np.ones(index.size), *(np.asarray(table[name], float) for name in fields)]
         finite = (np.where(np.isfinite(column), column, -1) for column in values)
         return np.column_stack([np.bincount(index, column, len(names)) for column in finite])
 

@@ -47,23 +47,23 @@ class Slots:
     cols: Bands
 
 
-def expand_spans(table: Ints, spans: Ints, source_of: Callable[[int], str]) -> Slots:
+def expand_spans(table_of: Ints, spans: Ints, source_of: Callable[[int], str]) -> Slots:
     """Return the slots that cells cover. Cells may overlap, and indices may be negative.
 
     Args:
-        table: The table of each cell.
+        table_of: The table of each cell.
         spans: (n, 4) inclusive ``start-row, start-col, end-row, end-col``. A cell that ends
             before it starts covers nothing.
         source_of: Names the file of a table, for the error past `MOST_EXTRA_SLOTS`.
     """
     cells = np.flatnonzero((spans[:, 2] >= spans[:, 0]) & (spans[:, 3] >= spans[:, 1]))
-    table, spans = table[cells], spans[cells]
-    rows, top, height = _cut(table, spans[:, 0], spans[:, 2] + 1)
-    cols, left, width = _cut(table, spans[:, 1], spans[:, 3] + 1)
+    table_of, spans = table_of[cells], spans[cells]
+    rows, top, height = _cut(table_of, spans[:, 0], spans[:, 2] + 1)
+    cols, left, width = _cut(table_of, spans[:, 1], spans[:, 3] + 1)
 
     extra = height * width - 1.0
     if extra.sum() > MOST_EXTRA_SLOTS:
-        worst = int(np.bincount(table, extra).argmax())
+        worst = int(np.bincount(table_of, extra).argmax())
         message = (
             f"{source_of(worst)}: spanning cells cover over {MOST_EXTRA_SLOTS} slots of the grid,"
             " which is the limit. Check their end-row and end-col."

@@ -108,9 +108,9 @@ def error_table(
     return {"error": list(error), "count": np.array(count), "out_of": np.array(out_of)}
 
 
-def threshold_curves(thresholds: Floats, correct: Ints, true: int, predicted: int) -> Table:
+def threshold_curves(thresholds: Floats, correct: Ints, n_gt: int, n_pred: int) -> Table:
     """Return F1, precision and recall, given how many items are correct at each threshold."""
-    wholes = {"F1": (true + predicted) / 2, "precision": predicted, "recall": true}
+    wholes = {"F1": (n_gt + n_pred) / 2, "precision": n_pred, "recall": n_gt}
     return {
         "curve": [name for name in wholes for _ in thresholds],
         "x": np.tile(thresholds, len(wholes)),
