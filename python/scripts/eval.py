@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Stands in for CascadeTabNet's ICDAR 2013 script: scores the regions in the current folder."""
 
-from twinbench._interrupt import quiet_interrupt
+from twinbench.dropins.interrupt import quiet_interrupt
 
 if __name__ == "__main__":
     with quiet_interrupt():

@@ -11,7 +11,7 @@ import argparse
 import sys
 
 import twinbench
-from twinbench._interrupt import quiet_interrupt
+from twinbench.dropins.interrupt import quiet_interrupt
 
 # Each flag's track, and its folder under ./annotations. The names of the archival and modern
 # folders have not been checked against the original.

@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Stands in for CascadeTabNet's TableBank script, with its paths as flags. See --help."""
 
-from twinbench._interrupt import quiet_interrupt
+from twinbench.dropins.interrupt import quiet_interrupt
 
 if __name__ == "__main__":
     with quiet_interrupt():
