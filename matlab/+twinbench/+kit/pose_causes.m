@@ -16,24 +16,24 @@ classdef pose_causes
             offsets.lateral = hypot(change(:, 10), change(:, 11));
         end
 
-        function cause = causes(points, pred, gt, limit, symmetric, kernel)
+        function cause = causes(points, pred, gt, limit, symmetric, varargin)
             %CAUSES An index into CAUSE_NAMES for each of one model's wrong poses, which are 3-by-4-by-n.
             %   A flip is a large turn that leaves the shape within LIMIT, on a model not scored as
-            %   symmetric. Otherwise the cause is whichever part alone moves the points most. KERNEL is a
-            %   cell of the name-value pairs backend and threads.
+            %   symmetric. Otherwise the cause is whichever part alone moves the points most. The name-value
+            %   pairs backend and threads may follow.
 
             flip_degrees = 45;
             index_of = @(name) find(strcmp(name, twinbench.kit.pose_causes.cause_names()));
             offsets = twinbench.kit.pose_causes.pose_offsets(pred, gt);
             turned = [pred(:, 1:3, :), gt(:, 4, :)];
-            measures = {@twinbench.pose.add, @twinbench.pose.adds};
-            by_rotation = feval(measures{1 + symmetric}, points, turned, gt, kernel{:});
+            measures = {@twinbench.kit.poses.add, @twinbench.kit.poses.adds};
+            by_rotation = feval(measures{1 + symmetric}, points, turned, gt, varargin{:});
             [~, cause] = max(round(1e9 * [by_rotation, offsets.depth, offsets.lateral] / limit), [], 2);
             cause = cause + index_of('rotation') - 1;
             large = find(offsets.rotation > flip_degrees & ~symmetric);
             if ~isempty(large)
-                alike = twinbench.pose.adds(points, pred(:, :, large), gt(:, :, large), kernel{:}) < limit;
-                cause(large(alike)) = index_of('flip');
+                apart = twinbench.kit.poses.adds(points, pred(:, :, large), gt(:, :, large), varargin{:});
+                cause(large(apart < limit)) = index_of('flip');
             end
             cause(~all(isfinite(reshape(pred, 12, [])), 1)) = index_of('missing');
         end
@@ -61,39 +61,27 @@ classdef pose_causes
             names = {'missing'; 'flip'; 'rotation'; 'depth'; 'lateral'};
         end
 
-        function [worst, shapes] = draw_poses(names, captions, models, pred, gt)
-            %DRAW_POSES The tables worst and shapes: each model's points in both of its poses.
-            %   NAMES, CAPTIONS and MODELS are cell columns, and poses are 3-by-4-by-n. There are two
-            %   parallel projections of one scale.
+        function drawing = pose_drawing(item, caption, points, pred, gt)
+            %POSE_DRAWING Draw a model in two 3-by-4 poses, in two parallel projections of one scale.
 
             drawn_points = 150;
             side = 400;
             margin = 20;
-            sides = repmat(side, numel(names), 1);
-            worst.item = names;
-            worst.caption = cellfun(@(text) [text, ' Left: from the camera. Right: from above.'], ...
-                                    captions, 'UniformOutput', false);
-            worst.picture = repmat({''}, size(sides));
-            worst.width = 2 * sides;
-            worst.height = sides;
-
-            drawn = cell(numel(names), 1);
-            for k = 1:numel(names)
-                sample = models{k}(1:ceil(end / drawn_points):end, :);
-                posed = [sample * gt(:, 1:3, k)' + gt(:, 4, k)'
-                         sample * pred(:, 1:3, k)' + pred(:, 4, k)'];
-                extent = max(max(posed) - min(posed));
-                posed = (posed - (min(posed) + max(posed)) / 2) * (side - 2 * margin) / (extent + ~extent);
-                role = repmat(1 + ((1:size(posed, 1))' > size(sample, 1)), 2, 1);
-                views = [posed(:, 1:2); posed(:, 1) + side, -posed(:, 3)] + side / 2;
-                drawn{k} = [repmat(k, size(role)), role, views];
+            sample = points(1:ceil(end / drawn_points):end, :);
+            posed = {sample * gt(:, 1:3)' + gt(:, 4)', sample * pred(:, 1:3)' + pred(:, 4)'};
+            both = vertcat(posed{:});
+            [low, high] = deal(min(both, [], 1), max(both, [], 1));
+            extent = max(high - low);
+            layers = struct('role', {'truth', 'prediction'}, 'kind', 'points', 'points', [], ...
+                            'shape', ones(2 * size(sample, 1), 1));
+            for k = 1:2
+                places = (posed{k} - (low + high) / 2) * (side - 2 * margin) / (extent + ~extent);
+                from_camera = places(:, 1:2);
+                from_above = [places(:, 1) + side, -places(:, 3)];
+                layers(k).points = [from_camera; from_above] + side / 2;
             end
-            drawn = vertcat(zeros(0, 4), drawn{:});
-            roles = {'truth'; 'prediction'};
-            shapes = struct('item', {names(drawn(:, 1), 1)}, 'shape', drawn(:, 1:2) * [2; 1] - 2, ...
-                            'role', {roles(drawn(:, 2))}, ...
-                            'kind', {repmat({'points'}, size(drawn, 1), 1)}, ...
-                            'x', drawn(:, 3), 'y', drawn(:, 4));
+            drawing = struct('item', item, 'layers', layers, 'size', [2 * side, side], ...
+                             'caption', [caption, ' Left: from the camera. Right: from above.']);
         end
 
     end

@@ -3,24 +3,25 @@ classdef pose_mixups
 
     methods (Static)
 
-        function note_other_readings(pred, true_poses, object, run)
+        function note_other_readings(pred, gt, object_of, run)
             %NOTE_OTHER_READINGS Note poses that fit the truth transposed or inverted.
-            %   Poses are rows of 12 numbers. They are judged class by class, and as a whole.
+            %   Poses are rows of 12 numbers. They are tried class by class, and as a whole.
 
-            judged_frames = 1000;
+            most_tried = 1000; % Of one class's frames, evenly spread.
             finite = all(isfinite(pred), 2);
-            counts = zeros(max([object; 1]), 4, 2);
+            counts = zeros(max([object_of; 1]), 4, 2);
             for k = 1:size(counts, 1)
-                judged = twinbench.core.groups.where(finite & object == k);
-                judged = judged(1:1 + floor(numel(judged) / judged_frames):end, 1);
-                given = pred(judged, :);
-                gt = true_poses(judged, :);
-                unrelated = circshift(gt, floor(numel(judged) / 2), 1);
+                tried = twinbench.core.groups.where(finite & object_of == k);
+                tried = tried(1:1 + floor(numel(tried) / most_tried):end, 1);
+                given = pred(tried, :);
+                true_poses = gt(tried, :);
+                unrelated = circshift(true_poses, floor(numel(tried) / 2), 1);
                 transposed = given(:, [1 5 9 4 2 6 10 8 3 7 11 12]);
                 inverted = transposed;
                 inverted(:, 4:4:12) = -(given(:, 1:3) .* given(:, 4) + given(:, 5:7) .* given(:, 8) + ...
                                         given(:, 9:11) .* given(:, 12));
-                tally = @(other) [hits(other, gt), hits(given, gt), hits(other, unrelated), numel(judged)];
+                tally = @(other) [hits(other, true_poses), hits(given, true_poses), ...
+                                  hits(other, unrelated), numel(tried)];
                 counts(k, :, 1) = tally(transposed);
                 counts(k, :, 2) = tally(inverted);
             end
@@ -34,13 +35,13 @@ classdef pose_mixups
             lengths = sqrt(sum(poses(:, 4:4:12).^2, 2));
         end
 
-        function suspect = mostly(suspect, measured, object)
+        function suspect = mostly(suspect, measured, object_of)
             %MOSTLY Keep the suspects that are most of their class's finite measures, not a few wild poses.
 
             finite = isfinite(measured);
-            count = @(mask) twinbench.core.groups.sum_by(object, mask, max(object));
+            count = @(mask) twinbench.core.groups.sum_by(object_of, mask, max(object_of));
             most = 2 * count(suspect & finite) > count(finite);
-            suspect = suspect & finite & most(object, 1);
+            suspect = suspect & finite & most(object_of, 1);
         end
 
     end

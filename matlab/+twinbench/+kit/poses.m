@@ -19,19 +19,19 @@ classdef poses
             gt = gt(:, :, min(frames, counts(2)));
         end
 
-        function points = as_points(points, name, widths, least)
+        function points = as_points(value, name, widths, least)
             %AS_POINTS At least LEAST points with one of WIDTHS columns, as N x 3 doubles.
 
-            if ~isnumeric(points) || ~isreal(points)
+            if ~isnumeric(value) || ~isreal(value)
                 error('twinbench:pose:points', '%s must be a matrix of real numbers.', name);
             end
-            if ~ismatrix(points) || ~any(size(points, 2) == widths) || size(points, 1) < least
+            if ~ismatrix(value) || ~any(size(value, 2) == widths) || size(value, 1) < least
                 wanted = strjoin(arrayfun(@(width) sprintf('N x %d', width), widths, ...
                                           'UniformOutput', false), ' or ');
                 error('twinbench:pose:points', '%s must be %s%s, a row for each point, not %s.', ...
-                      name, wanted, repmat(' with N >= 1', 1, least), mat2str(size(points)));
+                      name, wanted, repmat(' with N >= 1', 1, least), mat2str(size(value)));
             end
-            points = full(double(points));
+            points = full(double(value));
             % Beyond this, the square of a posed coordinate could overflow.
             bad = find(~all(abs(points) <= 1e70, 2), 1);
             if ~isempty(bad)
@@ -41,17 +41,17 @@ classdef poses
             points = [points, zeros(size(points, 1), 3 - size(points, 2))];
         end
 
-        function [poses, usable] = as_poses(poses, name)
+        function [poses, usable] = as_poses(value, name)
             %AS_POSES Poses as 3 x 4 x F doubles, and which of them are finite.
 
-            if ~isnumeric(poses) || ~isreal(poses)
+            if ~isnumeric(value) || ~isreal(value)
                 error('twinbench:pose:poses', '%s must be an array of real numbers.', name);
             end
-            if ndims(poses) > 3 || ~any(size(poses, 1) == [3, 4]) || size(poses, 2) ~= 4
+            if ndims(value) > 3 || ~any(size(value, 1) == [3, 4]) || size(value, 2) ~= 4
                 error('twinbench:pose:poses', '%s must be 3 x 4 x F or 4 x 4 x F, not %s.', ...
-                      name, mat2str(size(poses)));
+                      name, mat2str(size(value)));
             end
-            poses = full(double(poses));
+            poses = full(double(value));
             usable = reshape(all(all(abs(poses) <= 1e70, 1), 2), [], 1);
             if size(poses, 1) == 4
                 bad = find(usable & reshape(any(abs(poses(4, :, :) - [0, 0, 0, 1]) > 1e-6, 2), [], 1), 1);
@@ -64,13 +64,33 @@ classdef poses
             end
         end
 
-        function errors = measure_poses(kernel, points, pred, gt, pairs)
-            %MEASURE_POSES Check the arguments of ADD or ADD-S, and run KERNEL on the finite poses.
+        function errors = add(points, pred, gt, varargin)
+            %ADD The mean distance between each model point's predicted and true place.
+            %   The help of the public function of this name gives the arguments, as for the next three.
 
-            points = twinbench.kit.poses.as_points(points, 'points', 3, 1);
-            [pred, gt, usable] = twinbench.kit.poses.paired_poses(pred, gt);
-            errors = inf(numel(usable), 1);
-            errors(usable) = twinbench.kernels.distances.mean_distances(kernel, points, pred, gt, pairs);
+            errors = errors_by('mean_paired', points, pred, gt, varargin);
+        end
+
+        function errors = adds(points, pred, gt, varargin)
+            %ADDS ADD-S: the mean distance from each true point to the nearest predicted point.
+
+            errors = errors_by('mean_nearest', points, pred, gt, varargin);
+        end
+
+        function distance = diameter(points)
+            %DIAMETER The largest distance between two points, exactly.
+
+            points = twinbench.kit.poses.as_points(points, 'points', [2, 3], 1);
+            distance = twinbench.kernels.farthest.largest_distance(points);
+        end
+
+        function [indices, distances] = nearest(points, queries, varargin)
+            %NEAREST The exact nearest point to each query.
+
+            width = size(points, 2);
+            points = twinbench.kit.poses.as_points(points, 'points', [2, 3], 1);
+            queries = twinbench.kit.poses.as_points(queries, 'queries', width, 0);
+            [indices, distances] = twinbench.kernels.distances.nearest(points, queries, varargin);
         end
 
         function pages = as_pages(poses)
@@ -123,4 +143,11 @@ classdef poses
         end
 
     end
+end
+
+function errors = errors_by(kernel, points, pred, gt, pairs)
+    points = twinbench.kit.poses.as_points(points, 'points', 3, 1);
+    [pred, gt, usable] = twinbench.kit.poses.paired_poses(pred, gt);
+    errors = inf(numel(usable), 1);
+    errors(usable) = twinbench.kernels.distances.mean_distances(kernel, points, pred, gt, pairs);
 end

@@ -11,5 +11,5 @@ function errors = add(points, pred, gt, varargin)
     %
     %   See also twinbench.pose.adds, twinbench.pose.diameter.
 
-    errors = twinbench.kit.poses.measure_poses('mean_paired', points, pred, gt, varargin);
+    errors = twinbench.kit.poses.add(points, pred, gt, varargin{:});
 end

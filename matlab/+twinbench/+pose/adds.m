@@ -7,5 +7,5 @@ function errors = adds(points, pred, gt, varargin)
     %
     %   See also twinbench.pose.add, twinbench.pose.nearest.
 
-    errors = twinbench.kit.poses.measure_poses('mean_nearest', points, pred, gt, varargin);
+    errors = twinbench.kit.poses.adds(points, pred, gt, varargin{:});
 end

@@ -4,6 +4,5 @@ function distance = diameter(points)
     %
     %   See also twinbench.pose.add.
 
-    points = twinbench.kit.poses.as_points(points, 'points', [2, 3], 1);
-    distance = twinbench.kernels.farthest.largest_distance(points);
+    distance = twinbench.kit.poses.diameter(points);
 end

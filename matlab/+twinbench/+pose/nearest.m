@@ -10,8 +10,5 @@ function [indices, distances] = nearest(points, queries, varargin)
     %
     %   See also twinbench.pose.adds.
 
-    width = size(points, 2);
-    points = twinbench.kit.poses.as_points(points, 'points', [2, 3], 1);
-    queries = twinbench.kit.poses.as_points(queries, 'queries', width, 0);
-    [indices, distances] = twinbench.kernels.distances.nearest(points, queries, varargin);
+    [indices, distances] = twinbench.kit.poses.nearest(points, queries, varargin{:});
 end

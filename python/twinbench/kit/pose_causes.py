@@ -2,21 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import math
 from typing import Any
 
 import numpy as np
 
 from twinbench.core.contract import Table
 from twinbench.core.groups import Floats, Ints
+from twinbench.kit.drawings import Drawing, Layer
 from twinbench.kit.poses import add, adds
 
 CAUSES = ("missing", "flip", "rotation", "depth", "lateral")
-MOST_DRAWN = 12
 
 _FLIP_DEGREES = 45
 _DRAWN_POINTS = 150
-_VIEW = 400
+_VIEW = 400.0
 _MARGIN = 20
 
 
@@ -66,32 +66,22 @@ def cause_table(cause: Ints) -> Table:
     return {"error": list(CAUSES), "count": count, "share": count / max(cause.size, 1)}
 
 
-def worst_table(names: list[str], captions: list[str]) -> Table:
-    """Return the frames that `pose_shapes` draws in."""
-    captions = [f"{caption} Left: from the camera. Right: from above." for caption in captions]
-    size = np.full(len(names), float(_VIEW))
-    blank = [""] * len(names)
-    return {"item": names, "caption": captions, "picture": blank, "width": 2 * size, "height": size}
-
-
-def pose_shapes(names: list[str], models: Sequence[Floats], pred: Floats, gt: Floats) -> Table:
-    """Return each model's points in both poses, in two parallel projections of one scale."""
-    drawn = [np.empty((0, 4))]
-    for k, points in enumerate(models):
-        sample = points[:: -(-len(points) // _DRAWN_POINTS)]
-        posed = np.vstack([sample @ pose[:, :3].T + pose[:, 3] for pose in (gt[k], pred[k])])
-        low, high = posed.min(axis=0), posed.max(axis=0)
-        x, y, z = ((posed - (low + high) / 2) * (_VIEW - 2 * _MARGIN) / ((high - low).max() or 1)).T
-        is_prediction = np.tile(np.repeat([0, 1], len(sample)), 2)
-        views = np.concatenate([x, x + _VIEW]) + _VIEW / 2, np.concatenate([y, -z]) + _VIEW / 2
-        drawn.append(np.column_stack([np.full(is_prediction.size, k), is_prediction, *views]))
-    rows = np.vstack(drawn)
-    item, role = rows[:, :2].astype(int).T
-    return {
-        "item": [names[k] for k in item],
-        "shape": 2 * item + role + 1,
-        "role": [("truth", "prediction")[k] for k in role],
-        "kind": ["points"] * item.size,
-        "x": rows[:, 2],
-        "y": rows[:, 3],
+def pose_drawing(item: str, caption: str, points: Floats, pred: Floats, gt: Floats) -> Drawing:
+    """Draw a model in two (3, 4) poses, in two parallel projections of one scale."""
+    sample = points[:: math.ceil(len(points) / _DRAWN_POINTS)]
+    posed = {
+        role: sample @ pose[:, :3].T + pose[:, 3]
+        for role, pose in (("truth", gt), ("prediction", pred))
     }
+    both = np.vstack([*posed.values()])
+    low, high = both.min(axis=0), both.max(axis=0)
+    layers = []
+    for role, places in posed.items():
+        x, y, z = (
+            (places - (low + high) / 2) * (_VIEW - 2 * _MARGIN) / ((high - low).max() or 1)
+        ).T
+        from_camera, from_above = np.column_stack([x, y]), np.column_stack([x + _VIEW, -z])
+        views = np.vstack([from_camera, from_above]) + _VIEW / 2
+        layers.append(Layer(role, "points", views, np.zeros(len(views), np.int64)))
+    caption = f"{caption} Left: from the camera. Right: from above."
+    return Drawing(layers, caption, size=(2 * _VIEW, _VIEW), item=item)

@@ -8,7 +8,7 @@ from twinbench.core.groups import Bools, Floats, Ints
 from twinbench.core.run import Run
 from twinbench.kit.mixups import reads_better
 
-_JUDGED_FRAMES = 1000
+_MOST_TRIED = 1000  # Of one class's frames, evenly spread.
 # A hit is within 15 degrees and a fifth of the distance. That needs no model.
 _LEAST_TRACE = 1 + 2 * np.cos(np.radians(15))
 _SHARE_OF_DISTANCE = 0.2
@@ -24,7 +24,7 @@ def note_other_readings(pred: Floats, gt: Floats, object_of: Ints, run: Run) -> 
     counts = np.zeros((2, classes, 4), np.int64)
     for k in range(classes):
         rows = np.flatnonzero(finite & (object_of == k))
-        rows = rows[:: 1 + rows.size // _JUDGED_FRAMES]
+        rows = rows[:: 1 + rows.size // _MOST_TRIED]
         given, true = pred[rows], gt[rows]
         turned, shift = given[:, :, :3].swapaxes(1, 2), given[:, :, 3:]
         unrelated = np.roll(true, rows.size // 2, axis=0)
@@ -39,8 +39,8 @@ def note_other_readings(pred: Floats, gt: Floats, object_of: Ints, run: Run) -> 
             run.note(code, total[0], given=total[1], total=total[3])
 
 
-def _is_better(other: int, given: int, chance: int, judged: int) -> bool:
-    return reads_better(other, given, chance) and other >= _LEAST_SHARE * judged
+def _is_better(other: int, given: int, chance: int, tried: int) -> bool:
+    return reads_better(other, given, chance) and other >= _LEAST_SHARE * tried
 
 
 def _hits(pred: Floats, true: Floats) -> int:
@@ -50,9 +50,9 @@ def _hits(pred: Floats, true: Floats) -> int:
 
 
 @np.errstate(all="ignore")
-def distances(pose: Floats) -> Floats:
+def distances(poses: Floats) -> Floats:
     """Return the length of each translation."""
-    return np.asarray(np.linalg.norm(pose[:, :, 3], axis=1))
+    return np.asarray(np.linalg.norm(poses[:, :, 3], axis=1))
 
 
 def mostly(suspect: Bools, measured: Floats, object_of: Ints) -> Bools:

@@ -19,7 +19,7 @@ function found = blame(items, options, quirks)
         poses = cellfun(@twinbench.kit.poses.as_pages, {pred, gt}, 'UniformOutput', false);
         reach = share_of_diameter * truth.objects.diameter(k);
         found.cause(object == k) = twinbench.kit.pose_causes.causes(truth.objects.model{k}.points, ...
-                                                                    poses{:}, reach, false, kernel);
+                                                                    poses{:}, reach, false, kernel{:});
     end
 end
 

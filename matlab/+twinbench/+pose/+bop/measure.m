@@ -26,7 +26,7 @@ function errors = measure(truth, pairs, options)
         if asked('proj')
             errors.proj(here) = twinbench.pose.projection_error(given{:}, camera);
         end
-        for way = {'add', 'adi'; @twinbench.pose.add, @twinbench.pose.adds; false, true}
+        for way = {'add', 'adi'; @twinbench.kit.poses.add, @twinbench.kit.poses.adds; false, true}
             names = {way{1}, 'ad'};
             names = names([asked(way{1}), asked('ad') && objects.by_adi(k) == way{3}]);
             if ~isempty(names)

@@ -16,8 +16,9 @@ function tables = report(items, options, quirks)
     tables.by_visibility = @() causes_by('visible', bands, ...
                                          1 + sum(truth.scenes.visibility >= [0.25 0.5 0.75], 2), ...
                                          blame.value());
-    tables.worst = @() drawing('worst', items.data, blame.value());
-    tables.shapes = @() drawing('shapes', items.data, blame.value());
+    drawn = twinbench.kit.drawings.tables(@() worst_instances(items.data, blame.value()), ...
+                                          @(row) draw(row, items.data, blame.value()));
+    tables = twinbench.core.values.with_fields(tables, drawn);
 end
 
 function content = object_table(items)
@@ -94,9 +95,8 @@ function content = causes_by(heading, names, group, blame)
     content = twinbench.core.values.with_fields(counts, causes);
 end
 
-function content = drawing(name, data, blame)
-    % The worst instance of each of the worst targets.
-    most_drawn = 12;
+function wrong = worst_instances(data, blame)
+    % The worst instance of each target, worst first.
     % An estimate this many diameters off is of something else, and its drawing shows two dots.
     far = 2;
     wrong = twinbench.core.groups.where(blame.pair > 0);
@@ -105,21 +105,19 @@ function content = drawing(name, data, blame)
     interest(interest >= far) = -interest(interest >= far);
     wrong = wrong(twinbench.kit.items.largest_first(interest), 1);
     wrong = wrong(twinbench.core.groups.is_first(data.truth.scenes.target(wrong, 1)), 1);
-    wrong = wrong(1:min(most_drawn, end), 1);
-    pairs = twinbench.core.groups.take(data.pairs, blame.pair(wrong, 1));
+end
 
+function drawing = draw(instance, data, blame)
+    pair = twinbench.core.groups.take(data.pairs, blame.pair(instance));
+    shares = twinbench.pose.bop.judged(data, 'mssd', {});
     causes = twinbench.kit.pose_causes.cause_names();
-    caption = @(share, cause) sprintf('MSSD of %.2f diameters, mostly %s.', share, cause);
-    captions = cellfun(caption, num2cell(shares(blame.pair(wrong, 1), 1)), ...
-                       causes(blame.cause(wrong, 1), 1), 'UniformOutput', false);
-    models = data.truth.objects.model(data.truth.object(pairs.target, 1), 1);
-    models = cellfun(@(model) model.points, models, 'UniformOutput', false);
-    poses = cellfun(@twinbench.kit.poses.as_pages, {pairs.pred, pairs.gt}, ...
-                    'UniformOutput', false);
-    names = names_of(data.truth.targets.ids(pairs.target, :), '');
-    [both.worst, both.shapes] = twinbench.kit.pose_causes.draw_poses(names, captions, models, ...
-                                                                     poses{:});
-    content = both.(name);
+    caption = sprintf('MSSD of %.2f diameters, mostly %s.', shares(blame.pair(instance), 1), ...
+                      causes{blame.cause(instance)});
+    model = data.truth.objects.model{data.truth.object(pair.target)};
+    name = names_of(data.truth.targets.ids(pair.target, :), '');
+    drawing = twinbench.kit.pose_causes.pose_drawing(name{1}, caption, model.points, ...
+                                                     twinbench.kit.poses.as_pages(pair.pred), ...
+                                                     twinbench.kit.poses.as_pages(pair.gt));
 end
 
 function content = with_columns(content, keys, values)

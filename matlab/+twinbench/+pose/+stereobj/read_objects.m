@@ -21,7 +21,7 @@ function objects = read_objects(folder, classes, symmetric, run)
     end
     most = entry.limits(strcmp({entry.limits.name}, 'model_points')).value;
     objects.points = cellfun(@(file) points_in(file, most, run), files, 'UniformOutput', false);
-    objects.diameter = cellfun(@twinbench.pose.diameter, objects.points);
+    objects.diameter = cellfun(@twinbench.kit.poses.diameter, objects.points);
 end
 
 function points = points_in(file, most, run)

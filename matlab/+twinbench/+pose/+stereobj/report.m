@@ -18,8 +18,9 @@ function tables = report(items, options, ~)
     tables.errors = @() twinbench.kit.pose_causes.cause_table(cause.value());
     tables.by_class = @() causes_by('class', objects.name, frames, cause.value());
     tables.by_sequence = @() causes_by('sequence', unique(frames.sequence), frames, cause.value());
-    tables.worst = @() drawing('worst', frames, objects, cause.value());
-    tables.shapes = @() drawing('shapes', frames, objects, cause.value());
+    drawn = twinbench.kit.drawings.tables(@() worst_frames(frames), ...
+                                          @(row) draw(row, frames, objects, cause.value()));
+    tables = twinbench.core.values.with_fields(tables, drawn);
 end
 
 function parts = frame_parts(frames)
@@ -80,7 +81,7 @@ function cause = frame_causes(frames, objects, kernel)
         points = objects.points{k}(1:objects.points_used(k), :);
         limit = frames.limit(chosen(1));
         cause(chosen) = twinbench.kit.pose_causes.causes(points, pred, gt, limit, ...
-                                                         objects.symmetric(k), kernel);
+                                                         objects.symmetric(k), kernel{:});
     end
 end
 
@@ -91,22 +92,19 @@ function content = causes_by(heading, names, frames, cause)
                                                        'frames', accumarray(group, 1)), counts);
 end
 
-function content = drawing(name, frames, objects, cause)
-    most_drawn = 12;
+function wrong = worst_frames(frames)
     wrong = twinbench.core.groups.where(isfinite(frames.error) & frames.error >= frames.limit);
     wrong = wrong(twinbench.kit.items.largest_first(frames.error(wrong)), 1);
-    wrong = wrong(1:min(most_drawn, end), 1);
-    worst = twinbench.core.groups.take(frames, wrong);
+end
+
+function drawing = draw(row, frames, objects, cause)
+    frame = twinbench.core.groups.take(frames, row);
     causes = twinbench.kit.pose_causes.cause_names();
-    captions = cellfun(@(cm, kind) sprintf('Off by %.1f cm, mostly %s.', cm, kind), ...
-                       num2cell(100 * worst.error), causes(cause(wrong, 1)), ...
-                       'UniformOutput', false);
-    [both.worst, both.shapes] = ...
-        twinbench.kit.pose_causes.draw_poses(names_of(worst), captions, ...
-                                             objects.points(worst.object), ...
-                                             twinbench.kit.poses.as_pages(worst.pred), ...
-                                             twinbench.kit.poses.as_pages(worst.gt));
-    content = both.(name);
+    caption = sprintf('Off by %.1f cm, mostly %s.', 100 * frame.error, causes{cause(row)});
+    name = names_of(frame);
+    drawing = twinbench.kit.pose_causes.pose_drawing(name{1}, caption, objects.points{frame.object}, ...
+                                                     twinbench.kit.poses.as_pages(frame.pred), ...
+                                                     twinbench.kit.poses.as_pages(frame.gt));
 end
 
 function names = names_of(frames)

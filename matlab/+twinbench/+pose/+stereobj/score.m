@@ -15,7 +15,7 @@ function items = score(data, options, quirks, run)
         objects.points_used = min(sizes, most);
     end
 
-    measures = {@twinbench.pose.add, @twinbench.pose.adds};
+    measures = {@twinbench.kit.poses.add, @twinbench.kit.poses.adds};
     frames = data.frames;
     frames.error = Inf(size(frames.object));
     for k = 1:numel(sizes)

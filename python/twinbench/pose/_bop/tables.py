@@ -14,7 +14,7 @@ from twinbench.core.options import Options
 from twinbench.engine.nine_functions import Quirks
 from twinbench.kernels.backends import slices
 from twinbench.kernels.deviation import composed
-from twinbench.kit import pose_causes
+from twinbench.kit import drawings, pose_causes
 from twinbench.kit.items import largest_first
 from twinbench.pose._bop.matching import match
 from twinbench.pose._bop.scoring import AREA_MILLIMETRES, Matches, judged
@@ -32,7 +32,8 @@ def report(items: Matches, options: Options, quirks: Quirks) -> Tables:
     """Return the builders of the tables."""
     builder = _Builder(items, options, quirks)
     names = ["objects", "items", "pairs", "units", "curves", "errors", "by_object", "by_visibility"]
-    return {name: getattr(builder, name) for name in [*names, "worst", "shapes"]}
+    drawn = drawings.tables(builder.worst_instances, builder.draw)
+    return {name: getattr(builder, name) for name in names} | dict(drawn)
 
 
 def resampler(
@@ -126,20 +127,26 @@ class _Builder:
         band = np.searchsorted(_VISIBILITY_BOUNDS, self.found.data.truth.scenes.visibility, "right")
         return self._causes_by("visible", [*_VISIBILITY_NAMES], band)
 
-    def worst(self) -> Table:
-        names, instances, shares = self._drawn
-        captions = [
-            f"MSSD of {share:.2f} diameters, mostly {pose_causes.CAUSES[cause]}."
-            for share, cause in zip(shares, self._blame[0][instances], strict=True)
-        ]
-        return pose_causes.worst_table(names, captions)
+    def worst_instances(self) -> Ints:
+        """Return the worst instance of each target, worst first."""
+        blamed = self._blame[1]
+        rows = np.flatnonzero(blamed >= 0)
+        shares = self._shares[blamed[rows]]
+        rows = rows[np.array(largest_first(np.where(shares < _FAR, shares, -shares)), np.int64)]
+        target = self.found.data.truth.scenes.target[rows]
+        return rows[np.sort(np.unique(target, return_index=True)[1])]
 
-    def shapes(self) -> Table:
-        data, (names, instances, _) = self.found.data, self._drawn
-        pair = self._blame[1][instances]
-        objects = data.truth.object[data.pairs.target[pair]]
-        models = [data.truth.objects.model[k].points for k in objects]
-        return pose_causes.pose_shapes(names, models, data.pairs.pred[pair], data.pairs.gt[pair])
+    def draw(self, instance: int) -> drawings.Drawing:
+        truth, pairs = self.found.data.truth, self.found.data.pairs
+        cause, pair = (column[instance] for column in self._blame)
+        target = pairs.target[pair]
+        return pose_causes.pose_drawing(
+            _names(truth.targets.ids[[target]])[0],
+            f"MSSD of {self._shares[pair]:.2f} diameters, mostly {pose_causes.CAUSES[cause]}.",
+            truth.objects.model[truth.object[target]].points,
+            pairs.pred[pair],
+            pairs.gt[pair],
+        )
 
     def _sums(self, group: Ints) -> Table:
         parts = {"instances": self.found.instances, **self.found.parts}
@@ -175,19 +182,9 @@ class _Builder:
         return cause, blamed
 
     @cached_property
-    def _drawn(self) -> tuple[list[str], Ints, Floats]:
-        """The names, instances and errors in diameters of the worst targets' worst instances."""
-        data, blamed = self.found.data, self._blame[1]
-        rows = np.flatnonzero(blamed >= 0)
-        shares = judged(data, "mssd", frozenset())[0][blamed[rows], 0, 0]
-        order = np.array(largest_first(np.where(shares < _FAR, shares, -shares)), np.int64)
-        target = data.truth.scenes.target[rows[order]]
-        first = np.sort(np.unique(target, return_index=True)[1])[: pose_causes.MOST_DRAWN]
-        return (
-            _names(data.truth.targets.ids[target[first]]),
-            rows[order[first]],
-            shares[order[first]],
-        )
+    def _shares(self) -> Floats:
+        """Each pair's MSSD in diameters."""
+        return judged(self.found.data, "mssd", frozenset())[0][:, 0, 0]
 
 
 def _nearest_alike(pred: Floats, gt: Floats, symmetries: Floats) -> Floats:

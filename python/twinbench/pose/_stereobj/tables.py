@@ -12,7 +12,7 @@ from twinbench.core.contract import Table, Tables
 from twinbench.core.groups import Floats, Ints
 from twinbench.core.options import Options
 from twinbench.engine.nine_functions import Quirks
-from twinbench.kit import pose_causes
+from twinbench.kit import drawings, pose_causes
 from twinbench.pose._stereobj.scoring import METRES, SHARE_OF_DIAMETER, Errors
 
 # What each frame adds to a class's score, under a name that MATLAB can give a column.
@@ -24,10 +24,9 @@ def report(items: Errors, options: Options, quirks: Quirks) -> Tables:
     """Return the builders of the tables."""
     builder = _Builder(items, {"backend": options["backend"], "threads": options["threads"]})
     names = ["frames", "classes", "items", "units", "class_sums", "curves", "errors"]
-    return {
-        name: getattr(builder, name)
-        for name in [*names, "by_class", "by_sequence", "worst", "shapes"]
-    }
+    return {name: getattr(builder, name) for name in [*names, "by_class", "by_sequence"]} | dict(
+        drawings.tables(builder.worst_frames, builder.draw)
+    )
 
 
 def resampler(
@@ -112,18 +111,15 @@ class _Builder:
     def by_sequence(self) -> Table:
         return self._causes_by("sequence", self.units()["unit"], self._unit)
 
-    def worst(self) -> Table:
-        rows = self._worst()
-        captions = [
-            f"Off by {100 * error:.1f} cm, mostly {pose_causes.CAUSES[cause]}."
-            for error, cause in zip(self.found.error[rows], self._cause[rows], strict=True)
-        ]
-        return pose_causes.worst_table(self._names(rows), captions)
-
-    def shapes(self) -> Table:
-        found, rows = self.found, self._worst()
-        models = [found.objects.points[k] for k in found.object[rows]]
-        return pose_causes.pose_shapes(self._names(rows), models, found.pred[rows], found.gt[rows])
+    def draw(self, row: int) -> drawings.Drawing:
+        found, cause = self.found, pose_causes.CAUSES[self._cause[row]]
+        return pose_causes.pose_drawing(
+            self._names(np.array([row]))[0],
+            f"Off by {100 * found.error[row]:.1f} cm, mostly {cause}.",
+            found.objects.points[found.object[row]],
+            found.pred[row],
+            found.gt[row],
+        )
 
     @cached_property
     def _unit(self) -> Ints:
@@ -162,10 +158,10 @@ class _Builder:
         counts = pose_causes.cause_counts(self._cause, group, len(names))
         return {heading: list(names), "frames": np.bincount(group)} | counts
 
-    def _worst(self) -> Ints:
+    def worst_frames(self) -> Ints:
         error = self.found.error
         rows = np.flatnonzero(np.isfinite(error) & (error >= self._limit))
-        return rows[np.argsort(-np.round(error[rows], 9), kind="stable")[: pose_causes.MOST_DRAWN]]
+        return rows[np.argsort(-np.round(error[rows], 9), kind="stable")]
 
     def _names(self, rows: Ints) -> list[str]:
         found = self.found
