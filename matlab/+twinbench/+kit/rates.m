@@ -14,6 +14,21 @@ classdef rates
             values = twinbench.kit.rates.ratio(2 * precision .* recall, precision + recall);
         end
 
+        function raised = envelope(precision, group)
+            %ENVELOPE Raise each precision to the largest at or after it, along each row.
+            %   The optional row GROUP gives each point's curve as a number that never falls, where
+            %   several lie end to end.
+            if nargin < 2 || isempty(group)
+                raised = fliplr(cummax(fliplr(precision), 2));
+                return
+            end
+            % An offset keeps the curves apart. It goes on ranks, since on the values it would round them.
+            [distinct, ~, place] = unique(precision);
+            offset = group * numel(distinct);
+            place = twinbench.kit.rates.envelope(reshape(place, size(precision)) - offset) + offset;
+            raised = reshape(distinct(place), size(precision));
+        end
+
         function curves = share_curves(scores)
             %SHARE_CURVES The table curves: for each kind of score, the share of items that reach x.
             %   SCORES is an n-by-2 cell of names and columns.
