@@ -155,6 +155,12 @@ classdef Run < handle
             run.quirks = repmat({quirks}, 1, iscell(quirks));
         end
 
+        function run = without_source(self)
+            %WITHOUT_SOURCE A run with the truth that has been read, if any, but not its source.
+            run = self.with_notes(self.notes);
+            run.source = {};
+        end
+
         function refuse_each(self, count, identifier, message_of)
             %REFUSE_EACH For the benchmarks that still have nine functions.
             self.notes.refuse(count, identifier, message_of);

@@ -38,7 +38,7 @@ classdef evaluation
             fields.keys = metrics(:, 1);
             fields.values = [metrics{:, 2}];
             fields.notes = run.notes.worded(entry, quirks);
-            fields.tables = tables_of(steps, scored, run);
+            fields.tables = tables_of(steps, scored, run.without_source());
             report = twinbench.Report(fields);
             if run.options.bootstrap > 0
                 report = twinbench.Report(with_intervals(fields, report, run.options));
