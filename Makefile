@@ -5,7 +5,7 @@ PYTHON ?= $(shell for name in python3 python3.14 python3.13 python3.12 python3.1
 BIN := .venv/bin
 INSTALLED := .venv/installed
 MATLAB := sh tools/matlab.sh
-MATLAB_SOURCES := matlab tests
+MATLAB_SOURCES := matlab examples tests
 MISS_HIT_FLAGS := --brief --input-encoding utf-8
 
 NATIVE := CMakeLists.txt $(shell find shared/native -type f ! -path '*/build/*' ! -path '*/mex/*')

@@ -62,6 +62,7 @@ def same_value(printed, promised):
 def test_shell_and_python_examples(page, folder, monkeypatch, capsys):
     monkeypatch.chdir(folder)
     monkeypatch.delenv("TWINBENCH_ROOT", raising=False)
+    monkeypatch.setenv("TWINBENCH_PATH", "")
     for name in ("create_connection", "getaddrinfo"):
         monkeypatch.setattr(socket, name, lambda *_, **__: pytest.fail("It uses the network."))
     variables = {} if page.name in FROM_NOTHING else manual_data.python_variables()
@@ -86,6 +87,9 @@ def test_matlab_examples(page, folder, matlab):
             assert_promises_kept(example, matlab.run(example.code))
     finally:
         matlab.run("cd(home); clear variables", home=home)
+        if matlab.call("getenv", "TWINBENCH_PATH"):
+            # A new process forgets a benchmark that the page registered.
+            matlab.close()
 
 
 def test_only_a_marker_with_a_reason_exempts_a_block():

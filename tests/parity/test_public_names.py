@@ -15,6 +15,7 @@ PACKAGES = ("twinbench", *(f"twinbench.{family}" for family in FAMILIES))
 
 # Python's name, and MATLAB's where it is spelt differently. A class takes its methods along.
 RENAMED = {
+    "twinbench.Run": "twinbench.core.Run",
     "twinbench.Report.to_json": "twinbench.to_json",
     "twinbench.Ranking.to_json": "twinbench.to_json",
     "twinbench.Report.plot": "twinbench.plot",
@@ -31,6 +32,7 @@ RENAMED = {
 }
 PYTHON_ONLY = {
     "twinbench.InputError": "MATLAB errors are told apart by identifier, not by class",
+    "twinbench.Scored": "it is a plain struct in MATLAB",
     "twinbench.Note": "a note is a plain struct in MATLAB",
     "twinbench.Report.save_html": "pages are made in Python, also from what MATLAB saved",
     "twinbench.Comparison.save_html": "the same",
@@ -72,13 +74,15 @@ def python_names():
 
 def python_methods(cls):
     routines = inspect.getmembers(cls, lambda m: inspect.isfunction(m) or inspect.ismethod(m))
-    return [name for name, _ in routines if not name.startswith("_")]
+    hidden = [name for name, method in routines if ":meta private:" in (method.__doc__ or "")]
+    return [name for name, _ in routines if not name.startswith("_") and name not in hidden]
 
 
 def matlab_names(matlab):
     files = {file.stem: file for file in (CHECKOUT / "matlab").glob("*.m")}
     for package in PACKAGES:
         files |= {f"{package}.{f.stem}": f for f in package_folder("matlab", package).glob("*.m")}
+    files["twinbench.core.Run"] = package_folder("matlab", "twinbench.core") / "Run.m"
     names = {name for name, file in files.items() if file.stem != "Contents"}
     for name, file in files.items():
         if any(line.startswith(b"classdef") for line in file.read_bytes().splitlines()):

@@ -52,7 +52,7 @@ def codes_of(name):
 
 def codes_named(files):
     """Return the names that stand first in a call of note or has."""
-    pattern = r"""\.(?:note|has)\(\s*["']([^"']+)["']"""
+    pattern = r"""run\.(?:note|has)\(\s*["']([^"']+)["']"""
     return {code for f in files for code in re.findall(pattern, f.read_text(encoding="utf-8"))}
 
 

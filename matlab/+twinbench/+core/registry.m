@@ -48,13 +48,14 @@ classdef registry
             elseif ~isfield(entry, 'headline') || ~iscellstr(entry.headline)
                 refuse(file, 'it needs headline, as a list of metric keys');
             end
-            entry = with_list(entry, 'options', {'name', 'type', 'help', 'signature'}, file);
-            entry = with_list(entry, 'quirks', {'name', 'found', 'published', 'strict', 'effect'}, file);
-            entry = with_list(entry, 'notes', {'code', 'message'}, file);
-            entry = with_list(entry, 'batch_keys', {'name', 'type'}, file);
-            if ~all(cellfun(@(option) is_name(option.name), twinbench.core.values.as_cells(entry.options)))
-                refuse(file, 'an option''s name must be in lower-case letters, digits and _');
-            end
+            % The keys that each item of a list must have, as text, and those that it may have.
+            entry = with_list(entry, 'options', {'name', 'type', 'help', 'signature'}, ...
+                              {'default', 'choices', 'min', 'max'}, file);
+            entry = with_list(entry, 'quirks', {'name', 'found', 'published', 'strict', 'effect'}, ...
+                              {'unfit', 'group'}, file);
+            entry = with_list(entry, 'notes', {'code', 'message'}, {'unfit'}, file);
+            entry = with_list(entry, 'batch_keys', {'name', 'type'}, {}, file);
+            check_options(twinbench.core.values.as_cells(entry.options), file);
             entry.file = file;
         end
 
@@ -79,11 +80,40 @@ function entry = decoded(file)
     end
 end
 
-function entry = with_list(entry, key, wanted, file)
+function entry = with_list(entry, key, needed, allowed, file)
     if ~isfield(entry, key)
         entry.(key) = [];
-    elseif ~all(cellfun(@(item) has_texts(item, wanted), twinbench.core.values.as_cells(entry.(key))))
-        refuse(file, [key, ' must be a list of objects with ', strjoin(wanted, ', ')]);
+    end
+    for item = twinbench.core.values.as_cells(entry.(key))
+        if ~has_texts(item{1}, needed)
+            refuse(file, [key, ' must be a list of objects with ', strjoin(needed, ', ')]);
+        end
+        unknown = setdiff(fieldnames(item{1}), [needed, allowed]);
+        if ~isempty(unknown)
+            refuse(file, [key, ' may have no key ', unknown{1}]);
+        end
+    end
+end
+
+function check_options(options, file)
+    common = jsondecode(fileread(fullfile(twinbench.core.paths.shared_folder(), 'catalog', 'common.json')));
+    taken = cellfun(@(option) option.name, twinbench.core.values.as_cells(common.options), ...
+                    'UniformOutput', false);
+    listed_types = {'integer', 'number', 'text', 'path'};
+    choices.type = [{'boolean', 'function'}, listed_types, strcat(listed_types, 's')];
+    choices.signature = {'always', 'changed', 'never'};
+    for k = 1:numel(options)
+        option = options{k};
+        needs = ['the option ', option.name, ' needs'];
+        if any(strcmp(option.name, taken)) || ~is_name(option.name)
+            refuse(file, [needs, ' a name of its own, in lower-case letters, digits and _']);
+        end
+        for key = {'type', 'signature'}
+            if ~any(strcmp(option.(key{1}), choices.(key{1})))
+                refuse(file, [needs, ' a ', key{1}, ' out of ', strjoin(choices.(key{1}), ', ')]);
+            end
+        end
+        taken{end + 1} = option.name; %#ok<AGROW>
     end
 end
 

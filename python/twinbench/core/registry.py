@@ -14,12 +14,17 @@ from twinbench.core.paths import SHARED
 VARIABLE = "TWINBENCH_PATH"
 
 _TEXTS = ("name", "title", "version", "pred", "gt", "unit")
-_KEYS_OF_LISTS = {
-    "options": ("name", "type", "help", "signature"),
-    "quirks": ("name", "found", "published", "strict", "effect"),
-    "notes": ("code", "message"),
-    "batch_keys": ("name", "type"),
+# The keys that each item of a list must have, as text, and those that it may have.
+_LISTS = {
+    "options": (("name", "type", "help", "signature"), ("default", "choices", "min", "max")),
+    "quirks": (("name", "found", "published", "strict", "effect"), ("unfit", "group")),
+    "notes": (("code", "message"), ("unfit",)),
+    "batch_keys": (("name", "type"), ()),
 }
+_SIGNATURES = ("always", "changed", "never")
+_LISTED_TYPES = ("integer", "number", "text", "path")
+_TYPES = ("boolean", "function", *_LISTED_TYPES, *(f"{kind}s" for kind in _LISTED_TYPES))
+_NAME = re.compile(r"[a-z][a-z0-9_]*")
 
 
 def register(path: str | os.PathLike[str]) -> str:
@@ -61,20 +66,34 @@ def read_entry(file: str) -> dict[str, Any]:
     for key in _TEXTS:
         if not (isinstance(entry, dict) and isinstance(entry.get(key), str) and entry[key]):
             raise _refusal(file, f"it needs {key}, as text")
-    if not re.fullmatch(r"[a-z][a-z0-9_]*", entry["name"]):
+    if not _NAME.fullmatch(entry["name"]):
         raise _refusal(file, "its name must be in lower-case letters, digits and _")
     if entry["name"] in (*built_in(), "common"):
         raise _refusal(file, f"the name {entry['name']} belongs to twinbench")
     headline = entry.get("headline")
     if not (isinstance(headline, list) and headline and {*map(type, headline)} == {str}):
         raise _refusal(file, "it needs headline, as a list of metric keys")
-    for key, wanted in _KEYS_OF_LISTS.items():
+    for key, (needed, allowed) in _LISTS.items():
         items = entry.setdefault(key, [])
-        if not (isinstance(items, list) and all(_has_texts(item, wanted) for item in items)):
-            raise _refusal(file, f"{key} must be a list of objects with {', '.join(wanted)}")
-    if not all(re.fullmatch(r"[a-z][a-z0-9_]*", option["name"]) for option in entry["options"]):
-        raise _refusal(file, "an option's name must be in lower-case letters, digits and _")
+        if not (isinstance(items, list) and all(_has_texts(item, needed) for item in items)):
+            raise _refusal(file, f"{key} must be a list of objects with {', '.join(needed)}")
+        for unknown in (name for item in items for name in item if name not in needed + allowed):
+            raise _refusal(file, f"{key} may have no key {unknown}")
+    _check_options(entry["options"], file)
     return {**entry, "file": os.path.abspath(file)}  # noqa: PTH100
+
+
+def _check_options(options: list[dict[str, Any]], file: str) -> None:
+    common = json.loads((SHARED / "catalog" / "common.json").read_bytes())
+    taken = [option["name"] for option in common["options"]]
+    for option in options:
+        needs = f"the option {option['name']} needs"
+        if option["name"] in taken or not _NAME.fullmatch(option["name"]):
+            raise _refusal(file, f"{needs} a name of its own, in lower-case letters, digits and _")
+        for key, choices in (("type", _TYPES), ("signature", _SIGNATURES)):
+            if option[key] not in choices:
+                raise _refusal(file, f"{needs} a {key} out of {', '.join(choices)}")
+        taken.append(option["name"])
 
 
 def _listed() -> list[str]:

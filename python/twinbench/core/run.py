@@ -101,47 +101,77 @@ class Run(Generic[Truth]):
 
     @classmethod
     def of(cls, benchmark: str, /, **options: Any) -> Run[Any]:
-        """Return a run without ground truth, for a writer or a test that calls a reader."""
+        """Return a run without ground truth, for a writer or a test that calls a reader.
+
+        :meta private:
+        """
         entry = catalog.entry(benchmark)
         return cls(entry, resolve_options(entry.options, options))
 
     @property
     def entry(self) -> catalog.Entry:
-        """The benchmark's catalog entry."""
+        """The benchmark's catalog entry.
+
+        :meta private:
+        """
         return self._entry
 
     @property
     def notes(self) -> Notes:
-        """What has been noted so far."""
+        """What has been noted so far.
+
+        :meta private:
+        """
         return self._notes
 
     @property
     def has_labels(self) -> bool:
-        """Whether `truth` will give the ground truth; asking reads nothing."""
+        """Whether `truth` will give the ground truth; asking reads nothing.
+
+        :meta private:
+        """
         return self._read_truth is not None or self._truth is not None
 
     def refuse_error(self, error: InputError) -> None:
-        """`refuse` one item, with an error that was caught."""
+        """`refuse` one item, with an error that was caught.
+
+        :meta private:
+        """
         self._notes.refuse(1, lambda _: error)
 
     def for_truth(self) -> Run[Truth]:
-        """Return the run to read ground truth with: a check judges the submission alone."""
+        """Return the run to read ground truth with: a check judges the submission alone.
+
+        :meta private:
+        """
         return self.aside() if self._notes.collects_faults else self
 
     def aside(self) -> Run[Truth]:
-        """Return this run with notes that nobody sees, for work that is done a second time."""
+        """Return this run with notes that nobody sees, for work that is done a second time.
+
+        :meta private:
+        """
         return replace(self, _notes=Notes())
 
     def under(self, quirks: frozenset[str] | None) -> Run[Truth]:
-        """Return a copy with these quirks on, so that one reading can serve both protocols."""
+        """Return a copy with these quirks on, so that one reading can serve both protocols.
+
+        :meta private:
+        """
         return replace(self, _notes=self._notes.copy(), _quirks=quirks)
 
     def without_source(self) -> Run[Truth]:
-        """Return a run with the truth that has been read, if any, but not its source."""
+        """Return a run with the truth that has been read, if any, but not its source.
+
+        :meta private:
+        """
         return replace(self, _gt=None, _read_truth=None)
 
     def refuse_each(self, count: SupportsInt, error_of: Callable[[int], InputError]) -> None:
-        """For the benchmarks that still have nine functions."""
+        """For the benchmarks that still have nine functions.
+
+        :meta private:
+        """
         self._notes.refuse(int(count), error_of)
 
     def _require(self, name: str, known: frozenset[str], kind: str) -> None:
