@@ -161,6 +161,11 @@ classdef Run < handle
             run.source = {};
         end
 
+        function drop_labels(self)
+            %DROP_LABELS Go on as a check without labels, where the prediction does not say which it answers.
+            self.source = {};
+        end
+
         function refuse_each(self, count, identifier, message_of)
             %REFUSE_EACH For the benchmarks that still have nine functions.
             self.notes.refuse(count, identifier, message_of);

@@ -167,6 +167,13 @@ class Run(Generic[Truth]):
         """
         return replace(self, _gt=None, _read_truth=None)
 
+    def drop_labels(self) -> None:
+        """Go on as a check without labels, where the prediction does not say which it answers.
+
+        :meta private:
+        """
+        self._gt = self._read_truth = None
+
     def refuse_each(self, count: SupportsInt, error_of: Callable[[int], InputError]) -> None:
         """For the benchmarks that still have nine functions.
 

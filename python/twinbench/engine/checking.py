@@ -69,7 +69,7 @@ def check(benchmark: str, pred: Any, gt: Any = None, **options: Any) -> Findings
     answered = total = None
     try:
         marks = find_faults(pred, run)
-        answered, total = int(np.count_nonzero(marks)), None if gt is None else len(marks)
+        answered, total = int(np.count_nonzero(marks)), len(marks) if run.has_labels else None
     except InputError as error:
         run.refuse_error(error)
     worded = run.notes.worded(entry, entry.quirks_of("published"))
