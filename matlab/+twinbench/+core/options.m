@@ -10,8 +10,8 @@ classdef options
 
             given = cellfun(@twinbench.core.values.plain_text, given, 'UniformOutput', false);
             if mod(numel(given), 2) == 1 || ~iscellstr(given(1:2:end))
-                error('twinbench:options:given', ...
-                      'Give options as name-value given, such as ''protocol'', ''strict''.');
+                error('twinbench:options:pairs', ...
+                      'Give options as name-value pairs, such as ''protocol'', ''strict''.');
             end
             names = {declared.name};
             values = cell(size(names));
