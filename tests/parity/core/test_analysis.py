@@ -2,6 +2,7 @@
 
 import csv
 import json
+import pickle
 
 import numpy as np
 import pytest
@@ -61,6 +62,14 @@ def test_tables_and_intervals_are_alike(matlab, sample, protocol):
     score = resampler_of(report, keys)
     once_each = np.ones((1, report.resampling["units"]))
     assert score(once_each)[0] == pytest.approx([report.metrics[key] for key in keys], abs=1e-12)
+
+
+def test_a_report_survives_pickling_with_its_tables(sample):
+    report = twinbench.evaluate(sample.benchmark, **sample.given)
+    copy = pickle.loads(pickle.dumps(report))
+    assert copy == report
+    for name in report._tables():
+        np.testing.assert_equal(copy.table(name), report.table(name))
 
 
 def test_audits_are_alike(matlab, sample):
