@@ -2,47 +2,74 @@
 
 from __future__ import annotations
 
-import itertools
-import zlib
+import io
+import os
 from collections.abc import Callable, Iterator
-from pathlib import Path
+from functools import partial
+from typing import IO, TYPE_CHECKING
 
 from twinbench.core.catalog import limit
 from twinbench.core.errors import InputError
 from twinbench.formats.files import PathLike, require_file
 
-Pieces = Iterator[bytes]
-OnForm = Callable[[str], None]
+if TYPE_CHECKING:
+    from _typeshed import WriteableBuffer
 
 PIECE_BYTES = 1 << 20
 GZIP_MARK = b"\x1f\x8b"
 
 
-def inflated(pieces: Pieces, source: object, on_form: OnForm) -> Pieces:
-    """Undo gzip, which is told by the content and not by the name; pass anything else on."""
-    first, pieces = _peek(pieces)
-    if not first.startswith(GZIP_MARK):
-        yield from pieces
-        return
-    on_form("compressed with gzip")
-    damaged = InputError("archive:damaged", f"{source} is compressed, but cut short or damaged.")
-    inflater, packed, unpacked = zlib.decompressobj(wbits=31), 0, 0
-    for piece in pieces:
-        packed += len(piece)
-        while piece:
-            if inflater.eof:
-                inflater = zlib.decompressobj(wbits=31)
-            try:
-                text = inflater.decompress(piece, PIECE_BYTES)
-            except zlib.error:
-                raise damaged from None
-            unpacked += len(text)
-            check_expansion(packed, unpacked, source)
-            if text:
-                yield text
-            piece = inflater.unused_data if inflater.eof else inflater.unconsumed_tail
-    if not inflater.eof:
-        raise damaged
+class CountedFile(io.FileIO):
+    """A file or pipe that counts the bytes that an `io.BufferedReader` takes from it."""
+
+    def __init__(self, path: PathLike, on_read: Callable[[int], None] | None = None) -> None:
+        super().__init__(path)
+        self.count = 0
+        self._on_read = on_read
+
+    def readinto(self, buffer: WriteableBuffer, /) -> int:
+        """Fill `buffer`, and tell `on_read` how many bytes that took."""
+        count = super().readinto(buffer) or 0
+        self.count += count
+        if self._on_read:
+            self._on_read(count)
+        return count
+
+
+def read_pieces(path: PathLike, on_gzip: Callable[[], None] | None = None) -> Iterator[bytes]:
+    """Yield a file's bytes with any gzip undone, which is told by the content and not the name."""
+    require_file(path)
+    try:
+        with CountedFile(path) as raw, io.BufferedReader(raw) as file:
+            if not file.peek(2).startswith(GZIP_MARK):
+                yield from iter(partial(file.read, PIECE_BYTES), b"")
+                return
+            if on_gzip:
+                on_gzip()
+            size = os.fstat(file.fileno()).st_size  # 0 for a pipe
+            yield from inflated(file, lambda: max(size, raw.count), path)
+    except OSError as error:
+        raise InputError("file:read", f"Cannot read {path}: {error.strerror}.") from None
+
+
+def inflated(
+    file: IO[bytes], packed: Callable[[], int], source: object, method: str = "gz"
+) -> Iterator[bytes]:
+    """Yield the content of a compressed file of `packed()` bytes, a piece at a time."""
+    from xopen import xopen
+
+    unpacked = 0
+    try:
+        with xopen(file, "rb", threads=0, format=method) as content:
+            while piece := content.read(PIECE_BYTES):
+                unpacked += len(piece)
+                check_expansion(packed(), unpacked, source)
+                yield piece
+    except (InputError, MemoryError):
+        raise
+    except Exception as error:  # The libraries that xopen chooses from share no narrower class.
+        message = f"{source} is compressed, but cut short or damaged ({error})."
+        raise InputError("archive:damaged", message) from None
 
 
 def check_expansion(packed: int, unpacked: int, source: object) -> None:
@@ -53,18 +80,3 @@ def check_expansion(packed: int, unpacked: int, source: object) -> None:
             " limit. If it really is your data, unpack it yourself."
         )
         raise InputError("archive:size", message)
-
-
-def _peek(pieces: Pieces) -> tuple[bytes, Pieces]:
-    first = next(pieces, b"")
-    return first, itertools.chain([first], pieces)
-
-
-def _raw_pieces(path: PathLike) -> Iterator[bytes]:
-    require_file(path)
-    try:
-        with Path(path).open("rb") as file:
-            while piece := file.read(PIECE_BYTES):
-                yield piece
-    except OSError as error:
-        raise InputError("file:read", f"Cannot read {path}: {error.strerror}.") from None

@@ -12,7 +12,7 @@ import numpy as np
 
 from twinbench.core.errors import InputError
 from twinbench.core.groups import Floats, Ints, expand, starts_of
-from twinbench.formats.compression import GZIP_MARK, inflated
+from twinbench.formats.compression import GZIP_MARK, read_pieces
 from twinbench.formats.files import PathLike
 from twinbench.formats.text import read_bytes
 from twinbench.formats.words import numbers_of
@@ -139,7 +139,7 @@ def _binary_body(path: PathLike, has_ascii_header: bool) -> dict[str, dict[str, 
     def source() -> str | io.BytesIO:
         if has_ascii_header and not saved.startswith(GZIP_MARK):
             return str(path)
-        unpacked = b"".join(inflated(iter([saved]), path, lambda _: None))
+        unpacked = b"".join(read_pieces(path))
         # plyfile refuses accents, even in a comment. It is far slower on a stream than on a file.
         header, mark, body = unpacked.partition(b"\nend_header")
         return io.BytesIO(re.sub(rb"[\x80-\xff]", b"?", header) + mark + body)

@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 import codecs
+import itertools
+import json
 from collections.abc import Iterator
 from pathlib import Path
 
 from twinbench.core.catalog import limit
 from twinbench.core.errors import InputError
 from twinbench.core.run import Run
-from twinbench.formats.compression import OnForm, Pieces, _peek, _raw_pieces, inflated
-from twinbench.formats.files import (
-    PathLike,
-)
+from twinbench.formats.compression import read_pieces
+from twinbench.formats.files import PathLike
 
 
 def read_bytes(path: PathLike, run: Run | None = None) -> bytes:
@@ -41,45 +41,39 @@ def read_chunks(path: PathLike, run: Run | None = None) -> Iterator[bytes]:
         yield b"".join([*unfinished, b"\n"])
 
 
+def note_form(path: PathLike, form: str, run: Run | None) -> None:
+    """Tell `run`, if there is one, that a file is not saved as plain UTF-8."""
+    if run is not None:
+        run.note("saved-form", 1, file=Path(path).name, form=form)
+
+
 def _text_pieces(path: PathLike, run: Run | None) -> Iterator[bytes]:
-    def on_form(form: str) -> None:
-        if run is not None:
-            run.note("saved-form", 1, file=Path(path).name, form=form)
-
-    return as_text(_raw_pieces(path), path, on_form)
-
-
-def as_text(pieces: Pieces, source: object, on_form: OnForm) -> Pieces:
-    """Undo gzip, UTF-16, a byte-order mark and CR line ends; `on_form` hears of the first three."""
+    # Line ends are turned here and not by io.TextIOWrapper, so that UTF-8 is never decoded.
     after_carriage_return = False
-    for piece in _as_utf8(inflated(pieces, source, on_form), source, on_form):
+    for piece in _utf8_pieces(path, run):
         if after_carriage_return:
             piece = piece.removeprefix(b"\n")
         after_carriage_return = piece.endswith(b"\r")
         yield piece.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in piece else piece
 
 
-def _as_utf8(pieces: Pieces, source: object, on_form: OnForm) -> Pieces:
-    first, pieces = _peek(pieces)
-    if first.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        raise InputError("file:encoding", f"{source} is UTF-32. Save it as UTF-8.")
-    if first.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        encoding = "utf-16"
-    elif first[:2].count(0) == 1 and len(first) > 1:
-        # Every format here starts with an ASCII character, whose other byte in UTF-16 is zero.
-        encoding = "utf-16-le" if first[0] else "utf-16-be"
-    else:
-        if first.startswith(codecs.BOM_UTF8):
-            on_form("saved with a byte-order mark")
-            yield next(pieces).removeprefix(codecs.BOM_UTF8)
+def _utf8_pieces(path: PathLike, run: Run | None) -> Iterator[bytes]:
+    rest = read_pieces(path, lambda: note_form(path, "compressed with gzip", run))
+    first = next(rest, b"")
+    # The blanks give a very short file the same rules as any other.
+    codec = json.detect_encoding(first[:4].ljust(4))
+    if codec.startswith("utf-32"):
+        raise InputError("file:encoding", f"{path} is UTF-32. Save it as UTF-8.")
+    if codec == "utf-8-sig":
+        note_form(path, "saved with a byte-order mark", run)
+        first = first.removeprefix(codecs.BOM_UTF8)
+    pieces = itertools.chain([first], rest)
+    if codec.startswith("utf-8"):
         yield from pieces
         return
-    on_form("saved as UTF-16")
-    decoder = codecs.getincrementaldecoder(encoding)()
+    note_form(path, "saved as UTF-16", run)
     try:
-        for piece in pieces:
-            yield decoder.decode(piece).encode()
-        decoder.decode(b"", final=True)
+        yield from map(str.encode, codecs.iterdecode(pieces, codec))
     except UnicodeError:
-        message = f"{source} starts as UTF-16 but is cut short or damaged. Save it as UTF-8."
+        message = f"{path} starts as UTF-16 but is cut short or damaged. Save it as UTF-8."
         raise InputError("file:encoding", message) from None

@@ -10,8 +10,6 @@ import codecs
 import re
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import partial
-from pathlib import Path
 
 import numpy as np
 from lxml import etree
@@ -20,8 +18,9 @@ from twinbench.core.catalog import limit
 from twinbench.core.errors import InputError
 from twinbench.core.groups import Floats
 from twinbench.core.run import Run
-from twinbench.formats.compression import PIECE_BYTES, inflated
-from twinbench.formats.files import PathLike, require_file
+from twinbench.formats.compression import read_pieces
+from twinbench.formats.files import PathLike
+from twinbench.formats.text import note_form
 
 Element = etree._Element
 
@@ -46,22 +45,11 @@ def read_xml_bytes(path: PathLike, run: Run | None = None) -> bytes:
 
     The encoding is left to `parse_xml`, since XML names its own.
     """
-
-    def on_form(form: str) -> None:
-        if run is not None:
-            run.note("saved-form", 1, file=Path(path).name, form=form)
-
-    require_file(path)
     pieces, size = [], 0
-    try:
-        with Path(path).open("rb") as file:
-            _check_size(Path(path).stat().st_size, path)
-            for piece in inflated(iter(partial(file.read, PIECE_BYTES), b""), path, on_form):
-                pieces.append(piece)
-                size += len(piece)
-                _check_size(size, path)
-    except OSError as error:
-        raise InputError("file:read", f"Cannot read {path}: {error.strerror}.") from None
+    for piece in read_pieces(path, lambda: note_form(path, "compressed with gzip", run)):
+        pieces.append(piece)
+        size += len(piece)
+        _check_size(size, path)
     return b"".join(pieces)
 
 
