@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import lzma
 import random
 import stat
 import tarfile
@@ -82,7 +83,7 @@ def test_members(matlab, tmp_path, kind):
     path.parent.mkdir()
     path.write_bytes(PACKERS[kind]({**FILES, "link.xml": None}))
     expected = sorted({**WANTED, "link.xml": None}.items())
-    assert [(member.path, member.content) for member in read_archive(path, ".xml")[0]] == expected
+    assert read_archive(path, ".xml")[0] == expected
     assert read_in_matlab(matlab, path) == expected
     assert set(tmp_path.rglob("*")) == {path.parent, path}
 
@@ -98,6 +99,8 @@ REFUSED = {
     "cut zip": lambda: zip_of(FILES)[:-30],
     "zip checksum": lambda: flipped(PACKERS["stored zip"](FILES), 5000),
     "other method": lambda: zip_of(FILES, zipfile.ZIP_BZIP2),
+    "xz": lambda: lzma.compress(tar_of(FILES)),
+    "swollen text": lambda: gzip.compress(b"?" * (1 << 20)) * 65,
     "swollen gzip": lambda: gzip.compress(bytes(1 << 20)) * 65,
     "swollen zip": lambda: zip_of({"a.xml": bytes(65 << 20)}),
 }

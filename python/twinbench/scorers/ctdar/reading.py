@@ -133,8 +133,8 @@ def _result_files(pred: PathLike, run: Run) -> _Results:
 
     members, kind = read_archive(pred, ".xml")
     run.note("other-archive", kind != "tar.gz", kind=kind)
-    run.note("archive-links", [one.content is None for one in members], lambda k: members[k].path)
-    stored = [(member.path, member.content) for member in members if member.content is not None]
+    run.note("archive-links", [content is None for _, content in members], lambda k: members[k][0])
+    stored = [(path, content) for path, content in members if content is not None]
     names = [path.rpartition("/")[2] for path, _ in stored]
     sources = [f"{pred}:{path}" for path, _ in stored]
     return _Results(str(pred), names, sources, [content for _, content in stored])
