@@ -20,7 +20,7 @@ function boxes = correct_boxes(boxes, page, varargin)
     [horizontal, vertical] = lines_of(twinbench.core.values.plain_text(page), quirks);
     lines.horizontal = [ones(size(horizontal, 1), 1), horizontal];
     lines.vertical = [ones(size(vertical, 1), 1), vertical];
-    boxes = twinbench.tables.tablebank.correct(ones(size(boxes, 1), 1), boxes, lines, quirks, ...
+    boxes = twinbench.scorers.tablebank.correction.correct(ones(size(boxes, 1), 1), boxes, lines, quirks, ...
                                                twinbench.core.Run.of('tablebank'));
 end
 
@@ -28,7 +28,7 @@ function values = four_columns(values, name)
     if isequal(size(values), [4, 1])
         values = values';
     end
-    if ~twinbench.tables.tablebank.are_boxes(values)
+    if ~twinbench.scorers.tablebank.coco.are_boxes(values)
         error('twinbench:tablebank:boxes', ...
               'The %s must be rows of four finite numbers (x1, y1, x2, y2).', name);
     end
@@ -43,7 +43,7 @@ function [horizontal, vertical] = lines_of(page, quirks)
     end
     pixels = page;
     if ischar(page)
-        pixels = twinbench.tables.tablebank.read_page(page);
+        pixels = twinbench.scorers.tablebank.lines.read_page(page);
         if isempty(pixels)
             error('twinbench:tablebank:images', 'Cannot read %s as an image.', page);
         end
@@ -54,8 +54,8 @@ function [horizontal, vertical] = lines_of(page, quirks)
         error('twinbench:tablebank:images', ...
               'The page must be an image file, uint8 grey or RGB values, or its lines.');
     end
-    twinbench.tables.tablebank.refuse_hough(quirks);
-    [horizontal, vertical] = twinbench.tables.tablebank.run_lines(pixels);
+    twinbench.scorers.tablebank.lines.refuse_hough(quirks);
+    [horizontal, vertical] = twinbench.scorers.tablebank.lines.run_lines(pixels);
 end
 
 function ends = given_lines(page, direction)

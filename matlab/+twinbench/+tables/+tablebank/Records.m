@@ -146,7 +146,7 @@ classdef Records < handle
                 values(fits, :) = reshape(flat(places), [], width);
             end
             holds = true(self.count, 1);
-            limit = twinbench.tables.tablebank.largest_coordinate();
+            limit = twinbench.scorers.tablebank.coco.largest_coordinate();
             holds(owner(~all(abs(values) <= limit, 2))) = false;
             self.require(holds, wanted);
         end

@@ -21,10 +21,10 @@ from twinbench.engine.nine_functions import Quirks
 from twinbench.engine.report import Report
 from twinbench.formats.files import PathLike, is_path
 from twinbench.formats.output import write_whole
-from twinbench.tables._tablebank import _lines
-from twinbench.tables._tablebank._coco import are_boxes, as_floats, read_coco
-from twinbench.tables._tablebank._correction import correct
-from twinbench.tables._tablebank._truth import image_folder, image_path
+from twinbench.scorers.tablebank import lines
+from twinbench.scorers.tablebank.coco import are_boxes, as_floats, read_coco
+from twinbench.scorers.tablebank.correction import correct
+from twinbench.scorers.tablebank.reading import image_folder, image_path
 
 
 def evaluate_tablebank(
@@ -73,7 +73,7 @@ def correct_boxes(
     """
     _, quirks = _settled(protocol=protocol)
     rows = _four_columns(boxes, "boxes")
-    lines = _lines.Lines.of([0], [_lines_of(page, "hough-lines" in quirks)])
+    lines = lines.Lines.of([0], [_lines_of(page, "hough-lines" in quirks)])
     return correct(np.zeros(len(rows), np.int64), rows, lines, quirks, Run.of("tablebank"))
 
 
@@ -98,7 +98,7 @@ def write_lines(
     if is_path(gt) and Path(output).exists() and Path(output).samefile(truth.source):
         raise InputError("file:write", f"{output} is the ground truth. Choose another output.")
     paths = [image_path(folder, name) for name in truth.file_name]
-    pages = _lines.find_in_files(paths, "hough-lines" in quirks, options["threads"])
+    pages = lines.find_in_files(paths, "hough-lines" in quirks, options["threads"])
     if not any(pages):
         message = f"{folder} has no readable image of any page, such as {truth.file_name[0]}."
         raise InputError("tablebank:images", message)
@@ -107,7 +107,7 @@ def write_lines(
     return [name for name, found in zip(truth.file_name, pages, strict=True) if found is None]
 
 
-def _line_record(image_id: int, found: _lines.Found | None) -> dict[str, Any]:
+def _line_record(image_id: int, found: lines.Found | None) -> dict[str, Any]:
     if found is None:
         return {"image_id": image_id, "horizontal": [], "vertical": [], "unreadable": True}
     horizontal, vertical = (ends.astype(np.int64).tolist() for ends in found)
@@ -128,20 +128,20 @@ def _four_columns(values: Any, name: str) -> Floats:
     raise InputError("tablebank:boxes", message)
 
 
-def _lines_of(page: Any, hough: bool) -> _lines.Found:
+def _lines_of(page: Any, hough: bool) -> lines.Found:
     if isinstance(page, Mapping) and page.keys() & {"horizontal", "vertical"}:
         return (
             _four_columns(page.get("horizontal", []), "horizontal lines"),
             _four_columns(page.get("vertical", []), "vertical lines"),
         )
     if is_path(page):
-        found = _lines.find_in_files([Path(page)], hough, 1)[0]
+        found = lines.find_in_files([Path(page)], hough, 1)[0]
         if found is None:
             raise InputError("tablebank:images", f"Cannot read {page} as an image.")
         return found
-    pixels = np.asarray(_lines.eight_bit(page) if hasattr(page, "convert") else page)
+    pixels = np.asarray(lines.eight_bit(page) if hasattr(page, "convert") else page)
     is_image = pixels.ndim >= 2 and pixels.shape[2:] in ((), (3,)) and pixels.size
     if pixels.dtype != np.uint8 or not is_image:
         message = "The page must be an image file, uint8 grey or RGB values, or its lines."
         raise InputError("tablebank:images", message)
-    return (_lines.hough_lines if hough else _lines.run_lines)(pixels)
+    return (lines.hough_lines if hough else lines.run_lines)(pixels)

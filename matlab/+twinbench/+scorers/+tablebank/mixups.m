@@ -1,24 +1,32 @@
-function note_mixups(found, truth, run)
-    %NOTE_MIXUPS Notes on detections that were probably written in another convention.
-    %   It judges the detections with the highest scores, and notes at most one mix-up. TRUTH may
-    %   be [].
+classdef mixups
+    %MIXUPS Notes on detections that were probably written in another convention.
 
-    most_boxes = 2000;
-    fewest_boxes = 5;
-    [~, best] = sort(-found.score);
-    total = min(numel(best), most_boxes);
-    if total < fewest_boxes
-        return
-    end
-    best = best(1:total);
-    boxes = found.box(best, :);
-    tiny = nnz(all(abs(boxes) <= 2, 2) & any(boxes ~= fix(boxes), 2));
-    inverted = nnz(any(boxes(:, 3:4) < boxes(:, 1:2), 2));
-    if tiny >= 0.9 * total
-        run.note('unit-coordinates', tiny, 'total', total);
-    elseif isempty(truth) || ~note_other_reading(found.image_id(best), boxes, truth, run)
-        is_common = inverted >= max(0.2 * total, fewest_boxes);
-        run.note('negative-sizes', inverted * is_common, 'total', total);
+    methods (Static)
+
+        function note_mixups(found, truth, run)
+            %NOTE_MIXUPS Notes on detections that were probably written in another convention.
+            %   It judges the detections with the highest scores, and notes at most one mix-up. TRUTH may
+            %   be [].
+
+            most_boxes = 2000;
+            fewest_boxes = 5;
+            [~, best] = sort(-found.score);
+            total = min(numel(best), most_boxes);
+            if total < fewest_boxes
+                return
+            end
+            best = best(1:total);
+            boxes = found.box(best, :);
+            tiny = nnz(all(abs(boxes) <= 2, 2) & any(boxes ~= fix(boxes), 2));
+            inverted = nnz(any(boxes(:, 3:4) < boxes(:, 1:2), 2));
+            if tiny >= 0.9 * total
+                run.note('unit-coordinates', tiny, 'total', total);
+            elseif isempty(truth) || ~note_other_reading(found.image_id(best), boxes, truth, run)
+                is_common = inverted >= max(0.2 * total, fewest_boxes);
+                run.note('negative-sizes', inverted * is_common, 'total', total);
+            end
+        end
+
     end
 end
 

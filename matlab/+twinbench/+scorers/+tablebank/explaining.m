@@ -1,16 +1,78 @@
-function tables = explanation(items, quirks)
-    %EXPLANATION The builders of the tables that intervals, comparisons and pages read.
+classdef explaining
+    %EXPLAINING The tables behind TableBank's scores.
 
-    overlaps = twinbench.core.Lazy(@() shares_of(items));
-    count = sum(arrayfun(@(item) numel(item.image_id), items));
-    judge = @() twinbench.kit.verdicts.count_verdicts(overlaps.value(), count);
-    verdicts = twinbench.core.Lazy(judge);
-    tables.units = @() unit_table(items, quirks);
-    tables.items = @() item_table(items, quirks, verdicts.value());
-    tables.curves = @() curve_table(overlaps.value());
-    tables.errors = @() twinbench.kit.verdicts.error_table(verdicts.value());
-    drawings = twinbench.kit.verdicts.drawing_tables(tables.items, @(unit) draw(items, unit));
-    tables = twinbench.core.values.with_fields(tables, drawings);
+    methods (Static)
+
+        function tables = report(items, ~, quirks)
+            %REPORT The builders of the tables behind TableBank's scores.
+
+            tables.pairs = @() stacked(@pair_table, items, quirks);
+            tables.pages = @() stacked(@page_table, items, quirks);
+            tables.subsets = @() subset_table(items, quirks);
+            explanation = twinbench.scorers.tablebank.explaining.explanation(items, quirks);
+            tables = twinbench.core.values.with_fields(tables, explanation);
+        end
+
+        function tables = explanation(items, quirks)
+            %EXPLANATION The builders of the tables that intervals, comparisons and pages read.
+
+            overlaps = twinbench.core.Lazy(@() shares_of(items));
+            count = sum(arrayfun(@(item) numel(item.image_id), items));
+            judge = @() twinbench.kit.verdicts.count_verdicts(overlaps.value(), count);
+            verdicts = twinbench.core.Lazy(judge);
+            tables.units = @() unit_table(items, quirks);
+            tables.items = @() item_table(items, quirks, verdicts.value());
+            tables.curves = @() curve_table(overlaps.value());
+            tables.errors = @() twinbench.kit.verdicts.error_table(verdicts.value());
+            drawings = twinbench.kit.verdicts.drawing_tables(tables.items, @(unit) draw(items, unit));
+            tables = twinbench.core.values.with_fields(tables, drawings);
+        end
+
+        function score = resampler(report, keys, ~, ~)
+            %RESAMPLER Precision, recall and F1 from the pages' weighted sums.
+
+            units = report.table('units');
+            sums = [units.precision_sum, units.recall_sum, units.precision_count, units.recall_count];
+            [~, wanted] = ismember(keys, {'precision', 'recall', 'f1'});
+            score = @(weights) chosen_rates(weights' * sums, wanted);
+        end
+
+    end
+end
+
+function content = stacked(build, items, quirks)
+    parts = arrayfun(@(item) build(item, quirks), items);
+    counts = arrayfun(@(part) numel(part.image_id), parts);
+    names = {items.name}';
+    content.subset = names(twinbench.core.groups.expand(counts, counts), 1);
+    for key = fieldnames(parts)'
+        content.(key{1}) = vertcat(parts.(key{1}));
+    end
+end
+
+function content = pair_table(item, quirks)
+    [~, by_page] = sort(item.pairs.page);
+    pairs = twinbench.core.groups.take(item.pairs, by_page);
+    shares = [pairs.of_detected, pairs.of_true];
+    if ismember('swapped-precision-recall', quirks)
+        shares = fliplr(shares);
+    end
+    values = [item.image_id(pairs.page, 1), pairs.score, pairs.detected, pairs.true_box, ...
+              pairs.iou, shares];
+    names = {'image_id', 'score', 'x1', 'y1', 'x2', 'y2', ...
+             'true_x1', 'true_y1', 'true_x2', 'true_y2', 'iou', 'precision', 'recall'};
+    content = cell2struct(num2cell(values, 1), names, 2);
+end
+
+function content = page_table(item, ~)
+    content = struct('image_id', item.image_id, 'counted', item.counted, ...
+                     'detected_area', item.areas(:, 1), 'true_area', item.areas(:, 2), ...
+                     'shared_area', item.areas(:, 3));
+end
+
+function content = subset_table(items, quirks)
+    [names, keys, values] = twinbench.scorers.tablebank.scoring.subset_rows(items, quirks);
+    content = cell2struct([{names}, num2cell(values, 1)], [{'subset'}, keys], 2);
 end
 
 function units = units_of_pages(items)
@@ -32,7 +94,7 @@ function [content, sums] = unit_table(items, quirks)
         if numel(items) > 1
             names{k} = strcat({[items(k).name, '/']}, ids);
         end
-        sums{k} = twinbench.tables.tablebank.page_sums(items(k), quirks);
+        sums{k} = twinbench.scorers.tablebank.scoring.page_sums(items(k), quirks);
     end
     [~, order] = sort(cell2mat(units_of_pages(items)));
     sums = vertcat(sums{:});
@@ -45,7 +107,7 @@ end
 
 function content = item_table(items, quirks, verdicts)
     [units, sums] = unit_table(items, quirks);
-    own = twinbench.tables.tablebank.rates(sums);
+    own = twinbench.scorers.tablebank.scoring.rates(sums);
     own(verdicts.true_tables + verdicts.predicted_tables == 0, 3) = 1;
     scores = struct('item', {units.unit}, 'score', own(:, 3), 'precision', own(:, 1), ...
                     'recall', own(:, 2), 'precision_count', units.precision_count, ...
@@ -104,7 +166,12 @@ function drawing = draw(items, unit)
     drawing = struct('layers', [layer('truth', item.truth), layer('prediction', item.found)], ...
                      'caption', '', 'picture', '', 'size', []);
     if ~isempty(item.images_dir) && ~isempty(item.truth.file_name)
-        drawing.picture = twinbench.tables.tablebank.image_path(item.images_dir, ...
+        drawing.picture = twinbench.scorers.tablebank.lines.image_path(item.images_dir, ...
                                                                 item.truth.file_name{page});
     end
+end
+
+function values = chosen_rates(sums, wanted)
+    values = twinbench.scorers.tablebank.scoring.rates(sums);
+    values = values(:, wanted)';
 end

@@ -9,8 +9,8 @@ import numpy as np
 from twinbench.core.groups import Floats, Ints, expand, first_largest
 from twinbench.core.run import Run
 from twinbench.engine.nine_functions import Quirks
-from twinbench.tables._tablebank._batches import batches
-from twinbench.tables._tablebank._lines import Lines, Segments
+from twinbench.scorers.tablebank.lines import Lines, Segments
+from twinbench.scorers.tablebank.overlaps import batches
 
 _END_REACH = 25  # A line belongs to a box when both its ends are nearer than this to the box's.
 _SNAP_REACH = 15  # Under strict, an edge moves less than this.

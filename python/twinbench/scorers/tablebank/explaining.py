@@ -16,9 +16,8 @@ from twinbench.kit.boxes import overlap as box_overlap
 from twinbench.kit.drawings import Drawing, Layer
 from twinbench.kit.matching import greedy_match, pairs_within
 from twinbench.kit.verdicts import Shares, count_verdicts, drawing_tables, error_table
-from twinbench.tables._tablebank._reduce import SUMS, page_sums, rates, subset_rows
-from twinbench.tables._tablebank._score import Scored
-from twinbench.tables._tablebank._truth import image_path
+from twinbench.scorers.tablebank.reading import image_path
+from twinbench.scorers.tablebank.scoring import SUMS, Scored, page_sums, rates, subset_rows
 
 _CORNERS = ("x1", "y1", "x2", "y2")
 _CURVE_THRESHOLDS = (0.5, 0.75, 0.9)

@@ -9,7 +9,7 @@ from twinbench.core.run import Run
 from twinbench.kit.boxes import iou as box_iou
 from twinbench.kit.matching import pairs_within
 from twinbench.kit.mixups import reads_better
-from twinbench.tables._tablebank._coco import Detections, Truth
+from twinbench.scorers.tablebank.coco import Detections, Truth
 
 _MOST_BOXES = 2000
 _FEWEST_BOXES = 5

@@ -1,35 +1,43 @@
-function boxes = correct(page, boxes, lines, quirks, run)
-    %CORRECT Line correction: move the edges of each box onto the lines of its PAGE.
+classdef correction
+    %CORRECTION Line correction: move the edges of boxes onto ruled lines.
 
-    if isempty(page)
-        return
+    methods (Static)
+
+        function boxes = correct(page, boxes, lines, quirks, run)
+            %CORRECT Line correction: move the edges of each box onto the lines of its PAGE.
+
+            if isempty(page)
+                return
+            end
+            % With x and y swapped, the rules for top and bottom serve for the sides.
+            horizontal = sortrows(lines.horizontal, [1, 3]);
+            vertical = sortrows(lines.vertical(:, [1, 3, 2, 5, 4]), [1, 3]);
+            turned = boxes(:, [2, 1, 4, 3]);
+
+            one_direction = ismember(page, horizontal(:, 1)) ~= ismember(page, vertical(:, 1));
+            run.note('needs-both-directions', nnz(one_direction));
+            active = ~one_direction | ~ismember('needs-both-directions', quirks);
+
+            far_levels = apply(@snap_at_any_distance, page, boxes, horizontal);
+            levels = apply(@snap_nearby, page, boxes, horizontal);
+            run.note('unbounded-snap', nnz(active & any(far_levels ~= levels, 2)));
+            if ismember('unbounded-snap', quirks)
+                levels = far_levels;
+            end
+
+            stale_sides = boxes(:, [1, 3]);
+            moves = at_last_line(page, levels, horizontal);
+            stale_sides(moves, :) = apply(@snap_to_any_line, page(moves, 1), turned(moves, :), vertical);
+            sides = apply(@snap_nearby, page, turned, vertical);
+            run.note('stale-line', nnz(active & any(stale_sides ~= sides, 2)));
+            if ismember('stale-line', quirks)
+                sides = stale_sides;
+            end
+
+            boxes(active, [1, 3, 2, 4]) = [sides(active, :), levels(active, :)];
+        end
+
     end
-    % With x and y swapped, the rules for top and bottom serve for the sides.
-    horizontal = sortrows(lines.horizontal, [1, 3]);
-    vertical = sortrows(lines.vertical(:, [1, 3, 2, 5, 4]), [1, 3]);
-    turned = boxes(:, [2, 1, 4, 3]);
-
-    one_direction = ismember(page, horizontal(:, 1)) ~= ismember(page, vertical(:, 1));
-    run.note('needs-both-directions', nnz(one_direction));
-    active = ~one_direction | ~ismember('needs-both-directions', quirks);
-
-    far_levels = apply(@snap_at_any_distance, page, boxes, horizontal);
-    levels = apply(@snap_nearby, page, boxes, horizontal);
-    run.note('unbounded-snap', nnz(active & any(far_levels ~= levels, 2)));
-    if ismember('unbounded-snap', quirks)
-        levels = far_levels;
-    end
-
-    stale_sides = boxes(:, [1, 3]);
-    moves = at_last_line(page, levels, horizontal);
-    stale_sides(moves, :) = apply(@snap_to_any_line, page(moves, 1), turned(moves, :), vertical);
-    sides = apply(@snap_nearby, page, turned, vertical);
-    run.note('stale-line', nnz(active & any(stale_sides ~= sides, 2)));
-    if ismember('stale-line', quirks)
-        sides = stale_sides;
-    end
-
-    boxes(active, [1, 3, 2, 4]) = [sides(active, :), levels(active, :)];
 end
 
 function pixels = end_reach()
@@ -43,7 +51,7 @@ function edges = apply(rule, page, boxes, lines)
     before = twinbench.core.groups.count_below(lines(:, 1), page);
     counts = twinbench.core.groups.count_below(lines(:, 1), page + 1) - before;
     edges = zeros(numel(page), 2);
-    for part = twinbench.tables.tablebank.batches(counts)
+    for part = twinbench.scorers.tablebank.overlaps.batches(counts)
         batch = part{1};
         [box, line] = twinbench.core.groups.expand(before(batch) + 1, counts(batch));
         edges(batch, :) = rule(boxes(batch, :), box, lines(line, 2:5));

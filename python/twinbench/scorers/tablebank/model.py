@@ -23,9 +23,9 @@ from twinbench.core.run import Run
 from twinbench.formats.json import read_json
 from twinbench.formats.output import write_whole
 from twinbench.formats.text import read_bytes
-from twinbench.tables._tablebank._coco import Truth, as_records, read_detections, require_a_match
-from twinbench.tables._tablebank._lines import open_image
-from twinbench.tables._tablebank._truth import image_path
+from twinbench.scorers.tablebank.coco import Truth, as_records, read_detections, require_a_match
+from twinbench.scorers.tablebank.lines import open_image
+from twinbench.scorers.tablebank.reading import image_path
 
 _PROGRESS_FORMAT = 1
 _CLOSING = b"]\n"
