@@ -14,14 +14,13 @@ function boxes = correct_boxes(boxes, page, varargin)
     entry = twinbench.core.catalog.entry('tablebank');
     declared = entry.options(strcmp({entry.options.name}, 'protocol'));
     options = twinbench.core.options.resolve_options(declared, varargin);
-    quirks = twinbench.core.catalog.quirks_of(entry, options.protocol);
+    run = twinbench.core.Run(entry, options);
+    run = run.under(twinbench.core.catalog.quirks_of(entry, options.protocol));
 
     boxes = four_columns(boxes, 'boxes');
-    [horizontal, vertical] = lines_of(twinbench.core.values.plain_text(page), quirks);
-    lines.horizontal = [ones(size(horizontal, 1), 1), horizontal];
-    lines.vertical = [ones(size(vertical, 1), 1), vertical];
-    boxes = twinbench.scorers.tablebank.correction.correct(ones(size(boxes, 1), 1), boxes, lines, quirks, ...
-                                               twinbench.core.Run.of('tablebank'));
+    found = lines_of(twinbench.core.values.plain_text(page), run.has('hough-lines'));
+    lines = twinbench.scorers.tablebank.lines.joined(1, {found});
+    boxes = twinbench.scorers.tablebank.correction.correct(ones(size(boxes, 1), 1), boxes, lines, run);
 end
 
 function values = four_columns(values, name)
@@ -35,10 +34,9 @@ function values = four_columns(values, name)
     values = reshape(double(values), [], 4);
 end
 
-function [horizontal, vertical] = lines_of(page, quirks)
+function found = lines_of(page, hough)
     if isscalar(page) && any(isfield(page, {'horizontal', 'vertical'}))
-        horizontal = given_lines(page, 'horizontal');
-        vertical = given_lines(page, 'vertical');
+        found = {given_lines(page, 'horizontal'), given_lines(page, 'vertical')};
         return
     end
     pixels = page;
@@ -54,8 +52,7 @@ function [horizontal, vertical] = lines_of(page, quirks)
         error('twinbench:tablebank:images', ...
               'The page must be an image file, uint8 grey or RGB values, or its lines.');
     end
-    twinbench.scorers.tablebank.lines.refuse_hough(quirks);
-    [horizontal, vertical] = twinbench.scorers.tablebank.lines.run_lines(pixels);
+    found = twinbench.scorers.tablebank.lines.find_in_pixels(pixels, hough);
 end
 
 function ends = given_lines(page, direction)

@@ -1,4 +1,5 @@
 import json
+import pickle
 import random
 import subprocess
 import sys
@@ -12,7 +13,9 @@ from naive import tablebank as naive
 from support import CHECKOUT, FIXTURES
 from support.command import run_twinbench
 from twinbench.engine.evaluation import Reading
-from twinbench.tables import _tablebank, correct_boxes, evaluate_tablebank, write_lines
+from twinbench.scorers.tablebank import correction, overlaps
+from twinbench.scorers.tablebank.lines import find_in_pixels
+from twinbench.tables import correct_boxes, evaluate_tablebank, write_lines
 
 DRAWN = FIXTURES / "tablebank" / "drawn-pages"
 ABORT = FIXTURES / "tablebank" / "misses-and-abort"
@@ -24,7 +27,8 @@ FILES = (DRAWN / "pred.json", DRAWN / "gt.json")
 @pytest.mark.parametrize("seed", range(30))
 def test_scores_equal_the_naive_ones(seed, protocol, tmp_path, monkeypatch):
     if seed % 2:
-        monkeypatch.setattr(_tablebank._batches, "_ROWS_IN_BATCH", 7)
+        for module in (correction, overlaps):
+            monkeypatch.setattr(module, "_ROWS_IN_BATCH", 7)
     pred, gt, lines = naive.generate(seed)
     lines = lines if seed % 3 else None
     file = lines and naive.save(tmp_path, lines=lines)[0]
@@ -66,9 +70,7 @@ def test_under_strict_the_truth_scores_one_and_order_changes_nothing(seed):
 def test_each_quirk_is_a_switch_of_its_own(folder, switched_off, precision, recall):
     options = {"lines_file": LINES} if folder == DRAWN else {}
     reading = Reading.of("tablebank", folder / "pred.json", folder / "gt.json", options)
-    quirks = reading.entry.quirks_of("published") - {switched_off}
-    items = _tablebank.score(reading.data.content, reading.options, quirks, reading.run.aside())
-    metrics = _tablebank.reduce(items, reading.options, quirks)
+    metrics = reading.report("published", frozenset({switched_off})).metrics
     assert (metrics["precision"], metrics["recall"]) == pytest.approx((precision, recall))
 
 
@@ -114,10 +116,17 @@ def test_a_written_lines_file_scores_as_the_images_do(protocol, tmp_path):
     assert sorted(frame) == [[20, 20, 219, 20], [20, 219, 219, 219]]
 
 
+def test_a_report_that_found_lines_in_images_can_be_pickled():
+    report = evaluate_tablebank(*FILES, images_dir=DRAWN, protocol="strict")
+    copy = pickle.loads(pickle.dumps(report))
+    assert copy == report
+    np.testing.assert_equal(copy.table("items"), report.table("items"))
+
+
 def test_runs_of_dark_pixels_equal_the_naive_ones():
     grey = np.random.default_rng(0).choice(np.uint8([0, 199, 200]), (70, 90), p=[0.48, 0.48, 0.04])
     for pixels in (grey, np.dstack([grey] * 3)):
-        horizontal, vertical = _tablebank._lines.run_lines(pixels)
+        horizontal, vertical = find_in_pixels(pixels, hough=False)
         assert horizontal.tolist() == [[s, p, e, p] for p, s, e in naive.runs(grey)]
         assert vertical.tolist() == [[p, s, p, e] for p, s, e in naive.runs(grey.T)]
 

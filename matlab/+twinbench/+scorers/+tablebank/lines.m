@@ -3,32 +3,56 @@ classdef lines
 
     methods (Static)
 
-        function lines = find_lines(subset, pages)
-            %FIND_LINES The lines in the images of PAGES.
+        function find_lines = finder(folder, names, threads)
+            %FINDER The function that finds lines in the pages with these file NAMES.
+            %   FIND_LINES(PAGES, HOUGH) takes the rows of some pages, and whether to use the Hough
+            %   transform. It gives their lines as JOINED does.
+            find_lines = @(pages, hough) find_in_pages(folder, names, threads, pages, hough);
+        end
+
+        function lines = joined(pages, found)
+            %JOINED Join what was FOUND on each page, a cell in which [] marks an unreadable image.
             %   LINES.horizontal and LINES.vertical have rows (page, x1, y1, x2, y2), and LINES.unreadable
             %   lists the pages whose image could not be read.
+            is_read = ~cellfun('isempty', found);
+            both = vertcat(cell(0, 2), found{is_read});
+            lines.horizontal = segments(pages(is_read, 1), both(:, 1));
+            lines.vertical = segments(pages(is_read, 1), both(:, 2));
+            lines.unreadable = pages(~is_read, 1);
+        end
 
-            found = repmat({zeros(0, 5)}, numel(pages), 2);
-            readable = false(size(pages));
-            for k = 1:numel(pages)
-                name = subset.truth.file_name{pages(k)};
-                path = twinbench.scorers.tablebank.lines.image_path(subset.images_dir, name);
-                pixels = twinbench.scorers.tablebank.lines.read_page(path);
-                readable(k) = ~isempty(pixels);
-                if readable(k)
-                    [horizontal, vertical] = twinbench.scorers.tablebank.lines.run_lines(pixels);
-                    found{k, 1} = [repmat(pages(k), size(horizontal, 1), 1), horizontal];
-                    found{k, 2} = [repmat(pages(k), size(vertical, 1), 1), vertical];
+        function found = find_in_files(paths, hough, ~)
+            %FIND_IN_FILES A cell with the lines of each image file, or [] where it cannot be read.
+            if hough
+                twinbench.scorers.tablebank.lines.require_opencv();
+            end
+            found = cell(numel(paths), 1);
+            for k = 1:numel(paths)
+                pixels = twinbench.scorers.tablebank.lines.read_page(paths{k});
+                if ~isempty(pixels)
+                    found{k} = run_lines(pixels);
                 end
             end
-            lines.horizontal = vertcat(zeros(0, 5), found{:, 1});
-            lines.vertical = vertcat(zeros(0, 5), found{:, 2});
-            lines.unreadable = pages(~readable, 1);
+        end
+
+        function found = find_in_pixels(pixels, hough)
+            %FIND_IN_PIXELS The lines of a grey or RGB page, which are its runs of dark pixels.
+            %   FOUND is {horizontal, vertical}, each with rows (x1, y1, x2, y2) from 0.
+            if hough
+                twinbench.scorers.tablebank.lines.require_opencv();
+            end
+            found = run_lines(pixels);
+        end
+
+        function path = image_folder(path)
+            %IMAGE_FOLDER The folder of page images, which must exist.
+            if ~isfolder(path)
+                error('twinbench:file:missing', 'There is no folder %s. Check images_dir.', path);
+            end
         end
 
         function path = image_path(folder, name)
             %IMAGE_PATH Where the page NAME lies, or ''. As in Python, an absolute name stands by itself.
-
             if any(name(1) == '/\') || strncmp(name(2:end), ':', 1)
                 folder = '';
             end
@@ -37,7 +61,6 @@ classdef lines
 
         function pixels = read_page(path)
             %READ_PAGE A page as uint8 grey or RGB values, or [] if it cannot be read.
-
             pixels = [];
             try
                 [pixels, palette] = twinbench.formats.images.read_image(path);
@@ -66,33 +89,27 @@ classdef lines
             end
         end
 
-        function [horizontal, vertical] = run_lines(pixels)
-            %RUN_LINES Each long run of dark pixels in a grey or RGB page, as rows (x1, y1, x2, y2) from 0.
-
-            dark_below = 200;
-            if size(pixels, 3) == 3
-                grey = single(reshape(pixels, [], 3)) * [299; 587; 114] + 500;
-                dark = reshape(grey < 1000 * dark_below, size(pixels, 1), []);
-            else
-                dark = pixels < uint8(dark_below);
-            end
-            vertical = runs_in_columns(dark);
-            horizontal = runs_in_columns(dark');
-            horizontal = horizontal(:, [2, 1, 4, 3]);
-        end
-
-        function refuse_hough(quirks)
-            %REFUSE_HOUGH Stop if lines must be found as published, which only OpenCV can do.
-
-            if ismember('hough-lines', quirks)
-                error('twinbench:tablebank:hough', ...
-                      ['The published protocol finds lines with OpenCV, which MATLAB cannot mirror. ', ...
-                       'Write them with `twinbench tables lines` and give that lines_file, use ', ...
-                       'strict, or set line_correction to false.']);
-            end
+        function require_opencv()
+            %REQUIRE_OPENCV Say how to do without OpenCV, which MATLAB never has.
+            error('twinbench:tablebank:hough', ...
+                  ['The published protocol finds lines with OpenCV, which MATLAB cannot mirror. ', ...
+                   'Write them with `twinbench tables lines` and give that lines_file, use ', ...
+                   'strict, or set line_correction to false.']);
         end
 
     end
+end
+
+function lines = find_in_pages(folder, names, threads, pages, hough)
+    paths = cellfun(@(name) twinbench.scorers.tablebank.lines.image_path(folder, name), names(pages), ...
+                    'UniformOutput', false);
+    found = twinbench.scorers.tablebank.lines.find_in_files(paths, hough, threads);
+    lines = twinbench.scorers.tablebank.lines.joined(pages, found);
+end
+
+function found = segments(pages, ends)
+    counts = cellfun('size', ends, 1);
+    found = [pages(twinbench.core.groups.expand(counts, counts), 1), vertcat(zeros(0, 4), ends{:})];
 end
 
 function colour = other_colour(colours, path)
@@ -105,6 +122,19 @@ function colour = other_colour(colours, path)
     end
     others = [others; colours(1, :)];
     colour = others(1, :);
+end
+
+function found = run_lines(pixels)
+    % Each long run of dark pixels is a line. The naive twin is runs in tests/naive/tablebank.py.
+    dark_below = 200;
+    if size(pixels, 3) == 3
+        grey = single(reshape(pixels, [], 3)) * [299; 587; 114] + 500;
+        dark = reshape(grey < 1000 * dark_below, size(pixels, 1), []);
+    else
+        dark = pixels < uint8(dark_below);
+    end
+    turned = runs_in_columns(dark');
+    found = {turned(:, [2, 1, 4, 3]), runs_in_columns(dark)};
 end
 
 function ends = runs_in_columns(dark)

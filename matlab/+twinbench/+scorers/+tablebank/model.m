@@ -1,14 +1,13 @@
 classdef model
     %MODEL Run a model over the pages, saving its detections as they come.
+    %   The results file is a valid COCO list after every page: a page is one line, written over the
+    %   closing bracket together with a new one. What such a list cannot say, namely the pages on
+    %   which the model found nothing and whether the run ended, is kept in a progress file beside it.
 
     methods (Static)
 
         function run_model(model, path, truth, images_dir, run)
             %RUN_MODEL Add to the results file PATH the pages that it does not cover yet.
-            %   The file is a valid COCO list after every page: a page is one line, written over the
-            %   closing bracket together with a new one. What such a list cannot say, namely the pages on
-            %   which the model found nothing and whether the run ended, is kept in PATH.progress.
-
             [answered, empty] = resume(path, truth);
             waiting = twinbench.core.groups.where(~ismember(truth.image_id, [answered; empty]));
             run.note('resumed-pages', numel(truth.image_id) - numel(waiting));
@@ -28,9 +27,9 @@ classdef model
                 if isempty(byte_count)
                     byte_count = open_for_appending(path, empty);
                 end
-                [boxes, scores] = model(repmat(pixels, [1, 1, 3 / size(pixels, 3)]));
+                [answer.boxes, answer.scores] = model(repmat(pixels, [1, 1, 3 / size(pixels, 3)]));
                 source = ['The model''s answer for ', name];
-                records = twinbench.scorers.tablebank.coco.as_records(boxes, scores, source, 'model');
+                records = twinbench.scorers.tablebank.coco.sized_rows(answer, source, 'tablebank:model');
                 if isempty(records)
                     empty(end + 1, 1) = image_id; %#ok<AGROW>
                     write_progress(path, empty, false);
@@ -44,20 +43,19 @@ classdef model
             if numel(unreadable) == numel(truth.image_id)
                 error('twinbench:tablebank:images', '%s has no readable image of any page, such as %s.', ...
                       images_dir, unreadable{1});
-            elseif ~isempty(unreadable)
-                run.note('unseen-pages', numel(unreadable), 'name', unreadable{1});
             end
+            run.note('unseen-pages', numel(unreadable), unreadable);
             progress = twinbench.scorers.tablebank.model.read_progress(path);
-            if progress.unfinished
+            if progress.is_unfinished
                 write_progress(path, empty, true);
             end
         end
 
         function progress = read_progress(path)
-            %READ_PROGRESS The progress file of the results file PATH. See also RUN_MODEL.
-            %   A missing or damaged one only means that the empty pages are run again.
-
-            progress = struct('is_later', false, 'unfinished', false, 'empty_pages', zeros(0, 1));
+            %READ_PROGRESS Read the progress file of the results file PATH.
+            %   PROGRESS has is_later (of a format that this release does not know), is_unfinished and
+            %   empty_pages. A missing or damaged file only means that the empty pages are run again.
+            progress = struct('is_later', false, 'is_unfinished', false, 'empty_pages', zeros(0, 1));
             if ~isfile([path, '.progress'])
                 return
             end
@@ -68,7 +66,7 @@ classdef model
             end
             version_node = tree.member(1, 'format');
             progress.is_later = version_node > 0 && tree.numbers(version_node) ~= 1;
-            progress.unfinished = tree.kinds(tree.member(1, 'finished')) == 'f';
+            progress.is_unfinished = tree.kinds(tree.member(1, 'finished')) == 'f';
             ids = tree.numbers(tree.children(tree.member(1, 'empty_pages')));
             if all(ids == fix(ids))
                 progress.empty_pages = ids;
@@ -91,15 +89,15 @@ function [answered, empty] = resume(path, truth)
               '%s.progress comes from a later release of twinbench. Upgrade.', path);
     end
     try
-        saved = twinbench.scorers.tablebank.coco.read_detections(path, twinbench.core.Run.of('tablebank'));
+        saved = twinbench.scorers.tablebank.coco.read_results(path, twinbench.core.Run.of('tablebank'));
     catch failure
-        interrupted = strcmp(failure.identifier, 'twinbench:file:json') && progress.unfinished;
+        interrupted = strcmp(failure.identifier, 'twinbench:file:json') && progress.is_unfinished;
         if ~(interrupted && drop_torn_line(path))
             rethrow(failure);
         end
-        saved = twinbench.scorers.tablebank.coco.read_detections(path, twinbench.core.Run.of('tablebank'));
+        saved = twinbench.scorers.tablebank.coco.read_results(path, twinbench.core.Run.of('tablebank'));
     end
-    twinbench.scorers.tablebank.coco.pages_of(saved.image_id, truth, path);
+    twinbench.scorers.tablebank.coco.require_a_match(path, saved.image_id, truth);
     answered = saved.image_id;
     empty = progress.empty_pages;
 end

@@ -3,198 +3,195 @@ classdef scoring
 
     methods (Static)
 
-        function items = score(data, options, quirks, run)
-            %SCORE Keep, correct and pair the detections of each subset, as a run of its own.
-            %   An item has, for each page, image_id, counted and areas (see COVERED_AREAS); and the pairs.
-            %   Its found has the kept, corrected detections, also on pages that do not count.
-
-            run.note('no-line-correction', ismember('unbounded-snap', quirks) && ~options.line_correction);
-            items = cell(size(data));
-            for k = 1:numel(data)
-                items{k} = score_subset(data(k), options, quirks, run);
+        function scored = score(data, run)
+            %SCORE Score each subset by itself. A page's own score is its F1, or 1 if it has no box at all.
+            %   SCORED.detail has an outcome for each subset: subset; pred, the kept and corrected
+            %   detections, also on pages that do not count; and pairs (see OVERLAPS.PAIR_UP). For each
+            %   page in file order, it has counted, areas (see OVERLAPS.COVERED_AREAS) and item, the
+            %   page's row in SCORED.
+            run.note('no-line-correction', run.has('unbounded-snap') && ~run.options.line_correction);
+            detail = cell(size(data.preds));
+            page_count = 0;
+            for k = 1:numel(detail)
+                detail{k} = score_subset(data.subsets(k), data.preds{k}, page_count, run);
+                page_count = page_count + numel(detail{k}.item);
             end
-            items = [items{:}];
+            detail = [detail{:}];
+
+            parts = page_parts(detail, page_count, run);
+            has_box = false(page_count, 1);
+            for one = detail
+                has_box(one.item([one.pred.page; one.subset.truth.page])) = true;
+            end
+            rates = twinbench.scorers.tablebank.scoring.reduce(parts, run);
+            page_score = rates{strcmp(rates(:, 1), 'f1'), 2};
+            page_score(~has_box) = 1;
+            scored = struct('item', @() page_names(detail), 'score', page_score, 'parts', parts, ...
+                            'detail', detail);
         end
 
-        function [keys, values] = reduce(items, ~, quirks)
-            %REDUCE The metrics of all pages together and, if there are several, of each subset.
-
-            [names, keys, values] = twinbench.scorers.tablebank.scoring.subset_rows(items, quirks);
-            if numel(items) > 1
-                named = strcat(repmat(names', numel(keys), 1), '/', repmat(keys', 1, numel(names)));
-                keys = [keys, named(:)'];
-                values = [values(end, :), reshape(values', 1, [])];
-            end
+        function metrics = reduce(sums, ~)
+            %REDUCE Precision and recall, which are means of shares of area, and their F1.
+            precision = twinbench.kit.rates.ratio(sums.precision_sum, sums.precision_count);
+            recall = twinbench.kit.rates.ratio(sums.recall_sum, sums.recall_count);
+            f1 = twinbench.kit.rates.f1(precision, recall);
+            metrics = {'precision', precision; 'recall', recall; 'f1', f1};
         end
 
-        function [answered, total] = check(pred, gt, options, run)
-            %CHECK How many pages the prediction names, and how many there are.
-
-            whole = [];
-            total = [];
-            if ~isempty(gt)
-                options.model = [];
-                whole = twinbench.scorers.tablebank.reading.read_truth(gt, options, run.for_truth());
-                total = sum(arrayfun(@(subset) numel(subset.truth.image_id), whole.subsets));
-            elseif ~run.notes.collects_faults && isfield(pred, 'bbox')
-                % An Evaluator keeps one element for each image, so it would lose all other detections.
-                error('twinbench:tablebank:results', ...
-                      'A batch needs one element for each page, with image_id, boxes and scores.');
-            end
-            preds = twinbench.scorers.tablebank.reading.one_for_each(pred, whole);
-            answered = 0;
-            for k = 1:numel(preds)
-                truth = [];
-                if ~isempty(whole)
-                    truth = whole.subsets(k).truth;
+        function metrics = more_metrics(scored, run)
+            %MORE_METRICS IoU and the area sums of all pages, then the metrics of each of several subsets.
+            metrics = overlap_metrics(scored.detail);
+            if numel(scored.detail) > 1
+                subsets = twinbench.scorers.tablebank.scoring.subset_metrics(scored, run);
+                for k = 1:size(subsets, 1)
+                    [name, own] = subsets{k, :};
+                    metrics = [metrics; strcat({[name, '/']}, own(:, 1)), own(:, 2)]; %#ok<AGROW>
                 end
-                found = twinbench.scorers.tablebank.reading.judged_detections(preds{k}, truth, run);
-                run.note('empty-results', found.is_empty);
-                named = found.seen;
-                if ~isempty(truth)
-                    detections = twinbench.scorers.tablebank.reading.place_detections(found, truth, run);
-                    pages_without_tables(truth, detections.page, run);
-                    named = named(ismember(named, truth.image_id));
-                end
-                answered = answered + numel(named);
             end
         end
 
-        function [names, keys, values] = subset_rows(items, quirks)
-            %SUBSET_ROWS A row of metrics for each subset and, if there are several, a last one for all.
+        function check(data, run)
+            %CHECK Note the pages at which the published script would stop.
+            for k = 1:numel(data.subsets)
+                pages_without_tables(data.subsets(k).truth, data.preds{k}.page, run);
+            end
+        end
 
-            keys = {'precision', 'recall', 'f1', 'mean_iou', 'n_pred', ...
-                    'area_precision', 'area_recall', 'area_f1'};
-            names = {items.name}';
-            groups = num2cell(items(:));
-            if numel(items) > 1
+        function subsets = subset_metrics(scored, run)
+            %SUBSET_METRICS The metrics of each subset and, if there are several, of all together.
+            %   SUBSETS is an n-by-2 cell of names and metrics.
+            names = arrayfun(@(one) one.subset.name, scored.detail(:), 'UniformOutput', false);
+            groups = num2cell(scored.detail(:));
+            if numel(groups) > 1
                 names{end + 1} = 'all';
-                groups{end + 1} = items;
+                groups{end + 1} = scored.detail;
             end
-            values = cell2mat(cellfun(@(group) metrics(group, quirks), groups, 'UniformOutput', false));
-        end
-
-        function sums = page_sums(item, quirks)
-            %PAGE_SUMS What each page adds to the sums of precision and recall, and to their two counts.
-
-            pairs = item.pairs;
-            % A table that several detections share is counted once for each, so recall stays within 1.
-            parts = [pairs.of_detected, pairs.of_true, ...
-                     isfinite([pairs.detected(:, 1), pairs.true_box(:, 1)])];
-            if ismember('misses-are-free', quirks)
-                parts(:, 4) = parts(:, 3);
+            subsets = [names, cell(size(names))];
+            for k = 1:numel(groups)
+                items = sort(vertcat(groups{k}.item));
+                sums = structfun(@(part) sum(part(items)), scored.parts, 'UniformOutput', false);
+                rates = twinbench.scorers.tablebank.scoring.reduce(sums, run);
+                subsets{k, 2} = [rates; overlap_metrics(groups{k})];
             end
-            if ismember('swapped-precision-recall', quirks)
-                parts = parts(:, [2, 1, 4, 3]);
-            end
-            sums = zeros(numel(item.image_id), 4);
-            for k = 1:4
-                sums(:, k) = twinbench.core.groups.sum_by(pairs.page, parts(:, k), numel(item.image_id));
-            end
-        end
-
-        function values = rates(sums)
-            %RATES The columns precision, recall and F1, from rows or totals of PAGE_SUMS.
-
-            both = sums(:, 1:2) ./ max(sums(:, 3:4), 1);
-            values = [both, 2 * prod(both, 2) ./ (sum(both, 2) + (sum(both, 2) == 0))];
         end
 
     end
 end
 
-function item = score_subset(subset, options, quirks, run)
+function outcome = score_subset(subset, given, items_before, run)
     truth = subset.truth;
-    kept = confident(subset.detections.score, options.min_score, quirks, run);
-    found = twinbench.core.groups.take(subset.detections, kept);
-    run.note('no-detections', isempty(found.page));
+    pred = twinbench.core.groups.take(given, confident(given.score, run));
+    run.note('no-detections', isempty(pred.page));
 
-    lines = subset.lines;
-    if strcmp(options.line_source, 'images')
-        twinbench.scorers.tablebank.lines.refuse_hough(quirks);
-        needed = reshape(unique(found.page), [], 1);
-        lines = twinbench.scorers.tablebank.lines.find_lines(subset, needed);
-        run.note('hough-lines', numel(needed) - numel(lines.unreadable));
-    end
-    unreadable = [];
+    unreadable = zeros(0, 1);
+    lines = lines_of(subset, pred.page, run);
     if ~isempty(lines)
-        found.box = twinbench.scorers.tablebank.correction.correct(found.page, found.box, lines, ...
-                                                       quirks, run);
+        pred.box = twinbench.scorers.tablebank.correction.correct(pred.page, pred.box, lines, run);
         unreadable = lines.unreadable;
     end
-
-    item.name = subset.name;
-    item.image_id = truth.image_id;
-    item.truth = truth;
-    item.images_dir = subset.images_dir;
-    item.found = found;
-    item.counted = counted_pages(truth, found.page, unreadable, quirks, run);
-    item.areas = twinbench.scorers.tablebank.overlaps.covered_areas(found.page, fix(found.box), ...
-                                                          truth.page, fix(truth.box), ...
-                                                          numel(item.counted));
-    found = twinbench.core.groups.take(found, item.counted(found.page));
-    tables = struct('page', truth.page, 'box', truth.box);
-    tables = twinbench.core.groups.take(tables, item.counted(truth.page));
-    item.pairs = twinbench.scorers.tablebank.overlaps.pair(found, tables, quirks, run);
+    counted = counted_pages(truth, pred.page, unreadable, run);
+    areas = twinbench.scorers.tablebank.overlaps.covered_areas(pred.page, fix(pred.box), truth.page, ...
+                                                               fix(truth.box), numel(counted));
+    own = twinbench.core.groups.take(pred, counted(pred.page));
+    tables = counted(truth.page);
+    pairs = twinbench.scorers.tablebank.overlaps.pair_up(own.page, own.box, own.score, ...
+                                                         truth.page(tables, 1), truth.box(tables, :), run);
+    % Items go by image id, since ground truths with one signature may list pages in any order.
+    [~, order] = sort(truth.image_id);
+    [~, place] = sort(order);
+    outcome = struct('subset', subset, 'pred', pred, 'counted', counted, 'areas', areas, 'pairs', pairs, ...
+                     'item', items_before + place);
 end
 
-function kept = confident(scores, min_score, quirks, run)
-    if ~isempty(min_score)
-        kept = scores >= min_score;
+function kept = confident(scores, run)
+    if ~isempty(run.options.min_score)
+        kept = scores >= run.options.min_score;
         return
     end
-    entry = twinbench.core.catalog.entry('tablebank');
-    kept = scores >= entry.data.min_score;
-    run.note('no-score-threshold', nnz(~kept));
-    kept = kept | ismember('no-score-threshold', quirks);
+    kept = scores >= run.entry.data.min_score;
+    run.note('no-score-threshold', ~kept);
+    kept = kept | run.has('no-score-threshold');
 end
 
-function counted = counted_pages(truth, detected_page, unreadable, quirks, run)
-    count = numel(truth.image_id);
-    has_detection = twinbench.core.groups.sum_by(detected_page, 1, count) > 0;
-    counted = true(count, 1);
-
-    lost = sort(unreadable(has_detection(unreadable)));
-    if ~isempty(lost)
-        run.note('unreadable-image-skipped', numel(lost), 'image', truth.image_id(lost(1)));
-        counted(lost) = ~ismember('unreadable-image-skipped', quirks);
-    end
-
-    page = detected_page(counted(detected_page), 1);
-    empty = pages_without_tables(truth, page, run);
-    if ~isempty(empty)
-        counted(empty(1):end) = counted(empty(1):end) & ~ismember('empty-page-abort', quirks);
+function lines = lines_of(subset, detected_page, run)
+    % The lines to correct with, or []. Only pages with a detection are searched.
+    lines = subset.given_lines;
+    if ~isempty(subset.find_lines)
+        pages = reshape(unique(detected_page), [], 1);
+        lines = subset.find_lines(pages, run.has('hough-lines'));
+        run.note('hough-lines', numel(pages) - numel(lines.unreadable));
     end
 end
 
-function values = metrics(items, quirks)
-    pairs = [items.pairs];
-    detected = vertcat(pairs.detected);
-    detections = nnz(isfinite(detected(:, 1)));
-    sums = arrayfun(@(item) sum(twinbench.scorers.tablebank.scoring.page_sums(item, quirks), 1), items, ...
-                    'UniformOutput', false);
-    areas = sum(vertcat(items.areas), 1);
-    values = [twinbench.scorers.tablebank.scoring.rates(sum(vertcat(sums{:}), 1)), ...
-              ratio(sum(vertcat(pairs.iou)), detections), detections, ...
-              ratio(areas(3), areas(1)), ratio(areas(3), areas(2)), ...
-              ratio(2 * areas(3), areas(1) + areas(2))];
-end
+function counted = counted_pages(truth, detected_page, unreadable, run)
+    counted = true(size(truth.image_id));
+    lost = sort(unreadable(ismember(unreadable, detected_page)));
+    run.note('unreadable-image-skipped', numel(lost), truth.image_id(lost));
+    if run.has('unreadable-image-skipped')
+        counted(lost) = false;
+    end
 
-function value = ratio(part, whole)
-    value = 0;
-    if whole ~= 0
-        value = part / whole;
+    empty = pages_without_tables(truth, detected_page(counted(detected_page), 1), run);
+    if ~isempty(empty) && run.has('empty-page-abort')
+        counted(empty(1):end) = false;
     end
 end
 
-function empty = pages_without_tables(truth, page, run)
+function empty = pages_without_tables(truth, detected_page, run)
     % Note and return the pages that have one of these detections, but no table.
-
     count = numel(truth.image_id);
-    empty = find(twinbench.core.groups.sum_by(page, 1, count) > 0 & ...
+    empty = find(twinbench.core.groups.sum_by(detected_page, 1, count) > 0 & ...
                  twinbench.core.groups.sum_by(truth.page, 1, count) == 0);
     if ~isempty(empty)
-        run.note('empty-page-abort', numel(empty), 'image', truth.image_id(empty(1)), ...
-                 'page', empty(1), 'total', count);
+        run.note('empty-page-abort', numel(empty), truth.image_id(empty), 'page', empty(1), 'total', count);
     end
+end
+
+function parts = page_parts(detail, page_count, run)
+    % What each page adds above and below the line of precision, and of recall.
+    counted = false(page_count, 1);
+    sums = zeros(page_count, 4);
+    for one = detail
+        pairs = one.pairs;
+        counts = isfinite([pairs.detected(:, 1), pairs.true_box(:, 1)]);
+        if run.has('misses-are-free')
+            % A table that several detections share is counted once for each, so recall stays within 1.
+            counts(:, 2) = counts(:, 1);
+        end
+        if run.has('swapped-precision-recall')
+            counts = counts(:, [2, 1]);
+        end
+        values = [pairs.precision, pairs.recall, counts];
+        for k = 1:4
+            sums(one.item, k) = twinbench.core.groups.sum_by(pairs.page, values(:, k), numel(one.item));
+        end
+        counted(one.item) = one.counted;
+    end
+    parts = struct('counted', counted, 'precision_sum', sums(:, 1), 'recall_sum', sums(:, 2), ...
+                   'precision_count', sums(:, 3), 'recall_count', sums(:, 4));
+end
+
+function names = page_names(detail)
+    names = cell(numel(detail), 1);
+    for k = 1:numel(detail)
+        subset = detail(k).subset;
+        names{k} = strsplit(strtrim(sprintf('%d ', sort(subset.truth.image_id))), ' ')';
+        if numel(detail) > 1
+            names{k} = strcat({[subset.name, '/']}, names{k});
+        end
+    end
+    names = vertcat(names{:});
+end
+
+function metrics = overlap_metrics(group)
+    pairs = [group.pairs];
+    boxes = vertcat(pairs.detected);
+    n_pred = nnz(isfinite(boxes(:, 1)));
+    areas = num2cell(sum(vertcat(group.areas), 1));
+    [detected, true_area, shared] = areas{:};
+    metrics = {'mean_iou', twinbench.kit.rates.ratio(sum(vertcat(pairs.iou)), n_pred)
+               'n_pred', n_pred
+               'area_precision', twinbench.kit.rates.ratio(shared, detected)
+               'area_recall', twinbench.kit.rates.ratio(shared, true_area)
+               'area_f1', twinbench.kit.rates.ratio(2 * shared, detected + true_area)};
 end

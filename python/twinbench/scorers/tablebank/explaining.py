@@ -1,4 +1,4 @@
-"""The tables behind TableBank's scores, and resampling by page."""
+"""The tables behind TableBank's scores."""
 
 from __future__ import annotations
 
@@ -7,136 +7,95 @@ from functools import cache, partial
 
 import numpy as np
 
-from twinbench.core.contract import Table, Tables
-from twinbench.core.groups import Floats, Ints, opens_run
-from twinbench.core.options import Options
-from twinbench.engine.nine_functions import Quirks
-from twinbench.kit.boxes import area as box_area
-from twinbench.kit.boxes import overlap as box_overlap
+from twinbench.core.contract import Scored, Table, Tables, scored_items
+from twinbench.core.groups import Floats, opens_run
+from twinbench.core.run import Run
+from twinbench.kit.boxes import area, overlap
 from twinbench.kit.drawings import Drawing, Layer
 from twinbench.kit.matching import greedy_match, pairs_within
 from twinbench.kit.verdicts import Shares, count_verdicts, drawing_tables, error_table
-from twinbench.scorers.tablebank.reading import image_path
-from twinbench.scorers.tablebank.scoring import SUMS, Scored, page_sums, rates, subset_rows
+from twinbench.scorers.tablebank.lines import image_path
+from twinbench.scorers.tablebank.scoring import Detail, Outcome, reduce, subset_metrics
 
 _CORNERS = ("x1", "y1", "x2", "y2")
 _CURVE_THRESHOLDS = (0.5, 0.75, 0.9)
 _CURVE_POINTS = 200
 
 
-def report(items: list[Scored], options: Options, quirks: Quirks) -> Tables:
-    """Return the builders of the tables."""
-    shares = cache(partial(_shares, items))
-    count = sum(subset.image_id.size for subset in items)
-    verdicts = cache(lambda: count_verdicts(shares(), count))
+def report(scored: Scored[Detail], run: Run) -> Tables:
+    """Return the builders of the tables that replace or join the default ones."""
+    detail = scored.detail
+    shares = cache(partial(_shares, detail))
+    verdicts = cache(lambda: count_verdicts(shares(), scored.parts["counted"].size))
 
-    def item_table() -> Table:
-        units = _unit_table(items, quirks)
-        found = {name: column.copy() for name, column in verdicts().items()}
-        own, is_blank = rates(units), found["true_tables"] + found["predicted_tables"] == 0
-        scores = {"item": units["unit"], "score": np.where(is_blank, 1, own.pop("f1")), **own}
-        return (
-            scores
-            | {name: units[name] for name in ("precision_count", "recall_count", "counted")}
-            | found
-        )
+    def items() -> Table:
+        counts = {name: column.copy() for name, column in verdicts().items()}
+        return _item_table(scored, run) | counts
 
     return {
-        "pairs": partial(_stacked, partial(_pair_table, quirks=quirks), items),
-        "pages": partial(_stacked, _page_table, items),
-        "subsets": partial(_subset_table, items, quirks),
-        "units": partial(_unit_table, items, quirks),
-        "items": item_table,
-        "curves": lambda: _curves(shares(), np.concatenate([one.score for one in items])),
+        "pairs": partial(_stacked, _pair_table, detail),
+        "pages": partial(_stacked, _page_table, detail),
+        "subsets": partial(_subset_table, scored, run),
+        "items": items,
+        "curves": lambda: _curves(shares(), np.concatenate([one.pred.score for one in detail])),
         "errors": lambda: error_table(verdicts()),
-        **drawing_tables(item_table, partial(_draw, items)),
+        **drawing_tables(items, partial(_draw, detail)),
     }
 
 
-def resampler(
-    table: Callable[[str], Table], keys: list[str], options: Options, quirks: Quirks
-) -> Callable[[Floats], Floats]:
-    """Return precision, recall and F1 from the pages' weighted sums."""
-    units = table("units")
-    columns = np.column_stack([units[name] for name in SUMS])
-
-    def score(weights: Floats) -> Floats:
-        values = rates(dict(zip(SUMS, (weights @ columns).T, strict=True)))
-        return np.column_stack([values[key] for key in keys])
-
-    return score
-
-
-def _stacked(build: Callable[[Scored], Table], items: list[Scored]) -> Table:
-    parts = [build(subset) for subset in items]
-    names = np.repeat([subset.name for subset in items], [len(p["image_id"]) for p in parts])
+def _stacked(build: Callable[[Outcome], Table], detail: Detail) -> Table:
+    """Join the tables of all subsets, under a first column that names each row's."""
+    parts = [build(one) for one in detail]
+    names = np.repeat([one.subset.name for one in detail], [len(p["image_id"]) for p in parts])
     columns = {key: np.concatenate([part[key] for part in parts]) for key in parts[0]}
     return {"subset": names.tolist(), **columns}
 
 
-def _pair_table(subset: Scored, quirks: Quirks) -> Table:
-    pairs, swapped = subset.pairs, "swapped-precision-recall" in quirks
+def _pair_table(outcome: Outcome) -> Table:
+    pairs = outcome.pairs
     columns = {
-        "image_id": subset.image_id[pairs.page],
+        "image_id": outcome.subset.truth.image_id[pairs.page],
         "score": pairs.score,
         **dict(zip(_CORNERS, pairs.detected.T, strict=True)),
         **{f"true_{name}": values for name, values in zip(_CORNERS, pairs.true.T, strict=True)},
         "iou": pairs.iou,
-        "precision": pairs.of_true if swapped else pairs.of_detected,
-        "recall": pairs.of_detected if swapped else pairs.of_true,
+        "precision": pairs.precision,
+        "recall": pairs.recall,
     }
     by_page = np.argsort(pairs.page, kind="stable")
     return {name: values[by_page] for name, values in columns.items()}
 
 
-def _page_table(subset: Scored) -> Table:
-    areas = dict(zip(("detected_area", "true_area", "shared_area"), subset.areas, strict=True))
-    return {"image_id": subset.image_id, "counted": subset.counted, **areas}
+def _page_table(outcome: Outcome) -> Table:
+    areas = dict(zip(("detected_area", "true_area", "shared_area"), outcome.areas.T, strict=True))
+    return {"image_id": outcome.subset.truth.image_id, "counted": outcome.counted, **areas}
 
 
-def _subset_table(items: list[Scored], quirks: Quirks) -> Table:
-    rows = subset_rows(items, quirks)
-    columns = {key: np.array([row[key] for row in rows.values()]) for key in rows[items[0].name]}
-    return {"subset": list(rows), **columns}
+def _subset_table(scored: Scored[Detail], run: Run) -> Table:
+    metrics = subset_metrics(scored, run)
+    rows = list(metrics.values())
+    return {"subset": list(metrics), **{k: np.array([row[k] for row in rows]) for k in rows[0]}}
 
 
-def _unit_table(items: list[Scored], quirks: Quirks) -> Table:
-    # Units go by image id, since ground truths with one signature may list pages in any order.
-    def part(subset: Scored) -> Table:
-        columns = {"image_id": subset.image_id, "counted": subset.counted}
-        order = np.argsort(subset.image_id)
-        return {key: value[order] for key, value in (columns | page_sums(subset, quirks)).items()}
-
-    table = _stacked(part, items)
-    pages = zip(table.pop("subset"), table.pop("image_id").tolist(), strict=True)
-    return {"unit": [f"{name}/{k}" if items[1:] else str(k) for name, k in pages], **table}
+def _item_table(scored: Scored[Detail], run: Run) -> Table:
+    columns = {**scored_items(scored), **reduce(scored.parts, run)}
+    names = ("item", "score", "precision", "recall", "precision_count", "recall_count", "counted")
+    return {name: columns[name] for name in names}
 
 
-def _units_of_pages(items: list[Scored]) -> list[Ints]:
-    starts = np.cumsum([0, *(subset.image_id.size for subset in items)])
-    return [starts[k] + np.argsort(np.argsort(one.image_id)) for k, one in enumerate(items)]
-
-
-def _shares(items: list[Scored]) -> Shares:
-    parts = list(zip(items, _units_of_pages(items), strict=True))
-    true_unit = np.concatenate([unit[one.labels.truth.page] for one, unit in parts])
-    found_unit = np.concatenate([unit[one.page] for one, unit in parts])
-    true = np.trunc(np.vstack([one.labels.truth.box for one in items]))
-    found = np.trunc(np.vstack([one.box for one in items]))
-    left, right = pairs_within(true_unit, found_unit)
-    shared = box_overlap(true[left], found[right], inclusive=True)
-    return Shares(
-        true_unit,
-        box_area(true, inclusive=True),
-        found_unit,
-        box_area(found, inclusive=True),
-        left,
-        right,
-        shared,
-    )
+def _shares(detail: Detail) -> Shares:
+    """Return the overlaps of all tables and kept detections, also on pages that do not count."""
+    true_item = np.concatenate([one.item[one.subset.truth.page] for one in detail])
+    pred_item = np.concatenate([one.item[one.pred.page] for one in detail])
+    true = np.trunc(np.vstack([one.subset.truth.box for one in detail]))
+    pred = np.trunc(np.vstack([one.pred.box for one in detail]))
+    left, right = pairs_within(true_item, pred_item)
+    sides = true_item, area(true, inclusive=True), pred_item, area(pred, inclusive=True)
+    return Shares(*sides, left, right, overlap(true[left], pred[right], inclusive=True))
 
 
 def _curves(shares: Shares, scores: Floats) -> Table:
+    """Return precision against recall of whole tables, as the least score falls."""
     order = np.argsort(-scores, kind="stable")
     # No threshold can part equal scores, so a point stands only after the last of them.
     ends = np.flatnonzero(opens_run(scores[order][::-1])[::-1])
@@ -155,13 +114,13 @@ def _curves(shares: Shares, scores: Floats) -> Table:
     return {"curve": names, "x": np.concatenate(x), "y": np.concatenate(y)}
 
 
-def _draw(items: list[Scored], unit: int) -> Drawing:
-    parts = zip(items, _units_of_pages(items), strict=True)
-    subset, page = next((one, (units == unit).argmax()) for one, units in parts if unit in units)
-    truth, folder = subset.labels.truth, subset.labels.images_dir
+def _draw(detail: Detail, item: int) -> Drawing:
+    outcome = next(one for one in detail if item in one.item)
+    page = (outcome.item == item).argmax()
+    truth, pred, folder = outcome.subset.truth, outcome.pred, outcome.subset.images_dir
     layers = [
         Layer.of_boxes("truth", truth.box[truth.page == page]),
-        Layer.of_boxes("prediction", subset.box[subset.page == page]),
+        Layer.of_boxes("prediction", pred.box[pred.page == page]),
     ]
     picture = image_path(folder, truth.file_name[page]) if folder and truth.file_name else None
     return Drawing(layers, picture=picture)

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import os
 import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -15,7 +15,9 @@ from numpy.typing import NDArray
 from twinbench.core.errors import InputError
 from twinbench.core.groups import Bools, Floats, Ints
 from twinbench.core.progress import progress
+from twinbench.formats.files import PathLike, as_disk_name, find_file, is_folder
 from twinbench.formats.images import UNREADABLE, check_image, read_image
+from twinbench.kernels.backends import core_count
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -35,12 +37,6 @@ class Segments:
     page: Ints
     ends: Floats
 
-    @classmethod
-    def of(cls, pages: Sequence[int], ends: Sequence[Floats]) -> Segments:
-        """Join the lines of several pages."""
-        page = np.repeat(np.array(pages, np.int64), [len(lines) for lines in ends])
-        return cls(page, np.concatenate([np.zeros((0, 4)), *ends]))
-
 
 @dataclass(frozen=True)
 class Lines:
@@ -50,14 +46,26 @@ class Lines:
     vertical: Segments
     unreadable: Ints
 
-    @classmethod
-    def of(cls, pages: Sequence[int], found: Sequence[Found | None]) -> Lines:
-        """Join what was found on each page; None marks an unreadable image."""
-        read = {page: lines for page, lines in zip(pages, found, strict=True) if lines is not None}
-        horizontal, vertical = (
-            Segments.of(list(read), [lines[axis] for lines in read.values()]) for axis in (0, 1)
-        )
-        return cls(horizontal, vertical, np.array([p for p in pages if p not in read], np.int64))
+
+Finder = Callable[[list[int], bool], Lines]
+"""From the rows of some pages, and whether to use the Hough transform, to their lines."""
+
+
+def finder(folder: Path, names: list[str], threads: int) -> Finder:
+    """Return the function that finds lines in the pages with these file names.
+
+    It reads a page once for each method, however often it is asked, and it can be pickled.
+    """
+    return partial(_find_in_pages, folder, names, threads, {})
+
+
+def joined(pages: Sequence[int], found: Sequence[Found | None]) -> Lines:
+    """Join what was found on each page; None marks an unreadable image."""
+    read = {page: lines for page, lines in zip(pages, found, strict=True) if lines is not None}
+    horizontal, vertical = (
+        _segments(list(read), [lines[axis] for lines in read.values()]) for axis in (0, 1)
+    )
+    return Lines(horizontal, vertical, np.array([p for p in pages if p not in read], np.int64))
 
 
 def find_in_files(paths: Sequence[Path], hough: bool, threads: int) -> list[Found | None]:
@@ -65,24 +73,40 @@ def find_in_files(paths: Sequence[Path], hough: bool, threads: int) -> list[Foun
     from concurrent.futures import ThreadPoolExecutor
 
     read: Callable[[Path], Pixels | None] = _read_with_opencv if hough else _read_pixels
-    find = hough_lines if hough else run_lines
 
     def find_in_file(path: Path) -> Found | None:
         pixels = read(path)
         advance()
-        return None if pixels is None else find(pixels)
+        return None if pixels is None else find_in_pixels(pixels, hough)
 
     # Threads suffice: the decoders, OpenCV and NumPy all release the interpreter's lock.
     with (
         progress("Finding lines", len(paths)) as advance,
         warnings.catch_warnings(),
-        ThreadPoolExecutor(threads or os.cpu_count()) as pool,
+        ThreadPoolExecutor(threads or core_count()) as pool,
     ):
         warnings.filterwarnings("ignore", module="PIL")
         return list(pool.map(find_in_file, paths))
 
 
-def open_image(path: Path) -> Image | None:
+def find_in_pixels(pixels: Pixels, hough: bool) -> Found:
+    """Return the lines of a grey or RGB page: as published, or else the runs of dark pixels."""
+    return _hough_lines(pixels) if hough else _run_lines(pixels)
+
+
+def image_folder(path: PathLike) -> Path:
+    """Return the folder of page images, which must exist."""
+    if not is_folder(path):
+        raise InputError("file:missing", f"There is no folder {path}. Check images_dir.")
+    return Path(path)
+
+
+def image_path(folder: Path, name: str) -> Path:
+    """Return where the page `name` lies, or should lie."""
+    return find_file(folder, name) or folder / as_disk_name(name)
+
+
+def read_page(path: Path) -> Image | None:
     """Return a page as an 8-bit grey or RGB image, or None if it cannot be read."""
     try:
         return eight_bit(read_image(path))
@@ -103,8 +127,44 @@ def eight_bit(image: Image) -> Image:
     return image.convert("L") if image.mode == "1" else image.convert("RGBA").convert("RGB")
 
 
-def run_lines(pixels: Pixels) -> Found:
-    """Return each long run of dark pixels in a grey or RGB page as a line."""
+def require_opencv() -> Any:
+    """Return the module cv2, or say how to do without it."""
+    try:
+        import cv2
+    except ImportError:
+        message = (
+            "The published protocol finds lines with OpenCV, which is not installed. Install the"
+            " extra `lines` (pip install opencv-python-headless), give a lines file, or use strict."
+        )
+        raise InputError("tablebank:hough", message) from None
+    return cv2
+
+
+def _find_in_pages(
+    folder: Path,
+    names: list[str],
+    threads: int,
+    kept: dict[tuple[int, bool], Found | None],
+    pages: list[int],
+    hough: bool,
+) -> Lines:
+    new = [page for page in pages if (page, hough) not in kept]
+    paths = [image_path(folder, names[page]) for page in new]
+    for page, found in zip(new, find_in_files(paths, hough, threads), strict=True):
+        kept[page, hough] = found
+    return joined(pages, [kept[page, hough] for page in pages])
+
+
+def _segments(pages: list[int], ends: list[Floats]) -> Segments:
+    page = np.repeat(np.array(pages, np.int64), [len(lines) for lines in ends])
+    return Segments(page, np.concatenate([np.zeros((0, 4)), *ends]))
+
+
+def _run_lines(pixels: Pixels) -> Found:
+    """Return each long run of dark pixels in a grey or RGB page as a line.
+
+    The naive twin is `runs` in tests/naive/tablebank.py.
+    """
     if pixels.ndim == 3:
         red, green, blue = (pixels[..., channel].astype(np.int32) for channel in range(3))
         dark = 299 * red + 587 * green + 114 * blue + 500 < 1000 * _DARK_BELOW
@@ -113,7 +173,7 @@ def run_lines(pixels: Pixels) -> Found:
     return _runs_in_rows(dark), _runs_in_rows(dark.T)[:, [1, 0, 3, 2]]
 
 
-def hough_lines(pixels: Pixels) -> Found:
+def _hough_lines(pixels: Pixels) -> Found:
     """Return the lines that CascadeTabNet's script finds in a grey or RGB page."""
     cv2 = require_opencv()
     grey = cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY) if pixels.ndim == 3 else pixels
@@ -145,7 +205,7 @@ def _runs_in_rows(dark: Bools) -> Floats:
 
 
 def _read_pixels(path: Path) -> Pixels | None:
-    image = open_image(path)
+    image = read_page(path)
     return None if image is None else np.asarray(image)
 
 
@@ -165,16 +225,3 @@ def _require_unreadable(error: Exception) -> None:
     """Let an image past the size limit stop the run, where a damaged one only costs its page."""
     if isinstance(error, InputError) and error.identifier != UNREADABLE:
         raise error
-
-
-def require_opencv() -> Any:
-    """Return the module cv2, or say how to do without it."""
-    try:
-        import cv2
-    except ImportError:
-        message = (
-            "The published protocol finds lines with OpenCV, which is not installed. Install the"
-            " extra `lines` (pip install opencv-python-headless), give a lines file, or use strict."
-        )
-        raise InputError("tablebank:hough", message) from None
-    return cv2

@@ -10,7 +10,7 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Callable
-from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -23,16 +23,24 @@ from twinbench.core.run import Run
 from twinbench.formats.json import read_json
 from twinbench.formats.output import write_whole
 from twinbench.formats.text import read_bytes
-from twinbench.scorers.tablebank.coco import Truth, as_records, read_detections, require_a_match
-from twinbench.scorers.tablebank.lines import open_image
-from twinbench.scorers.tablebank.reading import image_path
+from twinbench.scorers.tablebank.coco import Labels, read_results, require_a_match, sized_rows
+from twinbench.scorers.tablebank.lines import image_path, read_page
 
 _PROGRESS_FORMAT = 1
 _CLOSING = b"]\n"
 
 
+@dataclass(frozen=True)
+class Progress:
+    """What a progress file says about the model's run behind a results file."""
+
+    is_later: bool  # whether it is of a format that this release does not know
+    is_unfinished: bool
+    empty_pages: list[int]  # the ids of the pages on which the model found nothing
+
+
 def run_model(
-    model: Callable[[Any], Any], path: Path, truth: Truth, images_dir: Path, run: Run
+    model: Callable[[Any], Any], path: Path, truth: Labels, images_dir: Path, run: Run
 ) -> None:
     """Add to the results file `path` the pages that it does not cover yet."""
     answered, empty = _resume(path, truth) if path.exists() else ([], [])
@@ -44,17 +52,18 @@ def run_model(
         for page in waiting:
             advance()
             name, image_id = truth.file_name[page], int(truth.image_id[page])
-            if (image := open_image(image_path(images_dir, name))) is None:
+            if (image := read_page(image_path(images_dir, name))) is None:
                 unreadable.append(name)
                 continue
             if size is None:
                 size = _open_for_appending(path, empty)
             try:
-                found = model(image.convert("RGB"))
+                answer = model(image.convert("RGB"))
             except Exception as error:
                 error.add_note(f"The model failed on {name}. Earlier pages are saved in {path}.")
                 raise
-            if rows := as_records(found, f"The model's answer for {name}", "model").tolist():
+            source = f"The model's answer for {name}"
+            if rows := sized_rows(answer, source, "tablebank:model").tolist():
                 size = _append(path, size, b"," * bool(answered) + _line_of(image_id, rows))
                 answered.append(image_id)
             else:
@@ -64,22 +73,28 @@ def run_model(
     if len(unreadable) == truth.image_id.size:
         message = f"{images_dir} has no readable image of any page, such as {unreadable[0]}."
         raise InputError("tablebank:images", message)
-    if unreadable:
-        run.note("unseen-pages", len(unreadable), name=unreadable[0])
-    if size is not None or is_unfinished(path):
+    run.note("unseen-pages", len(unreadable), unreadable)
+    if size is not None or read_progress(path).is_unfinished:
         _write_progress(path, empty, finished=True)
 
 
-def is_unfinished(path: Path) -> bool:
-    """Tell whether a results file comes from a model's run that stopped early."""
-    return _read_progress(path).get("finished") is False
+def read_progress(path: Path) -> Progress:
+    """Read the progress file of the results file `path`.
 
-
-def empty_pages(path: Path) -> list[int]:
-    """Return the ids of the pages on which the model behind a results file found nothing."""
-    empty = _read_progress(path).get("empty_pages")
+    A missing or damaged one only means that the empty pages are run again.
+    """
+    try:
+        content = read_json(_progress_path(path))
+    except InputError:
+        content = None
+    fields = content if isinstance(content, dict) else {}
+    empty = fields.get("empty_pages")
     is_sound = isinstance(empty, list) and all(isinstance(item, int) for item in empty)
-    return list(empty or []) if is_sound else []
+    return Progress(
+        is_later=fields.get("format", _PROGRESS_FORMAT) != _PROGRESS_FORMAT,
+        is_unfinished=fields.get("finished") is False,
+        empty_pages=list(empty or []) if is_sound else [],
+    )
 
 
 def _line_of(image_id: int, rows: list[list[float]]) -> bytes:
@@ -87,20 +102,21 @@ def _line_of(image_id: int, rows: list[list[float]]) -> bytes:
     return orjson.dumps([{**head, "bbox": row[:4], "score": row[4]} for row in rows])[1:-1]
 
 
-def _resume(path: Path, truth: Truth) -> tuple[list[int], list[int]]:
+def _resume(path: Path, truth: Labels) -> tuple[list[int], list[int]]:
     """Return the ids of the pages that have detections, and of those known to have none."""
-    if _read_progress(path).get("format", _PROGRESS_FORMAT) != _PROGRESS_FORMAT:
+    earlier = read_progress(path)
+    if earlier.is_later:
         message = f"{_progress_path(path)} comes from a later release of twinbench. Upgrade."
         raise InputError("tablebank:progress", message)
     try:
-        saved = read_detections(path, Run.of("tablebank"))
+        saved = read_results(path, Run.of("tablebank"))
     except InputError as error:
-        interrupted = error.identifier == "twinbench:file:json" and is_unfinished(path)
+        interrupted = error.identifier == "twinbench:file:json" and earlier.is_unfinished
         if not (interrupted and _drop_torn_line(path)):
             raise
-        saved = read_detections(path, Run.of("tablebank"))
-    require_a_match(saved.source, truth.page_of(saved.image_id), truth)
-    return saved.image_id.tolist(), empty_pages(path)
+        saved = read_results(path, Run.of("tablebank"))
+    require_a_match(saved.source, saved.image_id, truth)
+    return saved.image_id.tolist(), earlier.empty_pages
 
 
 def _drop_torn_line(path: Path) -> bool:
@@ -139,14 +155,6 @@ def _append(path: Path, size: int, line: bytes) -> int:
 
 def _progress_path(path: Path) -> Path:
     return Path(f"{path}.progress")
-
-
-def _read_progress(path: Path) -> dict[str, Any]:
-    # Losing this file only means that the empty pages are run again.
-    with suppress(InputError):
-        if isinstance(content := read_json(_progress_path(path), Run.of("tablebank")), dict):
-            return content
-    return {}
 
 
 def _write_progress(path: Path, empty: list[int], *, finished: bool) -> None:

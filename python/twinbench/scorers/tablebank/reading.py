@@ -4,103 +4,126 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
-from contextlib import nullcontext, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from twinbench.core.catalog import limit
+from twinbench.core.contract import Part
 from twinbench.core.errors import InputError
-from twinbench.core.groups import Floats, Ints
+from twinbench.core.groups import Bools, Floats, Ints
 from twinbench.core.options import Options
-from twinbench.core.run import Run
-from twinbench.formats.files import (
-    as_disk_name,
-    as_text_name,
-    find_file,
-    is_file,
-    is_folder,
-    is_path,
-)
-from twinbench.scorers.tablebank import coco
-from twinbench.scorers.tablebank.lines import Found, Lines, find_in_files, require_opencv
+from twinbench.core.run import Run, Source
+from twinbench.formats.files import as_text_name, is_file, is_folder, is_path
+from twinbench.scorers.tablebank import coco, lines
+from twinbench.scorers.tablebank.coco import Labels, Results
 from twinbench.scorers.tablebank.mixups import note_mixups
-from twinbench.scorers.tablebank.model import empty_pages, is_unfinished, run_model
+from twinbench.scorers.tablebank.model import read_progress, run_model
 
 ALL_SUBSETS = "all"
 
 
 @dataclass(frozen=True)
-class Labels:
-    """One subset's ground truth, with its lines or the folder to find them in."""
+class Subset:
+    """One ground truth. For line correction, it has the lines or a function that finds them."""
 
     name: str
-    truth: coco.Truth
+    truth: Labels
     images_dir: Path | None
-    given_lines: Lines | None
-    _found: dict[tuple[bool, int], Found | None] = field(default_factory=dict)
-
-    def lines_in_images(self, pages: list[int], hough: bool, threads: int) -> Lines:
-        """Find the lines of these pages, once for each method however often they are scored."""
-        assert self.images_dir is not None
-        new = [page for page in pages if (hough, page) not in self._found]
-        paths = [image_path(self.images_dir, self.truth.file_name[page]) for page in new]
-        for page, found in zip(new, find_in_files(paths, hough, threads), strict=True):
-            self._found[hough, page] = found
-        return Lines.of(pages, [self._found[hough, page] for page in pages])
+    given_lines: lines.Lines | None
+    find_lines: lines.Finder | None
 
 
 @dataclass(frozen=True)
-class GroundTruth:
+class Truth:
     """Every subset. `is_list` says that they came as a list, and so must the predictions."""
 
-    subsets: list[Labels]
+    subsets: list[Subset]
     is_list: bool
     line_source: str | None
 
 
-def read_truth(gt: Any, options: Options, run: Run) -> GroundTruth:
+@dataclass(frozen=True)
+class Detections:
+    """One subset's detections in file order, each with the row of its page."""
+
+    page: Ints
+    box: Floats
+    score: Floats
+
+
+@dataclass(frozen=True)
+class Data:
+    """Each subset and its detections; a check without labels has neither."""
+
+    subsets: list[Subset]
+    preds: list[Detections]
+    answered: Bools  # the pages of all subsets that the prediction names
+
+
+def read_truth(gt: Source, run: Run[Truth]) -> Truth:
     """Read each subset's labels and lines file. Page images are read when first needed."""
-    if isinstance(gt, GroundTruth):
-        return gt
+    options = run.options
     # Any other list is a results file given in the wrong place, which the reader explains.
     is_list = isinstance(gt, list | tuple) and (not gt or any(map(_may_be_truth, gt)))
-    gts = list(gt) if is_list else [gt]
+    gts = list(gt) if is_list and isinstance(gt, list | tuple) else [gt]
     if not gts:
         raise InputError("tablebank:subsets", "The list of ground truths is empty.")
     source, names = _line_source(options), _subset_names(gts, options["subset_names"])
-    folders: list[Path | None] = [None] * len(gts)
-    if options["model"] is not None and not options["images_dir"]:
+    if _runs_a_model(run) and not options["images_dir"]:
         raise InputError("tablebank:model", "A model needs the option images_dir.")
-    needs_images = source == "images" or options["model"] is not None
-    if options["images_dir"]:
-        # Images that only illustrate a report may be absent.
-        with nullcontext() if needs_images else suppress(InputError):
-            folders = [image_folder(path) for path in _one_each(options, "images_dir", len(gts))]
+    needs_images = source == "images" or _runs_a_model(run)
+    folders = _image_folders(options, len(gts), needs_images)
+    truths = [coco.read_labels(one, folders[0] is not None, needs_images, run) for one in gts]
+    files = _paths_of(options, "lines_file", len(gts)) if source == "file" else []
 
-    truths = [coco.read_coco(one, needs_images, run, folders[0] is not None) for one in gts]
-    lines: list[Lines | None] = [None] * len(gts)
-    if source == "file":
-        files = _one_each(options, "lines_file", len(gts))
-        lines = [coco.read_lines(*pair, run) for pair in zip(files, truths, strict=True)]
-    return GroundTruth(list(map(Labels, names, truths, folders, lines)), is_list, source)
-
-
-def image_folder(path: Any) -> Path:
-    """Return the folder of page images, which must exist."""
-    if not is_folder(path):
-        raise InputError("file:missing", f"There is no folder {path}. Check images_dir.")
-    return Path(path)
+    subsets = []
+    for k, (name, truth, folder) in enumerate(zip(names, truths, folders, strict=True)):
+        given_lines = coco.read_lines(files[k], truth, run) if files else None
+        find_lines = None
+        if source == "images" and folder is not None:
+            find_lines = lines.finder(folder, truth.file_name, options["threads"])
+        subsets.append(Subset(name, truth, folder, given_lines, find_lines))
+    return Truth(subsets, is_list, source)
 
 
-def image_path(folder: Path, name: str) -> Path:
-    """Return where the page `name` lies, or should lie."""
-    return find_file(folder, name) or folder / as_disk_name(name)
+def read(pred: Source, run: Run[Truth]) -> Data:
+    """Read everything else before running a model, so that a mistake shows at once."""
+    whole = run.truth()
+    given = _one_for_each(pred, whole)
+    if whole is None:
+        count = sum(_read_with_notes(one, None, run)[1].size for one in given)
+        return Data([], [], np.ones(count, bool))
+
+    run.settle(line_correction=whole.line_source is not None, line_source=whole.line_source)
+    if _runs_a_model(run):
+        _require_scorable(given, run.options)
+    preds, answered = [], []
+    for one, subset in zip(given, whole.subsets, strict=True):
+        if _runs_a_model(run) and subset.images_dir is not None:
+            run_model(run.options["model"], Path(one), subset.truth, subset.images_dir, run)
+        results, seen = _read_with_notes(one, subset.truth, run)
+        preds.append(_on_known_pages(results, subset.truth, run))
+        answered.append(np.isin(subset.truth.image_id, seen))
+    return Data(whole.subsets, preds, np.concatenate(answered))
 
 
-def _may_be_truth(value: Any) -> bool:
+def fingerprint(data: Data) -> list[Part]:
+    """Return each subset's image ids and true boxes, in hundredths of a pixel."""
+    parts: list[Part] = []
+    for truth in (subset.truth for subset in data.subsets):
+        rows = np.column_stack([truth.image_id[truth.page], truth.box * 100])
+        parts += [np.sort(truth.image_id), rows[np.lexsort(rows.T[::-1])]]
+    return parts
+
+
+def _runs_a_model(run: Run) -> bool:
+    return run.options["model"] is not None and not run.is_check
+
+
+def _may_be_truth(value: object) -> bool:
     return is_path(value) or (isinstance(value, Mapping) and "images" in value)
 
 
@@ -117,21 +140,9 @@ def _line_source(options: Options) -> str | None:
     return usable[0] if usable else None
 
 
-def _one_each(options: Options, name: str, count: int) -> list[str]:
-    paths: list[str] = options[name]
-    for whole in (",".join(paths), ", ".join(paths)):
-        # The comma may have been part of one name.
-        if len(paths) > 1 and (is_file(whole) or is_folder(whole)):
-            paths = [whole]
-    if name == "images_dir" and len(paths) == 1:
-        return paths * count
-    if len(paths) != count:
-        message = f"The option {name} has {len(paths)} paths, but there are {count} subsets."
-        raise InputError("tablebank:subsets", message)
-    return paths
-
-
 def _subset_names(gts: list[Any], given: list[str] | None) -> list[str]:
+    """Return the given names, or the first that will do: the files', their folders', numbers."""
+
     def are_usable(names: list[str]) -> bool:
         return len(set(names) - {"", ".", "..", ALL_SUBSETS}) == len(names) == len(gts)
 
@@ -147,126 +158,82 @@ def _subset_names(gts: list[Any], given: list[str] | None) -> list[str]:
     return next(filter(are_usable, (stems, folders, numbered)))
 
 
-@dataclass(frozen=True)
-class Subset:
-    """One ground truth with its detections; `page` is a detection's row among the pages.
-
-    `answered` is how many of the pages the prediction names.
-    """
-
-    labels: Labels
-    page: Ints
-    box: Floats
-    score: Floats
-    answered: int
+def _image_folders(options: Options, count: int, needs_images: bool) -> list[Path | None]:
+    if options["images_dir"]:
+        try:
+            return [lines.image_folder(path) for path in _paths_of(options, "images_dir", count)]
+        except InputError:
+            # Images that only illustrate a report may be absent.
+            if needs_images:
+                raise
+    return [None] * count
 
 
-def read(pred: Any, gt: Any, options: Options, run: Run) -> tuple[list[Subset], Options]:
-    """Read everything else before running a model, so that a mistake shows at once."""
-    whole = read_truth(gt, options, run)
-    preds, source, model = _one_for_each(pred, whole), whole.line_source, options["model"]
-    if model is not None:
-        if not all(is_path(one) and Path(one).suffix.lower() != ".gz" for one in preds):
-            message = "With a model, the prediction is a plain JSON file to save detections in."
-            raise InputError("tablebank:model", message)
-        if source == "images" and options["protocol"] == "published":
-            require_opencv()
-    subsets = []
-    for one, labels in zip(preds, whole.subsets, strict=True):
-        if model is not None and labels.images_dir is not None:
-            run_model(model, Path(one), labels.truth, labels.images_dir, run)
-        found = _detections(one, labels.truth, run)
-        subsets.append(_placed(found, _named_pages(found, one), labels, run))
-    return subsets, {**options, "line_correction": source is not None, "line_source": source}
+def _paths_of(options: Options, name: str, count: int) -> list[str]:
+    """Return an option's path for each subset. One folder of images may serve them all."""
+    paths: list[str] = options[name]
+    for whole in (",".join(paths), ", ".join(paths)):
+        # The comma may have been part of one name.
+        if len(paths) > 1 and (is_file(whole) or is_folder(whole)):
+            paths = [whole]
+    if name == "images_dir" and len(paths) == 1:
+        return paths * count
+    if len(paths) != count:
+        message = f"The option {name} has {len(paths)} paths, but there are {count} subsets."
+        raise InputError("tablebank:subsets", message)
+    return paths
 
 
-def check(pred: Any, gt: Any, options: Options, run: Run) -> tuple[int, int | None]:
-    """Return how many pages the prediction names, and how many there are."""
-    whole = None if gt is None else read_truth(gt, options | {"model": None}, run.for_truth())
-    answered = 0
-    for k, one in enumerate(_one_for_each(pred, whole)):
-        labels = None if whole is None else whole.subsets[k]
-        found = _detections(one, None if labels is None else labels.truth, run)
-        run.note("empty-results", found.is_empty)
-        named = _named_pages(found, one)
-        if labels is None:
-            answered += named.size
-        else:
-            subset = _placed(found, named, labels, run)
-            pages_without_tables(labels.truth, subset.page, run)
-            answered += subset.answered
-    if whole is None:
-        return answered, None
-    return answered, sum(labels.truth.image_id.size for labels in whole.subsets)
+def _one_for_each(pred: Any, whole: Truth | None) -> list[Any]:
+    """Return the prediction for each subset."""
+    is_list = isinstance(pred, list | tuple) and (
+        (whole is not None and whole.is_list) or any(map(is_path, pred))
+    )
+    given = list(pred) if is_list else [pred]
+    if whole is not None and len(given) != len(whole.subsets):
+        message = "Give one prediction for each ground truth, in the same order."
+        raise InputError("tablebank:subsets", message)
+    paths = [Path(one).resolve() for one in given if is_path(one)]
+    if len(set(paths)) < len(paths):
+        message = "Each subset needs a prediction file of its own, because image ids collide."
+        raise InputError("tablebank:subsets", message)
+    return given
 
 
-def coverage(data: list[Subset]) -> tuple[int, int]:
-    """Return how many pages the prediction names, and how many there are."""
-    return sum(one.answered for one in data), sum(one.labels.truth.image_id.size for one in data)
+def _require_scorable(given: list[Any], options: Options) -> None:
+    """Refuse to start a model whose detections could not be saved or scored."""
+    if not all(is_path(one) and Path(one).suffix.lower() != ".gz" for one in given):
+        message = "With a model, the prediction is a plain JSON file to save detections in."
+        raise InputError("tablebank:model", message)
+    if options["line_source"] == "images" and options["protocol"] == "published":
+        lines.require_opencv()
 
 
-def fingerprint(data: list[Subset]) -> list[Any]:
-    """Return each subset's image ids and true boxes, in hundredths of a pixel."""
-    parts = []
-    for truth in (subset.labels.truth for subset in data):
-        rows = np.column_stack([truth.image_id[truth.page], truth.box * 100])
-        parts += [np.sort(truth.image_id), rows[np.lexsort(rows.T[::-1])]]
-    return parts
+def _read_with_notes(pred: Source, truth: Labels | None, run: Run) -> tuple[Results, Ints]:
+    """Also return the distinct ids that it names, with those on which a model found nothing."""
+    results = coco.read_results(pred, run)
+    note_mixups(results, truth, run)
+    run.note("inverted-detections", coco.are_inverted(results.box))
+    run.note("empty-results", run.is_check and results.is_empty)
+    empty_pages = []
+    if is_path(pred):
+        progress = read_progress(Path(pred))
+        run.note("unfinished-run", progress.is_unfinished)
+        empty_pages = progress.empty_pages
+    return results, np.union1d(results.named, np.array(empty_pages, np.int64))
 
 
-def pages_without_tables(truth: coco.Truth, page: Ints, run: Run) -> Ints:
-    """Note and return the pages that have one of these detections, but no table."""
-    count = truth.image_id.size
-    detections, tables = (np.bincount(rows, minlength=count) for rows in (page, truth.page))
-    empty = np.flatnonzero((detections > 0) & (tables == 0))
-    if empty.size:
-        place = {"image": truth.image_id[empty[0]], "page": empty[0] + 1, "total": count}
-        run.note("empty-page-abort", empty.size, **place)
-    return empty
-
-
-def _detections(pred: Any, truth: coco.Truth | None, run: Run) -> coco.Detections:
-    found = coco.read_detections(pred, run)
-    note_mixups(found, truth, run)
-    run.note("inverted-detections", (found.box[:, 2:] < found.box[:, :2]).any(axis=1).sum())
-    run.note("unfinished-run", is_path(pred) and is_unfinished(Path(pred)))
-    return found
-
-
-def _named_pages(found: coco.Detections, pred: Any) -> Ints:
-    seen_empty = list(empty_pages(Path(pred))) if is_path(pred) else []
-    return np.union1d(found.named, np.array(seen_empty, np.int64))
-
-
-def _placed(found: coco.Detections, named: Ints, labels: Labels, run: Run) -> Subset:
-    truth = labels.truth
-    coco.require_a_match(found.source, truth.page_of(found.named), truth)
-    page = truth.page_of(found.image_id)
+def _on_known_pages(results: Results, truth: Labels, run: Run) -> Detections:
+    coco.require_a_match(results.source, results.named, truth)
+    page = coco.page_of(results.image_id, truth)
     known = page >= 0
-    if not known.all():
-        run.note("unknown-images", (~known).sum(), image=found.image_id[~known][0])
+    run.note("unknown-images", ~known, results.image_id)
     count, most = truth.image_id.size, limit("pairs_on_page", "tablebank")
     pairs = np.bincount(page[known], minlength=count) * np.bincount(truth.page, minlength=count)
     if pairs.max() > most:
         message = (
-            f"{found.source}: the detections of image {truth.image_id[pairs.argmax()]}, times its"
+            f"{results.source}: the detections of image {truth.image_id[pairs.argmax()]}, times its"
             f" tables, are over {most}, which is the limit."
         )
         raise InputError("limit:pairs", message)
-    answered = np.count_nonzero(truth.page_of(named) >= 0)
-    return Subset(labels, page[known], found.box[known], found.score[known], int(answered))
-
-
-def _one_for_each(pred: Any, whole: GroundTruth | None) -> list[Any]:
-    is_list = isinstance(pred, list | tuple) and (
-        (whole is not None and whole.is_list) or any(map(is_path, pred))
-    )
-    preds = list(pred) if is_list else [pred]
-    if whole is not None and len(preds) != len(whole.subsets):
-        message = "Give one prediction for each ground truth, in the same order."
-        raise InputError("tablebank:subsets", message)
-    paths = [Path(one).resolve() for one in preds if is_path(one)]
-    if len(set(paths)) < len(paths):
-        message = "Each subset needs a prediction file of its own, because image ids collide."
-        raise InputError("tablebank:subsets", message)
-    return preds
+    return Detections(page[known], results.box[known], results.score[known])

@@ -3,150 +3,181 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
-from twinbench.core import catalog
-from twinbench.core.contract import Table
+from twinbench.core.contract import Metrics, Scored, Sums
 from twinbench.core.groups import Bools, Floats, Ints
-from twinbench.core.options import Options
 from twinbench.core.run import Run
-from twinbench.engine.nine_functions import Quirks
-from twinbench.scorers.tablebank.coco import Truth
+from twinbench.kit.rates import f1, ratio
+from twinbench.scorers.tablebank.coco import Labels
 from twinbench.scorers.tablebank.correction import correct
-from twinbench.scorers.tablebank.overlaps import (
-    Pairs,
-    _pair,
-    covered_areas,
-)
-from twinbench.scorers.tablebank.reading import ALL_SUBSETS, Labels, Subset, pages_without_tables
-
-SUMS = ("precision_sum", "recall_sum", "precision_count", "recall_count")
+from twinbench.scorers.tablebank.lines import Lines
+from twinbench.scorers.tablebank.overlaps import Pairs, covered_areas, pair_up
+from twinbench.scorers.tablebank.reading import ALL_SUBSETS, Data, Detections, Subset
 
 
 @dataclass(frozen=True)
-class Scored:
-    """One subset's results. `areas` has each page's detected, true and shared pixels as rows.
+class Outcome:
+    """One subset's results. Its pages are in file order."""
 
-    `page`, `box` and `score` are the kept, corrected detections, also on pages that do not count.
-    """
-
-    name: str
-    image_id: Ints
-    labels: Labels
-    page: Ints
-    box: Floats
-    score: Floats
-    counted: Bools
-    areas: Floats
+    subset: Subset
+    pred: Detections  # those that were kept, corrected, also on pages that do not count
+    counted: Bools  # the pages that the protocol does not drop
+    areas: Floats  # each page's detected, true and shared pixels
     pairs: Pairs
+    item: Ints  # each page's row in `Scored`
 
 
-def score(data: list[Subset], options: Options, quirks: Quirks, run: Run) -> list[Scored]:
-    """Score each subset as a run of its own."""
-    run.note("no-line-correction", "unbounded-snap" in quirks and not options["line_correction"])
-    return [_score_subset(subset, options, quirks, run) for subset in data]
+Detail = list[Outcome]
 
 
-def _score_subset(subset: Subset, options: Options, quirks: Quirks, run: Run) -> Scored:
-    labels, truth = subset.labels, subset.labels.truth
-    kept = _confident(subset.score, options["min_score"], quirks, run)
-    page, box, scores = subset.page[kept], subset.box[kept], subset.score[kept]
+def score(data: Data, run: Run) -> Scored[Detail]:
+    """Score each subset by itself. A page's own score is its F1, or 1 if it has no box at all."""
+    run.note("no-line-correction", run.has("unbounded-snap") and not run.options["line_correction"])
+    detail, page_count = [], 0
+    for subset, pred in zip(data.subsets, data.preds, strict=True):
+        detail.append(_score_subset(subset, pred, page_count, run))
+        page_count += subset.truth.image_id.size
+
+    parts = _page_parts(detail, page_count, run)
+    has_box = np.zeros(page_count, bool)
+    for one in detail:
+        has_box[one.item[one.pred.page]] = has_box[one.item[one.subset.truth.page]] = True
+    page_score = np.where(has_box, reduce(parts, run)["f1"], 1)
+    return Scored(item=partial(_page_names, detail), score=page_score, parts=parts, detail=detail)
+
+
+def reduce(sums: Sums, run: Run) -> Metrics:
+    """Return precision and recall, which are means of shares of area, and their F1."""
+    precision = ratio(sums["precision_sum"], sums["precision_count"])
+    recall = ratio(sums["recall_sum"], sums["recall_count"])
+    return {"precision": precision, "recall": recall, "f1": f1(precision, recall)}
+
+
+def more_metrics(scored: Scored[Detail], run: Run) -> Metrics:
+    """Return IoU and the area sums of all pages, then the metrics of each of several subsets."""
+    metrics = _overlap_metrics(scored.detail)
+    if len(scored.detail) > 1:
+        for name, row in subset_metrics(scored, run).items():
+            metrics |= {f"{name}/{key}": value for key, value in row.items()}
+    return metrics
+
+
+def check(data: Data, run: Run) -> None:
+    """Note the pages at which the published script would stop."""
+    for subset, pred in zip(data.subsets, data.preds, strict=True):
+        _pages_without_tables(subset.truth, pred.page, run)
+
+
+def subset_metrics(scored: Scored[Detail], run: Run) -> dict[str, dict[str, float]]:
+    """Return the metrics of each subset and, if there are several, of all together."""
+    groups = {one.subset.name: [one] for one in scored.detail}
+    if len(groups) > 1:
+        groups[ALL_SUBSETS] = scored.detail
+    metrics = {}
+    for name, group in groups.items():
+        rows = np.sort(np.concatenate([one.item for one in group]))
+        sums = {key: part[rows].sum() for key, part in scored.parts.items()}
+        rates = {key: float(value) for key, value in reduce(sums, run).items()}
+        metrics[name] = rates | _overlap_metrics(group)
+    return metrics
+
+
+def _score_subset(subset: Subset, given: Detections, first_item: int, run: Run) -> Outcome:
+    truth, kept = subset.truth, _confident(given.score, run)
+    page, box, scores = given.page[kept], given.box[kept], given.score[kept]
     run.note("no-detections", not page.size)
 
-    lines = labels.given_lines
-    if options["line_source"] == "images":
-        needed = np.flatnonzero(np.bincount(page)).tolist()
-        lines = labels.lines_in_images(needed, "hough-lines" in quirks, options["threads"])
-        run.note("hough-lines", len(needed) - lines.unreadable.size)
-    if lines is not None:
-        box = correct(page, box, lines, quirks, run)
-
-    unreadable = np.zeros(0, np.int64) if lines is None else lines.unreadable
-    counted = _counted_pages(truth, page, unreadable, quirks, run)
+    unreadable = np.zeros(0, np.int64)
+    if lines := _lines_of(subset, page, run):
+        box, unreadable = correct(page, box, lines, run), lines.unreadable
+    counted = _counted_pages(truth, page, unreadable, run)
     areas = covered_areas(page, np.trunc(box), truth.page, np.trunc(truth.box), counted.size)
     rows, tables = counted[page], counted[truth.page]
-    pairs = _pair(
-        page[rows], box[rows], scores[rows], truth.page[tables], truth.box[tables], quirks, run
-    )
-    return Scored(labels.name, truth.image_id, labels, page, box, scores, counted, areas, pairs)
+    pairs = pair_up(page[rows], box[rows], scores[rows], truth.page[tables], truth.box[tables], run)
+    # Items go by image id, since ground truths with one signature may list pages in any order.
+    item = first_item + np.argsort(np.argsort(truth.image_id))
+    return Outcome(subset, Detections(page, box, scores), counted, areas, pairs, item)
 
 
-def _confident(scores: Floats, min_score: float | None, quirks: Quirks, run: Run) -> Bools:
-    if min_score is not None:
-        return scores >= min_score
-    confident: Bools = scores >= catalog.entry("tablebank").data["min_score"]
-    run.note("no-score-threshold", (~confident).sum())
-    return confident | ("no-score-threshold" in quirks)
+def _confident(scores: Floats, run: Run) -> Bools:
+    if run.options["min_score"] is not None:
+        return np.asarray(scores >= run.options["min_score"])
+    confident: Bools = scores >= run.entry.data["min_score"]
+    run.note("no-score-threshold", ~confident)
+    return confident | run.has("no-score-threshold")
 
 
-def _counted_pages(
-    truth: Truth, detected_page: Ints, unreadable: Ints, quirks: Quirks, run: Run
-) -> Bools:
-    count = truth.image_id.size
-    has_detection = np.bincount(detected_page, minlength=count) > 0
-    counted = np.ones(count, bool)
+def _lines_of(subset: Subset, detected_page: Ints, run: Run) -> Lines | None:
+    """Return the lines to correct with, if any. Only pages with a detection are searched."""
+    if subset.find_lines is None:
+        return subset.given_lines
+    pages = np.flatnonzero(np.bincount(detected_page)).tolist()
+    lines = subset.find_lines(pages, run.has("hough-lines"))
+    run.note("hough-lines", len(pages) - lines.unreadable.size)
+    return lines
 
-    lost = np.sort(unreadable[has_detection[unreadable]])
-    if lost.size:
-        run.note("unreadable-image-skipped", lost.size, image=truth.image_id[lost[0]])
-    counted[lost] = "unreadable-image-skipped" not in quirks
 
-    empty = pages_without_tables(truth, detected_page[counted[detected_page]], run)
-    if empty.size:
-        counted[empty[0] :] &= "empty-page-abort" not in quirks
+def _counted_pages(truth: Labels, detected_page: Ints, unreadable: Ints, run: Run) -> Bools:
+    counted = np.ones(truth.image_id.size, bool)
+    lost = np.sort(unreadable[np.isin(unreadable, detected_page)])
+    run.note("unreadable-image-skipped", lost.size, truth.image_id[lost])
+    if run.has("unreadable-image-skipped"):
+        counted[lost] = False
+
+    empty = _pages_without_tables(truth, detected_page[counted[detected_page]], run)
+    if empty.size and run.has("empty-page-abort"):
+        counted[empty[0] :] = False
     return counted
 
 
-def reduce(items: list[Scored], options: Options, quirks: Quirks) -> dict[str, float]:
-    """Return the metrics of all pages together and, if there are several, of each subset."""
-    rows = subset_rows(items, quirks)
-    if len(items) == 1:
-        return rows[items[0].name]
-    named = {f"{name}/{key}": value for name, row in rows.items() for key, value in row.items()}
-    return rows[ALL_SUBSETS] | named
+def _pages_without_tables(truth: Labels, detected_page: Ints, run: Run) -> Ints:
+    """Note and return the pages that have one of these detections, but no table."""
+    count = truth.image_id.size
+    detections, tables = (np.bincount(of, minlength=count) for of in (detected_page, truth.page))
+    empty = np.flatnonzero((detections > 0) & (tables == 0))
+    if empty.size:
+        ids = truth.image_id[empty]
+        run.note("empty-page-abort", empty.size, ids, page=empty[0] + 1, total=count)
+    return empty
 
 
-def subset_rows(items: list[Scored], quirks: Quirks) -> dict[str, dict[str, float]]:
-    """Return the metrics of each subset and, if there are several, of all together."""
-    rows = {subset.name: _metrics([subset], quirks) for subset in items}
-    return rows | {ALL_SUBSETS: _metrics(items, quirks)} if len(items) > 1 else rows
-
-
-def page_sums(subset: Scored, quirks: Quirks) -> Table:
+def _page_parts(detail: Detail, page_count: int, run: Run) -> Sums:
     """Return what each page adds above and below the line of precision, and of recall."""
-    pairs = subset.pairs
-    detections = np.isfinite(pairs.detected[:, 0])
-    # A table that several detections share is counted once for each, so recall stays within 1.
-    tables = detections if "misses-are-free" in quirks else np.isfinite(pairs.true[:, 0])
-    parts = pairs.of_detected, pairs.of_true, detections, tables
-    if "swapped-precision-recall" in quirks:
-        parts = pairs.of_true, pairs.of_detected, tables, detections
-    sums = (np.bincount(pairs.page, part, subset.image_id.size) for part in parts)
-    return dict(zip(SUMS, sums, strict=True))
+    counted = np.zeros(page_count, bool)
+    sums = np.zeros((page_count, 4))
+    for one in detail:
+        pairs = one.pairs
+        detections = np.isfinite(pairs.detected[:, 0])
+        # A table that several detections share is counted once for each, so recall stays within 1.
+        tables = detections if run.has("misses-are-free") else np.isfinite(pairs.true[:, 0])
+        counts = (
+            (tables, detections) if run.has("swapped-precision-recall") else (detections, tables)
+        )
+        for k, column in enumerate((pairs.precision, pairs.recall, *counts)):
+            sums[one.item, k] = np.bincount(pairs.page, column, one.item.size)
+        counted[one.item] = one.counted
+    names = ("precision_sum", "recall_sum", "precision_count", "recall_count")
+    return {"counted": counted, **dict(zip(names, sums.T.copy(), strict=True))}
 
 
-def rates(sums: Table) -> Table:
-    """Return precision, recall and F1 from columns or totals of `page_sums`."""
-    precision = sums["precision_sum"] / np.maximum(sums["precision_count"], 1)
-    recall = sums["recall_sum"] / np.maximum(sums["recall_count"], 1)
-    f1 = 2 * precision * recall / np.where(precision + recall > 0, precision + recall, 1)
-    return {"precision": precision, "recall": recall, "f1": f1}
+def _page_names(detail: Detail) -> list[str]:
+    return [
+        f"{one.subset.name}/{image_id}" if len(detail) > 1 else str(image_id)
+        for one in detail
+        for image_id in np.sort(one.subset.truth.image_id).tolist()
+    ]
 
 
-def _metrics(subsets: list[Scored], quirks: Quirks) -> dict[str, float]:
-    pairs, parts = [one.pairs for one in subsets], [page_sums(one, quirks) for one in subsets]
-    detections = sum(int(np.isfinite(part.detected[:, 0]).sum()) for part in pairs)
-    detected, true, shared = np.sum([subset.areas.sum(axis=1) for subset in subsets], axis=0)
+def _overlap_metrics(group: Detail) -> dict[str, float]:
+    n_pred = sum(int(np.isfinite(one.pairs.detected[:, 0]).sum()) for one in group)
+    detected, true, shared = np.vstack([one.areas for one in group]).sum(axis=0)
     return {
-        **rates({name: sum(part[name].sum() for part in parts) for name in SUMS}),
-        "mean_iou": _ratio(sum(part.iou.sum() for part in pairs), detections),
-        "n_pred": detections,
-        "area_precision": _ratio(shared, detected),
-        "area_recall": _ratio(shared, true),
-        "area_f1": _ratio(2 * shared, detected + true),
+        "mean_iou": float(ratio(sum(one.pairs.iou.sum() for one in group), n_pred)),
+        "n_pred": n_pred,
+        "area_precision": float(ratio(shared, detected)),
+        "area_recall": float(ratio(shared, true)),
+        "area_f1": float(ratio(2 * shared, detected + true)),
     }
-
-
-def _ratio(part: float, whole: float) -> float:
-    return float(part / whole) if whole else 0.0
