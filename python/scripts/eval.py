@@ -5,6 +5,6 @@ from twinbench.dropins.interrupt import quiet_interrupt
 
 if __name__ == "__main__":
     with quiet_interrupt():
-        from twinbench.tables._icdar13._script import main
+        from twinbench.dropins.icdar13 import main
 
         main()

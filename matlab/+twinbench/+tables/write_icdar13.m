@@ -24,7 +24,7 @@ function paths = write_icdar13(folder, results, task)
               twinbench.core.values.describe(task));
     end
     task = lower(task);
-    [names, contents] = twinbench.tables.icdar13.by_name(results, task, 'The results');
+    [names, contents] = twinbench.scorers.icdar13.memory.document_names(results, task, 'The results');
     [paths, texts] = deal(cell(size(names)));
     for k = 1:numel(names)
         if ~isempty(regexp(names{k}, '^\.|[/\\:\x00-\x1f]', 'once'))
@@ -39,7 +39,7 @@ function paths = write_icdar13(folder, results, task)
 end
 
 function text = document_text(content, source, task)
-    tables = twinbench.tables.icdar13.tables_in_memory({content}, {source}, task, ...
+    tables = twinbench.scorers.icdar13.memory.read_memory({content}, {source}, task, ...
                                                        twinbench.core.Run.of('icdar13'));
     if any(tables.page < 1)
         error('twinbench:icdar13:page', '%s: pages count from 1, not %d.', ...
@@ -69,16 +69,16 @@ function text = cell_lines(spans, texts, given, source)
     boxes = repmat({''}, count, 1);
     if isfield(given, 'boxes') && ~isempty(given.boxes)
         wanted = 'boxes must have a row of finite numbers [x1, y1, x2, y2] for each span';
-        values = twinbench.tables.icdar13.number_rows(given.boxes, 4, source, wanted, []);
+        values = twinbench.scorers.icdar13.memory.number_rows(given.boxes, 4, source, wanted, []);
         if size(values, 1) ~= count
             error('twinbench:icdar13:content', '%s: %s.', source, wanted);
         end
-        boxes = box_texts(twinbench.tables.icdar13.ordered_corners(values));
+        boxes = box_texts(twinbench.scorers.icdar13.layout.ordered_corners(values));
     end
     text = '';
     if count > 0
         form = '      <cell id="%d" start-row="%d" start-col="%d" end-row="%d" end-col="%d">\n';
-        tags = twinbench.tables.icdar13.split_lines(sprintf(form, [(1:count)', spans]'));
+        tags = twinbench.scorers.icdar13.relations.split_lines(sprintf(form, [(1:count)', spans]'));
         pieces = [tags, boxes, repmat({'<content>'}, count, 1), escaped(texts, source), ...
                   repmat({['</content></cell>', newline]}, count, 1)]';
         text = [pieces{:}];
@@ -105,5 +105,5 @@ function texts = box_texts(boxes)
     values = reshape(boxes', 1, []);
     digits = 15 + 2 * (sscanf(sprintf('%.15g ', values), '%f')' ~= values);
     form = '<bounding-box x1="%.*g" y1="%.*g" x2="%.*g" y2="%.*g"/>\n';
-    texts = twinbench.tables.icdar13.split_lines(sprintf(form, [digits; values]));
+    texts = twinbench.scorers.icdar13.relations.split_lines(sprintf(form, [digits; values]));
 end

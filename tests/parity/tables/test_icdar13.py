@@ -155,7 +155,7 @@ def test_upper_case_is_unicodes(matlab):
         points = list(range(0x1F000))
     else:
         points = [k for k in points if k not in (0x19B, 0x264)]
-    upper = matlab.call("twinbench.tables.icdar13.upper_case", np.array(points, float))
+    upper = matlab.call("twinbench.scorers.icdar13.relations.upper_case", np.array(points, float))
     assert upper.ravel().tolist() == list(map(ord, "".join(map(chr, points)).upper()))
 
 

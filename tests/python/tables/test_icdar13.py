@@ -12,7 +12,6 @@ from naive.icdar13_inputs import box, document, lattice, row, write_files, write
 from support import CHECKOUT, FIXTURES
 from twinbench.engine.evaluation import Reading
 from twinbench.tables import evaluate_icdar13, pixels_to_points, write_icdar13
-from twinbench.tables._icdar13 import _steps
 
 OPTIONS = [
     {"task": "reg"},
@@ -80,8 +79,8 @@ def test_each_switch_works_alone_and_leaves_a_note(tmp_path, task, quirks):
     reading = Reading.of("icdar13", tmp_path, tmp_path, {"task": task})
 
     def metrics(switches):
-        items = _steps.score(reading.data.content, reading.options, switches, reading.run.aside())
-        return _steps.reduce(items, reading.options, switches)
+        items = reading.score(reading.data.content, reading.options, switches, reading.run.aside())
+        return reading.reduce(items, reading.options, switches)
 
     published = reading.entry.quirks_of("published")
     for quirk in quirks.split():

@@ -16,9 +16,9 @@ from support import FIXTURES
 from support.command import run_twinbench
 from support.variations import mutated
 from twinbench import InputError
+from twinbench.scorers.icdar13 import pdf_workers
+from twinbench.scorers.icdar13.pdf import sidecar_of
 from twinbench.tables import evaluate_icdar13, write_glyphs
-from twinbench.tables._icdar13 import _workers
-from twinbench.tables._icdar13._pdf import sidecar_of
 
 PAGE = "/MediaBox [0 0 200 300]"
 START = "BT /F1 10 Tf 20 100 Td "
@@ -184,7 +184,7 @@ def test_random_damage_gives_glyphs_or_an_input_error(tmp_path):
 
 
 def test_a_pdf_that_takes_too_long_is_named(tmp_path, monkeypatch):
-    monkeypatch.setattr(_workers, "limit", {"pdf_seconds": 2, "pdf_memory_bytes": 1 << 30}.get)
+    monkeypatch.setattr(pdf_workers, "limit", {"pdf_seconds": 2, "pdf_memory_bytes": 1 << 30}.get)
     endless = simple_pdf(["/X1 Do " * 20_000], form="q Q " * 20_000)
     write_files(tmp_path, {"d.pdf": endless})
     with pytest.raises(InputError, match=r"d\.pdf .* over 2 s"):
@@ -207,7 +207,9 @@ def test_the_sample_is_what_its_tool_writes(tmp_path):
 
 @pytest.mark.skipif(sys.platform != "linux", reason="the memory limit holds on Linux only")
 def test_a_pdf_that_unpacks_without_bound_is_refused(tmp_path, monkeypatch):
-    monkeypatch.setattr(_workers, "limit", {"pdf_seconds": 60, "pdf_memory_bytes": 200 << 20}.get)
+    monkeypatch.setattr(
+        pdf_workers, "limit", {"pdf_seconds": 60, "pdf_memory_bytes": 200 << 20}.get
+    )
     packer = zlib.compressobj()
     first, again = (packer.compress(bytes(1 << 24)) + packer.flush(zlib.Z_FULL_FLUSH) for _ in "12")
     write_files(tmp_path, {"d.pdf": packed_pdf(first + again * 40)})

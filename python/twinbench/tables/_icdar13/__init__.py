@@ -8,8 +8,7 @@ from typing import Any
 from twinbench.engine.evaluation import evaluate
 from twinbench.engine.report import Report
 from twinbench.formats.files import PathLike
-from twinbench.tables._icdar13._glyphs import write_glyphs
-from twinbench.tables._icdar13._writer import pixels_to_points, write_icdar13
+from twinbench.scorers.icdar13.writing import pixels_to_points, write_glyphs, write_icdar13
 
 __all__ = ["evaluate_icdar13", "pixels_to_points", "write_glyphs", "write_icdar13"]
 
