@@ -15,8 +15,8 @@ def evaluate(pred, gt, task="reg", protocol="published", ignore_chars=0, across_
     for name in names:
         if name.endswith("b") and name[:-1] + "a" in names:
             continue
-        readings = [name] + [name[:-1] + "b"] * (name.endswith("a") and name[:-1] + "b" in names)
-        paths = [pred / f"{name}-{task}-result.xml"] + [gt / f"{r}-{task}.xml" for r in readings]
+        variants = [name] + [name[:-1] + "b"] * (name.endswith("a") and name[:-1] + "b" in names)
+        paths = [pred / f"{name}-{task}-result.xml"] + [gt / f"{v}-{task}.xml" for v in variants]
         if task == "reg":
             pages = json.loads((gt / f"{name}-glyphs.json").read_text())
             results, *truths = (regions(path, pages, published) for path in paths)

@@ -36,7 +36,7 @@ def write_files(folder, files):
 
 
 def write_random(folder, task, seed, documents=12):
-    """Fill one folder with truth and results. Some documents have two readings, or no result."""
+    """Fill one folder with truth and results. Some documents have two variants, or no result."""
     dice, files = random.Random(seed), {}
     make = random_region if task == "reg" else random_table
     for k in range(documents):

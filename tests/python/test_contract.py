@@ -25,7 +25,7 @@ HEADINGS = ["Data", "Files", "Options", "Metrics", "Quirks", "Checking", "Limits
 MOST_LINES = 400
 
 # The notes and quirks that one language has no use for.
-UNUSED = {PYTHON: {}, MATLAB: {}}
+UNUSED = {PYTHON: {}, MATLAB: {"stale-glyphs": "it cannot read the PDF instead, and stops"}}
 
 
 def code_files(root, *packages):

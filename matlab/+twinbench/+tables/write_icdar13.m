@@ -24,7 +24,7 @@ function paths = write_icdar13(folder, results, task)
               twinbench.core.values.describe(task));
     end
     task = lower(task);
-    [names, contents] = twinbench.scorers.icdar13.memory.document_names(results, task, 'The results');
+    [names, contents] = twinbench.scorers.icdar13.memory.document_names(results, 'The results', task);
     [paths, texts] = deal(cell(size(names)));
     for k = 1:numel(names)
         if ~isempty(regexp(names{k}, '^\.|[/\\:\x00-\x1f]', 'once'))
@@ -39,26 +39,26 @@ function paths = write_icdar13(folder, results, task)
 end
 
 function text = document_text(content, source, task)
-    tables = twinbench.scorers.icdar13.memory.read_memory({content}, {source}, task, ...
-                                                       twinbench.core.Run.of('icdar13'));
-    if any(tables.page < 1)
+    layout = twinbench.scorers.icdar13.memory.read_memory({content}, {source}, task, ...
+                                                          twinbench.core.Run.of('icdar13'));
+    if any(layout.page < 1)
         error('twinbench:icdar13:page', '%s: pages count from 1, not %d.', ...
-              source, min(tables.page));
+              source, min(layout.page));
     end
     given = twinbench.core.values.as_cells(content);
-    pieces = cell(size(tables.page));
+    pieces = cell(size(layout.page));
     for k = 1:numel(pieces)
         if strcmp(task, 'reg')
-            box = box_texts(tables.box(k, :));
+            box = box_texts(layout.box(k, :));
             inside = sprintf('>\n      %s\n', box{1});
         else
-            cells = tables.cell_table == k;
+            cells = layout.cell_table == k;
             inside = [' row-increment="0" col-increment="0">', newline, ...
-                      cell_lines(tables.cell_span(cells, :), tables.cell_text(cells), given{k}, ...
+                      cell_lines(layout.cell_span(cells, :), layout.cell_text(cells), given{k}, ...
                                  sprintf('%s, table %d', source, k))];
         end
         pieces{k} = sprintf(['  <table id="%d">\n    <region id="1" page="%d"%s', ...
-                             '    </region>\n  </table>\n'], k, tables.page(k), inside);
+                             '    </region>\n  </table>\n'], k, layout.page(k), inside);
     end
     text = [sprintf('<?xml version="1.0" encoding="UTF-8"?>\n<document>\n'), pieces{:}, ...
             sprintf('</document>\n')];

@@ -78,13 +78,9 @@ def test_each_switch_works_alone_and_leaves_a_note(tmp_path, task, quirks):
     write_random(tmp_path, task, seed=2, documents=150)
     reading = Reading.of("icdar13", tmp_path, tmp_path, {"task": task})
 
-    def metrics(switches):
-        items = reading.score(reading.data.content, reading.options, switches, reading.run.aside())
-        return reading.reduce(items, reading.options, switches)
-
-    published = reading.entry.quirks_of("published")
+    published = reading.report("published").metrics
     for quirk in quirks.split():
-        assert metrics(published - {quirk}) != metrics(published), quirk
+        assert reading.report("published", frozenset([quirk])).metrics != published, quirk
     for protocol in ("published", "strict"):
         assert set(quirks.split()) <= {note.code for note in reading.report(protocol).notes}
 

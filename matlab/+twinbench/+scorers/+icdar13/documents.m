@@ -3,55 +3,63 @@ classdef documents
 
     methods (Static)
 
-        function tables = read_documents(paths, task, run)
-            %READ_DOCUMENTS Read the competition's XML, which is the same for truth and results.
-            %   An empty path stands for a file with no tables. See also NEW_TABLES.
-
+        function layout = read_documents(paths, task, run)
+            %READ_DOCUMENTS The tables of the files. An empty path stands for a file with no tables.
             [tree, file_of] = read_tree(paths, run);
-            names = cellfun(@twinbench.formats.files.file_name, tree.sources, 'UniformOutput', false);
-            note = @(code, found) twinbench.scorers.icdar13.layout.note_first(run, code, ...
-                                                                      tree.document(found), names);
-            elements = tree.descendants(sound_roots(tree, task, run), 'table');
-            [regions, table_of] = tree.descendants(elements, 'region');
-            note('no-region', elements(~ismember(1:numel(elements), table_of)));
-
-            read = @(varargin) numbers(tree, run, varargin{:});
-            page = read(regions, 'page', true);
+            tables = tree.descendants(sound_roots(tree, task, run), 'table');
+            [regions, table_of] = tree.descendants(tables, 'region');
+            run.note('no-region', ~ismember(1:numel(tables), table_of), @(k) name_of_file(tree, tables(k)));
             if strcmp(task, 'reg')
-                boxes = tree.first_descendant(regions, 'bounding-box');
-                bare = regions(boxes == 0);
-                run.refuse_each(numel(bare), 'twinbench:icdar13:layout', ...
-                                @(k) [tree.where(bare(k)), ': a region has no bounding-box.']);
-                page = page(boxes > 0, 1);
-                boxes = boxes(boxes > 0, 1);
-                corners = [read(boxes, 'x1', false, NaN), read(boxes, 'y1', false, NaN), ...
-                           read(boxes, 'x2', false, NaN), read(boxes, 'y2', false, NaN)];
-                note('incomplete-boxes', boxes(any(isnan(corners), 2)));
-                note('cell-boxes', boxes(ismember(tree.parent(boxes), tree.named('cell'))));
-                kept = isfinite(page) & ~any(isinf(corners), 2);
-                tables = twinbench.scorers.icdar13.layout.make_layout(paths, file_of(tree.document(boxes(kept))), ...
-                                                             page(kept), corners(kept, :));
+                [boxes, page, corners] = read_regions(tree, regions, run);
+                file = file_of(tree.document(boxes));
+                layout = twinbench.scorers.icdar13.layout.make_layout(paths, file, page, corners);
                 return
             end
             % A table is on the page of its last region.
-            last_page = inf(size(elements));
-            last_page(table_of) = page;
-            last_page(isinf(last_page)) = -2^31;
-            file = file_of(tree.document(elements));
-            tables = twinbench.scorers.icdar13.layout.make_layout(paths, file, last_page, zeros(0, 4));
-            shift = [read(regions, 'row-increment', true, 0), read(regions, 'col-increment', true, 0)];
-            [cells, region_of] = tree.descendants(regions, 'cell');
-            top = read(cells, 'start-row', true);
-            left = read(cells, 'start-col', true);
-            spans = [top, left, read(cells, 'end-row', true, top), read(cells, 'end-col', true, left)] + ...
-                shift(region_of, [1, 2, 1, 2]);
-            kept = all(isfinite(spans), 2);
-            tables.cell_span = spans(kept, :);
-            tables.cell_table = table_of(region_of(kept, 1), 1);
-            tables.cell_text = tree.texts(cells(kept, 1));
+            page = inf(size(tables));
+            page(table_of) = numbers(tree, run, regions, 'page', true);
+            page(isinf(page)) = -2^31;
+            file = file_of(tree.document(tables));
+            layout = twinbench.scorers.icdar13.layout.make_layout(paths, file, page, zeros(0, 4));
+            [region_of, layout.cell_span, layout.cell_text] = read_cells(tree, regions, run);
+            layout.cell_table = table_of(region_of, 1);
         end
 
     end
+end
+
+function [boxes, page, corners] = read_regions(tree, regions, run)
+    % Each sound region's first bounding-box element, its page and its corners.
+    page = numbers(tree, run, regions, 'page', true);
+    boxes = tree.first_descendant(regions, 'bounding-box');
+    run.refuse('icdar13:layout', boxes == 0, ...
+               @(k) [tree.where(regions(k)), ': a region has no bounding-box.']);
+    page = page(boxes > 0, 1);
+    boxes = boxes(boxes > 0, 1);
+    edge = @(name) numbers(tree, run, boxes, name, false, NaN);
+    corners = [edge('x1'), edge('y1'), edge('x2'), edge('y2')];
+    name_of = @(k) name_of_file(tree, boxes(k));
+    run.note('incomplete-boxes', any(isnan(corners), 2), name_of);
+    run.note('cell-boxes', ismember(tree.parent(boxes), tree.named('cell')), name_of);
+    kept = isfinite(page) & ~any(isinf(corners), 2);
+    [boxes, page, corners] = deal(boxes(kept, 1), page(kept, 1), corners(kept, :));
+end
+
+function [region_of, spans, texts] = read_cells(tree, regions, run)
+    % Each sound cell's region, its span with that region's increments added, and its text.
+    whole = @(elements, name, varargin) numbers(tree, run, elements, name, true, varargin{:});
+    shift = [whole(regions, 'row-increment', 0), whole(regions, 'col-increment', 0)];
+    [cells, region_of] = tree.descendants(regions, 'cell');
+    top = whole(cells, 'start-row');
+    left = whole(cells, 'start-col');
+    spans = [top, left, whole(cells, 'end-row', top), whole(cells, 'end-col', left)] + ...
+        shift(region_of, [1, 2, 1, 2]);
+    kept = all(isfinite(spans), 2);
+    [region_of, spans, texts] = deal(region_of(kept, 1), spans(kept, :), tree.texts(cells(kept, 1)));
+end
+
+function name = name_of_file(tree, element)
+    name = twinbench.formats.files.file_name(tree.sources{tree.document(element)});
 end
 
 function [tree, file_of] = read_tree(paths, run)
@@ -98,10 +106,9 @@ function kept = sound_roots(tree, task, run)
         faults(wrong) = {[': a ', name{1}, ' element is out of place. The nesting must be ', ...
                           'document, table, region, and then bounding-box or cell.']};
     end
-    bad = find(~cellfun('isempty', faults));
-    run.refuse_each(numel(bad), 'twinbench:icdar13:layout', ...
-                    @(k) [tree.sources{bad(k)}, faults{bad(k)}]);
-    kept = kept(cellfun('isempty', faults), 1);
+    is_sound = cellfun('isempty', faults);
+    run.refuse('icdar13:layout', ~is_sound, @(k) [tree.sources{k}, faults{k}]);
+    kept = kept(is_sound, 1);
 end
 
 function values = numbers(tree, run, elements, name, whole, default)
@@ -114,17 +121,16 @@ function values = numbers(tree, run, elements, name, whole, default)
         sound = values == fix(values) & abs(values) <= largest_index;
         wanted = sprintf('a whole number within %d of 0', largest_index);
     end
-    bad = find(~sound & (present | nargin < 6));
-    run.refuse_each(numel(bad), 'twinbench:icdar13:number', ...
-                    @(k) refusal(tree, elements(bad(k)), name, wanted));
-    values(bad) = Inf;
+    faulty = ~sound & (present | nargin < 6);
+    run.refuse('icdar13:number', faulty, @(k) number_message(tree, elements(k), name, wanted));
+    values(faulty) = Inf;
     if nargin == 6
         default = default + zeros(size(values));
         values(~present) = default(~present);
     end
 end
 
-function message = refusal(tree, element, name, wanted)
+function message = number_message(tree, element, name, wanted)
     [text, present] = tree.attribute(element, name);
     found = 'but it is missing';
     if present

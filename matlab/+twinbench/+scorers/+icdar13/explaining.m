@@ -3,131 +3,138 @@ classdef explaining
 
     methods (Static)
 
-        function tables = report(items, options, ~)
-            %REPORT The builders of the tables behind ICDAR 2013's scores.
-
-            verdicts = twinbench.core.Lazy(@() document_verdicts(items));
-            names = items.data.truth.documents;
-            readings = struct('document', {names}, ...
-                              'reading', {items.data.truth.readings(items.reading, 1)});
-            tables.documents = @() twinbench.core.values.with_fields(readings, rates_of(items), items.counts);
-            tables.tables = @() table_table(items);
-            if ~isempty(items.relations)
-                tables.relations = items.relations;
+        function tables = report(scored, run)
+            %REPORT The builders of the tables that replace or join the default ones.
+            detail = scored.detail;
+            verdicts = twinbench.core.Lazy(@() document_verdicts(detail));
+            tables.documents = @() document_table(scored);
+            tables.tables = @() outcome_table(detail, run);
+            if ~isempty(detail.measure.differences)
+                tables.relations = @() relation_table(detail);
             end
-            tables.units = @() twinbench.core.values.with_fields(struct('unit', {names}), rates_of(items));
-            tables.items = @() item_table(items, verdicts.value());
-            tables.curves = @() curve_table(items);
-            tables.errors = @() breakdown(items, verdicts.value());
-            draw = @(document) twinbench.scorers.icdar13.explaining.draw(items, document, options);
-            drawings = twinbench.kit.verdicts.drawing_tables(tables.items, draw);
+            tables.items = @() item_table(scored, verdicts.value());
+            tables.curves = @() curve_table(detail);
+            tables.errors = @() error_table(detail, verdicts.value());
+            drawings = twinbench.kit.verdicts.drawing_tables(tables.items, ...
+                                                             @(document) draw(detail, run, document));
             tables = twinbench.core.values.with_fields(tables, drawings);
-        end
-
-        function drawing = draw(items, document, options)
-            %DRAW A document's worst page of regions, or the grids of its worst pair of tables.
-
-            mine = twinbench.core.groups.take(items.tables, items.tables.document == document);
-            mine.wrong = mine.gt + mine.detected - 2 * mine.correct;
-            drawing = struct('layers', [], 'caption', '', 'picture', '', 'size', []);
-            if strcmp(options.task, 'reg')
-                drawing = draw_page(drawing, items, document, mine);
-            else
-                drawing = draw_grids(drawing, items, document, mine, options);
-            end
-        end
-
-        function score = resampler(report, keys, ~, ~)
-            %RESAMPLER The weighted means of the documents' precision and recall, and their harmonic mean.
-
-            units = report.table('units');
-            [~, wanted] = ismember(keys, {'precision', 'recall', 'f1'});
-            rates = [units.precision, units.recall]';
-            score = @(weights) with_f1(rates * weights ./ sum(weights, 1), wanted);
         end
 
     end
 end
 
-function content = rates_of(items)
-    [content.precision, content.recall, content.f1] = twinbench.scorers.icdar13.scoring.rates(items.counts);
+function content = document_table(scored)
+    truth = scored.detail.data.truth;
+    names = struct('document', {truth.documents}, 'reading', {truth.variants(scored.detail.variant, 1)});
+    content = twinbench.core.values.with_fields(names, scored.parts, scored.detail.counts);
 end
 
-function content = table_table(items)
-    content = items.tables;
-    content.document = items.data.truth.documents(content.document, 1);
+function content = relation_table(detail)
+    content = detail.measure.differences(detail.outcomes.truth, detail.outcomes.pred);
 end
 
-function counts = document_verdicts(items)
-    by_reading = twinbench.kit.verdicts.count_verdicts(items.shares, ...
-                                                       numel(items.data.truth.readings));
-    counts = twinbench.core.groups.take(by_reading, items.reading);
+function content = item_table(scored, verdicts)
+    counts = scored.detail.counts;
+    content = struct('item', {scored.item}, 'score', scored.score, ...
+                     'gt', counts.gt, 'detected', counts.detected, 'correct', counts.correct);
+    content = twinbench.core.values.with_fields(content, verdicts);
 end
 
-function content = item_table(items, verdicts)
-    rates = rates_of(items);
-    scores = struct('item', {items.data.truth.documents}, 'score', rates.f1, ...
-                    'gt', items.counts.gt, 'detected', items.counts.detected, ...
-                    'correct', items.counts.correct);
-    content = twinbench.core.values.with_fields(scores, verdicts);
+function content = error_table(detail, verdicts)
+    if isempty(detail.measure.differences)
+        content = twinbench.kit.verdicts.error_table(verdicts);
+    else
+        totals = [sum(detail.outcomes.gt), sum(detail.outcomes.detected)];
+        content = twinbench.kit.verdicts.error_table(verdicts, relation_table(detail), totals);
+    end
 end
 
-function content = curve_table(items)
+function counts = document_verdicts(detail)
+    by_variant = twinbench.kit.verdicts.count_verdicts(detail.shares, numel(detail.data.truth.variants));
+    counts = twinbench.core.groups.take(by_variant, detail.variant);
+end
+
+function places = places_of(detail)
+    % Each outcome's page, and the places of its two tables in their files, or 0.
+    [truth, pred, outcomes] = deal(detail.data.truth.layout, detail.data.pred, detail.outcomes);
+    page = or_zero(truth.page, outcomes.truth) + or_zero(pred.page, outcomes.pred) .* (outcomes.truth == 0);
+    places = struct('page', max(page, 0), 'truth', or_zero(truth.number, outcomes.truth), ...
+                    'result', or_zero(pred.number, outcomes.pred));
+end
+
+function values = or_zero(column, places)
+    column = [0; column];
+    values = column(places + 1, 1);
+end
+
+function content = outcome_table(detail, run)
+    flags = {'counted'};
+    if strcmp(run.options.task, 'reg')
+        flags = {'complete', 'pure'};
+    end
+    content.document = detail.data.truth.documents(detail.outcomes.document, 1);
+    content = twinbench.core.values.with_fields(content, places_of(detail));
+    for name = [{'gt', 'detected', 'correct'}, flags]
+        content.(name{1}) = detail.outcomes.(name{1});
+    end
+end
+
+function content = curve_table(detail)
     steps = 100;
-    pairs = twinbench.kit.verdicts.best_first(items.shares);
-    is_true = ismember(items.shares.true_unit, items.reading);
-    is_found = ismember(items.shares.found_unit, items.reading);
+    pairs = twinbench.kit.verdicts.best_first(detail.shares);
+    is_true = ismember(detail.shares.true_unit, detail.variant);
+    is_pred = ismember(detail.shares.found_unit, detail.variant);
     matched = twinbench.kit.matching.greedy_match(pairs.left, pairs.right) & ...
         ismember(pairs.left, find(is_true));
     thresholds = (1:steps)' / steps;
     correct = nnz(matched) - twinbench.core.groups.count_below(sort(pairs.iou(matched)), thresholds);
-    content = twinbench.kit.verdicts.threshold_curves(thresholds, correct, nnz(is_true), ...
-                                                      nnz(is_found));
+    content = twinbench.kit.verdicts.threshold_curves(thresholds, correct, nnz(is_true), nnz(is_pred));
 end
 
-function content = breakdown(items, verdicts)
-    structure = {};
-    if ~isempty(items.relations)
-        structure = {feval(items.relations), [sum(items.tables.gt), sum(items.tables.detected)]};
+function drawing = draw(detail, run, document)
+    % A document's worst page of regions, or the grids of its worst pair of tables.
+    outcomes = detail.outcomes;
+    places = places_of(detail);
+    places.wrong = outcomes.gt + outcomes.detected - 2 * outcomes.correct;
+    mine = twinbench.core.groups.take(places, outcomes.document == document);
+    if strcmp(run.options.task, 'reg')
+        drawing = draw_page(detail, document, mine);
+    else
+        drawing = draw_grids(detail, document, mine, run);
     end
-    content = twinbench.kit.verdicts.error_table(verdicts, structure{:});
 end
 
-function drawing = draw_page(drawing, items, document, mine)
-    pages = items.data.truth.pages{document};
+function drawing = draw_page(detail, document, mine)
+    pages = detail.data.truth.pages{document};
     [~, number] = max(twinbench.core.groups.sum_by(mine.page, mine.wrong, numel(pages)));
     page = pages(number);
-    drawing.size = [page.width, page.height];
-    if mod(page.rotate, 180) > 0
-        drawing.size = fliplr(drawing.size);
-    end
+    drawing.size = twinbench.scorers.icdar13.layout.displayed_size(page);
     top = drawing.size(2);
     glyphs = struct('role', 'context', 'kind', 'points', 'points', [page.x(:), top - page.y(:)], ...
                     'shape', ones(numel(page.x), 1));
-    truth = regions('truth', items.data.truth.tables, items.reading(document), number, top);
-    found = regions('prediction', items.data.results, document, number, top);
-    drawing.layers = [glyphs, truth, found];
+    truth = region_layer('truth', detail.data.truth.layout, detail.variant(document), number, top);
+    pred = region_layer('prediction', detail.data.pred, document, number, top);
+    drawing.layers = [glyphs, truth, pred];
     drawing.caption = sprintf('Page %d has the most wrong characters.', number);
 end
 
-function layer = regions(role, tables, file, page, top)
-    boxes = tables.box(tables.file == file & tables.page == page & ~isnan(tables.box(:, 1)), :);
+function layer = region_layer(role, layout, file, page, top)
+    boxes = layout.box(layout.file == file & layout.page == page & ~isnan(layout.box(:, 1)), :);
     layer = twinbench.kit.drawings.box_layer(role, boxes .* [1, -1, 1, -1] + [0, top, 0, top]);
 end
 
-function drawing = draw_grids(drawing, items, document, mine, options)
-    numbers = [0, 0];
+function drawing = draw_grids(detail, document, mine, run)
+    [truth, pred] = deal(0);
     if ~isempty(mine.wrong)
         [~, worst] = max(mine.wrong);
-        numbers = [mine.truth(worst), mine.result(worst)];
+        [truth, pred] = deal(mine.truth(worst), mine.result(worst));
     end
-    left = cell_boxes(items.data.truth.tables, items.reading(document), numbers(1), options);
-    right = cell_boxes(items.data.results, document, numbers(2), options);
+    left = cell_boxes(detail.data.truth.layout, detail.variant(document), truth, run);
+    right = cell_boxes(detail.data.pred, document, pred, run);
     right(:, [1, 3]) = right(:, [1, 3]) + max([left(:, 3); 0]);
     drawing.layers = [twinbench.kit.drawings.box_layer('truth', left), ...
                       twinbench.kit.drawings.box_layer('prediction', right)];
-    drawing.caption = sprintf('Left: %s. Right: %s.', called('true table', numbers(1)), ...
-                              called('result', numbers(2)));
+    drawing.caption = sprintf('Left: %s. Right: %s.', called('true table', truth), called('result', pred));
 end
 
 function text = called(kind, number)
@@ -137,13 +144,14 @@ function text = called(kind, number)
     end
 end
 
-function boxes = cell_boxes(tables, file, number, options)
+function boxes = cell_boxes(layout, file, number, run)
     % A box for each cell with text. Only the order of rows and columns is kept.
     cell_size = [40, 20];
-    is_chosen = tables.file == file & tables.number == number;
-    cells = twinbench.core.groups.where(is_chosen(tables.cell_table));
-    texts = twinbench.scorers.icdar13.relations.normal_texts(tables.cell_text(cells, 1), options.ignore_chars);
-    spans = tables.cell_span(cells(~cellfun('isempty', texts)), :);
+    is_chosen = layout.file == file & layout.number == number;
+    cells = twinbench.core.groups.where(is_chosen(layout.cell_table));
+    texts = twinbench.scorers.icdar13.relations.normal_texts(layout.cell_text(cells, 1), ...
+                                                             run.options.ignore_chars);
+    spans = layout.cell_span(cells(~cellfun('isempty', texts)), :);
     spans = spans(all(spans(:, 3:4) >= spans(:, 1:2), 2), :);
     boxes = zeros(size(spans));
     for k = 1:2
@@ -151,9 +159,4 @@ function boxes = cell_boxes(tables, file, number, options)
         [~, ~, ranks] = unique(edges(:));
         boxes(:, [k, k + 2]) = cell_size(k) * reshape(ranks, [], 2);
     end
-end
-
-function values = with_f1(means, wanted)
-    values = [means; twinbench.scorers.icdar13.scoring.harmonic_mean(means(1, :), means(2, :))];
-    values = values(wanted, :);
 end

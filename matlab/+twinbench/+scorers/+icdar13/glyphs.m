@@ -3,9 +3,8 @@ classdef glyphs
 
     methods (Static)
 
-        function pages = read_pages(documents, folders)
-            %READ_PAGES Each document's pages, from the first sidecar in FOLDERS. See also READ_SIDECAR.
-
+        function pages = read_pages(documents, folders, ~)
+            %READ_PAGES Each document's pages, from the first sidecar in FOLDERS.
             remedy = ['with the command `twinbench tables glyphs FOLDER`. If the data set''s folder ', ...
                       'is read-only, add `--output DIR` and name DIR in the option glyphs_dir.'];
             paths = first_paths(documents, folders, '-glyphs.json');
@@ -15,8 +14,7 @@ classdef glyphs
                       ['Scoring regions needs %s-glyphs.json, since MATLAB cannot read a PDF. ', ...
                        'Make it %s'], documents{missing}, remedy);
             end
-            [pages, stamps] = cellfun(@read_sidecar, paths, ...
-                                      'UniformOutput', false);
+            [pages, stamps] = cellfun(@(path) read_sidecar(path), paths, 'UniformOutput', false);
             stamped = find(~cellfun('isempty', stamps));
             if isempty(stamped)
                 return
@@ -57,9 +55,9 @@ end
 
 function [pages, stamp] = read_sidecar(path)
     % The pages of a NAME-glyphs.json, as a struct column.
-    %   width and height are the media box's before rotation; x and y are columns of glyph centres,
-    %   in points from the lower left of the page as displayed. STAMP is the size and checksum of
-    %   the PDF that it was made from, or [] if it does not say.
+    % width and height are the media box's before rotation; x and y are columns of glyph centres,
+    % in points from the lower left of the page as displayed. STAMP is the size and checksum of
+    % the PDF that it was made from, or [] if it does not say.
 
     known_version = 1;
     content = twinbench.formats.json.read_json(path);

@@ -1,10 +1,26 @@
 classdef layout
-    %LAYOUT The tables of many files, as columns.
+    %LAYOUT The tables of many files as columns, and the other structs that the modules pass on.
+    %   TRUTH is the ground truth. A variant is one accepted truth for a document, such as eu-009b.
+    %       known        the sorted names of all the documents
+    %       documents    the sorted names of the documents to score
+    %       variants     the name of each file of its layout: each document's own, then the b files
+    %       document     the document of each variant
+    %       layout       see MAKE_LAYOUT
+    %       pages        for reg, the pages of each document
+    %
+    %   DATA has truth, and the layout pred with a file for each document, which is empty unless the
+    %   document is marked as answered.
+    %
+    %   MEASURE has both sides' tables, measured in glyphs (reg) or in relations (str).
+    %       size         of each true table, and then of each predicted one
+    %       is_scored    false for those among them that are skipped
+    %       overlaps     how much each pair of a true and a predicted table shares, given their rows
+    %       differences  for str, lists the relations that one side of each pair lacks; 0 is no table
 
     methods (Static)
 
-        function tables = make_layout(sources, file, page, corners)
-            %MAKE_LAYOUT The tables of some files as columns. For the task reg, each region is a table.
+        function made = make_layout(sources, file, page, corners)
+            %MAKE_LAYOUT The tables of some files, in order. For the task reg, each region is a table.
             %   sources     what to call each file in a message
             %   file, page  of each table; the page is -2^31 for a table that has no region
             %   number      its place in its file
@@ -13,33 +29,29 @@ classdef layout
             %   cell_table  for str, the table of each cell
             %   cell_span   its [start row, start column, end row, end column], inclusive
             %   cell_text   its text, as given
-
-            tables.sources = sources(:);
-            tables.file = file(:);
-            tables.page = page(:);
-            starts = twinbench.core.groups.starts_of(twinbench.core.groups.sum_by(file, 1, numel(sources)));
-            tables.number = (1:numel(file))' - starts(tables.file, 1) + 1;
-            tables.corners = corners;
-            tables.box = twinbench.scorers.icdar13.layout.ordered_corners(corners);
-            tables.cell_table = zeros(0, 1);
-            tables.cell_span = zeros(0, 4);
-            tables.cell_text = cell(0, 1);
+            made.sources = sources(:);
+            made.file = file(:);
+            made.page = page(:);
+            made.number = twinbench.core.groups.place_in_run(made.file);
+            made.corners = corners;
+            made.box = twinbench.scorers.icdar13.layout.ordered_corners(corners);
+            made.cell_table = zeros(0, 1);
+            made.cell_span = zeros(0, 4);
+            made.cell_text = cell(0, 1);
         end
 
         function boxes = ordered_corners(boxes)
             %ORDERED_CORNERS N-by-4 boxes with the low corner first. A box with a NaN becomes all NaN.
-
             incomplete = any(isnan(boxes), 2);
             boxes = [min(boxes(:, 1:2), boxes(:, 3:4)), max(boxes(:, 1:2), boxes(:, 3:4))];
             boxes(incomplete, :) = NaN;
         end
 
-        function note_first(run, code, files, names)
-            %NOTE_FIRST Add a finding for each of FILES, which are places in NAMES, and name the first.
-
-            if ~isempty(files)
-                run.note(code, numel(files), 'name', names{min(files)});
-            end
+        function sizes = displayed_size(pages)
+            %DISPLAYED_SIZE A row [width, height] for each page, after its rotation.
+            sizes = [[pages.width]', [pages.height]'];
+            sideways = mod([pages.rotate], 180) > 0;
+            sizes(sideways, :) = sizes(sideways, [2, 1]);
         end
 
     end

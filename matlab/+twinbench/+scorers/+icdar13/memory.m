@@ -3,9 +3,9 @@ classdef memory
 
     methods (Static)
 
-        function [names, contents] = document_names(given, task, role)
-            %DOCUMENT_NAMES The names and the regions or tables of a struct array of documents, as cell columns.
-
+        function [names, contents] = document_names(given, role, task)
+            %DOCUMENT_NAMES The names in a struct array of documents, and their regions or tables.
+            %   Both are cell columns. Anything else is refused.
             field = 'regions';
             if strcmp(task, 'str')
                 field = 'tables';
@@ -25,19 +25,17 @@ classdef memory
             end
         end
 
-        function tables = read_memory(contents, sources, task, run)
-            %READ_MEMORY The regions or tables of each document as one file. See also NEW_TABLES.
-
+        function layout = read_memory(contents, sources, task, run)
+            %READ_MEMORY The regions or tables of each document as one file.
             if strcmp(task, 'reg')
-                tables = regions(contents, sources, run);
+                layout = read_regions(contents, sources, run);
             else
-                tables = structures(contents, sources, run);
+                layout = read_structures(contents, sources, run);
             end
         end
 
         function values = number_rows(value, width, source, wanted, whole_columns)
             %NUMBER_ROWS An n-by-WIDTH matrix of finite numbers, whole in WHOLE_COLUMNS, or an error.
-
             largest_index = 2^31 - 1;
             if isempty(value) && ~ischar(value)
                 value = zeros(0, width);
@@ -57,12 +55,11 @@ classdef memory
     end
 end
 
-function tables = regions(contents, sources, run)
+function layout = read_regions(contents, sources, run)
     wanted = 'regions must be rows of finite numbers [page, x1, y1, x2, y2], with a whole page';
     for k = 1:numel(contents)
         try
-            contents{k} = twinbench.scorers.icdar13.memory.number_rows(contents{k}, 5, sources{k}, ...
-                                                               wanted, 1);
+            contents{k} = twinbench.scorers.icdar13.memory.number_rows(contents{k}, 5, sources{k}, wanted, 1);
         catch failure
             run.refuse_error(failure);
             contents{k} = zeros(0, 5);
@@ -70,10 +67,10 @@ function tables = regions(contents, sources, run)
     end
     values = vertcat(contents{:});
     file = twinbench.core.groups.expand([], cellfun('size', contents, 1));
-    tables = twinbench.scorers.icdar13.layout.make_layout(sources, file, values(:, 1), values(:, 2:5));
+    layout = twinbench.scorers.icdar13.layout.make_layout(sources, file, values(:, 1), values(:, 2:5));
 end
 
-function tables = structures(contents, sources, run)
+function layout = read_structures(contents, sources, run)
     contents = cellfun(@twinbench.core.values.as_cells, contents, 'UniformOutput', false);
     [file, number] = twinbench.core.groups.expand(ones(size(contents)), cellfun('length', contents));
     pages = nan(size(file));
@@ -87,10 +84,10 @@ function tables = structures(contents, sources, run)
         end
     end
     kept = ~isnan(pages);
-    tables = twinbench.scorers.icdar13.layout.make_layout(sources, file(kept), pages(kept), zeros(0, 4));
-    tables.cell_table = twinbench.core.groups.expand([], cellfun('size', spans(kept, 1), 1));
-    tables.cell_span = vertcat(tables.cell_span, spans{:});
-    tables.cell_text = vertcat(tables.cell_text, texts{:});
+    layout = twinbench.scorers.icdar13.layout.make_layout(sources, file(kept), pages(kept), zeros(0, 4));
+    layout.cell_table = twinbench.core.groups.expand([], cellfun('size', spans(kept, 1), 1));
+    layout.cell_span = vertcat(layout.cell_span, spans{:});
+    layout.cell_text = vertcat(layout.cell_text, texts{:});
 end
 
 function [page, spans, texts] = structure(given, source)

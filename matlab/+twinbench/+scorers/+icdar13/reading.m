@@ -1,156 +1,81 @@
 classdef reading
     %READING Choose the documents to score, and read their ground truth and their results.
+    %   See also twinbench.scorers.icdar13.layout.
 
     methods (Static)
 
-        function truth = read_truth(gt, options, run)
-            %READ_TRUTH All that belongs to the truth. If GT is that already, it is returned as it is.
-            %   known      the sorted names of all the documents
-            %   documents  those to score
-            %   readings   the names of the files of truth.tables: each document's, then the b files
-            %   document   the document of each reading
-            %   pages      for reg, the pages of each document
-
-            if isstruct(gt) && isscalar(gt) && isfield(gt, 'readings')
-                truth = gt;
-                return
-            end
-            task = options.task;
-            source = twinbench.scorers.icdar13.reading.open_source(gt, task, ['-', task, '.xml'], 'The truth');
-            truth.known = source.names(~has_twin(source.names, 'b', 'a', source.names), 1);
-            if isempty(truth.known)
-                error('twinbench:icdar13:noTruth', ...
-                      ['%s has no NAME-%s.xml, in itself or a direct subfolder. Name the data set''s ', ...
-                       'folder.'], source.label, task);
-            end
-            truth.documents = select(truth.known, options);
-            [has_second, twins] = has_twin(truth.documents, 'a', 'b', source.names);
-            truth.readings = [truth.documents; twins(has_second, 1)];
-            truth.document = [(1:numel(truth.documents))'; twinbench.core.groups.where(has_second)];
-            truth.tables = source.tables(truth.readings, run);
-            if strcmp(task, 'reg')
-                folders = {options.glyphs_dir, gt};
+        function truth = read_truth(gt, run)
+            %READ_TRUTH Read every variant of the documents to score and, for the task reg, their glyphs.
+            truth = true_tables(gt, run);
+            if strcmp(run.options.task, 'reg')
+                folders = {run.options.glyphs_dir, gt};
                 folders = folders(cellfun(@ischar, folders));
-                truth.pages = twinbench.scorers.icdar13.glyphs.read_pages(truth.documents, folders);
+                truth.pages = twinbench.scorers.icdar13.glyphs.read_pages(truth.documents, folders, run);
                 page_counts = cellfun('length', truth.pages(truth.document, 1));
-                twinbench.scorers.icdar13.regions.within_pages(truth.tables, page_counts, run);
+                truth.layout = twinbench.scorers.icdar13.regions.within_pages(truth.layout, page_counts, run);
             end
         end
 
-        function [data, options] = read(pred, gt, options, run)
-            %READ The truth, and the results for its documents. See also READ_TRUTH.
-            %   data.results has a file for each document, which is empty unless it is data.answered.
+        function data = read(pred, run)
+            %READ Read the results for the documents to score, and open no other. Without labels, read all.
+            truth = run.truth();
+            task = run.options.task;
+            results = open_input(pred, task, ['-', task, '-result.xml'], 'The prediction');
+            if isempty(truth)
+                data = read_without_labels(results, run);
+                return
+            end
 
-            task = options.task;
-            options = settled(options, run);
-            data.truth = twinbench.scorers.icdar13.reading.read_truth(gt, options, run.for_truth());
-            documents = data.truth.documents;
-            source = twinbench.scorers.icdar13.reading.open_source(pred, task, ['-', task, '-result.xml'], ...
-                                                          'The prediction');
-            data.answered = ismember(documents, source.names);
-            if ~any(data.answered)
+            settle_options(run);
+            answered = ismember(truth.documents, results.names);
+            if ~any(answered)
                 error('twinbench:icdar13:noMatch', ...
                       ['%s has a result for none of the documents to score, such as %s-%s-result.xml. ', ...
                        'Check the names, and the options task and split.'], ...
-                      source.label, documents{1}, task);
+                      results.label, truth.documents{1}, task);
             end
-            note_coverage(data.truth.known, documents, source.names, options, run);
+            note_coverage(truth, results.names, answered, run);
 
-            data.results = source.tables(documents, run);
-            twinbench.scorers.icdar13.mixups.note_mixups(data.results, documents, data.truth, task, run);
+            layout = results.layout(truth.documents, run);
+            twinbench.scorers.icdar13.mixups.note_mixups(layout, truth.documents, truth, run);
             if strcmp(task, 'reg')
-                page_counts = cellfun('length', data.truth.pages);
-                data.results = twinbench.scorers.icdar13.regions.within_pages(data.results, page_counts, run);
+                layout = twinbench.scorers.icdar13.regions.within_pages(layout, ...
+                                                                        cellfun('length', truth.pages), run);
             end
+            data = struct('truth', truth, 'pred', layout, 'answered', answered);
         end
 
         function parts = fingerprint(data)
-            %FINGERPRINT The readings and their tables: boxes in hundredths of a point, or cells.
+            %FINGERPRINT The variants and their tables: boxes in hundredths of a point, or cells.
             %   Glyphs are left out, so it does not matter where they came from.
-
-            tables = data.truth.tables;
-            text = twinbench.scorers.icdar13.relations.without_blanks(tables.cell_text);
+            layout = data.truth.layout;
+            text = twinbench.scorers.icdar13.relations.without_blanks(layout.cell_text);
             is_end = text == newline;
             is_empty_line = is_end & [true, is_end(1:end - 1)];
-            cells = [tables.cell_table - 1, tables.cell_span];
-            parts = {data.truth.readings, [tables.file - 1, tables.page], tables.box * 100, ...
-                     cells(~is_empty_line(is_end), :), twinbench.core.interpreter.to_utf8(text(~is_empty_line))};
-        end
-
-        function found = open_source(given, task, ending, role)
-            %OPEN_SOURCE Truth or results by name, in a folder or in memory.
-            %   found.names are sorted, and found.label is for messages. found.tables(NAMES, RUN) has a
-            %   file for each name; one that this source lacks has no tables.
-
-            if ischar(given)
-                files = twinbench.scorers.icdar13.NamedFiles(given, ending);
-                found = struct('names', {files.names}, 'label', given);
-                found.tables = @(names, run) from_files(files, names, ending, task, run);
-            else
-                [given_names, contents] = twinbench.scorers.icdar13.memory.document_names(given, task, role);
-                found = struct('names', {sort(given_names)}, 'label', role);
-                found.tables = @(names, run) from_memory(given_names, contents, names, task, role, run);
-            end
+            cells = [layout.cell_table - 1, layout.cell_span];
+            parts = {data.truth.variants, [layout.file - 1, layout.page], layout.box * 100, ...
+                     cells(~is_empty_line(is_end), :), ...
+                     twinbench.core.interpreter.to_utf8(text(~is_empty_line))};
         end
 
     end
 end
 
-function [found, twins] = has_twin(names, letter, twin_letter, all_names)
-    twins = cellfun(@(name) [name(1:end - 1), twin_letter], names, 'UniformOutput', false);
-    found = cellfun(@(name) name(end) == letter, names) & ismember(twins, all_names);
-end
-
-function documents = select(known, options)
-    documents = known;
-    if ~isempty(options.documents)
-        documents = unique(options.documents(:));
-    end
-    unknown = setdiff(documents, known);
-    if ~isempty(unknown)
-        error('twinbench:icdar13:documents', ...
-              ['The ground truth has no document %s. Its names are like %s; a document with ', ...
-               'two readings goes by the one that ends in a.'], unknown{1}, known{1});
-    end
-    documents = documents(in_split(documents, options.split), 1);
-    if isempty(documents)
-        error('twinbench:icdar13:documents', ...
-              'None of the documents is in the %s split. Check the option split.', options.split);
+function opened = open_input(given, task, ending, role)
+    % Truth or results by name, in a folder or in memory, with sorted names and a label for messages.
+    % Only layout(NAMES, RUN) opens a file. It has one for each name; one that is lacking has no tables.
+    if ischar(given)
+        files = twinbench.scorers.icdar13.NamedFiles(given, ending);
+        opened = struct('names', {files.names}, 'label', given);
+        opened.layout = @(names, run) from_files(files, names, ending, task, run);
+    else
+        [given_names, contents] = twinbench.scorers.icdar13.memory.document_names(given, role, task);
+        opened = struct('names', {sort(given_names)}, 'label', role);
+        opened.layout = @(names, run) from_memory(given_names, contents, names, task, role, run);
     end
 end
 
-function options = settled(options, run)
-    % The signature then holds nothing that had no effect, and no trace of how a list was ordered.
-    options.documents = sort(options.documents);
-    if strcmp(options.task, 'reg')
-        run.note('unused-option', options.ignore_chars ~= 0, 'name', 'ignore_chars');
-        run.note('unused-option', options.across_pages, 'name', 'across_pages');
-        options.ignore_chars = 0;
-        options.across_pages = false;
-    end
-end
-
-function note_coverage(known, documents, given, options, run)
-    unknown = setdiff(given, known);
-    if ~isempty(unknown)
-        run.note('unknown-results', numel(unknown), 'name', unknown{1});
-    end
-    missing = setdiff(documents, given);
-    if ~isempty(missing)
-        run.note('missing-file', numel(missing), 'total', numel(documents), 'name', missing{1});
-    end
-    if strcmp(options.split, 'all') && isempty(options.documents)
-        answered = ismember(known, given);
-        for name = {'train', 'test'}
-            inside = in_split(known, name{1});
-            if all(inside(answered)) && ~all(inside)
-                run.note('split-suggested', nnz(answered), 'split', name{1});
-            end
-        end
-    end
-end
-
-function tables = from_files(files, names, ending, task, run)
+function layout = from_files(files, names, ending, task, run)
     paths = repmat({''}, size(names));
     for k = 1:numel(names)
         try
@@ -159,27 +84,98 @@ function tables = from_files(files, names, ending, task, run)
             run.refuse_error(failure);
         end
         if ~isempty(paths{k}) && isempty(strfind(paths{k}, [names{k}, ending]))
-            run.note('name-case', 1, 'name', twinbench.formats.files.file_name(paths{k}));
+            run.note('name-case', 1, {twinbench.formats.files.file_name(paths{k})});
         end
     end
-    tables = twinbench.scorers.icdar13.documents.read_documents(paths, task, run);
+    layout = twinbench.scorers.icdar13.documents.read_documents(paths, task, run);
 end
 
-function tables = from_memory(given_names, contents, names, task, role, run)
+function layout = from_memory(given_names, contents, names, task, role, run)
     [~, place] = ismember(names, given_names);
     contents = [{[]}; contents];
     sources = strcat({[role, ' for ']}, names);
-    tables = twinbench.scorers.icdar13.memory.read_memory(contents(place + 1, 1), sources, task, ...
-                                                       run);
+    layout = twinbench.scorers.icdar13.memory.read_memory(contents(place + 1, 1), sources, task, run);
 end
 
-function inside = in_split(names, split_name)
-    % Mark the names that belong to all, train or test.
-
-    persistent train
-    if isempty(train)
-        entry = twinbench.core.catalog.entry('icdar13');
-        train = entry.data.train;
+function truth = true_tables(gt, run)
+    task = run.options.task;
+    files = open_input(gt, task, ['-', task, '.xml'], 'The truth');
+    % NAMEb is a second variant of NAMEa if both exist, and else a document of its own.
+    truth.known = files.names(~has_variant(files.names, 'b', 'a', files.names), 1);
+    if isempty(truth.known)
+        error('twinbench:icdar13:noTruth', ...
+              '%s has no NAME-%s.xml, in itself or a direct subfolder. Name the data set''s folder.', ...
+              files.label, task);
     end
-    inside = strcmp(split_name, 'all') | ismember(names, train) == strcmp(split_name, 'train');
+    truth.documents = select(truth.known, run);
+    [with_second, seconds] = has_variant(truth.documents, 'a', 'b', files.names);
+    truth.variants = [truth.documents; seconds(with_second, 1)];
+    truth.document = [(1:numel(truth.documents))'; twinbench.core.groups.where(with_second)];
+    truth.layout = files.layout(truth.variants, run);
+end
+
+function [marked, others] = has_variant(names, letter, other_letter, all_names)
+    % Mark the NAMES that end in LETTER and are among ALL_NAMES with OTHER_LETTER in its place too.
+    others = cellfun(@(name) [name(1:end - 1), other_letter], names, 'UniformOutput', false);
+    marked = cellfun(@(name) name(end) == letter, names) & ismember(others, all_names);
+end
+
+function documents = select(known, run)
+    documents = known;
+    if ~isempty(run.options.documents)
+        documents = unique(run.options.documents(:));
+    end
+    unknown = setdiff(documents, known);
+    if ~isempty(unknown)
+        error('twinbench:icdar13:documents', ...
+              ['The ground truth has no document %s. Its names are like %s; a document with ', ...
+               'two readings goes by the one that ends in a.'], unknown{1}, known{1});
+    end
+    documents = documents(in_split(documents, run.options.split, run), 1);
+    if isempty(documents)
+        error('twinbench:icdar13:documents', ...
+              'None of the documents is in the %s split. Check the option split.', run.options.split);
+    end
+end
+
+function inside = in_split(names, split_name, run)
+    inside = strcmp(split_name, 'all') | ismember(names, run.entry.data.train) == strcmp(split_name, 'train');
+end
+
+function data = read_without_labels(results, run)
+    [names, task] = deal(results.names, run.options.task);
+    if isempty(names)
+        error('twinbench:icdar13:noMatch', ...
+              '%s has no NAME-%s-result.xml. Check the option task.', results.label, task);
+    end
+    layout = results.layout(names, run);
+    twinbench.scorers.icdar13.mixups.note_mixups(layout, names, [], run);
+    if strcmp(task, 'reg')
+        layout = twinbench.scorers.icdar13.regions.within_pages(layout, inf(size(names)), run);
+    end
+    data = struct('truth', [], 'pred', layout, 'answered', true(size(names)));
+end
+
+function settle_options(run)
+    % Keep out of the signature what has no effect, and how the list of documents was ordered.
+    run.settle('documents', sort(run.options.documents));
+    if strcmp(run.options.task, 'reg')
+        run.note('unused-option', run.options.ignore_chars ~= 0, 'name', 'ignore_chars');
+        run.note('unused-option', run.options.across_pages, 'name', 'across_pages');
+        run.settle('ignore_chars', 0, 'across_pages', false);
+    end
+end
+
+function note_coverage(truth, given, answered, run)
+    % A result for a document outside the split or the chosen ones is not unknown.
+    run.note('unknown-results', ~ismember(given, truth.known), given);
+    run.note('missing-file', ~answered, truth.documents, 'total', numel(answered));
+    if strcmp(run.options.split, 'all') && isempty(run.options.documents)
+        for name = {'train', 'test'}
+            inside = in_split(truth.documents, name{1}, run);
+            if all(inside(answered)) && ~all(inside)
+                run.note('split-suggested', answered, 'split', name{1});
+            end
+        end
+    end
 end

@@ -1,91 +1,78 @@
 classdef regions
-    %REGIONS Measure regions by the glyphs inside them.
+    %REGIONS Measure regions by the glyphs inside them. The naive twin is regions in tests/naive.
 
     methods (Static)
 
-        function tables = within_pages(tables, page_counts, run)
-            %WITHIN_PAGES Refuse each region on a page that its PDF lacks, given each file's page count.
-
-            last = page_counts(tables.file, 1);
-            outside = tables.page < 1 | tables.page > last;
-            bad = find(outside);
-            run.refuse_each(numel(bad), 'twinbench:icdar13:page', @(k) refusal(tables, last, bad(k)));
+        function layout = within_pages(layout, page_counts, run)
+            %WITHIN_PAGES Refuse each region on a page that its PDF lacks, given the page count of each file.
+            last = page_counts(layout.file, 1);
+            kept = layout.page >= 1 & layout.page <= last;
+            run.refuse('icdar13:page', ~kept, @(region) page_message(layout, last, region));
             for name = {'file', 'page', 'number', 'corners', 'box'}
-                tables.(name{1}) = tables.(name{1})(~outside, :);
+                layout.(name{1}) = layout.(name{1})(kept, :);
             end
         end
 
-        function measure = measure_regions(data, quirks, run)
-            %MEASURE_REGIONS The size of every region in glyphs, and which of them are scored.
-            %   measure.overlaps(TRUTH, RESULT) is how many glyphs each pair of regions on one page shares.
-
-            truth = data.truth.tables;
+        function measure = measure_regions(data, ignore_rotation, run)
+            %MEASURE_REGIONS Count each region's glyphs. See also twinbench.scorers.icdar13.layout.
+            %   A region that lacks a corner or does not touch its page is skipped. With IGNORE_ROTATION,
+            %   that test uses the page's size before rotation.
+            [truth, pred] = deal(data.truth.layout, data.pred);
             pages = vertcat(data.truth.pages{:});
             first_page = twinbench.core.groups.starts_of(cellfun('length', data.truth.pages));
-            regions.document = [data.truth.document(truth.file, 1); data.results.file];
-            regions.page = first_page(regions.document, 1) + [truth.page; data.results.page] - 1;
-            regions.box = [truth.box; data.results.box];
-            note = @(code, found) twinbench.scorers.icdar13.layout.note_first(run, code, ...
-                                                                      regions.document(found), ...
-                                                                      data.truth.documents);
+            % The true regions, then the predicted ones. Their page counts through all documents' pages.
+            document = [data.truth.document(truth.file, 1); pred.file];
+            page = first_page(document, 1) + [truth.page; pred.page] - 1;
+            both = struct('page', page, 'box', [truth.box; pred.box], 'truth_count', numel(truth.file));
 
-            whole = ~any(isnan(regions.box), 2);
-            [unrotated, displayed, unusual] = on_page(regions, pages);
-            if any(unusual)
-                run.note('unusual-pages', numel(unique(regions.page(unusual))), ...
-                         'name', data.truth.documents{min(regions.document(unusual))});
+            on_unrotated = touches(both, [[pages.width]', [pages.height]']);
+            on_displayed = touches(both, twinbench.scorers.icdar13.layout.displayed_size(pages));
+            is_scored = on_displayed;
+            if ignore_rotation
+                is_scored = on_unrotated;
             end
-            run.note('rotated-page-box', nnz(unrotated ~= displayed));
-            note('off-page', whole & ~unrotated & ~displayed);
-            scored = displayed;
-            if ismember('rotated-page-box', quirks)
-                scored = unrotated;
-            end
+            sizes = zeros(size(page));
+            sizes(is_scored) = count_glyphs(pages, page(is_scored, 1), both.box(is_scored, :));
 
-            sizes = zeros(size(scored));
-            sizes(scored) = count_glyphs(pages, regions.page(scored, 1), regions.box(scored, :));
-            is_truth = (1:numel(scored))' <= numel(truth.file);
-            note('no-glyphs', is_truth & scored & sizes == 0);
-            measure.truth_scored = scored(is_truth, 1);
-            measure.result_scored = scored(~is_truth, 1);
-            measure.truth_size = sizes(is_truth, 1);
-            measure.result_size = sizes(~is_truth, 1);
-            measure.overlaps = @(left, right) overlaps(pages, regions, left, right + numel(truth.file));
+            names_of = @(chosen) data.truth.documents(sort(document(chosen)));
+            is_unusual = ismember(page, find([pages.shifted] | [pages.rotate] >= 180));
+            is_off_page = ~isnan(both.box(:, 1)) & ~on_unrotated & ~on_displayed;
+            is_blank = (1:numel(page))' <= both.truth_count & is_scored & sizes == 0;
+            run.note('unusual-pages', numel(unique(page(is_unusual))), names_of(is_unusual));
+            run.note('rotated-page-box', on_unrotated ~= on_displayed);
+            run.note('off-page', nnz(is_off_page), names_of(is_off_page));
+            run.note('no-glyphs', nnz(is_blank), names_of(is_blank));
+            measure = struct('size', sizes, 'is_scored', is_scored, 'differences', []);
+            measure.overlaps = @(left, right) overlaps(pages, both, left, right);
         end
 
     end
 end
 
-function message = refusal(tables, last, region)
+function message = page_message(layout, last, region)
     rule = sprintf('the last page is %d', last(region));
-    if tables.page(region) < 1
+    if layout.page(region) < 1
         rule = 'pages count from 1';
     end
-    message = sprintf('%s: region %d is on page %d, but %s.', ...
-                      tables.sources{tables.file(region)}, tables.number(region), ...
-                      tables.page(region), rule);
+    message = sprintf('%s: region %d is on page %d, but %s.', layout.sources{layout.file(region)}, ...
+                      layout.number(region), layout.page(region), rule);
 end
 
-function [unrotated, displayed, unusual] = on_page(regions, pages)
-    facts = [[pages.width]', [pages.height]', [pages.rotate]', [pages.shifted]'];
-    facts = facts(regions.page, :);
-    ahead = all(regions.box(:, 3:4) >= 0, 2);
-    unrotated = ahead & all(regions.box(:, 1:2) <= facts(:, [1, 2]), 2);
-    sideways = mod(facts(:, 3), 180) > 0;
-    displayed = (~sideways & unrotated) | ...
-        (sideways & ahead & all(regions.box(:, 1:2) <= facts(:, [2, 1]), 2));
-    unusual = facts(:, 3) >= 180 | facts(:, 4) > 0;
+function marked = touches(both, page_sizes)
+    marked = all(both.box(:, 3:4) >= 0 & both.box(:, 1:2) <= page_sizes(both.page, :), 2);
 end
 
-function overlap = overlaps(pages, regions, left, right)
-    shared = [max(regions.box(left, 1:2), regions.box(right, 1:2)), ...
-              min(regions.box(left, 3:4), regions.box(right, 3:4))];
+function overlap = overlaps(pages, both, truth, pred)
+    % The glyphs that two regions of one page share are those in the box that they share.
+    [a, b] = deal(both.box(truth, :), both.box(both.truth_count + pred, :));
+    shared = [max(a(:, 1:2), b(:, 1:2)), min(a(:, 3:4), b(:, 3:4))];
     meet = all(shared(:, 1:2) <= shared(:, 3:4), 2);
-    overlap = zeros(numel(left), 1);
-    overlap(meet) = count_glyphs(pages, regions.page(left(meet, 1), 1), shared(meet, :));
+    overlap = zeros(numel(truth), 1);
+    overlap(meet) = count_glyphs(pages, both.page(truth(meet, 1), 1), shared(meet, :));
 end
 
 function counts = count_glyphs(pages, page, boxes)
+    % A glyph is in a box if its centre is, edges included.
     most_tests_at_once = 2^22;
     counts = zeros(numel(page), 1);
     [page, order] = sort(page);

@@ -1,52 +1,40 @@
 classdef relations
     %RELATIONS Measure tables by their adjacency relations: each cell with its next neighbour.
+    %   The naive twins are relations and overlap in tests/naive.
 
     methods (Static)
 
-        function measure = measure_relations(data, options)
-            %MEASURE_RELATIONS The size of every table in adjacency relations.
-            %   measure.overlaps(TRUTH, RESULT) is how many relations each pair of tables shares, and
-            %   measure.differences(TRUTH, RESULT) lists those that one side lacks; there 0 is no table.
-
-            truth = data.truth.tables;
-            results = data.results;
-            % Results are numbered after the true tables.
-            tables.truth_count = numel(truth.file);
-            tables.document = [data.truth.document(truth.file, 1); results.file];
-            tables.number = [truth.number; results.number];
-            sources = [truth.sources(truth.file, 1); results.sources(results.file, 1)];
-
-            texts = twinbench.scorers.icdar13.relations.normal_texts([truth.cell_text; results.cell_text], ...
-                                                          options.ignore_chars);
-            cells.table = [truth.cell_table; results.cell_table + tables.truth_count];
-            cells.span = [truth.cell_span; results.cell_span];
+        function measure = measure_relations(data, run)
+            %MEASURE_RELATIONS Count each table's relations. See also twinbench.scorers.icdar13.layout.
+            %   A cell whose text is left empty does not exist.
+            [truth, pred] = deal(data.truth.layout, data.pred);
+            sources = [truth.sources(truth.file, 1); pred.sources(pred.file, 1)];
+            texts = twinbench.scorers.icdar13.relations.normal_texts([truth.cell_text; pred.cell_text], ...
+                                                                     run.options.ignore_chars);
             [words, ~, word] = unique(texts);
-            cells.word = word(:);
+            % Predicted tables are numbered after the true ones.
+            cells = struct('table', [truth.cell_table; pred.cell_table + numel(truth.file)], ...
+                           'span', [truth.cell_span; pred.cell_span], 'word', word(:));
             cells = twinbench.core.groups.take(cells, ~cellfun('isempty', texts));
 
-            found = neighbours(cells, @(k) sources{k});
-            relations.table = cells.table(found(:, 2), 1);
-            relations.fields = [found(:, 1), cells.word(found(:, 2), 1), cells.word(found(:, 3), 1), ...
-                                found(:, 4)];
+            [direction, first, second, between] = neighbours(cells, @(k) sources{k});
+            documents = [data.truth.document(truth.file, 1); pred.file];
+            found.table = cells.table(first, 1);
+            found.fields = [direction, cells.word(first, 1), cells.word(second, 1), between];
+            found.document = documents(found.table, 1);
+            % Two tables share a relation as often as both have it. So the k-th copy of a relation in a
+            % table is an item of its own, and the overlap is the number of items in both.
+            relation = numbered([found.document, found.fields]);
+            found.item = numbered([relation, copy_numbers(numbered([found.table, relation]))]);
 
-            % The k-th copy of a relation in a table is an item of its own, so that the overlap of two
-            % multisets is the number of items that they share.
-            relation = numbered([tables.document(relations.table, 1), relations.fields]);
-            relations.item = numbered([relation, copy_numbers(numbered([relations.table, relation]))]);
-
-            sizes = twinbench.core.groups.sum_by(relations.table, 1, numel(tables.document));
-            measure.truth_size = sizes(1:tables.truth_count, 1);
-            measure.result_size = sizes(tables.truth_count + 1:end, 1);
-            measure.truth_scored = true(size(measure.truth_size));
-            measure.result_scored = true(size(measure.result_size));
-            measure.overlaps = @(left, right) overlaps(relations, tables, left, right);
-            measure.differences = @(left, right) differences(relations, tables, words(:), ...
-                                                             data.truth.documents, left, right);
+            measure.size = twinbench.core.groups.sum_by(found.table, 1, numel(sources));
+            measure.is_scored = true(size(measure.size));
+            measure.overlaps = @(left, right) overlaps(found, data, left, right);
+            measure.differences = @(left, right) differences(found, words(:), data, left, right);
         end
 
         function texts = normal_texts(texts, ignore_chars)
             %NORMAL_TEXTS Cell texts as they are compared: without blanks, and in upper case.
-
             if isempty(texts)
                 return
             end
@@ -66,7 +54,6 @@ classdef relations
 
         function text = without_blanks(texts)
             %WITHOUT_BLANKS A cell of texts as the lines of one char row, with no other ASCII white space.
-
             counts = cellfun('length', texts(:)) + 1;
             pieces = [reshape(texts, 1, []); repmat({' '}, 1, numel(texts))];
             text = [char(zeros(1, 0)), pieces{:}];
@@ -79,7 +66,6 @@ classdef relations
 
         function texts = split_lines(text)
             %SPLIT_LINES The lines of a char row that ends with a newline, as a cell column.
-
             ends = find(text == newline);
             counts = diff([0, ends]) - 1;
             texts = reshape(mat2cell(reshape(text(text ~= newline), 1, []), 1, counts), [], 1);
@@ -89,8 +75,7 @@ classdef relations
             %UPPER_CASE Unicode's full upper-case mapping (version 14), on a row of code points.
             %   UPPER will not do: MATLAB's maps one character to one, and Octave's gives up on a whole
             %   string if its length would change.
-
-            [from, to] = mapping();
+            [from, to] = upper_case_mapping();
             [found, row] = ismember(points, from);
             mapped = [points; zeros(2, numel(points))];
             mapped(:, found) = to(row(found), :)';
@@ -100,14 +85,16 @@ classdef relations
     end
 end
 
-function found = neighbours(cells, source_of)
-    % Rows of [direction, first cell, second cell, blanks between them].
+function [direction, first, second, between] = neighbours(cells, source_of)
+    % Along each row and down each column, two successive occupied positions of different cells give
+    % a relation, with the number of empty positions between them. Two cells relate once in each
+    % direction. Where cells overlap, the later one holds the position.
     slots = twinbench.kit.spans.expand_spans(cells.table, cells.span, source_of);
-    % Where cells overlap, the later one holds the slot.
     position = slots.row * numel(slots.cols.start) + slots.col;
     visible = flipud(twinbench.core.groups.is_first(flipud(position)));
     held = [slots.row(visible, 1), slots.col(visible, 1), slots.cell(visible, 1)];
     found = [along(1, held, slots.cols); along(2, held(:, [2, 1, 3]), slots.rows)];
+    [direction, first, second, between] = deal(found(:, 1), found(:, 2), found(:, 3), found(:, 4));
 end
 
 function found = along(direction, held, bands)
@@ -127,41 +114,44 @@ function numbers = numbered(values)
 end
 
 function copies = copy_numbers(keys)
+    % Number the occurrences of each key, from 1.
     [keys, order] = sort(keys);
-    starts = twinbench.core.groups.where(twinbench.core.groups.opens_run(keys));
     copies = zeros(numel(keys), 1);
-    copies(order) = (1:numel(keys))' - starts(keys, 1);
+    copies(order) = twinbench.core.groups.place_in_run(keys);
 end
 
-function overlap = overlaps(relations, tables, truth, result)
-    of_truth = twinbench.core.groups.take(relations, relations.table <= tables.truth_count);
-    of_results = twinbench.core.groups.take(relations, relations.table > tables.truth_count);
-    [left, right] = twinbench.kit.matching.pairs_within(of_truth.item, of_results.item);
-    count = numel(tables.document);
-    shared = sparse(of_truth.table(left, 1), of_results.table(right, 1), 1, count, count);
-    overlap = reshape(full(shared(truth + (result + tables.truth_count - 1) * count)), [], 1);
+function overlap = overlaps(found, data, truth, pred)
+    truth_count = numel(data.truth.layout.file);
+    count = truth_count + numel(data.pred.file);
+    of_truth = twinbench.core.groups.take(found, found.table <= truth_count);
+    of_pred = twinbench.core.groups.take(found, found.table > truth_count);
+    [left, right] = twinbench.kit.matching.pairs_within(of_truth.item, of_pred.item);
+    shared = sparse(of_truth.table(left, 1), of_pred.table(right, 1), 1, count, count);
+    overlap = reshape(full(shared(truth + (pred + truth_count - 1) * count)), [], 1);
 end
 
-function content = differences(relations, tables, words, documents, truth, result)
-    sides = [truth, (result + tables.truth_count) .* (result > 0)]';
-    [side, relation] = twinbench.kit.matching.pairs_within(sides(:), relations.table);
-    keys = numbered([ceil(side / 2), relations.item(relation, 1)]);
-    copies = twinbench.core.groups.sum_by(keys, 1, numel(keys));
-    alone = copies(keys, 1) == 1;
-    listed = twinbench.core.groups.take(relations, relation(alone, 1));
+function content = differences(found, words, data, truth, pred)
+    % The tables of all pairs in one list, in which a true one has an odd place.
+    tables = [truth, (pred + numel(data.truth.layout.file)) .* (pred > 0)]';
+    [place, relation] = twinbench.kit.matching.pairs_within(tables(:), found.table);
+    item_of_pair = numbered([ceil(place / 2), found.item(relation, 1)]);
+    copies = twinbench.core.groups.sum_by(item_of_pair, 1, numel(item_of_pair));
+    alone = copies(item_of_pair, 1) == 1;
+    listed = twinbench.core.groups.take(found, relation(alone, 1));
 
     kinds = {'missed'; 'false'};
     directions = {'horizontal'; 'vertical'};
-    content.document = documents(tables.document(listed.table, 1), 1);
-    content.kind = kinds(2 - mod(side(alone, 1), 2), 1);
-    content.table = tables.number(listed.table, 1);
+    numbers = [data.truth.layout.number; data.pred.number];
+    content.document = data.truth.documents(listed.document, 1);
+    content.kind = kinds(2 - mod(place(alone, 1), 2), 1);
+    content.table = numbers(listed.table, 1);
     content.direction = directions(listed.fields(:, 1), 1);
     content.first = words(listed.fields(:, 2), 1);
     content.second = words(listed.fields(:, 3), 1);
     content.blanks = listed.fields(:, 4);
 end
 
-function [from, to] = mapping()
+function [from, to] = upper_case_mapping()
     % Each row is the first letter of a run, its step, its last letter, and what to add to each.
     runs = [97 1 122 -32; 181 1 181 743; 224 1 246 -32; 248 1 254 -32; 255 1 255 121; ...
             257 2 303 -1; 305 1 305 -232; 307 2 311 -1; 314 2 328 -1; 331 2 375 -1; ...

@@ -3,309 +3,228 @@ classdef scoring
 
     methods (Static)
 
-        function items = score(data, options, quirks, run)
-            %SCORE Match the tables of every reading, count, and keep each document's better reading.
-            %   data, reading       what was scored, and each document's better reading
-            %   counts, cascade     its counts in that reading, and in the one of the cascade figures
-            %   tables              a row for each true table and each unmatched result
-            %   shares              the overlaps of all tables, with readings as the units
-            %   relations           for str, builds the table of missed and false relations
-
-            is_regions = strcmp(options.task, 'reg');
-            if is_regions
-                measure = twinbench.scorers.icdar13.regions.measure_regions(data, quirks, run);
+        function scored = score(data, run)
+            %SCORE Match the tables of every variant, count, and score each document by its better variant.
+            %   The detail has data, measure and:
+            %       variant   each document's better variant
+            %       counts    each document's counts in that variant
+            %       cascade   its counts in the variant that the cascade figures use
+            %       outcomes  a row for each true table and each unmatched predicted one of the better
+            %                 variants; truth and pred are rows of the layouts, or 0
+            %       shares    the overlaps of all tables, with variants as the units
+            task = run.options.task;
+            if strcmp(task, 'reg')
+                measure = twinbench.scorers.icdar13.regions.measure_regions(data, ...
+                                                                            run.has('rotated-page-box'), run);
             else
-                measure = twinbench.scorers.icdar13.relations.measure_relations(data, options);
+                measure = twinbench.scorers.icdar13.relations.measure_relations(data, run);
             end
-            [truth, results] = sides(data, measure);
-            pairs = candidate_pairs(data, truth, results, measure, options.across_pages);
-            [matches, used_up] = twinbench.scorers.icdar13.matching.match(pairs, options.task, ...
-                                                                ismember('first-come-matching', quirks), ...
-                                                                ismember('tie-removes-wrong', quirks));
-            found = outcomes(truth, results, pairs, matches, used_up);
-            found.document = data.truth.document(found.reading, 1);
-            if is_regions
-                found = judge_regions(found);
+            [truth, pred, pairs] = twinbench.scorers.icdar13.matching.candidates(data, measure, ...
+                                                                                 run.options.across_pages);
+            [matches, used_up] = twinbench.scorers.icdar13.matching.match(pairs, task, ...
+                                                                          run.has('first-come-matching'), ...
+                                                                          run.has('tie-removes-wrong'));
+            outcomes = outcomes_of(truth, pred, pairs, matches, used_up);
+            outcomes.document = data.truth.document(outcomes.variant, 1);
+            if strcmp(task, 'reg')
+                outcomes = with_complete_and_pure(outcomes);
             else
-                found = drop_tables(found, data.answered(found.document, 1), quirks);
+                outcomes.counted = ~is_dropped(outcomes, data.answered(outcomes.document, 1), run);
             end
 
-            by_reading = sums(found, numel(data.truth.readings));
-            better = better_readings(by_reading, data.truth);
+            by_variant = sum_by_variant(outcomes, numel(data.truth.variants));
+            better = better_variants(by_variant, data.truth);
             cascade = better;
-            if ismember('alternatives-ignored', quirks)
+            if run.has('alternatives-ignored')
                 cascade = (1:numel(better))';
             end
-            note_matching(data, truth, pairs, options.task, run);
-            if is_regions
-                note_cascade(by_reading, better, cascade, run);
+            note_matching(data, truth, pairs, run);
+            if strcmp(task, 'reg')
+                note_cascade(by_variant, better, cascade, run);
             end
 
-            found = twinbench.core.groups.take(found, ismember(found.reading, better));
-            [~, order] = sort(found.document);
-            found = twinbench.core.groups.take(found, order);
-            items.data = data;
-            items.reading = better;
-            items.counts = twinbench.core.groups.take(by_reading, better);
-            items.cascade = twinbench.core.groups.take(by_reading, cascade);
-            items.tables = table_rows(data, found, is_regions);
-            items.shares = struct('true_unit', truth.reading, 'true_size', truth.size, ...
-                                  'found_unit', results.reading, 'found_size', results.size, ...
-                                  'left', pairs.truth, 'right', pairs.result, 'shared', pairs.overlap);
-            items.relations = [];
-            if ~is_regions
-                items.relations = @() measure.differences(found.truth, found.result);
-            end
+            kept = twinbench.core.groups.where(ismember(outcomes.variant, better));
+            [~, order] = sort(outcomes.document(kept));
+            detail = struct('data', data, 'measure', measure, 'variant', better);
+            detail.counts = twinbench.core.groups.take(by_variant, better);
+            detail.cascade = twinbench.core.groups.take(by_variant, cascade);
+            detail.outcomes = twinbench.core.groups.take(outcomes, kept(order));
+            detail.shares = struct('true_unit', truth.variant, 'true_size', truth.size, ...
+                                   'found_unit', pred.variant, 'found_size', pred.size, ...
+                                   'left', pairs.truth, 'right', pairs.pred, 'shared', pairs.overlap);
+            rates = rates_of(detail.counts);
+            scored = struct('item', {data.truth.documents}, 'score', rates.f1, 'parts', rates, ...
+                            'detail', detail);
         end
 
-        function [keys, values] = reduce(items, options, quirks)
-            %REDUCE The means over documents, the sums, the cascade figures and each document's counts.
+        function metrics = reduce(sums, ~)
+            %REDUCE The means of the documents' precision and recall, and the F1 of those means.
+            precision = sums.precision ./ sums.count;
+            recall = sums.recall ./ sums.count;
+            metrics = {'precision', precision
+                       'recall', recall
+                       'f1', twinbench.kit.rates.f1(precision, recall)};
+        end
 
-            documents = items.data.truth.documents;
-            [precision, recall] = twinbench.scorers.icdar13.scoring.rates(items.counts);
-            means = [mean(precision), mean(recall)];
-            sums = structfun(@sum, items.counts, 'UniformOutput', false);
-            [micro_precision, micro_recall, micro_f1] = twinbench.scorers.icdar13.scoring.rates(sums);
-            keys = [{'precision', 'recall', 'f1', 'micro_precision', 'micro_recall', 'micro_f1', ...
-                     'documents'}, fieldnames(sums)'];
-            values = [means, twinbench.scorers.icdar13.scoring.harmonic_mean(means(1), means(2)), ...
-                      micro_precision, micro_recall, micro_f1, numel(documents), ...
-                      structfun(@sum, items.counts)'];
-
+        function metrics = more_metrics(scored, run)
+            %MORE_METRICS The totals with their rates, the cascade figures and each document's counts.
+            [counts, documents] = deal(scored.detail.counts, scored.detail.data.truth.documents);
+            totals = totals_of(counts);
+            micro = rates_of(totals);
+            metrics = [strcat('micro_', fieldnames(micro)), struct2cell(micro)
+                       {'documents', numel(documents)}
+                       fieldnames(totals), struct2cell(totals)];
             listed = {'gt'; 'detected'; 'correct'};
-            if strcmp(options.task, 'reg')
-                keys = [keys, strcat('cascade/', {'completeness', 'purity', 'precision', 'recall', 'f1'})];
-                values = [values, cascade(items.cascade, quirks)];
+            if strcmp(run.options.task, 'reg')
+                metrics = [metrics; cascade_figures(totals_of(scored.detail.cascade), run)];
                 listed = [listed; {'complete'; 'pure'}];
             end
-            names = strcat(repmat(documents', numel(listed), 1), '/', ...
-                           repmat(listed, 1, numel(documents)));
-            counts = cellfun(@(name) items.counts.(name)', listed, 'UniformOutput', false);
-            keys = [keys, reshape(names, 1, [])];
-            values = [values, reshape(vertcat(counts{:}), 1, [])];
+            keys = strcat(repmat(documents', numel(listed), 1), '/', repmat(listed, 1, numel(documents)));
+            values = cell2mat(cellfun(@(name) counts.(name)', listed, 'UniformOutput', false));
+            metrics = [metrics; keys(:), num2cell(values(:))];
         end
 
-        function [answered, total] = check(pred, gt, options, run)
-            %CHECK How many documents have a result, and how many there are to score.
-
-            task = options.task;
-            if ~isempty(gt)
-                [data, options] = twinbench.scorers.icdar13.reading.read(pred, gt, options, run);
-                % Measuring finds the regions off their page, and the spans past the limit.
-                if strcmp(task, 'reg')
-                    twinbench.scorers.icdar13.regions.measure_regions(data, {}, run);
-                else
-                    twinbench.scorers.icdar13.relations.measure_relations(data, options);
+        function check(data, run)
+            %CHECK Find the regions that are off their page, and the spans that are past the limit.
+            pred = data.pred;
+            if strcmp(run.options.task, 'reg')
+                if run.has_labels()
+                    twinbench.scorers.icdar13.regions.measure_regions(data, false, run);
                 end
-                [answered, total] = coverage(data);
-                return
-            end
-
-            source = twinbench.scorers.icdar13.reading.open_source(pred, task, ['-', task, '-result.xml'], ...
-                                                          'The prediction');
-            if isempty(source.names)
-                error('twinbench:icdar13:noMatch', ...
-                      '%s has no NAME-%s-result.xml. Check the option task.', source.label, task);
-            end
-            results = source.tables(source.names, run);
-            twinbench.scorers.icdar13.mixups.note_mixups(results, source.names, [], task, run);
-            if strcmp(task, 'reg')
-                twinbench.scorers.icdar13.regions.within_pages(results, inf(size(source.names)), run);
+            elseif run.has_labels()
+                twinbench.scorers.icdar13.relations.measure_relations(data, run);
             else
-                twinbench.kit.spans.expand_spans(results.cell_table, results.cell_span, ...
-                                                 @(k) results.sources{results.file(k)});
+                twinbench.kit.spans.expand_spans(pred.cell_table, pred.cell_span, ...
+                                                 @(k) pred.sources{pred.file(k)});
             end
-            answered = numel(source.names);
-            total = [];
-        end
-
-        function [precision, recall, f1] = rates(counts)
-            %RATES Precision, recall and F1 from the columns gt, detected and correct.
-
-            precision = ratio(counts.correct, counts.detected);
-            recall = ratio(counts.correct, counts.gt);
-            f1 = twinbench.scorers.icdar13.scoring.harmonic_mean(precision, recall);
-        end
-
-        function f1 = harmonic_mean(precision, recall)
-            %HARMONIC_MEAN F1, which is 0 where both rates are.
-
-            f1 = ratio(2 * precision .* recall, precision + recall);
         end
 
     end
 end
 
-function [truth, results] = sides(data, measure)
-    % The tables to score: their rows in the input, readings and sizes.
-    truth.row = twinbench.core.groups.where(measure.truth_scored);
-    truth.reading = data.truth.tables.file(truth.row, 1);
-    truth.size = measure.truth_size(truth.row, 1);
-
-    % Each reading gets a copy of its document's results.
-    scored = twinbench.core.groups.where(measure.result_scored);
-    counts = twinbench.core.groups.sum_by(data.results.file(scored), 1, numel(data.answered));
-    starts = twinbench.core.groups.starts_of(counts);
-    [results.reading, place] = twinbench.core.groups.expand(starts(data.truth.document), ...
-                                                            counts(data.truth.document));
-    results.row = scored(place, 1);
-    results.size = measure.result_size(results.row, 1);
-end
-
-function pairs = candidate_pairs(data, truth, results, measure, across_pages)
-    page = [data.truth.tables.page(truth.row, 1); data.results.page(results.row, 1)];
-    [~, ~, sheet] = unique([[truth.reading; results.reading], page * ~across_pages], 'rows');
-    sheet = sheet(:);
-    count = numel(truth.row);
-    [pairs.truth, pairs.result] = twinbench.kit.matching.pairs_within(sheet(1:count, 1), ...
-                                                                      sheet(count + 1:end, 1));
-    pairs.sheet = sheet(pairs.truth, 1);
-    pairs.overlap = measure.overlaps(truth.row(pairs.truth, 1), results.row(pairs.result, 1));
-    pairs.result_size = results.size(pairs.result, 1);
-end
-
-function found = outcomes(truth, results, pairs, matches, used_up)
-    % A row for each true table, then one for each result that is still free. 0 is no table.
-    is_free = true(size(results.row));
+function outcomes = outcomes_of(truth, pred, pairs, matches, used_up)
+    % A row for each true table, then one for each predicted table that is still free.
+    is_free = true(size(pred.row));
     is_free(used_up) = false;
-    free = twinbench.core.groups.take(results, is_free);
-    found.reading = [truth.reading; free.reading];
-    found.truth = [truth.row; 0 * free.row];
-    found.result = [0 * truth.row; free.row];
-    found.gt = [truth.size; 0 * free.row];
-    found.detected = [0 * truth.row; free.size];
-    found.correct = zeros(size(found.gt));
+    free = twinbench.core.groups.take(pred, is_free);
+    outcomes.variant = [truth.variant; free.variant];
+    outcomes.truth = [truth.row; 0 * free.row];
+    outcomes.pred = [0 * truth.row; free.row];
+    outcomes.gt = [truth.size; 0 * free.row];
+    outcomes.detected = [0 * truth.row; free.size];
+    outcomes.correct = zeros(size(outcomes.gt));
 
     matched = pairs.truth(matches);
-    found.result(matched) = results.row(pairs.result(matches));
-    found.detected(matched) = pairs.result_size(matches);
-    found.correct(matched) = pairs.overlap(matches);
-    found.gt_tables = found.truth > 0;
-    found.matched = found.truth > 0 & found.result > 0;
-    found.fp_tables = found.truth == 0;
-    found.counted = true(size(found.gt));
+    outcomes.pred(matched) = pred.row(pairs.pred(matches));
+    outcomes.detected(matched) = pairs.pred_size(matches);
+    outcomes.correct(matched) = pairs.overlap(matches);
+    outcomes.gt_tables = outcomes.truth > 0;
+    outcomes.matched = outcomes.truth > 0 & outcomes.pred > 0;
+    outcomes.fp_tables = outcomes.truth == 0;
+    outcomes.counted = true(size(outcomes.gt));
 end
 
-function found = judge_regions(found)
-    found.complete = found.matched & found.correct == found.gt;
-    found.pure = found.matched & found.correct == found.detected;
-    found.complete_pure = found.complete & found.pure;
+function outcomes = with_complete_and_pure(outcomes)
+    % A match is complete if it holds all of its table's glyphs, and pure if it holds no others.
+    outcomes.complete = outcomes.matched & outcomes.correct == outcomes.gt;
+    outcomes.pure = outcomes.matched & outcomes.correct == outcomes.detected;
+    outcomes.complete_pure = outcomes.complete & outcomes.pure;
 end
 
-function found = drop_tables(found, answered, quirks)
-    missed = found.gt_tables & ~found.matched;
-    reasons = [missed & answered, missed & ~answered, ...
-               found.matched & negligible(found.gt, found.detected, found.correct)];
-    in_force = ismember({'missed-table-dropped', 'missing-file', 'empty-table-dropped'}, quirks);
-    found.counted = ~any(reasons & in_force, 2);
+function marked = is_dropped(outcomes, answered, run)
+    % Mark the rows whose relations a quirk leaves out of the sums.
+    missed = outcomes.gt_tables & ~outcomes.matched;
+    negligible = outcomes.matched & is_negligible(outcomes.gt, outcomes.detected, outcomes.correct);
+    marked = (missed & answered & run.has('missed-table-dropped')) | ...
+        (missed & ~answered & run.has('missing-file')) | ...
+        (negligible & run.has('empty-table-dropped'));
 end
 
-function answer = negligible(true_size, detected, correct)
+function marked = is_negligible(true_size, pred_size, overlap)
     least_precision = 0.001;
-    answer = true_size == 0 | detected == 0 | (correct > 0 & correct ./ detected < least_precision);
+    is_tiny = overlap > 0 & overlap ./ pred_size < least_precision;
+    marked = true_size == 0 | pred_size == 0 | is_tiny;
 end
 
-function by_reading = sums(found, reading_count)
+function by_variant = sum_by_variant(outcomes, variant_count)
+    sum_of = @(column) twinbench.core.groups.sum_by(outcomes.variant, column, variant_count);
     for name = {'gt', 'detected', 'correct'}
-        found.(name{1}) = found.(name{1}) .* found.counted;
+        by_variant.(name{1}) = sum_of(outcomes.(name{1}) .* outcomes.counted);
     end
-    names = {'gt', 'detected', 'correct', 'gt_tables', 'matched', 'fp_tables', ...
-             'complete', 'pure', 'complete_pure'};
-    for name = names(isfield(found, names))
-        by_reading.(name{1}) = twinbench.core.groups.sum_by(found.reading, found.(name{1}), ...
-                                                            reading_count);
+    table_counts = {'gt_tables', 'matched', 'fp_tables', 'complete', 'pure', 'complete_pure'};
+    for name = table_counts(isfield(outcomes, table_counts))
+        by_variant.(name{1}) = sum_of(outcomes.(name{1}));
     end
 end
 
-function better = better_readings(by_reading, truth)
-    [~, ~, f1] = twinbench.scorers.icdar13.scoring.rates(by_reading);
+function better = better_variants(by_variant, truth)
+    % Variant b is kept unless variant a has the higher F1.
+    rates = rates_of(by_variant);
     better = (1:numel(truth.documents))';
-    second = (numel(better) + 1:numel(f1))';
-    wins = second(f1(second, 1) >= f1(truth.document(second, 1), 1));
+    second = (numel(better) + 1:numel(rates.f1))';
+    wins = second(rates.f1(second, 1) >= rates.f1(truth.document(second, 1), 1));
     better(truth.document(wins)) = wins;
 end
 
-function note_matching(data, truth, pairs, task, run)
-    % These findings describe the published matching, so that both protocols report the same ones.
-    count = @(tables) count_once(data.truth, truth.reading(tables));
+function rates = rates_of(counts)
+    rates.precision = twinbench.kit.rates.ratio(counts.correct, counts.detected);
+    rates.recall = twinbench.kit.rates.ratio(counts.correct, counts.gt);
+    rates.f1 = twinbench.kit.rates.f1(rates.precision, rates.recall);
+end
+
+function metrics = cascade_figures(totals, run)
+    if run.has('purity-always-one')
+        totals.pure = totals.matched;
+        totals.complete_pure = totals.complete;
+    end
+    if run.has('false-positives-ignored')
+        totals.fp_tables = 0;
+    end
+    precision = twinbench.kit.rates.ratio(totals.complete_pure, totals.matched + totals.fp_tables);
+    recall = twinbench.kit.rates.ratio(totals.complete_pure, totals.gt_tables);
+    metrics = {'cascade/completeness', twinbench.kit.rates.ratio(totals.complete, totals.gt_tables)
+               'cascade/purity', twinbench.kit.rates.ratio(totals.pure, totals.matched)
+               'cascade/precision', precision
+               'cascade/recall', recall
+               'cascade/f1', twinbench.kit.rates.f1(precision, recall)};
+end
+
+function note_matching(data, truth, pairs, run)
+    % These findings describe the published matching, so that both protocols report the same.
+    task = run.options.task;
+    count = @(tables) count_once(truth.variant(tables), data.truth);
     in_turn = twinbench.scorers.icdar13.matching.match(pairs, task, true, false);
     best_first = twinbench.scorers.icdar13.matching.match(pairs, task, false, false);
     run.note('first-come-matching', count(unique(pairs.truth(setxor(in_turn, best_first)))));
     if strcmp(task, 'reg')
         [matches, used_up] = twinbench.scorers.icdar13.matching.match(pairs, task, true, true);
-        wrong = matches(pairs.result(matches, 1) ~= used_up);
-        run.note('tie-removes-wrong', count(pairs.truth(wrong)));
+        run.note('tie-removes-wrong', count(pairs.truth(matches(pairs.pred(matches, 1) ~= used_up))));
         return
     end
     matched = twinbench.core.groups.take(pairs, in_turn);
-    missed = truth.size > 0 & data.answered(data.truth.document(truth.reading, 1), 1);
+    missed = truth.size > 0 & data.answered(data.truth.document(truth.variant, 1), 1);
     missed(matched.truth) = false;
     run.note('missed-table-dropped', count(missed));
     true_size = truth.size(matched.truth, 1);
-    dropped = negligible(true_size, matched.result_size, matched.overlap) & ...
-        true_size + matched.result_size > 0;
-    run.note('empty-table-dropped', count(matched.truth(dropped)));
+    dropped = is_negligible(true_size, matched.pred_size, matched.overlap);
+    run.note('empty-table-dropped', count(matched.truth(dropped & true_size + matched.pred_size > 0)));
 end
 
-function count = count_once(truth, readings)
-    % A document with two readings counts by the one with more findings.
-    by_reading = twinbench.core.groups.sum_by(readings, 1, numel(truth.readings));
-    count = sum(accumarray(truth.document, by_reading, [], @max));
+function count = count_once(variants, truth)
+    % Count findings, given each one's variant. A document counts by its variant with the most.
+    by_variant = twinbench.core.groups.sum_by(variants, 1, numel(truth.variants));
+    count = sum(accumarray(truth.document, by_variant, [], @max));
 end
 
-function note_cascade(by_reading, better, cascade, run)
-    run.note('purity-always-one', sum(by_reading.matched(cascade) - by_reading.pure(cascade)));
-    run.note('false-positives-ignored', sum(by_reading.fp_tables(cascade)));
-    counts = [by_reading.gt_tables, by_reading.matched, by_reading.fp_tables, ...
-              by_reading.complete, by_reading.pure, by_reading.complete_pure];
-    run.note('alternatives-ignored', nnz(any(counts(better, :) ~= counts(1:numel(better), :), 2)));
+function note_cascade(by_variant, better, cascade, run)
+    impure = by_variant.matched - by_variant.pure;
+    run.note('purity-always-one', sum(impure(cascade)));
+    run.note('false-positives-ignored', sum(by_variant.fp_tables(cascade)));
+    counts = [by_variant.gt_tables, by_variant.matched, by_variant.fp_tables, ...
+              by_variant.complete, by_variant.pure, by_variant.complete_pure];
+    run.note('alternatives-ignored', any(counts(better, :) ~= counts(1:numel(better), :), 2));
 end
 
-function content = table_rows(data, found, is_regions)
-    content.document = found.document;
-    content.page = max(0, or_zero(data.truth.tables.page, found.truth) + ...
-                       or_zero(data.results.page, found.result) .* found.fp_tables);
-    content.truth = or_zero(data.truth.tables.number, found.truth);
-    content.result = or_zero(data.results.number, found.result);
-    flags = {'counted'};
-    if is_regions
-        flags = {'complete', 'pure'};
-    end
-    for name = [{'gt', 'detected', 'correct'}, flags]
-        content.(name{1}) = found.(name{1});
-    end
-end
-
-function values = or_zero(column, places)
-    column = [0; column];
-    values = column(places + 1, 1);
-end
-
-function values = cascade(counts, quirks)
-    sums = structfun(@sum, counts, 'UniformOutput', false);
-    if ismember('purity-always-one', quirks)
-        sums.pure = sums.matched;
-        sums.complete_pure = sums.complete;
-    end
-    if ismember('false-positives-ignored', quirks)
-        sums.fp_tables = 0;
-    end
-    parts = [sums.complete, sums.pure, sums.complete_pure, sums.complete_pure];
-    wholes = [sums.gt_tables, sums.matched, sums.matched + sums.fp_tables, sums.gt_tables];
-    values = ratio(parts, wholes);
-    values(5) = twinbench.scorers.icdar13.scoring.harmonic_mean(values(3), values(4));
-end
-
-function value = ratio(part, whole)
-    % Divide, with 0 where WHOLE is 0.
-
-    value = part ./ whole;
-    value(whole == 0) = 0;
-end
-
-function [answered, total] = coverage(data)
-    % How many of the documents to score have a result, and their total.
-
-    answered = nnz(data.answered);
-    total = numel(data.answered);
+function totals = totals_of(counts)
+    totals = structfun(@sum, counts, 'UniformOutput', false);
 end

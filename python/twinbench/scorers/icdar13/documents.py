@@ -10,13 +10,13 @@ from pathlib import Path
 import numpy as np
 
 from twinbench.core.errors import InputError
-from twinbench.core.groups import Floats, Ints
+from twinbench.core.groups import Floats, Ints, starts_of
 from twinbench.core.progress import progress
 from twinbench.core.run import Run
 from twinbench.formats.files import PathLike
 from twinbench.formats.folders import list_files, without_ending
 from twinbench.formats.xml import Element, read_xml, text_of, to_numbers
-from twinbench.scorers.icdar13.layout import LARGEST_INDEX, NO_PAGE, Tables
+from twinbench.scorers.icdar13.layout import LARGEST_INDEX, NO_PAGE, Layout
 
 
 class NamedFiles:
@@ -29,7 +29,7 @@ class NamedFiles:
             self._paths.setdefault(without_ending(path.name, ending), []).append(path)
         self.names = sorted(self._paths.keys() - {""})
 
-    def path(self, name: str) -> Path | None:
+    def path_of(self, name: str) -> Path | None:
         """Return a document's file, or None. Two that could be meant are an error."""
         found = self._paths.get(name, [])
         found = [path for path in found if path.parent == self._folder] or found
@@ -42,9 +42,9 @@ class NamedFiles:
         return found[0] if found else None
 
 
-def tables_in_files(paths: Sequence[Path | None], task: str, run: Run) -> Tables:
+def read_documents(paths: Sequence[Path | None], task: str, run: Run) -> Layout:
     """Return the tables of the files. None stands for a file with no tables."""
-    files = [_no_tables()] * len(paths)
+    files = [Layout()] * len(paths)
     with progress("Reading tables", len(paths)) as advance:
         for k, path in enumerate(paths):
             try:
@@ -52,9 +52,9 @@ def tables_in_files(paths: Sequence[Path | None], task: str, run: Run) -> Tables
             except InputError as error:
                 run.refuse_error(error)
             advance()
-    table_counts = [file.page.size for file in files]
-    before = np.cumsum(table_counts) - table_counts
-    return Tables(
+    table_counts = np.array([file.page.size for file in files])
+    before = starts_of(table_counts)
+    return Layout(
         [str(path) for path in paths],
         np.repeat(np.arange(len(files)), table_counts),
         np.concatenate([file.page for file in files]),
@@ -97,18 +97,15 @@ class _Elements:
         sound = (
             (values % 1 == 0) & (np.abs(values) <= LARGEST_INDEX) if whole else ~np.isnan(values)
         )
-        faulty = np.flatnonzero(~sound & ~(absent & (default is not None)))
+        faulty = ~sound & ~(absent & (default is not None))
 
-        def refusal(fault: int) -> InputError:
-            k = faulty[fault]
+        def message_of(k: int) -> str:
             wanted = f"a whole number within {LARGEST_INDEX} of 0" if whole else "a number"
             found = "but it is missing" if absent[k] else f"not {str(texts[k])[:40]!r}"
-            return InputError(
-                "icdar13:number", f"{self.place(k)}: {name} must be {wanted}, {found}."
-            )
+            return f"{self.place(k)}: {name} must be {wanted}, {found}."
 
-        if faulty.size:
-            self.run.refuse_each(faulty.size, refusal)
+        if faulty.any():
+            self.run.refuse("icdar13:number", faulty, message_of)
             values[faulty] = np.inf
         return values if default is None else np.where(absent, default, values)
 
@@ -116,11 +113,7 @@ class _Elements:
         return f"{self.path}, line {self.items[k].sourceline}"
 
 
-def _no_tables() -> Tables:
-    return Tables([], np.zeros(0, np.int64), np.zeros(0, np.int64))
-
-
-def _read_file(path: Path, task: str, run: Run) -> Tables:
+def _read_file(path: Path, task: str, run: Run) -> Layout:
     root = read_xml(path, run)
     tables = _Elements(path, [root], np.zeros(1, np.int64), run).below("table", root)
     if not tables.items and root.tag != "document":
@@ -128,34 +121,30 @@ def _read_file(path: Path, task: str, run: Run) -> Tables:
         raise InputError("icdar13:layout", message)
     regions = tables.below("region", root)
     found = _regions(regions) if task == "reg" else _structures(tables, regions, root)
-    run.note("no-region", len(tables.items) - np.unique(regions.owner).size, name=path.name)
+    run.note("no-region", len(tables.items) - np.unique(regions.owner).size, first=path.name)
     return found
 
 
-def _regions(regions: _Elements) -> Tables:
+def _regions(regions: _Elements) -> Layout:
     page, run, name = regions.numbers("page"), regions.run, regions.path.name
     firsts = [next(region.iterdescendants("bounding-box"), None) for region in regions.items]
     boxed = np.array([box is not None for box in firsts], bool)
-    bare = np.flatnonzero(~boxed)
-
-    def refusal(k: int) -> InputError:
-        message = f"{regions.place(bare[k])}: a region has no bounding-box."
-        return InputError("icdar13:layout", message)
-
-    run.refuse_each(bare.size, refusal)
+    run.refuse(
+        "icdar13:layout", ~boxed, lambda k: f"{regions.place(k)}: a region has no bounding-box."
+    )
     items = [box for box in firsts if box is not None]
     boxes, page = _Elements(regions.path, items, np.flatnonzero(boxed), run), page[boxed]
     corners = np.column_stack(
         [boxes.numbers(key, np.nan, whole=False) for key in ("x1", "y1", "x2", "y2")]
     )
-    run.note("incomplete-boxes", np.isnan(corners).any(axis=1).sum(), name=name)
+    run.note("incomplete-boxes", np.isnan(corners).any(axis=1), first=name)
     of_cells = [box for box in items if getattr(box.getparent(), "tag", "") == "cell"]
-    run.note("cell-boxes", len(of_cells), name=name)
+    run.note("cell-boxes", len(of_cells), first=name)
     kept = np.isfinite(page) & ~np.isinf(corners).any(axis=1)
-    return Tables([], np.zeros(kept.sum(), np.int64), page[kept].astype(np.int64), corners[kept])
+    return Layout([], np.zeros(kept.sum(), np.int64), page[kept].astype(np.int64), corners[kept])
 
 
-def _structures(tables: _Elements, regions: _Elements, root: Element) -> Tables:
+def _structures(tables: _Elements, regions: _Elements, root: Element) -> Layout:
     cells = regions.below("cell", root)
     # A table is on the page of its last region.
     last = np.searchsorted(regions.owner, np.arange(len(tables.items)), "right") - 1
@@ -169,7 +158,7 @@ def _structures(tables: _Elements, regions: _Elements, root: Element) -> Tables:
     shift = np.column_stack([down, across, down, across])[cells.owner]
     spans = np.column_stack([top, left, bottom, right]) + shift
     kept = np.isfinite(spans).all(axis=1)
-    return Tables(
+    return Layout(
         [],
         np.zeros_like(page),
         page,

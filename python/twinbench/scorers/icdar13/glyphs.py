@@ -20,16 +20,14 @@ from twinbench.scorers.icdar13.documents import NamedFiles
 from twinbench.scorers.icdar13.layout import Page
 from twinbench.scorers.icdar13.pdf_workers import sidecars_of
 
-_SIDECAR = "-glyphs.json"
-
+SIDECAR_ENDING = "-glyphs.json"
 VERSION = 1
 
 
-def read_pages(
-    documents: list[str], folders: Sequence[PathLike], threads: int, run: Run
-) -> list[list[Page]]:
+def read_pages(documents: list[str], folders: Sequence[PathLike], run: Run) -> list[list[Page]]:
     """Return each document's pages, from the first sidecar in `folders` or else the first PDF."""
-    sidecars, pdfs = ([NamedFiles(f, ending) for f in folders] for ending in (_SIDECAR, ".pdf"))
+    sidecars = [NamedFiles(folder, SIDECAR_ENDING) for folder in folders]
+    pdfs = [NamedFiles(folder, ".pdf") for folder in folders]
     pages: dict[str, list[Page]] = {}
     with progress("Reading glyphs", len(documents)) as advance:
         for name in documents:
@@ -38,35 +36,10 @@ def read_pages(
                 advance()
         needed = {name: _pdf(name, pdfs) for name in documents if name not in pages}
         # A PDF goes through the form of a sidecar, so that both give the same rounded positions.
-        contents = sidecars_of(list(needed.values()), threads, advance)
+        contents = sidecars_of(list(needed.values()), run.options["threads"], advance)
         for (name, path), content in zip(needed.items(), contents, strict=True):
-            pages[name] = pages_of(orjson.loads(content), path)
+            pages[name] = _pages_of(orjson.loads(content), path)
     return [pages[name] for name in documents]
-
-
-def _first(name: str, listings: list[NamedFiles]) -> Path | None:
-    return next(filter(None, (listing.path(name) for listing in listings)), None)
-
-
-def _pdf(name: str, listings: list[NamedFiles]) -> Path:
-    if path := _first(name, listings):
-        return path
-    message = (
-        f"Scoring regions needs {name}.pdf or {name}{_SIDECAR}. Put one beside the ground truth,"
-        " or name its folder in the option glyphs_dir."
-    )
-    raise InputError("icdar13:noGlyphs", message)
-
-
-def _current(sidecar: Path, name: str, pdfs: list[NamedFiles], run: Run) -> list[Page] | None:
-    """Return a sidecar's pages, unless it says that it was made from another PDF."""
-    content = read_json(sidecar)
-    pages = pages_of(content, sidecar)
-    pdf = _first(name, pdfs) if "pdf" in content else None
-    if pdf and content["pdf"] != stamp_of(pdf_bytes(pdf)):
-        run.note("stale-glyphs", 1, name=sidecar.name)
-        return None
-    return pages
 
 
 def pdf_bytes(path: Path) -> bytes:
@@ -82,7 +55,32 @@ def stamp_of(pdf: bytes) -> list[int]:
     return [len(pdf), zlib.adler32(pdf)]
 
 
-def pages_of(content: Any, source: object) -> list[Page]:
+def _first(name: str, listings: list[NamedFiles]) -> Path | None:
+    return next(filter(None, (listing.path_of(name) for listing in listings)), None)
+
+
+def _pdf(name: str, listings: list[NamedFiles]) -> Path:
+    if path := _first(name, listings):
+        return path
+    message = (
+        f"Scoring regions needs {name}.pdf or {name}{SIDECAR_ENDING}. Put one beside the ground"
+        " truth, or name its folder in the option glyphs_dir."
+    )
+    raise InputError("icdar13:noGlyphs", message)
+
+
+def _current(sidecar: Path, name: str, pdfs: list[NamedFiles], run: Run) -> list[Page] | None:
+    """Return a sidecar's pages, unless it says that it was made from another PDF."""
+    content = read_json(sidecar)
+    pages = _pages_of(content, sidecar)
+    pdf = _first(name, pdfs) if "pdf" in content else None
+    if pdf and content["pdf"] != stamp_of(pdf_bytes(pdf)):
+        run.note("stale-glyphs", 1, [sidecar.name])
+        return None
+    return pages
+
+
+def _pages_of(content: Any, source: object) -> list[Page]:
     """Check the decoded content of a sidecar and return its pages."""
     if not isinstance(content, dict) or "version" not in content:
         raise _damaged(source, "it has no version")

@@ -1,20 +1,22 @@
-"""The inputs as columns."""
+"""The tables of many files as columns, and the other types that the modules pass to each other."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 
-from twinbench.core.groups import Bools, Floats, Ints
+from twinbench.core.contract import Table
+from twinbench.core.groups import Bools, Floats, Ints, place_in_run
 
 LARGEST_INDEX = 2**31 - 1  # Of a page, row or column, as in the competition's tool.
 NO_PAGE = -LARGEST_INDEX - 1  # The page of a table that has no region.
 
 
 @dataclass(frozen=True)
-class Tables:
+class Layout:
     """The tables of some files, in order. For the task reg, each region is a table.
 
     Attributes:
@@ -27,9 +29,9 @@ class Tables:
         cell_text: Its text, as given.
     """
 
-    sources: list[str]
-    file: Ints
-    page: Ints
+    sources: list[str] = field(default_factory=list)
+    file: Ints = field(default_factory=lambda: np.zeros(0, np.int64))
+    page: Ints = field(default_factory=lambda: np.zeros(0, np.int64))
     corners: Floats = field(default_factory=lambda: np.zeros((0, 4)))
     cell_table: Ints = field(default_factory=lambda: np.zeros(0, np.int64))
     cell_span: Ints = field(default_factory=lambda: np.zeros((0, 4), np.int64))
@@ -38,52 +40,12 @@ class Tables:
     @property
     def number(self) -> Ints:
         """The place of each table in its file, from 1."""
-        return np.arange(self.file.size) - np.searchsorted(self.file, self.file) + 1
+        return place_in_run(self.file) + 1
 
     @cached_property
     def box(self) -> Floats:
         """The corners in order; all NaN if one is missing."""
         return ordered_corners(self.corners)
-
-    def regions(self, kept: Bools) -> Tables:
-        """Return some of the regions."""
-        return replace(self, file=self.file[kept], page=self.page[kept], corners=self.corners[kept])
-
-
-@dataclass(frozen=True)
-class Truth:
-    """The ground truth. A *reading* is one file: each document's own, then the b files.
-
-    Attributes:
-        known: The sorted names of all the documents.
-        documents: The sorted names of the documents to score.
-        readings: The name of each reading, which is a file of `tables`.
-        document: The document of each reading.
-        pages: For reg, the pages of each document.
-    """
-
-    known: list[str]
-    documents: list[str]
-    readings: list[str]
-    document: Ints
-    tables: Tables
-    pages: list[list[Page]]
-
-
-@dataclass(frozen=True)
-class Data:
-    """Both inputs. `results` has a file for each document, which is empty unless `answered`."""
-
-    truth: Truth
-    results: Tables
-    answered: Bools
-
-
-def ordered_corners(boxes: Floats) -> Floats:
-    """Return (n, 4) boxes with the low corner first. A box with a NaN becomes all NaN."""
-    ordered = np.sort(boxes.reshape(-1, 2, 2), axis=1).reshape(-1, 4)
-    ordered[np.isnan(boxes).any(axis=1)] = np.nan
-    return ordered
 
 
 @dataclass(frozen=True)
@@ -96,3 +58,64 @@ class Page:
     shifted: bool
     x: Floats
     y: Floats
+
+
+@dataclass(frozen=True)
+class Truth:
+    """The ground truth. A *variant* is one accepted truth for a document, such as eu-009b.
+
+    Attributes:
+        known: The sorted names of all the documents.
+        documents: The sorted names of the documents to score.
+        variants: The name of each file of `layout`: each document's own, then the b files.
+        document: The document of each variant.
+        glyph_folders: Where to look for sidecars and PDFs.
+        pages: For reg, the pages of each document.
+    """
+
+    known: list[str]
+    documents: list[str]
+    variants: list[str]
+    document: Ints
+    layout: Layout
+    glyph_folders: list[str] = field(default_factory=list)
+    pages: list[list[Page]] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Data:
+    """Both inputs. `pred` has a file for each document, which is empty unless `answered`."""
+
+    truth: Truth
+    pred: Layout
+    answered: Bools
+
+
+@dataclass(frozen=True)
+class Measure:
+    """Both sides' tables, measured in glyphs (reg) or in relations (str).
+
+    Attributes:
+        size: Of each true table, and then of each predicted one.
+        is_scored: False for those among them that are skipped.
+        overlaps: How much each pair of a true and a predicted table shares, given their rows.
+        differences: For str, lists the relations that one side of each pair lacks; -1 is no table.
+    """
+
+    size: Ints
+    is_scored: Bools
+    overlaps: Callable[[Ints, Ints], Ints]
+    differences: Callable[[Ints, Ints], Table] | None = None
+
+
+def ordered_corners(boxes: Floats) -> Floats:
+    """Return (n, 4) boxes with the low corner first. A box with a NaN becomes all NaN."""
+    ordered = np.sort(boxes.reshape(-1, 2, 2), axis=1).reshape(-1, 4)
+    ordered[np.isnan(boxes).any(axis=1)] = np.nan
+    return ordered
+
+
+def displayed_size(pages: list[Page]) -> Floats:
+    """Return a row (width, height) for each page, after its rotation."""
+    sizes = [(p.height, p.width) if p.rotate % 180 else (p.width, p.height) for p in pages]
+    return np.array(sizes, float).reshape(-1, 2)

@@ -10,23 +10,29 @@ import numpy as np
 from twinbench.core.errors import InputError
 from twinbench.core.groups import Floats, Ints
 from twinbench.core.run import Run
-from twinbench.scorers.icdar13.layout import LARGEST_INDEX, Tables
+from twinbench.scorers.icdar13.layout import LARGEST_INDEX, Layout
 
 
-def check_names(content: Any, role: str) -> None:
-    """Refuse anything but a dict whose keys are documents' names."""
-    if not isinstance(content, Mapping) or not all(isinstance(k, str) and k for k in content):
+def document_names(given: Any, role: str) -> list[str]:
+    """Return the keys of a dict by document, and refuse anything else."""
+    if not isinstance(given, Mapping) or not all(isinstance(k, str) and k for k in given):
         raise _refusal(role, "it must be a dict keyed by document name, such as 'eu-001'")
+    return list(given)
 
 
-def tables_in_memory(contents: Sequence[Any], sources: list[str], task: str, run: Run) -> Tables:
+def read_memory(contents: Sequence[Any], sources: list[str], task: str, run: Run) -> Layout:
     """Return the content of each document as one file. None stands for no tables."""
     given = [() if content is None else content for content in contents]
     return (_regions if task == "reg" else _structures)(given, sources, run)
 
 
-def number_rows(value: Any, width: int, source: str, wanted: str) -> Floats:
-    """Return an (n, width) array of finite numbers; one row may be given flat."""
+def number_rows(
+    value: Any, width: int, source: str, wanted: str, whole_columns: Sequence[int] = ()
+) -> Floats:
+    """Return an (n, width) array of finite numbers, whole in `whole_columns`.
+
+    One row may be given flat. `source` and `wanted` word the error.
+    """
     try:
         rows = np.asarray(value)
     except (TypeError, ValueError):
@@ -36,24 +42,26 @@ def number_rows(value: Any, width: int, source: str, wanted: str) -> Floats:
     shaped = rows.ndim in (1, 2) and rows.shape[-1] == width
     if not shaped or rows.dtype.kind not in "iuf" or not np.isfinite(rows).all():
         raise _refusal(source, wanted)
-    return rows.astype(float).reshape(-1, width)
+    rows = rows.astype(float).reshape(-1, width)
+    whole = rows[:, list(whole_columns)]
+    if (whole % 1).any() or (np.abs(whole) > LARGEST_INDEX).any():
+        raise _refusal(source, wanted)
+    return rows
 
 
-def _regions(contents: list[Any], sources: list[str], run: Run) -> Tables:
+def _regions(contents: list[Any], sources: list[str], run: Run) -> Layout:
     wanted = "regions must be rows of finite numbers [page, x1, y1, x2, y2], with a whole page"
     rows = [np.zeros((0, 5))] * len(contents)
     for file, (content, source) in enumerate(zip(contents, sources, strict=True)):
         try:
-            given = number_rows(content, 5, source, wanted)
-            _whole(given[:, 0], source, wanted)
-            rows[file] = given
+            rows[file] = number_rows(content, 5, source, wanted, [0])
         except InputError as error:
             run.refuse_error(error)
     files, joined = np.repeat(np.arange(len(rows)), list(map(len, rows))), np.vstack(rows)
-    return Tables(sources, files, joined[:, 0].astype(np.int64), joined[:, 1:])
+    return Layout(sources, files, joined[:, 0].astype(np.int64), joined[:, 1:])
 
 
-def _structures(contents: list[Any], sources: list[str], run: Run) -> Tables:
+def _structures(contents: list[Any], sources: list[str], run: Run) -> Layout:
     files, pages, counts, texts = [], [], [], []
     spans = [np.zeros((0, 4), np.int64)]
     for file, (tables, source) in enumerate(zip(contents, sources, strict=True)):
@@ -71,7 +79,7 @@ def _structures(contents: list[Any], sources: list[str], run: Run) -> Tables:
             spans.append(of_cells)
             counts.append(len(cell_texts))
             texts += cell_texts
-    return Tables(
+    return Layout(
         sources,
         np.array(files, np.int64),
         np.array(pages, np.int64),
@@ -85,22 +93,16 @@ def _structure(table: Any, source: str) -> tuple[int, Ints, list[str]]:
     if not isinstance(table, Mapping) or not {"page", "spans", "texts"} <= table.keys():
         raise _refusal(source, "a table must be a dict with page, spans and texts")
     wanted = "page must be one whole number"
-    page = _whole(number_rows([table["page"]], 1, source, wanted), source, wanted)
+    page = number_rows([table["page"]], 1, source, wanted, [0])
     if page.size != 1:
         raise _refusal(source, wanted)
     wanted = "spans must be rows of whole numbers [start_row, start_col, end_row, end_col]"
-    spans = _whole(number_rows(table["spans"], 4, source, wanted), source, wanted)
+    spans = number_rows(table["spans"], 4, source, wanted, range(4))
     texts = table["texts"].tolist() if hasattr(table["texts"], "tolist") else table["texts"]
     listed = isinstance(texts, list | tuple) and all(isinstance(text, str) for text in texts)
     if not listed or len(texts) != len(spans):
         raise _refusal(source, f"texts must be a list of {len(spans)} strings, one for each span")
-    return page.item(), spans, list(texts)
-
-
-def _whole(values: Floats, source: str, wanted: str) -> Ints:
-    if (values % 1).any() or (np.abs(values) > LARGEST_INDEX).any():
-        raise _refusal(source, wanted)
-    return values.astype(np.int64)
+    return int(page.item()), spans.astype(np.int64), list(texts)
 
 
 def _refusal(source: str, wanted: str) -> InputError:

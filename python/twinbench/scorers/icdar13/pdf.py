@@ -25,13 +25,13 @@ from twinbench.core.groups import Bools, Floats, Ints, starts_of
 from twinbench.scorers.icdar13.glyphs import VERSION, pdf_bytes, stamp_of
 from twinbench.scorers.icdar13.pdf_damage import intact_pages, require_intact
 
+_SCALE = 1000
+_FARTHEST = 1e9  # In points. Beyond it a centre could not be stored exactly, and is on no page.
 # A string this near to the same text just before it, as a share of its height, is fake bold.
 _OVERPRINT_TOLERANCE = 0.05
 
 # Without a handler, pdfminer prints a remark on each colour or line width that it dislikes.
 logging.getLogger("pdfminer").addHandler(logging.NullHandler())
-_SCALE = 1000
-_FARTHEST = 1e9  # In points. Beyond it a centre could not be stored exactly, and is on no page.
 
 
 def sidecar_of(path: Path) -> bytes:
@@ -40,7 +40,7 @@ def sidecar_of(path: Path) -> bytes:
     try:
         resources, fonts = PDFResourceManager(), _Fonts()
         pages = [_read_page(page, resources, fonts) for page in intact_pages(data)]
-        return sidecar_bytes(pages, data)
+        return _sidecar_bytes(pages, data)
     except MemoryError:
         raise InputError("limit:pdf", f"{path} needs more memory than one PDF may take.") from None
     except Exception as error:  # On a damaged file pdfminer raises errors of any type.
@@ -163,7 +163,7 @@ def _read_page(page: PDFPage, resources: PDFResourceManager, fonts: _Fonts) -> d
     x, y = _centres(recorder, shown, rotate, clipped="CropBox" in page.attrs)
     shifted = bool(media[0].any() or (shown != media).any())
     width, height = media[1] - media[0]
-    return page_record(float(width), float(height), rotate, shifted, x, y)
+    return _page_record(float(width), float(height), rotate, shifted, x, y)
 
 
 def _centres(
@@ -224,10 +224,10 @@ def _overprinted(recorder: _Recorder, lines: _Lines, glyph_ends: Floats, counts:
     return repeats
 
 
-def page_record(
+def _page_record(
     width: float, height: float, rotate: int, shifted: bool, x: Floats, y: Floats
 ) -> dict[str, Any]:
-    """Return a page as the file stores it: rows from the top, and steps in x along them."""
+    """Return a page as a sidecar stores it: rows from the top, and steps in x along them."""
     near = (np.abs(x) < _FARTHEST) & (np.abs(y) < _FARTHEST)
     across, up = (np.floor(values[near] * _SCALE + 0.5).astype(np.int64) for values in (x, y))
     rows, counts = np.unique(-up, return_counts=True)
@@ -242,7 +242,7 @@ def page_record(
     }
 
 
-def sidecar_bytes(records: list[dict[str, Any]], pdf: bytes) -> bytes:
-    """Return a whole file, which is one line."""
+def _sidecar_bytes(records: list[dict[str, Any]], pdf: bytes) -> bytes:
+    """Return a whole sidecar, which is one line."""
     content = {"version": VERSION, "pdf": stamp_of(pdf), "scale": _SCALE, "pages": records}
     return orjson.dumps(content) + b"\n"

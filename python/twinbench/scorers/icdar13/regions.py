@@ -1,97 +1,101 @@
-"""Measure regions by the glyphs inside them."""
+"""Measure regions by the glyphs inside them. The naive twin is `regions` in tests/naive."""
 
 from __future__ import annotations
 
+from dataclasses import dataclass, replace
+from functools import partial
+
 import numpy as np
 
-from twinbench.core.errors import InputError
 from twinbench.core.groups import Bools, Floats, Ints, opens_run, starts_of
 from twinbench.core.run import Run
-from twinbench.engine.nine_functions import Quirks
-from twinbench.scorers.icdar13.layout import Data, Tables
+from twinbench.scorers.icdar13.layout import Data, Layout, Measure, Page, displayed_size
 
 _MOST_TESTS_AT_ONCE = 1 << 22
 
 
-def within_pages(tables: Tables, page_counts: Ints, run: Run) -> Tables:
+@dataclass(frozen=True)
+class _Regions:
+    """The true regions, then the predicted ones. `page` counts through all documents' pages."""
+
+    document: Ints
+    page: Ints
+    box: Floats
+    truth_count: int
+
+
+def within_pages(layout: Layout, page_counts: Ints, run: Run) -> Layout:
     """Refuse each region on a page that its PDF lacks, given the page count of each file."""
-    last, number = page_counts[tables.file], tables.number
-    outside = (tables.page < 1) | (tables.page > last)
-    regions = np.flatnonzero(outside)
+    last = page_counts[layout.file]
 
-    def refusal(k: int) -> InputError:
-        region = regions[k]
-        page = tables.page[region]
+    def message_of(region: int) -> str:
+        page, source = layout.page[region], layout.sources[layout.file[region]]
         rule = "pages count from 1" if page < 1 else f"the last page is {last[region]}"
-        source = tables.sources[tables.file[region]]
-        message = f"{source}: region {number[region]} is on page {page}, but {rule}."
-        return InputError("icdar13:page", message)
+        return f"{source}: region {layout.number[region]} is on page {page}, but {rule}."
 
-    run.refuse_each(regions.size, refusal)
-    return tables.regions(~outside)
+    kept = (layout.page >= 1) & (layout.page <= last)
+    run.refuse("icdar13:page", ~kept, message_of)
+    return replace(
+        layout, file=layout.file[kept], page=layout.page[kept], corners=layout.corners[kept]
+    )
 
 
-class Regions:
-    """The size of every region, and which of them are scored."""
+def measure_regions(data: Data, ignore_rotation: bool, run: Run) -> Measure:
+    """Count each region's glyphs. One that lacks a corner or does not touch its page is skipped.
 
-    def __init__(self, data: Data, quirks: Quirks, run: Run) -> None:
-        truth, results = data.truth.tables, data.results
-        self._pages = [page for pages in data.truth.pages for page in pages]
-        first_page = starts_of(np.array([len(pages) for pages in data.truth.pages]))
-        self._truth_count = truth.file.size
-        self._document = np.r_[data.truth.document[truth.file], results.file]
-        self._page = first_page[self._document] + np.r_[truth.page, results.page] - 1
-        self._box = np.vstack([truth.box, results.box])
-        self._names = data.truth.documents
+    With `ignore_rotation`, that test uses the page's size before rotation.
+    """
+    truth, pred = data.truth.layout, data.pred
+    pages = [page for pages in data.truth.pages for page in pages]
+    first_page = starts_of(np.array([len(pages) for pages in data.truth.pages]))
+    document = np.r_[data.truth.document[truth.file], pred.file]
+    page = first_page[document] + np.r_[truth.page, pred.page] - 1
+    regions = _Regions(document, page, np.vstack([truth.box, pred.box]), truth.file.size)
 
-        scored = self._on_page(quirks, run)
-        size = np.zeros(scored.size, np.int64)
-        size[scored] = self._count(self._page[scored], self._box[scored])
-        self.truth_scored, self.result_scored = np.split(scored, [self._truth_count])
-        self.truth_size, self.result_size = np.split(size, [self._truth_count])
-        self._note(run, "no-glyphs", self.truth_scored & (self.truth_size == 0))
+    on_unrotated = _touches(regions, np.array([(p.width, p.height) for p in pages], float))
+    on_displayed = _touches(regions, displayed_size(pages))
+    is_scored = on_unrotated if ignore_rotation else on_displayed
+    size = np.zeros(page.size, np.int64)
+    size[is_scored] = _count_glyphs(pages, page[is_scored], regions.box[is_scored])
 
-    def overlaps(self, truth: Ints, result: Ints) -> Ints:
-        """Return how many glyphs each pair of regions on one page shares."""
-        a, b = self._box[truth], self._box[self._truth_count + result]
-        shared = np.hstack([np.maximum(a[:, :2], b[:, :2]), np.minimum(a[:, 2:], b[:, 2:])])
-        meet = (shared[:, :2] <= shared[:, 2:]).all(axis=1)
-        overlap = np.zeros(truth.size, np.int64)
-        overlap[meet] = self._count(self._page[truth[meet]], shared[meet])
-        return overlap
+    def names_of(chosen: Bools) -> list[str]:
+        return [data.truth.documents[k] for k in np.sort(document[chosen])]
 
-    def _on_page(self, quirks: Quirks, run: Run) -> Bools:
-        facts = [(page.width, page.height, page.rotate, page.shifted) for page in self._pages]
-        width, height, rotate, shifted = np.array(facts, float)[self._page].T
-        x1, y1, x2, y2 = self._box.T
-        whole = ~np.isnan(x1)
-        ahead = whole & (x2 >= 0) & (y2 >= 0)
-        unrotated = ahead & (x1 <= width) & (y1 <= height)
-        displayed = np.where(rotate % 180, ahead & (x1 <= height) & (y1 <= width), unrotated)
+    is_unusual = np.array([p.shifted or p.rotate >= 180 for p in pages])[page]
+    is_off_page = ~np.isnan(regions.box[:, 0]) & ~on_unrotated & ~on_displayed
+    is_blank = (np.arange(page.size) < regions.truth_count) & is_scored & (size == 0)
+    run.note("unusual-pages", np.unique(page[is_unusual]).size, names_of(is_unusual))
+    run.note("rotated-page-box", on_unrotated != on_displayed)
+    run.note("off-page", is_off_page.sum(), names_of(is_off_page))
+    run.note("no-glyphs", is_blank.sum(), names_of(is_blank))
+    return Measure(size, is_scored, partial(_overlaps, pages, regions))
 
-        unusual = np.flatnonzero((shifted > 0) | (rotate >= 180))
-        if unusual.size:
-            name = self._names[self._document[unusual].min()]
-            run.note("unusual-pages", np.unique(self._page[unusual]).size, name=name)
-        run.note("rotated-page-box", np.count_nonzero(unrotated != displayed))
-        self._note(run, "off-page", whole & ~unrotated & ~displayed)
-        scored: Bools = unrotated if "rotated-page-box" in quirks else displayed
-        return scored
 
-    def _note(self, run: Run, code: str, found: Bools) -> None:
-        documents = self._document[np.flatnonzero(found)]
-        if documents.size:
-            run.note(code, documents.size, name=self._names[documents.min()])
+def _touches(regions: _Regions, page_sizes: Floats) -> Bools:
+    low, high = regions.box[:, :2], regions.box[:, 2:]
+    return np.asarray(((high >= 0) & (low <= page_sizes[regions.page])).all(axis=1))
 
-    def _count(self, page: Ints, boxes: Floats) -> Ints:
-        counts = np.zeros(page.size, np.int64)
-        order = np.argsort(page, kind="stable")
-        for rows in np.split(order, np.flatnonzero(opens_run(page[order])))[1:]:
-            glyphs = self._pages[page[rows[0]]]
-            step = _MOST_TESTS_AT_ONCE // (glyphs.x.size + 1) + 1
-            for start in range(0, rows.size, step):
-                some = rows[start : start + step]
-                x1, y1, x2, y2 = boxes[some].T[:, :, None]
-                inside = (glyphs.x >= x1) & (glyphs.x <= x2) & (glyphs.y >= y1) & (glyphs.y <= y2)
-                counts[some] = np.count_nonzero(inside, axis=1)
-        return counts
+
+def _overlaps(pages: list[Page], regions: _Regions, truth: Ints, pred: Ints) -> Ints:
+    """The glyphs that two regions of one page share are those in the box that they share."""
+    a, b = regions.box[truth], regions.box[regions.truth_count + pred]
+    shared = np.hstack([np.maximum(a[:, :2], b[:, :2]), np.minimum(a[:, 2:], b[:, 2:])])
+    meet = (shared[:, :2] <= shared[:, 2:]).all(axis=1)
+    overlap = np.zeros(truth.size, np.int64)
+    overlap[meet] = _count_glyphs(pages, regions.page[truth[meet]], shared[meet])
+    return overlap
+
+
+def _count_glyphs(pages: list[Page], page: Ints, boxes: Floats) -> Ints:
+    """A glyph is in a box if its centre is, edges included."""
+    counts = np.zeros(page.size, np.int64)
+    order = np.argsort(page, kind="stable")
+    for rows in np.split(order, np.flatnonzero(opens_run(page[order])))[1:]:
+        glyphs = pages[page[rows[0]]]
+        step = _MOST_TESTS_AT_ONCE // (glyphs.x.size + 1) + 1
+        for start in range(0, rows.size, step):
+            some = rows[start : start + step]
+            x1, y1, x2, y2 = boxes[some].T[:, :, None]
+            inside = (glyphs.x >= x1) & (glyphs.x <= x2) & (glyphs.y >= y1) & (glyphs.y <= y2)
+            counts[some] = np.count_nonzero(inside, axis=1)
+    return counts

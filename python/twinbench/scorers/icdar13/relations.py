@@ -1,21 +1,66 @@
-"""Measure tables by their adjacency relations: each cell with its next neighbour."""
+"""Measure tables by their adjacency relations: each cell with its next neighbour.
+
+The naive twins are `relations` and `overlap` in tests/naive.
+"""
 
 from __future__ import annotations
 
 import re
+from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
 from twinbench.core.contract import Table
-from twinbench.core.groups import Bools, Ints, find_sorted, is_first, opens_run
-from twinbench.core.options import Options
+from twinbench.core.groups import Ints, find_sorted, is_first, opens_run, place_in_run
+from twinbench.core.run import Run
 from twinbench.kit.matching import pairs_within
 from twinbench.kit.spans import Bands, expand_spans
 from twinbench.kit.verdicts import DIRECTIONS, RELATION_ERRORS
-from twinbench.scorers.icdar13.layout import Data
+from twinbench.scorers.icdar13.layout import Data, Measure
 
 _BLANKS = b" \t\n\v\f\r"
 _NOT_A_WORD = re.compile(r"[^A-Za-z0-9_\n]")
+
+
+@dataclass(frozen=True)
+class _Relations:
+    """The relations of every table. Predicted tables are numbered after the true ones."""
+
+    document: Ints
+    table: Ints
+    fields: tuple[Ints, ...]  # direction, first word, second word, blanks
+    item: Ints  # equal for two relations that count as shared
+    words: list[str]
+
+
+def measure_relations(data: Data, run: Run) -> Measure:
+    """Count each table's relations. A cell whose text is left empty does not exist."""
+    truth, pred = data.truth.layout, data.pred
+    sources = [side.sources[file] for side in (truth, pred) for file in side.file]
+    texts = normal_texts(truth.cell_text + pred.cell_text, run.options["ignore_chars"])
+    word_of = {word: k for k, word in enumerate(dict.fromkeys(["", *texts]))}
+    word = np.array([word_of[text] for text in texts], np.int64)
+    exists = word > 0
+    cell_table = np.r_[truth.cell_table, pred.cell_table + truth.file.size][exists]
+    spans, word = np.vstack([truth.cell_span, pred.cell_span])[exists], word[exists]
+
+    direction, first, second, blanks = _neighbours(cell_table, spans, sources).T
+    table, fields = cell_table[first], (direction, word[first], word[second], blanks)
+    document = np.r_[data.truth.document[truth.file], pred.file][table]
+    # Two tables share a relation as often as both have it. So the k-th copy of a relation in a
+    # table is an item of its own, and the overlap is the number of items in both.
+    relation = _numbered(document, *fields)
+    item = _numbered(relation, _copy_numbers(_numbered(table, relation)))
+    relations = _Relations(document, table, fields, item, list(word_of))
+
+    size = np.bincount(table, minlength=len(sources))
+    return Measure(
+        size=size,
+        is_scored=np.ones(size.size, bool),
+        overlaps=partial(_overlaps, relations, data),
+        differences=partial(_differences, relations, data),
+    )
 
 
 def without_blanks(texts: list[str]) -> str:
@@ -33,79 +78,55 @@ def normal_texts(texts: list[str], ignore_chars: int) -> list[str]:
     return lines.upper().split("\n")[:-1]
 
 
-class Relations:
-    """The relations of every table. Results are numbered after the true tables."""
-
-    def __init__(self, data: Data, options: Options) -> None:
-        truth, results = data.truth.tables, data.results
-        self._data, self._truth_count = data, truth.file.size
-        self._document = np.r_[data.truth.document[truth.file], results.file]
-        sources = [side.sources[file] for side in (truth, results) for file in side.file]
-        texts = normal_texts(truth.cell_text + results.cell_text, options["ignore_chars"])
-        self._words = list(dict.fromkeys(["", *texts]))
-        word_of = {word: k for k, word in enumerate(self._words)}
-        word = np.array([word_of[text] for text in texts], np.int64)
-
-        exists = word > 0
-        table = np.r_[truth.cell_table, results.cell_table + self._truth_count][exists]
-        spans = np.vstack([truth.cell_span, results.cell_span])[exists]
-        direction, first, second, blanks = _neighbours(table, spans, sources)
-        self._table = table[first]
-        self._fields = (direction, word[exists][first], word[exists][second], blanks)
-
-        # The k-th copy of a relation in a table is an item of its own, so that the overlap of
-        # two multisets is the number of items that they share.
-        relation = _numbered(self._document[self._table], *self._fields)
-        self._item = _numbered(relation, _copy_numbers(_numbered(self._table, relation)))
-        size = np.bincount(self._table, minlength=self._document.size)
-        self.truth_size, self.result_size = np.split(size, [self._truth_count])
-        self.truth_scored, self.result_scored = np.split(size >= 0, [self._truth_count])
-
-    def overlaps(self, truth: Ints, result: Ints) -> Ints:
-        """Return how many relations each pair of tables shares."""
-        is_truth, tables = self._table < self._truth_count, self._document.size
-        left, right = pairs_within(self._item[is_truth], self._item[~is_truth])
-        shared = self._table[is_truth][left] * tables + self._table[~is_truth][right]
-        pairs, counts = np.unique(shared, return_counts=True)
-        return np.append(counts, 0)[find_sorted(truth * tables + result + self._truth_count, pairs)]
-
-    def differences(self, truth: Ints, result: Ints) -> Table:
-        """List the relations that one side of each pair lacks; -1 is no table."""
-        sides = np.column_stack([truth, np.where(result < 0, -1, result + self._truth_count)])
-        side, relation = pairs_within(sides.ravel(), self._table)
-        alone = _unpaired(_numbered(side // 2, self._item[relation]))
-        side, relation = side[alone], relation[alone]
-        table = self._table[relation]
-        numbers = np.r_[self._data.truth.tables.number, self._data.results.number]
-        direction, first, second, blanks = (column[relation] for column in self._fields)
-        return {
-            "document": [self._data.truth.documents[k] for k in self._document[table]],
-            "kind": [RELATION_ERRORS[k] for k in side % 2],
-            "table": numbers[table],
-            "direction": [DIRECTIONS[k] for k in direction],
-            "first": [self._words[k] for k in first],
-            "second": [self._words[k] for k in second],
-            "blanks": blanks,
-        }
-
-
 def _neighbours(table: Ints, spans: Ints, sources: list[str]) -> Ints:
+    """Return a row (direction, first cell, second cell, blanks) for each relation.
+
+    Along each row and down each column, two successive occupied positions of different cells give
+    a relation, with the number of empty positions between them. Two cells relate once in each
+    direction. Where cells overlap, the later one holds the position.
+    """
     slots = expand_spans(table, spans, sources.__getitem__)
-    # Where cells overlap, the later one holds the slot.
     visible = is_first((slots.row * slots.cols.start.size + slots.col)[::-1])[::-1]
     cell, row, col = slots.cell[visible], slots.row[visible], slots.col[visible]
-    across, down = _along(cell, row, col, slots.cols), _along(cell, col, row, slots.rows)
-    direction = np.repeat([0, 1], [across.shape[1], down.shape[1]])
-    return np.vstack([direction, np.hstack([across, down])])
+    return np.vstack([_along(0, cell, row, col, slots.cols), _along(1, cell, col, row, slots.rows)])
 
 
-def _along(cell: Ints, line: Ints, place: Ints, bands: Bands) -> Ints:
+def _along(direction: int, cell: Ints, line: Ints, place: Ints, bands: Bands) -> Ints:
     order = np.lexsort((place, line))
     cell, line, place = cell[order], line[order], place[order]
     step = np.flatnonzero((line[1:] == line[:-1]) & (cell[1:] != cell[:-1]))
     step = step[is_first(cell[step] * (cell.max(initial=0) + 1) + cell[step + 1])]
     blanks = bands.start[place[step + 1]] - bands.stop[place[step]]
-    return np.array([cell[step], cell[step + 1], blanks])
+    return np.column_stack([np.full(step.size, direction), cell[step], cell[step + 1], blanks])
+
+
+def _overlaps(relations: _Relations, data: Data, truth: Ints, pred: Ints) -> Ints:
+    truth_count = data.truth.layout.file.size
+    is_true, count = relations.table < truth_count, truth_count + data.pred.file.size
+    left, right = pairs_within(relations.item[is_true], relations.item[~is_true])
+    shared = relations.table[is_true][left] * count + relations.table[~is_true][right]
+    pairs, counts = np.unique(shared, return_counts=True)
+    return np.append(counts, 0)[find_sorted(truth * count + pred + truth_count, pairs)]
+
+
+def _differences(relations: _Relations, data: Data, truth: Ints, pred: Ints) -> Table:
+    layout = data.truth.layout
+    # The tables of all pairs in one list, in which a true one has an even place.
+    tables = np.column_stack([truth, np.where(pred < 0, -1, pred + layout.file.size)]).ravel()
+    place, relation = pairs_within(tables, relations.table)
+    item_of_pair = _numbered(place // 2, relations.item[relation])
+    alone = np.bincount(item_of_pair)[item_of_pair] == 1
+    place, relation = place[alone], relation[alone]
+    direction, first, second, blanks = (column[relation] for column in relations.fields)
+    return {
+        "document": [data.truth.documents[k] for k in relations.document[relation]],
+        "kind": [RELATION_ERRORS[k] for k in place % 2],
+        "table": np.r_[layout.number, data.pred.number][relations.table[relation]],
+        "direction": [DIRECTIONS[k] for k in direction],
+        "first": [relations.words[k] for k in first],
+        "second": [relations.words[k] for k in second],
+        "blanks": blanks,
+    }
 
 
 def _numbered(*columns: Ints) -> Ints:
@@ -117,11 +138,8 @@ def _numbered(*columns: Ints) -> Ints:
 
 
 def _copy_numbers(keys: Ints) -> Ints:
+    """Number the occurrences of each key, from 0."""
     order = np.argsort(keys, kind="stable")
     copies = np.empty_like(order)
-    copies[order] = np.arange(keys.size) - np.searchsorted(keys[order], keys[order])
+    copies[order] = place_in_run(keys[order])
     return copies
-
-
-def _unpaired(keys: Ints) -> Bools:
-    return np.equal(np.bincount(keys)[keys], 1)

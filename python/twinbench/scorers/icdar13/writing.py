@@ -22,9 +22,9 @@ from twinbench.core.run import Run
 from twinbench.formats.files import PathLike
 from twinbench.formats.output import write_whole
 from twinbench.scorers.icdar13.documents import NamedFiles
-from twinbench.scorers.icdar13.glyphs import _SIDECAR, _pdf
+from twinbench.scorers.icdar13.glyphs import SIDECAR_ENDING
 from twinbench.scorers.icdar13.layout import ordered_corners
-from twinbench.scorers.icdar13.memory import check_names, number_rows, tables_in_memory
+from twinbench.scorers.icdar13.memory import document_names, number_rows, read_memory
 from twinbench.scorers.icdar13.pdf_workers import sidecars_of
 
 _POINTS_PER_INCH = 72
@@ -74,14 +74,13 @@ def write_icdar13(folder: PathLike, results: Mapping[str, Any], task: str = "reg
     if not isinstance(task, str) or task.lower() not in ("reg", "str"):
         raise InputError("options:value", f"The task must be reg or str, not {task!r}.")
     task = task.lower()
-    check_names(results, "The results")
     files = {}
-    for name, content in results.items():
+    for name in document_names(results, "The results"):
         if _NOT_IN_A_NAME.search(name):
             message = f"{name!r} cannot be part of a file's name. Use one such as 'eu-001'."
             raise InputError("icdar13:content", message)
         lines = ['<?xml version="1.0" encoding="UTF-8"?>', "<document>"]
-        lines += _table_lines(content, f"The result for {name}", task)
+        lines += _table_lines(results[name], f"The result for {name}", task)
         files[Path(folder, f"{name}-{task}-result.xml")] = "\n".join([*lines, "</document>\n"])
     for path, text in files.items():
         write_whole(path, text.encode())
@@ -89,19 +88,19 @@ def write_icdar13(folder: PathLike, results: Mapping[str, Any], task: str = "reg
 
 
 def _table_lines(content: Any, source: str, task: str) -> Iterator[str]:
-    tables = tables_in_memory([content], [source], task, Run.of("icdar13"))
-    if (tables.page < 1).any():
-        raise InputError("icdar13:page", f"{source}: pages count from 1, not {tables.page.min()}.")
-    bounds = np.searchsorted(tables.cell_table, np.arange(tables.page.size + 1))
-    for k, page in enumerate(tables.page):
+    layout = read_memory([content], [source], task, Run.of("icdar13"))
+    if (layout.page < 1).any():
+        raise InputError("icdar13:page", f"{source}: pages count from 1, not {layout.page.min()}.")
+    bounds = np.searchsorted(layout.cell_table, np.arange(layout.page.size + 1))
+    for k, page in enumerate(layout.page):
         yield f'  <table id="{k + 1}">'
         if task == "reg":
             yield f'    <region id="1" page="{page}">'
-            yield f"      {_box(tables.box[k])}"
+            yield f"      {_box(layout.box[k])}"
         else:
             yield f'    <region id="1" page="{page}" row-increment="0" col-increment="0">'
             cells = slice(bounds[k], bounds[k + 1])
-            spans, texts = tables.cell_span[cells].tolist(), tables.cell_text[cells]
+            spans, texts = layout.cell_span[cells].tolist(), layout.cell_text[cells]
             yield from _cell_lines(
                 spans, texts, content[k].get("boxes"), f"{source}, table {k + 1}"
             )
@@ -153,9 +152,9 @@ def write_glyphs(
     if not listing.names:
         message = f"There is no PDF in {folder} or its direct subfolders. Check the path."
         raise InputError("icdar13:noGlyphs", message)
-    pdfs = {name: _pdf(name, [listing]) for name in listing.names}
+    pdfs = {name: path for name in listing.names if (path := listing.path_of(name))}
     targets = [
-        Path(pdf.parent if output is None else output, name + _SIDECAR)
+        Path(pdf.parent if output is None else output, name + SIDECAR_ENDING)
         for name, pdf in pdfs.items()
     ]
     with (
