@@ -12,13 +12,11 @@ classdef images
             try
                 % IMREAD alone would go on to search the load path, or take the name for an address.
                 assert(isfile(path));
-                [count, is_png] = pixel_count(path);
-                fits = count <= most;
+                extent = stated_size(path, most);
+                fits = prod(extent) <= most;
                 if fits
-                    % Octave ignores a PNG's checksums.
-                    assert(~is_png || chunks_are_sound(twinbench.formats.files.read_raw(path), 'IEND'));
                     lastwarn('');
-                    [pixels, palette] = imread(path);
+                    [pixels, palette] = decoded(path, extent);
                     % Octave only warns of bad PNG pixels or a cut-off JPEG, and gives wrong pixels.
                     assert(isempty(regexp(lastwarn(), 'IDAT:|Premature end of JPEG', 'once')));
                 end
@@ -33,21 +31,37 @@ classdef images
     end
 end
 
-function [count, is_png] = pixel_count(path)
+function [pixels, palette] = decoded(path, extent)
+    if twinbench.core.interpreter.is_octave()
+        % This is how Octave's IMREAD ends, after a search and a second look at the header.
+        options = struct('index', 1, 'region', {{1:extent(1), 1:extent(2)}});
+        path = feval('make_absolute_filename', feval('tilde_expand', path));
+        [pixels, palette] = feval('__magick_read__', path, options);
+    else
+        [pixels, palette] = imread(path);
+    end
+end
+
+function extent = stated_size(path, most)
+    % The rows and columns. A damaged PNG raises an error; past MOST pixels, only its header counts.
     file = fopen(path, 'r');
-    head = fread(file, [1, 33], 'uint8');
-    fclose(file);
-    is_png = numel(head) == 33 && isequal(head([1:4, 13:16]), [137, double('PNGIHDR')]);
-    if is_png
-        assert(chunks_are_sound(uint8(head), 'IHDR'));
-        count = prod(256.^(3:-1:0) * reshape(head(17:24), 4, 2));
+    closer = onCleanup(@() fclose(file));
+    head = fread(file, [1, 33], '*uint8');
+    if numel(head) == 33 && all(head([1:4, 13:16]) == uint8([char(137), 'PNGIHDR']))
+        extent = 256.^(3:-1:0) * double([head(21:24); head(17:20)])';
+        % Octave ignores a PNG's checksums.
+        if prod(extent) > most
+            assert(chunks_are_sound(head, 'IHDR'));
+        else
+            assert(chunks_are_sound([head, fread(file, Inf, '*uint8')'], 'IEND'));
+        end
     elseif twinbench.core.interpreter.is_octave()
         % Octave's IMFINFO decodes the whole image; this is how its IMREAD reads the header.
         header = feval('__magick_ping__', path, 1);
-        count = header.('rows') * header.('columns');
+        extent = [header.('rows'), header.('columns')];
     else
         header = imfinfo(path);
-        count = header(1).Width * header(1).Height;
+        extent = [header(1).Height, header(1).Width];
     end
 end
 
@@ -68,29 +82,40 @@ function sound = chunks_are_sound(bytes, last)
         end
         at = next;
     end
-    sound = ~any(crc_remainder([pieces{:}]));
+    % Leading zeros change no remainder, and words are quicker to work on than bytes.
+    words = typecast([zeros(1, mod(-sum(cellfun('length', pieces)), 4), 'uint8'), pieces{:}], 'uint32');
+    sound = ~any(crc_remainder(typecast(shortened(words), 'uint8')));
+end
+
+function words = shortened(words)
+    % At most 512 words with the same remainder, since a loop over bytes is too slow in Octave.
+    % CRC-32's polynomial divides x^300 + x^155 + x^117 + x^89 + 1, and so also its square, and so on.
+    % Leading words can thus be dropped once they are added 145, 183, 211 and 300 units further on,
+    % where a unit is any power of two.
+    while numel(words) > 512
+        unit = 2^floor(log2(numel(words) / 350));
+        count = min(145 * unit, numel(words) - 300 * unit);
+        leading = words(1:count);
+        for at = [145, 183, 211, 300] * unit
+            span = at + 1:at + count;
+            words(span) = bitxor(words(span), leading);
+        end
+        words = words(count + 1:end);
+    end
 end
 
 function bits = crc_remainder(bytes)
-    % The 32 bits that CRC-32 leaves when it starts from zero. A loop over single bytes is too slow
-    % in Octave, so equal stretches are divided side by side, and their remainders then chained.
-    steps = uint32(0:255)';
-    for k = 1:8
-        steps = bitxor(bitshift(steps, -1), 3988292384 * mod(steps, 2));
+    % The 32 bits that dividing up to 2048 bytes by CRC-32's polynomial leaves.
+    persistent of_bit % A column for each bit of the data: the remainder of that bit alone.
+    if isempty(of_bit)
+        times_x = [[zeros(1, 31); eye(31)], bitget(hex2dec('04C11DB7'), 1:32)'];
+        of_bit = eye(32, 1);
+        for k = 1:14
+            of_bit = [mod(times_x * of_bit, 2), of_bit];
+            times_x = mod(times_x^2, 2);
+        end
     end
-    width = ceil(sqrt(numel(bytes)) / 3);
-    stretches = reshape([zeros(1, mod(-numel(bytes), width), 'uint8'), bytes], width, [])';
-    % Rows of zeros that each start from one bit show what a stretch makes of an earlier remainder.
-    state = uint32([2.^(0:31)'; zeros(size(stretches, 1), 1)]);
-    stretches = [zeros(32, width, 'uint8'); stretches];
-    for k = 1:width
-        low = bitand(state, 255);
-        state = bitxor((state - low) / 256, steps(bitxor(low, uint32(stretches(:, k))) + 1));
-    end
-    remainders = mod(floor(double(state)' ./ 2.^(0:31)'), 2);
-    carry = remainders(:, 1:32);
-    bits = zeros(32, 1);
-    for remainder = remainders(:, 33:end)
-        bits = mod(carry * bits + remainder, 2);
-    end
+    data = mod(floor((0:255) ./ 2.^(0:7)'), 2);
+    data = data(:, double(bytes) + 1);
+    bits = mod(of_bit * [zeros(2^14 - numel(data), 1); data(:)], 2);
 end

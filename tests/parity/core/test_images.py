@@ -59,3 +59,13 @@ def test_a_cut_off_jpeg_is_refused(matlab, tmp_path, lost):
     sound, path = noise("JPEG", 24), tmp_path / "a.jpg"
     assert refusals(matlab, path, sound) == (None, None)
     assert refusals(matlab, path, sound[:-lost]) == (UNREADABLE,) * 2
+
+
+@pytest.mark.parametrize("shape", [(1, 1), (1, 5), (40, 51), (45, 46), (300, 70)])
+def test_a_png_of_any_length_gives_its_pixels(matlab, tmp_path, shape):
+    pixels = np.random.default_rng(0).integers(1, 65535, shape, np.uint16)
+    Image.fromarray(pixels).save(path := tmp_path / "a [1].png")
+    matlab.run("pixels = double(twinbench.formats.images.read_image(file));", file=path)
+    np.testing.assert_array_equal(np.reshape(matlab.get("pixels"), shape), pixels)
+    damaged = flipped(path.read_bytes(), path.stat().st_size - 13)
+    assert refusals(matlab, path, damaged) == (UNREADABLE,) * 2
