@@ -25,10 +25,9 @@ classdef JsonTree
                 bytes = twinbench.formats.text.read_bytes(path, run);
             end
             self.bytes = bytes;
-            [self.nodes, near_misses] = twinbench.formats.json.parse_json(bytes, path);
+            [self.nodes, mended] = twinbench.formats.json.parse_json(bytes, path);
             if ~isempty(run)
-                run.note('lenient-json', numel(near_misses.start), ...
-                         'file', twinbench.formats.files.file_name(path));
+                run.note('lenient-json', mended, 'file', twinbench.formats.files.file_name(path));
             end
         end
 

@@ -6,7 +6,8 @@ classdef json
         function content = read_json(path, run)
             %READ_JSON The content of a JSON file, as JSONDECODE gives it, read as leniently as JSONTREE.
             %   Keys become valid field names and long decimals may be off in the last digit, so this
-            %   suits files of whole numbers and plain keys only.
+            %   suits files of whole numbers and plain keys only. On a large one, it takes about half the
+            %   time and memory of JSONTREE.
 
             if nargin < 2
                 run = [];
@@ -20,43 +21,44 @@ classdef json
                     % The slower parser below mends the text, or says where it is wrong.
                 end
             end
-            [~, near_misses] = twinbench.formats.json.parse_json(bytes, path);
+            [~, count, respelt] = twinbench.formats.json.parse_json(bytes, path);
             if ~isempty(run)
-                run.note('lenient-json', numel(near_misses.start), ...
-                         'file', twinbench.formats.files.file_name(path));
+                run.note('lenient-json', count, 'file', twinbench.formats.files.file_name(path));
             end
             try
-                content = jsondecode(twinbench.core.interpreter.from_utf8(mended(bytes, near_misses)));
+                content = jsondecode(twinbench.core.interpreter.from_utf8(rewritten(bytes, respelt)));
             catch failure
                 error('twinbench:file:json', '%s: this is not valid JSON (%s).', path, failure.message);
             end
         end
 
-        function [nodes, near_misses] = parse_json(bytes, path)
+        function [nodes, mended, respelt] = parse_json(data, source)
             %PARSE_JSON The columns behind JSONTREE, found without a loop over values.
-            %   NEAR_MISSES has the start, stop and value of each number whose form strict JSON forbids, and
-            %   of each trailing comma, with the value NaN.
+            %   MENDED counts the trailing commas and the numbers such as 1. RESPELT has the start, stop
+            %   and value of all that JSONDECODE refuses: those numbers, any too big for a double, and
+            %   those commas, with the value NaN.
 
-            if numel(bytes) >= intmax('uint32')
-                error('twinbench:limit:size', '%s is 4 GB or more, the limit for a JSON file.', path);
-            elseif ~twinbench.formats.text.is_utf8(bytes)
-                error('twinbench:file:encoding', '%s is not UTF-8 text. Save it as UTF-8.', path);
+            if numel(data) >= intmax('uint32')
+                error('twinbench:limit:size', '%s is 4 GB or more, the limit for a JSON file.', source);
+            elseif ~twinbench.formats.text.is_utf8(data)
+                error('twinbench:file:encoding', '%s is not UTF-8 text. Save it as UTF-8.', source);
             end
-            refuse = @(offsets, fault) refuse_at(bytes, path, offsets, fault);
-            [nodes, bare] = find_strings([bytes, uint8(32)], refuse);
+            refuse = @(offsets, fault) refuse_at(data, source, offsets, fault);
+            [nodes, bare] = find_strings([data, uint8(32)], refuse);
             [tokens, odd] = find_tokens(bare, refuse);
             clear('bare');
 
             following = [tokens.kind(2:end, 1); ' '];
             is_trailing = tokens.kind == ',' & (following == ']' | following == '}');
             commas = double(tokens.offset(is_trailing, 1));
-            near_misses = struct('start', [odd.start; commas], 'stop', [odd.stop; commas], ...
-                                 'value', [odd.value; NaN(size(commas))]);
+            mended = odd.mended + numel(commas);
+            respelt = struct('start', [odd.start; commas], 'stop', [odd.stop; commas], ...
+                             'value', [odd.value; NaN(size(commas))]);
             if ~isempty(commas)
                 tokens.kind = tokens.kind(~is_trailing, 1);
                 tokens.offset = tokens.offset(~is_trailing, 1);
             end
-            nodes = link_values(nodes, tokens, path, refuse);
+            nodes = link_values(nodes, tokens, source, refuse);
         end
 
         function text = json_text(value)
@@ -97,12 +99,12 @@ function answer = is_shallow(bytes)
         all(cumsum(steps(outside)) <= twinbench.core.catalog.limit('json_depth'));
 end
 
-function bytes = mended(bytes, near_misses)
+function bytes = rewritten(bytes, respelt)
     % Drop the trailing commas, and write the odd numbers anew.
-    [starts, order] = sort(near_misses.start);
-    kept_from = [1; near_misses.stop(order) + 1];
+    [starts, order] = sort(respelt.start);
+    kept_from = [1; respelt.stop(order) + 1];
     [piece, index] = twinbench.core.groups.expand(kept_from, [starts; numel(bytes) + 1] - kept_from);
-    numbers = uint8(strrep(sprintf('%.17g ', near_misses.value(order)), 'NaN', ''));
+    numbers = uint8(strrep(sprintf('%.17g ', respelt.value(order)), 'NaN', ''));
     number_after = cumsum([1, numbers(1:end - 1) == 32]);
     [~, place] = sort([piece; number_after(1:numel(numbers))']);
     bytes = [reshape(bytes(index), 1, []), numbers];
@@ -113,7 +115,7 @@ function [tokens, odd] = find_tokens(bare, refuse)
     % The kind and offset of each token, and the value of each that is a number. Pieces that fit
     % the processor's cache are much faster than the whole, and their working arrays stay small.
     piece_bytes = 2^19;
-    pieces = cell(ceil(numel(bare) / piece_bytes), 6);
+    pieces = cell(ceil(numel(bare) / piece_bytes), 7);
     done = 0;
     for k = 1:size(pieces, 1)
         stop = end_of_word(bare, min(done + piece_bytes, numel(bare)));
@@ -129,7 +131,7 @@ function [tokens, odd] = find_tokens(bare, refuse)
         is_mark(starts) = true;
         offset = twinbench.core.groups.where(is_mark);
         pieces(k, :) = {reshape(piece_kinds(offset), [], 1), uint32(done + offset), number, ...
-                        done + odd.start, done + odd.stop, odd.value};
+                        done + odd.start, done + odd.stop, odd.value, odd.mended};
         done = stop;
         if done == numel(bare)
             break
@@ -137,7 +139,7 @@ function [tokens, odd] = find_tokens(bare, refuse)
     end
     joined = @(column) reshape(vertcat(pieces{1:k, column}), [], 1);
     tokens = struct('kind', joined(1), 'offset', joined(2), 'number', joined(3));
-    odd = struct('start', joined(4), 'stop', joined(5), 'value', joined(6));
+    odd = struct('start', joined(4), 'stop', joined(5), 'value', joined(6), 'mended', sum(joined(7)));
 end
 
 function is_mark = marks_in(bytes)
@@ -224,7 +226,10 @@ function [kind, number, odd_numbers] = read_words(bare, starts, ends, refuse)
         odd(twinbench.core.groups.count_below(starts, bare_points)) = true;
     end
     ends = ends(is_decimal, 1);
-    odd_numbers = struct('start', starts(odd, 1), 'stop', ends(odd, 1), 'value', values(odd, 1));
+    mended = nnz(odd);
+    odd = odd | isinf(values(:));
+    odd_numbers = struct('start', starts(odd, 1), 'stop', ends(odd, 1), 'value', values(odd, 1), ...
+                         'mended', mended);
 end
 
 function offset = first_bad_number(bare, starts)

@@ -137,3 +137,13 @@ def test_a_text_of_several_pieces(matlab, tmp_path):
     file.write_text(text + "1-2]")
     with pytest.raises(MatlabError, match=f"line {text.count(chr(10)) + 1}:"):
         matlab.run(code, file=file)
+
+
+def test_a_number_too_big_for_a_double_is_infinite_and_needs_no_note(matlab, tmp_path):
+    (path := tmp_path / "a.json").write_text(f"[1e400, 2, -1E+999, 1{'0' * 400}.5]")
+    expected = [np.inf, 2, -np.inf, np.inf]
+    assert parse_json(path.read_bytes(), "") == (expected, 0)
+    code = """found = twinbench.formats.json.read_json(file);
+    [~, mended] = twinbench.formats.json.parse_json(twinbench.formats.text.read_bytes(file), '');"""
+    matlab.run(code, file=path)
+    assert (matlab.get("found").ravel().tolist(), matlab.get("mended")) == (expected, 0)
