@@ -24,9 +24,10 @@ classdef ChunkReader < handle
             id = fopen(path, 'r');
             if id >= 0
                 self.closer = onCleanup(@() fclose(id));
-                opening = fread(id, 2, '*uint8');
-                if all(opening == 9 | opening == 10 | opening == 13 | ...
-                       (opening >= 32 & opening < 127)) && fseek(id, 0, 'bof') == 0
+                opening = reshape(fread(id, 4, '*uint8'), 1, []);
+                [encoding, mark_length] = twinbench.formats.text.encoding_of(opening);
+                if strcmp(encoding, 'UTF-8') && mark_length == 0 && ...
+                        ~twinbench.formats.compression.is_gzip(opening) && fseek(id, 0, 'bof') == 0
                     self.file = id;
                     return
                 end
@@ -76,12 +77,7 @@ classdef ChunkReader < handle
                 piece = piece(2:end);
             end
             self.after_return = ~isempty(piece) && piece(end) == 13;
-            is_return = piece == uint8(13);
-            if any(is_return)
-                is_second_half = piece == uint8(10) & [false, is_return(1:end - 1)];
-                piece(is_return) = 10;
-                piece = piece(1, ~is_second_half);
-            end
+            piece = twinbench.formats.text.with_newlines(piece);
         end
 
     end

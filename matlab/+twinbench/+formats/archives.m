@@ -14,7 +14,7 @@ classdef archives
                 error('twinbench:file:missing', 'There is no file or folder %s. Check the path.', path);
             end
             limit = twinbench.core.catalog.limit('archive_bytes');
-            bytes = twinbench.formats.files.read_at_most(path, limit);
+            bytes = twinbench.formats.files.read_raw(path, limit);
             check_size(path, numel(bytes), 0);
             limit = min(limit, twinbench.formats.compression.most_unpacked(numel(bytes)));
             mark = double([bytes(1:min(3, end)), 0, 0, 0]);
@@ -24,7 +24,7 @@ classdef archives
                 members = zip_members(bytes, wanted, path, limit);
             else
                 kind = 'tar';
-                if all(mark(1:2) == [31 139])
+                if twinbench.formats.compression.is_gzip(bytes)
                     kind = 'tar.gz';
                     bytes = twinbench.formats.compression.inflate_gzip(bytes, path, limit);
                 end
@@ -34,16 +34,14 @@ classdef archives
             members = twinbench.core.groups.take(members, order);
         end
 
-        function require(sound, path)
-            %REQUIRE Refuse an archive as damaged unless SOUND is true.
+    end
+end
 
-            if ~sound
-                error('twinbench:archive:damaged', ...
-                      ['%s is not a .tar.gz, .tar or .zip that can be read: it may be cut short, ', ...
-                       'encrypted or of another kind. Give the folder that holds the files.'], path);
-            end
-        end
-
+function refuse_unless(sound, path)
+    if ~sound
+        error('twinbench:archive:damaged', ...
+              ['%s is not a .tar.gz, .tar or .zip that can be read: it may be cut short, ', ...
+               'encrypted or of another kind. Give the folder that holds the files.'], path);
     end
 end
 
@@ -56,7 +54,7 @@ end
 function members = tar_members(bytes, wanted, path)
     % The members of a tar file, in ustar, GNU or pax form, whose names are WANTED.
 
-    require = @(sound) twinbench.formats.archives.require(sound, path);
+    require = @(sound) refuse_unless(sound, path);
     found = cell(3, 0);
     long_name = [];
     seen = 0;
@@ -127,7 +125,7 @@ function members = zip_members(bytes, wanted, path, limit)
     %   Each is wrapped as a gzip member, so that one call inflates and checks them all. Together
     %   they may hold LIMIT bytes.
 
-    require = @(sound) twinbench.formats.archives.require(sound, path);
+    require = @(sound) refuse_unless(sound, path);
     number = @(at, count) little_endian(slice(bytes, at, count, path));
     [at, total] = directory(bytes, number, require);
     check_size(path, 0, total);
@@ -214,7 +212,7 @@ function wrapped = as_gzip(member, bytes, path)
 end
 
 function part = slice(bytes, offset, count, path)
-    twinbench.formats.archives.require(offset + count <= numel(bytes), path);
+    refuse_unless(offset + count <= numel(bytes), path);
     part = bytes(offset + 1:offset + count);
 end
 

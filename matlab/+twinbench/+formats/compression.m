@@ -3,6 +3,12 @@ classdef compression
 
     methods (Static)
 
+        function answer = is_gzip(bytes)
+            %IS_GZIP True if BYTES start as gzip does.
+
+            answer = numel(bytes) > 1 && bytes(1) == 31 && bytes(2) == 139;
+        end
+
         function inflated = inflate_gzip(bytes, source, limit)
             %INFLATE_GZIP The content of gzip BYTES as a uint8 row, with no Java and no shell.
             %   SOURCE names the file in errors: twinbench:archive:damaged if it is cut short or fails its
@@ -75,7 +81,7 @@ function [inflated, sound] = with_zlib(bytes, limit)
     member = [31 139 8 0 0 0 0 0 0 255, 1 9 0 246 255, mark, 218 109 249 97, 9 0 0 0];
     inflated = zeros(1, 0, 'uint8');
     sound = false;
-    if numel(bytes) < 18 || bytes(1) ~= 31 || bytes(2) ~= 139
+    if numel(bytes) < 18 || ~twinbench.formats.compression.is_gzip(bytes)
         return
     end
     % Some writers pad with zeros, and up to nine more may be the stream's own.

@@ -36,8 +36,9 @@ classdef files
             name = [stem, extension];
         end
 
-        function bytes = read_raw(path)
+        function bytes = read_raw(path, limit)
             %READ_RAW The bytes of a file, unchanged, as a uint8 row.
+            %   Of a file over the optional LIMIT, it gives only one byte more than that.
 
             % FOPEN alone would go on to search the load path for a file of the same name.
             twinbench.formats.files.require_file(path);
@@ -48,25 +49,9 @@ classdef files
             closer = onCleanup(@() fclose(file));
             fseek(file, 0, 'eof');
             count = ftell(file);
-            frewind(file);
-            bytes = reshape(fread(file, count, '*uint8'), 1, []);
-        end
-
-        function bytes = read_at_most(path, limit)
-            %READ_AT_MOST A file as a uint8 row; of one over LIMIT bytes, only one byte more than that.
-
-            file = -1;
-            if isfile(path)
-                file = fopen(path, 'r');
+            if nargin > 1
+                count = min(count, limit + 1);
             end
-            if file < 0
-                % READ_RAW says what is wrong.
-                bytes = twinbench.formats.files.read_raw(path);
-                return
-            end
-            closer = onCleanup(@() fclose(file));
-            fseek(file, 0, 'eof');
-            count = min(ftell(file), limit + 1);
             frewind(file);
             bytes = reshape(fread(file, count, '*uint8'), 1, []);
         end

@@ -3,14 +3,14 @@ classdef output
 
     methods (Static)
 
-        function write_whole(path, bytes)
+        function write_whole(path, data)
             %WRITE_WHOLE Write a file whole or not at all, so that a failure leaves an earlier one intact.
-            %   BYTES is uint8, or char to be written as UTF-8.
+            %   DATA is uint8, or char to be written as UTF-8.
 
-            if ischar(bytes)
-                bytes = twinbench.core.interpreter.to_utf8(bytes);
+            if ischar(data)
+                data = twinbench.core.interpreter.to_utf8(data);
             end
-            twinbench.formats.output.replace_file(path, @(draft) write_draft(draft, bytes));
+            twinbench.formats.output.replace_file(path, @(draft) write_draft(draft, data));
         end
 
         function text = csv_text(headings, columns)

@@ -7,46 +7,107 @@ classdef text
             %READ_BYTES A text file as a uint8 row of UTF-8 with LF line ends, however it was saved.
             %   Give RUN where the published tool takes plain UTF-8 only.
 
+            if nargin < 2
+                run = [];
+            end
             bytes = twinbench.formats.files.read_raw(path);
-            forms = {};
-            if starts_with(bytes, [31 139])
+            if twinbench.formats.compression.is_gzip(bytes)
+                twinbench.formats.text.note_form(path, 'compressed with gzip', run);
                 most = twinbench.formats.compression.most_unpacked(numel(bytes));
                 bytes = twinbench.formats.compression.inflate_gzip(bytes, path, most);
-                forms = {'compressed with gzip'};
             end
-            [bytes, form] = as_utf8(bytes, path);
-            forms = [forms, form];
-            if nargin > 1 && ~isempty(run) && ~isempty(forms)
-                run.note('saved-form', numel(forms), 'file', twinbench.formats.files.file_name(path), ...
-                         'form', forms{1});
+            [encoding, mark_length] = twinbench.formats.text.encoding_of(bytes);
+            if strcmp(encoding, 'UTF-32')
+                error('twinbench:file:encoding', '%s is UTF-32. Save it as UTF-8.', path);
+            elseif ~strcmp(encoding, 'UTF-8')
+                twinbench.formats.text.note_form(path, 'saved as UTF-16', run);
+                [bytes, sound] = twinbench.formats.text.converted(bytes(mark_length + 1:end), encoding);
+                if ~sound
+                    error('twinbench:file:encoding', ...
+                          '%s starts as UTF-16 but is cut short or damaged. Save it as UTF-8.', path);
+                end
+            elseif mark_length > 0
+                twinbench.formats.text.note_form(path, 'saved with a byte-order mark', run);
+                bytes = bytes(mark_length + 1:end);
             end
+            bytes = twinbench.formats.text.with_newlines(bytes);
+        end
+
+        function [encoding, mark_length] = encoding_of(data)
+            %ENCODING_OF The encoding that a text's first bytes call for; 'UTF-8' if they show nothing.
+            %   MARK_LENGTH counts the bytes of any byte-order mark. Every format here starts with an
+            %   ASCII character, so without a mark its zero bytes tell. Python's json has the same rules.
+
+            marks = {[255 254   0   0], 'UTF-32', 4
+                     [255 254 NaN NaN], 'UTF-16LE', 2
+                     [254 255 NaN NaN], 'UTF-16BE', 2
+                     [239 187 191 NaN], 'UTF-8', 3
+                     [0     0 NaN NaN], 'UTF-32', 0
+                     [NaN   0   0   0], 'UTF-32', 0
+                     [NaN   0 NaN NaN], 'UTF-16LE', 0
+                     [0   NaN NaN NaN], 'UTF-16BE', 0
+                     [NaN NaN NaN NaN], 'UTF-8', 0};
+            start = [double(data(1:min(4, end))), 32, 32, 32, 32];
+            patterns = vertcat(marks{:, 1});
+            [encoding, mark_length] = marks{find(all(patterns == start(1:4) | isnan(patterns), 2), 1), 2:3};
+        end
+
+        function note_form(path, form, run)
+            %NOTE_FORM Tell RUN, unless it is [], that a file is not saved as plain UTF-8.
+
+            if ~isempty(run)
+                run.note('saved-form', 1, 'file', twinbench.formats.files.file_name(path), 'form', form);
+            end
+        end
+
+        function [utf8, sound] = converted(bytes, encoding)
+            %CONVERTED A uint8 row in ENCODING as UTF-8. SOUND is false for damage or an unknown encoding.
+
+            utf8 = zeros(1, 0, 'uint8');
+            sound = true;
+            if isempty(bytes)
+                return
+            end
+            try
+                % The converter replaces damage without a word, so the way back must give the same bytes.
+                characters = native2unicode(bytes, encoding);
+                sound = isequal(reshape(unicode2native(characters, encoding), 1, []), bytes);
+                utf8 = twinbench.core.interpreter.to_utf8(characters);
+            catch
+                sound = false;
+            end
+        end
+
+        function bytes = with_newlines(bytes)
+            %WITH_NEWLINES A uint8 row with each CRLF, and each CR alone, turned into LF.
 
             returns = find(bytes == uint8(13));
             if ~isempty(returns)
                 inner = returns(returns < numel(bytes));
-                before_newline = inner(bytes(inner + 1) == 10);
-                bytes(returns) = 10;
                 keep = true(size(bytes));
-                keep(before_newline) = false;
+                keep(inner(bytes(inner + 1) == 10)) = false;
+                bytes(returns) = 10;
                 bytes = bytes(keep);
             end
         end
 
-        function answer = is_utf8(bytes)
-            %IS_UTF8 True if a uint8 row is well-formed UTF-8.
+        function [answer, faults] = is_utf8(bytes)
+            %IS_UTF8 True if a uint8 row is well-formed UTF-8. FAULTS has the places at which it is not.
 
-            at = find(bytes > uint8(127));
-            value = double(bytes(at));
-            is_lead = value >= 192;
-            lead = value(is_lead);
-            [~, expected] = twinbench.core.groups.expand(at(is_lead) + 1, 1 + (lead >= 224) + (lead >= 240));
-            answer = isequal(expected, reshape(at(~is_lead), [], 1)) && all(lead >= 194 & lead <= 244);
-            if answer
-                % Overlong forms, surrogates and code points past the last one.
-                second = double(bytes(at(is_lead) + 1));
-                answer = ~any((lead == 224 & second < 160) | (lead == 237 & second >= 160) | ...
-                              (lead == 240 & second < 144) | (lead == 244 & second >= 144));
+            at = reshape(find(bytes > uint8(127)), [], 1);
+            is_lead = reshape(bytes(at), [], 1) >= 192;
+            leads = at(is_lead, 1);
+            lead = reshape(double(bytes(leads)), [], 1);
+            second = reshape(double(bytes(min(leads + 1, end))), [], 1);
+            % Overlong forms, surrogates and code points past the last one.
+            faults = leads(lead < 194 | lead > 244 | (lead == 224 & second < 160) | ...
+                           (lead == 237 & second >= 160) | (lead == 240 & second < 144) | ...
+                           (lead == 244 & second >= 144), 1);
+            [~, expected] = twinbench.core.groups.expand(leads + 1, 1 + (lead >= 224) + (lead >= 240));
+            if ~isequal(expected, at(~is_lead, 1))
+                faults = [faults; reshape(setxor(expected, at(~is_lead, 1)), [], 1)];
             end
+            answer = isempty(faults);
         end
 
         function texts = span_texts(bytes, starts, counts)
@@ -76,42 +137,5 @@ classdef text
             matches(matches) = all(reshape(bytes(places), size(places)) == wanted, 2);
         end
 
-    end
-end
-
-function [bytes, form] = as_utf8(bytes, path)
-    form = {'saved as UTF-16'};
-    encodings = {'UTF-16BE', 'UTF-16LE'};
-    if starts_with(bytes, [255 254 0 0]) || starts_with(bytes, [0 0 254 255])
-        error('twinbench:file:encoding', '%s is UTF-32. Save it as UTF-8.', path);
-    elseif starts_with(bytes, [255 254]) || starts_with(bytes, [254 255])
-        bytes = from_utf16(bytes(3:end), encodings{1 + (bytes(1) == 255)}, path);
-    elseif numel(bytes) > 1 && nnz(bytes(1:2)) == 1
-        % Every format here starts with an ASCII character, whose other byte in UTF-16 is zero.
-        bytes = from_utf16(bytes, encodings{1 + (bytes(1) > 0)}, path);
-    elseif starts_with(bytes, [239 187 191])
-        bytes = bytes(4:end);
-        form = {'saved with a byte-order mark'};
-    else
-        form = {};
-    end
-end
-
-function found = starts_with(bytes, mark)
-    found = numel(bytes) >= numel(mark) && all(bytes(1:numel(mark)) == mark);
-end
-
-function utf8 = from_utf16(bytes, encoding, path)
-    % The converter replaces damage without a word, so look for unpaired surrogates first.
-    high_bytes = bytes(1 + strcmp(encoding, 'UTF-16LE'):2:end);
-    leads = high_bytes >= 216 & high_bytes < 220;
-    trails = high_bytes >= 220 & high_bytes < 224;
-    if mod(numel(bytes), 2) == 1 || ~isequal([false, leads], [trails, false])
-        error('twinbench:file:encoding', ...
-              '%s starts as UTF-16 but is cut short or damaged. Save it as UTF-8.', path);
-    end
-    utf8 = zeros(1, 0, 'uint8');
-    if ~isempty(bytes)
-        utf8 = twinbench.core.interpreter.to_utf8(native2unicode(bytes, encoding));
     end
 end

@@ -8,14 +8,12 @@ classdef xml
             %   The encoding is left to PARSE, since XML names its own.
 
             limit = twinbench.core.catalog.limit('xml_bytes');
-            bytes = twinbench.formats.files.read_at_most(path, limit);
+            bytes = twinbench.formats.files.read_raw(path, limit);
             check_size(numel(bytes), path);
-            if numel(bytes) < 2 || bytes(1) ~= 31 || bytes(2) ~= 139
+            if ~twinbench.formats.compression.is_gzip(bytes)
                 return
-            end
-            if nargin > 1 && ~isempty(run)
-                run.note('saved-form', 1, 'file', twinbench.formats.files.file_name(path), ...
-                         'form', 'compressed with gzip');
+            elseif nargin > 1
+                twinbench.formats.text.note_form(path, 'compressed with gzip', run);
             end
             try
                 bytes = twinbench.formats.compression.inflate_gzip(bytes, path, limit);
@@ -185,63 +183,37 @@ function bytes = decode(bytes, source)
     %   The byte-order mark comes first: editors change the encoding and leave the declaration.
 
     input = struct('bytes', bytes, 'source', source);
-    mark = double([bytes(1:min(3, end)), 1, 1, 1]);
-    if all(mark(1:3) == [239 187 191])
-        bytes = bytes(4:end);
-    elseif all(mark(1:2) == [255 254]) || all(mark(1:2) == [60 0])
-        bytes = convert(input, bytes(1 + 2 * (mark(1) == 255):end), 'UTF-16LE');
-    elseif all(mark(1:2) == [254 255]) || all(mark(1:2) == [0 60])
-        bytes = convert(input, bytes(1 + 2 * (mark(1) == 254):end), 'UTF-16BE');
-    else
+    [encoding, mark_length] = twinbench.formats.text.encoding_of(bytes);
+    if strcmp(encoding, 'UTF-32')
+        twinbench.formats.xml_markup.refuse(input, 1, 'it is UTF-32');
+    elseif mark_length > 0
+        bytes = bytes(mark_length + 1:end);
+    elseif strcmp(encoding, 'UTF-8')
         declared = regexp(char(min(bytes(1:min(200, end)), 127)), ...
                           '^<\?xml[^>]*?\sencoding\s*=\s*["'']([^"''>]+)["'']', 'tokens', 'once');
         if ~isempty(declared) && ~any(strcmpi(declared{1}, {'UTF-8', 'UTF8'}))
-            if any(strncmpi(declared{1}, {'UTF', 'UCS'}, 3))
-                twinbench.formats.xml_markup.refuse(input, 1, ...
-                                                    ['it cannot be read as ', upper(declared{1})]);
+            encoding = upper(declared{1});
+            if any(strncmp(encoding, {'UTF', 'UCS'}, 3))
+                twinbench.formats.xml_markup.refuse(input, 1, ['it cannot be read as ', encoding]);
             end
-            bytes = convert(input, bytes, upper(declared{1}));
         end
     end
-
-    returns = bytes == uint8(13);
-    if any(returns)
-        before_newline = returns & [bytes(2:end) == uint8(10), false];
-        bytes(returns) = 10;
-        bytes = bytes(~before_newline);
+    if ~strcmp(encoding, 'UTF-8')
+        [bytes, sound] = twinbench.formats.text.converted(bytes, encoding);
+        twinbench.formats.xml_markup.refuse(input, find(~sound), ['it cannot be read as ', encoding]);
     end
+
+    bytes = twinbench.formats.text.with_newlines(bytes);
     input.bytes = bytes;
     controls = find(bytes < uint8(32));
     controls = controls(bytes(controls) ~= 9 & bytes(controls) ~= 10);
     twinbench.formats.xml_markup.refuse(input, controls, 'it holds a control character');
     if any(bytes > uint8(127))
-        twinbench.formats.xml_markup.refuse(input, not_utf8(bytes), 'the text is not UTF-8');
+        [~, faults] = twinbench.formats.text.is_utf8(bytes);
+        % XML also bars U+FFFE and U+FFFF.
+        barred = [strfind(char(bytes), char([239 191 190])), strfind(char(bytes), char([239 191 191]))];
+        twinbench.formats.xml_markup.refuse(input, [faults; barred(:)], 'the text is not UTF-8');
     end
-end
-
-function utf8 = convert(input, bytes, encoding)
-    % The converter replaces damage without a word, so the way back must give the same bytes.
-    try
-        text = native2unicode(bytes, encoding);
-        sound = isequal(reshape(unicode2native(text, encoding), 1, []), bytes);
-    catch
-        sound = false;
-    end
-    twinbench.formats.xml_markup.refuse(input, find(~sound), ['it cannot be read as ', encoding]);
-    utf8 = twinbench.core.interpreter.to_utf8(text);
-end
-
-function places = not_utf8(bytes)
-    bytes = [bytes, zeros(1, 3, 'uint8')];
-    leads = find(bytes >= uint8(192));
-    [a, b, c] = deal(bytes(leads), bytes(leads + 1), bytes(leads + 2));
-    follows = [leads + 1, leads(a >= 224) + 2, leads(a >= 240) + 3];
-    expected = false(size(bytes));
-    expected(follows) = true;
-    % Overlong forms, surrogates, code points past U+10FFFF, and U+FFFE and U+FFFF.
-    barred = a < 194 | a > 244 | (a == 224 & b < 160) | (a == 240 & b < 144) | ...
-        (a == 237 & b >= 160) | (a == 244 & b >= 144) | (a == 239 & b == 191 & c >= 190);
-    places = [leads(barred), find(expected ~= (bytes >= uint8(128) & bytes < uint8(192)))];
 end
 
 function check_size(bytes, source)

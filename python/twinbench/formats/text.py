@@ -41,6 +41,12 @@ def read_chunks(path: PathLike, run: Run | None = None) -> Iterator[bytes]:
         yield b"".join([*unfinished, b"\n"])
 
 
+def encoding_of(data: bytes) -> str:
+    """Return the codec that a text's first bytes call for; ``utf-8`` if they show nothing."""
+    # The blanks give a very short text the same rules as any other.
+    return json.detect_encoding(data[:4].ljust(4))
+
+
 def note_form(path: PathLike, form: str, run: Run | None) -> None:
     """Tell `run`, if there is one, that a file is not saved as plain UTF-8."""
     if run is not None:
@@ -60,8 +66,7 @@ def _text_pieces(path: PathLike, run: Run | None) -> Iterator[bytes]:
 def _utf8_pieces(path: PathLike, run: Run | None) -> Iterator[bytes]:
     rest = read_pieces(path, lambda: note_form(path, "compressed with gzip", run))
     first = next(rest, b"")
-    # The blanks give a very short file the same rules as any other.
-    codec = json.detect_encoding(first[:4].ljust(4))
+    codec = encoding_of(first)
     if codec.startswith("utf-32"):
         raise InputError("file:encoding", f"{path} is UTF-32. Save it as UTF-8.")
     if codec == "utf-8-sig":

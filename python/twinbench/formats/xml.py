@@ -6,7 +6,6 @@ type that declares more than short, plain entities, and ``xml:size`` past `MOST_
 
 from __future__ import annotations
 
-import codecs
 import re
 from collections.abc import Sequence
 from contextlib import suppress
@@ -20,7 +19,7 @@ from twinbench.core.groups import Floats
 from twinbench.core.run import Run
 from twinbench.formats.compression import read_pieces
 from twinbench.formats.files import PathLike
-from twinbench.formats.text import note_form
+from twinbench.formats.text import encoding_of, note_form
 
 Element = etree._Element
 
@@ -112,22 +111,20 @@ def _check_size(size: int, source: object) -> None:
 
 
 def _as_utf8(data: bytes, source: str) -> bytes:
-    """Go by the byte-order mark first: editors change the encoding and leave the declaration."""
-    if data.startswith(codecs.BOM_UTF8):
-        return data.removeprefix(codecs.BOM_UTF8)
-    encoding = {
-        b"\xff\xfe": "UTF-16",
-        b"\xfe\xff": "UTF-16",
-        b"<\0": "UTF-16LE",
-        b"\0<": "UTF-16BE",
-    }.get(data[:2])
-    if encoding is None:
-        declared = _DECLARED_ENCODING.match(data)
-        encoding = declared[1].decode("latin-1").upper() if declared else "UTF-8"
-        if encoding in ("UTF-8", "UTF8"):
-            return data
-        if encoding.startswith(("UTF", "UCS")):
+    """Go by the first bytes first: editors change the encoding and leave the declaration.
+
+    lxml is not left to do this: it lacks names such as ``latin-1`` and ``cp437``, and the test for
+    entities must see the same text as the parser.
+    """
+    encoding = encoding_of(data).upper()
+    if encoding == "UTF-8" and (declared := _DECLARED_ENCODING.match(data)):
+        encoding = declared[1].decode("latin-1").upper()
+        if encoding.startswith(("UTF", "UCS")) and encoding not in ("UTF-8", "UTF8"):
             raise _malformed(source, 1, f"it cannot be read as {encoding}")
+    if encoding in ("UTF-8", "UTF8", "UTF-8-SIG"):
+        return data
+    if encoding.startswith("UTF-32"):
+        raise _malformed(source, 1, "it is UTF-32")
     try:
         return data.decode(encoding).encode()
     except (LookupError, ValueError):

@@ -22,6 +22,9 @@ SAME_AS_CLEAN = {
     "utf-16 without a mark": DECLARED.format("UTF-16").encode("utf-16-be"),
     "saved again as utf-16": DECLARED.format("UTF-8").encode("utf-16"),
     "latin-1": DECLARED.format("ISO-8859-1").encode("latin-1"),
+    "dos": DECLARED.format("cp437").encode("cp437"),
+    "utf-16 with no mark or declaration": CLEAN.encode("utf-16-le"),
+    "saved again with a mark": DECLARED.format("ISO-8859-1").encode("utf-8-sig"),
     "windows": DECLARED.format("windows-1252").encode("cp1252"),
     "namespace": CLEAN.replace("<d>", '<d xmlns="urn:x">').encode(),
     "prefix": CLEAN.replace("<d>", '<d xmlns:p="urn:x">')
@@ -47,6 +50,7 @@ MALFORMED = [
     *(b'<!DOCTYPE d SYSTEM "absent.dtd"><d>&e;</d>', "<d>é</d>".encode("utf-16")[:-1]),
     *(b'<?= version="1.0"?><d/>', b"<d><?1a?></d>", b'<?xml"version?><d/>', b"<?a:b c?><d/>"),
     b'<?xml version="1.0" encoding="US-ASCII"?><d>\xe9</d>',
+    *("<d/>".encode("utf-32"), "<d/>".encode("utf-32-be"), "<d>\uffff</d>".encode()),
 ]
 HARMFUL = [
     b'<!DOCTYPE d [<!ENTITY e SYSTEM "other.txt">]><d>&e;</d>',
@@ -54,6 +58,7 @@ HARMFUL = [
     b'<!DOCTYPE d [<!ENTITY a "aa"><!ENTITY b "&a;&a;">]><d>&b;</d>',
     b'<!DOCTYPE d [<!ENTITY a "' + b"a" * 65 + b'">]><d>&a;</d>',
     b'<!DOCTYPE d [<!ATTLIST d n CDATA "1">]><d/>',
+    '<!DOCTYPE d [<!ATTLIST d n CDATA "1">]><d/>'.encode("utf-16"),
 ]
 
 
