@@ -5,6 +5,6 @@ from twinbench.dropins.interrupt import quiet_interrupt
 
 if __name__ == "__main__":
     with quiet_interrupt():
-        from twinbench.pose._stereobj.scripts import overall
+        from twinbench.dropins.stereobj import overall
 
         overall()

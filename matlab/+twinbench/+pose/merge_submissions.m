@@ -37,7 +37,7 @@ function absent = merge_submissions(inputs, output)
     each = [parts(order).rows];
     joined = struct('class', {vertcat(each.class)}, 'sequence', {vertcat(each.sequence)}, ...
                     'frame', {vertcat(each.frame)}, 'pose', vertcat(each.pose));
-    twinbench.pose.stereobj.write_rows(joined, output, parts(1).split, []);
+    twinbench.scorers.stereobj.writing.write_rows(joined, output, parts(1).split, []);
     filled = arrayfun(@(part) any(all(isfinite(part.rows.pose), 2)), parts);
     entry = twinbench.core.catalog.entry('stereobj');
     absent = reshape(entry.data.classes(~ismember(entry.data.classes, names(filled))), 1, []);
@@ -59,7 +59,7 @@ function parts = single_class_files(inputs)
                             'UniformOutput', false);
         end
         for path = paths
-            part = twinbench.pose.stereobj.read_poses(path{1}, '', []);
+            part = twinbench.scorers.stereobj.poses.read_poses(path{1}, '', []);
             if strcmp(part.form, 'single')
                 parts{end + 1} = part; %#ok<AGROW>
             elseif ~isfolder(given{1})
@@ -85,7 +85,7 @@ end
 
 function answer = holds_one_class(path)
     try
-        poses = twinbench.pose.stereobj.read_poses(path, '', []);
+        poses = twinbench.scorers.stereobj.poses.read_poses(path, '', []);
         answer = strcmp(poses.form, 'single');
     catch failure
         if ~strncmp(failure.identifier, 'twinbench:', 10)

@@ -17,7 +17,7 @@ function left_out = write_submission(poses, output, varargin)
     entry = twinbench.core.catalog.entry('stereobj');
     declared = entry.options(ismember({entry.options.name}, {'form', 'split'}));
     options = twinbench.core.options.resolve_options(declared, varargin);
-    poses = twinbench.pose.stereobj.read_poses(twinbench.core.values.plain_text(poses), ...
+    poses = twinbench.scorers.stereobj.poses.read_poses(twinbench.core.values.plain_text(poses), ...
                                                'The prediction', []);
     [form, split] = twinbench.core.options.with_defaults({options.form, options.split}, ...
                                                          poses.form, poses.split);
@@ -26,9 +26,9 @@ function left_out = write_submission(poses, output, varargin)
     end
     only = [];
     if strcmp(form, 'single')
-        only = twinbench.pose.stereobj.only_class(poses);
+        only = twinbench.scorers.stereobj.poses.only_class(poses);
     end
-    twinbench.pose.stereobj.write_rows(poses.rows, twinbench.core.values.plain_text(output), ...
+    twinbench.scorers.stereobj.writing.write_rows(poses.rows, twinbench.core.values.plain_text(output), ...
                                        split, only);
     left_out = nnz(~all(isfinite(poses.rows.pose), 2));
 end

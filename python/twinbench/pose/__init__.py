@@ -18,7 +18,7 @@ from twinbench.pose._bop_errors import (
     translation_error,
     vsd,
 )
-from twinbench.pose._stereobj.writer import merge_submissions, write_submission
+from twinbench.scorers.stereobj.writing import merge_submissions, write_submission
 
 __all__ = [
     "add",

@@ -1,8 +1,8 @@
 """StereOBJ-1M's steps, as `evaluate` calls them."""
 
-from twinbench.pose._stereobj.reading import check, coverage, fingerprint, read, read_truth
-from twinbench.pose._stereobj.scoring import reduce, score
-from twinbench.pose._stereobj.tables import report, resampler
+from twinbench.scorers.stereobj.explaining import report, resampler
+from twinbench.scorers.stereobj.reading import check, coverage, fingerprint, read, read_truth
+from twinbench.scorers.stereobj.scoring import reduce, score
 
 __all__ = [
     "check",

@@ -12,8 +12,8 @@ from twinbench.core.progress import progress
 from twinbench.core.run import Run
 from twinbench.engine.nine_functions import Quirks
 from twinbench.kit.poses import add, adds
-from twinbench.pose._stereobj.objects import Objects
-from twinbench.pose._stereobj.reading import Data
+from twinbench.scorers.stereobj.objects import Objects
+from twinbench.scorers.stereobj.reading import Data
 
 _PUBLISHED_POINTS = 1024
 METRES = 0.1

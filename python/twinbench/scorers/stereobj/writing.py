@@ -15,9 +15,9 @@ from twinbench.core.errors import InputError
 from twinbench.core.run import Run
 from twinbench.formats.files import PathLike, is_path
 from twinbench.formats.output import write_whole
-from twinbench.pose._stereobj.poses import Poses, read_poses
-from twinbench.pose._stereobj.reading import only_class
-from twinbench.pose._stereobj.truth import names_in
+from twinbench.scorers.stereobj.poses import Poses, read_poses
+from twinbench.scorers.stereobj.reading import only_class
+from twinbench.scorers.stereobj.truth import names_in
 
 
 def write_submission(

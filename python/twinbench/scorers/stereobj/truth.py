@@ -17,14 +17,7 @@ from twinbench.core.progress import progress
 from twinbench.core.run import Run
 from twinbench.formats.files import as_disk_name, as_text_name, find_file, is_folder, is_path
 from twinbench.formats.json import read_json
-from twinbench.pose._stereobj.poses import (
-    Key,
-    Poses,
-    as_numbers,
-    note_rows,
-    place,
-    read_poses,
-)
+from twinbench.scorers.stereobj.poses import Key, Poses, as_numbers, note_rows, place, read_poses
 
 
 def is_root(gt: Any) -> bool:

@@ -13,7 +13,7 @@ from twinbench.core.groups import Floats, Ints
 from twinbench.core.options import Options
 from twinbench.engine.nine_functions import Quirks
 from twinbench.kit import drawings, pose_causes
-from twinbench.pose._stereobj.scoring import METRES, SHARE_OF_DIAMETER, Errors
+from twinbench.scorers.stereobj.scoring import METRES, SHARE_OF_DIAMETER, Errors
 
 # What each frame adds to a class's score, under a name that MATLAB can give a column.
 _COLUMNS = {"acc@0.1m": "acc_m", "auc@0.1m": "auc_m", "acc@0.1d": "acc_d", "auc@0.1d": "auc_d"}

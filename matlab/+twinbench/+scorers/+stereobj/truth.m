@@ -1,5 +1,46 @@
+classdef truth
+    %TRUTH Read the true poses from a merged file, from memory, or from the data set's root.
+
+    methods (Static)
+
+        function truth = read_true_poses(gt, only, split, labels_dir, run)
+            %READ_TRUE_POSES The poses of the class ONLY, or of all if that is [], as READ_POSES gives them.
+            %   GT is a merged file, a struct array, or the data set's root, which is read for SPLIT.
+
+            if ischar(gt) && isfolder(gt)
+                labels_dir = twinbench.core.options.with_defaults({labels_dir}, gt);
+                truth = read_root(gt, only, split, labels_dir, run);
+            else
+                truth = twinbench.scorers.stereobj.poses.read_poses(gt, 'The ground truth', run);
+                if ischar(only)
+                    truth = twinbench.scorers.stereobj.poses.one_class(truth, only);
+                end
+            end
+            check_names(truth.classes, truth.source);
+            if any(strcmp('mean', truth.classes))
+                error('twinbench:stereobj:name', ...
+                      '%s: ''mean'' names the mean over the classes. Rename that class.', truth.source);
+            end
+            unfilled = {'any class'};
+            if ~isempty(truth.classes)
+                unfilled = truth.classes(~ismember(truth.classes, truth.rows.class));
+            end
+            if ~isempty(unfilled)
+                error('twinbench:stereobj:noFrames', ...
+                      '%s has no frames of %s, so there is nothing to score.', truth.source, unfilled{1});
+            end
+            wrong = find(~all(isfinite(truth.rows.pose), 2), 1);
+            if ~isempty(wrong)
+                error('twinbench:stereobj:pose', '%s, %s: a true pose cannot be null, NaN or infinite.', ...
+                      truth.source, twinbench.scorers.stereobj.poses.place(truth.rows, wrong));
+            end
+        end
+
+    end
+end
+
 function truth = read_root(root, only, split, labels_dir, run)
-    %READ_ROOT The true poses in the data set's split and label files, as READ_POSES gives them.
+    % The true poses in the data set's split and label files, as READ_POSES gives them.
 
     names = cell(1, 0);
     if isfolder(fullfile(root, 'split'))
@@ -25,7 +66,7 @@ function truth = read_root(root, only, split, labels_dir, run)
     records = struct('class', {vertcat(each.class)}, 'sequence', {vertcat(each.sequence)}, ...
                      'frame', {vertcat(each.frame)});
     [records.pose, instances] = read_labels(records, labels_dir, run);
-    twinbench.pose.stereobj.note_rows(run, 'first-instance', records, instances > 1);
+    twinbench.scorers.stereobj.poses.note_rows(run, 'first-instance', records, instances > 1);
     truth = struct('source', root, 'form', 'merged', 'split', split, 'classes', {classes(:)}, ...
                    'rows', records);
 end
@@ -40,12 +81,12 @@ function records = read_split(path, name, run)
     end
     records = struct('class', {repmat({name}, numel(frames), 1)}, ...
                      'sequence', {sequence_names(owner, 1)}, 'frame', {tree.texts(frames)});
-    [~, identity, names] = twinbench.pose.stereobj.coded(records);
-    twinbench.pose.stereobj.check_names([sequence_names; names{3}], path);
+    [~, identity, names] = twinbench.scorers.stereobj.poses.coded(records);
+    check_names([sequence_names; names{3}], path);
     repeated = find(~twinbench.core.groups.is_first(identity), 1);
     if ~isempty(repeated)
         error('twinbench:stereobj:layout', '%s lists %s twice. Keep one.', ...
-              path, twinbench.pose.stereobj.place(records, repeated));
+              path, twinbench.scorers.stereobj.poses.place(records, repeated));
     end
 end
 
@@ -57,7 +98,7 @@ function [pose, instances] = read_labels(records, folder, run)
     if isempty(instances)
         return
     end
-    codes = twinbench.pose.stereobj.coded(records);
+    codes = twinbench.scorers.stereobj.poses.coded(records);
     [~, file_of] = twinbench.core.groups.unique_stable(codes(:, 2) * numel(instances) + codes(:, 3));
     first = twinbench.core.groups.is_first(file_of);
     paths = strcat({[folder, filesep]}, records.sequence(first), {filesep}, ...
@@ -134,4 +175,16 @@ function [pose, instances, sound] = labelled_poses(tree, labels, classes)
     sound = sound & has_translation;
     pose = [rotation, translation];
     pose = pose(:, [1 2 3 10 4 5 6 11 7 8 9 12]);
+end
+
+function check_names(names, source)
+    % Refuse names that would lead out of the folder in which they name a file.
+
+    wrong = cellfun('isempty', names) | ...
+        ~cellfun('isempty', regexp(names, '^\.\.?$|[/\\\x00-\x1f]|^[A-Za-z]:', 'once'));
+    if any(wrong)
+        error('twinbench:stereobj:name', ...
+              '%s: ''%s'' must be a plain name, not empty and not a path.', ...
+              source, names{find(wrong, 1)});
+    end
 end

@@ -1,26 +1,43 @@
-function tables = report(items, options, ~)
-    %REPORT The builders of the tables behind StereOBJ-1M's scores.
+classdef explaining
+    %EXPLAINING The tables behind StereOBJ-1M's scores, and resampling by sequence.
 
-    frames = items.frames;
-    objects = items.objects;
-    frames.limit = 0.1 * objects.diameter(frames.object);
-    kernel = {'backend', options.backend, 'threads', options.threads};
-    cause = twinbench.core.Lazy(@() frame_causes(frames, objects, kernel));
+    methods (Static)
 
-    tables.frames = @() struct('class', {frames.class}, 'sequence', {frames.sequence}, ...
-                               'frame', {frames.frame}, 'answered', frames.answered, ...
-                               'error', frames.error);
-    tables.classes = @() class_table(frames, objects);
-    tables.items = @() item_table(frames);
-    tables.units = @() struct('unit', {unique(frames.sequence)});
-    tables.class_sums = @() class_sums(frames);
-    tables.curves = @() curve_table(frames, objects);
-    tables.errors = @() twinbench.kit.pose_causes.cause_table(cause.value());
-    tables.by_class = @() causes_by('class', objects.name, frames, cause.value());
-    tables.by_sequence = @() causes_by('sequence', unique(frames.sequence), frames, cause.value());
-    drawn = twinbench.kit.drawings.tables(@() worst_frames(frames), ...
-                                          @(row) draw(row, frames, objects, cause.value()));
-    tables = twinbench.core.values.with_fields(tables, drawn);
+        function tables = report(items, options, ~)
+            %REPORT The builders of the tables behind StereOBJ-1M's scores.
+
+            frames = items.frames;
+            objects = items.objects;
+            frames.limit = 0.1 * objects.diameter(frames.object);
+            kernel = {'backend', options.backend, 'threads', options.threads};
+            cause = twinbench.core.Lazy(@() frame_causes(frames, objects, kernel));
+
+            tables.frames = @() struct('class', {frames.class}, 'sequence', {frames.sequence}, ...
+                                       'frame', {frames.frame}, 'answered', frames.answered, ...
+                                       'error', frames.error);
+            tables.classes = @() class_table(frames, objects);
+            tables.items = @() item_table(frames);
+            tables.units = @() struct('unit', {unique(frames.sequence)});
+            tables.class_sums = @() class_sums(frames);
+            tables.curves = @() curve_table(frames, objects);
+            tables.errors = @() twinbench.kit.pose_causes.cause_table(cause.value());
+            tables.by_class = @() causes_by('class', objects.name, frames, cause.value());
+            tables.by_sequence = @() causes_by('sequence', unique(frames.sequence), frames, cause.value());
+            drawn = twinbench.kit.drawings.tables(@() worst_frames(frames), ...
+                                                  @(row) draw(row, frames, objects, cause.value()));
+            tables = twinbench.core.values.with_fields(tables, drawn);
+        end
+
+        function score = resampler(report, keys, ~, ~)
+            %RESAMPLER The mean over the classes that a resample of the sequences has frames of.
+
+            sums = report.table('class_sums');
+            grid = @(name) accumarray([sums.class_number, sums.unit_number], sums.(name));
+            parts = cellfun(grid, regexprep(keys, '^mean/(\w+)@0\.1', '$1_'), 'UniformOutput', false);
+            score = @(weights) class_means(grid('frames') * weights, parts, weights);
+        end
+
+    end
 end
 
 function parts = frame_parts(frames)
@@ -112,4 +129,10 @@ function names = names_of(frames)
     if ~isempty(frames.class)
         names = strcat(frames.class, {'/'}, frames.sequence, {'/'}, frames.frame);
     end
+end
+
+function values = class_means(frames, parts, weights)
+    values = cellfun(@(part) sum(part * weights ./ max(frames, 1), 1), parts(:), ...
+                     'UniformOutput', false);
+    values = 100 * vertcat(values{:}) ./ sum(frames > 0, 1);
 end

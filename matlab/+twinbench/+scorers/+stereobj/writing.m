@@ -1,21 +1,29 @@
-function write_rows(records, path, split, only)
-    %WRITE_ROWS Write the finite poses as a submission: merged, or of the class ONLY if not [].
+classdef writing
+    %WRITING Write submissions that the published scripts, and so EvalAI, can read.
 
-    records = twinbench.core.groups.take(records, all(isfinite(records.pose), 2));
-    head = ['"split":', jsonencode(split)];
-    if ischar(only)
-        head = ['"cls_type":', jsonencode(only), ',', head];
+    methods (Static)
+
+        function write_rows(records, path, split, only)
+            %WRITE_ROWS Write the finite poses as a submission: merged, or of the class ONLY if not [].
+
+            records = twinbench.core.groups.take(records, all(isfinite(records.pose), 2));
+            head = ['"split":', jsonencode(split)];
+            if ischar(only)
+                head = ['"cls_type":', jsonencode(only), ',', head];
+            end
+            body = '';
+            if ~isempty(records.pose)
+                body = nested(records, 1 + ischar(only));
+            end
+            twinbench.formats.output.write_whole(path, ['{', head, ',"pred":{', body, '}}', newline]);
+        end
+
     end
-    body = '';
-    if ~isempty(records.pose)
-        body = nested(records, 1 + ischar(only));
-    end
-    twinbench.formats.output.write_whole(path, ['{', head, ',"pred":{', body, '}}', newline]);
 end
 
 function text = nested(records, outermost)
     % Each row is what closes the row before it, the keys that it opens, and its numbers.
-    [codes, ~, names] = twinbench.pose.stereobj.coded(records);
+    [codes, ~, names] = twinbench.scorers.stereobj.poses.coded(records);
     [~, class_place] = twinbench.core.groups.unique_stable(codes(:, 1));
     [~, sequence_place] = twinbench.core.groups.unique_stable(codes(:, 1:2) * [size(codes, 1); 1]);
     [places, order] = sortrows([class_place, sequence_place]);

@@ -13,16 +13,18 @@ from twinbench.core.groups import Bools, Floats, Ints
 from twinbench.core.options import Options
 from twinbench.core.run import Run
 from twinbench.formats.files import is_file, is_path
-from twinbench.pose._stereobj.findings import note_coverage, note_names, note_submission
-from twinbench.pose._stereobj.mixups import (
+from twinbench.scorers.stereobj.mixups import (
     class_indices,
+    note_coverage,
     note_far_poses,
     note_mixups,
+    note_names,
+    note_submission,
     note_truth_units,
 )
-from twinbench.pose._stereobj.objects import Objects, read_objects
-from twinbench.pose._stereobj.poses import Key, Poses, place, read_poses
-from twinbench.pose._stereobj.truth import is_root, one_class, read_true_poses
+from twinbench.scorers.stereobj.objects import Objects, read_objects
+from twinbench.scorers.stereobj.poses import Key, Poses, place, read_poses
+from twinbench.scorers.stereobj.truth import is_root, one_class, read_true_poses
 
 _FINGERPRINT_SCALE = 1e9
 
