@@ -17,18 +17,8 @@ function left_out = write_submission(poses, output, varargin)
     entry = twinbench.core.catalog.entry('stereobj');
     declared = entry.options(ismember({entry.options.name}, {'form', 'split'}));
     options = twinbench.core.options.resolve_options(declared, varargin);
-    poses = twinbench.scorers.stereobj.poses.read_poses(twinbench.core.values.plain_text(poses), ...
-                                               'The prediction', []);
-    [form, split] = twinbench.core.options.with_defaults({options.form, options.split}, ...
-                                                         poses.form, poses.split);
-    if isempty(split)
-        error('twinbench:stereobj:split', 'Give the option split as text, such as ''test''.');
-    end
-    only = [];
-    if strcmp(form, 'single')
-        only = twinbench.scorers.stereobj.poses.only_class(poses);
-    end
-    twinbench.scorers.stereobj.writing.write_rows(poses.rows, twinbench.core.values.plain_text(output), ...
-                                       split, only);
-    left_out = nnz(~all(isfinite(poses.rows.pose), 2));
+    poses = twinbench.core.values.plain_text(poses);
+    output = twinbench.core.values.plain_text(output);
+    left_out = twinbench.scorers.stereobj.writing.write_submission(poses, output, options.split, ...
+                                                                   options.form);
 end

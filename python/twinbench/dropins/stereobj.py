@@ -1,4 +1,4 @@
-"""The published scripts' command lines and printed lines; python/scripts calls these."""
+"""StereOBJ-1M's published command lines and printed lines; python/scripts calls these."""
 
 from __future__ import annotations
 
@@ -12,6 +12,7 @@ from twinbench.core.errors import InputError
 from twinbench.core.layout import aligned, print_notes
 from twinbench.engine.evaluation import evaluate
 from twinbench.engine.report import Report
+from twinbench.scorers.stereobj.scoring import DIAMETERS
 
 _LINES = ("auc@0.1m", "acc@0.1m", "auc@0.1d", "acc@0.1d")
 _COLUMNS = ("acc@0.1m", "auc@0.1m", "acc@0.1d", "auc@0.1d")
@@ -67,7 +68,7 @@ def _scored(flags: argparse.Namespace, gt: str, **options: Any) -> Report:
 
 def _print_classes(report: Report, with_names: bool) -> None:
     frames, classes = report.table("frames"), report.table("classes")
-    limits = dict(zip(classes["class"], (0.1 * classes["diameter"]).tolist(), strict=True))
+    limits = dict(zip(classes["class"], (DIAMETERS * classes["diameter"]).tolist(), strict=True))
     columns = [frames[name] for name in ("class", "sequence", "frame", "answered")]
     lines: dict[str, list[str]] = {}
     for name, sequence, frame, answered, error in zip(

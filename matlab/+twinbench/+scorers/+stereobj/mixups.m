@@ -4,48 +4,88 @@ classdef mixups
     methods (Static)
 
         function note_submission(poses, run)
-            %NOTE_SUBMISSION Note what shows in a prediction without any ground truth.
-
-            rigid_tolerance = 1e-3;
-            records = poses.rows;
-            finite = all(isfinite(records.pose), 2);
-            twinbench.scorers.stereobj.poses.note_rows(run, 'nan-pose', records, ~finite & ~records.is_null);
-            twinbench.scorers.stereobj.poses.note_rows(run, 'pose-shape', records, ...
-                                              records.is_null | records.is_square);
-            x = records.pose(:, 1:3);
-            y = records.pose(:, 5:7);
-            z = records.pose(:, 9:11);
-            deviation = [dot(x, x, 2) - 1, dot(y, y, 2) - 1, dot(z, z, 2) - 1, ...
-                         dot(x, y, 2), dot(x, z, 2), dot(y, z, 2)];
-            rigid = all(abs(deviation) <= rigid_tolerance, 2) & dot(cross(x, y, 2), z, 2) >= 0;
-            twinbench.scorers.stereobj.poses.note_rows(run, 'non-rigid', records, finite & ~rigid);
+            %NOTE_SUBMISSION Note the poses that are not plain, finite and rigid.
+            finite = twinbench.scorers.stereobj.poses.is_finite(poses);
+            names = twinbench.scorers.stereobj.poses.row_names(poses.keys);
+            run.note('nan-pose', ~finite & ~poses.is_null, names);
+            run.note('pose-shape', poses.is_null | poses.is_square, names);
+            run.note('non-rigid', finite & ~is_rigid(poses.pose), names);
         end
 
-        function note_mixups(frames, run)
-            %NOTE_MIXUPS Notes on poses that were probably written in another convention or unit.
-
+        function note_mixups(pred, truth, object_of, run)
+            %NOTE_MIXUPS Note another unit or convention in PRED, which has a row for each true frame.
             millimetre_ratios = [300 3000];
             distances = @twinbench.kit.pose_mixups.distances;
-            ratio = distances(frames.pred) ./ distances(frames.gt);
+            ratio = distances(pred) ./ distances(truth.pose);
             suspect = ratio > millimetre_ratios(1) & ratio < millimetre_ratios(2);
-            suspect = twinbench.kit.pose_mixups.mostly(suspect, ratio, frames.object);
-            twinbench.scorers.stereobj.poses.note_rows(run, 'millimetres', frames, suspect);
-            twinbench.kit.pose_mixups.note_other_readings(frames.pred, frames.gt, frames.object, run);
+            run.note('millimetres', twinbench.kit.pose_mixups.mostly(suspect, ratio, object_of), ...
+                     twinbench.scorers.stereobj.poses.row_names(truth.keys));
+            twinbench.kit.pose_mixups.note_other_readings(pred, truth.pose, object_of, run);
         end
 
-        function far = is_too_far(poses, object)
-            %IS_TOO_FAR Mark the poses of classes that lie too far from the camera to be in metres.
-
-            farthest_metres = 50;
-            distance = sqrt(sum(poses(:, 4:4:12).^2, 2));
-            far = twinbench.kit.pose_mixups.mostly(distance > farthest_metres, distance, object);
+        function note_truth_units(objects, truth, object_of, run)
+            %NOTE_TRUTH_UNITS Note the models and true poses that are too large to be in metres.
+            widest_metres = 5;
+            large = objects.diameter > widest_metres;
+            large(object_of(is_too_far(truth, object_of))) = true;
+            run.note('truth-millimetres', large, 'classes', listed(objects.name(large)));
         end
 
-        function note_classes(run, code, names)
-            %NOTE_CLASSES Add a note that counts and lists these classes.
+        function note_padding(extra, missing, run)
+            %NOTE_PADDING Note the MISSING frames that an EXTRA pose names in another way.
+            %   Such are 7 and 7.0 for 000007.
+            both = twinbench.scorers.stereobj.poses.joined_keys([extra, missing]);
+            [place, frames] = twinbench.scorers.stereobj.poses.column_codes(both.frame);
+            bare = regexprep(frames(:), '^0+(?=[0-9])|\.0+$', '');
+            both.frame = bare(place, 1);
+            [~, ~, identity] = twinbench.scorers.stereobj.poses.coded(both);
+            extra_ids = identity(1:numel(extra.frame));
+            missing_ids = identity(numel(extra.frame) + 1:end);
+            missed = ismember(missing_ids, extra_ids);
+            if any(missed)
+                written = extra.frame{find(extra_ids == missing_ids(find(missed, 1)), 1)};
+                run.note('frame-padding', missed, twinbench.scorers.stereobj.poses.row_names(missing), ...
+                         'written', written);
+            end
+        end
 
-            run.note(code, numel(names), 'classes', strjoin(reshape(names, 1, []), ', '));
+        function note_without_truth(poses, run)
+            %NOTE_WITHOUT_TRUTH Compare the names and distances with those that StereOBJ-1M has.
+            known = run.entry.data.classes;
+            names = twinbench.scorers.stereobj.poses.row_names(poses.keys);
+            [object_of, classes] = twinbench.scorers.stereobj.poses.column_codes(poses.keys.class);
+            unknown = setdiff(poses.classes, known);
+            run.note('unknown-classes', numel(unknown), 'classes', listed(unknown));
+            filled = ismember(known, classes(unique(object_of(~poses.is_null))));
+            if strcmp(run.options.form, 'merged') && any(filled)
+                run.note('absent-classes', ~filled, 'classes', listed(sort(known(~filled))));
+            end
+            [frame_of, frames] = twinbench.scorers.stereobj.poses.column_codes(poses.keys.frame);
+            is_short = ~cellfun('isempty', regexp(frames(:), '^[0-9]{1,5}$', 'once'));
+            is_known = ismember(classes(:), known);
+            run.note('short-frames', is_short(frame_of, 1) & is_known(object_of, 1), names);
+            run.note('millimetres', is_too_far(poses.pose, object_of), names);
         end
 
     end
+end
+
+function rigid = is_rigid(pose)
+    % Mark the poses whose R has orthonormal rows and does not mirror.
+    rigid_tolerance = 1e-3;
+    [x, y, z] = deal(pose(:, 1:3), pose(:, 5:7), pose(:, 9:11));
+    deviation = [dot(x, x, 2) - 1, dot(y, y, 2) - 1, dot(z, z, 2) - 1, ...
+                 dot(x, y, 2), dot(x, z, 2), dot(y, z, 2)];
+    rigid = all(abs(deviation) <= rigid_tolerance, 2) & dot(cross(x, y, 2), z, 2) >= 0;
+end
+
+function far = is_too_far(pose, object_of)
+    % Mark the poses of classes that lie too far from the camera to be in metres.
+    farthest_metres = 50;
+    distance = twinbench.kit.pose_mixups.distances(pose);
+    far = twinbench.kit.pose_mixups.mostly(distance > farthest_metres, distance, object_of);
+end
+
+function text = listed(names)
+    text = strjoin(reshape(names, 1, []), ', ');
 end

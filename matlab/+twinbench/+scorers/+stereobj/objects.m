@@ -3,7 +3,7 @@ classdef objects
 
     methods (Static)
 
-        function objects = read_objects(folder, classes, symmetric, run)
+        function objects = read_objects(folder, classes, run)
             %READ_OBJECTS The columns name, points, diameter and symmetric, sorted by name.
             %   CLASSES are plain names.
 
@@ -17,19 +17,38 @@ classdef objects
                       folder, objects.name{missing});
             end
 
-            entry = twinbench.core.catalog.entry('stereobj');
-            objects.symmetric = ismember(objects.name, entry.data.symmetric);
-            if ~isempty(symmetric)
-                is_known = @(name) any(strcmp(name, entry.data.classes)) || ...
+            objects.symmetric = is_usually_symmetric(objects.name);
+            if ~isempty(run.options.symmetric)
+                is_known = @(name) any(strcmp(name, run.entry.data.classes)) || ...
                     ~isempty(twinbench.formats.models.find_model(folder, name));
-                objects.symmetric = chosen(symmetric, objects.name, is_known);
+                objects.symmetric = chosen(run.options.symmetric, objects.name, is_known);
             end
-            most = entry.limits(strcmp({entry.limits.name}, 'model_points')).value;
+            most = twinbench.core.catalog.limit('model_points', 'stereobj');
             objects.points = cellfun(@(file) points_in(file, most, run), files, 'UniformOutput', false);
             objects.diameter = cellfun(@twinbench.kit.poses.diameter, objects.points);
         end
 
+        function objects = one_object(objects, name)
+            %ONE_OBJECT The row of one class.
+            objects = twinbench.core.groups.take(objects, strcmp(name, objects.name));
+        end
+
+        function symmetric = cited_symmetric(objects)
+            %CITED_SYMMETRIC The option symmetric as it is cited: [] if it changes nothing.
+            symmetric = objects.name(objects.symmetric)';
+            if isequal(objects.symmetric, is_usually_symmetric(objects.name))
+                symmetric = [];
+            elseif isempty(symmetric)
+                symmetric = {'none'};
+            end
+        end
+
     end
+end
+
+function mask = is_usually_symmetric(names)
+    entry = twinbench.core.catalog.entry('stereobj');
+    mask = ismember(names, entry.data.symmetric);
 end
 
 function points = points_in(file, most, run)

@@ -4,77 +4,45 @@ classdef poses
     methods (Static)
 
         function poses = read_poses(given, role, run)
-            %READ_POSES A set of poses, predicted or true, from either form of file or a struct array.
-            %   POSES has source, form, split ([] if unnamed), classes (a cell column, with those that have
-            %   no row) and rows: the columns class, sequence, frame, pose, is_null and is_square. A row of
-            %   pose is the twelve numbers of [R t], read by rows; it is NaN where is_null.
-
-            if isempty(run)
-                run = twinbench.core.Run.of('stereobj');
-            end
+            %READ_POSES Read either form of submission, or a struct array.
+            %   POSES has source, form, split ([] if unnamed) and classes (a cell column, with those that
+            %   have no row). It has a row for each frame in keys (the columns class, sequence and
+            %   frame), pose, is_null and is_square (given as 4-by-4). A row of pose is the twelve numbers
+            %   of [R t], read by rows; it is NaN where is_null.
             if ischar(given)
                 [poses, values] = from_file(given, run);
             else
                 [poses, values] = from_memory(given, role);
             end
+            poses.pose = values.numbers(:, 1:12);
+            poses.is_null = values.is_null;
             % A failed estimate is often NaN throughout, last row included.
-            is_square = values.is_square & (all(values.numbers(:, 13:16) == [0 0 0 1], 2) | ...
-                                            ~all(isfinite(values.numbers(:, 1:12)), 2));
-            is_sound = values.is_plain | is_square | values.is_null;
-            wrong = find(~is_sound);
+            poses.is_square = values.is_square & (all(values.numbers(:, 13:16) == [0 0 0 1], 2) | ...
+                                                  ~twinbench.scorers.stereobj.poses.is_finite(poses));
+            faulty = ~(values.is_plain | poses.is_square | poses.is_null);
             rule = 'a pose must be three rows of four numbers, [R | t], or 4x4 with the last row 0 0 0 1.';
-            place = @(k) twinbench.scorers.stereobj.poses.place(poses.rows, wrong(k));
-            run.refuse_each(numel(wrong), 'twinbench:stereobj:pose', ...
-                            @(k) sprintf('%s, %s: %s', poses.source, place(k), rule));
-            poses.rows.pose = values.numbers(:, 1:12);
-            poses.rows.is_null = values.is_null;
-            poses.rows.is_square = is_square;
-            if ~isempty(wrong)
-                poses.rows = twinbench.core.groups.take(poses.rows, is_sound);
+            names = twinbench.scorers.stereobj.poses.row_names(poses.keys);
+            run.refuse('stereobj:pose', faulty, @(row) sprintf('%s, %s: %s', poses.source, names(row), rule));
+            if any(faulty)
+                poses = twinbench.scorers.stereobj.poses.rows_where(poses, ~faulty);
             end
         end
 
-        function text = place(records, row)
-            %PLACE A row's name for messages.
-
-            text = [records.class{row}, '/', records.sequence{row}, '/', records.frame{row}];
+        function finite = is_finite(poses)
+            %IS_FINITE Mark the rows that can be measured.
+            finite = all(isfinite(poses.pose), 2);
         end
 
-        function [codes, identity, names] = coded(records)
-            %CODED The class, sequence and frame of each row as places among their sorted, distinct NAMES.
-            %   CODES is F-by-3. IDENTITY is one number for each row, which sorts as its three names do.
-
-            parts = {records.class, records.sequence, records.frame};
-            codes = zeros(numel(records.class), 3);
-            identity = zeros(size(codes, 1), 1);
-            names = repmat({cell(0, 1)}, 1, 3);
-            if isempty(codes)
-                return
-            end
-            for k = 1:3
-                % Classes and sequences come in long runs, so only the first of each run is sorted.
-                column = parts{k};
-                opens = [true; ~strcmp(column(2:end, 1), column(1:end - 1, 1))];
-                [names{k}, ~, code] = unique(column(opens));
-                codes(:, k) = code(cumsum(opens));
-            end
-            [~, ~, identity(:)] = unique(codes, 'rows');
-        end
-
-        function truth = one_class(truth, name)
-            %ONE_CLASS The true poses of one class.
-
-            if ~any(strcmp(name, truth.classes))
-                error('twinbench:stereobj:noMatch', '%s has no class ''%s''. It has: %s.', ...
-                      truth.source, name, strjoin(truth.classes', ', '));
-            end
-            truth.classes = {name};
-            truth.rows = twinbench.core.groups.take(truth.rows, strcmp(name, truth.rows.class));
+        function poses = rows_where(poses, kept)
+            %ROWS_WHERE The marked rows.
+            poses.keys = twinbench.core.groups.take(poses.keys, kept);
+            poses.pose = poses.pose(kept, :);
+            poses.is_null = poses.is_null(kept, :);
+            poses.is_square = poses.is_square(kept, :);
         end
 
         function name = only_class(poses)
             %ONLY_CLASS The class of poses that are to be in the single-class form.
-
             if numel(poses.classes) ~= 1
                 error('twinbench:stereobj:form', '%s has %d classes; the single form needs one.', ...
                       poses.source, numel(poses.classes));
@@ -82,12 +50,38 @@ classdef poses
             name = poses.classes{1};
         end
 
-        function note_rows(run, code, records, mask, varargin)
-            %NOTE_ROWS Add a note that counts the rows in MASK and names the first.
+        function names = row_names(keys)
+            %ROW_NAMES The function that names a row in messages, as class/sequence/frame.
+            names = @(row) [keys.class{row}, '/', keys.sequence{row}, '/', keys.frame{row}];
+        end
 
-            if any(mask)
-                run.note(code, nnz(mask), 'frame', ...
-                         twinbench.scorers.stereobj.poses.place(records, find(mask, 1)), varargin{:});
+        function keys = joined_keys(parts)
+            %JOINED_KEYS The keys of a struct array of PARTS, one after another.
+            keys = struct('class', {vertcat(parts.class)}, 'sequence', {vertcat(parts.sequence)}, ...
+                          'frame', {vertcat(parts.frame)});
+        end
+
+        function [codes, names, identity] = coded(keys)
+            %CODED The keys as F-by-3 places among the sorted, distinct names, and those three lists.
+            %   IDENTITY is one number for each row, which sorts as its three names do.
+            [codes, names] = cellfun(@(column) twinbench.scorers.stereobj.poses.column_codes(column), ...
+                                     {keys.class, keys.sequence, keys.frame}, 'UniformOutput', false);
+            codes = [codes{:}];
+            identity = zeros(size(codes, 1), 1);
+            if nargout > 2 && ~isempty(codes)
+                [~, ~, identity(:)] = unique(codes, 'rows');
+            end
+        end
+
+        function [codes, names] = column_codes(column)
+            %COLUMN_CODES The place of each name among the sorted, distinct names, and those.
+            codes = zeros(numel(column), 1);
+            names = cell(0, 1);
+            if ~isempty(column)
+                % Classes and sequences come in long runs, so only the first of each run is sorted.
+                opens = [true; ~strcmp(column(2:end, 1), column(1:end - 1, 1))];
+                [names, ~, code] = unique(column(opens));
+                codes(:) = code(cumsum(opens));
             end
         end
 
@@ -116,7 +110,7 @@ function [poses, values] = from_file(path, run)
     need_objects(tree, sequences, @(k) [names{class_of(k)}, '/', sequence_names{k}], path, run);
     [nodes, sequence_of, frames] = tree.members(sequences);
     poses.classes = names;
-    poses.rows = struct('class', {names(class_of(sequence_of, 1), 1)}, ...
+    poses.keys = struct('class', {names(class_of(sequence_of, 1), 1)}, ...
                         'sequence', {sequence_names(sequence_of, 1)}, 'frame', {frames});
 
     values.is_null = tree.kinds(nodes) == 'z';
@@ -140,16 +134,16 @@ function [poses, values] = from_memory(given, role)
             error('twinbench:stereobj:layout', '%s: each %s must be text, such as ''000007''.', ...
                   role, name{1});
         end
-        records.(name{1}) = column;
+        keys.(name{1}) = column;
     end
     % As with equal keys in a file, the later pose wins and keeps the earlier place.
-    [~, identity] = twinbench.scorers.stereobj.poses.coded(records);
+    [~, ~, identity] = twinbench.scorers.stereobj.poses.coded(keys);
     [~, place] = twinbench.core.groups.unique_stable(identity);
     last = zeros(max([place; 0]), 1);
     last(place) = 1:numel(place);
     poses = struct('source', role, 'form', 'merged', 'split', [], ...
-                   'classes', {twinbench.core.groups.unique_stable(records.class)}, ...
-                   'rows', twinbench.core.groups.take(records, last));
+                   'classes', {twinbench.core.groups.unique_stable(keys.class)}, ...
+                   'keys', twinbench.core.groups.take(keys, last));
 
     matrices = reshape({given(last).pose}, [], 1);
     is_numeric = cellfun(@isnumeric, matrices) & cellfun('isreal', matrices);
@@ -177,9 +171,8 @@ end
 
 function need_objects(tree, nodes, name_of, path, run)
     % What is not an object has no members, so a check goes on without it.
-    wrong = find(tree.kinds(nodes) ~= '{');
-    run.refuse_each(numel(wrong), 'twinbench:stereobj:layout', ...
-                    @(k) layout_message(path, [name_of(wrong(k)), ' is not an object']));
+    run.refuse('stereobj:layout', tree.kinds(nodes) ~= '{', ...
+               @(k) layout_message(path, [name_of(k), ' is not an object']));
 end
 
 function refuse(path, fault)

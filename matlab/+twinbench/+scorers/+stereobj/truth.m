@@ -3,17 +3,20 @@ classdef truth
 
     methods (Static)
 
-        function truth = read_true_poses(gt, only, split, labels_dir, run)
-            %READ_TRUE_POSES The poses of the class ONLY, or of all if that is [], as READ_POSES gives them.
-            %   GT is a merged file, a struct array, or the data set's root, which is read for SPLIT.
+        function answer = is_root(gt)
+            %IS_ROOT Tell the data set's root from the other kinds of ground truth.
+            answer = ischar(gt) && isfolder(gt);
+        end
 
-            if ischar(gt) && isfolder(gt)
-                labels_dir = twinbench.core.options.with_defaults({labels_dir}, gt);
-                truth = read_root(gt, only, split, labels_dir, run);
+        function truth = read_true_poses(gt, only, split, run)
+            %READ_TRUE_POSES The true poses of the class ONLY, or of all for []; a root is read for SPLIT.
+            %   TRUTH is as READ_POSES gives it.
+            if twinbench.scorers.stereobj.truth.is_root(gt)
+                truth = read_root(gt, only, split, run);
             else
                 truth = twinbench.scorers.stereobj.poses.read_poses(gt, 'The ground truth', run);
                 if ischar(only)
-                    truth = twinbench.scorers.stereobj.poses.one_class(truth, only);
+                    truth = twinbench.scorers.stereobj.truth.one_class(truth, only);
                 end
             end
             check_names(truth.classes, truth.source);
@@ -23,25 +26,34 @@ classdef truth
             end
             unfilled = {'any class'};
             if ~isempty(truth.classes)
-                unfilled = truth.classes(~ismember(truth.classes, truth.rows.class));
+                unfilled = truth.classes(~ismember(truth.classes, truth.keys.class));
             end
             if ~isempty(unfilled)
                 error('twinbench:stereobj:noFrames', ...
                       '%s has no frames of %s, so there is nothing to score.', truth.source, unfilled{1});
             end
-            wrong = find(~all(isfinite(truth.rows.pose), 2), 1);
+            wrong = find(~twinbench.scorers.stereobj.poses.is_finite(truth), 1);
             if ~isempty(wrong)
+                names = twinbench.scorers.stereobj.poses.row_names(truth.keys);
                 error('twinbench:stereobj:pose', '%s, %s: a true pose cannot be null, NaN or infinite.', ...
-                      truth.source, twinbench.scorers.stereobj.poses.place(truth.rows, wrong));
+                      truth.source, names(wrong));
             end
+        end
+
+        function truth = one_class(truth, name)
+            %ONE_CLASS The true poses of one class.
+            if ~any(strcmp(name, truth.classes))
+                error('twinbench:stereobj:noMatch', '%s has no class ''%s''. It has: %s.', ...
+                      truth.source, name, strjoin(truth.classes', ', '));
+            end
+            truth = twinbench.scorers.stereobj.poses.rows_where(truth, strcmp(name, truth.keys.class));
+            truth.classes = {name};
         end
 
     end
 end
 
-function truth = read_root(root, only, split, labels_dir, run)
-    % The true poses in the data set's split and label files, as READ_POSES gives them.
-
+function truth = read_root(root, only, split, run)
     names = cell(1, 0);
     if isfolder(fullfile(root, 'split'))
         names = twinbench.core.paths.list_folder(fullfile(root, 'split'));
@@ -63,15 +75,16 @@ function truth = read_root(root, only, split, labels_dir, run)
     [classes, order] = unique(classes, 'first');
     each = cellfun(@(name, file) read_split(fullfile(root, 'split', file), name, run), ...
                    classes(:), reshape(names(order), [], 1));
-    records = struct('class', {vertcat(each.class)}, 'sequence', {vertcat(each.sequence)}, ...
-                     'frame', {vertcat(each.frame)});
-    [records.pose, instances] = read_labels(records, labels_dir, run);
-    twinbench.scorers.stereobj.poses.note_rows(run, 'first-instance', records, instances > 1);
+    keys = twinbench.scorers.stereobj.poses.joined_keys(each);
+    folder = twinbench.core.options.with_defaults({run.options.labels_dir}, root);
+    [pose, instances] = read_labels(keys, folder, run);
+    run.note('first-instance', instances > 1, twinbench.scorers.stereobj.poses.row_names(keys));
+    never = false(size(instances));
     truth = struct('source', root, 'form', 'merged', 'split', split, 'classes', {classes(:)}, ...
-                   'rows', records);
+                   'keys', keys, 'pose', pose, 'is_null', never, 'is_square', never);
 end
 
-function records = read_split(path, name, run)
+function keys = read_split(path, name, run)
     tree = twinbench.formats.JsonTree(path, run);
     [sequences, ~, sequence_names] = tree.members(1);
     [frames, owner] = tree.children(sequences);
@@ -79,30 +92,31 @@ function records = read_split(path, name, run)
         error('twinbench:stereobj:layout', ...
               '%s must list frames as text by sequence: {"seq_a": ["000007"]}.', path);
     end
-    records = struct('class', {repmat({name}, numel(frames), 1)}, ...
-                     'sequence', {sequence_names(owner, 1)}, 'frame', {tree.texts(frames)});
-    [~, identity, names] = twinbench.scorers.stereobj.poses.coded(records);
+    keys = struct('class', {repmat({name}, numel(frames), 1)}, ...
+                  'sequence', {sequence_names(owner, 1)}, 'frame', {tree.texts(frames)});
+    [~, names, identity] = twinbench.scorers.stereobj.poses.coded(keys);
     check_names([sequence_names; names{3}], path);
     repeated = find(~twinbench.core.groups.is_first(identity), 1);
     if ~isempty(repeated)
-        error('twinbench:stereobj:layout', '%s lists %s twice. Keep one.', ...
-              path, twinbench.scorers.stereobj.poses.place(records, repeated));
+        name_of = twinbench.scorers.stereobj.poses.row_names(keys);
+        error('twinbench:stereobj:layout', '%s lists %s twice. Keep one.', path, name_of(repeated));
     end
 end
 
-function [pose, instances] = read_labels(records, folder, run)
+function [pose, instances] = read_labels(keys, folder, run)
+    % Each row's pose, and how many instances of its class the label has.
     % A label file holds every object in its frame, so it is read once for all of them.
     files_at_once = 2000;
-    pose = zeros(numel(records.class), 12);
-    instances = zeros(numel(records.class), 1);
+    pose = zeros(numel(keys.class), 12);
+    instances = zeros(numel(keys.class), 1);
     if isempty(instances)
         return
     end
-    codes = twinbench.scorers.stereobj.poses.coded(records);
+    codes = twinbench.scorers.stereobj.poses.coded(keys);
     [~, file_of] = twinbench.core.groups.unique_stable(codes(:, 2) * numel(instances) + codes(:, 3));
     first = twinbench.core.groups.is_first(file_of);
-    paths = strcat({[folder, filesep]}, records.sequence(first), {filesep}, ...
-                   records.frame(first), {'_rt_label.json'});
+    paths = strcat({[folder, filesep]}, keys.sequence(first), {filesep}, ...
+                   keys.frame(first), {'_rt_label.json'});
     for k = twinbench.core.groups.where(~isfile(paths))'
         found = twinbench.formats.files.find_file(folder, paths{k}(numel(folder) + 2:end));
         paths{k} = twinbench.core.options.with_defaults({found}, paths{k});
@@ -113,39 +127,39 @@ function [pose, instances] = read_labels(records, folder, run)
         chosen = twinbench.core.groups.where(file_of >= start & file_of < start + files_at_once);
         file = file_of(chosen) - start + 1;
         [pose(chosen, :), instances(chosen), sound] = labelled_poses(tree, labels(file, 1), ...
-                                                                     records.class(chosen));
+                                                                     keys.class(chosen));
         wrong = find(~sound, 1);
         if ~isempty(wrong)
             error('twinbench:stereobj:label', ...
                   ['%s has no pose of %s. "class" must name it under a key for which "rt" has ', ...
                    '"R" (3x3) and "t" (three numbers).'], ...
-                  batch{file(wrong)}, records.class{chosen(wrong)});
+                  batch{file(wrong)}, keys.class{chosen(wrong)});
         end
     end
 end
 
 function [tree, labels] = parsed_together(paths, run)
     % One long list parses far faster than many small files.
-    found = twinbench.core.Run.of('stereobj');
-    bytes_of = @(path) twinbench.formats.text.read_bytes(path, found);
+    aside = run.aside();
+    bytes_of = @(path) twinbench.formats.text.read_bytes(path, aside);
     pieces = [cellfun(bytes_of, paths', 'UniformOutput', false)
               repmat({uint8(',')}, 1, numel(paths))];
     pieces{end} = uint8(']');
     joined = [uint8('['), pieces{:}];
     try
-        tree = twinbench.formats.JsonTree(paths{1}, found, joined);
+        tree = twinbench.formats.JsonTree(paths{1}, aside, joined);
         labels = tree.children(1);
     catch failure
-        name_faulty_file(paths, run);
+        read_each(paths, run);
         rethrow(failure);
     end
-    if numel(labels) ~= numel(paths) || ...
-            ~isempty(found.notes.worded(twinbench.core.catalog.entry('stereobj'), {}))
-        name_faulty_file(paths, run);
+    if numel(labels) ~= numel(paths) || ~isempty(aside.notes.worded(run.entry, {}))
+        read_each(paths, run);
     end
 end
 
-function name_faulty_file(paths, run)
+function read_each(paths, run)
+    % Read one by one, each file gives its errors and notes under its own name.
     for k = 1:numel(paths)
         twinbench.formats.JsonTree(paths{k}, run);
     end

@@ -25,27 +25,27 @@ class Objects:
     diameter: Floats
     symmetric: Bools
 
-    def only(self, name: str) -> Objects:
-        """Return the row of one class."""
-        k = self.name.index(name)
-        return Objects([name], [self.points[k]], self.diameter[[k]], self.symmetric[[k]])
 
-    def cited_symmetric(self) -> list[str] | None:
-        """Return the option `symmetric` as it is cited: None if it changes nothing."""
-        chosen = list(compress(self.name, self.symmetric))
-        return None if chosen == _usual(self.name) else chosen or ["none"]
-
-
-def read_objects(
-    folder: Path, classes: list[str], symmetric: list[str] | None, run: Run
-) -> Objects:
+def read_objects(folder: Path, classes: list[str], run: Run) -> Objects:
     """Read the models of `classes`, which are plain names."""
-    names = sorted(classes)
+    names, symmetric = sorted(classes), run.options["symmetric"]
     files = [_model_file(folder, name) for name in names]
     chosen = _usual(names) if symmetric is None else _chosen(symmetric, names, folder)
     points = [_points_in(file, run) for file in files]
     diameters = np.array([diameter(model) for model in points])
     return Objects(names, points, diameters, np.array([name in chosen for name in names]))
+
+
+def one_object(objects: Objects, name: str) -> Objects:
+    """Return the row of one class."""
+    k = objects.name.index(name)
+    return Objects([name], [objects.points[k]], objects.diameter[[k]], objects.symmetric[[k]])
+
+
+def cited_symmetric(objects: Objects) -> list[str] | None:
+    """Return the option `symmetric` as it is cited: None if it changes nothing."""
+    chosen = list(compress(objects.name, objects.symmetric))
+    return None if chosen == _usual(objects.name) else chosen or ["none"]
 
 
 def _model_file(folder: Path, name: str) -> Path:

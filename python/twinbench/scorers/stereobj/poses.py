@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import gc
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from itertools import chain, compress
@@ -26,6 +26,7 @@ class Poses:
     """A row for each (class, sequence, frame), in the order given.
 
     `classes` includes those without a row. `pose` is (F, 3, 4), and NaN where `is_null`.
+    `is_square` marks those that were given as 4x4.
     """
 
     source: str
@@ -37,31 +38,48 @@ class Poses:
     is_null: Bools
     is_square: Bools
 
-    def is_finite(self) -> Bools:
-        """Mark the rows that can be measured."""
-        return np.asarray(np.isfinite(self.pose).all(axis=(1, 2)))
 
-    def where(self, kept: Bools) -> Poses:
-        """Return the marked rows."""
-        return replace(
-            self,
-            keys=list(compress(self.keys, kept)),
-            pose=self.pose[kept],
-            is_null=self.is_null[kept],
-            is_square=self.is_square[kept],
-        )
+def is_finite(poses: Poses) -> Bools:
+    """Mark the rows that can be measured."""
+    return np.asarray(np.isfinite(poses.pose).all(axis=(1, 2)))
 
 
-def place(key: Key) -> str:
-    """Return a row's name for messages."""
-    return "/".join(key)
+def rows_where(poses: Poses, kept: Bools) -> Poses:
+    """Return the marked rows."""
+    return replace(
+        poses,
+        keys=list(compress(poses.keys, kept)),
+        pose=poses.pose[kept],
+        is_null=poses.is_null[kept],
+        is_square=poses.is_square[kept],
+    )
 
 
-def note_rows(run: Run, code: str, keys: list[Key], rows: Bools | Ints, **details: Any) -> None:
-    """Add a note that counts these rows, given as a mask or as indices, and names the first."""
-    indices = np.flatnonzero(rows) if rows.dtype == bool else rows
-    if indices.size:
-        run.note(code, indices.size, frame=place(keys[indices[0]]), **details)
+def only_class(poses: Poses) -> str:
+    """Return the class of poses that are to be in the single-class form."""
+    if len(poses.classes) != 1:
+        message = f"{poses.source} has {len(poses.classes)} classes; the single form needs one."
+        raise InputError("stereobj:form", message)
+    return poses.classes[0]
+
+
+def row_names(keys: list[Key]) -> Callable[[int], str]:
+    """Return the function that names a row in messages, as class/sequence/frame."""
+    return lambda row: "/".join(keys[row])
+
+
+def coded(keys: list[Key]) -> tuple[Ints, list[list[str]]]:
+    """Return the keys as (F, 3) places among the sorted, distinct names, and those three lists."""
+    columns = ([key[part] for key in keys] for part in range(3))
+    codes, names = zip(*map(column_codes, columns), strict=True)
+    return np.column_stack(codes), list(names)
+
+
+def column_codes(column: list[str]) -> tuple[Ints, list[str]]:
+    """Return the place of each name among the sorted, distinct names, and those."""
+    names = sorted(set(column))
+    place = {name: k for k, name in enumerate(names)}
+    return np.fromiter(map(place.__getitem__, column), np.int64, len(column)), names
 
 
 @contextmanager
@@ -102,14 +120,10 @@ def read_poses(given: Any, role: str, run: Run) -> Poses:
         raise _layout(source, 'it has no "pred"')
 
     pose, is_null, is_square, faulty = _stacked(values)
-    rows = np.flatnonzero(faulty)
     rule = "a pose must be three rows of four numbers, [R | t], or 4x4 with the last row 0 0 0 1."
-    run.refuse_each(
-        rows.size,
-        lambda k: InputError("stereobj:pose", f"{source}, {place(keys[rows[k]])}: {rule}"),
-    )
+    run.refuse("stereobj:pose", faulty, lambda row: f"{source}, {row_names(keys)(row)}: {rule}")
     poses = Poses(source, form, split, classes, keys, pose, is_null, is_square)
-    return poses.where(~faulty) if rows.size else poses
+    return rows_where(poses, ~faulty) if faulty.any() else poses
 
 
 def _stacked(values: list[Any]) -> tuple[Floats, Bools, Bools, Bools]:

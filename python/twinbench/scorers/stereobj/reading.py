@@ -2,191 +2,201 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import compress
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
+from twinbench.core.contract import Part
 from twinbench.core.errors import InputError
 from twinbench.core.groups import Bools, Floats, Ints
-from twinbench.core.options import Options
-from twinbench.core.run import Run
+from twinbench.core.run import Run, Source
 from twinbench.formats.files import is_file, is_path
-from twinbench.scorers.stereobj.mixups import (
-    class_indices,
-    note_coverage,
-    note_far_poses,
-    note_mixups,
-    note_names,
-    note_submission,
-    note_truth_units,
+from twinbench.scorers.stereobj import mixups
+from twinbench.scorers.stereobj.objects import Objects, cited_symmetric, one_object, read_objects
+from twinbench.scorers.stereobj.poses import (
+    Key,
+    Poses,
+    coded,
+    column_codes,
+    only_class,
+    read_poses,
+    row_names,
 )
-from twinbench.scorers.stereobj.objects import Objects, read_objects
-from twinbench.scorers.stereobj.poses import Key, Poses, place, read_poses
 from twinbench.scorers.stereobj.truth import is_root, one_class, read_true_poses
 
+_USUAL_SPLIT = "val"
 _FINGERPRINT_SCALE = 1e9
-
-
-@dataclass(frozen=True)
-class Data:
-    """A row for each true frame, in the ground truth's order. `pred` is NaN where there is none."""
-
-    objects: Objects
-    keys: list[Key]
-    object: Ints
-    gt: Floats
-    pred: Floats
-    answered: Bools
+_NO_OBJECTS = Objects([], [], np.zeros(0), np.zeros(0, bool))
 
 
 @dataclass(frozen=True)
 class Truth:
-    """All that belongs to the ground truth, which `read` takes in place of its files."""
+    """The true poses, and their classes' models. A check reads no model."""
 
     poses: Poses
     objects: Objects
     is_root: bool
 
 
-def read_truth(gt: Any, options: Options, run: Run) -> Truth:
+@dataclass(frozen=True)
+class Data:
+    """A row for each true frame, in the ground truth's order.
+
+    `object` is a row of `objects`. Poses are (F, 3, 4), and NaN where there is none. Without
+    labels only `answered` has rows, one for each given frame.
+    """
+
+    objects: Objects
+    keys: list[Key]
+    object: Ints
+    truth: Floats
+    pred: Floats
+    answered: Bools
+
+
+def read_truth(gt: Source, run: Run[Truth]) -> Truth:
     """Read every class's poses and model. A root is read for the option split, else for val."""
-    _require_models(gt, options)
-    poses = read_true_poses(gt, None, options["split"] or "val", options["labels_dir"], run)
-    return Truth(poses, _objects(gt, poses, options, run), is_root(gt))
+    return _read_part(None, run.options["split"] or _USUAL_SPLIT, gt, run)
 
 
-def read(pred: Any, gt: Any, options: Options, run: Run) -> tuple[Data, Options]:
+def read(pred: Source, run: Run[Truth]) -> Data:
     """Read the prediction first, since its form and split say which truth is needed."""
-    _require_models(gt, options)
-    poses, form = _read_prediction(pred, options, run)
-    truth = _truth_for(poses, form, gt, options, run)
-    object_of, matched, answered = _lined_up(poses, form, truth, run)
-    objects = _objects(gt, truth, options, run)
-    note_truth_units(objects, truth.pose, object_of, run)
-    settled = {"form": form, "split": truth.split, "symmetric": objects.cited_symmetric()}
-    return Data(objects, truth.keys, object_of, truth.pose, matched, answered), {
-        **options,
-        **settled,
-    }
+    poses = read_poses(pred, "The prediction", run)
+    run.settle(form=run.options["form"] or poses.form)
+    run.note("no-split", is_path(pred) and run.options["form"] == "merged" and not poses.split)
+    mixups.note_submission(poses, run)
+    truth = _truth_for(poses, run)
+    if truth is None:
+        return _without_labels(poses, run)
+
+    _check_split(poses, truth, run)
+    data = _line_up(poses, truth, run)
+    mixups.note_mixups(data.pred, truth.poses, data.object, run)
+    if not run.is_check:
+        mixups.note_truth_units(truth.objects, data.truth, data.object, run)
+        run.settle(split=truth.poses.split, symmetric=cited_symmetric(truth.objects))
+    return data
 
 
-def check(pred: Any, gt: Any, options: Options, run: Run) -> tuple[int, int | None]:
-    """Return how many frames have a pose, and how many need one. No model is read."""
-    poses, form = _read_prediction(pred, options, run)
-    if gt is not None:
-        *_, answered = _lined_up(poses, form, _truth_for(poses, form, gt, options, run), run)
-        return int(answered.sum()), answered.size
-    if not poses.keys:
-        raise InputError("stereobj:noMatch", f"{poses.source} has no poses.")
-    if options["split"] and poses.split not in (None, options["split"]):
-        run.note("other-split", 1, claimed=poses.split, split=options["split"])
-    note_names(poses, form, run)
-    note_far_poses(poses, run)
-    return int((~poses.is_null).sum()), None
-
-
-def coverage(data: Data) -> tuple[int, int]:
-    """Return how many of the true frames have a pose, and their total."""
-    return int(data.answered.sum()), data.answered.size
-
-
-def fingerprint(data: Data) -> list[Any]:
+def fingerprint(data: Data) -> list[Part]:
     """Return the scored frames' names, their true poses and the models, in units of 1e-9."""
-    names, codes = [], []
-    for part in range(3):
-        column = [key[part] for key in data.keys]
-        names.append(sorted(set(column)))
-        index = {name: k for k, name in enumerate(names[-1])}
-        codes.append(np.fromiter(map(index.__getitem__, column), np.int64, len(column)))
-    order = np.lexsort(codes[::-1])
+    codes, names = coded(data.keys)
+    order = np.lexsort(codes.T[::-1])
     with np.errstate(over="ignore"):
-        scaled = [values * _FINGERPRINT_SCALE for values in (data.gt[order], *data.objects.points)]
-    return [*names, np.column_stack(codes)[order], *scaled]
+        scaled = [each * _FINGERPRINT_SCALE for each in (data.truth[order], *data.objects.points)]
+    return [*names, codes[order], *scaled]
 
 
-def only_class(poses: Poses) -> str:
-    """Return the class of poses that are to be in the single-class form."""
-    if len(poses.classes) != 1:
-        message = f"{poses.source} has {len(poses.classes)} classes; the single form needs one."
-        raise InputError("stereobj:form", message)
-    return poses.classes[0]
+def _read_part(only: str | None, split: str, gt: Source, run: Run[Truth]) -> Truth:
+    """Read the class `only`, or every class."""
+    if run.is_check:
+        return Truth(read_true_poses(gt, only, split, run), _NO_OBJECTS, is_root(gt))
+    folder = _models_folder(gt, run)
+    poses = read_true_poses(gt, only, split, run)
+    return Truth(poses, read_objects(folder, poses.classes, run), is_root(gt))
 
 
-def _require_models(gt: Any, options: Options) -> None:
-    if options["objects_dir"] or isinstance(gt, Truth) or is_root(gt):
-        return
+def _models_folder(gt: Source, run: Run[Truth]) -> Path:
+    if run.options["objects_dir"]:
+        return Path(run.options["objects_dir"])
     if not is_path(gt) or is_file(gt):
         message = "Give the option objects_dir, the folder of models, with this ground truth."
         raise InputError("stereobj:objects", message)
+    return Path(gt, "objects")
 
 
-def _objects(gt: Any, truth: Poses, options: Options, run: Run) -> Objects:
-    if isinstance(gt, Truth):
-        return gt.objects.only(truth.classes[0]) if len(truth.classes) == 1 else gt.objects
-    folder = Path(options["objects_dir"] or Path(gt, "objects"))
-    return read_objects(folder, truth.classes, options["symmetric"], run)
+def _truth_for(poses: Poses, run: Run[Truth]) -> Truth | None:
+    """Return the part of the truth that this prediction is scored on."""
+    only = only_class(poses) if run.options["form"] == "single" and run.has_labels else None
+    split = run.options["split"] or poses.split or _USUAL_SPLIT
+    truth = run.truth(partial(_read_part, only, split))
+    if truth is None or only is None or truth.poses.classes == [only]:
+        return truth
+    # An Evaluator has read every class.
+    true_poses = one_class(truth.poses, only)
+    return replace(truth, poses=true_poses, objects=one_object(truth.objects, only))
 
 
-def _read_prediction(pred: Any, options: Options, run: Run) -> tuple[Poses, str]:
-    poses = read_poses(pred, "The prediction", run)
-    form = options["form"] or poses.form
-    run.note("no-split", is_path(pred) and form == "merged" and poses.split is None)
-    note_submission(poses, run)
-    return poses, form
+def _without_labels(poses: Poses, run: Run[Truth]) -> Data:
+    if not poses.keys:
+        raise InputError("stereobj:noMatch", f"{poses.source} has no poses.")
+    if run.options["split"] and poses.split not in (None, run.options["split"]):
+        run.note("other-split", 1, claimed=poses.split, split=run.options["split"])
+    mixups.note_without_truth(poses, run)
+    no_poses = np.zeros((0, 3, 4))
+    return Data(_NO_OBJECTS, [], np.zeros(0, np.int64), no_poses, no_poses, ~poses.is_null)
 
 
-def _truth_for(poses: Poses, form: str, gt: Any, options: Options, run: Run) -> Poses:
-    only = only_class(poses) if form == "single" else None
-    if isinstance(gt, Truth):
-        truth, from_root = gt.poses if only is None else one_class(gt.poses, only), gt.is_root
-    else:
-        split, from_root = options["split"] or poses.split or "val", is_root(gt)
-        truth = read_true_poses(gt, only, split, options["labels_dir"], run.for_truth())
-    _check_split(poses, truth, options["split"], form == "merged" and not from_root, run)
-    return truth
-
-
-def _lined_up(poses: Poses, form: str, truth: Poses, run: Run) -> tuple[Ints, Floats, Bools]:
-    """Return each true frame's class, its predicted pose, and whether it has one."""
-    match, object_of = _match(poses, truth), class_indices(truth)
-    answered = (match >= 0) & ~poses.is_null[match]
-    matched = np.where(answered[:, None, None], poses.pose[match], np.nan)
-    note_coverage(poses, truth, match, answered, form, run)
-    note_mixups(matched, truth, object_of, run)
-    return object_of, matched, answered
-
-
-def _check_split(poses: Poses, truth: Poses, asked: str | None, must_agree: bool, run: Run) -> None:
-    if truth.split is None:
+def _check_split(poses: Poses, truth: Truth, run: Run[Truth]) -> None:
+    asked, held, source = run.options["split"], truth.poses.split, truth.poses.source
+    if held is None:
         return
-    if asked not in (None, truth.split):
-        message = f"The option split is {asked!r}, but {truth.source} holds {truth.split!r}."
+    if asked not in (None, held):
+        message = f"The option split is {asked!r}, but {source} holds {held!r}."
         raise InputError("stereobj:split", message)
-    if poses.split not in (None, truth.split):
-        if must_agree:
-            message = (
-                f"{poses.source} is for the split {poses.split!r}, but {truth.source} holds"
-                f' {truth.split!r}. Check both files, or correct "split".'
-            )
-            raise InputError("stereobj:split", message)
-        run.note("other-split", 1, claimed=poses.split, split=truth.split)
-
-
-def _match(poses: Poses, truth: Poses) -> Ints:
-    """Return the prediction's row for each true frame, or -1."""
-    row_of = dict(zip(poses.keys, range(len(poses.keys)), strict=True))
-    match = np.array([row_of.get(key, -1) for key in truth.keys])
-    if match.max() < 0:
-        seen = f"starts with {place(poses.keys[0])}" if poses.keys else "has no poses"
-        # A true frame of the same class and sequence shows the difference best.
-        first = poses.keys[0] if poses.keys else ("", "", "")
-        alike = max(truth.keys, key=lambda key: 2 * (key[0] == first[0]) + (key[1] == first[1]))
+    if poses.split in (None, held):
+        return
+    # Of the published scripts, only the overall one, which takes two merged files, compares them.
+    if run.options["form"] == "merged" and not truth.is_root:
         message = (
-            f"{poses.source} matches no frame of the ground truth. It {seen}, and the ground truth"
-            f" has {place(alike)} (class/sequence/frame). Names must be exactly equal, leading"
-            " zeros included."
+            f"{poses.source} is for the split {poses.split!r}, but {source} holds {held!r}."
+            ' Check both files, or correct "split".'
         )
-        raise InputError("stereobj:noMatch", message)
-    return match
+        raise InputError("stereobj:split", message)
+    run.note("other-split", 1, claimed=poses.split, split=held)
+
+
+def _line_up(poses: Poses, truth: Truth, run: Run[Truth]) -> Data:
+    """Give each true frame its predicted pose, and note what is left on either side."""
+    keys = truth.poses.keys
+    row_of = dict(zip(poses.keys, range(len(poses.keys)), strict=True))
+    match = np.array([row_of.get(key, -1) for key in keys])
+    if match.max() < 0:
+        raise InputError("stereobj:noMatch", _no_match(poses, keys))
+    answered = (match >= 0) & ~poses.is_null[match]
+    pred = np.where(answered[:, None, None], poses.pose[match], np.nan)
+    object_of, classes = column_codes([key[0] for key in keys])
+    data = Data(truth.objects, keys, object_of, truth.poses.pose, pred, answered)
+    _note_missing(data, classes, poses, run)
+
+    unknown = np.ones(len(poses.keys), bool)
+    unknown[match[match >= 0]] = False
+    if unknown.any():
+        extra = list(compress(poses.keys, unknown))
+        _note_unknown(extra, keys, run)
+        mixups.note_padding(extra, list(compress(keys, match < 0)), run)
+    return data
+
+
+def _no_match(poses: Poses, keys: list[Key]) -> str:
+    seen = f"starts with {row_names(poses.keys)(0)}" if poses.keys else "has no poses"
+    # A true frame of the same class and sequence shows the difference best.
+    first = poses.keys[0] if poses.keys else ("", "", "")
+    alike = max(keys, key=lambda key: 2 * (key[0] == first[0]) + (key[1] == first[1]))
+    return (
+        f"{poses.source} matches no frame of the ground truth. It {seen}, and the ground truth has"
+        f" {'/'.join(alike)} (class/sequence/frame). Names must be exactly equal, leading zeros"
+        " included."
+    )
+
+
+def _note_missing(data: Data, classes: list[str], poses: Poses, run: Run[Truth]) -> None:
+    missing = ~data.answered
+    run.note("missing-frames", missing, row_names(data.keys), total=missing.size)
+    run.note("missing-frame-nan", missing & (run.options["form"] == "single"))
+    absent = list(compress(classes, np.bincount(data.object, data.answered) == 0))
+    run.note("missing-classes", len(absent), classes=", ".join(absent))
+    run.note("merge-drops-tube", "centrifuge_tube" in {*absent} - {*poses.classes})
+
+
+def _note_unknown(extra: list[Key], keys: list[Key], run: Run[Truth]) -> None:
+    """Count the extra poses by the first of their three names that the truth lacks."""
+    true_sequences = {key[:2] for key in keys}
+    true_classes = {name for name, _ in true_sequences}
+    classes = sum(key[0] not in true_classes for key in extra)
+    frames = sum(key[:2] in true_sequences for key in extra)
+    counts = {"classes": classes, "sequences": len(extra) - classes - frames, "frames": frames}
+    run.note("silent-extras", len(extra), row_names(extra), **counts)

@@ -3,86 +3,141 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from twinbench.core.groups import Bools, Floats, Ints
-from twinbench.core.options import Options
+from twinbench.core import catalog
+from twinbench.core.contract import Metrics, Scored
+from twinbench.core.groups import Floats, Ints
 from twinbench.core.progress import progress
 from twinbench.core.run import Run
-from twinbench.engine.nine_functions import Quirks
 from twinbench.kit.poses import add, adds
-from twinbench.scorers.stereobj.objects import Objects
+from twinbench.kit.rates import ratio
+from twinbench.scorers.stereobj.poses import Key
 from twinbench.scorers.stereobj.reading import Data
 
+METRES: float = catalog.entry("stereobj").data["threshold_metres"]
+DIAMETERS: float = catalog.entry("stereobj").data["threshold_diameters"]
+
 _PUBLISHED_POINTS = 1024
-METRES = 0.1
-SHARE_OF_DIAMETER = 0.1
+_KEYS = ("acc@0.1m", "auc@0.1m", "acc@0.1d", "auc@0.1d")
 
 
 @dataclass(frozen=True)
-class Errors:
-    """A row for each true frame; `error` is in metres, and infinite for a miss.
+class Detail:
+    """Each class's count of points used, and each frame's error and threshold 0.1 d, in metres.
 
-    `object` is a row of `objects` and of `points_used`.
+    The error of a miss is infinite.
     """
 
-    objects: Objects
+    data: Data
     points_used: Ints
-    object: Ints
-    sequence: list[str]
-    frame: list[str]
-    answered: Bools
     error: Floats
-    pred: Floats
-    gt: Floats
+    limit: Floats
 
 
-def score(data: Data, options: Options, quirks: Quirks, run: Run) -> Errors:
-    """Measure each frame by ADD, or by ADD-S if its class is symmetric."""
-    objects, most = data.objects, options["max_points"]
-    sizes = np.array([len(points) for points in objects.points])
-    if most is None and options["form"] == "merged":
-        run.note("first-1024-points", (sizes > _PUBLISHED_POINTS).sum(), total=sizes.size)
-        most = _PUBLISHED_POINTS if "first-1024-points" in quirks else 0
-    used = np.array([min(size, most or size) for size in sizes.tolist()])
-
-    error = np.full(data.object.size, np.inf)
-    with progress("Measuring poses", error.size) as advance:
-        for k, points in enumerate(objects.points):
-            rows = np.flatnonzero(data.object == k)
-            measure = adds if objects.symmetric[k] else add
-            error[rows] = measure(
-                points[: used[k]],
-                data.pred[rows],
-                data.gt[rows],
-                backend=options["backend"],
-                threads=options["threads"],
-            )
-            advance(rows.size)
-    sequence, frame = ([key[part] for key in data.keys] for part in (1, 2))
-    return Errors(
-        objects, used, data.object, sequence, frame, data.answered, error, data.pred, data.gt
+def score(data: Data, run: Run) -> Scored[Detail]:
+    """Measure each frame by ADD(-S). Its parts are what it adds to its class's four scores."""
+    points_used = _points_used(data, run)
+    error = _errors(data, points_used, run)
+    limit = DIAMETERS * data.objects.diameter[data.object]
+    parts = {}
+    parts["acc_m"], parts["auc_m"] = _accuracy_and_area(error, METRES)
+    parts["acc_d"], parts["auc_d"] = _accuracy_and_area(error, limit)
+    return Scored(
+        item=partial(_item_names, data.keys),
+        score=parts["auc_m"],
+        parts=parts,
+        detail=Detail(data, points_used, error, limit),
     )
 
 
-def reduce(items: Errors, options: Options, quirks: Quirks) -> dict[str, float]:
+def more_metrics(scored: Scored[Detail], run: Run) -> Metrics:
     """Return each class's scores in percent, then their plain mean."""
-    rows = {}
-    for k, name in enumerate(items.objects.name):
-        errors, row = items.error[items.object == k], {}
-        row["acc@0.1m"], row["auc@0.1m"] = _accuracy_and_area(errors, METRES)
-        limit = SHARE_OF_DIAMETER * items.objects.diameter[k]
-        row["acc@0.1d"], row["auc@0.1d"] = _accuracy_and_area(errors, limit)
-        if options["ycb_auc"]:
-            # That toolbox takes each step at its upper height, which adds up to one more strip.
-            largest = errors[errors <= METRES].max(initial=0)
-            row["auc_ycb@0.1m"] = row["auc@0.1m"] + 100 * largest / (METRES * errors.size)
-        rows[name] = row
-    rows["mean"] = {key: sum(each[key] for each in rows.values()) / len(rows) for key in row}
-    return {f"{name}/{key}": value for name, each in rows.items() for key, value in each.items()}
+    data, by_part = scored.detail.data, class_scores(scored)
+    frames = np.bincount(data.object)
+    scores = {key: by_part[part_of(key)] for key in _KEYS}
+    if run.options["ycb_auc"]:
+        scores["auc_ycb@0.1m"] = by_part["auc_m"] + percent(_ycb_strip(scored.detail), frames)
+    metrics = {
+        f"{name}/{key}": column[k]
+        for k, name in enumerate(data.objects.name)
+        for key, column in scores.items()
+    }
+    return metrics | {f"mean/{key}": class_mean(column, frames) for key, column in scores.items()}
 
 
-def _accuracy_and_area(errors: Floats, limit: float) -> tuple[float, float]:
-    below = errors[errors < limit]
-    return 100 * below.size / errors.size, 100 * ((limit - below) / limit).sum() / errors.size
+def class_scores(scored: Scored[Detail]) -> dict[str, Floats]:
+    """Return for each part the score of each class."""
+    object_of = scored.detail.data.object
+    frames = np.bincount(object_of)
+    return {
+        name: percent(np.bincount(object_of, part), frames) for name, part in scored.parts.items()
+    }
+
+
+def percent(sums: ArrayLike, frames: ArrayLike) -> Floats:
+    """Return each class's score from the sum of a part over its frames; 0 where it has none."""
+    return ratio(100 * np.asarray(sums), frames)
+
+
+def class_mean(scores: Floats, frames: ArrayLike) -> Floats:
+    """Return the mean over the classes that have frames. Each column is a class."""
+    return np.asarray(scores.sum(axis=-1) / np.count_nonzero(frames, axis=-1))
+
+
+def part_of(key: str) -> str:
+    """Return the part behind a metric: acc_m for acc@0.1m, which MATLAB cannot name a column."""
+    return key.replace("@0.1", "_")
+
+
+def _points_used(data: Data, run: Run) -> Ints:
+    sizes, most = [len(points) for points in data.objects.points], run.options["max_points"]
+    if most is None and run.options["form"] == "merged":
+        is_cut = [size > _PUBLISHED_POINTS for size in sizes]
+        run.note("first-1024-points", is_cut, total=len(sizes))
+        most = _PUBLISHED_POINTS if run.has("first-1024-points") else 0
+    return np.array([min(size, most or size) for size in sizes])
+
+
+def _errors(data: Data, points_used: Ints, run: Run) -> Floats:
+    """Return each frame's ADD, or its ADD-S if its class is symmetric."""
+    error = np.full(data.object.size, np.inf)
+    with progress("Measuring poses", error.size) as advance:
+        for k, points in enumerate(data.objects.points):
+            rows = np.flatnonzero(data.object == k)
+            measure = adds if data.objects.symmetric[k] else add
+            error[rows] = measure(
+                points[: points_used[k]],
+                data.pred[rows],
+                data.truth[rows],
+                backend=run.options["backend"],
+                threads=run.options["threads"],
+            )
+            advance(rows.size)
+    return error
+
+
+def _accuracy_and_area(error: Floats, limit: Floats | float) -> tuple[Floats, Floats]:
+    """Return whether each error is under `limit`, and the share of the thresholds that it is under.
+
+    The mean of the second is the exact area under the accuracy from 0 to `limit`, over `limit`.
+    """
+    return (error < limit).astype(float), ratio(np.maximum(limit - error, 0), limit)
+
+
+def _ycb_strip(detail: Detail) -> Floats:
+    """Return what the YCB-Video toolbox adds to each class's sum of auc_m.
+
+    It takes each step of the curve at its upper height. That adds a strip one frame high, from 0
+    to the largest error that is within the threshold.
+    """
+    within = np.where(detail.error <= METRES, detail.error, 0)
+    classes = range(len(detail.data.objects.name))
+    return np.array([within[detail.data.object == k].max() / METRES for k in classes])
+
+
+def _item_names(keys: list[Key]) -> list[str]:
+    return ["/".join(key) for key in keys]

@@ -7,34 +7,47 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeGuard
 
 import numpy as np
 
 from twinbench.core.errors import InputError
-from twinbench.core.groups import Floats
+from twinbench.core.groups import Floats, Ints
 from twinbench.core.progress import progress
-from twinbench.core.run import Run
-from twinbench.formats.files import as_disk_name, as_text_name, find_file, is_folder, is_path
+from twinbench.core.run import Run, Source
+from twinbench.formats.files import (
+    PathLike,
+    as_disk_name,
+    as_text_name,
+    find_file,
+    is_folder,
+    is_path,
+)
 from twinbench.formats.json import read_json
-from twinbench.scorers.stereobj.poses import Key, Poses, as_numbers, note_rows, place, read_poses
+from twinbench.scorers.stereobj.poses import (
+    Key,
+    Poses,
+    as_numbers,
+    is_finite,
+    read_poses,
+    row_names,
+    rows_where,
+)
 
 
-def is_root(gt: Any) -> bool:
+def is_root(gt: Source) -> TypeGuard[PathLike]:
     """Tell the data set's root from the other kinds of ground truth."""
     return is_path(gt) and is_folder(gt)
 
 
-def read_true_poses(
-    gt: Any, only: str | None, split: str, labels_dir: str | None, run: Run
-) -> Poses:
+def read_true_poses(gt: Source, only: str | None, split: str, run: Run) -> Poses:
     """Return the true poses of the class `only`, or of all; a root is read for `split`."""
     if is_root(gt):
-        truth = _read_root(Path(gt), only, split, Path(labels_dir or gt), run)
+        truth = _read_root(Path(gt), only, split, run)
     else:
         truth = read_poses(gt, "The ground truth", run)
         truth = truth if only is None else one_class(truth, only)
-    check_names(truth.classes, truth.source)
+    _check_names(truth.classes, truth.source)
     if "mean" in truth.classes:
         message = f"{truth.source}: 'mean' names the mean over the classes. Rename that class."
         raise InputError("stereobj:name", message)
@@ -43,19 +56,11 @@ def read_true_poses(
         if name not in filled:
             message = f"{truth.source} has no frames of {name}, so there is nothing to score."
             raise InputError("stereobj:noFrames", message)
-    if not (finite := truth.is_finite()).all():
-        key = truth.keys[np.argmin(finite)]
-        message = f"{truth.source}, {place(key)}: a true pose cannot be null, NaN or infinite."
+    if not (finite := is_finite(truth)).all():
+        name = row_names(truth.keys)(int(np.argmin(finite)))
+        message = f"{truth.source}, {name}: a true pose cannot be null, NaN or infinite."
         raise InputError("stereobj:pose", message)
     return truth
-
-
-def check_names(names: Iterable[str], source: Any) -> None:
-    """Refuse names that would lead out of the folder in which they name a file."""
-    for name in names:
-        if name in ("", ".", "..") or re.search(r"[/\\\x00-\x1f]|^[A-Za-z]:", name):
-            message = f"{source}: {name!r} must be a plain name, not empty and not a path."
-            raise InputError("stereobj:name", message)
 
 
 def names_in(folder: Path) -> list[str]:
@@ -73,10 +78,19 @@ def one_class(truth: Poses, name: str) -> Poses:
     if name not in truth.classes:
         message = f"{truth.source} has no class {name!r}. It has: {', '.join(truth.classes)}."
         raise InputError("stereobj:noMatch", message)
-    return replace(truth.where(np.array([key[0] == name for key in truth.keys])), classes=[name])
+    kept = np.array([key[0] == name for key in truth.keys])
+    return replace(rows_where(truth, kept), classes=[name])
 
 
-def _read_root(root: Path, only: str | None, split: str, labels: Path, run: Run) -> Poses:
+def _check_names(names: Iterable[str], source: PathLike) -> None:
+    """Refuse names that would lead out of the folder in which they name a file."""
+    for name in names:
+        if name in ("", ".", "..") or re.search(r"[/\\\x00-\x1f]|^[A-Za-z]:", name):
+            message = f"{source}: {name!r} must be a plain name, not empty and not a path."
+            raise InputError("stereobj:name", message)
+
+
+def _read_root(root: Path, only: str | None, split: str, run: Run) -> Poses:
     pattern = re.compile(rf"{re.escape(split)}_(.*)(?i:\.json(\.gz)?)")
     # In reverse order, a plain file replaces its compressed copy.
     found = filter(None, map(pattern.fullmatch, reversed(names_in(root / "split"))))
@@ -87,7 +101,14 @@ def _read_root(root: Path, only: str | None, split: str, labels: Path, run: Run)
         message = f"There is no file {wanted}. Check the root, the split and the class."
         raise InputError("file:missing", message)
     keys = [key for name in classes for key in _read_split(files[name], name, run)]
+    pose, instances = _read_labels(keys, Path(run.options["labels_dir"] or root), run)
+    run.note("first-instance", instances > 1, row_names(keys))
+    never = np.zeros(len(keys), bool)
+    return Poses(str(root), "merged", split, classes, keys, pose, never, never)
 
+
+def _read_labels(keys: list[Key], folder: Path, run: Run) -> tuple[Floats, Ints]:
+    """Return each row's pose, and how many instances of its class the label has."""
     # A label file holds every object in its frame, so it is read once for all of them.
     rows_of: dict[tuple[str, ...], list[int]] = {}
     for row, key in enumerate(keys):
@@ -96,14 +117,12 @@ def _read_root(root: Path, only: str | None, split: str, labels: Path, run: Run)
     with progress("Reading labels", len(rows_of)) as advance:
         for (sequence, frame), rows in rows_of.items():
             name = f"{sequence}/{frame}_rt_label.json"
-            path = find_file(labels, name) or labels / as_disk_name(name)
+            path = find_file(folder, name) or folder / as_disk_name(name)
             label = read_json(path, run)
             for row in rows:
                 pose[row], instances[row] = _labelled_pose(label, keys[row][0], path)
             advance()
-    note_rows(run, "first-instance", keys, instances > 1)
-    never = np.zeros(len(keys), bool)
-    return Poses(str(root), "merged", split, classes, keys, pose, never, never)
+    return pose, instances
 
 
 def _read_split(path: Path, name: str, run: Run) -> list[Key]:
@@ -114,10 +133,10 @@ def _read_split(path: Path, name: str, run: Run) -> list[Key]:
         message = f'{path} must list frames as text by sequence: {{"seq_a": ["000007"]}}.'
         raise InputError("stereobj:layout", message)
     keys = [(name, sequence, frame) for sequence, frames in content.items() for frame in frames]
-    check_names(sorted({*content, *(key[2] for key in keys)}), path)
+    _check_names(sorted({*content, *(key[2] for key in keys)}), path)
     if len(set(keys)) < len(keys):
-        key = Counter(keys).most_common(1)[0][0]
-        raise InputError("stereobj:layout", f"{path} lists {place(key)} twice. Keep one.")
+        repeated = "/".join(Counter(keys).most_common(1)[0][0])
+        raise InputError("stereobj:layout", f"{path} lists {repeated} twice. Keep one.")
     return keys
 
 

@@ -15,8 +15,7 @@ from twinbench.core.errors import InputError
 from twinbench.core.run import Run
 from twinbench.formats.files import PathLike, is_path
 from twinbench.formats.output import write_whole
-from twinbench.scorers.stereobj.poses import Poses, read_poses
-from twinbench.scorers.stereobj.reading import only_class
+from twinbench.scorers.stereobj.poses import Poses, is_finite, only_class, read_poses
 from twinbench.scorers.stereobj.truth import names_in
 
 
@@ -48,7 +47,7 @@ def write_submission(
     if not isinstance(split, str) or not split:
         raise InputError("stereobj:split", "Give the option split as text, such as 'test'.")
     _write([read], output, split, only_class(read) if form == "single" else None)
-    return int((~read.is_finite()).sum())
+    return int((~is_finite(read)).sum())
 
 
 def merge_submissions(inputs: PathLike | Iterable[PathLike], output: PathLike) -> list[str]:
@@ -88,7 +87,7 @@ def merge_submissions(inputs: PathLike | Iterable[PathLike], output: PathLike) -
         raise InputError("stereobj:merge", message)
 
     _write([parts[name] for name in sorted(parts)], output, str(first.split), None)
-    filled = {name for name, part in parts.items() if part.is_finite().any()}
+    filled = {name for name, part in parts.items() if is_finite(part).any()}
     return [name for name in catalog.entry("stereobj").data["classes"] if name not in filled]
 
 
@@ -113,7 +112,7 @@ def _holds_one_class(path: PathLike) -> bool:
 def _write(parts: list[Poses], output: PathLike, split: str, only: str | None) -> None:
     by_class: dict[str, dict[str, dict[str, Any]]] = {}
     for part in parts:
-        finite = part.is_finite()
+        finite = is_finite(part)
         rows = zip(compress(part.keys, finite), part.pose[finite], strict=True)
         for (name, sequence, frame), pose in rows:
             by_class.setdefault(str(name), {}).setdefault(str(sequence), {})[str(frame)] = pose
