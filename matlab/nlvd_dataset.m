@@ -39,18 +39,18 @@ classdef nlvd_dataset < handle
             %NLVD_DATASET Open the subset. An omitted or [] argument takes its default.
             [self.dataset_name, subset, root] = dataset_arguments(varargin);
             self.subset_name = subset;
-            self.toolbox_path = twinbench.nlvd.internal.toolbox_root(root);
-            self.data_dir = twinbench.nlvd.internal.annotation_folder(self.toolbox_path, ...
+            self.toolbox_path = twinbench.nlvd.toolbox.toolbox_root(root);
+            self.data_dir = twinbench.nlvd.toolbox.annotation_folder(self.toolbox_path, ...
                                                                       self.dataset_name);
             self.store = twinbench.nlvd.internal.open_store(self.data_dir, subset);
             if isempty(self.store)
-                content = twinbench.nlvd.internal.load_regions(self.data_dir, subset);
+                content = twinbench.scorers.nlvd.annotations.load_regions(self.data_dir, subset);
                 self.maps = struct('im2rid', content.im2rid, 'rid2r', content.rid2r, ...
                                    'tid2p', content.tid2p);
-                annotated = twinbench.nlvd.internal.ids_of(content.im2rid);
+                annotated = twinbench.scorers.nlvd.ids.ids_of(content.im2rid);
                 splits = struct();  % The .mat download has none.
                 if ~isempty(twinbench.formats.files.find_file(self.data_dir, 'subset_splits.json'))
-                    splits = twinbench.nlvd.internal.load_splits(self.data_dir);
+                    splits = twinbench.scorers.nlvd.annotations.load_splits(self.data_dir);
                 end
             else
                 annotated = self.store.images();
@@ -110,12 +110,12 @@ classdef nlvd_dataset < handle
         function phrases = text_id_to_phrase(self, text_ids)
             %TEXT_ID_TO_PHRASE The phrase of each text id, as an n x 1 cell of char ([] for none).
             phrases = [];
-            ids = twinbench.nlvd.internal.as_ids(text_ids);
+            ids = twinbench.scorers.nlvd.ids.as_ids(text_ids);
             if isempty(ids)
                 return
             end
             if isempty(self.store)
-                [phrases, found] = twinbench.nlvd.internal.look_up(self.maps.tid2p, ids);
+                [phrases, found] = twinbench.scorers.nlvd.ids.look_up(self.maps.tid2p, ids);
             else
                 [phrases, found] = self.store.phrases(ids);
             end
@@ -140,7 +140,7 @@ classdef nlvd_dataset < handle
             elseif self.is_stored(level)
                 text_ids = self.store.id_list(sprintf('level%d', level), image);
             else
-                lists = twinbench.nlvd.internal.look_up(self.queries_of(level), image);
+                lists = twinbench.scorers.nlvd.ids.look_up(self.queries_of(level), image);
                 text_ids = lists{1};
             end
             text_ids = reshape(double(text_ids), [], 1);
@@ -150,7 +150,7 @@ classdef nlvd_dataset < handle
             %CREATE_TEST Open <root>/results/<dataset>/TEST_TITLE/level_<LEVEL_ID>.txt for results.
             %   TEST = dataset.create_test(TEST_TITLE, LEVEL_ID) keeps an earlier file as a backup.
             %   TEST = dataset.create_test(..., 'resume', true) continues it. See nlvd_test.
-            folder = twinbench.nlvd.internal.result_folder(self.toolbox_path, ...
+            folder = twinbench.nlvd.toolbox.result_folder(self.toolbox_path, ...
                                                            self.dataset_name, test_title);
             test = nlvd_test(self, folder, varargin{:});
         end
@@ -169,7 +169,7 @@ classdef nlvd_dataset < handle
         function level = ready_level(self, level_id)
             level = 0;
             if ~isempty(level_id)
-                level = twinbench.nlvd.internal.as_ids(level_id);
+                level = twinbench.scorers.nlvd.ids.as_ids(level_id);
             end
             if ~isscalar(level) || ~any(level == 0:2)
                 error('twinbench:nlvd:level', 'The level must be 0, 1 or 2; got %s.', ...
@@ -183,7 +183,7 @@ classdef nlvd_dataset < handle
         end
 
         function image = known_image(self, image_id)
-            image = twinbench.nlvd.internal.as_ids(image_id);
+            image = twinbench.scorers.nlvd.ids.as_ids(image_id);
             if ~isscalar(image) || ~any(self.known_images == image)
                 error('twinbench:nlvd:unknownImage', 'Image %s is not in the %s subset.', ...
                       twinbench.core.values.describe(image_id), self.subset_name);
@@ -216,7 +216,7 @@ classdef nlvd_dataset < handle
             if isfield(self.maps, name) || self.is_stored(level)
                 queries = self.whole_map(name);
             elseif strcmp(self.subset_name, 'test')
-                queries = twinbench.nlvd.internal.load_queries(self.data_dir, level);
+                queries = twinbench.scorers.nlvd.annotations.load_queries(self.data_dir, level);
                 self.maps.(name) = queries;
             end
         end
@@ -226,8 +226,8 @@ classdef nlvd_dataset < handle
                 records = self.store.regions(image);
                 return
             end
-            lists = twinbench.nlvd.internal.look_up(self.maps.im2rid, image);
-            [records, found] = twinbench.nlvd.internal.look_up(self.maps.rid2r, lists{1});
+            lists = twinbench.scorers.nlvd.ids.look_up(self.maps.im2rid, image);
+            [records, found] = twinbench.scorers.nlvd.ids.look_up(self.maps.rid2r, lists{1});
             records = records(found);
         end
 

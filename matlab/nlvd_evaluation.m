@@ -17,7 +17,7 @@ function nlvd_evaluation(title, varargin)
     if islogical(subset) || isnumeric(subset)
         subset = [];
     end
-    folder = twinbench.nlvd.internal.result_folder(root, dataset, title);
+    folder = twinbench.nlvd.toolbox.result_folder(root, dataset, title);
     files = fullfile(folder, {'level_0.txt', 'level_1.txt', 'level_2.txt'});
     if ~any(isfile(files))
         error('twinbench:nlvd:noResults', ...

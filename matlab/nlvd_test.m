@@ -36,13 +36,13 @@ classdef nlvd_test < handle
             self.dataset = dataset;
             self.test_dir = twinbench.core.values.plain_text(test_dir);
             self.level_id = dataset.ready_level(level_id);
-            path = fullfile(twinbench.nlvd.internal.absolute_path(test_dir), ...
+            path = fullfile(twinbench.scorers.nlvd.annotations.absolute_path(test_dir), ...
                             sprintf('level_%d.txt', self.level_id));
             self.result_path = path;
 
             has_content = size_of(path) > 0;
             if has_content && resume
-                self.resumed_images = twinbench.nlvd.internal.keep_whole_blocks(path, dataset, ...
+                self.resumed_images = twinbench.nlvd.resume.keep_whole_blocks(path, dataset, ...
                                                                                 self.level_id);
                 fprintf(2, 'Resuming %s: %d of %d images remain.\n', path, ...
                         numel(self.remaining_image_ids()), numel(dataset.split_ids));
@@ -94,14 +94,14 @@ classdef nlvd_test < handle
                 boxes_and_scores = ids;
                 ids = asked;
             end
-            [written, block] = twinbench.nlvd.internal.format_block(image, ids, boxes_and_scores);
+            [written, block] = twinbench.nlvd.blocks.format_block(image, ids, boxes_and_scores);
 
             % Another block after a half-written one would make that one look whole. So the test
             % counts as finished while it writes, and stays so after an error or an interrupt.
             self.is_finished = true;
             fseek(self.fid, 0, 'eof');
             span = ftell(self.fid) + [0, numel(block)];
-            twinbench.nlvd.internal.note_block(self.result_path, span, written, asked);
+            twinbench.nlvd.resume.note_block(self.result_path, span, written, asked);
             fwrite(self.fid, block, 'uint8');
             % Seeking flushes the buffer, and so shows a full disk.
             if fseek(self.fid, 0, 'eof') ~= 0 || ftell(self.fid) ~= span(2)

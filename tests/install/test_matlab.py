@@ -105,7 +105,7 @@ def test_golden_cases_at_an_awkward_path_without_utf8(unzipped, tmp_path):
 
 
 def test_an_installed_copy_looks_for_nlvd_data_in_the_current_folder(unzipped):
-    printed = unzipped.run("disp(twinbench.nlvd.internal.toolbox_root())").stdout
+    printed = unzipped.run("disp(twinbench.nlvd.toolbox.toolbox_root())").stdout
     assert printed.splitlines()[-1] == str(unzipped.empty.resolve())
 
 

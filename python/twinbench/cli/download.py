@@ -24,7 +24,8 @@ def download(dataset: str, url: str | None, archive: Path | None, root: Path | N
     DATASET: The data set: vg_v1.
     """
     from twinbench.nlvd._download import install_from_file, install_from_url
-    from twinbench.nlvd._toolbox import DATASET, DOWNLOAD, toolbox_root
+    from twinbench.nlvd._toolbox import toolbox_root
+    from twinbench.scorers.nlvd.annotations import DATASET, DOWNLOAD
 
     if dataset.lower() != DATASET:
         message = f"Only {DATASET} can be downloaded; got {dataset!r}."

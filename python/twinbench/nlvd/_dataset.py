@@ -10,11 +10,17 @@ from typing import Any, TypeVar
 
 from twinbench.core.errors import InputError
 from twinbench.formats.files import PathLike, find_file, is_file
-from twinbench.nlvd._annotations import MAPS, SPLITS_FILE, load_queries, load_regions, load_splits
-from twinbench.nlvd._ids import Id, UnknownIdError, as_id, as_list
-from twinbench.nlvd._store import Store, open_store
 from twinbench.nlvd._toolbox import annotation_folder, result_folder, toolbox_root
 from twinbench.nlvd._writer import NLVDTest
+from twinbench.scorers.nlvd.annotations import (
+    MAPS,
+    SPLITS_FILE,
+    load_queries,
+    load_regions,
+    load_splits,
+)
+from twinbench.scorers.nlvd.ids import Id, UnknownIdError, as_id, as_list
+from twinbench.scorers.nlvd.store import Store, open_store
 
 _Value = TypeVar("_Value")
 

@@ -18,18 +18,17 @@ from twinbench.core.errors import InputError
 from twinbench.core.groups import find_sorted
 from twinbench.core.progress import Advance, progress
 from twinbench.formats.files import is_file
-from twinbench.nlvd._annotations import (
+from twinbench.scorers.nlvd.annotations import (
     MAPS,
     UNSPLIT_FILE,
+    MissingDataError,
     load_queries,
     load_regions,
     load_splits,
     source_files,
 )
-from twinbench.nlvd._column_file import ColumnFile, write_columns
-from twinbench.nlvd._stamps import first_changed, stamp_of
-from twinbench.nlvd._store import store_path
-from twinbench.nlvd._toolbox import MissingDataError
+from twinbench.scorers.nlvd.column_file import ColumnFile, write_columns
+from twinbench.scorers.nlvd.store import first_changed, stamp_of, store_path
 
 Columns = dict[str, NDArray[Any]]
 

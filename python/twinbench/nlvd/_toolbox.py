@@ -6,21 +6,10 @@ import os
 import re
 from pathlib import Path
 
-from twinbench.core import catalog
 from twinbench.core.errors import InputError
 from twinbench.core.paths import CHECKOUT
 from twinbench.formats.files import PathLike, is_folder
-
-DATASET: str = catalog.entry("nlvd").data["dataset"]
-DOWNLOAD: str = catalog.entry("nlvd").data["download"]
-HOW_TO_GET_DATA = (
-    f"Run `twinbench download {DATASET} --root <root>`, or unpack {DOWNLOAD} so that its files lie "
-    f"in <root>/annotations/{DATASET}. Then pass that root or set TWINBENCH_ROOT to it."
-)
-
-
-class MissingDataError(InputError, FileNotFoundError):
-    """Annotations that are not where they were looked for."""
+from twinbench.scorers.nlvd.annotations import HOW_TO_GET_DATA, MissingDataError
 
 
 def toolbox_root(root: PathLike | None = None) -> Path:

@@ -15,10 +15,15 @@ from twinbench.core.layout import print_notes
 from twinbench.engine.evaluation import Reading
 from twinbench.formats.files import PathLike, is_file
 from twinbench.formats.output import write_whole
-from twinbench.nlvd import _steps
-from twinbench.nlvd._detection import Detections
-from twinbench.nlvd._reduce import accuracy, average_precisions, global_curve, phrase_curve
 from twinbench.nlvd._toolbox import annotation_folder, result_folder
+from twinbench.scorers.nlvd import scoring
+from twinbench.scorers.nlvd.detection import (
+    Detections,
+    average_precisions,
+    global_curve,
+    phrase_curve,
+)
+from twinbench.scorers.nlvd.scoring import accuracy
 
 Record = dict[str, Any]
 DetectionOutputs = tuple[Floats, list[Record], Floats, list[list[Record]]]
@@ -122,7 +127,7 @@ class _Run:
         if given.get("acc_thresholds") is not None:
             self.quirks -= {"threshold-0.3"}
         run = reading.run.under(self.quirks)
-        self.items = _steps.score(reading.data.content, self.options, self.quirks, run)
+        self.items = scoring.score(reading.data.content, self.options, self.quirks, run)
         print_notes(run.notes.worded(reading.entry, self.quirks))
 
     def localization(self, save: bool | None) -> tuple[Record, Floats]:

@@ -19,8 +19,7 @@ from twinbench.core.groups import Floats, Ints, is_first
 from twinbench.core.progress import progress
 from twinbench.formats.json import parse_json, read_json
 from twinbench.formats.text import read_bytes
-from twinbench.nlvd._ids import LARGEST_WHOLE, as_id
-from twinbench.nlvd._truth import ID_LIMIT
+from twinbench.scorers.nlvd.ids import ID_LIMIT, LARGEST_WHOLE, as_id
 
 SUBSETS = ("train", "val", "test")
 

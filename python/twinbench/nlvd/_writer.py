@@ -14,9 +14,9 @@ from numpy.typing import ArrayLike
 
 from twinbench.core.errors import InputError
 from twinbench.formats.files import PathLike
-from twinbench.nlvd._block import format_block
-from twinbench.nlvd._ids import Id
+from twinbench.nlvd._blocks import format_block
 from twinbench.nlvd._resume import journal_of, keep_whole_blocks, note_block
+from twinbench.scorers.nlvd.ids import Id
 
 if TYPE_CHECKING:
     from twinbench.nlvd._dataset import NLVDDataset

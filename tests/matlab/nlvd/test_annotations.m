@@ -11,10 +11,10 @@ end
 function test_unsplit_json_gives_each_subset()
     folder = testing.fixture('nlvd-api', 'annotations', 'unsplit');
     for subset = {'train', 'test', 'unused'}
-        testing.assert_equal(twinbench.nlvd.internal.load_regions(folder, subset{1}), ...
+        testing.assert_equal(twinbench.scorers.nlvd.annotations.load_regions(folder, subset{1}), ...
                              stored([subset{1}, '_region_description']));
     end
-    empty = twinbench.nlvd.internal.load_regions(folder, 'val');
+    empty = twinbench.scorers.nlvd.annotations.load_regions(folder, 'val');
     testing.assert_equal(numel(fieldnames(empty.im2rid)), 0);
 end
 
@@ -47,13 +47,13 @@ function test_slices_of_slices_are_joined_and_looked_up_by_index()
     saved.sv_ = struct('name', {'train_rid2r', 'a'}, 'size', {[3, 1], [2, 1]}, ...
                        'var', {{'a', 'b'}, {'a1', 'a2'}});
     save('-v7', fullfile(folder, 'train_region_description.mat'), '-struct', 'saved');
-    testing.assert_equal(twinbench.nlvd.internal.load_regions(folder, 'train'), expected);
+    testing.assert_equal(twinbench.scorers.nlvd.annotations.load_regions(folder, 'train'), expected);
 end
 
 function test_the_argument_wins_over_the_environment()
     original = getenv('TWINBENCH_ROOT');
     restore = onCleanup(@() setenv('TWINBENCH_ROOT', original));
     setenv('TWINBENCH_ROOT', 'set');
-    testing.assert_equal(twinbench.nlvd.internal.toolbox_root(), fullfile(pwd(), 'set'));
-    testing.assert_equal(twinbench.nlvd.internal.toolbox_root('given'), fullfile(pwd(), 'given'));
+    testing.assert_equal(twinbench.nlvd.toolbox.toolbox_root(), fullfile(pwd(), 'set'));
+    testing.assert_equal(twinbench.nlvd.toolbox.toolbox_root('given'), fullfile(pwd(), 'given'));
 end

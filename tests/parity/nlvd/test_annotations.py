@@ -6,8 +6,8 @@ import pytest
 
 from support import FIXTURES, MatlabError
 from twinbench import InputError
-from twinbench.nlvd._annotations import load_regions
 from twinbench.nlvd._toolbox import result_folder
+from twinbench.scorers.nlvd.annotations import load_regions
 
 FOLDER = FIXTURES / "nlvd-api" / "annotations" / "vg_v1"
 
@@ -48,12 +48,12 @@ def test_bad_folders(matlab, tmp_path, name, content):
     (tmp_path / name).write_bytes(content)
     cause = cause_of(load_regions, tmp_path, "test")
     assert cause
-    assert cause_of(matlab.call, "twinbench.nlvd.internal.load_regions", tmp_path, "test") == cause
+    assert cause_of(matlab.call, "twinbench.scorers.nlvd.annotations.load_regions", tmp_path, "test") == cause
 
 
 def test_titles(matlab, tmp_path):
     titles = ["a", "é b/c/", "a..b", ".a", "..", "a/../b", "a\\..", "/a", "C:a", "", ". ", "a\nb"]
     for title in titles:
         arguments = (tmp_path, "vg_v1", title)
-        twin = cause_of(matlab.call, "twinbench.nlvd.internal.result_folder", *arguments)
+        twin = cause_of(matlab.call, "twinbench.nlvd.toolbox.result_folder", *arguments)
         assert twin == cause_of(result_folder, *arguments), title

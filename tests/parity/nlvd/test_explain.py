@@ -13,7 +13,7 @@ from support.command import run_twinbench
 from support.parity import assert_same_outcome, assert_same_report_or_refusal, assert_same_tables
 from twinbench.core import catalog
 from twinbench.core.options import resolve_options
-from twinbench.nlvd._resampling import resampler
+from twinbench.scorers.nlvd.resampling import resampler
 
 ENTRY = catalog.entry("nlvd")
 HOSTILE = '=<b>"café" %d \\n'
@@ -191,7 +191,7 @@ def test_matlab_resamples_every_metric_alike(matlab, tmp_path):
     report = assert_same_outcome(matlab, "nlvd", result, tmp_path, protocol="strict")
     weights = np.random.default_rng(0).integers(1, 4, (3, len(report.table("units")["unit"])))
     matlab.run(
-        "score = twinbench.nlvd.internal.resampler(report, report.ordered_keys, "
+        "score = twinbench.scorers.nlvd.resampling.weighted_metrics(report, report.ordered_keys, "
         "struct('ap_thresholds', [0.3, 0.5, 0.7], 'acc_thresholds', (1:7) / 10), {});",
         weights=weights.T.astype(float),
     )

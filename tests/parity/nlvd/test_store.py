@@ -9,9 +9,11 @@ import pytest
 from support import MatlabError, assert_same_outcome
 from support.nlvd_store import copy_of, edit_unseen, keep_only_stores, write_untidy
 from support.parity import assert_same_refusal
-from twinbench.nlvd import _column_file, nlvd_dataset
+from twinbench.nlvd import nlvd_dataset
 from twinbench.nlvd._pack import pack
-from twinbench.nlvd._stamps import ALWAYS_READ_BYTES, checksum
+from twinbench.scorers.nlvd import column_file
+from twinbench.scorers.nlvd.column_file import checksum
+from twinbench.scorers.nlvd.store import ALWAYS_READ_BYTES
 
 STORE = "test_region_description.h5"
 ANSWERS = """
@@ -19,7 +21,7 @@ d = nlvd_dataset('vg_v1', 'test', root);
 each = @(call) arrayfun(call, d.image_ids_in_subset(), 'UniformOutput', false);
 answers = {each(@(k) d.annotation(k)), each(@(k) d.test_text_ids(k, 0)), ...
            each(@(k) d.test_text_ids(k, 1)), each(@(k) d.test_text_ids(k, 2)), ...
-           d.text_id_to_phrase(twinbench.nlvd.internal.ids_of(d.tid2p)), d.split_ids, ...
+           d.text_id_to_phrase(twinbench.scorers.nlvd.ids.ids_of(d.tid2p)), d.split_ids, ...
            d.im2rid, d.rid2r, d.tid2p, d.level1, d.level2, ...
            fieldnames(d.im2rid), fieldnames(d.rid2r), fieldnames(d.tid2p)};
 """
@@ -33,8 +35,8 @@ def phrase_and_warning(matlab, root):
 
 @pytest.mark.parametrize("seed", range(6))
 def test_a_store_alone_answers_and_scores_as_its_sources(matlab, tmp_path, monkeypatch, seed):
-    monkeypatch.setattr(_column_file, "PIECE_BYTES", 128)
-    monkeypatch.setattr(_column_file, "BLOCK_BYTES", 64)
+    monkeypatch.setattr(column_file, "PIECE_BYTES", 128)
+    monkeypatch.setattr(column_file, "BLOCK_BYTES", 64)
     folder = write_untidy(tmp_path, seed)
     matlab.run(f"{ANSWERS} expected = answers;", root=tmp_path)
     pack(folder)

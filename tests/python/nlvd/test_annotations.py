@@ -9,9 +9,9 @@ import scipy.io
 
 from support import CHECKOUT, FIXTURES
 from twinbench import InputError
-from twinbench.nlvd._annotations import load_queries, load_regions, load_splits
-from twinbench.nlvd._mat5 import read_variables
 from twinbench.nlvd._toolbox import annotation_folder, result_folder, toolbox_root
+from twinbench.scorers.nlvd.annotations import load_queries, load_regions, load_splits
+from twinbench.scorers.nlvd.mat_files import read_variables
 
 FOLDER = FIXTURES / "nlvd-api" / "annotations" / "vg_v1"
 

@@ -7,8 +7,7 @@ import pytest
 from support.command import run_twinbench
 from twinbench import InputError
 from twinbench.nlvd import _import, nlvd_dataset
-from twinbench.nlvd._import import import_regions
-from twinbench.nlvd._query_sets import draw_queries
+from twinbench.nlvd._import import draw_queries, import_regions
 from twinbench.nlvd._visual_genome import tidy_phrase
 
 

@@ -13,8 +13,9 @@ import pytest
 from support.command import run_twinbench
 from support.nlvd_store import ANNOTATIONS, copy_of, edit_unseen, keep_only_stores, write_untidy
 from twinbench import InputError, evaluate
-from twinbench.nlvd import _column_file, _stamps, nlvd_dataset
+from twinbench.nlvd import nlvd_dataset
 from twinbench.nlvd._pack import pack
+from twinbench.scorers.nlvd import column_file, store
 
 ATTRIBUTES = ["image_ids", "im2rid", "rid2r", "tid2p", "raw_data", "raw_split", "level1", "level2"]
 STORE = "test_region_description.h5"
@@ -50,8 +51,8 @@ def test_a_store_alone_answers_and_scores_as_its_sources(tmp_path, monkeypatch, 
         pred = tmp_path / "results.txt"
         return [evaluate("nlvd", pred, folder, level=level).to_json() for level in (0, 2)]
 
-    monkeypatch.setattr(_column_file, "PIECE_BYTES", 32)
-    monkeypatch.setattr(_column_file, "BLOCK_BYTES", 16)
+    monkeypatch.setattr(column_file, "PIECE_BYTES", 32)
+    monkeypatch.setattr(column_file, "BLOCK_BYTES", 16)
     folder = write_untidy(tmp_path, seed)
     expected = answers(tmp_path), scores()
     pack(folder)
@@ -104,11 +105,11 @@ def test_a_stale_store_is_passed_over(tmp_path, folder, name, old, new):
 
 
 def test_a_large_source_is_read_only_once_it_was_touched(tmp_path, monkeypatch):
-    monkeypatch.setattr(_stamps, "ALWAYS_READ_BYTES", 200)
+    monkeypatch.setattr(store, "ALWAYS_READ_BYTES", 200)
     folder = copy_of("vg_v1", tmp_path)
     pack(folder)
-    summed, sum_of = [], _stamps._sum_of
-    monkeypatch.setattr(_stamps, "_sum_of", lambda path: summed.append(path) or sum_of(path))
+    summed, sum_of = [], store._sum_of
+    monkeypatch.setattr(store, "_sum_of", lambda path: summed.append(path) or sum_of(path))
     source = folder / "test_region_description.json"
     nlvd_dataset("vg_v1", "test", tmp_path)
     assert source not in summed

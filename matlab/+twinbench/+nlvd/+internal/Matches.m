@@ -33,10 +33,10 @@ classdef Matches
             self.truth = items.truth;
             self.results = items.detections.results;
             self.threshold = threshold;
-            self.entries = twinbench.nlvd.internal.select_entries(self.truth, self.results, ...
+            self.entries = twinbench.scorers.nlvd.entries.select_entries(self.truth, self.results, ...
                                                                   level, quirks, run);
             [self.alive, best, self.correct] = ...
-                twinbench.nlvd.internal.match(self.entries, self.truth, threshold, quirks, run);
+                twinbench.scorers.nlvd.detection.match(self.entries, self.truth, threshold, quirks, run);
             self.copy = self.entries.pair_copy(best, 1);
             self.iou = self.entries.pair_iou(best, 1);
         end
@@ -45,7 +45,7 @@ classdef Matches
             %CORNERS The coordinates of some of the boxes; zeros for a dummy box.
             line = self.entries.line(self.entries.box_entry(boxes), 1);
             found = zeros(numel(boxes), 4);
-            first = twinbench.nlvd.internal.first_boxes(self.results, line(line > 0));
+            first = twinbench.scorers.nlvd.results.first_boxes(self.results, line(line > 0));
             position = self.entries.box_position(boxes(line > 0), 1);
             found(line > 0, :) = self.results.boxes(first + position - 1, :);
         end
@@ -73,7 +73,7 @@ function marked = on_other_phrase(matches, boxes)
     text = matches.entries.text(entry, 1);
     predicted = matches.corners(boxes);
     query = truth.positive(twinbench.core.groups.expand([], truth.box_count), 1);
-    limit = twinbench.nlvd.internal.id_limit();
+    limit = twinbench.scorers.nlvd.ids.id_limit();
     true_text = mod(query, limit);
     ends_of = @(image) [0; cumsum(accumarray(image, 1, [numel(truth.images), 1]))];
     [image, order] = sort(matches.entries.image_index(entry, 1));

@@ -12,8 +12,8 @@ classdef ToolboxRun
 
         function self = ToolboxRun(file, title, dataset, root, given)
             %TOOLBOXRUN Score FILE with the options in the struct GIVEN.
-            self.folder = twinbench.nlvd.internal.result_folder(root, dataset, title);
-            gt = twinbench.nlvd.internal.annotation_folder(root, dataset);
+            self.folder = twinbench.nlvd.toolbox.result_folder(root, dataset, title);
+            gt = twinbench.nlvd.toolbox.annotation_folder(root, dataset);
             pairs = [fieldnames(given), struct2cell(given)]';
             reading = twinbench.engine.evaluation.read_inputs('nlvd', file, gt, pairs(:)');
             self.options = reading.run.options;
@@ -28,7 +28,7 @@ classdef ToolboxRun
             if isfield(given, 'acc_thresholds') && ~isempty(given.acc_thresholds)
                 self.quirks = setdiff(self.quirks, {'threshold-0.3'});
             end
-            self.items = twinbench.nlvd.internal.score(reading.data.content, self.options, self.quirks, ...
+            self.items = twinbench.scorers.nlvd.scoring.score(reading.data.content, self.options, self.quirks, ...
                                                        reading.run);
             twinbench.core.layout.print_notes(reading.run.notes.worded(reading.run.entry, self.quirks));
         end
@@ -37,7 +37,7 @@ classdef ToolboxRun
             %LOCALIZATION Write and return what EVAL_LOCALIZATION does.
             data = self.items.localizations.top_iou';
             top = struct('data', data, 'median', median(data), 'mean', mean(data));
-            grid = twinbench.nlvd.internal.accuracy(self.items.localizations, self.options.ranks);
+            grid = twinbench.scorers.nlvd.scoring.accuracy(self.items.localizations, self.options.ranks);
             summary = sprintf('\ntopOverlap median: %.3f \ntopOverlap mean: %.3f \n', ...
                               top.median, top.mean);
             self.write_text('ACC.txt', [sprintf('%.3f ', grid(:, 1)), summary]);
@@ -59,7 +59,7 @@ classdef ToolboxRun
                       'Saved files name a threshold to one decimal, so two of these would clash.');
             end
 
-            [global_ap, mean_ap] = twinbench.nlvd.internal.average_precisions(detections, ...
+            [global_ap, mean_ap] = twinbench.scorers.nlvd.detection.average_precisions(detections, ...
                                                                               self.quirks);
             % The misspelling is the published file's.
             self.write_text(sprintf('level%d_AP.txt', level), ...
@@ -68,7 +68,7 @@ classdef ToolboxRun
 
             [global_curves, text_curves] = deal(cell(size(thresholds)));
             for k = 1:numel(thresholds)
-                [whole.PREC, whole.REC] = twinbench.nlvd.internal.curve(detections, k);
+                [whole.PREC, whole.REC] = twinbench.scorers.nlvd.detection.curve(detections, k);
                 global_curves{k} = whole;
                 text_curves{k} = phrase_curves(detections, k);
                 if keep
@@ -104,7 +104,7 @@ function curves = phrase_curves(detections, column)
     positives = detections.phrase_positives(1:min(end, phrase_count));
     curves = struct('text_id', {}, 'PREC', {}, 'REC', {});
     for k = find(positives > 0)'
-        [precision, recall] = twinbench.nlvd.internal.curve(detections, column, k);
+        [precision, recall] = twinbench.scorers.nlvd.detection.curve(detections, column, k);
         curves(k) = struct('text_id', sprintf('%d', detections.phrase_text(k)), ...
                            'PREC', precision, 'REC', recall);
     end

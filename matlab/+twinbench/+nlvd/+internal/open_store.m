@@ -6,8 +6,8 @@ function store = open_store(folder, subset)
     if ~isfile(path)
         return
     end
-    sources = twinbench.nlvd.internal.source_files(folder, subset);
-    file = twinbench.nlvd.internal.ColumnFile(path);
+    sources = twinbench.scorers.nlvd.annotations.source_files(folder, subset);
+    file = twinbench.scorers.nlvd.ColumnFile(path);
     advice = 'Run `twinbench nlvd pack` on its folder again';
     if isempty(file.header)
         identifier = 'twinbench:nlvd:storeVersion';
@@ -19,7 +19,7 @@ function store = open_store(folder, subset)
         end
         changed = first_changed(sources, file.header.sources);
         if isempty(changed)
-            store = twinbench.nlvd.internal.Store(file);
+            store = twinbench.scorers.nlvd.Store(file);
             return
         end
         if ~isfield(sources, 'regions')

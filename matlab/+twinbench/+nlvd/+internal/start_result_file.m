@@ -2,7 +2,7 @@ function backup = start_result_file(path, has_content)
     %START_RESULT_FILE Make way for a new result file. BACKUP is where the earlier one went, or ''.
 
     backup = '';
-    journal = twinbench.nlvd.internal.journal_of(path);
+    journal = twinbench.nlvd.resume.journal_of(path);
     try
         if ~isfolder(fileparts(path))
             mkdir(fileparts(path));

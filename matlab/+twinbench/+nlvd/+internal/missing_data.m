@@ -1,9 +1,0 @@
-function missing_data(varargin)
-    %MISSING_DATA Raise the error for absent annotations; the arguments are those of SPRINTF.
-
-    entry = twinbench.core.catalog.entry('nlvd');
-    error('twinbench:nlvd:missingData', ...
-          ['%s Run `twinbench download %s --root <root>`, or unpack %s so that its files lie ', ...
-           'in <root>/annotations/%s. Then pass that root or set TWINBENCH_ROOT to it.'], ...
-          sprintf(varargin{:}), entry.data.dataset, entry.data.download, entry.data.dataset);
-end

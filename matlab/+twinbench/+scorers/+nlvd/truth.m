@@ -1,0 +1,200 @@
+classdef truth
+    %TRUTH The annotations of one subset and level, as columns.
+
+    methods (Static)
+
+        function truth = truth_of(gt, store, subset, level, run)
+            %TRUTH_OF The annotations of one subset and level, as columns.
+            %   GT is an annotation folder, or a struct with the same content. TRUTH has the sorted images,
+            %   the sorted asked and positive queries (see ID_LIMIT), and each positive query's box_start
+            %   and box_count among the boxes: rows [y1, x1, y2, x2], 1-based and inclusive.
+            %   STORE is the folder's open store, or []. The phrases stay as they came, for PHRASES_OF.
+
+            source = 'The ground truth';
+            content = gt;
+            if ischar(gt)
+                source = gt;
+                content = load_folder(gt, store, subset, level, run);
+            elseif ~isstruct(gt)
+                % An nlvd_dataset has the same fields, but its subset may not be the one that is cited.
+                error('twinbench:nlvd:annotations', ...
+                      'The ground truth must be an annotation folder, or a struct with its content.');
+            end
+            try
+                if isempty(store)
+                    truth = as_columns(content, level);
+                else
+                    truth = stored_columns(store, level);
+                end
+            catch failure
+                if strcmp(failure.identifier, 'twinbench:nlvd:storeDamaged')
+                    rethrow(failure);
+                end
+                error('twinbench:nlvd:annotations', ...
+                      '%s does not hold annotations in the vg_v1 layout: %s.', source, failure.message);
+            end
+            if isempty(truth.positive)
+                error('twinbench:nlvd:noPositives', '%s has no region in the %s subset.', source, subset);
+            end
+            truth.phrases = struct('tid2p', struct());
+            if ~isempty(store)
+                truth.phrases = store.phrase_columns();
+            elseif isfield(content, 'tid2p') && isstruct(content.tid2p) && isscalar(content.tid2p)
+                truth.phrases.tid2p = content.tid2p;
+            end
+        end
+
+        function texts = phrases_of(truth, text_ids)
+            %PHRASES_OF The phrases of a column of text ids. Scoring needs none, so any may be ''.
+
+            kept = truth.phrases;
+            texts = repmat({''}, numel(text_ids), 1);
+            if isempty(text_ids)
+                return
+            elseif isfield(kept, 'tid2p')
+                names = cellstr(reshape(sprintf('x%-10d', text_ids), 11, [])');
+                [known, place] = ismember(names, fieldnames(kept.tid2p));
+                values = struct2cell(kept.tid2p);
+                texts(known) = values(place(known));
+                texts(~cellfun('isclass', texts, 'char')) = {''};
+            else
+                place = twinbench.core.groups.find_sorted(text_ids, double(kept.ids));
+                known = place > 0;
+                starts = double(kept.bounds(place(known)));
+                counts = double(kept.bounds(place(known) + 1)) - starts;
+                texts(known) = twinbench.formats.text.span_texts(kept.utf8, starts + 1, counts);
+            end
+        end
+
+    end
+end
+
+function content = load_folder(folder, store, subset, level, run)
+    % What the store does not hold.
+    content = struct();
+    name = sprintf('level%d', level);
+    try
+        if isempty(store)
+            content = twinbench.scorers.nlvd.annotations.load_regions(folder, subset, run);
+        end
+        if level > 0 && (isempty(store) || ~store.has(name))
+            content.(name) = twinbench.scorers.nlvd.annotations.load_queries(folder, level, run);
+        end
+    catch failure
+        if ~strcmp(failure.identifier, 'twinbench:nlvd:missingData')
+            rethrow(failure);
+        end
+        % The toolbox root plays no part here, so advice about it would mislead.
+        advice = [' The ground truth is the folder that holds the annotation files, such as ', ...
+                  'annotations/vg_v1. `twinbench download vg_v1` fetches them from $1.'];
+        error(failure.identifier, '%s', ...
+              regexprep(failure.message, ' Run `twinbench download .*(http\S+) so .*$', advice));
+    end
+end
+
+function truth = as_columns(content, level)
+    lists = flat_lists(content.im2rid);
+    records = region_records(struct2cell(content.rid2r));
+    known_ids = checked_ids(twinbench.scorers.nlvd.ids.ids_of(content.rid2r));
+    [known, place] = ismember(lists.ids, known_ids);
+    queries = [];
+    if level > 0
+        queries = flat_lists(content.(sprintf('level%d', level)));
+    end
+    truth = grouped(lists, known, records(place(known), :), queries);
+end
+
+function truth = stored_columns(store, level)
+    lists = store.flat_lists('im2rid');
+    [records, has_record, odd_rows, odd] = store.region_table(region_fields());
+    records(odd_rows, :) = region_records(odd);
+    known = has_record(1:numel(lists.ids), 1);
+    queries = [];
+    if level > 0
+        queries = store.flat_lists(sprintf('level%d', level));
+    end
+    truth = grouped(lists, known, records(known, :), queries);
+end
+
+function truth = grouped(lists, known, records, queries)
+    % Group by query the RECORDS of those region ids in LISTS that are KNOWN.
+    limit = twinbench.scorers.nlvd.ids.id_limit();
+    truth.order = lists.keys;
+    truth.images = unique(truth.order);
+    image_index = image_of_each(lists, truth.images);
+    [query, order] = sort((image_index(known, 1) - 1) * limit + checked_ids(records(:, 1)));
+    corner = records(order, 2:3);
+    truth.boxes = [corner + 1, corner + records(order, 4:5)];
+    truth.box_start = twinbench.core.groups.where(twinbench.core.groups.opens_run(query));
+    truth.box_count = diff([truth.box_start; numel(query) + 1], 1, 1);
+    truth.positive = query(truth.box_start);
+    truth.asked = truth.positive;
+    if ~isempty(queries)
+        image_index = image_of_each(queries, truth.images);
+        asked = (image_index - 1) * limit + queries.ids;
+        truth.asked = reshape(unique(asked(image_index > 0)), [], 1);
+    end
+end
+
+function fields = region_fields()
+    fields = {'phrase_id', 'y', 'x', 'height', 'width'};
+end
+
+function records = region_records(regions)
+    fields = region_fields();
+    records = zeros(numel(regions), numel(fields));
+    if isempty(regions)
+        return
+    end
+    try
+        regions = vertcat(regions{:});
+    catch
+        % Records with further fields of their own do not form an array.
+        regions = cellfun(@(region) rmfield(region, setdiff(fieldnames(region), fields)), ...
+                          regions, 'UniformOutput', false);
+        regions = vertcat(regions{:});
+    end
+    for k = 1:numel(fields)
+        records(:, k) = numbers({regions.(fields{k})});
+    end
+    if ~all(isfinite(records(:)))
+        error('twinbench:nlvd:annotations', 'a region has a field that is not a number');
+    end
+end
+
+function values = numbers(cells)
+    plain = cellfun('isclass', cells, 'double') & cellfun('prodofsize', cells) == 1;
+    cells(~plain) = cellfun(@number, cells(~plain), 'UniformOutput', false);
+    values = [cells{:}];
+end
+
+function value = number(given)
+    value = NaN;
+    if isnumeric(given) && isscalar(given)
+        value = double(given);
+    elseif ischar(given) && ~any(given == ',')
+        value = str2double(given);
+    end
+end
+
+function flat = flat_lists(lists)
+    % A map of id lists as its keys, the length of each list, and the lists end to end.
+    flat.keys = checked_ids(twinbench.scorers.nlvd.ids.ids_of(lists));
+    lists = cellfun(@checked_ids, struct2cell(lists), 'UniformOutput', false);
+    flat.counts = cellfun('length', lists);
+    flat.ids = vertcat(zeros(0, 1), lists{:});
+end
+
+function image_index = image_of_each(lists, images)
+    % For each listed id, the index of its image, or 0.
+    [~, image_index] = ismember(lists.keys, images);
+    image_index = image_index(twinbench.core.groups.expand([], lists.counts), 1);
+end
+
+function ids = checked_ids(ids)
+    if ~twinbench.scorers.nlvd.ids.are_ids(ids)
+        error('twinbench:nlvd:annotations', 'an id is not a whole number from 0 to %d', ...
+              twinbench.scorers.nlvd.ids.id_limit() - 1);
+    end
+    ids = double(ids(:));
+end

@@ -1,0 +1,244 @@
+"""Detection: merge near-duplicate truth, match the boxes, and rank them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from twinbench.core.groups import (
+    Bools,
+    Floats,
+    Ints,
+    expand,
+    first_largest,
+    is_first,
+    opens_run,
+    stable_order,
+    starts_of,
+)
+from twinbench.core.options import Options
+from twinbench.core.run import Run
+from twinbench.engine.nine_functions import Quirks
+from twinbench.kernels.backends import choose
+from twinbench.kernels.places import Places, find_places
+from twinbench.kit.boxes import iou as box_iou
+from twinbench.scorers.nlvd.entries import Entries
+from twinbench.scorers.nlvd.results import Results
+from twinbench.scorers.nlvd.truth import Truth
+
+_MERGE_IOU = 0.9
+
+# A report keeps millions of entries, so their columns are no wider than they need to be.
+Narrow = NDArray[np.uint32]
+
+
+@dataclass(frozen=True)
+class Detections:
+    """The phrases in string order, the entries phrase by phrase, and the places of the hits.
+
+    A hit is a box that is correct at some threshold. AP needs the places of no other boxes, so
+    those have no rows here; an entry's boxes are ``box_count`` scores from ``score_start`` on.
+    Entry by entry, the boxes are in the order that breaks ties.
+    """
+
+    results: Results
+    phrase_text: Ints
+    phrase_positives: Ints
+    phrase_box_count: Ints
+    entry_image: Narrow
+    entry_phrase: Narrow
+    entry_positives: Narrow
+    entry_score_start: Ints
+    entry_box_count: Narrow
+    hit_entry: Ints
+    hit_position: Ints  # from 0, within the line
+    hit_correct: Bools  # (hits, thresholds)
+    overall: Places
+    in_phrase: Places
+
+
+def detect(
+    entries: Entries, truth: Truth, results: Results, options: Options, quirks: Quirks, run: Run
+) -> Detections:
+    """Mark the true positives at each threshold, and find their places among all boxes."""
+    alive, _, correct = match(entries, truth, options["ap_thresholds"], quirks, run)
+    texts, phrase, order = by_phrase(entries.text)
+    phrase_start = np.flatnonzero(opens_run(phrase))
+    new_index = np.empty(order.size, np.uint32)
+    new_index[order] = np.arange(order.size, dtype=np.uint32)
+    live_entry = new_index[entries.copy_entry[alive]]
+    positives = np.bincount(phrase[live_entry], minlength=texts.size)
+    run.note("map-denominator", np.sum(positives == 0), total=texts.size)
+
+    score_start, box_count = entries.score_start[order], entries.box_count[order]
+    hit = np.flatnonzero(correct.any(axis=1))
+    # Sorting a line by score keeps equal scores in order, so places may go by the line as written.
+    marks = starts_of(box_count)[new_index[entries.box_entry[hit]]] + entries.box_position[hit]
+    hit, marks = hit[np.argsort(marks)], np.sort(marks)
+    choice = choose(options["backend"], options["threads"])
+    overall, in_phrase = find_places(results.scores, score_start, box_count, phrase, marks, choice)
+    run.note("tied-scores", np.sum(overall.equal > 1))
+    return Detections(
+        results=results,
+        phrase_text=texts,
+        phrase_positives=positives,
+        phrase_box_count=np.add.reduceat(box_count, phrase_start),
+        entry_image=truth.images.astype(np.uint32)[entries.image_index][order],
+        entry_phrase=phrase.astype(np.uint32),
+        entry_positives=np.bincount(live_entry, minlength=order.size).astype(np.uint32),
+        entry_score_start=score_start,
+        entry_box_count=box_count.astype(np.uint32),
+        hit_entry=new_index[entries.box_entry[hit]].astype(np.int64),
+        hit_position=entries.box_position[hit],
+        hit_correct=correct[hit],
+        overall=overall,
+        in_phrase=in_phrase,
+    )
+
+
+def match(
+    entries: Entries, truth: Truth, thresholds: Sequence[float], quirks: Quirks, run: Run
+) -> tuple[Bools, Ints, Bools]:
+    """Return the live copies, each box's best pair, and (boxes, thresholds) true positives."""
+    by_predictions, by_order = _merged_both_ways(entries, truth)
+    run.note("merge-truth", np.unique(entries.copy_entry[by_predictions != by_order]).size)
+    alive = by_predictions if "merge-truth" in quirks else by_order
+
+    best = _best_pairs(entries, np.flatnonzero(alive[entries.pair_copy]))
+    correct = np.zeros((entries.box_entry.size, len(thresholds)), bool)
+    for column, threshold in enumerate(thresholds):
+        claims = best[entries.pair_iou[best] > threshold]
+        correct[entries.pair_box[claims[is_first(entries.pair_copy[claims])]], column] = True
+    return alive, best, correct
+
+
+def by_phrase(text: Ints) -> tuple[Ints, Ints, Ints]:
+    """Sort ids stably as text (10, 100, 2, 9).
+
+    Return the distinct ids, each sorted row's place among those, and the order of the rows.
+    """
+    by_number = stable_order(text)
+    start = np.flatnonzero(opens_run(np.sort(text.astype(np.uint32))))
+    distinct, count = text[by_number[start]], np.diff(start, append=text.size)
+    as_text = np.argsort(distinct.astype("S10"))
+    phrase, row = expand(start[as_text], count[as_text])
+    return distinct[as_text], phrase, by_number[row]
+
+
+def _best_pairs(entries: Entries, pairs: Ints) -> Ints:
+    return pairs[first_largest(entries.pair_box[pairs], entries.pair_iou[pairs])]
+
+
+def _merged_both_ways(entries: Entries, truth: Truth) -> tuple[Bools, Bools]:
+    """Return the copies left alive when the predictions choose, and when their own order does."""
+    entry = entries.copy_entry
+    a, b = expand(starts_of(entries.truth_count)[entry], entries.truth_count[entry])
+    a, b = a[a != b], b[a != b]
+    true = truth.boxes[entries.copy_truth]
+    near = box_iou(true[a], true[b], inclusive=True) > _MERGE_IOU
+    a, b = a[near], b[near]
+    pairs = np.flatnonzero(np.isin(entry, entry[a])[entries.pair_copy])
+
+    def best_of_each_box(alive: Bools) -> Ints:
+        return entries.pair_copy[_best_pairs(entries, pairs[alive[entries.pair_copy[pairs]]])]
+
+    return _merge(entry, a, b, best_of_each_box), _merge(entry, a, b, np.flatnonzero)
+
+
+def _merge(copy_entry: Ints, a: Ints, b: Ints, visited: Callable[[Bools], Ints]) -> Bools:
+    """Let each visited copy kill its near-duplicates, which the pairs (a, b) list both ways.
+
+    A visit to a copy with no live duplicate changes nothing, then or later. So each round jumps
+    to the first visit that matters in every entry at once, in place of a loop over boxes.
+    """
+    alive = np.ones(copy_entry.size, bool)
+    while True:
+        has_duplicate = np.zeros(alive.size, bool)
+        has_duplicate[a[alive[a] & alive[b]]] = True
+        killers = visited(alive)
+        killers = killers[has_duplicate[killers]]
+        if not killers.size:
+            return alive
+        alive[b[np.isin(a, killers[opens_run(copy_entry[killers])])]] = False
+
+
+def average_precisions(detections: Detections, quirks: Quirks) -> tuple[Floats, Floats]:
+    """Return gAP and mAP at each threshold."""
+    positives = detections.phrase_positives
+    global_ap = _ap_by_group(
+        np.zeros(detections.hit_entry.size, np.int64),
+        detections.overall,
+        detections.hit_correct,
+        detections.phrase_box_count.sum(keepdims=True),
+        positives.sum(keepdims=True),
+        quirks,
+    )
+    phrase_count = positives.size if "map-denominator" in quirks else np.count_nonzero(positives)
+    return global_ap[0], phrase_ap(detections, quirks).sum(axis=0) / phrase_count
+
+
+def global_curve(detections: Detections, column: int) -> tuple[Floats, Floats]:
+    """Return the precision and the recall after each of all boxes, at one threshold."""
+    ranks = detections.overall.rank[detections.hit_correct[:, column]]
+    return _curve(ranks, detections.phrase_box_count.sum(), detections.phrase_positives.sum())
+
+
+def phrase_curve(detections: Detections, column: int, phrase: int) -> tuple[Floats, Floats]:
+    """Return the precision and the recall after each box of one phrase, at one threshold."""
+    is_its = detections.entry_phrase[detections.hit_entry] == phrase
+    ranks = detections.in_phrase.rank[is_its & detections.hit_correct[:, column]]
+    return _curve(ranks, detections.phrase_box_count[phrase], detections.phrase_positives[phrase])
+
+
+def _curve(correct_ranks: Ints, box_count: np.int64, positives: np.int64) -> tuple[Floats, Floats]:
+    found = np.cumsum(np.bincount(correct_ranks, minlength=box_count))
+    return found / np.arange(1, found.size + 1), found / positives
+
+
+def boxes_taken(places: Places, quirks: Quirks) -> Ints:
+    """Return how many of its group's boxes the curve has taken at the point that counts a hit."""
+    return places.rank + 1 if "tied-scores" in quirks else places.larger + places.equal
+
+
+def phrase_ap(detections: Detections, quirks: Quirks) -> Floats:
+    """Return AP as phrases by thresholds."""
+    return _ap_by_group(
+        detections.entry_phrase[detections.hit_entry].astype(np.int64),
+        detections.in_phrase,
+        detections.hit_correct,
+        detections.phrase_box_count,
+        detections.phrase_positives,
+        quirks,
+    )
+
+
+def _ap_by_group(
+    group: Ints, places: Places, correct: Bools, box_count: Ints, positives: Ints, quirks: Quirks
+) -> Floats:
+    """Return AP as groups by thresholds, from each hit's place in its group.
+
+    Recall rises only at correct boxes, and precision peaks only there, so no other point of the
+    curve needs to be built.
+    """
+    taken = boxes_taken(places, quirks)
+    group_start = starts_of(box_count)[group]
+    position = group_start + places.rank
+    order = np.argsort(position)
+    ap = np.zeros((positives.size, correct.shape[1]))
+    for column in range(correct.shape[1]):
+        hits = order[correct[order, column]]
+        ranked, start = position[hits], group_start[hits]
+        found = np.searchsorted(ranked, start + taken[hits]) - np.searchsorted(ranked, start)
+        envelope = _largest_from_here_on(group[hits], found / taken[hits])
+        ap[:, column] = np.bincount(group[hits], envelope, positives.size)
+    return ap / np.maximum(positives, 1)[:, None]
+
+
+def _largest_from_here_on(group: Ints, values: Floats) -> Floats:
+    # An offset keeps the groups apart. It goes on ranks, since on the values it would round them.
+    distinct, rank = np.unique(values, return_inverse=True)
+    offset = group * distinct.size
+    return distinct[np.maximum.accumulate((rank - offset)[::-1])[::-1] + offset]

@@ -1,0 +1,217 @@
+"""Decide what is scored: the entries, and the order of each one's boxes."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from twinbench.core.errors import InputError
+from twinbench.core.groups import (
+    Bools,
+    Floats,
+    Ints,
+    expand,
+    find_sorted,
+    is_first,
+    opens_run,
+    starts_of,
+)
+from twinbench.core.run import Run
+from twinbench.engine.nine_functions import Quirks
+from twinbench.kernels.backends import slices
+from twinbench.kit.boxes import iou as box_iou
+from twinbench.scorers.nlvd.ids import ID_LIMIT
+from twinbench.scorers.nlvd.results import Results
+from twinbench.scorers.nlvd.truth import Truth
+
+_SLICE_PAIRS = 1 << 14
+
+
+@dataclass(frozen=True)
+class Entries:
+    """The scored queries in block order, and how the positive ones' boxes meet the truth.
+
+    Each entry has its own copy of its query's true boxes, since a repeated line may claim them
+    again. The boxes are those of the positive entries only, in the order that they are matched.
+    A pair is one such box with one copy from the same entry.
+    """
+
+    block: Ints
+    line: Ints  # in the results, or -1 for an entry that was added
+    image_index: Ints
+    text: Ints
+    score_start: Ints  # in the results' scores
+    box_count: Ints
+    truth_count: Ints
+    box_entry: Ints
+    box_rank: Ints  # from 0, within the entry
+    box_position: Ints  # from 0, within the line
+    copy_entry: Ints
+    copy_truth: Ints
+    pair_box: Ints
+    pair_copy: Ints
+    pair_iou: Floats
+    pair_top: Floats  # the first row of the pair's overlap
+
+
+def select_entries(truth: Truth, results: Results, level: int, quirks: Quirks, run: Run) -> Entries:
+    """Keep the lines that count, and add the queries that have none."""
+    block, line, query, box_count = _scored_queries(truth, results, level, quirks, run)
+    # An added entry's dummy box has the last score.
+    score_start = np.append(starts_of(results.line_box_count), results.scores.size - 1)[line]
+    is_unsorted = np.append(results.line_is_unsorted, False)[line]
+    run.note("file-order", np.count_nonzero(is_unsorted))
+
+    place = find_sorted(query, truth.positive)
+    positive = np.flatnonzero(place >= 0)
+    place = place[positive]
+    copy_count = truth.box_count[place]
+    if not copy_count.any():
+        message = (
+            "No scored query has a true box, so there is no score. Check that the results answer"
+            " the queries of this level and these annotations."
+        )
+        raise InputError("nlvd:noPositives", message)
+    truth_count = np.zeros(query.size, np.int64)
+    truth_count[positive] = copy_count
+    copy_owner, copy_truth = expand(truth.box_start[place], copy_count)
+
+    owner, box_rank = expand(np.zeros_like(positive), box_count[positive])
+    box_entry, position = positive[owner], box_rank.copy()
+    if "file-order" not in quirks:
+        box = np.flatnonzero(is_unsorted[box_entry])
+        scores = results.scores[score_start[box_entry[box]] + position[box]]
+        position[box] = position[box[np.lexsort((-scores, owner[box]))]]
+
+    pair_box, pair_copy = expand(starts_of(copy_count)[owner], copy_count[owner])
+    is_read = (line[positive] >= 0) & (box_count[positive] > 0)
+    first_row = np.full(positive.size, -1)
+    first_row[is_read] = results.first_boxes(line[positive[is_read]])
+    pair_row = (first_row[owner] + position)[pair_box]
+    pair_iou, pair_top = _overlaps(results.boxes, pair_row, truth.boxes, copy_truth[pair_copy])
+    return Entries(
+        block=block,
+        line=line,
+        image_index=query // ID_LIMIT,
+        text=query & (ID_LIMIT - 1),
+        score_start=score_start,
+        box_count=box_count,
+        truth_count=truth_count,
+        box_entry=box_entry,
+        box_rank=box_rank,
+        box_position=position,
+        copy_entry=positive[copy_owner],
+        copy_truth=copy_truth,
+        pair_box=pair_box,
+        pair_copy=pair_copy,
+        pair_iou=pair_iou,
+        pair_top=pair_top,
+    )
+
+
+def _overlaps(boxes: Floats, row: Ints, true_boxes: Floats, true: Ints) -> tuple[Floats, Floats]:
+    """Return the IoU and the top of each pair's overlap. Row -1 is the dummy box, all zeros."""
+    iou, top = np.empty((2, row.size))
+    for part in slices(row.size, _SLICE_PAIRS):
+        predicted = boxes.take(row[part], axis=0) if len(boxes) else np.zeros((row[part].size, 4))
+        predicted[row[part] < 0] = 0
+        against = true_boxes.take(true[part], axis=0)
+        iou[part] = box_iou(predicted, against, inclusive=True)
+        top[part] = np.maximum(predicted[:, 0], against[:, 0])
+    return iou, top
+
+
+def _scored_queries(
+    truth: Truth, results: Results, level: int, quirks: Quirks, run: Run
+) -> tuple[Ints, Ints, Ints, Ints]:
+    """Return each entry's block, line, query and number of boxes."""
+    block_image = find_sorted(results.block_image, truth.images)
+    line = np.flatnonzero((block_image >= 0)[results.line_block])
+    block = results.line_block[line]
+    query = block_image[block] * ID_LIMIT + results.line_text[line]
+
+    asked_place = find_sorted(query, truth.asked)
+    asked = asked_place >= 0
+    is_answered = np.zeros(truth.asked.size, bool)
+    is_answered[asked_place[asked]] = True
+    # Where each line answers a query of its own, none needs to be looked for twice.
+    first = asked if np.count_nonzero(is_answered) == query.size else is_first(query)
+    run.note("repeated-lines", np.count_nonzero(~first))
+    run.note("extra-queries", np.count_nonzero(~asked))
+    is_empty = (results.line_box_count == 0)[line]
+    run.note("empty-answers", np.sum(find_sorted(query[is_empty], truth.positive) >= 0))
+    if "repeated-lines" not in quirks:
+        block = _first_block_of_image(truth, query, block)[query // ID_LIMIT]
+    added_block, added_query, has_dummy = _unanswered(
+        truth, query, asked_place, is_answered, block, level, quirks, run
+    )
+    kept = (first | ("repeated-lines" in quirks)) & (asked | ("extra-queries" in quirks))
+
+    if kept.all() and not added_query.size and (block[1:] >= block[:-1]).all():
+        return block, line, query, results.line_box_count[line]
+    line, block = line[kept], np.append(block[kept], added_block)
+    order = np.argsort(block, kind="stable")
+    return (
+        block[order],
+        np.append(line, np.full(added_query.size, -1))[order],
+        np.append(query[kept], added_query)[order],
+        np.append(results.line_box_count[line], has_dummy)[order],
+    )
+
+
+def _first_block_of_image(truth: Truth, query: Ints, block: Ints) -> Ints:
+    """Return each image's first block that has a line, or -1."""
+    opening = np.flatnonzero(opens_run(query // ID_LIMIT))
+    image, first = np.unique(query[opening] // ID_LIMIT, return_index=True)
+    first_block = np.full(truth.images.size, -1)
+    first_block[image] = block[opening[first]]
+    return first_block
+
+
+def _unanswered(
+    truth: Truth,
+    query: Ints,
+    asked_place: Ints,
+    is_answered: Bools,
+    block: Ints,
+    level: int,
+    quirks: Quirks,
+    run: Run,
+) -> tuple[Ints, Ints, Ints]:
+    """Return the block, the query and the number of dummy boxes of each entry to add."""
+    first_block = _first_block_of_image(truth, query, block)
+    asked_count = np.diff(np.searchsorted(truth.asked, np.arange(truth.images.size + 1) * ID_LIMIT))
+    answered = np.repeat(first_block >= 0, asked_count)
+    absent_count = np.sum((asked_count > 0) & (first_block < 0))
+    run.note("missing-images", absent_count, total=np.count_nonzero(asked_count))
+
+    if level and "missing-queries" in quirks:
+        # The published tool completes each block by itself, also where an image has several.
+        opening = np.flatnonzero(opens_run(block))
+        blocks, first = np.unique(block[opening], return_index=True)
+        image = query[opening[first]] // ID_LIMIT
+        list_start, list_count = starts_of(asked_count)[image], asked_count[image]
+        list_end = np.cumsum(list_count)
+        # With the blocks' query lists end to end, a block's shift leads to its own list.
+        shift = np.zeros(block.max(initial=-1) + 1, np.int64)
+        shift[blocks] = list_end - list_count - list_start
+        lacks = np.ones(list_count.sum(), bool)
+        lacks[(asked_place + shift[block])[asked_place >= 0]] = False
+        place = np.flatnonzero(lacks)
+        added_block = blocks[np.searchsorted(list_end, place, "right")]
+        added = truth.asked[place - shift[added_block]]
+        has_dummy = find_sorted(added, truth.positive) >= 0
+    else:
+        added = truth.asked[answered & ~is_answered]
+        added_block, has_dummy = first_block[added // ID_LIMIT], np.zeros(added.size, bool)
+    run.note("missing-queries", added.size)
+    if not level and "missing-queries" in quirks:
+        added_block, added, has_dummy = added_block[:0], added[:0], has_dummy[:0]
+
+    absent = truth.asked[~answered & ("missing-images" not in quirks)]
+    return (
+        np.concatenate([added_block, block.max(initial=-1) + 1 + absent // ID_LIMIT]),
+        np.concatenate([added, absent]),
+        np.concatenate([has_dummy, np.zeros(absent.size, np.int64)]),
+    )

@@ -1,0 +1,225 @@
+"""NLVD's metrics when images are drawn again, and the tables that this needs.
+
+AP depends only on how many boxes lie between one correct box and the next. With a row for each
+such gap and a column for each image, a resample's counts are a sparse matrix product.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from twinbench.core.contract import Table
+from twinbench.core.groups import Bools, Floats, Ints, expand, opens_run, stable_order, starts_of
+from twinbench.core.options import Options, value_text
+from twinbench.engine.nine_functions import Quirks
+from twinbench.scorers.nlvd.detection import Detections, boxes_taken
+from twinbench.scorers.nlvd.scoring import Localizations
+
+Scorer = Callable[[Floats], Floats]
+
+
+def hit_table(found: Detections, images: Ints, quirks: Quirks) -> Table:
+    """Return the correct boxes by rank, with how many boxes each one's point of a curve counts."""
+    order = np.argsort(found.overall.rank)
+    entry = found.hit_entry[order]
+    return {
+        "unit_number": _unit_numbers(images, found.entry_image[entry]),
+        "phrase_number": found.entry_phrase[entry] + 1,
+        "taken": boxes_taken(found.overall, quirks)[order],
+        "taken_in_phrase": boxes_taken(found.in_phrase, quirks)[order],
+    } | {f"correct_{k}": column for k, column in enumerate(found.hit_correct[order].T, 1)}
+
+
+def ranking_table(found: Detections, images: Ints, quirks: Quirks, by_phrase: bool) -> Table:
+    """Return the image of each box down to the last hit, in one ranking or phrase by phrase."""
+    group = found.entry_phrase.astype(np.int64) * by_phrase
+    hit_group, group_count = group[found.hit_entry], group[-1] + 1
+    taken = boxes_taken(found.in_phrase if by_phrase else found.overall, quirks)
+    scores, lowest = found.results.scores, np.full(group_count, np.inf)
+    hit_scores = scores[found.entry_score_start[found.hit_entry] + found.hit_position]
+    np.minimum.at(lowest, hit_group, hit_scores)
+    length = np.zeros(group_count, np.int64)
+    np.maximum.at(length, hit_group, taken)
+
+    entry, box = expand(found.entry_score_start, found.entry_box_count.astype(np.int64))
+    matters = scores[box] >= lowest[group][entry]
+    entry, box = entry[matters], box[matters]
+    entry = entry[np.argsort(-scores[box], kind="stable")]
+    if by_phrase:
+        entry = entry[stable_order(group[entry])]
+    first = starts_of(np.bincount(group[entry], minlength=group_count))
+    unit = _unit_numbers(images, found.entry_image)[entry[expand(first, length)[1]]]
+
+    # The order within a gap plays no part, and sorted numbers make a far smaller saved report.
+    gaps = np.diff(np.sort(starts_of(length)[hit_group] + taken), prepend=0)
+    keys = np.repeat(np.arange(gaps.size) << 32, gaps) + unit
+    keys.sort()
+    return {"unit_number": (keys & (2**32 - 1)).astype(unit.dtype)}
+
+
+def presence_table(found: Detections, images: Ints) -> Table:
+    """Return the entries that put a phrase into mAP: its positive ones, or all if it has none."""
+    rows = (found.entry_positives > 0) | (found.phrase_positives == 0)[found.entry_phrase]
+    return {
+        "unit_number": _unit_numbers(images, found.entry_image[rows]),
+        "phrase_number": found.entry_phrase[rows] + 1,
+        "positives": found.entry_positives[rows],
+    }
+
+
+def first_hit_table(found: Localizations, images: Ints) -> Table:
+    """Return each positive query's weight, top IoU and rank of the first hit, 0 if it has none."""
+    ranks = np.where(np.isfinite(found.first_hit), found.first_hit, 0).astype(np.uint32)
+    return {
+        "unit_number": _unit_numbers(images, found.image),
+        "weight": found.weight.copy(),
+        "top_iou": found.top_iou.copy(),
+    } | {f"rank_{k}": column for k, column in enumerate(ranks.T, 1)}
+
+
+def resampler(
+    table: Callable[[str], Table], keys: list[str], options: Options, quirks: Quirks
+) -> Scorer:
+    """Return the metrics of a data set that has each image as often as its whole weight says."""
+    unit_count = len(table("units")["unit"])
+
+    def scorer(key: str) -> Scorer:
+        name, _, setting = key.partition("@")
+        threshold, _, rank = setting.partition("/top")
+        if name in ("gAP", "mAP"):
+            number = [*map(value_text, options["ap_thresholds"])].index(threshold) + 1
+            hits = _whole(table("hits"))
+            correct, presence = hits[f"correct_{number}"] > 0, _whole(table("presence"))
+            if name == "gAP":
+                return _global_ap(hits, correct, presence, table("ranking"), unit_count)
+            if "map-denominator" not in quirks:
+                presence = {n: column[presence["positives"] > 0] for n, column in presence.items()}
+            return _mean_ap(hits, correct, presence, table("phrase_ranking"), unit_count)
+        queries = table("first_hits")
+        unit = queries["unit_number"].astype(np.int64) - 1
+        if name == "iou_median":
+            return _median(unit, queries["top_iou"])
+        if name == "iou_mean":
+            return _ratio(unit, queries["top_iou"], np.ones(unit.size), unit_count)
+        first = queries[
+            f"rank_{[*map(value_text, options['acc_thresholds'])].index(threshold) + 1}"
+        ]
+        is_hit = (first > 0) & (first <= int(rank or 1))
+        return _ratio(unit, queries["weight"] * is_hit, queries["weight"], unit_count)
+
+    scorers = [*map(scorer, keys)]
+    return lambda weights: np.column_stack([score(weights) for score in scorers])
+
+
+def _unit_numbers(images: Ints, image_ids: Any) -> Any:
+    return (np.searchsorted(images, image_ids) + 1).astype(np.min_scalar_type(images.size))
+
+
+def _whole(table: Table) -> dict[str, Ints]:
+    """Return columns as integers, however they were saved, with row numbers from 0."""
+    return {name: row.astype(np.int64) - name.endswith("_number") for name, row in table.items()}
+
+
+def _ratio(unit: Ints, above: Floats, below: Floats, unit_count: int) -> Scorer:
+    top, bottom = (np.bincount(unit, part, unit_count) for part in (above, below))
+    return lambda weights: (weights @ top) / (weights @ bottom)
+
+
+def _median(unit: Ints, values: Floats) -> Scorer:
+    order = np.argsort(values)
+    unit, values = unit[order], values[order]
+
+    def median(weight: Floats) -> float:
+        count = np.cumsum(weight[unit])
+        middle = np.searchsorted(count, [(count[-1] + 1) // 2, count[-1] // 2 + 1])
+        return float(values[middle].mean()) if count[-1] else np.nan
+
+    return lambda weights: np.array([*map(median, weights)])
+
+
+def _counts(row: Any, unit: Any, count: Any, shape: tuple[int, int]) -> Any:
+    from scipy.sparse import csr_array
+
+    values = np.broadcast_to(count, row.shape).astype(np.int32)
+    return csr_array((values, (row.astype(np.int32), unit.astype(np.int32))), shape)
+
+
+def _product(matrix: Any, weights: Floats) -> Any:
+    """Return (resamples, rows). One resample's numbers lie together, and fit the cache."""
+    return np.ascontiguousarray((matrix @ np.ascontiguousarray(weights.T, np.int32)).T)
+
+
+def _global_ap(
+    hits: dict[str, Ints], correct: Bools, presence: Table, ranking: Table, unit_count: int
+) -> Scorer:
+    unit, sizes = hits["unit_number"][correct], np.diff(hits["taken"][correct], prepend=0)
+    row = np.repeat(np.arange(unit.size, dtype=np.int32), sizes)
+    gaps = _counts(row, ranking["unit_number"][: row.size] - 1, 1, (unit.size, unit_count))
+    positives = np.bincount(presence["unit_number"], presence["positives"], unit_count)
+
+    def area(weight: Floats, gap: Ints) -> float:
+        copies = weight.astype(np.int64)[unit]
+        precision = np.cumsum(copies) / np.maximum(np.cumsum(gap), 1)
+        return float((copies * np.maximum.accumulate(precision[::-1])[::-1]).sum())
+
+    return lambda w: np.array([*map(area, w, _product(gaps, w))]) / (w @ positives)
+
+
+def _mean_ap(
+    hits: dict[str, Ints], correct: Bools, presence: Table, ranking: Table, unit_count: int
+) -> Scorer:
+    owner, home = presence["phrase_number"], presence["unit_number"]
+    shape = int(owner.max()) + 1, unit_count
+    present, positives = (_counts(owner, home, n, shape) for n in (1, presence["positives"]))
+    is_spread = np.diff(present.indptr) > 1
+    lone_count = (~is_spread).astype(float) @ present.sign()
+    present = present[np.flatnonzero(is_spread)]
+
+    length = np.zeros(shape[0], np.int64)
+    np.maximum.at(length, hits["phrase_number"], hits["taken_in_phrase"])
+    rows = np.flatnonzero(correct)[stable_order(hits["phrase_number"][correct])]
+    phrase, unit, taken = (
+        hits[name][rows] for name in ("phrase_number", "unit_number", "taken_in_phrase")
+    )
+    before = np.where(opens_run(phrase), 0, np.roll(taken, 1))
+    row, box = expand(starts_of(length)[phrase] + before, taken - before)
+    box_unit = ranking["unit_number"][box] - 1
+    gaps = _counts(row, box_unit, 1, (unit.size, unit_count))
+
+    # Most phrases involve one image only, so their AP is the same whenever that is drawn.
+    is_spread[phrase[row[box_unit != unit[row]]]] = True
+    lone, spread = (np.flatnonzero(is_spread[phrase] == wanted) for wanted in (False, True))
+    lone_parts = _ap_parts(phrase[lone], unit[lone], gaps[lone], positives)
+    lone_ap = np.bincount(unit[lone], lone_parts(np.ones((1, unit_count)))[0], unit_count)
+    parts = _ap_parts(phrase[spread], unit[spread], gaps[spread], positives)
+
+    def score(weights: Floats) -> Floats:
+        is_drawn = weights > 0
+        count = is_drawn @ lone_count + np.count_nonzero(_product(present, weights), axis=1)
+        return np.asarray((is_drawn @ lone_ap + parts(weights).sum(axis=1)) / count)
+
+    return score
+
+
+def _ap_parts(phrase: Ints, unit: Ints, gaps: Any, positives: Any) -> Scorer:
+    """Return what each hit adds to its phrase's AP, as (resamples, hits)."""
+    opens = opens_run(phrase)
+    first, group = np.flatnonzero(opens), np.cumsum(opens) - 1
+    positives = positives[phrase[first]]
+    # Precisions are at most 1, so this keeps a running maximum within its phrase.
+    offset = 2.0 * group
+
+    def running(values: Ints) -> Ints:
+        total = np.cumsum(values)
+        return np.asarray(total - (total[first] - values[first])[group])
+
+    def parts(weight: Floats, gap: Ints, total: Ints) -> Floats:
+        copies = weight.astype(np.int64)[unit]
+        lowered = running(copies) / np.maximum(running(gap), 1) - offset
+        envelope = np.maximum.accumulate(lowered[::-1])[::-1] + offset
+        return np.asarray(copies * envelope / np.maximum(total, 1)[group])
+
+    return lambda w: np.array([*map(parts, w, _product(gaps, w), _product(positives, w))])
