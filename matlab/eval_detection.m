@@ -21,6 +21,6 @@ function [gAP, global_PREC_REC, mAP, text_PREC_REC] = eval_detection(file, varar
     [given.level, ~, given.subset, title, dataset, keep, given.ap_thresholds, root] = ...
         twinbench.core.options.with_defaults(varargin, 0, [], [], 'sample_test', 'vg_v1', false, ...
                                              [], []);
-    scored = twinbench.nlvd.internal.ToolboxRun(file, title, dataset, root, given);
-    [gAP, global_PREC_REC, mAP, text_PREC_REC] = scored.detection(keep);
+    scored = twinbench.nlvd.toolbox_evaluation.score_file(file, title, dataset, root, given);
+    [gAP, global_PREC_REC, mAP, text_PREC_REC] = twinbench.nlvd.toolbox_evaluation.detection(scored, keep);
 end

@@ -19,6 +19,6 @@ function [topOverlap, ACC] = eval_localization(file, varargin)
     [given.subset, title, dataset, keep, given.acc_thresholds, given.ranks, root] = ...
         twinbench.core.options.with_defaults(varargin, [], 'sample_test_matlab', 'vg_v1', false, ...
                                              [], [], []);
-    scored = twinbench.nlvd.internal.ToolboxRun(file, title, dataset, root, given);
-    [topOverlap, ACC] = scored.localization(keep);
+    scored = twinbench.nlvd.toolbox_evaluation.score_file(file, title, dataset, root, given);
+    [topOverlap, ACC] = twinbench.nlvd.toolbox_evaluation.localization(scored, keep);
 end

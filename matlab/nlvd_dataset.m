@@ -41,8 +41,8 @@ classdef nlvd_dataset < handle
             self.subset_name = subset;
             self.toolbox_path = twinbench.nlvd.toolbox.toolbox_root(root);
             self.data_dir = twinbench.nlvd.toolbox.annotation_folder(self.toolbox_path, ...
-                                                                      self.dataset_name);
-            self.store = twinbench.nlvd.internal.open_store(self.data_dir, subset);
+                                                                     self.dataset_name);
+            self.store = twinbench.scorers.nlvd.Store.open_store(self.data_dir, subset);
             if isempty(self.store)
                 content = twinbench.scorers.nlvd.annotations.load_regions(self.data_dir, subset);
                 self.maps = struct('im2rid', content.im2rid, 'rid2r', content.rid2r, ...
@@ -94,7 +94,7 @@ classdef nlvd_dataset < handle
             %   and any further fields of its record. It may leave the image. The path is
             %   <root>/images/<dataset>/<id>.jpg if that exists, else <id>.jpg.
             image = self.known_image(image_id);
-            regions = twinbench.nlvd.internal.one_based_regions(self.regions_of(image));
+            regions = one_based_regions(self.regions_of(image));
             phrases = self.text_id_to_phrase([regions.phrase_id]);
             if ~isempty(regions)
                 [regions.phrase] = phrases{:};
@@ -151,7 +151,7 @@ classdef nlvd_dataset < handle
             %   TEST = dataset.create_test(TEST_TITLE, LEVEL_ID) keeps an earlier file as a backup.
             %   TEST = dataset.create_test(..., 'resume', true) continues it. See nlvd_test.
             folder = twinbench.nlvd.toolbox.result_folder(self.toolbox_path, ...
-                                                           self.dataset_name, test_title);
+                                                          self.dataset_name, test_title);
             test = nlvd_test(self, folder, varargin{:});
         end
 
@@ -251,4 +251,26 @@ function [dataset, subset, root] = dataset_arguments(given)
         error('twinbench:nlvd:subset', 'The subset must be train, val or test; got %s.', ...
               twinbench.core.values.describe(subset));
     end
+end
+
+function regions = one_based_regions(records)
+    % A cell of stored 0-based region records as a 1-based struct column.
+    if isempty(records)
+        regions = cell2struct(cell(6, 0), {'x', 'y', 'width', 'height', 'phrase_id', 'phrase'}, 1);
+        return
+    end
+    try
+        regions = vertcat(records{:});
+    catch
+        % Some records have further fields, which the others get as [].
+        regions = records{1};
+        for k = 2:numel(records)
+            for name = fieldnames(records{k})'
+                regions(k, 1).(name{1}) = records{k}.(name{1});
+            end
+        end
+    end
+    corners = num2cell([regions.x; regions.y] + 1);
+    [regions.x] = corners{1, :};
+    [regions.y] = corners{2, :};
 end

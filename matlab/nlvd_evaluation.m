@@ -25,10 +25,10 @@ function nlvd_evaluation(title, varargin)
     end
     for level = find(isfile(files)) - 1
         given = struct('level', level, 'subset', {subset});
-        scored = twinbench.nlvd.internal.ToolboxRun(files{level + 1}, title, dataset, root, given);
+        scored = twinbench.nlvd.toolbox_evaluation.score_file(files{level + 1}, title, dataset, root, given);
         if level == 0
-            scored.localization(false);
+            twinbench.nlvd.toolbox_evaluation.localization(scored, false);
         end
-        scored.detection(false);
+        twinbench.nlvd.toolbox_evaluation.detection(scored, false);
     end
 end

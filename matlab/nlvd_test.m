@@ -43,11 +43,11 @@ classdef nlvd_test < handle
             has_content = size_of(path) > 0;
             if has_content && resume
                 self.resumed_images = twinbench.nlvd.resume.keep_whole_blocks(path, dataset, ...
-                                                                                self.level_id);
+                                                                              self.level_id);
                 fprintf(2, 'Resuming %s: %d of %d images remain.\n', path, ...
                         numel(self.remaining_image_ids()), numel(dataset.split_ids));
             else
-                self.backup_path = twinbench.nlvd.internal.start_result_file(path, has_content);
+                self.backup_path = start_result_file(path, has_content);
             end
             [self.fid, reason] = fopen(path, 'a');
             if self.fid < 0
@@ -172,4 +172,32 @@ function count = size_of(path)
         count = ftell(file);
         fclose(file);
     end
+end
+
+function backup = start_result_file(path, has_content)
+    % Make way for a new result file. BACKUP is where the earlier one went, or ''.
+    backup = '';
+    journal = twinbench.nlvd.resume.journal_of(path);
+    try
+        if ~isfolder(fileparts(path))
+            mkdir(fileparts(path));
+        end
+        if has_content
+            backup = move_to_backup(path);
+            fprintf(2, 'The earlier results are kept as %s.\n', backup);
+        end
+        twinbench.formats.output.remove_file(journal);
+    catch failure
+        error('twinbench:file:write', 'Cannot write %s: %s.', path, failure.message);
+    end
+end
+
+function backup = move_to_backup(path)
+    number = 0;
+    backup = path;
+    while isfile(backup) || isfolder(backup)
+        number = number + 1;
+        backup = sprintf('%s.bak%d', path, number);
+    end
+    twinbench.formats.output.move_file(path, backup);
 end

@@ -6,7 +6,6 @@ classdef blocks
         function [ids, block] = format_block(image, text_ids, tables)
             %FORMAT_BLOCK Check one image's detections and turn them into a block of the result file.
             %   TABLES is a cell parallel to TEXT_IDS of n x 5 matrices. IDS are the text ids, a column.
-
             ids = twinbench.scorers.nlvd.ids.as_ids(text_ids);
             limit = twinbench.scorers.nlvd.ids.id_limit();
             bad = find(~(ids < limit), 1);

@@ -1,11 +1,14 @@
 classdef resume
     %RESUME Find where the whole images of an interrupted result file end.
+    %   A block is whole if another follows it. The last block has no end mark, so it counts as
+    %   whole once it has a line for each of the image's queries. That rule is wrong for a block
+    %   that leaves queries out or goes on after the last one. The byte range of such a block is
+    %   therefore noted, before the block is written, in a hidden journal beside the file.
 
     methods (Static)
 
         function [journal, header] = journal_of(path)
-            %JOURNAL_OF The path and first line of a result file's journal; see KEEP_WHOLE_BLOCKS.
-
+            %JOURNAL_OF The path and first line of a result file's journal.
             [folder, name, extension] = fileparts(path);
             journal = fullfile(folder, ['.', name, extension, '.blocks']);
             header = sprintf('twinbench-blocks 1\n');
@@ -13,8 +16,7 @@ classdef resume
 
         function note_block(path, span, written, asked)
             %NOTE_BLOCK Note a block that is about to be written, if its lines would not show its end.
-            %   SPAN is its first byte offset and the one after its last. See KEEP_WHOLE_BLOCKS.
-
+            %   SPAN is its first byte offset and the one after its last.
             covers = @(ids) covers_queries(ids, asked);
             if covers(written) && (isempty(written) || ~covers(written(1:end - 1)))
                 return
@@ -39,11 +41,6 @@ classdef resume
 
         function images = keep_whole_blocks(path, dataset, level)
             %KEEP_WHOLE_BLOCKS Cut a half-written last block off a result file; IMAGES are those that stay.
-            %   A block is whole if another follows it. The last block has no end mark, so it counts as
-            %   whole once it has a line for each of the image's queries. That rule is wrong for a block
-            %   that leaves queries out or goes on after the last one. The byte range of such a block is
-            %   therefore noted, before the block is written, in a hidden journal beside the file.
-
             spans = read_journal(path);
             [starts, images, last_block] = find_blocks(path, dataset);
             start = starts(end);
@@ -173,7 +170,6 @@ end
 
 function answer = covers_queries(written, asked)
     % True if WRITTEN has each of the ASKED ids at least as often as it is asked.
-
     answer = numel(written) >= numel(asked);
     if answer && ~isempty(asked) && ~isequal(written(:), asked(:))
         [~, ~, place] = unique([written(:); asked(:)]);

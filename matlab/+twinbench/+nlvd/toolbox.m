@@ -8,7 +8,6 @@ classdef toolbox
             %   It is ROOT, else TWINBENCH_ROOT, else the current folder if it has annotations/, else the
             %   checkout; an installed copy has none, and keeps to the current folder. The path is absolute,
             %   so that it outlives a change of the current folder.
-
             if nargin < 1
                 root = [];
             end
@@ -28,20 +27,18 @@ classdef toolbox
 
         function folder = annotation_folder(root, dataset)
             %ANNOTATION_FOLDER The folder <root>/annotations/<dataset>, which must exist.
-
             folder = fullfile(twinbench.nlvd.toolbox.toolbox_root(root), 'annotations', ...
                               inner_path(dataset, 'dataset name'));
             if ~isfolder(folder)
                 message = ['There is no annotation folder %s. The root is the root argument, else ', ...
                            'TWINBENCH_ROOT, else the current folder if it has annotations/, else the ', ...
                            'checkout (in an installed copy, the current folder).'];
-                twinbench.scorers.nlvd.annotations.missing_data(message, folder);
+                twinbench.scorers.nlvd.annotations.missing_data(sprintf(message, folder));
             end
         end
 
         function folder = result_folder(root, dataset, title)
             %RESULT_FOLDER The folder <root>/results/<dataset>/<title>, without creating it.
-
             folder = fullfile(twinbench.nlvd.toolbox.toolbox_root(root), 'results', ...
                               inner_path(dataset, 'dataset name'), ...
                               inner_path(title, 'title'));
@@ -52,7 +49,6 @@ end
 
 function name = inner_path(name, role)
     % Check that NAME stays inside the folder it is joined to, on every platform.
-
     name = twinbench.core.values.plain_text(name);
     shown = ['a ', class(name)];
     if ischar(name) && size(name, 1) <= 1

@@ -9,7 +9,7 @@ from pathlib import Path
 from twinbench.core.errors import InputError
 from twinbench.core.paths import CHECKOUT
 from twinbench.formats.files import PathLike, is_folder
-from twinbench.scorers.nlvd.annotations import HOW_TO_GET_DATA, MissingDataError
+from twinbench.scorers.nlvd.annotations import missing_data
 
 
 def toolbox_root(root: PathLike | None = None) -> Path:
@@ -29,11 +29,10 @@ def annotation_folder(root: PathLike | None, dataset: str) -> Path:
     """Return ``<root>/annotations/<dataset>``, which must exist."""
     folder = toolbox_root(root) / "annotations" / _inner_path(dataset, "dataset name")
     if not is_folder(folder):
-        raise MissingDataError(
-            "nlvd:missingData",
+        raise missing_data(
             f"There is no annotation folder {folder}. The root is the root argument, else "
             "TWINBENCH_ROOT, else the current folder if it has annotations/, else the checkout "
-            "(in an installed copy, the current folder). " + HOW_TO_GET_DATA,
+            "(in an installed copy, the current folder)."
         )
     return folder
 

@@ -16,14 +16,12 @@ from twinbench.engine.evaluation import Reading
 from twinbench.formats.files import PathLike, is_file
 from twinbench.formats.output import write_whole
 from twinbench.nlvd._toolbox import annotation_folder, result_folder
-from twinbench.scorers.nlvd import scoring
 from twinbench.scorers.nlvd.detection import (
     Detections,
     average_precisions,
-    global_curve,
-    phrase_curve,
+    curve,
 )
-from twinbench.scorers.nlvd.scoring import accuracy
+from twinbench.scorers.nlvd.scoring import accuracy, score
 
 Record = dict[str, Any]
 DetectionOutputs = tuple[Floats, list[Record], Floats, list[list[Record]]]
@@ -51,10 +49,12 @@ def nlvd_evaluation(
         raise InputError("nlvd:noResults", message)
     subset = None if isinstance(subset, int | np.bool_) else subset
     for level in levels:
-        run = _Run(folder / f"level_{level}.txt", title, dataset, root, level=level, subset=subset)
+        scored = _ScoredFile(
+            folder / f"level_{level}.txt", title, dataset, root, level=level, subset=subset
+        )
         if level == 0:
-            run.localization(save=False)
-        run.detection(save=False)
+            scored.localization(save=False)
+        scored.detection(save=False)
 
 
 def eval_localization(
@@ -78,7 +78,9 @@ def eval_localization(
         order), ``median`` and ``mean``; and ``ACC``, fractions as thresholds by ranks.
     """
     options = {"level": 0, "subset": subset, "acc_thresholds": iouT, "ranks": rankT}
-    return _Run(file, title or "sample_test_matlab", dataset, root, **options).localization(save)
+    return _ScoredFile(file, title or "sample_test_matlab", dataset, root, **options).localization(
+        save
+    )
 
 
 def eval_detection(
@@ -106,10 +108,10 @@ def eval_detection(
         absent.
     """
     options = {"level": level or 0, "subset": subset, "ap_thresholds": thresholds}
-    return _Run(file, title or "sample_test", dataset, root, **options).detection(save)
+    return _ScoredFile(file, title or "sample_test", dataset, root, **options).detection(save)
 
 
-class _Run:
+class _ScoredFile:
     """One result file, scored once for both kinds of output."""
 
     def __init__(
@@ -119,21 +121,21 @@ class _Run:
         given = {k: v for k, v in given.items() if not (isinstance(v, list | str) and not v)}
         self.folder = result_folder(root, dataset or "vg_v1", title)
         reading = Reading.of("nlvd", file, annotation_folder(root, dataset or "vg_v1"), given)
-        self.options, self.quirks = reading.options, reading.entry.quirks_of("published")
+        quirks = reading.entry.quirks_of("published")
+        if given.get("acc_thresholds") is not None:
+            quirks -= {"threshold-0.3"}
+        self.run = reading.run.under(quirks)
         # The published functions use given thresholds to the last bit, which options do not.
         for name in ("acc_thresholds", "ap_thresholds"):
             if given.get(name) is not None and not isinstance(given[name], str):
-                self.options[name] = np.ravel(given[name]).astype(float).tolist()
-        if given.get("acc_thresholds") is not None:
-            self.quirks -= {"threshold-0.3"}
-        run = reading.run.under(self.quirks)
-        self.items = scoring.score(reading.data.content, self.options, self.quirks, run)
-        print_notes(run.notes.worded(reading.entry, self.quirks))
+                self.run.settle(**{name: np.ravel(given[name]).astype(float).tolist()})
+        self.detail = score(reading.data, self.run).detail
+        print_notes(self.run.notes.worded(reading.entry, quirks))
 
     def localization(self, save: bool | None) -> tuple[Record, Floats]:
-        localizations = self.items[1]
+        localizations = self.detail.localizations
         assert localizations is not None
-        data, grid = localizations.top_iou, accuracy(localizations, self.options["ranks"])
+        data, grid = localizations.top_iou, accuracy(localizations, self.run.options["ranks"])
         top = {"data": data, "median": float(np.median(data)), "mean": float(data.mean())}
         self._write_text(
             "ACC.txt",
@@ -146,20 +148,20 @@ class _Run:
         return top, grid
 
     def detection(self, save: bool | None) -> DetectionOutputs:
-        detections, thresholds = self.items[0], self.options["ap_thresholds"]
-        level = self.options["level"]
+        detections, thresholds = self.detail.detections, self.run.options["ap_thresholds"]
+        level = self.run.options["level"]
         stems = [f"level{level}_th{threshold:.1f}" for threshold in thresholds]
         if save and len(set(stems)) < len(stems):
             message = "Saved files name a threshold to one decimal, so two of these would clash."
             raise InputError("nlvd:thresholdNames", message)
 
-        global_ap, mean_ap = average_precisions(detections, self.quirks)
+        global_ap, mean_ap = average_precisions(detections, self.run)
         rows = zip(thresholds, global_ap, mean_ap, strict=True)
         # The misspelling is the published file's.
         line = "threhshold: {:.1f}\tgAP: {:f}\tmAP: {:f}\n"
         self._write_text(f"level{level}_AP.txt", "".join(line.format(*row) for row in rows))
 
-        global_curves = [_record(global_curve(detections, k)) for k in range(len(thresholds))]
+        global_curves = [_record(curve(detections, k)) for k in range(len(thresholds))]
         text_curves = [_text_curves(detections, column) for column in range(len(thresholds))]
         if save:
             for stem, whole, texts in zip(stems, global_curves, text_curves, strict=True):
@@ -168,7 +170,7 @@ class _Run:
         return global_ap, global_curves, mean_ap, text_curves
 
     def _path(self, name: str) -> Path:
-        return self.folder / f"{self.options['subset']}_{name}"
+        return self.folder / f"{self.run.options['subset']}_{name}"
 
     def _write_text(self, name: str, text: str) -> None:
         write_whole(self._path(name), text.encode())
@@ -182,14 +184,14 @@ class _Run:
         write_whole(self._path(name), buffer.getvalue())
 
 
-def _record(curve: tuple[Floats, Floats]) -> Record:
-    return dict(zip(("PREC", "REC"), curve, strict=True))
+def _record(points: tuple[Floats, Floats]) -> Record:
+    return dict(zip(("PREC", "REC"), points, strict=True))
 
 
 def _text_curves(detections: Detections, column: int) -> list[Record]:
     positives = np.trim_zeros(detections.phrase_positives[:_PHRASE_CURVES], "b")
     return [
-        {"text_id": str(detections.phrase_text[k]), **_record(phrase_curve(detections, column, k))}
+        {"text_id": str(detections.phrase_text[k]), **_record(curve(detections, column, k))}
         if count
         else {"text_id": "", "PREC": np.empty(0), "REC": np.empty(0)}
         for k, count in enumerate(positives)

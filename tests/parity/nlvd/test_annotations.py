@@ -48,7 +48,10 @@ def test_bad_folders(matlab, tmp_path, name, content):
     (tmp_path / name).write_bytes(content)
     cause = cause_of(load_regions, tmp_path, "test")
     assert cause
-    assert cause_of(matlab.call, "twinbench.scorers.nlvd.annotations.load_regions", tmp_path, "test") == cause
+    assert (
+        cause_of(matlab.call, "twinbench.scorers.nlvd.annotations.load_regions", tmp_path, "test")
+        == cause
+    )
 
 
 def test_titles(matlab, tmp_path):

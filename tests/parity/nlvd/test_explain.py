@@ -11,11 +11,8 @@ import twinbench
 from naive import nlvd as naive
 from support.command import run_twinbench
 from support.parity import assert_same_outcome, assert_same_report_or_refusal, assert_same_tables
-from twinbench.core import catalog
-from twinbench.core.options import resolve_options
-from twinbench.scorers.nlvd.resampling import resampler
+from twinbench.engine.bootstrap import resampler_of
 
-ENTRY = catalog.entry("nlvd")
 HOSTILE = '=<b>"café" %d \\n'
 
 
@@ -132,11 +129,6 @@ def test_one_image_with_one_box_or_none(matlab, tmp_path, line):
     assert "few-units" in [note.code for note in report.notes]
 
 
-def scorer(report, keys):
-    options = resolve_options(ENTRY.options, report.options)
-    return resampler(report.table, keys, options, ENTRY.quirks_of(report.protocol))
-
-
 def repeated(truth, blocks, weights):
     """Return the truth and the blocks of a resample."""
     times = dict(zip(sorted(map(int, truth["im2rid"])), map(int, weights), strict=True))
@@ -180,7 +172,7 @@ def test_weights_equal_repeated_images(tmp_path, level, protocol):
                 left_out = asked & (scored_phrases(truth, blocks, level)[1] - positive)
                 for key in [key for key in expected if key.startswith("mAP")]:
                     expected[key] *= len(asked) / len(asked - left_out)
-            values = scorer(report, [*expected])(weights[None].astype(float))[0]
+            values = resampler_of(report, [*expected])(weights[None].astype(float))[0]
             assert dict(zip(expected, values, strict=True)) == pytest.approx(expected), seed
             compared += 1
     assert compared > 25
@@ -191,9 +183,8 @@ def test_matlab_resamples_every_metric_alike(matlab, tmp_path):
     report = assert_same_outcome(matlab, "nlvd", result, tmp_path, protocol="strict")
     weights = np.random.default_rng(0).integers(1, 4, (3, len(report.table("units")["unit"])))
     matlab.run(
-        "score = twinbench.scorers.nlvd.resampling.weighted_metrics(report, report.ordered_keys, "
-        "struct('ap_thresholds', [0.3, 0.5, 0.7], 'acc_thresholds', (1:7) / 10), {});",
-        weights=weights.T.astype(float),
+        "score = twinbench.engine.bootstrap.resampler_of(report, report.ordered_keys);",
+        weights=weights.astype(float),
     )
-    ours = scorer(report, [*report.metrics])(weights.astype(float))
-    np.testing.assert_allclose(matlab.get("score(weights)"), ours.T, atol=1e-12)
+    ours = resampler_of(report, [*report.metrics])(weights.astype(float))
+    np.testing.assert_allclose(matlab.get("score(weights)"), ours, atol=1e-12)

@@ -62,7 +62,7 @@ def test_an_empty_subset_and_a_missing_level(matlab, tmp_path):
 @pytest.mark.parametrize("size", [1, 2**18, 2**19 + 3])
 def test_checksum(matlab, size):
     data = np.random.default_rng(size).integers(250, 256, size, np.uint8)
-    twin = matlab.call("twinbench.nlvd.internal.store_checksum", data, 4e9)
+    twin = matlab.call("twinbench.scorers.nlvd.ColumnFile.checksum", data, 4e9)
     assert twin == checksum(data.tobytes(), 4 * 10**9)
 
 

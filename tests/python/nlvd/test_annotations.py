@@ -11,7 +11,7 @@ from support import CHECKOUT, FIXTURES
 from twinbench import InputError
 from twinbench.nlvd._toolbox import annotation_folder, result_folder, toolbox_root
 from twinbench.scorers.nlvd.annotations import load_queries, load_regions, load_splits
-from twinbench.scorers.nlvd.mat_files import read_variables
+from twinbench.scorers.nlvd.mat_files import parse_variables
 
 FOLDER = FIXTURES / "nlvd-api" / "annotations" / "vg_v1"
 
@@ -82,7 +82,7 @@ def test_mat_classes(tmp_path):
     numbers = {name: np.array([1, 100], name) for name in ("int8", "uint16", "int64", "float32")}
     others = {"flag": True, "half": -0.5, "blank": "", "record": {"inner": cell(["é", 2])}}
     scipy.io.savemat(tmp_path / "a.mat", {"skipped": 1j} | numbers | others)
-    variables = read_variables((tmp_path / "a.mat").read_bytes())
+    variables = parse_variables((tmp_path / "a.mat").read_bytes())
     expected = {name: [1, 100] for name in numbers} | others | {"record": {"inner": ["é", 2]}}
     assert repr({name: variables[name] for name in expected}) == repr(expected)
 

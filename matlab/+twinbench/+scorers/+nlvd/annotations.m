@@ -7,15 +7,15 @@ classdef annotations
             %LOAD_REGIONS A subset's im2rid, rid2r and tid2p, each a struct with fields x<id>.
             %   They come from the subset's JSON, else the unsplit JSON, else the subset's .mat file.
             %   Regions are 0-based records with x, y, width, height and phrase_id.
-
             if nargin < 3
                 run = [];
             end
             name = [subset, '_region_description'];
             files = twinbench.scorers.nlvd.annotations.source_files(folder, subset);
             if ~isfield(files, 'regions')
-                message = '%s has no %s.json, region_description.json or %s.mat.';
-                twinbench.scorers.nlvd.annotations.missing_data(message, folder, name, name);
+                message = sprintf('%s has no %s.json, region_description.json or %s.mat.', ...
+                                  folder, name, name);
+                twinbench.scorers.nlvd.annotations.missing_data(message);
             end
             path = files.regions;
             file_name = lower(twinbench.formats.files.file_name(path));
@@ -25,14 +25,13 @@ classdef annotations
             elseif endsWith(file_name, {'.mat', '.mat.gz'})
                 content = checked(twinbench.scorers.nlvd.mat_files.read_regions(path, subset), path);
             else
-                content = read_regions(path, run);
+                content = json_regions(path, run);
             end
             content.rid2r = with_phrase_ids(content.rid2r, path);
         end
 
         function queries = load_queries(folder, level, run)
             %LOAD_QUERIES The text ids asked of each test image at level 1 or 2, in fields x<image id>.
-
             if nargin < 3
                 run = [];
             end
@@ -43,27 +42,21 @@ classdef annotations
             else
                 path = twinbench.formats.files.find_file(folder, [name, '.mat']);
                 if isempty(path)
-                    twinbench.scorers.nlvd.annotations.missing_data('%s has no %s.json or %s.mat.', ...
-                                                         folder, name, name);
+                    message = sprintf('%s has no %s.json or %s.mat.', folder, name, name);
+                    twinbench.scorers.nlvd.annotations.missing_data(message);
                 end
-                variables = twinbench.scorers.nlvd.mat_files.read_variables(path);
-                if ~isfield(variables, 'im2p')
-                    error('twinbench:nlvd:annotationLayout', ...
-                          '%s must hold im2p, a struct with a list of text ids for each image.', path);
-                end
-                queries = variables.im2p;
+                queries = twinbench.scorers.nlvd.mat_files.read_queries(path);
             end
             queries = id_lists(queries, path, ...
-                                                       'each image id to a list of text ids');
+                               'each image id to a list of text ids');
             check_image_keys(queries, path);
         end
 
         function splits = load_splits(folder)
             %LOAD_SPLITS A struct with the image ids of each subset, as columns in file order.
-
             path = twinbench.formats.files.find_file(folder, 'subset_splits.json');
             if isempty(path)
-                twinbench.scorers.nlvd.annotations.missing_data('%s has no subset_splits.json.', folder);
+                twinbench.scorers.nlvd.annotations.missing_data([folder, ' has no subset_splits.json.']);
             end
             splits = twinbench.formats.json.read_json(path);
             splits = id_lists(splits, path, 'each subset to a list of image ids');
@@ -72,7 +65,6 @@ classdef annotations
         function files = source_files(folder, subset)
             %SOURCE_FILES The paths that the loaders would read for a subset, in a field for each role.
             %   The roles are regions, splits, level1 and level2. A role with no file has no field.
-
             found = @(name) twinbench.formats.files.find_file(folder, name);
             name = [subset, '_region_description'];
             splits = found('subset_splits.json');
@@ -90,19 +82,17 @@ classdef annotations
             end
         end
 
-        function missing_data(varargin)
-            %MISSING_DATA Raise the error for absent annotations; the arguments are those of SPRINTF.
-
+        function missing_data(message)
+            %MISSING_DATA Raise the error for absent annotations, which goes on to say how to get them.
             entry = twinbench.core.catalog.entry('nlvd');
             error('twinbench:nlvd:missingData', ...
                   ['%s Run `twinbench download %s --root <root>`, or unpack %s so that its files lie ', ...
                    'in <root>/annotations/%s. Then pass that root or set TWINBENCH_ROOT to it.'], ...
-                  sprintf(varargin{:}), entry.data.dataset, entry.data.download, entry.data.dataset);
+                  message, entry.data.dataset, entry.data.download, entry.data.dataset);
         end
 
         function path = absolute_path(path)
             %ABSOLUTE_PATH A folder's path, made independent of the current folder.
-
             path = twinbench.core.values.plain_text(path);
             if ~ischar(path) || ~isrow(path)
                 error('twinbench:nlvd:folderName', 'A folder must be given as text.');
@@ -117,7 +107,7 @@ classdef annotations
     end
 end
 
-function content = read_regions(path, run)
+function content = json_regions(path, run)
     content = twinbench.formats.json.read_json(path, run);
     content = checked(content, path);
 end
@@ -177,10 +167,10 @@ end
 function content = split_off(folder, path, subset, run)
     splits = twinbench.scorers.nlvd.annotations.load_splits(folder);
     if ~isfield(splits, subset) && ~strcmp(subset, 'unused')
-        twinbench.scorers.nlvd.annotations.missing_data('%s has no subset "%s" in subset_splits.json.', ...
-                                             folder, subset);
+        message = sprintf('%s has no subset "%s" in subset_splits.json.', folder, subset);
+        twinbench.scorers.nlvd.annotations.missing_data(message);
     end
-    whole = read_regions(path, run);
+    whole = json_regions(path, run);
     if isfield(splits, subset)
         images = splits.(subset);
     else
@@ -220,7 +210,6 @@ end
 
 function content = id_lists(content, path, expected)
     % Check that every field of CONTENT is a column of whole numbers; "12" becomes 12.
-
     valid = isstruct(content) && isscalar(content);
     if valid
         lists = struct2cell(content);
@@ -243,7 +232,6 @@ end
 
 function check_image_keys(lists, path)
     % Refuse a key that no image id would find, which would leave that image empty.
-
     names = fieldnames(lists);
     bad = find(cellfun('isempty', regexp(names, '^x(0|[1-9]\d*)$', 'once')), 1);
     if ~isempty(bad)

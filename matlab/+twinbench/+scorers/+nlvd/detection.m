@@ -3,16 +3,15 @@ classdef detection
 
     methods (Static)
 
-        function detections = detect(entries, truth, results, options, quirks, run)
+        function detections = detect(entries, truth, results, run)
             %DETECT Merge near-duplicate truth, match the boxes at each threshold, and place the hits.
             %   DETECTIONS has the phrases in string order (phrase_*), the entries phrase by phrase
             %   (entry_*), and the hits (hit_*, overall, in_phrase): the boxes that are correct at some
             %   threshold. AP needs the places of no other boxes, so those have no rows here. An entry's
             %   boxes are entry_box_count of the results' scores from entry_score_start on, and entry by
             %   entry they are in the order that breaks ties.
-
-            [alive, ~, correct] = twinbench.scorers.nlvd.detection.match(entries, truth, options.ap_thresholds, ...
-                                                                quirks, run);
+            thresholds = run.options.ap_thresholds;
+            [alive, ~, correct] = twinbench.scorers.nlvd.detection.match(entries, truth, thresholds, run);
             [texts, phrase, order] = twinbench.scorers.nlvd.detection.by_phrase(entries.text);
             new_index = zeros(size(order));
             new_index(order) = 1:numel(order);
@@ -39,19 +38,20 @@ classdef detection
             detections.hit_entry = new_index(entries.box_entry(hit), 1);
             detections.hit_position = entries.box_position(hit, 1);
             detections.hit_correct = correct(hit, :);
-            pairs = {'backend', options.backend, 'threads', options.threads};
+            pairs = {'backend', run.options.backend, 'threads', run.options.threads};
             [detections.overall, detections.in_phrase] = ...
-                twinbench.kernels.places.find_places(results.scores, detections.entry_score_start, box_count, ...
-                                                     phrase, marks, pairs);
+                twinbench.kernels.places.find_places(results.scores, detections.entry_score_start, ...
+                                                     box_count, phrase, marks, pairs);
             run.note('tied-scores', nnz(detections.overall.equal > 1));
         end
 
-        function [alive, best, correct] = match(entries, truth, thresholds, quirks, run)
-            %MATCH The live copies, each box's best pair, and the true positives as boxes by thresholds.
-
+        function [alive, best, correct] = match(entries, truth, thresholds, run)
+            %MATCH The copies that merging leaves, each box's best pair, and the correct boxes.
+            %   A box takes the remaining true box that it overlaps most. It is correct if their IoU is over
+            %   the threshold and no earlier box was correct on that one. CORRECT is boxes by thresholds.
             [by_predictions, alive] = merged_both_ways(entries, truth);
             run.note('merge-truth', numel(unique(entries.copy_entry(by_predictions ~= alive))));
-            if ismember('merge-truth', quirks)
+            if run.has('merge-truth')
                 alive = by_predictions;
             end
 
@@ -67,7 +67,6 @@ classdef detection
         function [distinct, phrase, order] = by_phrase(text)
             %BY_PHRASE Sort ids stably as text (10, 100, 2, 9).
             %   PHRASE is each sorted row's place among DISTINCT.
-
             [text, by_number] = sort(text);
             start = find(twinbench.core.groups.opens_run(text));
             count = diff([start; numel(text) + 1], 1, 1);
@@ -81,23 +80,26 @@ classdef detection
             order = by_number(row);
         end
 
-        function [global_ap, mean_ap, phrase_ap] = average_precisions(detections, quirks)
-            %AVERAGE_PRECISIONS gAP and mAP as rows, and AP as phrases by thresholds.
-
+        function [global_ap, mean_ap] = average_precisions(detections, run)
+            %AVERAGE_PRECISIONS gAP and mAP at each threshold, as rows.
             positives = detections.phrase_positives;
-            box_count = detections.phrase_box_count;
-            phrase = detections.entry_phrase(detections.hit_entry, 1);
-            global_ap = ap_by_group(ones(size(phrase)), detections.overall, detections.hit_correct, ...
-                                    sum(box_count), sum(positives), quirks);
-            phrase_ap = ap_by_group(phrase, detections.in_phrase, detections.hit_correct, box_count, ...
-                                    positives, quirks);
-            mean_ap = sum(phrase_ap, 1) / nnz(positives > 0 | ismember('map-denominator', quirks));
+            global_ap = ap_by_group(ones(size(detections.hit_entry)), detections.overall, ...
+                                    detections.hit_correct, sum(detections.phrase_box_count), ...
+                                    sum(positives), run);
+            phrase_count = nnz(positives > 0 | run.has('map-denominator'));
+            mean_ap = sum(twinbench.scorers.nlvd.detection.phrase_ap(detections, run), 1) / phrase_count;
+        end
+
+        function ap = phrase_ap(detections, run)
+            %PHRASE_AP AP as phrases by thresholds.
+            ap = ap_by_group(detections.entry_phrase(detections.hit_entry, 1), detections.in_phrase, ...
+                             detections.hit_correct, detections.phrase_box_count, ...
+                             detections.phrase_positives, run);
         end
 
         function [precision, recall] = curve(detections, column, phrase)
             %CURVE The precision and the recall after each box, at the threshold in COLUMN.
             %   It ranks all boxes or, if given, those of the PHRASE with this index.
-
             hits = detections.hit_correct(:, column);
             if nargin < 3
                 places = detections.overall;
@@ -113,11 +115,10 @@ classdef detection
             recall = found / sum(detections.phrase_positives(phrase));
         end
 
-        function taken = boxes_taken(places, quirks)
+        function taken = boxes_taken(places, run)
             %BOXES_TAKEN How many of its group's boxes the curve has taken at the point that counts a hit.
-
             taken = places.larger + places.equal;
-            if ismember('tied-scores', quirks)
+            if run.has('tied-scores')
                 taken = places.larger + places.equal_before + 1;
             end
         end
@@ -148,27 +149,35 @@ function [by_predictions, by_order] = merged_both_ways(entries, truth)
     by_order = merge_copies(entry, a, b, @find);
 end
 
-function alive = merge_copies(copy_entry, a, b, visited)
-    % Let each visited copy kill its near-duplicates, which the pairs (a, b) list both ways.
-    % A visit to a copy with no live duplicate changes nothing, then or later. So each round jumps
-    % to the first visit that matters in every entry at once, in place of a loop over boxes.
+function alive = merge_copies(copy_entry, a, b, choices)
+    % Mark the true boxes that remain once near-duplicates, the pairs (A, B), have merged.
+    %
+    % The rule for one entry: choose true boxes one after another. A chosen box stays, and removes
+    % every other whose IoU with it is over 0.9. Under published, each predicted box in line order
+    % chooses the remaining true box that it overlaps most. Under strict, each remaining true box is
+    % chosen in the order of the annotations. The function merged in tests/naive/nlvd.py is that loop.
+    %
+    % Here CHOICES(ALIVE) lists what would be chosen if nothing more were removed. A choice of a
+    % box with no remaining duplicate changes nothing, so each round skips to the first choice that
+    % does, in all entries at once.
     alive = true(size(copy_entry));
     while true
-        killers = visited(alive);
-        killers = killers(ismember(killers, a(alive(a) & alive(b))));
-        if isempty(killers)
+        chosen = choices(alive);
+        chosen = chosen(ismember(chosen, a(alive(a) & alive(b))));
+        if isempty(chosen)
             return
         end
-        killers = killers(twinbench.core.groups.opens_run(copy_entry(killers)));
-        alive(b(ismember(a, killers))) = false;
+        first_chosen = chosen(twinbench.core.groups.opens_run(copy_entry(chosen)));
+        alive(b(ismember(a, first_chosen))) = false;
     end
 end
 
-function ap = ap_by_group(group, places, correct, box_count, positives, quirks)
+function ap = ap_by_group(group, places, correct, box_count, positives, run)
     % AP as groups by thresholds, from each hit's place in its group. Recall rises only at correct
-    % boxes, and precision peaks only there, so no other point needs to be built.
+    % boxes, and precision peaks only there, so no other point needs to be built. The function
+    % average_precision in tests/naive/nlvd.py builds them all.
     hit_rank = places.larger + places.equal_before + 1;
-    taken = twinbench.scorers.nlvd.detection.boxes_taken(places, quirks);
+    taken = twinbench.scorers.nlvd.detection.boxes_taken(places, run);
     before = cumsum(box_count) - box_count;
     before = before(group, 1);
     position = before + hit_rank;
@@ -178,14 +187,7 @@ function ap = ap_by_group(group, places, correct, box_count, positives, quirks)
         hits = order(correct(order, column));
         found = twinbench.core.groups.count_up_to(position(hits), before(hits) + taken(hits)) - ...
             twinbench.core.groups.count_up_to(position(hits), before(hits));
-        envelope = largest_from_here_on(group(hits), found ./ taken(hits));
-        ap(:, column) = accumarray(group(hits), envelope, size(positives)) ./ max(positives, 1);
+        raised = twinbench.kit.rates.envelope((found ./ taken(hits))', group(hits)')';
+        ap(:, column) = accumarray(group(hits), raised, size(positives)) ./ max(positives, 1);
     end
-end
-
-function largest = largest_from_here_on(group, values)
-    % An offset keeps the groups apart. It goes on ranks, since on the values it would round them.
-    [distinct, ~, place] = unique(values);
-    offset = group * numel(distinct);
-    largest = distinct(flipud(cummax(flipud(place(:) - offset))) + offset);
 end

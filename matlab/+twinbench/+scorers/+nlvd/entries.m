@@ -3,15 +3,16 @@ classdef entries
 
     methods (Static)
 
-        function entries = select_entries(truth, results, level, quirks, run)
+        function entries = select_entries(truth, results, run)
             %SELECT_ENTRIES Keep the lines that count, and add the queries that have none.
             %   ENTRIES has the scored queries in block order; the line of one that was added is 0. Each
             %   entry has its own copy of its query's true boxes, since a repeated line may claim them
             %   again. The boxes are those of the positive entries only, in the order that they are
             %   matched: box_rank counts in that order, and box_position within the line. A pair is one
             %   such box with one copy from the same entry.
-
-            [entries, query] = scored_queries(truth, results, level, quirks, run);
+            %
+            %   The naive twins are completed (published) and one_per_query in tests/naive/nlvd.py.
+            [entries, query] = scored_queries(truth, results, run);
             entries.image_index = image_of(query);
             entries.text = query - (entries.image_index - 1) * twinbench.scorers.nlvd.ids.id_limit();
             % An added entry's dummy box has the last score.
@@ -41,7 +42,7 @@ classdef entries
             entries.box_entry = positive(owner, 1);
             entries.box_rank = position;
             box = twinbench.core.groups.where(is_unsorted(entries.box_entry));
-            if ~ismember('file-order', quirks) && ~isempty(box)
+            if ~run.has('file-order') && ~isempty(box)
                 scores = results.scores(entries.score_start(entries.box_entry(box)) + position(box) - 1);
                 [~, by_score] = sortrows([owner(box), -scores]);
                 position(box) = position(box(by_score));
@@ -62,7 +63,6 @@ classdef entries
 
         function names = query_names(truth, entries, chosen)
             %QUERY_NAMES The CHOSEN entries as 'image/text phrase'.
-
             names = cell(0, 1);
             if ~isempty(chosen)
                 phrases = twinbench.scorers.nlvd.truth.phrases_of(truth, entries.text(chosen));
@@ -94,7 +94,7 @@ function [iou, top] = overlaps(boxes, row, true_boxes, true_row)
     end
 end
 
-function [entries, query] = scored_queries(truth, results, level, quirks, run)
+function [entries, query] = scored_queries(truth, results, run)
     % Each entry's block, line and box_count, and its query.
     block_image = twinbench.core.groups.find_sorted(results.block_image, truth.images);
     line = twinbench.core.groups.where(block_image(results.line_block) > 0);
@@ -115,13 +115,13 @@ function [entries, query] = scored_queries(truth, results, level, quirks, run)
     box_count = results.line_box_count(line, 1);
     run.note('empty-answers', nnz(ismember(query(box_count == 0), truth.positive)));
     image_index = block_image(block, 1);
-    if ~ismember('repeated-lines', quirks)
+    if ~run.has('repeated-lines')
         first_block = first_block_of_image(truth, image_index, block);
         block = first_block(image_index, 1);
     end
-    added = unanswered(truth, image_index, asked_place, is_answered, block, level, quirks, run);
-    kept = (first | ismember('repeated-lines', quirks)) & ...
-        (asked | ismember('extra-queries', quirks));
+    added = unanswered(truth, image_index, asked_place, is_answered, block, run);
+    kept = (first | run.has('repeated-lines')) & ...
+        (asked | run.has('extra-queries'));
 
     entries.block = [block(kept, 1); added.block];
     entries.line = [line(kept, 1); zeros(size(added.query))];
@@ -151,17 +151,15 @@ function first = first_of_runs(keys)
     first = opening(twinbench.core.groups.is_first(keys(opening)), 1);
 end
 
-function added = unanswered(truth, image_index, asked_place, is_answered, block, level, ...
-                            quirks, run)
+function added = unanswered(truth, image_index, asked_place, is_answered, block, run)
     % The block, the query and the number of dummy boxes of each entry to add.
     first_block = first_block_of_image(truth, image_index, block);
-    asked_image = image_of(truth.asked);
-    asked_count = twinbench.core.groups.sum_by(asked_image, 1, numel(truth.images));
+    asked_count = twinbench.scorers.nlvd.truth.asked_counts(truth);
     has_block = first_block > 0;
-    answered = has_block(asked_image, 1);
+    answered = has_block(image_of(truth.asked), 1);
     run.note('missing-images', nnz(asked_count > 0 & ~has_block), 'total', nnz(asked_count));
 
-    if level > 0 && ismember('missing-queries', quirks)
+    if run.options.level > 0 && run.has('missing-queries')
         % The published tool completes each block by itself, also where an image has several.
         first = first_of_runs(block);
         blocks = block(first, 1);
@@ -187,11 +185,11 @@ function added = unanswered(truth, image_index, asked_place, is_answered, block,
         added.has_dummy = zeros(size(added.query));
     end
     run.note('missing-queries', numel(added.query));
-    if level == 0 && ismember('missing-queries', quirks)
+    if run.options.level == 0 && run.has('missing-queries')
         added = twinbench.core.groups.take(added, []);
     end
 
-    absent = truth.asked(~answered & ~ismember('missing-images', quirks), 1);
+    absent = truth.asked(~answered & ~run.has('missing-images'), 1);
     added.block = [added.block; max([block; 0]) + image_of(absent)];
     added.query = [added.query; absent];
     added.has_dummy = [added.has_dummy; zeros(size(absent))];

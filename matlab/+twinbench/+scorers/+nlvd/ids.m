@@ -6,13 +6,11 @@ classdef ids
         function limit = id_limit()
             %ID_LIMIT Ids lie below this, so that a query is one exact number.
             %   That number is (image_index - 1) * ID_LIMIT + text_id.
-
             limit = 2^32;
         end
 
         function answer = are_ids(values)
             %ARE_IDS True if all values can be image, region or text ids.
-
             answer = isnumeric(values) && isreal(values) && ...
                 all(values(:) >= 0 & values(:) < twinbench.scorers.nlvd.ids.id_limit() & ...
                     values(:) == floor(values(:)));
@@ -21,7 +19,6 @@ classdef ids
         function ids = as_ids(values)
             %AS_IDS Ids given as numbers, decimal text or a cell of either, as a double column.
             %   Whatever is not a whole number from 0 up becomes NaN.
-
             values = twinbench.core.values.plain_text(values);
             if iscell(values)
                 ids = cellfun(@twinbench.scorers.nlvd.ids.as_ids, values(:), 'UniformOutput', false);
@@ -39,7 +36,6 @@ classdef ids
 
         function ids = ids_from_text(list)
             %IDS_FROM_TEXT A column for a list of numbers and of digits as text; NaN for anything else.
-
             list = twinbench.core.values.as_cells(list)';
             ids = NaN(size(list));
             is_number = cellfun(@isnumeric, list) & cellfun('prodofsize', list) == 1;
@@ -51,7 +47,6 @@ classdef ids
 
         function ids = ids_of(map)
             %IDS_OF The ids of a struct with fields x<id>, as a column in field order.
-
             names = fieldnames(map);
             ids = reshape(sscanf(['', names{:}], 'x%f'), [], 1);
             if numel(ids) ~= numel(names)
@@ -62,7 +57,6 @@ classdef ids
 
         function [values, found] = look_up(map, ids)
             %LOOK_UP The fields x<id> of MAP as a cell column, with [] where FOUND is false.
-
             values = cell(numel(ids), 1);
             found = true(numel(ids), 1);
             % ISFIELD lists every field on each call in Octave 7, which takes 0.1 s on the real maps.

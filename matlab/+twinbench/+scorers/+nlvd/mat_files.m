@@ -5,8 +5,7 @@ classdef mat_files
 
         function content = read_regions(path, subset)
             %READ_REGIONS The maps im2rid, rid2r and tid2p, from one struct or from indexed cells.
-
-            variables = twinbench.scorers.nlvd.mat_files.read_variables(path);
+            variables = read_variables(path);
             if isfield(variables, 'region_description')
                 content = variables.region_description;
                 return
@@ -27,30 +26,39 @@ classdef mat_files
             end
         end
 
-        function variables = read_variables(path)
-            %READ_VARIABLES The variables of a MAT file of version 7 or older, as a struct.
-
-            try
-                file = fopen(path, 'r');
-                header = fread(file, [1 128], '*uint8');
-                fclose(file);
-                version = double(header(125:end));
-                % MATLAB could read 7.3, but Python and Octave cannot, and a folder must serve all three.
-                if ~isequal(version, [0 2 73 77]) && ~isequal(version, [2 0 77 73])
-                    variables = load(path, '-mat');
-                    return
-                end
-            catch failure
-                error('twinbench:nlvd:matFile', ...
-                      '%s cannot be read as a MAT file (%s). Download or save it again.', ...
-                      path, failure.message);
+        function queries = read_queries(path)
+            %READ_QUERIES The text ids of each image from a level file.
+            variables = read_variables(path);
+            if ~isfield(variables, 'im2p')
+                error('twinbench:nlvd:annotationLayout', ...
+                      '%s must hold im2p, a struct with a list of text ids for each image.', path);
             end
-            error('twinbench:nlvd:matVersion', ...
-                  ['%s is a MAT 7.3 (HDF5) file. Save it with save(..., ''-v7''), or use the ', ...
-                   'JSON form.'], path);
+            queries = variables.im2p;
         end
 
     end
+end
+
+function variables = read_variables(path)
+    % The variables of a MAT file of version 7 or older, as a struct.
+    try
+        file = fopen(path, 'r');
+        header = fread(file, [1 128], '*uint8');
+        fclose(file);
+        version = double(header(125:end));
+        % MATLAB could read 7.3, but Python and Octave cannot, and a folder must serve all three.
+        if ~isequal(version, [0 2 73 77]) && ~isequal(version, [2 0 77 73])
+            variables = load(path, '-mat');
+            return
+        end
+    catch failure
+        error('twinbench:nlvd:matFile', ...
+              '%s cannot be read as a MAT file (%s). Download or save it again.', ...
+              path, failure.message);
+    end
+    error('twinbench:nlvd:matVersion', ...
+          ['%s is a MAT 7.3 (HDF5) file. Save it with save(..., ''-v7''), or use the ', ...
+           'JSON form.'], path);
 end
 
 function variables = join_slices(variables)

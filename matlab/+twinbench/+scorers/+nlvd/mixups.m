@@ -7,7 +7,6 @@ classdef mixups
             %NOTE_MIXUPS Notes on boxes that were probably written in another convention.
             %   It judges the first box of each line; unless TRUTH is [], of each line that answers a
             %   positive query.
-
             fewest_boxes = 5;
             line = results.located_line(1:min(end, twinbench.scorers.nlvd.results.sampled_lines()), 1);
             total = numel(line);
@@ -27,7 +26,8 @@ classdef mixups
                 [~, image_index] = ismember(results.block_image(results.line_block(line)), truth.images);
                 query = (image_index - 1) * twinbench.scorers.nlvd.ids.id_limit() + results.line_text(line);
                 place = twinbench.core.groups.find_sorted(query, truth.positive);
-                [box, true_box] = twinbench.core.groups.expand(truth.box_start(place), truth.box_count(place));
+                [box, true_box] = twinbench.core.groups.expand(truth.box_start(place), ...
+                                                               truth.box_count(place));
                 note_other_readings(boxes(box, :), truth.boxes(true_box, :), run);
             end
         end
@@ -46,9 +46,9 @@ function note_other_readings(boxes, true_boxes, run)
 
     % A detector's own bias hides a shift of one pixel, so only exact copies are evidence.
     exact = @(shift) nnz(all(boxes + shift == true_boxes, 2));
-    for shift = [1, -1]
-        if twinbench.kit.mixups.reads_better(exact(shift), exact(0), exact(-shift))
-            run.note('off-by-one', exact(shift), 'given', exact(0), 'shift', shift);
-        end
+    copies_at = @(shift) [exact(shift), exact(0), exact(-shift)];
+    [shift, copies] = twinbench.kit.mixups.best_reading({1, 1; -1, -1}, copies_at);
+    if ~isempty(shift)
+        run.note('off-by-one', copies(1), 'given', copies(2), 'shift', shift);
     end
 end

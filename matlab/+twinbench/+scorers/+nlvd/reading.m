@@ -3,86 +3,103 @@ classdef reading
 
     methods (Static)
 
-        function opened = read_truth(gt, options, run)
-            %READ_TRUTH The annotations of the options' subset and level, which READ accepts as GT.
-            %   OPENED has the columns of TRUTH_COLUMNS, and in order the images as the dataset lists them:
-            %   the published protocol breaks ties by the order of a file that follows that list.
-
-            if isempty(options.level)
+        function truth = read_truth(gt, run)
+            %READ_TRUTH Read an annotation folder, or take the same content from a struct.
+            [subset, level] = deal(run.options.subset, run.options.level);
+            if isempty(level)
                 error('twinbench:nlvd:level', 'Give the option level: 0, 1 or 2.');
-            elseif options.level > 0 && ~strcmp(options.subset, 'test')
+            elseif level > 0 && ~strcmp(subset, 'test')
                 error('twinbench:nlvd:level', ...
-                      'Level %d exists for the test subset only; score %s at level 0.', ...
-                      options.level, options.subset);
+                      'Level %d exists for the test subset only; score %s at level 0.', level, subset);
             end
-            store = [];
-            if ischar(gt)
-                store = twinbench.nlvd.internal.open_store(gt, options.subset);
+            if isstruct(gt)
+                truth = twinbench.scorers.nlvd.truth.truth_of(gt, 'The ground truth', run);
+                return
+            elseif ~ischar(gt)
+                % An nlvd_dataset has the same fields, but its subset may not be the one that is cited.
+                error('twinbench:nlvd:annotations', ...
+                      'The ground truth must be an annotation folder, or a struct with its content.');
             end
-            opened = twinbench.scorers.nlvd.truth.truth_of(gt, store, options.subset, options.level, run);
-            opened.picture_folder = '';
-            if ischar(gt) && ~isempty(gt)
-                opened.picture_folder = picture_folder(twinbench.scorers.nlvd.annotations.absolute_path(gt));
-            end
+
+            content = load_folder(gt, run);
+            truth = twinbench.scorers.nlvd.truth.truth_of(content, gt, run);
             splits = struct();
-            if ~isempty(store)
-                splits = store.splits();
-            elseif ischar(gt) && ~isempty(twinbench.formats.files.find_file(gt, 'subset_splits.json'))
+            if ~isstruct(content)
+                splits = content.splits();
+            elseif ~isempty(twinbench.formats.files.find_file(gt, 'subset_splits.json'))
                 splits = twinbench.scorers.nlvd.annotations.load_splits(gt);
             end
-            if isfield(splits, options.subset)
-                opened.order = twinbench.core.groups.unique_stable(splits.(options.subset));
+            if isfield(splits, subset)
+                truth.order = twinbench.core.groups.unique_stable(splits.(subset));
+            end
+            if ~isempty(gt)
+                truth.picture_folder = picture_folder(twinbench.scorers.nlvd.annotations.absolute_path(gt));
             end
         end
 
-        function [data, options] = read(pred, gt, options, run)
+        function data = read(pred, run)
             %READ Read the annotations, then the results; a file named level_N.txt settles the level.
-
-            if ischar(pred)
-                % A wrong path is named first: it also hides the level, and annotations are slow to read.
-                twinbench.formats.files.require_file(pred);
-            end
-            options.level = settled_level(pred, options.level, run);
-            data.truth = gt;
-            if ~isfield(gt, 'box_start')
-                data.truth = twinbench.scorers.nlvd.reading.read_truth(gt, options, run.for_truth());
-            end
-            data.results = twinbench.scorers.nlvd.results.read_results(pred, data.truth, options, run);
-
-            images = data.results.block_image;
-            unknown = images(~ismember(images, data.truth.images));
-            if numel(unknown) == numel(images)
-                if ~ischar(pred)
-                    pred = 'The prediction';
+            %   DATA has both sides as columns, in truth and pred; in a check without labels, truth is [].
+            %   Of the images that are asked anything, answered marks those that have a query line.
+            [source, name] = deal('The prediction', '');
+            if run.has_labels()
+                if ischar(pred)
+                    % A wrong path is named first: it hides the level, and annotations are slow to read.
+                    twinbench.formats.files.require_file(pred);
+                    [source, name] = deal(pred, twinbench.formats.files.file_name(pred));
                 end
-                error('twinbench:nlvd:noMatch', ...
-                      ['%s has no block for any image of the %s subset. Check the subset and the ', ...
-                       'annotations, whose first image is %d.'], ...
-                      pred, options.subset, data.truth.images(1));
+                settle_level(name, run);
             end
-            if ~isempty(unknown)
-                run.note('unknown-images', numel(unknown), 'subset', options.subset, 'image', unknown(1));
+            truth = run.truth();
+            results = twinbench.scorers.nlvd.results.read_results(pred, truth, run);
+            images = twinbench.scorers.nlvd.results.answered_images(results);
+            if ~isempty(truth)
+                note_unknown_images(results, truth, source, run);
+                is_asked = twinbench.scorers.nlvd.truth.asked_counts(truth) > 0;
+                answered = ismember(truth.images(is_asked), images);
+            elseif isempty(images)
+                error('twinbench:nlvd:noMatch', 'The prediction has no query line.');
+            else
+                answered = true(size(images));
             end
-            twinbench.scorers.nlvd.mixups.note_mixups(data.results, data.truth, run);
+            twinbench.scorers.nlvd.mixups.note_mixups(results, truth, run);
+            data = struct('truth', truth, 'pred', results, 'answered', answered);
         end
 
         function parts = fingerprint(data)
             %FINGERPRINT The images, the level's queries and the true boxes, in pixels.
-
             truth = data.truth;
             query = twinbench.core.groups.expand(truth.box_start, truth.box_count);
             parts = {truth.images, truth.asked, truth.positive(query), truth.boxes};
         end
 
-        function [answered, total] = coverage(data)
-            %COVERAGE How many of the images that are asked anything have a query line, and their total.
+    end
+end
 
-            image_index = floor(data.truth.asked / twinbench.scorers.nlvd.ids.id_limit()) + 1;
-            asked = data.truth.images(unique(image_index));
-            answered = nnz(ismember(asked, data.results.block_image(data.results.line_block)));
-            total = numel(asked);
+function content = load_folder(folder, run)
+    % The folder's Store, or else a struct with the content of its files.
+    [subset, level] = deal(run.options.subset, run.options.level);
+    name = sprintf('level%d', level);
+    content = twinbench.scorers.nlvd.Store.open_store(folder, subset);
+    try
+        if isempty(content)
+            content = twinbench.scorers.nlvd.annotations.load_regions(folder, subset, run);
+            if level > 0
+                content.(name) = twinbench.scorers.nlvd.annotations.load_queries(folder, level, run);
+            end
+        elseif level > 0 && ~content.has(name)
+            % This raises the error that names the missing file.
+            twinbench.scorers.nlvd.annotations.load_queries(folder, level);
         end
-
+    catch failure
+        if ~strcmp(failure.identifier, 'twinbench:nlvd:missingData')
+            rethrow(failure);
+        end
+        % The toolbox root plays no part here, so advice about it would mislead.
+        advice = [' The ground truth is the folder that holds the annotation files, such as ', ...
+                  'annotations/vg_v1. `twinbench download vg_v1` fetches them from $1.'];
+        error(failure.identifier, '%s', ...
+              regexprep(failure.message, ' Run `twinbench download .*(http\S+) so .*$', advice));
     end
 end
 
@@ -96,19 +113,26 @@ function folder = picture_folder(annotations)
     end
 end
 
-function level = settled_level(pred, level, run)
-    name = '';
-    if ischar(pred)
-        name = twinbench.formats.files.file_name(pred);
-    end
+function settle_level(name, run)
     names = {'level_0.txt', 'level_1.txt', 'level_2.txt'};
     named = find(strcmpi(name, names) | strcmpi(name, strcat(names, '.gz'))) - 1;
-    if ~isempty(level)
-        run.note('other-level', any(named ~= level), 'name', name, 'level', level);
-    elseif isempty(named)
+    given = run.options.level;
+    if ~isempty(given)
+        run.note('other-level', any(named ~= given), 'name', name, 'level', given);
+    elseif ~isempty(named)
+        run.settle('level', named);
+    else
         error('twinbench:nlvd:level', ...
               'Give the option level (0, 1 or 2), or name the result file level_N.txt.');
-    else
-        level = named;
     end
+end
+
+function note_unknown_images(results, truth, source, run)
+    unknown = ~ismember(results.block_image, truth.images);
+    if all(unknown)
+        error('twinbench:nlvd:noMatch', ...
+              ['%s has no block for any image of the %s subset. Check the subset and the ', ...
+               'annotations, whose first image is %d.'], source, run.options.subset, truth.images(1));
+    end
+    run.note('unknown-images', unknown, results.block_image, 'subset', run.options.subset);
 end

@@ -1,70 +1,70 @@
 classdef resampling
     %RESAMPLING NLVD's metrics when images are drawn again, and the tables that this needs.
+    %   AP depends only on how many boxes lie between one correct box and the next. With a row for each
+    %   image and a column for each such gap, a resample's counts are a sparse matrix product.
+    %
+    %   The function repeated in tests/parity/nlvd/test_explain.py builds a resample outright, for the
+    %   naive scorer.
 
     methods (Static)
 
-        function tables = tables(items, quirks)
-            %TABLES The builders of the tables that RESAMPLER reads.
-
-            found = items.detections;
-            images = items.truth.images;
-            tables.hits = @() hit_table(found, images, quirks);
-            tables.ranking = @() ranking_table(found, images, ones(size(found.entry_phrase)), ...
-                                               found.overall, quirks);
-            tables.phrase_ranking = @() ranking_table(found, images, found.entry_phrase, ...
-                                                      found.in_phrase, quirks);
-            tables.presence = @() presence_table(found, images);
-            if ~isempty(items.localizations)
-                tables.first_hits = @() first_hit_table(items.localizations, images);
+        function builders = tables(detail, run)
+            %TABLES The builders of the tables that WEIGHTED_METRICS reads.
+            detections = detail.detections;
+            images = detail.truth.images;
+            builders.hits = @() hit_table(detections, images, run);
+            builders.ranking = @() ranking_table(detections, images, ones(size(detections.entry_phrase)), ...
+                                                 detections.overall, run);
+            builders.phrase_ranking = @() ranking_table(detections, images, detections.entry_phrase, ...
+                                                        detections.in_phrase, run);
+            builders.presence = @() presence_table(detections, images);
+            if ~isempty(detail.localizations)
+                builders.first_hits = @() first_hit_table(detail.localizations, images);
             end
         end
 
-        function score = weighted_metrics(report, keys, options, quirks)
+        function score = weighted_metrics(table, keys, run)
             %WEIGHTED_METRICS The metrics of a data set that has each image as often as its weight says.
-            %   AP depends only on how many boxes lie between one correct box and the next. With a row for
-            %   each image and a column for each such gap, a resample's counts are a sparse matrix product.
-            %   Within this file, resamples are rows.
-
-            units = report.table('units');
-            scorers = cellfun(@(key) scorer(report, key, options, quirks, numel(units.unit)), keys, ...
+            units = table('units');
+            metrics = cellfun(@(key) metric(table, key, run, numel(units.unit)), keys(:)', ...
                               'UniformOutput', false);
-            score = @(weights) cell2mat(cellfun(@(each) each(weights')', scorers(:), ...
-                                                'UniformOutput', false));
+            score = @(weights) cell2mat(cellfun(@(each) each(weights), metrics, 'UniformOutput', false));
         end
 
     end
 end
 
-function content = hit_table(found, images, quirks)
+function content = hit_table(detections, images, run)
     % The correct boxes by rank, with how many boxes each one's point of a curve counts.
     content.unit_number = twinbench.core.groups.count_up_to(images, ...
-                                                            found.entry_image(found.hit_entry));
-    content.phrase_number = found.entry_phrase(found.hit_entry, 1);
-    content.taken = twinbench.scorers.nlvd.detection.boxes_taken(found.overall, quirks);
-    content.taken_in_phrase = twinbench.scorers.nlvd.detection.boxes_taken(found.in_phrase, quirks);
-    for k = 1:size(found.hit_correct, 2)
-        content.(sprintf('correct_%d', k)) = found.hit_correct(:, k);
+                                                            detections.entry_image(detections.hit_entry));
+    content.phrase_number = detections.entry_phrase(detections.hit_entry, 1);
+    content.taken = twinbench.scorers.nlvd.detection.boxes_taken(detections.overall, run);
+    content.taken_in_phrase = twinbench.scorers.nlvd.detection.boxes_taken(detections.in_phrase, run);
+    for k = 1:size(detections.hit_correct, 2)
+        content.(sprintf('correct_%d', k)) = detections.hit_correct(:, k);
     end
-    [~, order] = sort(found.overall.larger + found.overall.equal_before);
+    [~, order] = sort(detections.overall.larger + detections.overall.equal_before);
     content = twinbench.core.groups.take(content, order);
 end
 
-function content = ranking_table(found, images, group, places, quirks)
+function content = ranking_table(detections, images, group, places, run)
     % The image of each box down to the last hit, group by group.
     content.unit_number = zeros(0, 1);
-    if isempty(found.hit_entry)
+    if isempty(detections.hit_entry)
         return
     end
-    hit_group = group(found.hit_entry, 1);
+    hit_group = group(detections.hit_entry, 1);
     shape = [group(end), 1];
-    taken = twinbench.scorers.nlvd.detection.boxes_taken(places, quirks);
-    scores = found.results.scores;
-    hit_scores = scores(found.entry_score_start(found.hit_entry, 1) + found.hit_position - 1, 1);
+    taken = twinbench.scorers.nlvd.detection.boxes_taken(places, run);
+    scores = detections.results.scores;
+    hit_start = detections.entry_score_start(detections.hit_entry, 1);
+    hit_scores = scores(hit_start + detections.hit_position - 1, 1);
     lengths = accumarray(hit_group, taken, shape, @max);
     lowest = accumarray(hit_group, hit_scores, shape, @min);
     lowest(lengths == 0) = Inf;
 
-    [entry, box] = twinbench.core.groups.expand(found.entry_score_start, found.entry_box_count);
+    [entry, box] = twinbench.core.groups.expand(detections.entry_score_start, detections.entry_box_count);
     matters = scores(box, 1) >= lowest(group(entry, 1), 1);
     entry = entry(matters, 1);
     [~, order] = sort(-scores(box(matters), 1));
@@ -73,7 +73,7 @@ function content = ranking_table(found, images, group, places, quirks)
     entry = entry(order, 1);
     first = twinbench.core.groups.starts_of(accumarray(group(entry, 1), 1, shape));
     [~, kept] = twinbench.core.groups.expand(first, lengths);
-    unit = twinbench.core.groups.count_up_to(images, found.entry_image);
+    unit = twinbench.core.groups.count_up_to(images, detections.entry_image);
 
     % The order within a gap plays no part, and sorted numbers make a far smaller saved report.
     before = cumsum(lengths) - lengths;
@@ -85,34 +85,34 @@ function content = ranking_table(found, images, group, places, quirks)
     end
 end
 
-function content = presence_table(found, images)
+function content = presence_table(detections, images)
     % The entries that put a phrase into mAP: its positive ones, or all if it has none.
-    kept = found.entry_positives > 0 | found.phrase_positives(found.entry_phrase, 1) == 0;
-    content.unit_number = twinbench.core.groups.count_up_to(images, found.entry_image(kept));
-    content.phrase_number = found.entry_phrase(kept, 1);
-    content.positives = found.entry_positives(kept, 1);
+    kept = detections.entry_positives > 0 | detections.phrase_positives(detections.entry_phrase, 1) == 0;
+    content.unit_number = twinbench.core.groups.count_up_to(images, detections.entry_image(kept));
+    content.phrase_number = detections.entry_phrase(kept, 1);
+    content.positives = detections.entry_positives(kept, 1);
 end
 
-function content = first_hit_table(found, images)
+function content = first_hit_table(localizations, images)
     % Each positive query's weight, top IoU and rank of the first hit, 0 if it has none.
-    content = struct('unit_number', twinbench.core.groups.count_up_to(images, found.image), ...
-                     'weight', found.weight, 'top_iou', found.top_iou);
-    found.first_hit(isinf(found.first_hit)) = 0;
-    for k = 1:size(found.first_hit, 2)
-        content.(sprintf('rank_%d', k)) = found.first_hit(:, k);
+    content = struct('unit_number', twinbench.core.groups.count_up_to(images, localizations.image), ...
+                     'weight', localizations.weight, 'top_iou', localizations.top_iou);
+    localizations.first_hit(isinf(localizations.first_hit)) = 0;
+    for k = 1:size(localizations.first_hit, 2)
+        content.(sprintf('rank_%d', k)) = localizations.first_hit(:, k);
     end
 end
 
-function score = scorer(report, key, options, quirks, unit_count)
-    read = @(name) structfun(@(column) double(column(:)), report.table(name), ...
+function score = metric(table, key, run, unit_count)
+    read = @(name) structfun(@(column) double(column(:)), table(name), ...
                              'UniformOutput', false);
     parts = strsplit(key, {'@', '/top'});
     number = @(all) find(strcmp(strsplit(twinbench.core.options.value_text(all), ','), parts{2}), 1);
     if any(strcmp(parts{1}, {'gAP', 'mAP'}))
         hits = read('hits');
-        correct = hits.(sprintf('correct_%d', number(options.ap_thresholds))) > 0;
+        correct = hits.(sprintf('correct_%d', number(run.options.ap_thresholds))) > 0;
         presence = read('presence');
-        if ~ismember('map-denominator', quirks)
+        if ~run.has('map-denominator')
             presence = twinbench.core.groups.take(presence, presence.positives > 0);
         end
         if strcmp(parts{1}, 'gAP')
@@ -131,7 +131,7 @@ function score = scorer(report, key, options, quirks, unit_count)
     elseif strcmp(key, 'iou_mean')
         score = ratio(by_unit(queries.top_iou), by_unit(1));
     else
-        first = queries.(sprintf('rank_%d', number(options.acc_thresholds)));
+        first = queries.(sprintf('rank_%d', number(run.options.acc_thresholds)));
         parts{end + 1} = '1';
         is_hit = first > 0 & first <= str2double(parts{3});
         score = ratio(by_unit(queries.weight .* is_hit), by_unit(queries.weight));
@@ -159,7 +159,7 @@ end
 
 function total = area_under(copies, gaps)
     precision = cumsum(copies, 2) ./ max(cumsum(gaps, 2), 1);
-    total = sum(copies .* largest_from_here_on(precision), 2);
+    total = sum(copies .* twinbench.kit.rates.envelope(precision), 2);
 end
 
 function score = mean_ap(hits, correct, presence, ranking, unit_count)
@@ -206,20 +206,17 @@ function parts = ap_parts(phrase, unit, gaps, positives)
 end
 
 function parts = weighted_parts(copies, gaps, totals, first, group)
-    % Precisions are at most 1, so the offset keeps a running maximum within its phrase.
+    % Precisions are at most 1, so the offset keeps each envelope within its phrase. Passing the
+    % groups to ENVELOPE would cost a sort for each resample.
     offset = 2 * group';
     precision = running(copies, first, group) ./ max(running(gaps, first, group), 1);
-    parts = copies .* (largest_from_here_on(precision - offset) + offset) ./ totals(:, group);
+    parts = copies .* (twinbench.kit.rates.envelope(precision - offset) + offset) ./ totals(:, group);
 end
 
 function total = running(values, first, group)
     total = cumsum(values, 2);
     before = total(:, first) - values(:, first);
     total = total - before(:, group);
-end
-
-function largest = largest_from_here_on(values)
-    largest = fliplr(cummax(fliplr(values), 2));
 end
 
 function values = in_blocks(score, weights)

@@ -3,7 +3,7 @@ classdef results
 
     methods (Static)
 
-        function results = read_results(pred, truth, options, run)
+        function results = read_results(pred, truth, run)
             %READ_RESULTS A result file, or the same content in memory, as columns in file order.
             %   In memory, PRED is a struct array with an element for each image: image_id, text_ids, and
             %   boxes_and_scores, a cell of n-by-5 matrices [y1, x1, y2, x2, score], 1-based.
@@ -12,19 +12,17 @@ classdef results
             %   located lines, which also keep their coordinates in boxes, are those with boxes on a
             %   positive query; if TRUTH is [], they are the first SAMPLED_LINES with boxes. After the
             %   scores of all boxes comes a 0, for the published protocol's dummy box.
-
             state = struct('parts', {{}}, 'blocks', 0, 'lines', 0, 'located', 0, 'last_image', -1);
             take_batch = @(state, batch) with_batch(state, batch, truth);
             if ischar(pred)
-                pairs = {'backend', options.backend, 'threads', options.threads};
-                state = read_result_lines(pred, pairs, run, take_batch, state);
+                state = read_result_lines(pred, run, take_batch, state);
             else
                 state = take_batch(state, struct_lines(pred));
             end
             none = zeros(0, 1);
-            ending = struct('block_image', none, 'line_block', none, 'line_text', none, ...
-                            'line_box_count', none, 'line_is_unsorted', false(0, 1), 'scores', 0, ...
-                            'located_line', none, 'boxes', zeros(0, 4));
+            ending = struct('block_image', none, 'block_start', none, 'line_block', none, ...
+                            'line_text', none, 'line_box_count', none, 'line_is_unsorted', false(0, 1), ...
+                            'scores', 0, 'located_line', none, 'boxes', zeros(0, 4));
             parts = [state.parts{:}, ending];
             for name = fieldnames(ending)'
                 results.(name{1}) = vertcat(parts.(name{1}));
@@ -33,14 +31,18 @@ classdef results
 
         function row = first_boxes(results, lines)
             %FIRST_BOXES The row of RESULTS.boxes at which each of these located lines starts.
-
             starts = twinbench.core.groups.starts_of(results.line_box_count(results.located_line));
             row = starts(twinbench.core.groups.count_up_to(results.located_line, lines), 1);
         end
 
+        function images = answered_images(results)
+            %ANSWERED_IMAGES The distinct ids of the images that have a query line.
+            line_counts = diff([results.block_start; numel(results.line_block) + 1], 1, 1);
+            images = unique(results.block_image(line_counts > 0));
+        end
+
         function count = sampled_lines()
             %SAMPLED_LINES How many lines are enough to judge whether boxes follow another convention.
-
             count = 20000;
         end
 
@@ -51,6 +53,8 @@ function state = with_batch(state, batch, truth)
     line = twinbench.core.groups.where(~batch.is_header);
     block = cumsum(batch.is_header, 1);
     part.block_image = batch.ids(batch.is_header, 1);
+    header = twinbench.core.groups.where(batch.is_header);
+    part.block_start = state.lines + header - (0:numel(header) - 1)';
     part.line_block = state.blocks + block(line, 1);
     part.line_text = batch.ids(line, 1);
     part.line_box_count = batch.box_count(line, 1);
@@ -138,12 +142,13 @@ function [ids, matrices] = block_lines(block)
     end
 end
 
-function state = read_result_lines(path, pairs, run, take_batch, state)
+function state = read_result_lines(path, run, take_batch, state)
     % Hand over a result file's usable lines, and note or refuse the others.
     %   It calls STATE = TAKE_BATCH(STATE, BATCH) on consecutive lines. BATCH has a row for each
     %   in is_header, ids and box_count; scores, one for each box; and rows_of, a function from
-    %   the lines' indexes to their n-by-5 rows. PAIRS choose the back end.
-
+    %   the lines' indexes to their n-by-5 rows.
+    pairs = {'backend', run.options.backend, 'threads', run.options.threads};
+    most_faults = twinbench.core.catalog.limit('malformed_lines');
     choice = twinbench.kernels.backends.choose('scan', pairs);
     reader = twinbench.formats.ChunkReader(path, run, 2^22);
     [lines_before, faults] = deal(0);
@@ -153,25 +158,21 @@ function state = read_result_lines(path, pairs, run, take_batch, state)
         lines = twinbench.kernels.scan.scan_lines(chunk, 5, choice);
         is_header = lines.has_colon & reshape(chunk(lines.start), [], 1) > uint8(32);
         used = lines.has_colon & (inside_block | cumsum(is_header) > 0);
+        line_number = @(row) lines_before + row;
         if ~all(used)
-            skipped = lines_before + find(~used & ~lines.is_blank);
-            run.note('skipped-lines', numel(skipped), 'line', min(skipped));
-            blank = lines_before + find(lines.is_blank);
-            run.note('blank-lines', numel(blank), 'line', min(blank));
+            run.note('skipped-lines', ~used & ~lines.is_blank, line_number);
+            run.note('blank-lines', lines.is_blank, line_number);
         end
 
         sound = lines.is_sound & lines.label >= 0 & lines.label == floor(lines.label) & ...
             lines.label < twinbench.scorers.nlvd.ids.id_limit() & ~(is_header & lines.row_count > 0);
-        ends = [lines.start(2:end, 1) - 1; numel(chunk)];
-        for k = reshape(find(used & ~sound), 1, [])
-            text = chunk(lines.start(k):ends(k));
-            run.refuse_each(1, 'twinbench:nlvd:resultLine', ...
-                            @(~) fault(path, text, is_header(k), lines_before + k));
-            faults = faults + 1;
-            if faults == twinbench.core.catalog.limit('malformed_lines')
-                error('twinbench:limit:faults', ...
-                      '%s was not read beyond its first %d malformed lines.', path, faults);
-            end
+        faulty = find(used & ~sound, most_faults - faults);
+        run.refuse('nlvd:resultLine', numel(faulty), ...
+                   @(k) fault(path, chunk, lines.start, faulty(k), line_number(faulty(k))));
+        faults = faults + numel(faulty);
+        if faults == most_faults
+            error('twinbench:limit:faults', ...
+                  '%s was not read beyond its first %d malformed lines.', path, faults);
         end
         run.note('decimal-coordinates', sum(lines.fractional_rows(used & sound)));
 
@@ -197,10 +198,12 @@ function batch = batch_of(lines, is_header, kept)
     batch.rows_of = @(chosen) lines.rows_of(index(chosen));
 end
 
-function message = fault(path, line, is_header, number)
+function message = fault(path, chunk, starts, row, number)
+    ends = [starts(2:end, 1) - 1; numel(chunk)];
+    line = chunk(starts(row):ends(row));
     wanted = ['a query line, such as ''3: [y1, x1, y2, x2, score]''. Each box needs five ', ...
               'finite numbers, written with decimal points'];
-    if is_header
+    if line(1) > uint8(32)
         wanted = 'an image header, such as ''7:''. Query lines start with a tab or a space';
     end
     line((line < 32 & line ~= 9 & line ~= 10) | line > 126) = '?';

@@ -3,63 +3,49 @@ classdef scoring
 
     methods (Static)
 
-        function items = score(data, options, quirks, run)
+        function scored = score(data, run)
             %SCORE Match each box for detection and, at level 0, find each query's first hit.
+            %   The detail has truth, detections and localizations, which is [] above level 0.
+            entries = twinbench.scorers.nlvd.entries.select_entries(data.truth, data.pred, run);
+            detail.truth = data.truth;
+            detail.detections = twinbench.scorers.nlvd.detection.detect(entries, data.truth, data.pred, run);
+            detail.localizations = [];
+            if run.options.level == 0
+                detail.localizations = localize(entries, data.truth, run);
+            end
+            scored = struct('item', @() item_column(detail, run, 'item'), ...
+                            'score', @() item_column(detail, run, 'score'), ...
+                            'parts', struct(), 'detail', detail);
+        end
 
-            entries = twinbench.scorers.nlvd.entries.select_entries(data.truth, data.results, options.level, ...
-                                                             quirks, run);
-            items.detections = twinbench.scorers.nlvd.detection.detect(entries, data.truth, data.results, ...
-                                                              options, quirks, run);
-            items.truth = data.truth;
-            items.localizations = [];
-            if options.level == 0
-                items.localizations = localize(entries, data.truth, ...
-                                                                       options.acc_thresholds, ...
-                                                                       quirks, run);
+        function check(data, run)
+            %CHECK Note the missing, repeated and extra lines, which only the labels can show.
+            if ~isempty(data.truth)
+                twinbench.scorers.nlvd.entries.select_entries(data.truth, data.pred, run);
             end
         end
 
-        function [keys, values] = more_metrics(items, options, quirks)
+        function metrics = more_metrics(scored, run)
             %MORE_METRICS gAP and mAP and, at level 0, the accuracies and the top box's IoU.
-
-            [global_ap, mean_ap] = twinbench.scorers.nlvd.detection.average_precisions(items.detections, quirks);
-            keys = [named('gAP@', options.ap_thresholds), named('mAP@', options.ap_thresholds)];
+            [detections, localizations] = deal(scored.detail.detections, scored.detail.localizations);
+            [global_ap, mean_ap] = twinbench.scorers.nlvd.detection.average_precisions(detections, run);
+            keys = [named('gAP@', run.options.ap_thresholds), named('mAP@', run.options.ap_thresholds)];
             values = [global_ap, mean_ap];
-            if ~isempty(items.localizations)
-                grid = twinbench.scorers.nlvd.scoring.accuracy(items.localizations, options.ranks)';
-                endings = named('/top', options.ranks);
-                endings(options.ranks == 1) = {''};
-                names = strcat(repmat(named('acc@', options.acc_thresholds), size(grid, 1), 1), ...
+            if ~isempty(localizations)
+                grid = twinbench.scorers.nlvd.scoring.accuracy(localizations, run.options.ranks)';
+                endings = named('/top', run.options.ranks);
+                endings(run.options.ranks == 1) = {''};
+                names = strcat(repmat(named('acc@', run.options.acc_thresholds), size(grid, 1), 1), ...
                                repmat(endings', 1, size(grid, 2)));
-                top_iou = items.localizations.top_iou;
+                top_iou = localizations.top_iou;
                 keys = [keys, names(:)', {'iou_mean', 'iou_median'}];
                 values = [values, grid(:)', mean(top_iou), median(top_iou)];
             end
-        end
-
-        function [answered, total] = check(pred, gt, options, run)
-            %CHECK How many images have a query line, and how many are asked anything.
-
-            total = [];
-            if isempty(gt)
-                results = twinbench.scorers.nlvd.results.read_results(pred, [], options, run);
-                twinbench.scorers.nlvd.mixups.note_mixups(results, [], run);
-                answered = numel(unique(results.block_image(results.line_block)));
-                if answered == 0
-                    error('twinbench:nlvd:noMatch', 'The prediction has no query line.');
-                end
-                return
-            end
-            [data, options] = twinbench.scorers.nlvd.reading.read(pred, gt, options, run);
-            every_quirk = twinbench.core.catalog.quirks_of(twinbench.core.catalog.entry('nlvd'), 'published');
-            twinbench.scorers.nlvd.entries.select_entries(data.truth, data.results, options.level, ...
-                                                   every_quirk, run);
-            [answered, total] = twinbench.scorers.nlvd.reading.coverage(data);
+            metrics = [keys; num2cell(values)]';
         end
 
         function grid = accuracy(localizations, ranks)
             %ACCURACY The weighted share of hits, as thresholds by ranks.
-
             weight = localizations.weight;
             grid = zeros(size(localizations.first_hit, 2), numel(ranks));
             for k = 1:numel(ranks)
@@ -67,44 +53,71 @@ classdef scoring
             end
         end
 
+        function entries = entries_again(detail, run)
+            %ENTRIES_AGAIN Select the entries once more.
+            %   That is quick; keeping them would double a report's memory.
+            results = detail.detections.results;
+            entries = twinbench.scorers.nlvd.entries.select_entries(detail.truth, results, run.aside());
+        end
+
+        function content = item_columns(detail, entries)
+            %ITEM_COLUMNS The name and the score of each positive entry, which is its first box's IoU.
+            positive = twinbench.core.groups.where(entries.truth_count > 0);
+            content.item = twinbench.scorers.nlvd.entries.query_names(detail.truth, entries, positive);
+            if ~isempty(detail.localizations)
+                content.score = detail.localizations.top_iou;
+                return
+            end
+            pairs = entries.box_rank(entries.pair_box, 1) == 1;
+            top_iou = accumarray([entries.copy_entry(entries.pair_copy(pairs), 1); 1], ...
+                                 [entries.pair_iou(pairs, 1); 0], size(entries.text), @max);
+            content.score = top_iou(positive, 1);
+        end
+
     end
+end
+
+function column = item_column(detail, run, name)
+    entries = twinbench.scorers.nlvd.scoring.entries_again(detail, run);
+    content = twinbench.scorers.nlvd.scoring.item_columns(detail, entries);
+    column = content.(name);
 end
 
 function names = named(prefix, numbers)
     names = strcat(prefix, strsplit(twinbench.core.options.value_text(numbers), ','));
 end
 
-function localizations = localize(entries, truth, thresholds, quirks, run)
+function localizations = localize(entries, truth, run)
     % How early in its line each positive query is hit.
     %   LOCALIZATIONS has a row for each positive entry in image, text, weight, top_iou and
     %   first_hit: for each threshold, the rank of the first box that hits, or Inf.
-
+    thresholds = run.options.acc_thresholds;
     on_edge = entries.pair_top == -1 & entries.pair_iou > 0;
     run.note('top-edge', numel(unique(entries.pair_box(on_edge))));
     pair_iou = entries.pair_iou;
-    pair_iou(on_edge & ismember('top-edge', quirks)) = 0;
+    pair_iou(on_edge & run.has('top-edge')) = 0;
     best = twinbench.core.groups.first_largest(entries.pair_box, pair_iou);
     iou = pair_iou(best, 1);
     entry = entries.copy_entry(entries.pair_copy(best), 1);
     box_rank = entries.box_rank(entries.pair_box(best, 1), 1);
 
-    found.image = truth.images(entries.image_index);
-    found.text = entries.text;
-    found.top_iou = zeros(size(entries.text));
-    found.top_iou(entry(box_rank == 1)) = iou(box_rank == 1);
-    found.first_hit = Inf(numel(entries.text), numel(thresholds));
+    each.image = truth.images(entries.image_index);
+    each.text = entries.text;
+    each.top_iou = zeros(size(entries.text));
+    each.top_iou(entry(box_rank == 1)) = iou(box_rank == 1);
+    each.first_hit = Inf(numel(entries.text), numel(thresholds));
     for column = 1:numel(thresholds)
         threshold = thresholds(column);
         if threshold == 0.3
             run.note('threshold-0.3', nnz(iou == 0.3));
-            if ismember('threshold-0.3', quirks)
+            if run.has('threshold-0.3')
                 % The published grid 0.1:0.1:0.7 reaches its third value by this sum.
                 threshold = 0.1 + 0.2;
             end
         end
         hits = twinbench.core.groups.where(iou >= threshold);
         hits = hits(twinbench.core.groups.opens_run(entry(hits)));
-        found.first_hit(entry(hits), column) = box_rank(hits);
+        each.first_hit(entry(hits), column) = box_rank(hits);
     end
 
     % A block's negative lines earn the mean of its positive ones, so those weigh n / k.
@@ -112,6 +125,6 @@ function localizations = localize(entries, truth, thresholds, quirks, run)
     lines = accumarray(entries.block, 1);
     positives = accumarray(entries.block, double(positive));
     run.note('no-positive-line', nnz(lines > 0 & positives == 0));
-    found.weight = lines(entries.block) ./ positives(entries.block);
-    localizations = twinbench.core.groups.take(found, positive);
+    each.weight = lines(entries.block) ./ positives(entries.block);
+    localizations = twinbench.core.groups.take(each, positive);
 end

@@ -3,28 +3,17 @@ classdef truth
 
     methods (Static)
 
-        function truth = truth_of(gt, store, subset, level, run)
-            %TRUTH_OF The annotations of one subset and level, as columns.
-            %   GT is an annotation folder, or a struct with the same content. TRUTH has the sorted images,
-            %   the sorted asked and positive queries (see ID_LIMIT), and each positive query's box_start
-            %   and box_count among the boxes: rows [y1, x1, y2, x2], 1-based and inclusive.
-            %   STORE is the folder's open store, or []. The phrases stay as they came, for PHRASES_OF.
-
-            source = 'The ground truth';
-            content = gt;
-            if ischar(gt)
-                source = gt;
-                content = load_folder(gt, store, subset, level, run);
-            elseif ~isstruct(gt)
-                % An nlvd_dataset has the same fields, but its subset may not be the one that is cited.
-                error('twinbench:nlvd:annotations', ...
-                      'The ground truth must be an annotation folder, or a struct with its content.');
-            end
+        function truth = truth_of(content, source, run)
+            %TRUTH_OF The columns of a Store, or of the annotation files' content. Errors name SOURCE.
+            %   TRUTH has the sorted images, the sorted asked and positive queries (see ids.id_limit), and
+            %   each positive query's box_start and box_count among the boxes: rows [y1, x1, y2, x2],
+            %   1-based and inclusive. Its order has the images as the dataset lists them, since the
+            %   published protocol breaks ties by file order. The phrases stay as they came.
             try
-                if isempty(store)
-                    truth = as_columns(content, level);
+                if isstruct(content)
+                    truth = as_columns(content, run.options.level);
                 else
-                    truth = stored_columns(store, level);
+                    truth = stored_columns(content, run.options.level);
                 end
             catch failure
                 if strcmp(failure.identifier, 'twinbench:nlvd:storeDamaged')
@@ -34,29 +23,38 @@ classdef truth
                       '%s does not hold annotations in the vg_v1 layout: %s.', source, failure.message);
             end
             if isempty(truth.positive)
-                error('twinbench:nlvd:noPositives', '%s has no region in the %s subset.', source, subset);
+                error('twinbench:nlvd:noPositives', '%s has no region in the %s subset.', ...
+                      source, run.options.subset);
             end
+            truth.picture_folder = '';
             truth.phrases = struct('tid2p', struct());
-            if ~isempty(store)
-                truth.phrases = store.phrase_columns();
+            if ~isstruct(content)
+                truth.phrases = content.phrase_columns();
             elseif isfield(content, 'tid2p') && isstruct(content.tid2p) && isscalar(content.tid2p)
                 truth.phrases.tid2p = content.tid2p;
             end
         end
 
+        function counts = asked_counts(truth)
+            %ASKED_COUNTS How many queries each image is asked.
+            last_queries = (1:numel(truth.images))' * twinbench.scorers.nlvd.ids.id_limit() - 1;
+            counts = diff([0; twinbench.core.groups.count_up_to(truth.asked, last_queries)], 1, 1);
+        end
+
         function texts = phrases_of(truth, text_ids)
             %PHRASES_OF The phrases of a column of text ids. Scoring needs none, so any may be ''.
-
             kept = truth.phrases;
             texts = repmat({''}, numel(text_ids), 1);
             if isempty(text_ids)
                 return
+            elseif isfield(kept, 'tid2p') && isscalar(text_ids)
+                % Listing the fields for one drawing's name would take longer than the drawing.
+                texts = twinbench.scorers.nlvd.ids.look_up(kept.tid2p, text_ids);
             elseif isfield(kept, 'tid2p')
                 names = cellstr(reshape(sprintf('x%-10d', text_ids), 11, [])');
                 [known, place] = ismember(names, fieldnames(kept.tid2p));
                 values = struct2cell(kept.tid2p);
                 texts(known) = values(place(known));
-                texts(~cellfun('isclass', texts, 'char')) = {''};
             else
                 place = twinbench.core.groups.find_sorted(text_ids, double(kept.ids));
                 known = place > 0;
@@ -64,31 +62,9 @@ classdef truth
                 counts = double(kept.bounds(place(known) + 1)) - starts;
                 texts(known) = twinbench.formats.text.span_texts(kept.utf8, starts + 1, counts);
             end
+            texts(~cellfun('isclass', texts, 'char')) = {''};
         end
 
-    end
-end
-
-function content = load_folder(folder, store, subset, level, run)
-    % What the store does not hold.
-    content = struct();
-    name = sprintf('level%d', level);
-    try
-        if isempty(store)
-            content = twinbench.scorers.nlvd.annotations.load_regions(folder, subset, run);
-        end
-        if level > 0 && (isempty(store) || ~store.has(name))
-            content.(name) = twinbench.scorers.nlvd.annotations.load_queries(folder, level, run);
-        end
-    catch failure
-        if ~strcmp(failure.identifier, 'twinbench:nlvd:missingData')
-            rethrow(failure);
-        end
-        % The toolbox root plays no part here, so advice about it would mislead.
-        advice = [' The ground truth is the folder that holds the annotation files, such as ', ...
-                  'annotations/vg_v1. `twinbench download vg_v1` fetches them from $1.'];
-        error(failure.identifier, '%s', ...
-              regexprep(failure.message, ' Run `twinbench download .*(http\S+) so .*$', advice));
     end
 end
 

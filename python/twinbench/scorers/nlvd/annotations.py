@@ -25,6 +25,10 @@ HOW_TO_GET_DATA = (
 )
 
 
+class MissingDataError(InputError, FileNotFoundError):
+    """Annotations that are not where they were looked for."""
+
+
 def load_regions(folder: Path, subset: str, run: Run | None = None) -> dict[str, Any]:
     """Return a subset's ``im2rid``, ``rid2r`` and ``tid2p``, keyed by decimal strings.
 
@@ -33,7 +37,7 @@ def load_regions(folder: Path, subset: str, run: Run | None = None) -> dict[str,
     path = _region_file(folder, subset)
     if path is None:
         name = f"{subset}_region_description"
-        raise _missing(folder, f"{name}.json, {UNSPLIT_FILE} or {name}.mat")
+        raise missing_data(f"{folder} has no {name}.json, {UNSPLIT_FILE} or {name}.mat.")
     if path.name.lower().startswith(UNSPLIT_FILE):
         return _split_off(folder, path, subset, run)
     is_mat = ".mat" in path.name.lower().removeprefix(subset.lower())
@@ -44,7 +48,7 @@ def load_queries(folder: Path, level: int, run: Run | None = None) -> dict[str, 
     """Return the text ids asked of each test image at level 1 or 2."""
     path = _level_file(folder, level)
     if path is None:
-        raise _missing(folder, f"level{level}_im2p.json or level{level}_im2p.mat")
+        raise missing_data(f"{folder} has no level{level}_im2p.json or level{level}_im2p.mat.")
     content = read_queries(path) if ".mat" in path.name.lower() else read_json(path, run)
     return _by_image(_id_lists(content, path, "each image id to a list of text ids"), path)
 
@@ -53,7 +57,7 @@ def load_splits(folder: Path) -> dict[str, list[int]]:
     """Return the image ids of each subset, in file order."""
     path = find_file(folder, SPLITS_FILE)
     if path is None:
-        raise _missing(folder, SPLITS_FILE)
+        raise missing_data(f"{folder} has no {SPLITS_FILE}.")
     return _id_lists(read_json(path), path, "each subset to a list of image ids")
 
 
@@ -63,6 +67,11 @@ def source_files(folder: Path, subset: str) -> dict[str, Path]:
     if subset == "test":
         files |= {f"level{level}": _level_file(folder, level) for level in (1, 2)}
     return {role: path for role, path in files.items() if path}
+
+
+def missing_data(message: str) -> MissingDataError:
+    """Return the error for absent annotations, which goes on to say how to get them."""
+    return MissingDataError("nlvd:missingData", f"{message} {HOW_TO_GET_DATA}")
 
 
 def _region_file(folder: Path, subset: str) -> Path | None:
@@ -99,7 +108,7 @@ def _with_phrase_ids(content: dict[str, Any], path: Path) -> dict[str, Any]:
 def _split_off(folder: Path, unsplit: Path, subset: str, run: Run | None) -> dict[str, Any]:
     splits = load_splits(folder)
     if subset not in splits and subset != "unused":
-        raise _missing(folder, f'subset "{subset}" in {SPLITS_FILE}')
+        raise missing_data(f'{folder} has no subset "{subset}" in {SPLITS_FILE}.')
     whole = _checked_regions(read_json(unsplit, run), unsplit)
     if subset in splits:
         images = set(map(str, splits[subset]))
@@ -146,11 +155,3 @@ def _by_image(lists: dict[str, list[int]], path: Path) -> dict[str, list[int]]:
             message = f"{path}: the key {key!r} must be an image id in plain digits, such as '7'."
             raise InputError("nlvd:annotationLayout", message)
     return lists
-
-
-def _missing(folder: Path, what: str) -> MissingDataError:
-    return MissingDataError("nlvd:missingData", f"{folder} has no {what}. {HOW_TO_GET_DATA}")
-
-
-class MissingDataError(InputError, FileNotFoundError):
-    """Annotations that are not where they were looked for."""

@@ -9,14 +9,14 @@ import numpy as np
 from twinbench.core.contract import Table
 from twinbench.core.groups import Bools, Floats, Ints, expand, is_first, place_in_run, starts_of
 from twinbench.core.run import Run
-from twinbench.engine.nine_functions import Quirks
-from twinbench.kernels.backends import Choice
+from twinbench.kernels.backends import choose
 from twinbench.kernels.places import find_places
 from twinbench.kit.boxes import area as box_area
 from twinbench.scorers.nlvd.detection import Detections, average_precisions, by_phrase, match
 from twinbench.scorers.nlvd.entries import Entries
 from twinbench.scorers.nlvd.ids import ID_LIMIT
-from twinbench.scorers.nlvd.results import Results
+from twinbench.scorers.nlvd.results import Results, first_boxes
+from twinbench.scorers.nlvd.scoring import Detail, entries_again
 from twinbench.scorers.nlvd.truth import Truth
 
 ERRORS = (
@@ -38,6 +38,8 @@ _TOP_SCORE = float(np.finfo(float).max)
 class Matches:
     """How the boxes of the positive entries meet their own true boxes, at one threshold."""
 
+    truth: Truth
+    results: Results
     entries: Entries
     threshold: float
     alive: Bools  # of each copy of a true box
@@ -46,60 +48,68 @@ class Matches:
     correct: Bools
 
 
-def matches_at(entries: Entries, truth: Truth, threshold: float, quirks: Quirks) -> Matches:
+def matches_at(detail: Detail, threshold: float, run: Run) -> Matches:
     """Match the boxes again, keeping what scoring lets go."""
-    alive, best, correct = match(entries, truth, [threshold], quirks, Run.of("nlvd"))
+    truth, entries = detail.truth, entries_again(detail, run)
+    alive, best, correct = match(entries, truth, [threshold], run.aside())
     copy, iou = entries.pair_copy[best], entries.pair_iou[best]
-    return Matches(entries, threshold, alive, copy, iou, correct[:, 0])
+    results = detail.detections.results
+    return Matches(truth, results, entries, threshold, alive, copy, iou, correct[:, 0])
 
 
-def corners(entries: Entries, results: Results, boxes: Ints) -> Floats:
+def corners(matches: Matches, boxes: Ints) -> Floats:
     """Return the coordinates of some of the positive entries' boxes; zeros for a dummy box."""
+    entries, results = matches.entries, matches.results
     line, rows = entries.line[entries.box_entry[boxes]], np.zeros((boxes.size, 4))
     read = line >= 0
-    rows[read] = results.boxes[results.first_boxes(line[read]) + entries.box_position[boxes[read]]]
+    first = first_boxes(results, line[read])
+    rows[read] = results.boxes[first + entries.box_position[boxes[read]]]
     return rows
 
 
-def causes(matches: Matches, truth: Truth, results: Results, boxes: Ints) -> Ints:
+def causes(matches: Matches, boxes: Ints) -> Ints:
     """Return the kind of error of each of these boxes, or CORRECT."""
     iou = matches.iou[boxes]
     tests = [matches.correct[boxes], iou > matches.threshold, iou >= _LEAST_POOR_IOU]
     cause = np.select(tests, [CORRECT, DUPLICATE, POOR], BACKGROUND)
-    astray = np.flatnonzero(cause == BACKGROUND)
-    cause[astray[_on_other_phrase(matches, truth, results, boxes[astray])]] = OTHER_PHRASE
+    elsewhere = np.flatnonzero(cause == BACKGROUND)
+    cause[elsewhere[_on_other_phrase(matches, boxes[elsewhere])]] = OTHER_PHRASE
     return cause
 
 
-def error_table(
-    matches: Matches, found: Detections, truth: Truth, quirks: Quirks, choice: Choice
-) -> Table:
+def error_table(matches: Matches, detections: Detections, run: Run) -> Table:
     """Return each kind's count, and the gain from mending it alone."""
     entries = matches.entries
-    cause = causes(matches, truth, found.results, np.arange(matches.iou.size))
+    cause = causes(matches, np.arange(matches.iou.size))
     unfound = matches.alive.copy()
     unfound[matches.copy[matches.correct]] = False
     mendable = np.flatnonzero((cause == POOR) & unfound[matches.copy])
     mendable = mendable[is_first(matches.copy[mendable])]
     unfound[matches.copy[mendable]] = False
 
-    # All boxes are listed as in `found`, and each entry ends with a spare for each missed true
+    # All boxes are listed as in `detections`, and each entry ends with a spare for each missed true
     # box. A box with the lowest score is as good as absent.
     new_index = np.argsort(by_phrase(entries.text)[2])
     missed_entry = new_index[entries.copy_entry[unfound]]
-    box_count, phrase = found.entry_box_count.astype(np.int64), found.entry_phrase.astype(np.int64)
+    box_count, phrase = (
+        detections.entry_box_count.astype(np.int64),
+        detections.entry_phrase.astype(np.int64),
+    )
     count = box_count + np.bincount(missed_entry, minlength=box_count.size)
     start = starts_of(count)
     spare = (start + box_count)[missed_entry] + place_in_run(missed_entry)
     place = start[new_index[entries.box_entry]] + entries.box_position
-    scores = found.results.scores.take(expand(found.entry_score_start, count)[1], mode="clip")
+    scores = detections.results.scores.take(
+        expand(detections.entry_score_start, count)[1], mode="clip"
+    )
     scores[spare] = -_TOP_SCORE
-    found = replace(found, phrase_box_count=np.bincount(phrase, count).astype(np.int64))
+    detections = replace(detections, phrase_box_count=np.bincount(phrase, count).astype(np.int64))
+    choice = choose(run.options["backend"], run.options["threads"])
 
-    def scored(kind: int) -> Floats:
+    def aps_mending(kind: int) -> Floats:
         values, hits = scores.copy(), place[matches.correct]
         if kind == NEGATIVE:
-            values[np.repeat(found.entry_positives == 0, count)] = -_TOP_SCORE
+            values[np.repeat(detections.entry_positives == 0, count)] = -_TOP_SCORE
         elif kind == MISSED:
             values[spare], hits = _TOP_SCORE, np.append(hits, spare)
         elif kind != CORRECT:
@@ -110,19 +120,19 @@ def error_table(
         hits.sort()
         overall, in_phrase = find_places(values, start, count, phrase, hits, choice)
         mended = replace(
-            found,
+            detections,
             hit_entry=np.searchsorted(start, hits, "right") - 1,
             hit_correct=np.ones((hits.size, 1), bool),
             overall=overall,
             in_phrase=in_phrase,
         )
-        return np.concatenate(average_precisions(mended, quirks))
+        return np.concatenate(average_precisions(mended, run))
 
     counts = np.bincount(cause[cause != CORRECT], minlength=len(ERRORS))
-    counts[NEGATIVE], counts[MISSED] = box_count[found.entry_positives == 0].sum(), spare.size
-    gains, unmended = np.zeros((len(ERRORS), 2)), scored(CORRECT)
+    counts[NEGATIVE], counts[MISSED] = box_count[detections.entry_positives == 0].sum(), spare.size
+    gains, unmended = np.zeros((len(ERRORS), 2)), aps_mending(CORRECT)
     for kind in np.flatnonzero(counts).tolist():
-        gains[kind] = scored(kind) - unmended
+        gains[kind] = aps_mending(kind) - unmended
     return {
         "error": list(ERRORS),
         "count": counts,
@@ -132,11 +142,11 @@ def error_table(
     }
 
 
-def _on_other_phrase(matches: Matches, truth: Truth, results: Results, boxes: Ints) -> Bools:
+def _on_other_phrase(matches: Matches, boxes: Ints) -> Bools:
     """Mark the boxes that would be correct for another phrase of their image."""
-    entry = matches.entries.box_entry[boxes]
+    truth, entry = matches.truth, matches.entries.box_entry[boxes]
     image, text = matches.entries.image_index[entry], matches.entries.text[entry]
-    predicted = corners(matches.entries, results, boxes)
+    predicted = corners(matches, boxes)
     true_image, true_text = np.divmod(np.repeat(truth.positive, truth.box_count), ID_LIMIT)
     order, edges = np.argsort(image, kind="stable"), np.arange(truth.images.size + 1)
     first, true_first = np.searchsorted(image[order], edges), np.searchsorted(true_image, edges)

@@ -29,10 +29,12 @@ BLOCK_BYTES = 2**18  # What one checksum covers.
 PACK_AGAIN = "Run `twinbench nlvd pack` on its folder again"
 
 _SEEK_LOCK = threading.Lock()
+
+# The checksum takes its words a square at a time, and weighs each by its row and its column.
 _SIDE = 256
-_BLOCK_BYTES = 4 * _SIDE * _SIDE
+_SQUARE_BYTES = 4 * _SIDE * _SIDE
 _PRIME = 4294967291
-_BLOCK_WEIGHT = 1000003
+_SQUARE_WEIGHT = 1000003
 
 
 class StoreVersionError(InputError):
@@ -171,11 +173,11 @@ def checksum(data: bytes, earlier: int = 0) -> int:
     MATLAB has no hash function, but it can multiply matrices, and every sum here is exact in
     doubles. It finds edits and damage; it is no defence against forgery.
     """
-    words = np.frombuffer(data + bytes(-len(data) % _BLOCK_BYTES), "<u4")
+    words = np.frombuffer(data + bytes(-len(data) % _SQUARE_BYTES), "<u4")
     inner, outer = _weights()
-    for block in words.reshape(-1, _SIDE, _SIDE):
-        sums = (block.astype(float) @ inner) % _PRIME
-        earlier = (earlier * _BLOCK_WEIGHT + int(sums @ outer)) % _PRIME
+    for square in words.reshape(-1, _SIDE, _SIDE):
+        sums = (square.astype(float) @ inner) % _PRIME
+        earlier = (earlier * _SQUARE_WEIGHT + int(sums @ outer)) % _PRIME
     return earlier
 
 

@@ -1,4 +1,4 @@
-"""Detection: merge near-duplicate truth, match the boxes, and rank them."""
+"""Merge near-duplicate truth, match and rank the boxes, and find their AP."""
 
 from __future__ import annotations
 
@@ -19,12 +19,11 @@ from twinbench.core.groups import (
     stable_order,
     starts_of,
 )
-from twinbench.core.options import Options
 from twinbench.core.run import Run
-from twinbench.engine.nine_functions import Quirks
 from twinbench.kernels.backends import choose
 from twinbench.kernels.places import Places, find_places
 from twinbench.kit.boxes import iou as box_iou
+from twinbench.kit.rates import envelope
 from twinbench.scorers.nlvd.entries import Entries
 from twinbench.scorers.nlvd.results import Results
 from twinbench.scorers.nlvd.truth import Truth
@@ -60,11 +59,9 @@ class Detections:
     in_phrase: Places
 
 
-def detect(
-    entries: Entries, truth: Truth, results: Results, options: Options, quirks: Quirks, run: Run
-) -> Detections:
+def detect(entries: Entries, truth: Truth, results: Results, run: Run) -> Detections:
     """Mark the true positives at each threshold, and find their places among all boxes."""
-    alive, _, correct = match(entries, truth, options["ap_thresholds"], quirks, run)
+    alive, _, correct = match(entries, truth, run.options["ap_thresholds"], run)
     texts, phrase, order = by_phrase(entries.text)
     phrase_start = np.flatnonzero(opens_run(phrase))
     new_index = np.empty(order.size, np.uint32)
@@ -78,7 +75,7 @@ def detect(
     # Sorting a line by score keeps equal scores in order, so places may go by the line as written.
     marks = starts_of(box_count)[new_index[entries.box_entry[hit]]] + entries.box_position[hit]
     hit, marks = hit[np.argsort(marks)], np.sort(marks)
-    choice = choose(options["backend"], options["threads"])
+    choice = choose(run.options["backend"], run.options["threads"])
     overall, in_phrase = find_places(results.scores, score_start, box_count, phrase, marks, choice)
     run.note("tied-scores", np.sum(overall.equal > 1))
     return Detections(
@@ -100,12 +97,16 @@ def detect(
 
 
 def match(
-    entries: Entries, truth: Truth, thresholds: Sequence[float], quirks: Quirks, run: Run
+    entries: Entries, truth: Truth, thresholds: Sequence[float], run: Run
 ) -> tuple[Bools, Ints, Bools]:
-    """Return the live copies, each box's best pair, and (boxes, thresholds) true positives."""
+    """Return the copies that merging leaves, each box's best pair, and the correct boxes.
+
+    A box takes the remaining true box that it overlaps most. It is correct if their IoU is over
+    the threshold and no earlier box was correct on that one. The marks are (boxes, thresholds).
+    """
     by_predictions, by_order = _merged_both_ways(entries, truth)
     run.note("merge-truth", np.unique(entries.copy_entry[by_predictions != by_order]).size)
-    alive = by_predictions if "merge-truth" in quirks else by_order
+    alive = by_predictions if run.has("merge-truth") else by_order
 
     best = _best_pairs(entries, np.flatnonzero(alive[entries.pair_copy]))
     correct = np.zeros((entries.box_entry.size, len(thresholds)), bool)
@@ -128,6 +129,52 @@ def by_phrase(text: Ints) -> tuple[Ints, Ints, Ints]:
     return distinct[as_text], phrase, by_number[row]
 
 
+def average_precisions(detections: Detections, run: Run) -> tuple[Floats, Floats]:
+    """Return gAP and mAP at each threshold."""
+    positives = detections.phrase_positives
+    global_ap = _ap_by_group(
+        np.zeros(detections.hit_entry.size, np.int64),
+        detections.overall,
+        detections.hit_correct,
+        detections.phrase_box_count.sum(keepdims=True),
+        positives.sum(keepdims=True),
+        run,
+    )
+    phrase_count = positives.size if run.has("map-denominator") else np.count_nonzero(positives)
+    return global_ap[0], phrase_ap(detections, run).sum(axis=0) / phrase_count
+
+
+def phrase_ap(detections: Detections, run: Run) -> Floats:
+    """Return AP as phrases by thresholds."""
+    return _ap_by_group(
+        detections.entry_phrase[detections.hit_entry].astype(np.int64),
+        detections.in_phrase,
+        detections.hit_correct,
+        detections.phrase_box_count,
+        detections.phrase_positives,
+        run,
+    )
+
+
+def curve(detections: Detections, column: int, phrase: int | None = None) -> tuple[Floats, Floats]:
+    """Return the precision and the recall after each box, at the threshold in `column`.
+
+    It ranks all boxes or, if given, those of the `phrase` with this index.
+    """
+    hits, places, phrases = detections.hit_correct[:, column], detections.overall, slice(None)
+    if phrase is not None:
+        hits = hits & (detections.entry_phrase[detections.hit_entry] == phrase)
+        places, phrases = detections.in_phrase, slice(phrase, phrase + 1)
+    box_count = detections.phrase_box_count[phrases].sum()
+    found = np.cumsum(np.bincount(places.rank[hits], minlength=box_count))
+    return found / np.arange(1, found.size + 1), found / detections.phrase_positives[phrases].sum()
+
+
+def boxes_taken(places: Places, run: Run) -> Ints:
+    """Return how many of its group's boxes the curve has taken at the point that counts a hit."""
+    return places.rank + 1 if run.has("tied-scores") else places.larger + places.equal
+
+
 def _best_pairs(entries: Entries, pairs: Ints) -> Ints:
     return pairs[first_largest(entries.pair_box[pairs], entries.pair_iou[pairs])]
 
@@ -148,82 +195,39 @@ def _merged_both_ways(entries: Entries, truth: Truth) -> tuple[Bools, Bools]:
     return _merge(entry, a, b, best_of_each_box), _merge(entry, a, b, np.flatnonzero)
 
 
-def _merge(copy_entry: Ints, a: Ints, b: Ints, visited: Callable[[Bools], Ints]) -> Bools:
-    """Let each visited copy kill its near-duplicates, which the pairs (a, b) list both ways.
+def _merge(copy_entry: Ints, a: Ints, b: Ints, choices: Callable[[Bools], Ints]) -> Bools:
+    """Mark the true boxes that remain once near-duplicates, the pairs (a, b), have merged.
 
-    A visit to a copy with no live duplicate changes nothing, then or later. So each round jumps
-    to the first visit that matters in every entry at once, in place of a loop over boxes.
+    The rule for one entry: choose true boxes one after another. A chosen box stays, and removes
+    every other whose IoU with it is over 0.9. Under published, each predicted box in line order
+    chooses the remaining true box that it overlaps most. Under strict, each remaining true box is
+    chosen in the order of the annotations. `merged` in tests/naive/nlvd.py is that loop.
+
+    Here ``choices(alive)`` lists what would be chosen if nothing more were removed. A choice of a
+    box with no remaining duplicate changes nothing, so each round skips to the first choice that
+    does, in all entries at once.
     """
     alive = np.ones(copy_entry.size, bool)
     while True:
         has_duplicate = np.zeros(alive.size, bool)
         has_duplicate[a[alive[a] & alive[b]]] = True
-        killers = visited(alive)
-        killers = killers[has_duplicate[killers]]
-        if not killers.size:
+        chosen = choices(alive)
+        chosen = chosen[has_duplicate[chosen]]
+        if not chosen.size:
             return alive
-        alive[b[np.isin(a, killers[opens_run(copy_entry[killers])])]] = False
-
-
-def average_precisions(detections: Detections, quirks: Quirks) -> tuple[Floats, Floats]:
-    """Return gAP and mAP at each threshold."""
-    positives = detections.phrase_positives
-    global_ap = _ap_by_group(
-        np.zeros(detections.hit_entry.size, np.int64),
-        detections.overall,
-        detections.hit_correct,
-        detections.phrase_box_count.sum(keepdims=True),
-        positives.sum(keepdims=True),
-        quirks,
-    )
-    phrase_count = positives.size if "map-denominator" in quirks else np.count_nonzero(positives)
-    return global_ap[0], phrase_ap(detections, quirks).sum(axis=0) / phrase_count
-
-
-def global_curve(detections: Detections, column: int) -> tuple[Floats, Floats]:
-    """Return the precision and the recall after each of all boxes, at one threshold."""
-    ranks = detections.overall.rank[detections.hit_correct[:, column]]
-    return _curve(ranks, detections.phrase_box_count.sum(), detections.phrase_positives.sum())
-
-
-def phrase_curve(detections: Detections, column: int, phrase: int) -> tuple[Floats, Floats]:
-    """Return the precision and the recall after each box of one phrase, at one threshold."""
-    is_its = detections.entry_phrase[detections.hit_entry] == phrase
-    ranks = detections.in_phrase.rank[is_its & detections.hit_correct[:, column]]
-    return _curve(ranks, detections.phrase_box_count[phrase], detections.phrase_positives[phrase])
-
-
-def _curve(correct_ranks: Ints, box_count: np.int64, positives: np.int64) -> tuple[Floats, Floats]:
-    found = np.cumsum(np.bincount(correct_ranks, minlength=box_count))
-    return found / np.arange(1, found.size + 1), found / positives
-
-
-def boxes_taken(places: Places, quirks: Quirks) -> Ints:
-    """Return how many of its group's boxes the curve has taken at the point that counts a hit."""
-    return places.rank + 1 if "tied-scores" in quirks else places.larger + places.equal
-
-
-def phrase_ap(detections: Detections, quirks: Quirks) -> Floats:
-    """Return AP as phrases by thresholds."""
-    return _ap_by_group(
-        detections.entry_phrase[detections.hit_entry].astype(np.int64),
-        detections.in_phrase,
-        detections.hit_correct,
-        detections.phrase_box_count,
-        detections.phrase_positives,
-        quirks,
-    )
+        first_chosen = chosen[opens_run(copy_entry[chosen])]
+        alive[b[np.isin(a, first_chosen)]] = False
 
 
 def _ap_by_group(
-    group: Ints, places: Places, correct: Bools, box_count: Ints, positives: Ints, quirks: Quirks
+    group: Ints, places: Places, correct: Bools, box_count: Ints, positives: Ints, run: Run
 ) -> Floats:
     """Return AP as groups by thresholds, from each hit's place in its group.
 
     Recall rises only at correct boxes, and precision peaks only there, so no other point of the
-    curve needs to be built.
+    curve needs to be built. `average_precision` in tests/naive/nlvd.py builds them all.
     """
-    taken = boxes_taken(places, quirks)
+    taken = boxes_taken(places, run)
     group_start = starts_of(box_count)[group]
     position = group_start + places.rank
     order = np.argsort(position)
@@ -232,13 +236,6 @@ def _ap_by_group(
         hits = order[correct[order, column]]
         ranked, start = position[hits], group_start[hits]
         found = np.searchsorted(ranked, start + taken[hits]) - np.searchsorted(ranked, start)
-        envelope = _largest_from_here_on(group[hits], found / taken[hits])
-        ap[:, column] = np.bincount(group[hits], envelope, positives.size)
+        raised = envelope(found / taken[hits], group[hits])
+        ap[:, column] = np.bincount(group[hits], raised, positives.size)
     return ap / np.maximum(positives, 1)[:, None]
-
-
-def _largest_from_here_on(group: Ints, values: Floats) -> Floats:
-    # An offset keeps the groups apart. It goes on ranks, since on the values it would round them.
-    distinct, rank = np.unique(values, return_inverse=True)
-    offset = group * distinct.size
-    return distinct[np.maximum.accumulate((rank - offset)[::-1])[::-1] + offset]

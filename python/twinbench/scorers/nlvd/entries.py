@@ -18,12 +18,11 @@ from twinbench.core.groups import (
     starts_of,
 )
 from twinbench.core.run import Run
-from twinbench.engine.nine_functions import Quirks
 from twinbench.kernels.backends import slices
 from twinbench.kit.boxes import iou as box_iou
 from twinbench.scorers.nlvd.ids import ID_LIMIT
-from twinbench.scorers.nlvd.results import Results
-from twinbench.scorers.nlvd.truth import Truth
+from twinbench.scorers.nlvd.results import Results, first_boxes
+from twinbench.scorers.nlvd.truth import Truth, asked_counts, phrases_of
 
 _SLICE_PAIRS = 1 << 14
 
@@ -55,9 +54,12 @@ class Entries:
     pair_top: Floats  # the first row of the pair's overlap
 
 
-def select_entries(truth: Truth, results: Results, level: int, quirks: Quirks, run: Run) -> Entries:
-    """Keep the lines that count, and add the queries that have none."""
-    block, line, query, box_count = _scored_queries(truth, results, level, quirks, run)
+def select_entries(truth: Truth, results: Results, run: Run) -> Entries:
+    """Keep the lines that count, and add the queries that have none.
+
+    The naive twins are `completed` (published) and `one_per_query` in tests/naive/nlvd.py.
+    """
+    block, line, query, box_count = _scored_queries(truth, results, run)
     # An added entry's dummy box has the last score.
     score_start = np.append(starts_of(results.line_box_count), results.scores.size - 1)[line]
     is_unsorted = np.append(results.line_is_unsorted, False)[line]
@@ -79,7 +81,7 @@ def select_entries(truth: Truth, results: Results, level: int, quirks: Quirks, r
 
     owner, box_rank = expand(np.zeros_like(positive), box_count[positive])
     box_entry, position = positive[owner], box_rank.copy()
-    if "file-order" not in quirks:
+    if not run.has("file-order"):
         box = np.flatnonzero(is_unsorted[box_entry])
         scores = results.scores[score_start[box_entry[box]] + position[box]]
         position[box] = position[box[np.lexsort((-scores, owner[box]))]]
@@ -87,7 +89,7 @@ def select_entries(truth: Truth, results: Results, level: int, quirks: Quirks, r
     pair_box, pair_copy = expand(starts_of(copy_count)[owner], copy_count[owner])
     is_read = (line[positive] >= 0) & (box_count[positive] > 0)
     first_row = np.full(positive.size, -1)
-    first_row[is_read] = results.first_boxes(line[positive[is_read]])
+    first_row[is_read] = first_boxes(results, line[positive[is_read]])
     pair_row = (first_row[owner] + position)[pair_box]
     pair_iou, pair_top = _overlaps(results.boxes, pair_row, truth.boxes, copy_truth[pair_copy])
     return Entries(
@@ -110,6 +112,13 @@ def select_entries(truth: Truth, results: Results, level: int, quirks: Quirks, r
     )
 
 
+def query_names(truth: Truth, entries: Entries, chosen: Ints) -> list[str]:
+    """Return the `chosen` entries as "image/text phrase"."""
+    images, texts = truth.images[entries.image_index[chosen]], entries.text[chosen]
+    columns = zip(images.tolist(), texts.tolist(), phrases_of(truth, texts), strict=True)
+    return [f"{image}/{text}{' ' * bool(words)}{words}" for image, text, words in columns]
+
+
 def _overlaps(boxes: Floats, row: Ints, true_boxes: Floats, true: Ints) -> tuple[Floats, Floats]:
     """Return the IoU and the top of each pair's overlap. Row -1 is the dummy box, all zeros."""
     iou, top = np.empty((2, row.size))
@@ -122,9 +131,7 @@ def _overlaps(boxes: Floats, row: Ints, true_boxes: Floats, true: Ints) -> tuple
     return iou, top
 
 
-def _scored_queries(
-    truth: Truth, results: Results, level: int, quirks: Quirks, run: Run
-) -> tuple[Ints, Ints, Ints, Ints]:
+def _scored_queries(truth: Truth, results: Results, run: Run) -> tuple[Ints, Ints, Ints, Ints]:
     """Return each entry's block, line, query and number of boxes."""
     block_image = find_sorted(results.block_image, truth.images)
     line = np.flatnonzero((block_image >= 0)[results.line_block])
@@ -141,12 +148,12 @@ def _scored_queries(
     run.note("extra-queries", np.count_nonzero(~asked))
     is_empty = (results.line_box_count == 0)[line]
     run.note("empty-answers", np.sum(find_sorted(query[is_empty], truth.positive) >= 0))
-    if "repeated-lines" not in quirks:
+    if not run.has("repeated-lines"):
         block = _first_block_of_image(truth, query, block)[query // ID_LIMIT]
     added_block, added_query, has_dummy = _unanswered(
-        truth, query, asked_place, is_answered, block, level, quirks, run
+        truth, query, asked_place, is_answered, block, run
     )
-    kept = (first | ("repeated-lines" in quirks)) & (asked | ("extra-queries" in quirks))
+    kept = (first | run.has("repeated-lines")) & (asked | run.has("extra-queries"))
 
     if kept.all() and not added_query.size and (block[1:] >= block[:-1]).all():
         return block, line, query, results.line_box_count[line]
@@ -175,18 +182,17 @@ def _unanswered(
     asked_place: Ints,
     is_answered: Bools,
     block: Ints,
-    level: int,
-    quirks: Quirks,
     run: Run,
 ) -> tuple[Ints, Ints, Ints]:
     """Return the block, the query and the number of dummy boxes of each entry to add."""
     first_block = _first_block_of_image(truth, query, block)
-    asked_count = np.diff(np.searchsorted(truth.asked, np.arange(truth.images.size + 1) * ID_LIMIT))
+    asked_count = asked_counts(truth)
     answered = np.repeat(first_block >= 0, asked_count)
     absent_count = np.sum((asked_count > 0) & (first_block < 0))
     run.note("missing-images", absent_count, total=np.count_nonzero(asked_count))
 
-    if level and "missing-queries" in quirks:
+    level = run.options["level"]
+    if level and run.has("missing-queries"):
         # The published tool completes each block by itself, also where an image has several.
         opening = np.flatnonzero(opens_run(block))
         blocks, first = np.unique(block[opening], return_index=True)
@@ -206,10 +212,10 @@ def _unanswered(
         added = truth.asked[answered & ~is_answered]
         added_block, has_dummy = first_block[added // ID_LIMIT], np.zeros(added.size, bool)
     run.note("missing-queries", added.size)
-    if not level and "missing-queries" in quirks:
+    if not level and run.has("missing-queries"):
         added_block, added, has_dummy = added_block[:0], added[:0], has_dummy[:0]
 
-    absent = truth.asked[~answered & ("missing-images" not in quirks)]
+    absent = truth.asked[~answered & (not run.has("missing-images"))]
     return (
         np.concatenate([added_block, block.max(initial=-1) + 1 + absent // ID_LIMIT]),
         np.concatenate([added, absent]),

@@ -2,255 +2,76 @@
 
 from __future__ import annotations
 
-from contextlib import suppress
-from dataclasses import dataclass
-from functools import cached_property, partial
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
 
-from twinbench.core.contract import Table, Tables
-from twinbench.core.errors import InputError
-from twinbench.core.groups import (
-    Floats,
-    Ints,
-    expand,
-    first_largest,
-    is_first,
-    opens_run,
-)
-from twinbench.core.options import Options, value_text
+from twinbench.core.contract import Resampler, Scored, Table, Tables
+from twinbench.core.groups import Floats, Ints, expand, is_first, opens_run
+from twinbench.core.options import value_text
 from twinbench.core.run import Run
-from twinbench.engine.nine_functions import Quirks
-from twinbench.formats.images import read_image
-from twinbench.kernels.backends import choose
-from twinbench.scorers.nlvd import breakdown, resampling
-from twinbench.scorers.nlvd.detection import (
-    Detections,
-    boxes_taken,
-    by_phrase,
-    global_curve,
-    phrase_ap,
+from twinbench.kit import drawings
+from twinbench.kit.drawings import Drawing, Layer
+from twinbench.kit.rates import envelope, ratio
+from twinbench.scorers.nlvd import resampling
+from twinbench.scorers.nlvd.breakdown import (
+    ERRORS,
+    Matches,
+    causes,
+    corners,
+    error_table,
+    matches_at,
 )
-from twinbench.scorers.nlvd.entries import select_entries
+from twinbench.scorers.nlvd.detection import Detections, boxes_taken, by_phrase, curve, phrase_ap
+from twinbench.scorers.nlvd.entries import query_names
 from twinbench.scorers.nlvd.ids import ID_LIMIT
-from twinbench.scorers.nlvd.scoring import Items, Localizations
-from twinbench.scorers.nlvd.truth import Truth
+from twinbench.scorers.nlvd.scoring import Detail, Localizations, item_columns
+from twinbench.scorers.nlvd.truth import phrases_of
 
 _CURVE_STEPS = 200
-_MOST_DRAWN = 12
 # Each band of phrases by the fewest positive queries that it takes.
 _BANDS = {0: "none", 1: "1 (rare)", 2: "2 to 4", 5: "5 to 19", 20: "20 or more (frequent)"}
 
 
-def report(items: Items, options: Options, quirks: Quirks) -> Tables:
-    """Return the builders of the tables."""
-    found, localizations, truth = items
-    builder = _Builder(found, localizations, truth, options, quirks)
-    names = ["units", "items", "curves", "errors", "by_frequency", "by_phrase", "worst", "shapes"]
-    ranking = partial(resampling.ranking_table, found, truth.images, quirks)
-    tables = {
-        **score_tables(items, options, quirks),
-        **{name: getattr(builder, name) for name in names},
-        "hits": partial(resampling.hit_table, found, truth.images, quirks),
-        "ranking": partial(ranking, by_phrase=False),
-        "phrase_ranking": partial(ranking, by_phrase=True),
-        "presence": partial(resampling.presence_table, found, truth.images),
+def report(scored: Scored[Detail], run: Run) -> Tables:
+    """Return the builders of the tables that replace or join the default ones."""
+    detail, thresholds = scored.detail, run.options["ap_thresholds"]
+    detections, localizations = detail.detections, detail.localizations
+    # The threshold nearest to 0.5; the first of two that are as near.
+    column = int(np.argmin(np.round(np.abs(np.array(thresholds) - 0.5), 9)))
+    # A report asks for its builders anew each time, so it does not keep what is cached here.
+    matches = cache(partial(matches_at, detail, thresholds[column], run))
+    phrase_columns = partial(_phrase_columns, detections, column, run)
+    return {
+        "precision_recall": partial(_precision_recall_table, detections, run),
+        "phrases": partial(_phrase_table, detections, run),
+        **({"queries": partial(_query_table, localizations)} if localizations else {}),
+        "units": partial(_unit_table, detail),
+        "items": lambda: _item_table(detail, matches(), column, run),
+        "curves": partial(_curve_table, detections, run),
+        "errors": lambda: error_table(matches(), detections, run),
+        "by_frequency": lambda: _by_frequency_table(phrase_columns()),
+        "by_phrase": lambda: _by_phrase_table(detail, phrase_columns()),
+        "worst": lambda: _drawing_table(matches(), "worst"),
+        "shapes": lambda: _drawing_table(matches(), "shapes"),
+        **resampling.tables(detail, run),
     }
-    if localizations is not None:
-        tables["first_hits"] = partial(resampling.first_hit_table, localizations, truth.images)
-    return tables
 
 
-@dataclass(frozen=True)
-class _Builder:
-    found: Detections
-    localizations: Localizations | None
-    truth: Truth
-    options: Options
-    quirks: Quirks
-
-    def units(self) -> Table:
-        images = self.truth.images
-        return {
-            "unit": [*map(str, images.tolist())],
-            "counted": np.isin(images, self.found.entry_image),
-        }
-
-    def items(self) -> Table:
-        matches, entries = self._matches, self._matches.entries
-        rows = np.flatnonzero(entries.truth_count)
-
-        def count(entry: Ints) -> Ints:
-            return np.bincount(entry, minlength=entries.text.size)[rows]
-
-        top_iou = np.zeros(entries.text.size)
-        pairs = np.flatnonzero(entries.box_rank[entries.pair_box] == 0)
-        pairs = pairs[first_largest(entries.pair_box[pairs], entries.pair_iou[pairs])]
-        top_iou[entries.copy_entry[entries.pair_copy[pairs]]] = entries.pair_iou[pairs]
-        is_tied = (self.found.overall.equal > 1) & ("tied-scores" in self.quirks)
-        tied = self.found.hit_entry[is_tied & self.found.hit_correct[:, self._column]]
-        return {
-            "item": self._names(rows),
-            "score": self.localizations.top_iou.copy() if self.localizations else top_iou[rows],
-            "positives": count(entries.copy_entry[matches.alive]),
-            "correct": count(entries.box_entry[matches.correct]),
-            "wrong": count(entries.box_entry[~matches.correct]),
-            "ties_broken": count(by_phrase(entries.text)[2][tied]),
-        }
-
-    def curves(self) -> Table:
-        found, names, xs, ys = self.found, [], [], []
-        taken = boxes_taken(found.overall, self.quirks)
-        for threshold, hits in zip(self.options["ap_thresholds"], found.hit_correct.T, strict=True):
-            precision = np.append(0, np.arange(1, hits.sum() + 1) / np.sort(taken[hits]))
-            points = np.unique(np.arange(_CURVE_STEPS + 1) * hits.sum() // _CURVE_STEPS)
-            names += [f"IoU > {value_text(threshold)}"] * points.size
-            xs.append(points / found.phrase_positives.sum())
-            ys.append(np.maximum.accumulate(precision[::-1])[::-1][points])
-        return {"curve": names, "x": np.concatenate(xs), "y": np.concatenate(ys)}
-
-    def errors(self) -> Table:
-        choice = choose(self.options["backend"], self.options["threads"])
-        return breakdown.error_table(self._matches, self.found, self.truth, self.quirks, choice)
-
-    def by_frequency(self) -> Table:
-        columns = self._phrase_columns()
-        band = np.searchsorted([*_BANDS], columns["positive_queries"], "right") - 1
-        count = np.bincount(band)
-        used = np.flatnonzero(count)
-        sums = {name: np.bincount(band, column)[used] for name, column in columns.items()}
-        return {
-            "positive_queries": [[*_BANDS.values()][k] for k in used],
-            "phrases": count[used],
-            "positives": sums["positives"],
-            "recall": sums["correct"] / np.maximum(sums["positives"], 1),
-            "mAP": sums["ap"] / count[used],
-        }
-
-    def by_phrase(self) -> Table:
-        columns = self._phrase_columns()
-        order = np.lexsort((self.found.phrase_text, -columns["positive_queries"]))
-        texts = self.found.phrase_text[order]
-        names = {"phrase": self._phrases(texts), "text_id": texts}
-        return names | {name: column[order] for name, column in columns.items()}
-
-    def worst(self) -> Table:
-        matches, (boxes, scores) = self._matches, self._worst
-        entry = matches.entries.box_entry[boxes]
-        causes = breakdown.causes(matches, self.truth, self.found.results, boxes)
-        images = self.truth.images[matches.entries.image_index[entry]].tolist()
-        frames = [*map(self._frame, images, self._outlines())]
-        return {
-            "item": self._names(entry),
-            "caption": [
-                f"The first box has score {score:.3g} and IoU {iou:.2f}: {breakdown.ERRORS[k]}."
-                for score, iou, k in zip(scores, matches.iou[boxes], causes, strict=True)
-            ],
-            "picture": [picture for picture, _, _ in frames],
-            "width": np.array([width for _, width, _ in frames], float),
-            "height": np.array([height for _, _, height in frames], float),
-        }
-
-    def shapes(self) -> Table:
-        names = self._names(self._matches.entries.box_entry[self._worst[0]])
-        outlines = self._outlines()
-        boxes = np.vstack([np.zeros((0, 4)), *outlines])
-        roles = [role for rows in outlines for role in ["truth"] * (len(rows) - 1) + ["prediction"]]
-        return {
-            "item": [n for n, rows in zip(names, outlines, strict=True) for _ in range(rows.size)],
-            "shape": np.repeat(np.arange(len(boxes)) + 1, 4),
-            "role": [role for role in roles for _ in range(4)],
-            "kind": ["polygon"] * boxes.size,
-            "x": boxes[:, [1, 3, 3, 1]].ravel(),
-            "y": boxes[:, [0, 0, 2, 2]].ravel(),
-        }
-
-    @cached_property
-    def _column(self) -> int:
-        """The threshold nearest to 0.5; the first of two that are as near."""
-        return int(np.argmin(np.round(np.abs(np.array(self.options["ap_thresholds"]) - 0.5), 9)))
-
-    @cached_property
-    def _matches(self) -> breakdown.Matches:
-        # Selecting the entries again is quick, and keeping them would double a report's memory.
-        level, threshold = self.options["level"], self.options["ap_thresholds"][self._column]
-        entries = select_entries(self.truth, self.found.results, level, self.quirks, Run.of("nlvd"))
-        return breakdown.matches_at(entries, self.truth, threshold, self.quirks)
-
-    @cached_property
-    def _worst(self) -> tuple[Ints, Floats]:
-        """The wrong first boxes with the highest scores, one to a query, and those scores."""
-        entries = self._matches.entries
-        is_read = entries.line[entries.box_entry] >= 0
-        boxes = np.flatnonzero((entries.box_rank == 0) & ~self._matches.correct & is_read)
-        entry = entries.box_entry[boxes]
-        scores = self.found.results.scores[entries.score_start[entry] + entries.box_position[boxes]]
-        order = np.argsort(-scores, kind="stable")
-        query = entries.image_index[entry] * ID_LIMIT + entries.text[entry]
-        order = order[is_first(query[order])][:_MOST_DRAWN]
-        return boxes[order], scores[order]
-
-    def _outlines(self) -> list[Floats]:
-        """Return each drawing's true boxes and then its first box, by their pixels' outer edges."""
-        entries, boxes = self._matches.entries, self._worst[0]
-        predicted = breakdown.corners(entries, self.found.results, boxes)
-        true = (entries.copy_truth[entries.copy_entry == k] for k in entries.box_entry[boxes])
-        return [
-            np.vstack([self.truth.boxes[rows], box]) - [1, 1, 0, 0]
-            for rows, box in zip(true, predicted, strict=True)
-        ]
-
-    def _frame(self, image: int, outlines: Floats) -> tuple[str, float, float]:
-        if self.truth.picture_folder:
-            path = Path(self.truth.picture_folder, f"{image}.jpg")
-            with suppress(InputError):
-                return str(path), *read_image(path).size
-        # The far margins mirror the near ones.
-        points = outlines.reshape(-1, 2)
-        height, width = np.maximum(points.max(axis=0) + np.maximum(points.min(axis=0), 0), 1)
-        return "", width, height
-
-    def _phrase_columns(self) -> Table:
-        found, count = self.found, self.found.phrase_text.size
-        hits = found.hit_entry[found.hit_correct[:, self._column]]
-        positive = found.entry_phrase[found.entry_positives > 0]
-        return {
-            "positive_queries": np.bincount(positive, minlength=count),
-            "positives": found.phrase_positives,
-            "correct": np.bincount(found.entry_phrase[hits], minlength=count),
-            "ap": phrase_ap(found, self.quirks)[:, self._column],
-        }
-
-    def _phrases(self, text_ids: Ints) -> list[str]:
-        known = self.truth.phrases()
-        return [known.get(str(text), "") for text in text_ids.tolist()]
-
-    def _names(self, rows: Ints) -> list[str]:
-        entries = self._matches.entries
-        images, texts = self.truth.images[entries.image_index[rows]], entries.text[rows]
-        columns = zip(images.tolist(), texts.tolist(), self._phrases(texts), strict=True)
-        return [f"{image}/{text}{' ' * bool(words)}{words}" for image, text, words in columns]
+def resampler(table: Callable[[str], Table], keys: list[str], run: Run) -> Resampler:
+    """Return the function from the weights of images to these metrics."""
+    return resampling.weighted_metrics(table, keys, run)
 
 
-def score_tables(items: Items, options: Options, quirks: Quirks) -> Tables:
-    """Return the builders of the curves, the phrases' APs and the queries' top overlaps."""
-    detections, localizations, _ = items
-    thresholds = np.array(options["ap_thresholds"])
-    tables = {
-        "precision_recall": partial(_curve_table, detections, thresholds, quirks),
-        "phrases": partial(_phrase_table, detections, thresholds, quirks),
-    }
-    if localizations is not None:
-        tables["queries"] = partial(_query_table, localizations)
-    return tables
-
-
-def _curve_table(detections: Detections, thresholds: Floats, quirks: Quirks) -> Table:
+def _precision_recall_table(detections: Detections, run: Run) -> Table:
+    thresholds = np.array(run.options["ap_thresholds"])
     boxes = expand(detections.entry_score_start, detections.entry_box_count.astype(np.int64))[1]
     scores = np.sort(detections.results.scores[boxes])[::-1]
-    points = np.flatnonzero(opens_run(scores[::-1])[::-1] | ("tied-scores" in quirks))
-    curves = [global_curve(detections, column) for column in range(thresholds.size)]
+    points = np.flatnonzero(opens_run(scores[::-1])[::-1] | run.has("tied-scores"))
+    curves = [curve(detections, column) for column in range(thresholds.size)]
     return {
         "threshold": np.repeat(thresholds, points.size),
         "score": np.tile(scores[points], thresholds.size),
@@ -259,13 +80,14 @@ def _curve_table(detections: Detections, thresholds: Floats, quirks: Quirks) -> 
     }
 
 
-def _phrase_table(detections: Detections, thresholds: Floats, quirks: Quirks) -> Table:
+def _phrase_table(detections: Detections, run: Run) -> Table:
+    thresholds = np.array(run.options["ap_thresholds"])
     order = np.argsort(detections.phrase_text)
     return {
         "threshold": np.repeat(thresholds, order.size),
         "text_id": np.tile(detections.phrase_text[order], thresholds.size),
         "positives": np.tile(detections.phrase_positives[order], thresholds.size),
-        "ap": phrase_ap(detections, quirks)[order].T.ravel(),
+        "ap": phrase_ap(detections, run)[order].T.ravel(),
     }
 
 
@@ -275,3 +97,114 @@ def _query_table(localizations: Localizations) -> Table:
         "text_id": localizations.text.copy(),
         "top_iou": localizations.top_iou.copy(),
     }
+
+
+def _unit_table(detail: Detail) -> Table:
+    images = detail.truth.images
+    return {
+        "unit": [*map(str, images.tolist())],
+        "counted": np.isin(images, detail.detections.entry_image),
+    }
+
+
+def _item_table(detail: Detail, matches: Matches, column: int, run: Run) -> Table:
+    entries, detections = matches.entries, detail.detections
+    positive = np.flatnonzero(entries.truth_count)
+
+    def count(entry: Ints) -> Ints:
+        return np.bincount(entry, minlength=entries.text.size)[positive]
+
+    is_tied = (detections.overall.equal > 1) & run.has("tied-scores")
+    tied = detections.hit_entry[is_tied & detections.hit_correct[:, column]]
+    return item_columns(detail, entries) | {
+        "positives": count(entries.copy_entry[matches.alive]),
+        "correct": count(entries.box_entry[matches.correct]),
+        "wrong": count(entries.box_entry[~matches.correct]),
+        "ties_broken": count(by_phrase(entries.text)[2][tied]),
+    }
+
+
+def _curve_table(detections: Detections, run: Run) -> Table:
+    names, xs, ys = [], [], []
+    taken = boxes_taken(detections.overall, run)
+    for threshold, hits in zip(run.options["ap_thresholds"], detections.hit_correct.T, strict=True):
+        precision = np.append(0, np.arange(1, hits.sum() + 1) / np.sort(taken[hits]))
+        points = np.unique(np.arange(_CURVE_STEPS + 1) * hits.sum() // _CURVE_STEPS)
+        names += [f"IoU > {value_text(threshold)}"] * points.size
+        xs.append(points / detections.phrase_positives.sum())
+        ys.append(envelope(precision)[points])
+    return {"curve": names, "x": np.concatenate(xs), "y": np.concatenate(ys)}
+
+
+def _phrase_columns(detections: Detections, column: int, run: Run) -> Table:
+    count = detections.phrase_text.size
+    hits = detections.hit_entry[detections.hit_correct[:, column]]
+    positive = detections.entry_phrase[detections.entry_positives > 0]
+    return {
+        "positive_queries": np.bincount(positive, minlength=count),
+        "positives": detections.phrase_positives,
+        "correct": np.bincount(detections.entry_phrase[hits], minlength=count),
+        "ap": phrase_ap(detections, run)[:, column],
+    }
+
+
+def _by_frequency_table(phrases: Table) -> Table:
+    band = np.searchsorted([*_BANDS], phrases["positive_queries"], "right") - 1
+    count = np.bincount(band)
+    used = np.flatnonzero(count)
+    sums = {name: np.bincount(band, column)[used] for name, column in phrases.items()}
+    return {
+        "positive_queries": [[*_BANDS.values()][k] for k in used],
+        "phrases": count[used],
+        "positives": sums["positives"],
+        "recall": ratio(sums["correct"], sums["positives"]),
+        "mAP": sums["ap"] / count[used],
+    }
+
+
+def _by_phrase_table(detail: Detail, phrases: Table) -> Table:
+    order = np.lexsort((detail.detections.phrase_text, -phrases["positive_queries"]))
+    texts = detail.detections.phrase_text[order]
+    names = {"phrase": phrases_of(detail.truth, texts), "text_id": texts}
+    return names | {name: column[order] for name, column in phrases.items()}
+
+
+def _drawing_table(matches: Matches, name: str) -> Table:
+    # Each drawing is named by its phrase, and the phrases are slow to build.
+    truth = replace(matches.truth, phrases=cache(matches.truth.phrases))
+    draw = partial(_draw, replace(matches, truth=truth))
+    return drawings.tables(partial(_worst_boxes, matches), draw)[name]()
+
+
+def _worst_boxes(matches: Matches) -> Ints:
+    """Return the wrong first boxes by falling score, one to a query."""
+    entries = matches.entries
+    is_read = entries.line[entries.box_entry] >= 0
+    boxes = np.flatnonzero((entries.box_rank == 0) & ~matches.correct & is_read)
+    boxes = boxes[np.argsort(-_scores_of(matches, boxes), kind="stable")]
+    entry = entries.box_entry[boxes]
+    return boxes[is_first(entries.image_index[entry] * ID_LIMIT + entries.text[entry])]
+
+
+def _scores_of(matches: Matches, boxes: Ints) -> Floats:
+    start = matches.entries.score_start[matches.entries.box_entry[boxes]]
+    return np.asarray(matches.results.scores[start + matches.entries.box_position[boxes]])
+
+
+def _draw(matches: Matches, box: int) -> Drawing:
+    truth, entries, boxes = matches.truth, matches.entries, np.array([box])
+    entry = entries.box_entry[boxes]
+    true_boxes = truth.boxes[entries.copy_truth[entries.copy_entry == entry]]
+    score, cause = _scores_of(matches, boxes)[0], ERRORS[causes(matches, boxes)[0]]
+    image = truth.images[entries.image_index[entry[0]]]
+    return Drawing(
+        [_layer("truth", true_boxes), _layer("prediction", corners(matches, boxes))],
+        caption=f"The first box has score {score:.3g} and IoU {matches.iou[box]:.2f}: {cause}.",
+        picture=Path(truth.picture_folder, f"{image}.jpg") if truth.picture_folder else None,
+        item=query_names(truth, entries, entry)[0],
+    )
+
+
+def _layer(role: str, boxes: Floats) -> Layer:
+    """Outline 1-based, inclusive rows (y1, x1, y2, x2) along their pixels' outer edges."""
+    return Layer.of_boxes(role, boxes[:, [1, 0, 3, 2]] - [1, 1, 0, 0])

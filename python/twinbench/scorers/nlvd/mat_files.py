@@ -1,4 +1,9 @@
-"""The .mat form of the annotations, turned back into the JSON content it was made from."""
+"""The .mat form of the annotations, turned back into the JSON content it was made from.
+
+The annotations are structs with one field per region, from 200,000 to millions of them. SciPy's
+reader compares every field name with every other, which is too slow at that size. So this module
+reads the numbers, text, cells and structs of a MAT file of version 5 to 7 itself.
+"""
 
 from __future__ import annotations
 
@@ -54,7 +59,7 @@ def _read_variables(path: Path) -> dict[str, Any]:
     try:
         content = path.read_bytes()
         if content[124:128] not in _VERSION_7_3:
-            return read_variables(content)
+            return parse_variables(content)
     except (OSError, ValueError) as error:
         message = f"{path} cannot be read as a MAT file ({error}). Download or save it again."
         raise InputError("nlvd:matFile", message) from None
@@ -84,7 +89,7 @@ def _listed(value: Any) -> list[Any]:
     return value if isinstance(value, list) else [value]
 
 
-def read_variables(content: bytes) -> dict[str, Any]:
+def parse_variables(content: bytes) -> dict[str, Any]:
     """Return the variables of a file by name, or raise ValueError if it is damaged.
 
     Arrays and cells become flat lists in column order, and structs dicts. A numeric or struct

@@ -7,9 +7,9 @@ import numpy as np
 from twinbench.core.groups import Floats, expand, find_sorted
 from twinbench.core.run import Run
 from twinbench.kit.boxes import iou as box_iou
-from twinbench.kit.mixups import reads_better
+from twinbench.kit.mixups import Hits, best_reading, reads_better
 from twinbench.scorers.nlvd.ids import ID_LIMIT
-from twinbench.scorers.nlvd.results import SAMPLED_LINES, Results
+from twinbench.scorers.nlvd.results import SAMPLED_LINES, Results, first_boxes
 from twinbench.scorers.nlvd.truth import Truth
 
 _FEWEST_BOXES = 5
@@ -18,7 +18,7 @@ _FEWEST_BOXES = 5
 def note_mixups(results: Results, truth: Truth | None, run: Run) -> None:
     """Judge the first box of each line; with `truth`, of each positive query's line."""
     line = results.located_line[:SAMPLED_LINES]
-    boxes = results.boxes[results.first_boxes(line)]
+    boxes = results.boxes[first_boxes(results, line)]
     if len(boxes) < _FEWEST_BOXES:
         return
 
@@ -45,7 +45,10 @@ def _note_other_readings(boxes: Floats, true: Floats, run: Run) -> None:
         run.note("swapped-axes", hits(swapped, true), given=hits(boxes, true))
 
     # A detector's own bias hides a shift of one pixel, so only exact copies are evidence.
-    exact = {shift: np.sum((boxes + shift == true).all(axis=1)) for shift in (0, 1, -1)}
-    for shift in (1, -1):
-        if reads_better(exact[shift], exact[0], exact[-shift]):
-            run.note("off-by-one", exact[shift], given=exact[0], shift=shift)
+    def exact(shift: int) -> int:
+        return int(np.sum((boxes + shift == true).all(axis=1)))
+
+    shifts = [(1, 1), (-1, -1)]
+    if better := best_reading(shifts, lambda shift: Hits(exact(shift), exact(0), exact(-shift))):
+        shift, copies = better
+        run.note("off-by-one", copies.other, given=copies.given, shift=shift)

@@ -11,11 +11,11 @@ from typing import Any
 
 import numpy as np
 
+from twinbench.core.contract import Part
 from twinbench.core.errors import InputError
-from twinbench.core.groups import Ints, find_sorted, opens_run
-from twinbench.core.options import Options
-from twinbench.core.run import Run
-from twinbench.formats.files import find_file, require_file
+from twinbench.core.groups import Bools, find_sorted
+from twinbench.core.run import Run, Source
+from twinbench.formats.files import PathLike, find_file, require_file
 from twinbench.scorers.nlvd.annotations import (
     DOWNLOAD,
     HOW_TO_GET_DATA,
@@ -25,68 +25,80 @@ from twinbench.scorers.nlvd.annotations import (
     load_regions,
     load_splits,
 )
-from twinbench.scorers.nlvd.ids import ID_LIMIT
 from twinbench.scorers.nlvd.mixups import note_mixups
-from twinbench.scorers.nlvd.results import Results, read_results
+from twinbench.scorers.nlvd.results import Results, answered_images, read_results
 from twinbench.scorers.nlvd.store import Store, open_store
-from twinbench.scorers.nlvd.truth import (
-    Truth,
-    _columns,
-    _stored_columns,
-    from_columns,
-    from_map,
-)
+from twinbench.scorers.nlvd.truth import Truth, asked_counts, truth_of
 
 
-def read_truth(gt: Any, options: Options, run: Run) -> Truth:
+@dataclass(frozen=True)
+class Data:
+    """Both sides as columns. In a check without labels there is no truth."""
+
+    truth: Truth | None
+    pred: Results
+
+    @property
+    def answered(self) -> Bools:
+        """Of the images that are asked anything, marks those that have a query line."""
+        images = answered_images(self.pred)
+        if self.truth is None:
+            return np.ones(images.size, bool)
+        return np.isin(self.truth.images[asked_counts(self.truth) > 0], images)
+
+
+def read_truth(gt: Source, run: Run[Truth]) -> Truth:
     """Read an annotation folder, or take the same content from a dict."""
-    if isinstance(gt, Truth):
-        return gt
-    subset, level = options["subset"], options["level"]
+    subset, level = run.options["subset"], run.options["level"]
     if level is None:
         raise InputError("nlvd:level", "Give the option level: 0, 1 or 2.")
     if level and subset != "test":
         message = f"Level {level} exists for the test subset only; score {subset} at level 0."
         raise InputError("nlvd:level", message)
-    content: Mapping[str, Any] | Store
-    if isinstance(gt, str | os.PathLike):
-        source, content = str(gt), _load_folder(Path(gt), subset, level, run)
-    elif isinstance(gt, Mapping):
-        source, content = "The ground truth", gt
-    else:
+    if isinstance(gt, Mapping):
+        return truth_of(gt, "The ground truth", run)
+    if not isinstance(gt, str | os.PathLike):
         message = "The ground truth must be an annotation folder, or a dict with its content."
         raise InputError("nlvd:annotations", message)
-    try:
-        if isinstance(content, Store):
-            truth = _stored_columns(content, level)
-        else:
-            truth = _columns(content, level)
-    except InputError:
-        raise
-    except (KeyError, TypeError, ValueError, AttributeError) as error:
-        fault = f"{error} is missing" if isinstance(error, KeyError) else error
-        message = f"{source} does not hold annotations in the vg_v1 layout: {fault}."
-        raise InputError("nlvd:annotations", message) from None
-    if not truth.positive.size:
-        raise InputError("nlvd:noPositives", f"{source} has no region in the {subset} subset.")
-    if isinstance(gt, str | os.PathLike):
-        truth = replace(truth, picture_folder=_picture_folder(Path(gt)))
+
+    folder = Path(gt)
+    content = _load_folder(folder, run)
+    truth = truth_of(content, str(gt), run)
     if isinstance(content, Store):
-        order = content.splits().get(subset, truth.order)
-        return replace(truth, order=order, phrases=from_columns(*content.phrase_columns()))
-    truth = replace(truth, phrases=from_map(content.get("tid2p")))
-    if isinstance(gt, str | os.PathLike) and find_file(gt, SPLITS_FILE):
-        return replace(truth, order=load_splits(Path(gt)).get(subset, truth.order))
-    return truth
+        splits = content.splits()
+    else:
+        splits = load_splits(folder) if find_file(folder, SPLITS_FILE) else {}
+    order = splits.get(subset, truth.order)
+    return replace(truth, order=order, picture_folder=_picture_folder(folder))
 
 
-def _picture_folder(folder: Path) -> str:
-    """Return <root>/images/<dataset> for <root>/annotations/<dataset>, else ""."""
-    parts = re.fullmatch(r"(.*[/\\])annotations([/\\].+)", str(folder.absolute()))
-    return f"{parts[1]}images{parts[2]}" if parts else ""
+def read(pred: Source, run: Run[Truth]) -> Data:
+    """Read the annotations, then the results; a file named level_N.txt settles the level."""
+    path = pred if isinstance(pred, str | os.PathLike) else None
+    if run.has_labels:
+        if path is not None:
+            # A wrong path is named first: it hides the level, and annotations are slow to read.
+            require_file(path)
+        _settle_level(Path(path or "").name, run)
+    truth = run.truth()
+    results = read_results(pred, truth, run)
+    if truth is not None:
+        _note_unknown_images(results, truth, path or "The prediction", run)
+    elif not results.line_block.size:
+        raise InputError("nlvd:noMatch", "The prediction has no query line.")
+    note_mixups(results, truth, run)
+    return Data(truth, results)
 
 
-def _load_folder(folder: Path, subset: str, level: int, run: Run) -> Mapping[str, Any] | Store:
+def fingerprint(data: Data) -> list[Part]:
+    """Return the images, the level's queries and the true boxes, in pixels."""
+    truth = data.truth
+    assert truth is not None
+    return [truth.images, truth.asked, np.repeat(truth.positive, truth.box_count), truth.boxes]
+
+
+def _load_folder(folder: Path, run: Run) -> Mapping[str, Any] | Store:
+    subset, level = run.options["subset"], run.options["level"]
     try:
         if store := open_store(folder, subset):
             if level and not store.has(f"level{level}"):
@@ -104,61 +116,30 @@ def _load_folder(folder: Path, subset: str, level: int, run: Run) -> Mapping[str
         raise MissingDataError("nlvd:missingData", message) from None
 
 
-@dataclass(frozen=True)
-class Data:
-    """Both inputs as columns."""
-
-    truth: Truth
-    results: Results
+def _picture_folder(folder: Path) -> str:
+    """Return <root>/images/<dataset> for <root>/annotations/<dataset>, else ""."""
+    parts = re.fullmatch(r"(.*[/\\])annotations([/\\].+)", str(folder.absolute()))
+    return f"{parts[1]}images{parts[2]}" if parts else ""
 
 
-def read(pred: Any, gt: Any, options: Options, run: Run) -> tuple[Data, Options]:
-    """Read the annotations, then the results; a file named level_N.txt settles the level."""
-    if isinstance(pred, str | os.PathLike):
-        # A wrong path is named first: it also hides the level, and annotations are slow to read.
-        require_file(pred)
-    options = {**options, "level": _level(pred, options["level"], run)}
-    truth, subset = read_truth(gt, options, run.for_truth()), options["subset"]
-    results = read_results(pred, truth, options, run)
+def _settle_level(name: str, run: Run) -> None:
+    named = re.fullmatch(r"level_([012])\.txt(\.gz)?", name.lower())
+    given = run.options["level"]
+    if given is not None:
+        run.note("other-level", bool(named and int(named[1]) != given), name=name, level=given)
+    elif named:
+        run.settle(level=int(named[1]))
+    else:
+        message = "Give the option level (0, 1 or 2), or name the result file level_N.txt."
+        raise InputError("nlvd:level", message)
 
-    unknown = results.block_image[find_sorted(results.block_image, truth.images) < 0]
-    if unknown.size == results.block_image.size:
-        source = pred if isinstance(pred, str | os.PathLike) else "The prediction"
+
+def _note_unknown_images(results: Results, truth: Truth, source: PathLike, run: Run) -> None:
+    subset, unknown = run.options["subset"], find_sorted(results.block_image, truth.images) < 0
+    if unknown.all():
         message = (
             f"{source} has no block for any image of the {subset} subset. Check the subset and"
             f" the annotations, whose first image is {truth.images[0]}."
         )
         raise InputError("nlvd:noMatch", message)
-    if unknown.size:
-        run.note("unknown-images", unknown.size, subset=subset, image=unknown[0])
-    note_mixups(results, truth, run)
-    return Data(truth, results), options
-
-
-def coverage(data: Data) -> tuple[int, int]:
-    """Return how many of the images that are asked anything have a query line, and their total."""
-    image_index = data.truth.asked // ID_LIMIT
-    asked = data.truth.images[image_index[opens_run(image_index)]]
-    return int(np.isin(asked, _answered_images(data.results)).sum()), asked.size
-
-
-def fingerprint(data: Data) -> list[Any]:
-    """Return the images, the level's queries and the true boxes, in pixels."""
-    truth = data.truth
-    return [truth.images, truth.asked, np.repeat(truth.positive, truth.box_count), truth.boxes]
-
-
-def _answered_images(results: Results) -> Ints:
-    return np.unique(results.block_image[results.line_block[opens_run(results.line_block)]])
-
-
-def _level(pred: Any, given: int | None, run: Run) -> int:
-    name = Path(pred).name if isinstance(pred, str | os.PathLike) else ""
-    named = re.fullmatch(r"level_([012])\.txt(\.gz)?", name.lower())
-    if given is not None:
-        run.note("other-level", bool(named and int(named[1]) != given), name=name, level=given)
-        return given
-    if not named:
-        message = "Give the option level (0, 1 or 2), or name the result file level_N.txt."
-        raise InputError("nlvd:level", message)
-    return int(named[1])
+    run.note("unknown-images", unknown, results.block_image, subset=subset)

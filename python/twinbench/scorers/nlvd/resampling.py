@@ -2,100 +2,58 @@
 
 AP depends only on how many boxes lie between one correct box and the next. With a row for each
 such gap and a column for each image, a resample's counts are a sparse matrix product.
+
+`repeated` in tests/parity/nlvd/test_explain.py builds a resample outright, for the naive metric.
 """
 
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
 
-from twinbench.core.contract import Table
+from twinbench.core.contract import Resampler, Table, Tables
 from twinbench.core.groups import Bools, Floats, Ints, expand, opens_run, stable_order, starts_of
-from twinbench.core.options import Options, value_text
-from twinbench.engine.nine_functions import Quirks
+from twinbench.core.options import value_text
+from twinbench.core.run import Run
+from twinbench.kit.rates import envelope
 from twinbench.scorers.nlvd.detection import Detections, boxes_taken
-from twinbench.scorers.nlvd.scoring import Localizations
+from twinbench.scorers.nlvd.scoring import Detail, Localizations
 
-Scorer = Callable[[Floats], Floats]
-
-
-def hit_table(found: Detections, images: Ints, quirks: Quirks) -> Table:
-    """Return the correct boxes by rank, with how many boxes each one's point of a curve counts."""
-    order = np.argsort(found.overall.rank)
-    entry = found.hit_entry[order]
-    return {
-        "unit_number": _unit_numbers(images, found.entry_image[entry]),
-        "phrase_number": found.entry_phrase[entry] + 1,
-        "taken": boxes_taken(found.overall, quirks)[order],
-        "taken_in_phrase": boxes_taken(found.in_phrase, quirks)[order],
-    } | {f"correct_{k}": column for k, column in enumerate(found.hit_correct[order].T, 1)}
+# From weights, as (resamples, images), to one metric or its parts, with a row for each resample.
+_Metric = Callable[[Floats], Floats]
 
 
-def ranking_table(found: Detections, images: Ints, quirks: Quirks, by_phrase: bool) -> Table:
-    """Return the image of each box down to the last hit, in one ranking or phrase by phrase."""
-    group = found.entry_phrase.astype(np.int64) * by_phrase
-    hit_group, group_count = group[found.hit_entry], group[-1] + 1
-    taken = boxes_taken(found.in_phrase if by_phrase else found.overall, quirks)
-    scores, lowest = found.results.scores, np.full(group_count, np.inf)
-    hit_scores = scores[found.entry_score_start[found.hit_entry] + found.hit_position]
-    np.minimum.at(lowest, hit_group, hit_scores)
-    length = np.zeros(group_count, np.int64)
-    np.maximum.at(length, hit_group, taken)
-
-    entry, box = expand(found.entry_score_start, found.entry_box_count.astype(np.int64))
-    matters = scores[box] >= lowest[group][entry]
-    entry, box = entry[matters], box[matters]
-    entry = entry[np.argsort(-scores[box], kind="stable")]
-    if by_phrase:
-        entry = entry[stable_order(group[entry])]
-    first = starts_of(np.bincount(group[entry], minlength=group_count))
-    unit = _unit_numbers(images, found.entry_image)[entry[expand(first, length)[1]]]
-
-    # The order within a gap plays no part, and sorted numbers make a far smaller saved report.
-    gaps = np.diff(np.sort(starts_of(length)[hit_group] + taken), prepend=0)
-    keys = np.repeat(np.arange(gaps.size) << 32, gaps) + unit
-    keys.sort()
-    return {"unit_number": (keys & (2**32 - 1)).astype(unit.dtype)}
-
-
-def presence_table(found: Detections, images: Ints) -> Table:
-    """Return the entries that put a phrase into mAP: its positive ones, or all if it has none."""
-    rows = (found.entry_positives > 0) | (found.phrase_positives == 0)[found.entry_phrase]
-    return {
-        "unit_number": _unit_numbers(images, found.entry_image[rows]),
-        "phrase_number": found.entry_phrase[rows] + 1,
-        "positives": found.entry_positives[rows],
+def tables(detail: Detail, run: Run) -> Tables:
+    """Return the builders of the tables that `weighted_metrics` reads."""
+    detections, images = detail.detections, detail.truth.images
+    builders = {
+        "hits": partial(_hit_table, detections, images, run),
+        "ranking": partial(_ranking_table, detections, images, run, by_phrase=False),
+        "phrase_ranking": partial(_ranking_table, detections, images, run, by_phrase=True),
+        "presence": partial(_presence_table, detections, images),
     }
+    if detail.localizations is not None:
+        builders["first_hits"] = partial(_first_hit_table, detail.localizations, images)
+    return builders
 
 
-def first_hit_table(found: Localizations, images: Ints) -> Table:
-    """Return each positive query's weight, top IoU and rank of the first hit, 0 if it has none."""
-    ranks = np.where(np.isfinite(found.first_hit), found.first_hit, 0).astype(np.uint32)
-    return {
-        "unit_number": _unit_numbers(images, found.image),
-        "weight": found.weight.copy(),
-        "top_iou": found.top_iou.copy(),
-    } | {f"rank_{k}": column for k, column in enumerate(ranks.T, 1)}
-
-
-def resampler(
-    table: Callable[[str], Table], keys: list[str], options: Options, quirks: Quirks
-) -> Scorer:
+def weighted_metrics(table: Callable[[str], Table], keys: list[str], run: Run) -> Resampler:
     """Return the metrics of a data set that has each image as often as its whole weight says."""
     unit_count = len(table("units")["unit"])
 
-    def scorer(key: str) -> Scorer:
+    def metric(key: str) -> _Metric:
         name, _, setting = key.partition("@")
         threshold, _, rank = setting.partition("/top")
         if name in ("gAP", "mAP"):
-            number = [*map(value_text, options["ap_thresholds"])].index(threshold) + 1
+            number = [*map(value_text, run.options["ap_thresholds"])].index(threshold) + 1
             hits = _whole(table("hits"))
             correct, presence = hits[f"correct_{number}"] > 0, _whole(table("presence"))
             if name == "gAP":
                 return _global_ap(hits, correct, presence, table("ranking"), unit_count)
-            if "map-denominator" not in quirks:
+            if not run.has("map-denominator"):
                 presence = {n: column[presence["positives"] > 0] for n, column in presence.items()}
             return _mean_ap(hits, correct, presence, table("phrase_ranking"), unit_count)
         queries = table("first_hits")
@@ -105,13 +63,78 @@ def resampler(
         if name == "iou_mean":
             return _ratio(unit, queries["top_iou"], np.ones(unit.size), unit_count)
         first = queries[
-            f"rank_{[*map(value_text, options['acc_thresholds'])].index(threshold) + 1}"
+            f"rank_{[*map(value_text, run.options['acc_thresholds'])].index(threshold) + 1}"
         ]
         is_hit = (first > 0) & (first <= int(rank or 1))
         return _ratio(unit, queries["weight"] * is_hit, queries["weight"], unit_count)
 
-    scorers = [*map(scorer, keys)]
-    return lambda weights: np.column_stack([score(weights) for score in scorers])
+    metrics = [*map(metric, keys)]
+    return lambda weights: np.column_stack([each(weights) for each in metrics])
+
+
+def _hit_table(detections: Detections, images: Ints, run: Run) -> Table:
+    """Return the correct boxes by rank, with how many boxes each one's point of a curve counts."""
+    order = np.argsort(detections.overall.rank)
+    entry = detections.hit_entry[order]
+    return {
+        "unit_number": _unit_numbers(images, detections.entry_image[entry]),
+        "phrase_number": detections.entry_phrase[entry] + 1,
+        "taken": boxes_taken(detections.overall, run)[order],
+        "taken_in_phrase": boxes_taken(detections.in_phrase, run)[order],
+    } | {f"correct_{k}": column for k, column in enumerate(detections.hit_correct[order].T, 1)}
+
+
+def _ranking_table(detections: Detections, images: Ints, run: Run, by_phrase: bool) -> Table:
+    """Return the image of each box down to the last hit, in one ranking or phrase by phrase."""
+    group = detections.entry_phrase.astype(np.int64) * by_phrase
+    hit_group, group_count = group[detections.hit_entry], group[-1] + 1
+    taken = boxes_taken(detections.in_phrase if by_phrase else detections.overall, run)
+    scores, lowest = detections.results.scores, np.full(group_count, np.inf)
+    hit_scores = scores[
+        detections.entry_score_start[detections.hit_entry] + detections.hit_position
+    ]
+    np.minimum.at(lowest, hit_group, hit_scores)
+    length = np.zeros(group_count, np.int64)
+    np.maximum.at(length, hit_group, taken)
+
+    entry, box = expand(detections.entry_score_start, detections.entry_box_count.astype(np.int64))
+    matters = scores[box] >= lowest[group][entry]
+    entry, box = entry[matters], box[matters]
+    entry = entry[np.argsort(-scores[box], kind="stable")]
+    if by_phrase:
+        entry = entry[stable_order(group[entry])]
+    first = starts_of(np.bincount(group[entry], minlength=group_count))
+    unit = _unit_numbers(images, detections.entry_image)[entry[expand(first, length)[1]]]
+
+    # The order within a gap plays no part, and sorted numbers make a far smaller saved report.
+    gaps = np.diff(np.sort(starts_of(length)[hit_group] + taken), prepend=0)
+    keys = np.repeat(np.arange(gaps.size) << 32, gaps) + unit
+    keys.sort()
+    return {"unit_number": (keys & (2**32 - 1)).astype(unit.dtype)}
+
+
+def _presence_table(detections: Detections, images: Ints) -> Table:
+    """Return the entries that put a phrase into mAP: its positive ones, or all if it has none."""
+    rows = (detections.entry_positives > 0) | (detections.phrase_positives == 0)[
+        detections.entry_phrase
+    ]
+    return {
+        "unit_number": _unit_numbers(images, detections.entry_image[rows]),
+        "phrase_number": detections.entry_phrase[rows] + 1,
+        "positives": detections.entry_positives[rows],
+    }
+
+
+def _first_hit_table(localizations: Localizations, images: Ints) -> Table:
+    """Return each positive query's weight, top IoU and rank of the first hit, 0 if it has none."""
+    ranks = np.where(np.isfinite(localizations.first_hit), localizations.first_hit, 0).astype(
+        np.uint32
+    )
+    return {
+        "unit_number": _unit_numbers(images, localizations.image),
+        "weight": localizations.weight.copy(),
+        "top_iou": localizations.top_iou.copy(),
+    } | {f"rank_{k}": column for k, column in enumerate(ranks.T, 1)}
 
 
 def _unit_numbers(images: Ints, image_ids: Any) -> Any:
@@ -123,12 +146,12 @@ def _whole(table: Table) -> dict[str, Ints]:
     return {name: row.astype(np.int64) - name.endswith("_number") for name, row in table.items()}
 
 
-def _ratio(unit: Ints, above: Floats, below: Floats, unit_count: int) -> Scorer:
+def _ratio(unit: Ints, above: Floats, below: Floats, unit_count: int) -> _Metric:
     top, bottom = (np.bincount(unit, part, unit_count) for part in (above, below))
     return lambda weights: (weights @ top) / (weights @ bottom)
 
 
-def _median(unit: Ints, values: Floats) -> Scorer:
+def _median(unit: Ints, values: Floats) -> _Metric:
     order = np.argsort(values)
     unit, values = unit[order], values[order]
 
@@ -154,7 +177,7 @@ def _product(matrix: Any, weights: Floats) -> Any:
 
 def _global_ap(
     hits: dict[str, Ints], correct: Bools, presence: Table, ranking: Table, unit_count: int
-) -> Scorer:
+) -> _Metric:
     unit, sizes = hits["unit_number"][correct], np.diff(hits["taken"][correct], prepend=0)
     row = np.repeat(np.arange(unit.size, dtype=np.int32), sizes)
     gaps = _counts(row, ranking["unit_number"][: row.size] - 1, 1, (unit.size, unit_count))
@@ -163,14 +186,14 @@ def _global_ap(
     def area(weight: Floats, gap: Ints) -> float:
         copies = weight.astype(np.int64)[unit]
         precision = np.cumsum(copies) / np.maximum(np.cumsum(gap), 1)
-        return float((copies * np.maximum.accumulate(precision[::-1])[::-1]).sum())
+        return float((copies * envelope(precision)).sum())
 
     return lambda w: np.array([*map(area, w, _product(gaps, w))]) / (w @ positives)
 
 
 def _mean_ap(
     hits: dict[str, Ints], correct: Bools, presence: Table, ranking: Table, unit_count: int
-) -> Scorer:
+) -> _Metric:
     owner, home = presence["phrase_number"], presence["unit_number"]
     shape = int(owner.max()) + 1, unit_count
     present, positives = (_counts(owner, home, n, shape) for n in (1, presence["positives"]))
@@ -204,12 +227,13 @@ def _mean_ap(
     return score
 
 
-def _ap_parts(phrase: Ints, unit: Ints, gaps: Any, positives: Any) -> Scorer:
+def _ap_parts(phrase: Ints, unit: Ints, gaps: Any, positives: Any) -> _Metric:
     """Return what each hit adds to its phrase's AP, as (resamples, hits)."""
     opens = opens_run(phrase)
     first, group = np.flatnonzero(opens), np.cumsum(opens) - 1
     positives = positives[phrase[first]]
-    # Precisions are at most 1, so this keeps a running maximum within its phrase.
+    # Precisions are at most 1, so this keeps each envelope within its phrase. Passing the groups
+    # to `envelope` would cost a sort for each resample.
     offset = 2.0 * group
 
     def running(values: Ints) -> Ints:
@@ -219,7 +243,6 @@ def _ap_parts(phrase: Ints, unit: Ints, gaps: Any, positives: Any) -> Scorer:
     def parts(weight: Floats, gap: Ints, total: Ints) -> Floats:
         copies = weight.astype(np.int64)[unit]
         lowered = running(copies) / np.maximum(running(gap), 1) - offset
-        envelope = np.maximum.accumulate(lowered[::-1])[::-1] + offset
-        return np.asarray(copies * envelope / np.maximum(total, 1)[group])
+        return np.asarray(copies * (envelope(lowered) + offset) / np.maximum(total, 1)[group])
 
     return lambda w: np.array([*map(parts, w, _product(gaps, w), _product(positives, w))])

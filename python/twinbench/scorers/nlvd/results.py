@@ -18,15 +18,13 @@ from numpy.typing import ArrayLike, NDArray
 from twinbench.core.catalog import limit
 from twinbench.core.errors import InputError
 from twinbench.core.groups import Bools, Floats, Ints, expand, find_sorted, starts_of
-from twinbench.core.options import Options
 from twinbench.core.progress import progress
-from twinbench.core.run import Run
+from twinbench.core.run import Run, Source
 from twinbench.formats.compression import GZIP_MARK
 from twinbench.formats.files import PathLike, is_file
 from twinbench.formats.text import read_chunks
 from twinbench.kernels import scan
 from twinbench.kernels.backends import Choice, choose
-from twinbench.nlvd._blocks import _checked_ids
 from twinbench.scorers.nlvd.ids import ID_LIMIT, are_ids
 from twinbench.scorers.nlvd.truth import Truth
 
@@ -53,21 +51,63 @@ class Results:
     located_line: Ints
     boxes: Floats  # (n, 4) as y1, x1, y2, x2, 1-based and inclusive; the located lines' only
 
-    def first_boxes(self, lines: Ints) -> Ints:
-        """Return the row of `boxes` at which each of these located lines starts."""
-        starts = starts_of(self.line_box_count[self.located_line])
-        return starts[np.searchsorted(self.located_line, lines)]
+
+@dataclass(frozen=True)
+class _Batch:
+    """Some consecutive lines, of which the first may belong to an earlier batch's block."""
+
+    is_header: Bools
+    ids: Ints
+    box_count: Ints
+    scores: Floats
+    rows_of: Callable[[Ints], Floats]  # the 1-based (n, 5) rows of the lines with these indexes
 
 
-def read_results(pred: Any, truth: Truth | None, options: Options, run: Run) -> Results:
+def read_results(pred: Source, truth: Truth | None, run: Run) -> Results:
     """Read a result file, or ``{image_id: {text_id: rows}}`` with 0-based rows."""
     if isinstance(pred, str | os.PathLike):
-        choice = choose(options["backend"], options["threads"])
-        return _collect(file_batches(pred, choice, run), truth)
-    return _collect(dict_batches(pred), truth)
+        choice = choose(run.options["backend"], run.options["threads"])
+        return _collect(_file_batches(pred, choice, run), truth)
+    return _collect(_dict_batches(pred), truth)
 
 
-def _collect(batches: Iterable[Batch], truth: Truth | None) -> Results:
+def first_boxes(results: Results, lines: Ints) -> Ints:
+    """Return the row of ``results.boxes`` at which each of these located lines starts."""
+    starts = starts_of(results.line_box_count[results.located_line])
+    return starts[np.searchsorted(results.located_line, lines)]
+
+
+def answered_images(results: Results) -> Ints:
+    """Return the distinct ids of the images that have a query line."""
+    edges = np.searchsorted(results.line_block, np.arange(results.block_image.size + 1))
+    return np.unique(results.block_image[np.diff(edges) > 0])
+
+
+def to_one_based(rows: ArrayLike) -> NDArray[np.float64]:
+    """Return n x 5 rows ``[y1, x1, y2, x2, score]`` with 1 added to each coordinate.
+
+    The result is a new array of doubles. Nothing is rounded, and scores keep every bit. This is the
+    one place where Python's 0-based boxes become the 1-based boxes of result files.
+    """
+    shifted = np.array(rows, dtype=np.float64)
+    shifted[..., :4] += 1
+    return shifted
+
+
+def stack_arrays(tables: list[Any]) -> NDArray[np.float64] | None:
+    """Join (n, 5) NumPy arrays of numbers at once; return None if there is anything else."""
+    if set(map(type, tables)) != {np.ndarray}:
+        return None
+    if any(dtype.kind not in "iuf" for dtype in set(map(attrgetter("dtype"), tables))):
+        return None
+    try:
+        table = np.concatenate(tables, dtype=np.float64)
+    except ValueError:
+        return None
+    return table if table.shape[1:] == (5,) else None
+
+
+def _collect(batches: Iterable[_Batch], truth: Truth | None) -> Results:
     # These grow in place, where joining the batches at the end would need twice the memory.
     images, blocks, texts, counts, located = (array("q") for _ in range(5))
     unsorted, scores, boxes = array("b"), array("d"), array("d")
@@ -115,20 +155,10 @@ def _have_rises(scores: Floats, count: Ints) -> Bools:
     return np.logical_or.reduceat(rises, starts)
 
 
-@dataclass(frozen=True)
-class Batch:
-    """Some consecutive lines, of which the first may belong to an earlier batch's block."""
-
-    is_header: Bools
-    ids: Ints
-    box_count: Ints
-    scores: Floats
-    rows_of: Callable[[Ints], Floats]  # the 1-based (n, 5) rows of the lines with these indexes
-
-
-def file_batches(path: PathLike, choice: Choice, run: Run) -> Iterator[Batch]:
+def _file_batches(path: PathLike, choice: Choice, run: Run) -> Iterator[_Batch]:
     """Yield the lines that can be used, and note or refuse the others."""
     lines_before, inside_block, faults, has_header = 0, False, 0, False
+    most_faults = limit("malformed_lines")
     with progress(f"Reading {Path(path).name}", _plain_size(path)) as advance:
         for chunk in read_chunks(path, run):
             lines = scan.scan_lines(chunk, 5, choice)
@@ -136,19 +166,20 @@ def file_batches(path: PathLike, choice: Choice, run: Run) -> Iterator[Batch]:
             is_header = has_colon & (np.frombuffer(chunk, np.uint8)[lines.start] > ord(" "))
             used = has_colon & (inside_block | np.logical_or.accumulate(is_header))
             is_blank = lines.kind == scan.BLANK
-            for code, found in (("skipped-lines", ~used & ~is_blank), ("blank-lines", is_blank)):
-                run.note(code, np.count_nonzero(found), line=lines_before + 1 + found.argmax())
+            numbers = range(lines_before + 1, lines_before + 1 + used.size)
+            run.note("skipped-lines", ~used & ~is_blank, numbers)
+            run.note("blank-lines", is_blank, numbers)
 
             label = lines.label
             is_id = (label >= 0) & (label < ID_LIMIT) & (label == np.floor(label))
             sound = (lines.kind == scan.SOUND) & is_id & ~(is_header & (lines.row_count > 0))
-            for k in np.flatnonzero(used & ~sound):
-                text = chunk[lines.start[k] : chunk.index(b"\n", lines.start[k])]
-                run.refuse_error(_fault(path, text, is_header[k], lines_before + 1 + int(k)))
-                faults += 1
-                if faults == limit("malformed_lines"):
-                    message = f"{path} was not read beyond its first {faults} malformed lines."
-                    raise InputError("limit:faults", message)
+            faulty = np.flatnonzero(used & ~sound)[: most_faults - faults]
+            fault = partial(_fault, path, chunk, lines.start[faulty], lines_before + 1 + faulty)
+            run.refuse("nlvd:resultLine", faulty.size, fault)
+            faults += faulty.size
+            if faults == most_faults:
+                message = f"{path} was not read beyond its first {faults} malformed lines."
+                raise InputError("limit:faults", message)
             run.note("decimal-coordinates", lines.fractional_rows[used & sound].sum())
 
             # In a check, the header of the first lines may have been malformed and dropped.
@@ -171,9 +202,9 @@ def _plain_size(path: PathLike) -> int | None:
         return None  # Reading the text will name the cause.
 
 
-def _batch_of(lines: scan.Lines, is_header: Bools, kept: Bools) -> Batch:
+def _batch_of(lines: scan.Lines, is_header: Bools, kept: Bools) -> _Batch:
     index, scores = np.flatnonzero(kept), lines.last_numbers
-    return Batch(
+    return _Batch(
         is_header=is_header[index],
         ids=lines.label[index].astype(np.int64),
         box_count=lines.row_count[index],
@@ -182,22 +213,23 @@ def _batch_of(lines: scan.Lines, is_header: Bools, kept: Bools) -> Batch:
     )
 
 
-def _fault(path: PathLike, line: bytes, is_header: bool, number: int) -> InputError:
+def _fault(path: PathLike, chunk: bytes, starts: Ints, numbers: Ints, k: int) -> str:
+    """Word the fault of the k-th of the lines with these offsets and line numbers."""
+    line = chunk[starts[k] : chunk.index(b"\n", starts[k])]
     wanted = (
         "an image header, such as '7:'. Query lines start with a tab or a space"
-        if is_header
+        if line[0] > ord(" ")
         else "a query line, such as '3: [y1, x1, y2, x2, score]'. Each box needs five finite"
         " numbers, written with decimal points"
     )
     shown = re.sub(rb"[^\t -~]", b"?", line).strip()[:80].decode()
-    message = (
-        f"{path}, line {number}: '{shown}' is not {wanted}, and ids are whole numbers"
+    return (
+        f"{path}, line {numbers[k]}: '{shown}' is not {wanted}, and ids are whole numbers"
         f" from 0 to {ID_LIMIT - 1}."
     )
-    return InputError("nlvd:resultLine", message)
 
 
-def dict_batches(pred: Any) -> Iterator[Batch]:
+def _dict_batches(pred: Any) -> Iterator[_Batch]:
     """Yield the lines of ``{image_id: {text_id: rows}}``, whose rows are 0-based."""
     if not isinstance(pred, Mapping) or not all(map(_are_answers, pred.values())):
         message = "The prediction must be a path or a dict {image_id: {text_id: rows}}."
@@ -223,7 +255,7 @@ def dict_batches(pred: Any) -> Iterator[Batch]:
             if box_total >= _BATCH_BOXES or done == len(pred):
                 rows, count = np.concatenate(tables), np.array(counts, np.int64)
                 rows_of = partial(_rows_in_table, rows, count)
-                yield Batch(np.array(is_header), _checked_ids(ids), count, rows[:, 4], rows_of)
+                yield _Batch(np.array(is_header), _checked_ids(ids), count, rows[:, 4], rows_of)
                 is_header, ids, counts, tables, box_total = [], [], [], [], 0
             advance()
 
@@ -263,26 +295,3 @@ def _rows(image_id: Any, text_id: Any, given: Any) -> Floats:
         " [y1, x1, y2, x2, score]."
     )
     raise InputError("nlvd:prediction", message)
-
-
-def to_one_based(rows: ArrayLike) -> NDArray[np.float64]:
-    """Return n x 5 rows ``[y1, x1, y2, x2, score]`` with 1 added to each coordinate.
-
-    The result is a new array of doubles. Nothing is rounded, and scores keep every bit.
-    """
-    shifted = np.array(rows, dtype=np.float64)
-    shifted[..., :4] += 1
-    return shifted
-
-
-def stack_arrays(tables: list[Any]) -> NDArray[np.float64] | None:
-    """Join (n, 5) NumPy arrays of numbers at once; return None if there is anything else."""
-    if set(map(type, tables)) != {np.ndarray}:
-        return None
-    if any(dtype.kind not in "iuf" for dtype in set(map(attrgetter("dtype"), tables))):
-        return None
-    try:
-        table = np.concatenate(tables, dtype=np.float64)
-    except ValueError:
-        return None
-    return table if table.shape[1:] == (5,) else None

@@ -2,57 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
 
-from twinbench.core import catalog
-from twinbench.core.errors import InputError
-from twinbench.core.groups import (
-    Floats,
-    Ints,
-    first_largest,
-    opens_run,
-)
-from twinbench.core.options import Options, value_text
+from twinbench.core.contract import Metrics, Scored, Table
+from twinbench.core.groups import Floats, Ints, first_largest, opens_run
+from twinbench.core.options import value_text
 from twinbench.core.run import Run
-from twinbench.engine.nine_functions import Quirks
 from twinbench.scorers.nlvd.detection import Detections, average_precisions, detect
-from twinbench.scorers.nlvd.entries import Entries, select_entries
-from twinbench.scorers.nlvd.explaining import report
-from twinbench.scorers.nlvd.mixups import note_mixups
-from twinbench.scorers.nlvd.reading import (
-    Data,
-    _answered_images,
-    coverage,
-    fingerprint,
-    read,
-    read_truth,
-)
-from twinbench.scorers.nlvd.resampling import resampler
-from twinbench.scorers.nlvd.results import read_results
+from twinbench.scorers.nlvd.entries import Entries, query_names, select_entries
+from twinbench.scorers.nlvd.reading import Data
 from twinbench.scorers.nlvd.truth import Truth
-
-__all__ = [
-    "check",
-    "coverage",
-    "fingerprint",
-    "read",
-    "read_truth",
-    "reduce",
-    "report",
-    "resampler",
-    "score",
-]
-
-Items = tuple[Detections, Localizations | None, Truth]
 
 
 @dataclass(frozen=True)
 class Localizations:
-    """One row for each positive entry."""
+    """How early in its line each positive entry is hit."""
 
     image: Ints
     text: Ints
@@ -61,13 +29,86 @@ class Localizations:
     first_hit: Floats  # (n, thresholds): the rank from 1 of the first box that hits, or inf
 
 
-def localize(
-    entries: Entries, truth: Truth, thresholds: Sequence[float], quirks: Quirks, run: Run
-) -> Localizations:
+@dataclass(frozen=True)
+class Detail:
+    """What the metrics and the tables come from. Only level 0 has localizations."""
+
+    truth: Truth
+    detections: Detections
+    localizations: Localizations | None
+
+
+def score(data: Data, run: Run) -> Scored[Detail]:
+    """Match each box for detection and, at level 0, find each query's first hit."""
+    assert data.truth is not None
+    entries = select_entries(data.truth, data.pred, run)
+    detections = detect(entries, data.truth, data.pred, run)
+    localizations = None if run.options["level"] else _localize(entries, data.truth, run)
+    detail = Detail(data.truth, detections, localizations)
+    column = partial(_item_column, detail, run.without_source())
+    return Scored(
+        item=partial(column, "item"), score=partial(column, "score"), parts={}, detail=detail
+    )
+
+
+def check(data: Data, run: Run) -> None:
+    """Note the missing, repeated and extra lines, which only the labels can show."""
+    if data.truth is not None:
+        select_entries(data.truth, data.pred, run)
+
+
+def more_metrics(scored: Scored[Detail], run: Run) -> Metrics:
+    """Return gAP and mAP and, at level 0, the accuracies and the top box's IoU."""
+    detections, localizations = scored.detail.detections, scored.detail.localizations
+    names = [*map(value_text, run.options["ap_thresholds"])]
+    global_ap, mean_ap = average_precisions(detections, run)
+    metrics = {f"gAP@{name}": value for name, value in zip(names, global_ap, strict=True)}
+    metrics |= {f"mAP@{name}": value for name, value in zip(names, mean_ap, strict=True)}
+    if localizations is not None:
+        grid = accuracy(localizations, run.options["ranks"])
+        for name, row in zip(map(value_text, run.options["acc_thresholds"]), grid, strict=True):
+            for rank, value in zip(run.options["ranks"], row, strict=True):
+                metrics[f"acc@{name}" if rank == 1 else f"acc@{name}/top{rank}"] = value
+        metrics["iou_mean"] = localizations.top_iou.mean()
+        metrics["iou_median"] = np.median(localizations.top_iou)
+    return metrics
+
+
+def accuracy(localizations: Localizations, ranks: list[int]) -> Floats:
+    """Return the weighted share of hits, as thresholds by ranks."""
+    weight = localizations.weight
+    hits = [[weight[first <= rank].sum() for rank in ranks] for first in localizations.first_hit.T]
+    return np.array(hits, np.float64) / float(weight.sum())
+
+
+def entries_again(detail: Detail, run: Run) -> Entries:
+    """Select the entries once more. That is quick; keeping them would double a report's memory."""
+    return select_entries(detail.truth, detail.detections.results, run.aside())
+
+
+def item_columns(detail: Detail, entries: Entries) -> Table:
+    """Return the name and the score of each positive entry, which is its first box's IoU."""
+    positive = np.flatnonzero(entries.truth_count)
+    names = query_names(detail.truth, entries, positive)
+    if detail.localizations is not None:
+        return {"item": names, "score": detail.localizations.top_iou.copy()}
+    pairs = np.flatnonzero(entries.box_rank[entries.pair_box] == 0)
+    pairs = pairs[first_largest(entries.pair_box[pairs], entries.pair_iou[pairs])]
+    top_iou = np.zeros(entries.text.size)
+    top_iou[entries.copy_entry[entries.pair_copy[pairs]]] = entries.pair_iou[pairs]
+    return {"item": names, "score": top_iou[positive]}
+
+
+def _item_column(detail: Detail, run: Run, name: str) -> Any:
+    return item_columns(detail, entries_again(detail, run))[name]
+
+
+def _localize(entries: Entries, truth: Truth, run: Run) -> Localizations:
     """Compare each box with the true box that it overlaps most."""
+    thresholds = run.options["acc_thresholds"]
     on_edge = (entries.pair_top == -1) & (entries.pair_iou > 0)
     run.note("top-edge", np.unique(entries.pair_box[on_edge]).size)
-    pair_iou = np.where(on_edge & ("top-edge" in quirks), 0.0, entries.pair_iou)
+    pair_iou = np.where(on_edge & run.has("top-edge"), 0.0, entries.pair_iou)
     best = first_largest(entries.pair_box, pair_iou)
     iou, entry = pair_iou[best], entries.copy_entry[entries.pair_copy[best]]
     rank = entries.box_rank[entries.pair_box[best]] + 1
@@ -79,7 +120,7 @@ def localize(
         if threshold == 0.3:
             run.note("threshold-0.3", np.sum(iou == 0.3))
             # The published grid 0.1:0.1:0.7 reaches its third value by this sum.
-            threshold = 0.1 + 0.2 if "threshold-0.3" in quirks else threshold
+            threshold = 0.1 + 0.2 if run.has("threshold-0.3") else threshold
         hits = np.flatnonzero(iou >= threshold)
         hits = hits[opens_run(entry[hits])]
         first_hit[entry[hits], column] = rank[hits]
@@ -96,51 +137,3 @@ def localize(
         top_iou=top_iou[positive],
         first_hit=first_hit[positive],
     )
-
-
-def check(pred: Any, gt: Any, options: Options, run: Run) -> tuple[int, int | None]:
-    """Return how many images have a query line, and how many are asked anything."""
-    if gt is None:
-        results = read_results(pred, None, options, run)
-        note_mixups(results, None, run)
-        if not results.line_block.size:
-            raise InputError("nlvd:noMatch", "The prediction has no query line.")
-        return _answered_images(results).size, None
-    data, options = read(pred, gt, options, run)
-    every_quirk = catalog.entry("nlvd").quirks_of("published")
-    select_entries(data.truth, data.results, options["level"], every_quirk, run)
-    return coverage(data)
-
-
-def score(data: Data, options: Options, quirks: Quirks, run: Run) -> Items:
-    """Match each box for detection and, at level 0, find each query's first hit."""
-    entries = select_entries(data.truth, data.results, options["level"], quirks, run)
-    detections = detect(entries, data.truth, data.results, options, quirks, run)
-    if options["level"]:
-        return detections, None, data.truth
-    localizations = localize(entries, data.truth, options["acc_thresholds"], quirks, run)
-    return detections, localizations, data.truth
-
-
-def reduce(items: Items, options: Options, quirks: Quirks) -> dict[str, float]:
-    """Return gAP and mAP and, at level 0, the accuracies and the top box's IoU."""
-    detections, localizations, _ = items
-    names = [*map(value_text, options["ap_thresholds"])]
-    global_ap, mean_ap = average_precisions(detections, quirks)
-    metrics = {f"gAP@{name}": value for name, value in zip(names, global_ap, strict=True)}
-    metrics |= {f"mAP@{name}": value for name, value in zip(names, mean_ap, strict=True)}
-    if localizations is not None:
-        grid = accuracy(localizations, options["ranks"])
-        for name, row in zip(map(value_text, options["acc_thresholds"]), grid, strict=True):
-            for rank, value in zip(options["ranks"], row, strict=True):
-                metrics[f"acc@{name}" if rank == 1 else f"acc@{name}/top{rank}"] = value
-        metrics["iou_mean"] = localizations.top_iou.mean()
-        metrics["iou_median"] = np.median(localizations.top_iou)
-    return metrics
-
-
-def accuracy(localizations: Localizations, ranks: list[int]) -> Floats:
-    """Return the weighted share of hits, as thresholds by ranks."""
-    weight = localizations.weight
-    hits = [[weight[first <= rank].sum() for rank in ranks] for first in localizations.first_hit.T]
-    return np.array(hits, np.float64) / float(weight.sum())

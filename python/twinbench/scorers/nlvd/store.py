@@ -17,7 +17,6 @@ from twinbench.core.groups import Ints
 from twinbench.formats.files import is_file
 from twinbench.scorers.nlvd.annotations import source_files
 from twinbench.scorers.nlvd.column_file import (
-    _BLOCK_BYTES,
     PACK_AGAIN,
     ColumnFile,
     StoreVersionError,
@@ -29,6 +28,7 @@ Record = dict[str, Any]
 # A smaller file is always compared by content, which costs a few milliseconds.
 ALWAYS_READ_BYTES = 2**24
 _COARSEST_CLOCK_SECONDS = 2
+_READ_BYTES = 2**18  # A checksum can be continued only after a multiple of this.
 
 
 def store_path(folder: Path, subset: str) -> Path:
@@ -190,6 +190,8 @@ class Store:
 
 
 class Stamp(TypedDict):
+    """What a store records of a file that it was made from, to tell when it is stale."""
+
     role: str
     name: str
     bytes: int
@@ -232,7 +234,7 @@ def _sum_of(path: Path) -> int:
     total = 0
     try:
         with path.open("rb") as file:
-            while block := file.read(_BLOCK_BYTES):
+            while block := file.read(_READ_BYTES):
                 total = checksum(block, total)
     except OSError as error:
         raise InputError("file:read", f"Cannot read {path}: {error.strerror}.") from None

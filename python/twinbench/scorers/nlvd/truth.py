@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import chain, pairwise
 from operator import itemgetter
@@ -11,7 +11,9 @@ from typing import Any
 
 import numpy as np
 
+from twinbench.core.errors import InputError
 from twinbench.core.groups import Floats, Ints, find_sorted, opens_run, starts_of
+from twinbench.core.run import Run
 from twinbench.scorers.nlvd.ids import ID_LIMIT, are_ids
 from twinbench.scorers.nlvd.store import Store
 
@@ -19,8 +21,6 @@ _REGION_FIELDS = ("phrase_id", "y", "x", "height", "width")
 
 # A map of id lists as its keys, the length of each list, and the lists end to end.
 _FlatLists = tuple[Ints, Ints, Ints]
-
-Phrases = Callable[[], dict[str, str]]
 
 
 @dataclass(frozen=True)
@@ -35,8 +35,41 @@ class Truth:
     boxes: Floats  # (n, 4) as y1, x1, y2, x2; 1-based and inclusive, as in result files
     # The images as the dataset lists them. The published protocol breaks ties by file order.
     order: list[int]
-    phrases: Phrases = dict
+    # Builds the phrases by text id from one piece of text. It holds no file, so it can be pickled.
+    phrases: Callable[[], dict[str, str]] = dict
     picture_folder: str = ""
+
+
+def truth_of(content: Mapping[str, Any] | Store, source: str, run: Run) -> Truth:
+    """Return the columns of a store, or of the annotation files' content. Errors name `source`."""
+    subset, level = run.options["subset"], run.options["level"]
+    try:
+        if isinstance(content, Store):
+            truth = _stored_columns(content, level)
+        else:
+            truth = _columns(content, level)
+    except InputError:
+        raise
+    except (KeyError, TypeError, ValueError, AttributeError) as error:
+        fault = f"{error} is missing" if isinstance(error, KeyError) else error
+        message = f"{source} does not hold annotations in the vg_v1 layout: {fault}."
+        raise InputError("nlvd:annotations", message) from None
+    if not truth.positive.size:
+        raise InputError("nlvd:noPositives", f"{source} has no region in the {subset} subset.")
+    if isinstance(content, Store):
+        return replace(truth, phrases=partial(_decoded, *content.phrase_columns()))
+    return replace(truth, phrases=partial(_split, *_joined(content.get("tid2p"))))
+
+
+def asked_counts(truth: Truth) -> Ints:
+    """Return how many queries each image is asked."""
+    return np.diff(np.searchsorted(truth.asked, np.arange(truth.images.size + 1) * ID_LIMIT))
+
+
+def phrases_of(truth: Truth, text_ids: Ints) -> list[str]:
+    """Return the phrase of each text id. Scoring needs none, so any may be ""."""
+    known = truth.phrases()
+    return [known.get(str(text), "") for text in text_ids.tolist()]
 
 
 def _columns(content: Mapping[str, Any], level: int) -> Truth:
@@ -96,16 +129,11 @@ def _ids(values: Iterable[Any]) -> Ints:
     return ids.astype(np.int64)
 
 
-def from_map(tid2p: Any) -> Phrases:
-    """Return a loader of the phrases by text id. Scoring needs none, so any may be absent."""
+def _joined(tid2p: Any) -> tuple[str, Ints]:
+    """Return the text ids and then the phrases in one string, and the length of each."""
     pairs = tid2p if isinstance(tid2p, Mapping) else {}
     texts = [*map(str, pairs), *[text if isinstance(text, str) else "" for text in pairs.values()]]
-    return partial(_split, "".join(texts), np.fromiter(map(len, texts), np.int64, len(texts)))
-
-
-def from_columns(ids: Ints, bounds: Ints, utf8: bytes) -> Phrases:
-    """Return a loader of phrases that lie end to end, as in a store."""
-    return partial(_decoded, ids, bounds, utf8)
+    return "".join(texts), np.fromiter(map(len, texts), np.int64, len(texts))
 
 
 def _split(joined: str, lengths: Ints) -> dict[str, str]:
