@@ -14,8 +14,7 @@ from twinbench.core.errors import InputError
 from twinbench.core.groups import Ints, expand, find_sorted, is_first, opens_run, starts_of
 from twinbench.core.progress import Advance, progress
 from twinbench.formats.files import PathLike
-from twinbench.nlvd._new_folder import new_folder
-from twinbench.nlvd._toolbox import toolbox_root
+from twinbench.nlvd._toolbox import new_folder, toolbox_root
 from twinbench.nlvd._visual_genome import RawRegions, read_raw_regions, read_splits
 from twinbench.scorers.nlvd.annotations import DATASET, SPLITS_FILE
 from twinbench.scorers.nlvd.ids import ID_LIMIT

@@ -17,7 +17,7 @@ import pytest
 from support import CHECKOUT
 from support.command import run_twinbench
 from twinbench import InputError
-from twinbench.nlvd import _archive, _download, nlvd_dataset
+from twinbench.nlvd import _download, nlvd_dataset
 from twinbench.nlvd._download import install_from_file, install_from_url
 
 SAMPLE = CHECKOUT / "shared" / "sample" / "nlvd" / "annotations" / "vg_v1"
@@ -226,7 +226,7 @@ def test_unsound_archives_leave_nothing(install, folder, words):
 @pytest.mark.parametrize("kind", ["gz", "zip"])
 @pytest.mark.parametrize("limit", ["MOST_MEMBERS", "MOST_UNPACKED_BYTES", "MOST_ARCHIVE_BYTES"])
 def test_limits(install, monkeypatch, kind, limit):
-    monkeypatch.setattr(_archive, limit, 2)
+    monkeypatch.setattr(_download, limit, 2)
     with pytest.raises(InputError, match="which is the limit"):
         install(packed(FILES, kind))
 
