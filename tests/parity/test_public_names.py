@@ -82,6 +82,9 @@ def matlab_names(matlab):
     files = {file.stem: file for file in (CHECKOUT / "matlab").glob("*.m")}
     for package in PACKAGES:
         files |= {f"{package}.{f.stem}": f for f in package_folder("matlab", package).glob("*.m")}
+    # MATLAB has no private modules. NLVD's public files are at the top, and these serve them.
+    for module in package_folder("python", "twinbench.nlvd").glob("_*.py"):
+        files.pop(f"twinbench.nlvd.{module.stem[1:]}", None)
     files["twinbench.core.Run"] = package_folder("matlab", "twinbench.core") / "Run.m"
     names = {name for name, file in files.items() if file.stem != "Contents"}
     for name, file in files.items():
