@@ -1,13 +1,8 @@
 classdef XmlTree
     %XMLTREE The elements of one or many XML files, as columns.
-    %   TREE = XmlTree(PATHS) reads a file, or a cell of files. Give it all the files at once:
-    %   each look-up then serves them all. Gzip is undone; XmlTree(PATHS, RUN) notes it.
-    %
-    %   TREE = XmlTree(SOURCES, CONTENTS) takes the bytes from a cell, with a name for each.
-    %
-    %   TREE = XmlTree(SOURCES, CONTENTS, true) leaves a malformed file without elements, and puts
-    %   the message in TREE.faults. With RUN in place of true, RUN.refuse takes any other
-    %   error, so that a check can go on.
+    %   TREE = XmlTree(SOURCES, DOCUMENTS) joins a cell of what xml.read_xml or xml.parse_xml gave,
+    %   with a name for each. A document that is [] has no elements. Give it all the files at once:
+    %   each look-up then serves them all.
     %
     %   An element is its number in document order, counted through all the files. Methods take
     %   and return columns. Names have no namespace prefix, entities and CDATA are resolved, and
@@ -18,13 +13,9 @@ classdef XmlTree
     %       [start_row, present] = tree.numbers(cells, 'start-row');
     %       words = tree.texts(cells);
     %       file_of = tree.document(cells);
-    %
-    %   Errors are twinbench:xml:malformed for a file that is not well-formed, :entity for a
-    %   document type that declares more than short, plain entities, and :size past the limit.
 
     properties (SetAccess = private)
         sources   % The name of each file.
-        faults    % For each file, why it is malformed, or ''.
         document  % The file of each element.
         parent    % The parent of each element, or 0 for a root.
         last      % Elements k + 1 to last(k) lie below element k.
@@ -45,41 +36,10 @@ classdef XmlTree
 
     methods
 
-        function self = XmlTree(sources, contents, lenient)
-            if ischar(sources)
-                sources = {sources};
-            end
-            run = [];
-            in_memory = nargin > 1 && iscell(contents);
-            if nargin > 1 && ~in_memory
-                run = contents;
-            end
+        function self = XmlTree(sources, documents)
             self.sources = sources(:);
-            self.faults = repmat({''}, numel(sources), 1);
-            parts = cell(numel(sources), 1);
-            for k = 1:numel(sources)
-                try
-                    if in_memory
-                        bytes = contents{k};
-                    else
-                        bytes = twinbench.formats.xml.read_file(sources{k}, run);
-                    end
-                    parts{k} = twinbench.formats.xml.parse(bytes, sources{k});
-                catch failure
-                    if nargin < 3 || (islogical(lenient) && ~lenient)
-                        rethrow(failure);
-                    elseif strcmp(failure.identifier, 'twinbench:xml:malformed')
-                        self.faults{k} = failure.message;
-                    elseif islogical(lenient)
-                        rethrow(failure);
-                    else
-                        lenient.refuse_error(failure);
-                    end
-                end
-            end
-
-            sound = twinbench.core.groups.where(~cellfun('isempty', parts));
-            parts = parts(sound);
+            sound = twinbench.core.groups.where(~cellfun('isempty', documents(:)));
+            parts = documents(sound);
             joined = @(name) joined_column(parts, name);
             [self.key, sizes] = joined('key');
             part = twinbench.core.groups.expand(sizes, sizes);
@@ -104,7 +64,7 @@ classdef XmlTree
         end
 
         function elements = roots(self)
-            %ROOTS The root element of each well-formed file.
+            %ROOTS The root element of each document.
             elements = twinbench.core.groups.where(self.parent == 0);
         end
 

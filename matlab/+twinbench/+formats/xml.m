@@ -3,18 +3,23 @@ classdef xml
 
     methods (Static)
 
-        function bytes = read_file(path, run)
-            %READ_FILE A file's bytes with any gzip undone, which the optional RUN hears of.
-            %   The encoding is left to PARSE, since XML names its own.
+        function document = read_xml(path, run)
+            %READ_XML One file as the columns that XmlTree joins; see READ_XML_BYTES and PARSE_XML.
+
+            document = twinbench.formats.xml.parse_xml(twinbench.formats.xml.read_xml_bytes(path, run), path);
+        end
+
+        function bytes = read_xml_bytes(path, run)
+            %READ_XML_BYTES A file's bytes with any gzip undone, which RUN hears of unless it is [].
+            %   The encoding is left to PARSE_XML, since XML names its own.
 
             limit = twinbench.core.catalog.limit('xml_bytes');
             bytes = twinbench.formats.files.read_raw(path, limit);
             check_size(numel(bytes), path);
             if ~twinbench.formats.compression.is_gzip(bytes)
                 return
-            elseif nargin > 1
-                twinbench.formats.text.note_form(path, 'compressed with gzip', run);
             end
+            twinbench.formats.text.note_form(path, 'compressed with gzip', run);
             try
                 bytes = twinbench.formats.compression.inflate_gzip(bytes, path, limit);
             catch failure
@@ -25,12 +30,14 @@ classdef xml
             end
         end
 
-        function document = parse(bytes, source)
-            %PARSE One XML file as the columns that XmlTree joins. Places and rows count within the file.
+        function document = parse_xml(data, source)
+            %PARSE_XML A uint8 row as the columns that XmlTree joins. Places and rows count within the file.
+            %   SOURCE names it in errors: twinbench:xml:malformed if it is not well-formed, :entity for a
+            %   document type that declares more than short, plain entities, and :size past the limit.
 
-            check_size(numel(bytes), source);
+            check_size(numel(data), source);
             input.source = source;
-            input.bytes = decode(reshape(bytes, 1, []), source);
+            input.bytes = decode(reshape(data, 1, []), source);
             input.bytes = twinbench.formats.xml_markup.expand_entities(input);
             refuse = @(places, reason) twinbench.formats.xml_markup.refuse(input, places, reason);
 

@@ -71,7 +71,8 @@ def in_python(data):
 
 
 def in_matlab(matlab, data):
-    code = """t = twinbench.formats.XmlTree({'f.xml'}, {uint8(data)});
+    code = """parsed = twinbench.formats.xml.parse_xml(uint8(data), 'f.xml');
+        t = twinbench.formats.XmlTree({'f.xml'}, {parsed});
         c = t.descendants(t.roots(), 'c');
         found = [t.texts(c), t.attribute(c, 'n'), t.attribute(c, 'v')]';"""
     try:
@@ -118,14 +119,17 @@ def test_numbers(matlab, odd):
     texts = [" 12 ", "-1.5e1", odd, "+.5"]
     expected = [12, -15, 3 if odd == "3" else np.nan, 0.5, np.nan]
     data = ("<d>" + "".join(f'<c n="{text}"/>' for text in texts) + "<c/></d>").encode()
-    matlab.run("t = twinbench.formats.XmlTree({'f'}, {data});", data=data)
+    matlab.run("parsed = twinbench.formats.xml.parse_xml(data, 'f');", data=data)
+    matlab.run("t = twinbench.formats.XmlTree({'f'}, {parsed});")
     np.testing.assert_equal(matlab.get("t.numbers(t.named('c'), 'n')").ravel(), expected)
     np.testing.assert_equal(to_numbers([*texts, None]), expected)
 
 
 def test_many_files_make_one_tree(matlab):
-    files = [b"<d><t><c/>\n<r><c/></r></t></d>", b"<d>", b"<d><t/><t>x<c>y</c></t></d>"]
-    matlab.run("t = twinbench.formats.XmlTree({'a', 'b', 'c'}, files, true);", files=files)
+    files = [b"<d><t><c/>\n<r><c/></r></t></d>", b"<d><t/><t>x<c>y</c></t></d>"]
+    code = """parse = @(k) twinbench.formats.xml.parse_xml(files{k}, 'f');
+    t = twinbench.formats.XmlTree({'a', 'b', 'c'}, {parse(1), [], parse(2)});"""
+    matlab.run(code, files=files)
     for expression, expected in {
         "t.parent": [0, 1, 2, 2, 4, 0, 6, 6, 8],
         "t.document(t.named('c'))": [1, 1, 3],
@@ -135,7 +139,6 @@ def test_many_files_make_one_tree(matlab):
         assert matlab.get(expression).ravel().tolist() == expected
     assert matlab.get("t.texts(t.named('t'))") == ["\n", "", "xy"]
     assert matlab.get("t.where(5)") == "a, line 2"
-    assert [bool(fault) for fault in matlab.get("t.faults")] == [False, True, False]
 
 
 def test_a_huge_file_is_refused(matlab, tmp_path):
@@ -144,7 +147,7 @@ def test_a_huge_file_is_refused(matlab, tmp_path):
     with pytest.raises(InputError, match="32 MiB"):
         read_xml(tmp_path / "big.xml")
     with pytest.raises(MatlabError, match="32 MiB"):
-        matlab.run("twinbench.formats.XmlTree(file);", file=tmp_path / "big.xml")
+        matlab.run("twinbench.formats.xml.read_xml(file, []);", file=tmp_path / "big.xml")
 
 
 def test_a_gzip_file_is_found_and_read(matlab, tmp_path):
@@ -157,7 +160,9 @@ def test_a_gzip_file_is_found_and_read(matlab, tmp_path):
     (note,) = run.notes.worded(run.entry, frozenset())
     assert (note.code, note.count) == ("saved-form", 3)
     code = """[paths, names] = twinbench.formats.folders.list_files(folder, '.xml', 0);
-    run = twinbench.core.Run.of('ctdar'); t = twinbench.formats.XmlTree(paths, run);
+    run = twinbench.core.Run.of('ctdar');
+    parsed = cellfun(@(p) twinbench.formats.xml.read_xml(p, run), paths, 'UniformOutput', false);
+    t = twinbench.formats.XmlTree(paths, parsed);
     note = run.notes.worded(run.entry, {});"""
     matlab.run(code, folder=tmp_path)
     assert matlab.get("t.texts(t.roots())") == expected

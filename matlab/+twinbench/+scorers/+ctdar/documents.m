@@ -3,9 +3,23 @@ classdef documents
 
     methods (Static)
 
-        function layout = read_documents(tree, with_cells, run)
-            %READ_DOCUMENTS The layout of an XmlTree of pages; ground truth and results have one form.
+        function [layout, faults] = read_documents(sources, content_of, with_cells, run, lenient)
+            %READ_DOCUMENTS The layout of these pages, whose bytes CONTENT_OF(PAGE) gives.
+            %   If LENIENT, a malformed page has no tables, and its cell of FAULTS says what is wrong.
 
+            [parsed, faults] = deal(cell(numel(sources), 1));
+            for page = 1:numel(sources)
+                try
+                    parsed{page} = twinbench.formats.xml.parse_xml(content_of(page), sources{page});
+                catch failure
+                    if lenient && strcmp(failure.identifier, 'twinbench:xml:malformed')
+                        faults{page} = failure.message;
+                    else
+                        run.refuse_error(failure);
+                    end
+                end
+            end
+            tree = twinbench.formats.XmlTree(sources, parsed);
             tables = tree.descendants(tree.roots(), 'table');
             [cells, cell_table] = tree.descendants(tables(1:end * with_cells), 'cell');
             [table_shapes, coords] = shapes_of(tree, tables, run);

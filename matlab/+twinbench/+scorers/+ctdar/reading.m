@@ -10,8 +10,10 @@ classdef reading
             if ischar(gt)
                 [pages, paths] = true_files(gt, run);
                 [pages, order] = in_order(pages);
-                tree = twinbench.formats.XmlTree(paths(order), run);
-                layout = twinbench.scorers.ctdar.documents.read_documents(tree, with_cells, run);
+                paths = paths(order);
+                content_of = @(k) twinbench.formats.xml.read_xml_bytes(paths{k}, run);
+                layout = twinbench.scorers.ctdar.documents.read_documents(paths, content_of, with_cells, ...
+                                                                          run, false);
             else
                 [pages, tables] = twinbench.scorers.ctdar.memory.page_names(gt);
                 if isempty(pages)
@@ -148,14 +150,15 @@ function [layout, is_malformed] = read_files(results, chosen, pages, with_cells,
     sources = results.sources(chosen);
     run.note('other-names', ~is_usual(names) | cellfun(@(page) any(page == '.'), pages), names);
     if isfield(results, 'contents')
-        tree = twinbench.formats.XmlTree(sources, results.contents(chosen), run);
+        content_of = @(k) results.contents{chosen(k)};
     else
-        tree = twinbench.formats.XmlTree(sources, run, run);
+        content_of = @(k) twinbench.formats.xml.read_xml_bytes(sources{k}, run);
     end
-    layout = twinbench.scorers.ctdar.documents.read_documents(tree, with_cells, run);
-    is_malformed = ~cellfun('isempty', tree.faults);
+    [layout, faults] = twinbench.scorers.ctdar.documents.read_documents(sources, content_of, with_cells, ...
+                                                                        run, true);
+    is_malformed = ~cellfun('isempty', faults);
     if run.is_check
-        run.refuse('xml:malformed', is_malformed, @(k) tree.faults{k});
+        run.refuse('xml:malformed', is_malformed, @(k) faults{k});
     else
         % The reason is left out, since each language's parser words it differently.
         run.note('unreadable-results', is_malformed, sources);

@@ -64,31 +64,16 @@ end
 
 function [tree, file_of] = read_tree(paths, run)
     % The files that can be parsed, and their places in PATHS.
-    usable = ~cellfun('isempty', paths);
-    contents = cell(size(paths));
-    for k = reshape(find(usable), 1, [])
+    parsed = cell(size(paths));
+    for k = reshape(find(~cellfun('isempty', paths)), 1, [])
         try
-            contents{k} = twinbench.formats.xml.read_file(paths{k}, run);
+            parsed{k} = twinbench.formats.xml.read_xml(paths{k}, run);
         catch failure
             run.refuse_error(failure);
-            usable(k) = false;
         end
     end
-    try
-        tree = twinbench.formats.XmlTree(paths(usable), contents(usable));
-    catch
-        % Only now is it worth parsing each by itself, to learn of every fault.
-        for k = reshape(find(usable), 1, [])
-            try
-                twinbench.formats.xml.parse(contents{k}, paths{k});
-            catch failure
-                run.refuse_error(failure);
-                usable(k) = false;
-            end
-        end
-        tree = twinbench.formats.XmlTree(paths(usable), contents(usable));
-    end
-    file_of = twinbench.core.groups.where(usable);
+    file_of = twinbench.core.groups.where(~cellfun('isempty', parsed));
+    tree = twinbench.formats.XmlTree(paths(file_of), parsed(file_of));
 end
 
 function kept = sound_roots(tree, task, run)
