@@ -8,8 +8,7 @@ from typing import Any
 from twinbench.engine.evaluation import evaluate as _evaluate
 from twinbench.engine.report import Report
 from twinbench.formats.files import PathLike
-from twinbench.kit.poses import add, adds, diameter, nearest
-from twinbench.pose._bop_errors import (
+from twinbench.kit.pose_errors import (
     mspd,
     mssd,
     projection_error,
@@ -18,6 +17,7 @@ from twinbench.pose._bop_errors import (
     translation_error,
     vsd,
 )
+from twinbench.kit.poses import add, adds, diameter, nearest
 from twinbench.scorers.stereobj.writing import merge_submissions, write_submission
 
 __all__ = [

@@ -150,7 +150,9 @@ def test_forms_of_depth(matlab, plates, suffix, value, dtype):
 
 
 def test_depth_of_eight_bits_is_refused(matlab, plates, tmp_path, monkeypatch):
-    monkeypatch.setattr("twinbench.pose._bop.depth.read_image", lambda _: Image.new("L", (4, 3)))
+    monkeypatch.setattr(
+        "twinbench.scorers.bop.datasets.read_image", lambda _: Image.new("L", (4, 3))
+    )
     with pytest.raises(twinbench.InputError, match="cut it to 8"):
         twinbench.evaluate("bop", *plates)
     monkeypatch.undo()

@@ -1,8 +1,8 @@
 """BOP's steps, as `evaluate` calls them."""
 
-from twinbench.pose._bop.reading import check, coverage, fingerprint, read, read_truth
-from twinbench.pose._bop.scoring import export, reduce, score
-from twinbench.pose._bop.tables import report, resampler
+from twinbench.scorers.bop.explaining import report, resampler
+from twinbench.scorers.bop.reading import check, coverage, fingerprint, read, read_truth
+from twinbench.scorers.bop.scoring import export, reduce, score
 
 __all__ = [
     "check",

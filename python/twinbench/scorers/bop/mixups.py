@@ -7,10 +7,10 @@ import numpy as np
 from twinbench.core.groups import Bools, Ints, first_largest, opens_run
 from twinbench.core.run import Run
 from twinbench.kit.pose_mixups import distances, mostly, note_other_readings
-from twinbench.pose._bop.datasets import Dataset
-from twinbench.pose._bop.estimates import Estimates, place
-from twinbench.pose._bop.pairs import Pairs
-from twinbench.pose._bop.truth import Targets
+from twinbench.scorers.bop.datasets import Dataset
+from twinbench.scorers.bop.estimates import Estimates, place
+from twinbench.scorers.bop.pairs import Pairs
+from twinbench.scorers.bop.truth import Targets
 
 _TIME_SLACK = 0.001
 _RIGID_SLACK = 0.05

@@ -1,21 +1,65 @@
-function found = read_estimates(pred, run)
-    %READ_ESTIMATES Read a result CSV, or a struct array with an element for each image.
-    %   FOUND has a row for each estimate, in file order: ids (scene, image and object), score,
-    %   pose ([R, t] by rows), time and is_finite.
+classdef estimates
+    %ESTIMATES Read pose estimates from a result CSV or from memory.
 
-    if ischar(pred)
-        values = read_file(pred, run);
-    elseif isstruct(pred)
-        values = arrayfun(@(k) image_rows(pred(k), k, run), 1:numel(pred), ...
-                          'UniformOutput', false);
-        values = vertcat(zeros(0, 17), values{:});
-    else
-        error('twinbench:bop:estimates', ...
-              'The prediction must be the path of a CSV file, or a struct array of images.');
+    methods (Static)
+
+        function found = read_estimates(pred, run)
+            %READ_ESTIMATES Read a result CSV, or a struct array with an element for each image.
+            %   FOUND has a row for each estimate, in file order: ids (scene, image and object), score,
+            %   pose ([R, t] by rows), time and is_finite.
+
+            if ischar(pred)
+                values = read_file(pred, run);
+            elseif isstruct(pred)
+                values = arrayfun(@(k) image_rows(pred(k), k, run), 1:numel(pred), ...
+                                  'UniformOutput', false);
+                values = vertcat(zeros(0, 17), values{:});
+            else
+                error('twinbench:bop:estimates', ...
+                      'The prediction must be the path of a CSV file, or a struct array of images.');
+            end
+            found = struct('ids', values(:, 1:3), 'score', values(:, 4), ...
+                           'pose', values(:, [5:7, 14, 8:10, 15, 11:13, 16]), 'time', values(:, 17), ...
+                           'is_finite', all(abs(values(:, 5:16)) <= 1e70, 2));
+        end
+
+        function name = result_name(pred)
+            %RESULT_NAME A result file's name up to its first dot; '' for a result in memory.
+
+            name = '';
+            if ischar(pred)
+                name = twinbench.formats.files.file_name(pred);
+                name = name(1:find([name, '.'] == '.', 1) - 1);
+            end
+        end
+
+        function text = place(ids)
+            %PLACE Name a scene, an image or a target by its one to three IDS.
+
+            formats = {'scene %d', ', image %d', ', object %d'};
+            text = sprintf([formats{1:numel(ids)}], ids);
+        end
+
+        function seconds = time_per_image(found, run)
+            %TIME_PER_IMAGE The mean of each image's first time, or -1 where the toolkit would give none.
+
+            slack = 0.001;
+            seconds = -1;
+            if isempty(found.time)
+                return
+            end
+            [~, first, image] = unique(found.ids(:, 1:2), 'rows', 'first');
+            times = found.time(first);
+            % The toolkit stops comparing at the first unknown time.
+            is_known = cumsum(~(found.time >= 0 & found.time < Inf)) == 0;
+            differs = is_known & abs(found.time - times(image(:))) > slack;
+            twinbench.scorers.bop.mixups.note_rows(run, 'time-mismatch', found.ids(:, 1:2), differs);
+            if all(is_known) && ~any(differs)
+                seconds = mean(times);
+            end
+        end
+
     end
-    found = struct('ids', values(:, 1:3), 'score', values(:, 4), ...
-                   'pose', values(:, [5:7, 14, 8:10, 15, 11:13, 16]), 'time', values(:, 17), ...
-                   'is_finite', all(abs(values(:, 5:16)) <= 1e70, 2));
 end
 
 function values = read_file(path, run)

@@ -18,7 +18,7 @@ from twinbench.core.run import Run
 from twinbench.formats.files import PathLike
 from twinbench.formats.text import read_bytes
 from twinbench.kit.poses import LARGEST, as_numbers, as_poses
-from twinbench.pose._bop.datasets import result_name
+from twinbench.scorers.bop.datasets import result_name
 
 LARGEST_ID = 999_999_999
 

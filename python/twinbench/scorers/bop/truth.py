@@ -1,4 +1,4 @@
-"""Read the targets of a data set's folder, and their true poses and cameras."""
+"""Read a data set's targets, true poses, cameras and models."""
 
 from __future__ import annotations
 
@@ -10,8 +10,10 @@ from typing import Any
 
 import numpy as np
 
+from twinbench.core.catalog import limit
 from twinbench.core.errors import InputError
 from twinbench.core.groups import (
+    Bools,
     Floats,
     Ints,
     expand,
@@ -23,14 +25,19 @@ from twinbench.core.groups import (
 from twinbench.core.options import Options
 from twinbench.core.progress import progress
 from twinbench.core.run import Run
-from twinbench.formats.files import find_file, is_folder
+from twinbench.formats.files import is_folder
 from twinbench.formats.json import read_json
+from twinbench.formats.models import Model, read_model
 from twinbench.kit.poses import LARGEST
 from twinbench.kit.surface import are_cameras
-from twinbench.pose._bop.datasets import Dataset
-from twinbench.pose._bop.estimates import LARGEST_ID, place
+from twinbench.kit.symmetries import Declared
+from twinbench.scorers.bop.datasets import Dataset, file_in, scene_folder
+from twinbench.scorers.bop.estimates import LARGEST_ID, place
 
 _TARGET_KEYS = ("scene_id", "im_id", "obj_id", "inst_count")
+
+# A model's box is between one and 1.8 diameters across; this far out, the units differ.
+_SCALE_SLACK = 5
 
 
 @dataclass(frozen=True)
@@ -60,16 +67,6 @@ def root_of(gt: Any) -> Path:
         message = f"The ground truth must be a BOP data set's folder, which {gt!s:.200} is not."
         raise InputError("file:missing", message)
     return Path(gt)
-
-
-def scene_folder(root: Path, dataset: Dataset, scene: int) -> Path:
-    """Return where a scene's files are."""
-    return root / dataset.folder / f"{scene:06}"
-
-
-def file_in(folder: Path, name: str) -> Path:
-    """Return a file however it was saved, or else where it should be."""
-    return find_file(folder, name) or folder / name
 
 
 def read_targets(root: Path, options: Options, run: Run) -> Targets:
@@ -176,3 +173,63 @@ def _read_scene(folder: Path, images: list[int], needs_depth: bool, run: Run) ->
         raise InputError("bop:truth", message)
     object_ids = whole_numbers(poses, "obj_id", paths[0])
     return [counts, object_ids, pose, numbers(infos, "visib_fract", paths[1]), camera, scale]
+
+
+@dataclass(frozen=True)
+class Objects:
+    """A row for each object with a target, by id. `listed` counts the data set's objects."""
+
+    id: Ints
+    diameter: Floats
+    by_adi: Bools
+    model: list[Model]
+    declared: list[Declared]
+    symmetries: list[Floats]
+    listed: int
+
+
+def read_objects(
+    root: Path, dataset: Dataset, object_ids: Ints, options: Options, run: Run
+) -> Objects:
+    """Read ``models_eval`` for the sorted `object_ids`."""
+    folder, ids = root / "models_eval", object_ids.tolist()
+    path = file_in(folder, "models_info.json")
+    infos, described = by_id(path, ids, "object", run)
+    diameter = numbers(infos, "diameter", path)
+    if not (diameter > 0).all():
+        raise InputError("bop:truth", f"{path}: every diameter must be above 0.")
+    declared = [
+        Declared.of(info, f"{path}, object {k}") for k, info in zip(ids, infos, strict=True)
+    ]
+    symmetries = [each.expanded(options["max_sym_disc_step"]) for each in declared]
+    models = [_read_mesh(file_in(folder, f"obj_{k:06}.ply"), options, run) for k in ids]
+
+    across = np.array([np.abs(np.ptp(model.points, axis=0)).max() for model in models]) / diameter
+    odd = (across > _SCALE_SLACK) | (across < 1 / _SCALE_SLACK)
+    run.note("model-scale", odd.sum(), object=ids[odd.argmax()])
+    has_symmetry = np.array([len(each.discrete) + len(each.continuous) > 0 for each in declared])
+    by_adi = has_symmetry if dataset.adi_ids is None else np.isin(ids, dataset.adi_ids)
+    listed = len({*ids, *(dataset.object_ids or described)})
+    return Objects(object_ids, diameter, by_adi, models, declared, symmetries, listed)
+
+
+def _read_mesh(path: Path, options: Options, run: Run) -> Model:
+    model, most = read_model(path, run), limit("model_points", "bop")
+    if len(model.points) > most:
+        raise InputError("limit:points", f"{path} has over {most} points, which is the limit.")
+    if "vsd" in options["errors"] and not model.faces.size:
+        message = f"{path} has no faces, so VSD cannot draw it. Leave vsd out of the option errors."
+        raise InputError("pose:model", message)
+    return model
+
+
+@dataclass(frozen=True)
+class Truth:
+    """All of the ground truth but the depth images' pixels. `object` has a row for each target."""
+
+    dataset: Dataset
+    targets: Targets
+    scenes: Scenes
+    objects: Objects
+    object: Ints
+    depth: list[Path]

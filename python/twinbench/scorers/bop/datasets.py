@@ -1,4 +1,4 @@
-"""Which data set a result file is for, and what the toolkit's table says about it."""
+"""Which data set a result is for, where its files lie, and its depth images."""
 
 from __future__ import annotations
 
@@ -6,12 +6,22 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
+
 from twinbench.core.catalog import entry
 from twinbench.core.errors import InputError
+from twinbench.core.groups import (
+    Ints,
+)
 from twinbench.core.options import Options
-from twinbench.formats.files import PathLike
+from twinbench.formats.files import PathLike, find_file
+from twinbench.formats.images import read_image
 
 _DELTA = 15
+
+_DEEP_MODES = ("I", "F")
+_PNG_BIT_DEPTH = 24
 
 
 @dataclass(frozen=True)
@@ -64,3 +74,46 @@ def dataset_of(name: str, options: Options) -> Dataset:
         delta=row.get("delta", _DELTA) if options["vsd_delta"] is None else options["vsd_delta"],
         is_video=row.get("video", False),
     )
+
+
+def scene_folder(root: Path, dataset: Dataset, scene: int) -> Path:
+    """Return where a scene's files are."""
+    return root / dataset.folder / f"{scene:06}"
+
+
+def file_in(folder: Path, name: str) -> Path:
+    """Return a file however it was saved, or else where it should be."""
+    return find_file(folder, name) or folder / name
+
+
+def find_depth(root: Path, dataset: Dataset, image_ids: Ints) -> list[Path]:
+    """Return the absolute path of each image's depth."""
+    paths = []
+    for scene, image in image_ids.tolist():
+        folder = scene_folder(root, dataset, scene) / "depth"
+        path = find_file(folder, f"{image:06}.png") or find_file(folder, f"{image:06}.tif")
+        if path is None:
+            message = (
+                f"There is no file {folder / f'{image:06}.png'}, which VSD needs. Without depth"
+                " images, set the option errors to mssd,mspd."
+            )
+            raise InputError("file:missing", message)
+        paths.append(path.absolute())
+    return paths
+
+
+def read_depth(path: Path) -> NDArray[Any]:
+    """Return the stored values. Eight bits would give a wrong score without any other sign."""
+    image = read_image(path)
+    if image.mode.partition(";")[0] not in _DEEP_MODES:
+        with path.open("rb") as file:
+            head = file.read(_PNG_BIT_DEPTH + 2)
+        if head[1:4] == b"PNG" and head[_PNG_BIT_DEPTH:] == b"\x10\x00":
+            message = f"{path} has 16 bits, but Pillow cut it to 8. Install another Pillow."
+        else:
+            message = f"{path} is not a 16-bit grey image. Use the data set's own depth images."
+        raise InputError("bop:depth", message)
+    values = np.asarray(image)
+    if values.dtype.kind != "u" and not (np.isfinite(values) & (values >= 0)).all():
+        raise InputError("bop:depth", f"{path} has negative or non-finite depths. Unknown is 0.")
+    return values

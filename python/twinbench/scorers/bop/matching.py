@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from twinbench.core.groups import Floats, Ints, opens_run, place_in_run
-from twinbench.pose._bop.pairs import Pairs
+from twinbench.scorers.bop.pairs import Pairs
 
 
 def match(pairs: Pairs, rank: Ints, errors: Floats, limits: Floats, instance_target: Ints) -> Ints:

@@ -12,13 +12,18 @@ from twinbench.core.groups import Bools, Floats, find_rows
 from twinbench.core.options import Options
 from twinbench.core.run import Run
 from twinbench.formats.files import find_file, is_folder
-from twinbench.pose._bop import findings
-from twinbench.pose._bop.datasets import Dataset, dataset_of
-from twinbench.pose._bop.depth import find_depth
-from twinbench.pose._bop.estimates import name_of, read_estimates
-from twinbench.pose._bop.objects import read_objects
-from twinbench.pose._bop.pairs import Pairs, Truth, measure, pair_up
-from twinbench.pose._bop.truth import Targets, read_scenes, read_targets, root_of, scene_folder
+from twinbench.scorers.bop import mixups
+from twinbench.scorers.bop.datasets import Dataset, dataset_of, find_depth, scene_folder
+from twinbench.scorers.bop.estimates import name_of, read_estimates
+from twinbench.scorers.bop.pairs import Pairs, measure, pair_up
+from twinbench.scorers.bop.truth import (
+    Targets,
+    Truth,
+    read_objects,
+    read_scenes,
+    read_targets,
+    root_of,
+)
 
 ERRORS = ("vsd", "mssd", "mspd", "ad", "add", "adi", "proj", "re", "te", "rete")
 AVERAGED = ERRORS[:3]
@@ -53,10 +58,10 @@ def read(pred: Any, gt: Any, options: Options, run: Run) -> tuple[Data, Options]
     if not isinstance(gt, Truth):
         gt = _read_truth(gt, dataset_of(name, options), options, run)
     dataset, target = gt.dataset, find_rows(found.ids, gt.targets.ids)
-    findings.note_poses(found, dataset, run)
-    answered = findings.note_coverage(found, target, gt.targets, run)
+    mixups.note_poses(found, dataset, run)
+    answered = mixups.note_coverage(found, target, gt.targets, run)
     pairs = pair_up(found, target, gt.targets, gt.scenes, options["n_top"])
-    findings.note_mixups(pairs, gt.targets, run)
+    mixups.note_mixups(pairs, gt.targets, run)
     data = Data(
         name=name or f"results_{dataset.name}-{dataset.split}",
         truth=gt,
@@ -64,7 +69,7 @@ def read(pred: Any, gt: Any, options: Options, run: Run) -> tuple[Data, Options]
         score=found.score[pairs.estimate],
         errors=measure(gt, pairs, options),
         answered=answered,
-        time_per_image=findings.time_per_image(found, run),
+        time_per_image=mixups.time_per_image(found, run),
     )
     settled = {"dataset": dataset.name, "split": dataset.split, "split_type": dataset.split_type}
     return data, options | settled | {"errors": [e for e in ERRORS if e in options["errors"]]}
@@ -77,22 +82,22 @@ def check(pred: Any, gt: Any, options: Options, run: Run) -> tuple[int, int | No
         dataset = dataset_of(name, options) if name or options["dataset"] or gt else None
     except InputError as error:
         run.refuse_error(error)
-    findings.time_per_image(found, run)
-    findings.note_poses(found, dataset, run)
+    mixups.time_per_image(found, run)
+    mixups.note_poses(found, dataset, run)
     if gt is None or dataset is None:
-        findings.note_near_poses(found, run)
+        mixups.note_near_poses(found, run)
         return len(np.unique(found.ids[:, :2], axis=0)), None
 
     root = root_of(gt)
     targets = read_targets(root, options, run.for_truth())
     target = find_rows(found.ids, targets.ids)
-    answered = findings.note_coverage(found, target, targets, run)
+    answered = mixups.note_coverage(found, target, targets, run)
     first = scene_folder(root, dataset, targets.ids[0, 0])
     if is_folder(first) and not find_file(first, "scene_gt.json"):
-        findings.note_near_poses(found, run)
+        mixups.note_near_poses(found, run)
     else:
         scenes = read_scenes(root, dataset, targets, options, run.for_truth())
-        findings.note_mixups(pair_up(found, target, targets, scenes, 1), targets, run)
+        mixups.note_mixups(pair_up(found, target, targets, scenes, 1), targets, run)
     return _images(targets, answered)
 
 

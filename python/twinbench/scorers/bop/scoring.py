@@ -16,8 +16,8 @@ from twinbench.core.run import Run
 from twinbench.engine.nine_functions import Quirks
 from twinbench.formats.output import write_whole
 from twinbench.kit.surface import SHARES
-from twinbench.pose._bop.matching import match
-from twinbench.pose._bop.reading import AVERAGED, Data
+from twinbench.scorers.bop.matching import match
+from twinbench.scorers.bop.reading import AVERAGED, Data
 
 BY_DISTANCE = ("ad", "add", "adi")
 AREA_MILLIMETRES = 100

@@ -16,8 +16,8 @@ from twinbench.kernels.backends import slices
 from twinbench.kernels.deviation import composed
 from twinbench.kit import drawings, pose_causes
 from twinbench.kit.items import largest_first
-from twinbench.pose._bop.matching import match
-from twinbench.pose._bop.scoring import AREA_MILLIMETRES, Matches, judged
+from twinbench.scorers.bop.matching import match
+from twinbench.scorers.bop.scoring import AREA_MILLIMETRES, Matches, judged
 
 _SHARE_OF_DIAMETER = 0.1
 _CURVE_STEPS = 100

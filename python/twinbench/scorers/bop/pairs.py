@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
-from pathlib import Path
 
 import numpy as np
 
@@ -15,28 +14,14 @@ from twinbench.core.groups import Floats, Ints, expand, opens_run, place_in_run,
 from twinbench.core.options import Options
 from twinbench.core.progress import progress
 from twinbench.kernels.backends import choose, slices
+from twinbench.kit import pose_errors as errors
 from twinbench.kit import surface
 from twinbench.kit.poses import add, adds
-from twinbench.pose import _bop_errors as errors
-from twinbench.pose._bop.datasets import Dataset
-from twinbench.pose._bop.depth import read_depth
-from twinbench.pose._bop.estimates import Estimates
-from twinbench.pose._bop.objects import Objects
-from twinbench.pose._bop.truth import Scenes, Targets
+from twinbench.scorers.bop.datasets import read_depth
+from twinbench.scorers.bop.estimates import Estimates
+from twinbench.scorers.bop.truth import Scenes, Targets, Truth
 
 _IMAGES_AT_ONCE = 8
-
-
-@dataclass(frozen=True)
-class Truth:
-    """All of the ground truth but the depth images' pixels. `object` has a row for each target."""
-
-    dataset: Dataset
-    targets: Targets
-    scenes: Scenes
-    objects: Objects
-    object: Ints
-    depth: list[Path]
 
 
 @dataclass(frozen=True)
