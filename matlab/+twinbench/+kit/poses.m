@@ -99,49 +99,6 @@ classdef poses
             pages = permute(reshape(poses', 4, 3, []), [2 1 3]);
         end
 
-        function cameras = checked_cameras(camera, usable)
-            %CHECKED_CAMERAS The intrinsic matrix of each USABLE pair, as a row of 9 numbers by rows.
-
-            if ~isnumeric(camera) || ~isreal(camera) || ndims(camera) > 3 || size(camera, 1) ~= 3 || ...
-               size(camera, 2) ~= 3 || ~any(size(camera, 3) == [1, numel(usable)])
-                error('twinbench:pose:camera', 'camera must be 3 x 3 or 3 x 3 x %d real numbers.', ...
-                      numel(usable));
-            end
-            cameras = reshape(permute(full(double(camera)), [3, 2, 1]), [], 9);
-            if ~all(twinbench.kit.surface.are_cameras(cameras))
-                error('twinbench:pose:camera', ...
-                      'camera must be finite, with focal lengths, and end in 0 0 1. Is it transposed?');
-            end
-            cameras = cameras(min(find(usable), size(cameras, 1)), :);
-        end
-
-        function numbers = checked_positive(value, name, several, or_zero)
-            %CHECKED_POSITIVE One finite number above 0, or perhaps SEVERAL, or perhaps 0, as a row.
-
-            if ~isnumeric(value) || ~isreal(value) || isempty(value) || ~(several || isscalar(value)) || ...
-               ~all(isfinite(value(:)) & (value(:) > 0 | (or_zero & value(:) == 0)))
-                words = {'a number', 'numbers'; 'above', 'from'};
-                error('twinbench:options:value', '%s must be %s %s 0.', ...
-                      name, words{1, 1 + several}, words{2, 1 + or_zero});
-            end
-            numbers = reshape(full(double(value)), 1, []);
-        end
-
-        function [first, second, usable] = pose_maps(pred, gt, camera)
-            %POSE_MAPS Check two sets of poses, and give the finite pairs as the kernels' maps.
-            %   With a CAMERA, the maps lead on into the image.
-
-            [pred, gt, usable] = twinbench.kit.poses.paired_poses(pred, gt);
-            first = twinbench.kernels.deviation.as_maps(pred);
-            second = twinbench.kernels.deviation.as_maps(gt);
-            if nargin > 2
-                cameras = zeros(nnz(usable), 1, 12);
-                cameras(:, 1, [1:3, 5:7, 9:11]) = twinbench.kit.poses.checked_cameras(camera, usable);
-                first = twinbench.kernels.deviation.composed(cameras, first);
-                second = twinbench.kernels.deviation.composed(cameras, second);
-            end
-        end
-
     end
 end
 

@@ -3,15 +3,20 @@ classdef surface
 
     methods (Static)
 
-        function errors = discrepancies(model, pred, gt, images, image_of, rule, choice)
-            %DISCREPANCIES VSD as pairs by taus, with each pair drawn in a window of its image.
-            %   Poses are finite rows of 12 numbers, IMAGES is a DEPTH_STACK, and RULE has the diameter,
-            %   delta and taus. CHOICE is that of the kernel raster.
+        function errors = discrepancies(model, pred, truth, images, image_of, rule, choice)
+            %DISCREPANCIES VSD as pairs by taus, each pair in its image of IMAGE_OF.
+            %   Poses are finite rows of 12 numbers, IMAGES is from STACK_IMAGES, and CHOICE is that of the
+            %   kernel raster. A surface is visible up to RULE.delta behind the depth image, and two agree
+            %   where they are under one of RULE.taus times RULE.diameter apart.
+            %
+            %   Both poses are drawn, and depths become distances from the camera's centre. VSD is the share
+            %   of the pixels that are visible in either pose at which they are not both visible and in
+            %   agreement. vsd in tests/naive/bop.py does that for one pair, over the whole image.
 
             cameras = images.camera(image_of, :);
             extent = images.size(image_of, :);
             [low, high] = covered_box(model.points, pred, cameras, extent);
-            [true_low, true_high] = covered_box(model.points, gt, cameras, extent);
+            [true_low, true_high] = covered_box(model.points, truth, cameras, extent);
             % Poses that share no pixel disagree everywhere, and need no drawing.
             meeting = twinbench.core.groups.where(all(max(low, true_low) < min(high, true_high), 2));
             corner = min(low, true_low);
@@ -22,7 +27,7 @@ classdef surface
                 chosen = meeting(part{1});
                 window = windows(chosen, :);
                 drawn = twinbench.kernels.raster.render_depth(model.points, model.faces, ...
-                                                              [pred(chosen, :); gt(chosen, :)], ...
+                                                              [pred(chosen, :); truth(chosen, :)], ...
                                                               cameras([chosen; chosen], :), ...
                                                               [window; window], choice);
                 drawn = reshape(drawn, [], 2);
@@ -52,9 +57,11 @@ classdef surface
                 all(cameras(:, [1, 5]) ~= 0, 2);
         end
 
-        function images = depth_stack(depth, scale, camera)
-            %DEPTH_STACK A cell column of DEPTH images end to end, column by column, for DISCREPANCIES.
-            %   SCALE is what each one's values are multiplied by, and CAMERA has its K as a row.
+        function images = stack_images(depth, scale, camera)
+            %STACK_IMAGES Join a cell column of DEPTH images, column by column, for DISCREPANCIES.
+            %   SCALE is what each one's values are multiplied by, and CAMERA has its K as a row. Beside
+            %   pixels, IMAGES has each one's start, size (width and height), scale and camera (fx, fy, cx
+            %   and cy).
 
             images.size = [cellfun('size', depth, 2), cellfun('size', depth, 1)];
             images.start = twinbench.core.groups.starts_of(prod(images.size, 2));

@@ -3,11 +3,11 @@ classdef symmetries
 
     methods (Static)
 
-        function poses = symmetry_set(discrete, continuous, step, source)
-            %SYMMETRY_SET The products of a turn and a discrete symmetry, which acts first, as 3 x 4 x S.
-            %   DISCRETE has rows of 16 numbers, and CONTINUOUS of 6: an axis and a point on it. NaN marks
-            %   a row that could not be read from SOURCE.
-
+        function declared = as_declared(info, source)
+            %AS_DECLARED Check an entry of models_info.json, as JSONDECODE gives it. A refusal names SOURCE.
+            %   DECLARED has discrete, with rows of 16 numbers, and continuous, with rows of 6: an axis and a
+            %   point on it.
+            [discrete, continuous] = declared_rows(info);
             if ~all(abs([discrete(:); continuous(:)]) <= 1e70) || ...
                any(any(abs(discrete(:, 13:16) - [0, 0, 0, 1]) > 1e-6)) || ...
                ~all(sum(continuous(:, 1:3).^2, 2))
@@ -16,45 +16,56 @@ classdef symmetries
                        'symmetries_continuous needs an axis, not zero, and an offset, of three ', ...
                        'numbers each.'], source);
             end
-            maps = [reshape(eye(4, 3), 1, 12); discrete(:, 1:12)];
-            most = twinbench.core.catalog.limit('symmetries', 'bop');
+            declared = struct('discrete', discrete, 'continuous', continuous);
+        end
+
+        function poses = expanded(declared, step)
+            %EXPANDED The products of a turn and a discrete symmetry, which acts first, as 3 x 4 x S.
+            maps = [reshape(eye(4, 3), 1, 12); declared.discrete(:, 1:12)];
+            most = twinbench.core.catalog.limit('symmetries');
             steps = ceil(min(pi / step, most + 1));
-            if size(maps, 1) * max(steps * size(continuous, 1), 1) > most
+            if size(maps, 1) * max(steps * size(declared.continuous, 1), 1) > most
                 error('twinbench:limit:symmetries', ...
                       'An object would have over %d symmetries, the limit. Take a larger step.', most);
             end
-            if ~isempty(continuous)
+            if ~isempty(declared.continuous)
                 angles = (0:steps - 1)' * (2 * pi / steps);
-                turns = cellfun(@(row) turns_about(row(1:3), row(4:6), angles), num2cell(continuous, 2), ...
-                                'UniformOutput', false);
+                turns = cellfun(@(row) turns_about(row(1:3), row(4:6), angles), ...
+                                num2cell(declared.continuous, 2), 'UniformOutput', false);
                 maps = twinbench.kernels.deviation.composed(reshape(vertcat(turns{:}), [], 1, 12), ...
                                                             reshape(maps, 1, [], 12));
             end
             poses = twinbench.kit.poses.as_pages(reshape(maps, [], 12));
         end
 
-        function errors = symmetric_errors(points, poses, rest)
-            %SYMMETRIC_ERRORS MSSD, or MSPD if the cell POSES has a camera after pred and gt.
-            %   REST is a cell of name-value pairs, which the symmetries may precede.
+    end
+end
 
-            points = twinbench.kit.poses.as_points(points, 'points', 3, 1);
-            [first, second, usable] = twinbench.kit.poses.pose_maps(poses{:});
-            symmetries = eye(3, 4);
-            if ~isempty(rest) && isnumeric(rest{1})
-                if ~isequal(size(rest{1}), [0, 0])
-                    [symmetries, finite] = twinbench.kit.poses.as_poses(rest{1}, 'symmetries');
-                    if isempty(finite) || ~all(finite)
-                        error('twinbench:pose:symmetries', 'symmetries must be one or more finite poses.');
-                    end
-                end
-                rest(1) = [];
+function [discrete, continuous] = declared_rows(info)
+    % What cannot be read becomes a row of NaN.
+    [discrete, continuous] = deal(zeros(0, 16), zeros(0, 6));
+    if ~isstruct(info) || ~isscalar(info)
+        discrete = NaN(1, 16);
+        return
+    end
+    if isfield(info, 'symmetries_discrete') && ~isempty(info.symmetries_discrete)
+        discrete = as_rows(info.symmetries_discrete, 16);
+    end
+    if isfield(info, 'symmetries_continuous')
+        for turn = twinbench.core.values.as_cells(info.symmetries_continuous)
+            row = NaN(1, 6);
+            if all(isfield(turn{1}, {'axis', 'offset'}))
+                row = [as_rows(turn{1}.axis(:)', 3), as_rows(turn{1}.offset(:)', 3)];
             end
-            symmetries = twinbench.kernels.deviation.as_maps(symmetries);
-            errors = inf(numel(usable), 1);
-            errors(usable) = twinbench.kernels.deviation.least_deviation(points, first, second, ...
-                                                                         symmetries, numel(poses) > 2, rest);
+            continuous = [continuous; row]; %#ok<AGROW>
         end
+    end
+end
 
+function values = as_rows(given, width)
+    values = NaN(1, width);
+    if isnumeric(given) && isreal(given) && ismatrix(given) && size(given, 2) == width
+        values = full(double(given));
     end
 end
 

@@ -6,5 +6,5 @@ function errors = mspd(points, pred, gt, camera, varargin)
     %
     %   See also twinbench.pose.mssd, twinbench.pose.projection_error.
 
-    errors = twinbench.kit.symmetries.symmetric_errors(points, {pred, gt, camera}, varargin);
+    errors = twinbench.kit.pose_errors.mspd(points, pred, gt, camera, varargin{:});
 end

@@ -7,5 +7,5 @@ function errors = mssd(points, pred, gt, varargin)
     %
     %   See also twinbench.pose.symmetries, twinbench.pose.mspd, twinbench.pose.add.
 
-    errors = twinbench.kit.symmetries.symmetric_errors(points, {pred, gt}, varargin);
+    errors = twinbench.kit.pose_errors.mssd(points, pred, gt, varargin{:});
 end

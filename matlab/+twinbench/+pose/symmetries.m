@@ -14,30 +14,5 @@ function poses = symmetries(info, step)
     if nargin < 2
         step = 0.01;
     end
-    [discrete, continuous] = deal(zeros(0, 16), zeros(0, 6));
-    if ~isstruct(info) || ~isscalar(info)
-        discrete = NaN(1, 16);
-        info = struct();
-    end
-    if isfield(info, 'symmetries_discrete') && ~isempty(info.symmetries_discrete)
-        discrete = as_rows(info.symmetries_discrete, 16);
-    end
-    if isfield(info, 'symmetries_continuous')
-        for turn = twinbench.core.values.as_cells(info.symmetries_continuous)
-            row = NaN(1, 6);
-            if all(isfield(turn{1}, {'axis', 'offset'}))
-                row = [as_rows(turn{1}.axis(:)', 3), as_rows(turn{1}.offset(:)', 3)];
-            end
-            continuous = [continuous; row]; %#ok<AGROW>
-        end
-    end
-    step = twinbench.kit.poses.checked_positive(step, 'step', false, false);
-    poses = twinbench.kit.symmetries.symmetry_set(discrete, continuous, step, 'info');
-end
-
-function values = as_rows(given, width)
-    values = NaN(1, width);
-    if isnumeric(given) && isreal(given) && ismatrix(given) && size(given, 2) == width
-        values = full(double(given));
-    end
+    poses = twinbench.kit.pose_errors.symmetries(info, step);
 end

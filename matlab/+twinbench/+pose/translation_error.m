@@ -5,7 +5,5 @@ function errors = translation_error(pred, gt)
     %
     %   See also twinbench.pose.rotation_error.
 
-    [pred, gt, usable] = twinbench.kit.poses.paired_poses(pred, gt);
-    errors = inf(numel(usable), 1);
-    errors(usable) = sqrt(sum((pred(:, 4, :) - gt(:, 4, :)).^2, 1));
+    errors = twinbench.kit.pose_errors.translation_error(pred, gt);
 end

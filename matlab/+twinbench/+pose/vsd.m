@@ -12,37 +12,5 @@ function errors = vsd(points, faces, pred, gt, camera, depth, diameter, varargin
     %
     %   See also twinbench.pose.mssd, twinbench.pose.add.
 
-    model.points = twinbench.kit.poses.as_points(points, 'points', 3, 1);
-    [first, second, usable] = twinbench.kit.poses.pose_maps(pred, gt);
-    if ~is_real_matrix(faces) || size(faces, 2) ~= 3 || ...
-       ~all(faces(:) >= 1 & faces(:) <= size(model.points, 1) & faces(:) == round(faces(:)))
-        error('twinbench:pose:faces', 'faces must be M x 3 rows of points, counted from 1.');
-    end
-    if ~is_real_matrix(depth) || ~all(depth(:) >= 0 & double(depth(:)) <= 1e70)
-        error('twinbench:pose:depth', 'depth must be H x W and finite, with 0 for unknown.');
-    end
-    model.faces = full(double(faces));
-    camera = twinbench.kit.poses.checked_cameras(camera, true);
-    images = twinbench.kit.surface.depth_stack({full(depth)}, 1, camera);
-
-    rule = struct('delta', 15, 'taus', twinbench.kit.surface.shares());
-    rule.diameter = twinbench.kit.poses.checked_positive(diameter, 'diameter', false, false);
-    for k = fliplr(1:2:numel(varargin) - 1)
-        is_named = strcmpi(varargin{k}, {'delta', 'taus'});
-        if any(is_named)
-            name = lower(char(varargin{k}));
-            rule.(name) = twinbench.kit.poses.checked_positive(varargin{k + 1}, name, ...
-                                                               is_named(2), is_named(1));
-            varargin(k:k + 1) = [];
-        end
-    end
-    choice = twinbench.kernels.backends.choose('raster', varargin);
-    errors = inf(numel(usable), numel(rule.taus));
-    errors(usable, :) = twinbench.kit.surface.discrepancies(model, reshape(first, [], 12), ...
-                                                            reshape(second, [], 12), images, ...
-                                                            ones(nnz(usable), 1), rule, choice);
-end
-
-function answer = is_real_matrix(value)
-    answer = isnumeric(value) && isreal(value) && ismatrix(value) && ~isempty(value);
+    errors = twinbench.kit.pose_errors.vsd(points, faces, pred, gt, camera, depth, diameter, varargin{:});
 end

@@ -1,4 +1,4 @@
-"""The pose errors of the BOP benchmark, for people who bring their own data."""
+"""The pose errors that BOP defines, apart from ADD and ADI. They check their arguments."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ from twinbench.kernels.backends import choose, slices
 from twinbench.kernels.deviation import composed, least_deviation, placed, squared_gaps
 from twinbench.kit import surface
 from twinbench.kit.poses import LARGEST, as_numbers, as_points, as_poses, paired_poses
-from twinbench.kit.symmetries import Declared
+from twinbench.kit.symmetries import as_declared, expanded
 
 _POINTS_AT_ONCE = 1 << 14
 
@@ -32,7 +32,7 @@ def symmetries(info: Mapping[str, Any], step: float = 0.01) -> Floats:
     Returns:
         The identity, then every other product of a turn and a discrete symmetry.
     """
-    return Declared.of(info, "info").expanded(float(_positive(step, "step", 1)[0]))
+    return expanded(as_declared(info, "info"), float(_as_positive(step, "step", 1)[0]))
 
 
 def mssd(
@@ -119,17 +119,15 @@ def vsd(
         raise InputError("pose:depth", "depth must be (H, W) and finite, with 0 for unknown.")
     if np.size(camera) != 9:
         raise InputError("pose:camera", "camera must be the (3, 3) matrix K of the one image.")
-    images = surface.Images([image], np.ones(1), _as_cameras(camera, np.ones(1, bool)))
-    found = surface.discrepancies(
-        Model(vertices, corners.astype(np.int64)),
-        (first, second),
-        images,
-        np.zeros(len(first), np.int64),
-        float(_positive(diameter, "diameter", 1)[0]),
-        float(_positive(delta, "delta", 1, or_zero=True)[0]),
-        surface.SHARES if taus is None else _positive(taus, "taus"),
-        choose(backend, threads),
+    images = surface.stack_images([image], np.ones(1), _as_cameras(camera, np.ones(1, bool)))
+    rule = surface.Rule(
+        float(_as_positive(diameter, "diameter", 1)[0]),
+        float(_as_positive(delta, "delta", 1, or_zero=True)[0]),
+        surface.SHARES if taus is None else _as_positive(taus, "taus"),
     )
+    model, image_of = Model(vertices, corners.astype(np.int64)), np.zeros(len(first), np.int64)
+    choice = choose(backend, threads)
+    found = surface.discrepancies(model, first, second, images, image_of, rule, choice)
     return _spread(found, usable)
 
 
@@ -197,7 +195,7 @@ def _as_cameras(value: ArrayLike, usable: Bools) -> Floats:
     return np.broadcast_to(cameras, (usable.size, 3, 3))[usable]
 
 
-def _positive(value: ArrayLike, name: str, size: int = 0, or_zero: bool = False) -> Floats:
+def _as_positive(value: ArrayLike, name: str, size: int = 0, or_zero: bool = False) -> Floats:
     numbers = as_numbers(value, name, "options:value").ravel()
     is_sound = np.isfinite(numbers) & ((numbers > 0) | ((numbers == 0) & or_zero))
     if not numbers.size or numbers.size != (size or numbers.size) or not is_sound.all():

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import product
 from typing import Any
 
@@ -25,21 +24,37 @@ _PIXELS_AT_ONCE = 1 << 18
 
 @dataclass(frozen=True)
 class Images:
-    """Depth images, what their values are multiplied by, and their (I, 3, 3) cameras."""
+    """Depth images end to end, row by row, in `pixels`.
 
-    depth: list[NDArray[Any]]
+    The rest has a row for each image: its first pixel's place, its width and height, what its
+    values are multiplied by, and its camera's fx, fy, cx and cy.
+    """
+
+    pixels: NDArray[Any]
+    start: Ints
+    size: Ints
     scale: Floats
     camera: Floats
 
-    @cached_property
-    def size(self) -> Ints:
-        """Each image's width and height."""
-        return np.array([image.shape[::-1] for image in self.depth])
 
-    @cached_property
-    def pixels(self) -> NDArray[Any]:
-        """All images end to end, row by row."""
-        return np.concatenate([image.ravel() for image in self.depth])
+@dataclass(frozen=True)
+class Rule:
+    """A surface is visible up to `delta` behind the depth image.
+
+    Two surfaces agree where they are under tau times `diameter` apart.
+    """
+
+    diameter: float
+    delta: float
+    taus: Floats
+
+
+def stack_images(depth: list[NDArray[Any]], scale: Floats, camera: Floats) -> Images:
+    """Join (H, W) depth images for `discrepancies`, with their scales and (I, 3, 3) cameras."""
+    size = np.array([image.shape[::-1] for image in depth])
+    pixels = np.concatenate([image.ravel() for image in depth])
+    intrinsics = camera.reshape(-1, 9)[:, [0, 4, 2, 5]]
+    return Images(pixels, starts_of(size.prod(axis=1)), size, scale, intrinsics)
 
 
 def are_cameras(cameras: Floats) -> Bools:
@@ -52,30 +67,34 @@ def are_cameras(cameras: Floats) -> Bools:
 @np.errstate(all="ignore")
 def discrepancies(
     model: Model,
-    poses: tuple[Floats, Floats],
+    pred: Floats,
+    truth: Floats,
     images: Images,
     image_of: Ints,
-    diameter: float,
-    delta: float,
-    taus: Floats,
+    rule: Rule,
     choice: Choice,
 ) -> Floats:
-    """Return VSD as (pairs, taus) for finite predicted and true `poses`."""
-    cameras = images.camera.reshape(-1, 9)[image_of][:, [0, 4, 2, 5]]
-    size = images.size[image_of]
-    (low, high), (true_low, true_high) = (_box(model, each, cameras, size) for each in poses)
+    """Return VSD as (pairs, taus) for finite poses, each pair in its image of `image_of`.
+
+    Both poses are drawn, and depths become distances from the camera's centre. VSD is the share of
+    the pixels that are visible in either pose at which they are not both visible and in agreement.
+    `vsd` in tests/naive/bop.py does that for one pair, over the whole image.
+    """
+    cameras, size = images.camera[image_of], images.size[image_of]
+    low, high = _covered_box(model.points, pred, cameras, size)
+    true_low, true_high = _covered_box(model.points, truth, cameras, size)
     # Poses that share no pixel disagree everywhere, and need no drawing.
     meeting = np.flatnonzero((np.maximum(low, true_low) < np.minimum(high, true_high)).all(axis=1))
     corner = np.minimum(low, true_low)
     windows = np.hstack([corner, np.maximum(high, true_high) - corner])
-    first_pixel = starts_of(images.size.prod(axis=1))[image_of]
+    first_pixel = images.start[image_of]
 
-    errors = np.ones((image_of.size, taus.size))
+    errors = np.ones((image_of.size, rule.taus.size))
     for part in batches(windows[meeting, 2:].prod(axis=1), _PIXELS_AT_ONCE):
         rows = meeting[part]
         left, top, width, height = windows[rows].T
         both = np.tile(rows, 2)
-        posed = np.vstack([each[rows] for each in poses])
+        posed = np.vstack([pred[rows], truth[rows]])
         drawn = render_depth(model.points, model.faces, posed, cameras[both], windows[both], choice)
         estimated, true = drawn.reshape(2, -1)
         covered = np.flatnonzero((estimated > 0) | (true > 0))
@@ -91,13 +110,13 @@ def discrepancies(
         stored = images.pixels[(first_pixel[pair] + v * size[pair, 0])[line] + u]
         seen = stored * images.scale[image_of[pair]][line] * stretch
         distances = estimated[covered] * stretch, true[covered] * stretch
-        errors[rows] = _compared(*distances, seen, owner[line], rows.size, diameter, delta, taus)
+        errors[rows] = _compared(*distances, seen, owner[line], rows.size, rule)
     return errors
 
 
-def _box(model: Model, poses: Floats, cameras: Floats, size: Ints) -> tuple[Ints, Ints]:
+def _covered_box(points: Floats, poses: Floats, cameras: Floats, size: Ints) -> tuple[Ints, Ints]:
     """Return the first (column, row) that the model may cover, and one past the last."""
-    corners = np.array([*product(*zip(model.points.min(0), model.points.max(0), strict=True))])
+    corners = np.array([*product(*zip(points.min(0), points.max(0), strict=True))])
     x, y, z = placed(poses[:, None], corners)
     projected = np.dstack([x / z, y / z]) * cameras[:, None, :2] + cameras[:, None, 2:]
     is_bounded = ((z > 0) & np.isfinite(projected).all(axis=2)).all(axis=1, keepdims=True)
@@ -107,26 +126,19 @@ def _box(model: Model, poses: Floats, cameras: Floats, size: Ints) -> tuple[Ints
 
 
 def _compared(
-    estimated: Floats,
-    true: Floats,
-    seen: Floats,
-    owner: Ints,
-    count: int,
-    diameter: float,
-    delta: float,
-    taus: Floats,
+    estimated: Floats, true: Floats, seen: Floats, owner: Ints, count: int, rule: Rule
 ) -> Floats:
     """Compare distances from the camera's centre; `owner` is each pixel's pair, and never falls."""
 
     def is_in_front(distance: Floats) -> Bools:
         # The BOP toolkit subtracts in float32.
         behind = distance.astype(np.float32) - seen.astype(np.float32)
-        return np.asarray((behind <= np.float32(delta)) | (seen == 0))
+        return np.asarray((behind <= np.float32(rule.delta)) | (seen == 0))
 
     true_visible = (true > 0) & is_in_front(true)
     visible = (estimated > 0) & (is_in_front(estimated) | true_visible)
-    gap = np.where(visible & true_visible, np.abs(true - estimated) / diameter, np.inf)
+    gap = np.where(visible & true_visible, np.abs(true - estimated) / rule.diameter, np.inf)
     ends = np.searchsorted(owner, np.arange(count + 1))
-    masks = (visible | true_visible, *(gap < tau for tau in taus))
+    masks = (visible | true_visible, *(gap < tau for tau in rule.taus))
     union, *agreeing = (np.diff(np.searchsorted(np.flatnonzero(mask), ends)) for mask in masks)
     return np.asarray(np.where(union > 0, (union - agreeing) / union, 1).T)

@@ -22,37 +22,38 @@ class Declared:
     discrete: Floats
     continuous: Floats
 
-    @classmethod
-    def of(cls, info: Any, source: str) -> Declared:
-        """Check an entry of ``models_info.json``."""
-        try:
-            discrete = _rows(info.get("symmetries_discrete", []), 16)
-            turns = info.get("symmetries_continuous", [])
-            axes, offsets = (_rows([turn[key] for turn in turns], 3) for key in ("axis", "offset"))
-            is_pose = np.abs(discrete[:, 12:] - [0, 0, 0, 1]) <= 1e-6
-            if is_pose.all() and (axes**2).sum(axis=1).all():
-                return cls(discrete, np.hstack([axes, offsets]))
-        except (AttributeError, LookupError, TypeError, ValueError, InputError):
-            pass
-        message = (
-            f"{source}: each of symmetries_discrete must be a 4x4 pose by rows, and each of"
-            " symmetries_continuous needs an axis, not zero, and an offset, of three numbers each."
-        )
-        raise InputError("pose:symmetries", message)
 
-    def expanded(self, step: float) -> Floats:
-        """Return the (S, 3, 4) products of a turn and a discrete symmetry, which acts first."""
-        discrete = np.vstack([np.eye(4)[None], self.discrete.reshape(-1, 4, 4)])[:, :3]
-        most = limit("symmetries", "bop")
-        steps = math.ceil(min(math.pi / step, most + 1))
-        if len(discrete) * max(steps * len(self.continuous), 1) > most:
-            message = f"An object would have over {most} symmetries, the limit. Take a larger step."
-            raise InputError("limit:symmetries", message)
-        if not len(self.continuous):
-            return np.ascontiguousarray(discrete)
-        angles = np.arange(steps, dtype=np.float64) * (2 * np.pi / steps)
-        turns = np.vstack([_turns(row[:3], row[3:], angles) for row in self.continuous])
-        return composed(turns[None], discrete[:, None]).reshape(-1, 3, 4)
+def as_declared(info: Any, source: str) -> Declared:
+    """Check an entry of ``models_info.json``. A refusal names the `source`."""
+    try:
+        discrete = _rows(info.get("symmetries_discrete", []), 16)
+        turns = info.get("symmetries_continuous", [])
+        axes, offsets = (_rows([turn[key] for turn in turns], 3) for key in ("axis", "offset"))
+        is_pose = np.abs(discrete[:, 12:] - [0, 0, 0, 1]) <= 1e-6
+        if is_pose.all() and (axes**2).sum(axis=1).all():
+            return Declared(discrete, np.hstack([axes, offsets]))
+    except (AttributeError, LookupError, TypeError, ValueError, InputError):
+        pass
+    message = (
+        f"{source}: each of symmetries_discrete must be a 4x4 pose by rows, and each of"
+        " symmetries_continuous needs an axis, not zero, and an offset, of three numbers each."
+    )
+    raise InputError("pose:symmetries", message)
+
+
+def expanded(declared: Declared, step: float) -> Floats:
+    """Return the (S, 3, 4) products of a turn and a discrete symmetry, which acts first."""
+    discrete = np.vstack([np.eye(4)[None], declared.discrete.reshape(-1, 4, 4)])[:, :3]
+    most = limit("symmetries")
+    steps = math.ceil(min(math.pi / step, most + 1))
+    if len(discrete) * max(steps * len(declared.continuous), 1) > most:
+        message = f"An object would have over {most} symmetries, the limit. Take a larger step."
+        raise InputError("limit:symmetries", message)
+    if not len(declared.continuous):
+        return np.ascontiguousarray(discrete)
+    angles = np.arange(steps, dtype=np.float64) * (2 * np.pi / steps)
+    turns = np.vstack([_turns_about(row[:3], row[3:], angles) for row in declared.continuous])
+    return composed(turns[None], discrete[:, None]).reshape(-1, 3, 4)
 
 
 def _rows(value: Any, width: int) -> Floats:
@@ -62,7 +63,7 @@ def _rows(value: Any, width: int) -> Floats:
     return numbers
 
 
-def _turns(axis: Floats, offset: Floats, angles: Floats) -> Floats:
+def _turns_about(axis: Floats, offset: Floats, angles: Floats) -> Floats:
     x, y, z = unit = axis / np.sqrt((axis**2).sum())
     cosine, sine = np.cos(angles)[:, None, None], np.sin(angles)[:, None, None]
     across = np.array([[0, -z, y], [z, 0, -x], [-y, x, 0]])

@@ -18,8 +18,8 @@ from support.parity import (
     assert_same_tables,
 )
 from twinbench.demo import bop as demo
+from twinbench.engine.bootstrap import resampler_of
 from twinbench.engine.evaluation import Reading
-from twinbench.pose import _bop
 
 ERRORS = ["vsd", "mssd", "mspd", "ad", "add", "adi", "proj", "re", "te", "rete"]
 OPTIONS = {"errors": ",".join(ERRORS), "im_width": 80, "max_sym_disc_step": 0.3}
@@ -69,7 +69,7 @@ def test_weights_equal_repeated_units(tmp_path, unit):
     name = {"image": "{0}/{1}", "scene": "{0}"}[unit]
     repeated = [each for each in world["targets"] for _ in range(weights[name.format(*each)])]
     keys = report._headline()
-    found = _bop.resampler(report.table, keys, {}, frozenset())(np.array([[*weights.values()]]))
+    found = resampler_of(report, keys)(np.array([[*weights.values()]]))
     expected = naive.scores(world | {"targets": repeated}, ERRORS, step=0.3, width=80)
     assert found[0] == pytest.approx([expected[key] for key in keys])
 

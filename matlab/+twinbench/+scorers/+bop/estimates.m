@@ -1,13 +1,11 @@
 classdef estimates
     %ESTIMATES Read pose estimates from a result CSV or from memory.
-
     methods (Static)
 
-        function found = read_estimates(pred, run)
+        function estimates = read_estimates(pred, run)
             %READ_ESTIMATES Read a result CSV, or a struct array with an element for each image.
-            %   FOUND has a row for each estimate, in file order: ids (scene, image and object), score,
+            %   ESTIMATES has a row for each estimate, in file order: ids (scene, image and object), score,
             %   pose ([R, t] by rows), time and is_finite.
-
             if ischar(pred)
                 values = read_file(pred, run);
             elseif isstruct(pred)
@@ -18,14 +16,13 @@ classdef estimates
                 error('twinbench:bop:estimates', ...
                       'The prediction must be the path of a CSV file, or a struct array of images.');
             end
-            found = struct('ids', values(:, 1:3), 'score', values(:, 4), ...
-                           'pose', values(:, [5:7, 14, 8:10, 15, 11:13, 16]), 'time', values(:, 17), ...
-                           'is_finite', all(abs(values(:, 5:16)) <= 1e70, 2));
+            estimates = struct('ids', values(:, 1:3), 'score', values(:, 4), ...
+                               'pose', values(:, [5:7, 14, 8:10, 15, 11:13, 16]), 'time', values(:, 17), ...
+                               'is_finite', all(abs(values(:, 5:16)) <= 1e70, 2));
         end
 
         function name = result_name(pred)
             %RESULT_NAME A result file's name up to its first dot; '' for a result in memory.
-
             name = '';
             if ischar(pred)
                 name = twinbench.formats.files.file_name(pred);
@@ -33,29 +30,29 @@ classdef estimates
             end
         end
 
-        function text = place(ids)
-            %PLACE Name a scene, an image or a target by its one to three IDS.
-
-            formats = {'scene %d', ', image %d', ', object %d'};
-            text = sprintf([formats{1:numel(ids)}], ids);
+        function name_of = places(ids)
+            %PLACES A function that names a row of one to three IDS: a scene, an image or a target.
+            kinds = {'scene %d', ', image %d', ', object %d'};
+            layout = [kinds{1:size(ids, 2)}];
+            name_of = @(row) sprintf(layout, ids(row, :));
         end
 
-        function seconds = time_per_image(found, run)
+        function seconds = time_per_image(estimates, run)
             %TIME_PER_IMAGE The mean of each image's first time, or -1 where the toolkit would give none.
-
-            slack = 0.001;
+            time_slack = 0.001;
+            [time, image_ids] = deal(estimates.time, estimates.ids(:, 1:2));
             seconds = -1;
-            if isempty(found.time)
+            if isempty(time)
                 return
             end
-            [~, first, image] = unique(found.ids(:, 1:2), 'rows', 'first');
-            times = found.time(first);
+            [~, first, image] = unique(image_ids, 'rows', 'first');
+            image_times = time(first);
             % The toolkit stops comparing at the first unknown time.
-            is_known = cumsum(~(found.time >= 0 & found.time < Inf)) == 0;
-            differs = is_known & abs(found.time - times(image(:))) > slack;
-            twinbench.scorers.bop.mixups.note_rows(run, 'time-mismatch', found.ids(:, 1:2), differs);
+            is_known = cumsum(~(time >= 0 & time < Inf)) == 0;
+            differs = is_known & abs(time - image_times(image(:))) > time_slack;
+            run.note('time-mismatch', differs, twinbench.scorers.bop.estimates.places(image_ids));
             if all(is_known) && ~any(differs)
-                seconds = mean(times);
+                seconds = mean(image_times);
             end
         end
 
@@ -63,6 +60,7 @@ classdef estimates
 end
 
 function values = read_file(path, run)
+    % The 17 numbers of each row: three ids, the score, R by rows, t and the time.
     [text, is_plain, has_header] = plain_rows(path, run);
     number = '[+-]?(?:(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?|nan|inf(?:inity)?)';
     row = strrep(' *(?:N *, *){4}N(?: +N){8} *, *N(?: +N){2} *, *N *\n', 'N', number);
@@ -91,12 +89,10 @@ function values = read_file(path, run)
     run.note('csv-form', ~is_plain || (has_decimal_id && all(usable)), ...
              'file', twinbench.formats.files.file_name(path));
     is_row(is_row) = usable;
-    bad = find(~is_row & ~is_blank);
     advice = ['a row must be scene_id,im_id,obj_id,score,R,t,time in that order and no more, ', ...
               'with whole numbers as ids, a score that is not NaN, and nine numbers in R and ', ...
               'three in t, separated by blanks. Decimal marks must be points.'];
-    run.refuse_each(numel(bad), 'twinbench:bop:line', ...
-                    @(k) sprintf('%s, line %d: %s', path, bad(k), advice));
+    run.refuse('bop:line', ~is_row & ~is_blank, @(line) sprintf('%s, line %d: %s', path, line, advice));
     values = values(usable, :);
 end
 
@@ -156,7 +152,6 @@ function values = image_rows(given, k, run)
         advice = ['each element needs scene_id, im_id, obj_id (N whole numbers), score (N ', ...
                   'numbers, not NaN), pose (3 x 4 x N, or 4 x 4 x N with a last row of ', ...
                   '0 0 0 1) and perhaps time (one number).'];
-        run.refuse_each(1, 'twinbench:bop:estimates', ...
-                        @(~) sprintf('Element %d of the prediction: %s', k, advice));
+        run.refuse('bop:estimates', 1, @(~) sprintf('Element %d of the prediction: %s', k, advice));
     end
 end

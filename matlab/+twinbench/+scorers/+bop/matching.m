@@ -3,26 +3,100 @@ classdef matching
 
     methods (Static)
 
-        function matched = match(pairs, ranks, errors, limits, instance_target)
-            %MATCH The pair that each instance is matched in, or 0, as instances by variants by limits.
-            %   ERRORS is pairs by variants by 1 by criteria, and LIMITS 1 by 1 by limits by criteria. In
-            %   order of RANKS, an estimate goes through its target's free instances, and keeps the last
-            %   that improves on every criterion. The loops run over ranks and places within a target,
-            %   never over targets.
+        function limits = thresholds(name, te_in_mm)
+            %THRESHOLDS An error's thresholds, as thresholds by criteria. Only rete has two criteria.
+            %   With TE_IN_MM, the threshold of 5 cm is taken as 5 mm.
+            [degrees, millimetres] = deal(5, 50);
+            if te_in_mm
+                millimetres = 5;
+            end
+            switch name
+                case {'vsd', 'mssd'}
+                    limits = twinbench.kit.surface.shares()';
+                case 'mspd'
+                    limits = (5:5:50)';
+                case 'proj'
+                    limits = 5;
+                case 're'
+                    limits = degrees;
+                case 'te'
+                    limits = millimetres;
+                case 'rete'
+                    limits = [degrees, millimetres];
+                otherwise % ad, add and adi
+                    limits = 0.1;
+            end
+        end
 
-            shape = [size(errors, 2), size(limits, 3)];
+        function errors = scaled_errors(measured, name)
+            %SCALED_ERRORS An error in the unit of its thresholds, as pairs by taus by criteria.
+            %   Only VSD has more than one tau.
+            usual_width = 640;
+            if strcmp(name, 'rete')
+                errors = cat(3, measured.errors.re, measured.errors.te);
+                return
+            end
+            errors = measured.errors.(name);
+            if strcmp(name, 'mspd')
+                errors = usual_width / measured.truth.dataset.width * errors;
+            elseif is_in_diameters(name)
+                errors = errors ./ diameters(measured);
+            end
+        end
+
+        function errors = compared_errors(measured, name, run)
+            %COMPARED_ERRORS SCALED_ERRORS as the protocol sees them: the toolkit measures no far pair.
+            errors = twinbench.scorers.bop.matching.scaled_errors(measured, name);
+            if run.has('far-origin')
+                errors(twinbench.scorers.bop.matching.has_far_origin(measured, name), :, :) = Inf;
+            end
+        end
+
+        function is_far = has_far_origin(measured, name)
+            %HAS_FAR_ORIGIN Mark the pairs that the toolkit takes to be far apart, by their origins alone.
+            pairs = measured.pairs;
+            if is_in_diameters(name)
+                is_far = ~(measured.errors.te < diameters(measured));
+            elseif ~strcmp(name, 'vsd')
+                is_far = false(size(pairs.target));
+            else
+                % The spheres about the two origins must overlap in the image.
+                [pred, truth] = deal(pairs.pred(:, 4:4:12), pairs.truth(:, 4:4:12));
+                apart = sqrt(sum((pred(:, 1:2) ./ pred(:, 3) - truth(:, 1:2) ./ truth(:, 3)).^2, 2));
+                overlaps = apart < diameters(measured) / 2 .* (1 ./ pred(:, 3) + 1 ./ truth(:, 3));
+                is_far = ~overlaps | pred(:, 3) == 0 | truth(:, 3) == 0;
+            end
+        end
+
+        function passes = could_match(errors, limits)
+            %COULD_MATCH Mark the pairs that pass the widest of the thresholds LIMITS, at any tau.
+            passes = any(all(errors < reshape(max(limits, [], 1), 1, 1, []), 3), 2);
+        end
+
+        function matched = match(measured, ranks, errors, limits)
+            %MATCH The pair that each instance is matched in, or 0, as instances by taus by thresholds.
+            %   ERRORS and LIMITS are shaped as by SCALED_ERRORS and THRESHOLDS. At each tau and threshold, a
+            %   target's estimates choose in order of RANKS. Each starts with the threshold as its best
+            %   error, goes through the free instances in file order, and takes the last that was below its
+            %   best so far on every criterion. matches in tests/naive/bop.py does that for one target.
+            %   Here the loops run over ranks and places within a target, for all targets at once.
+            [pairs, instance_target] = deal(measured.pairs, measured.truth.scenes.target);
+            shape = [size(errors, 2), size(limits, 1)];
             matched = zeros([numel(instance_target), shape]);
-            slot = twinbench.core.groups.place_in_run(instance_target);
-            slot = slot(pairs.instance, 1);
-            listed = twinbench.core.groups.where(ranks > 0 & any(all(errors < max(limits, [], 3), 4), 2));
-            [~, order] = sortrows([ranks(listed, 1), slot(listed, 1)]);
+            place = twinbench.core.groups.place_in_run(instance_target);
+            place = place(pairs.instance, 1);
+            is_candidate = ranks > 0 & twinbench.scorers.bop.matching.could_match(errors, limits);
+            listed = twinbench.core.groups.where(is_candidate);
+            [~, order] = sortrows([ranks(listed, 1), place(listed, 1)]);
             listed = listed(order, 1);
+            % From here the dimensions are pairs or targets, taus, thresholds and criteria.
+            [errors, limits] = deal(permute(errors, [1, 2, 4, 3]), permute(limits, [3, 4, 1, 2]));
             for same_rank = twinbench.core.groups.runs_of(ranks(listed, 1))
                 ranked = listed(same_rank{1});
                 [targets, ~, owner] = unique(pairs.target(ranked));
                 best = repmat(limits, numel(targets), shape(1));
                 chosen = zeros([numel(targets), shape]);
-                for part = twinbench.core.groups.runs_of(slot(ranked))
+                for part = twinbench.core.groups.runs_of(place(ranked))
                     pair = ranked(part{1});
                     own = owner(part{1});
                     here = best(own, :, :, :);
@@ -38,48 +112,13 @@ classdef matching
             end
         end
 
-        function [errors, limits, skipped] = judged(data, name, quirks)
-            %JUDGED An error as it is compared with its thresholds, and those, as MATCH takes them.
-            %   SKIPPED marks the pairs that the toolkit takes to be far apart, by their origins alone.
-
-            usual_width = 640;
-            te_limits = [50, 5];
-            te_limit = te_limits(1 + any(strcmp('te-units', quirks)));
-            diameter = data.truth.objects.diameter(data.truth.object(data.pairs.target, 1), 1);
-            skipped = false(size(diameter));
-            if strcmp(name, 'rete')
-                errors = cat(4, data.errors.re, data.errors.te);
-                limits = cat(4, 5, te_limit);
-                return
-            end
-            errors = data.errors.(name);
-            switch name
-                case 'vsd'
-                    limits = twinbench.kit.surface.shares();
-                    [pred, gt] = deal(data.pairs.pred(:, 4:4:12), data.pairs.gt(:, 4:4:12));
-                    apart = sqrt(sum((pred(:, 1:2) ./ pred(:, 3) - gt(:, 1:2) ./ gt(:, 3)).^2, 2));
-                    overlaps = apart < diameter / 2 .* (1 ./ pred(:, 3) + 1 ./ gt(:, 3));
-                    skipped = ~overlaps | pred(:, 3) == 0 | gt(:, 3) == 0;
-                case 'mspd'
-                    limits = 5:5:50;
-                    errors = usual_width / data.truth.dataset.width * errors;
-                case {'proj', 're'}
-                    limits = 5;
-                case 'te'
-                    limits = te_limit;
-                otherwise
-                    limits = 0.1;
-                    if strcmp(name, 'mssd')
-                        limits = twinbench.kit.surface.shares();
-                    end
-                    errors = errors ./ diameter;
-                    skipped = ~(data.errors.te < diameter);
-            end
-            limits = reshape(limits, 1, 1, []);
-            if any(strcmp('far-origin', quirks))
-                errors(skipped, :) = Inf;
-            end
-        end
-
     end
+end
+
+function answer = is_in_diameters(name)
+    answer = any(strcmp(name, {'mssd', 'ad', 'add', 'adi'}));
+end
+
+function values = diameters(measured)
+    values = measured.truth.objects.diameter(measured.truth.object(measured.pairs.target, 1), 1);
 end

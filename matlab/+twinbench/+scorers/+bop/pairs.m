@@ -3,20 +3,20 @@ classdef pairs
 
     methods (Static)
 
-        function pairs = pair_up(found, target, targets, scenes, n_top)
-            %PAIR_UP A row for each valid instance and each estimate of its target that a protocol keeps.
-            %   TARGET is each estimate's, or 0. An estimate's rank in its target is 0 where it is cut.
-            %   Equal scores are ranked by file order in file_rank, and by their poses in pose_rank.
-
+        function pairs = pair_up(estimates, target, targets, scenes, n_top)
+            %PAIR_UP A row for each valid instance and each estimate of its target that either protocol keeps.
+            %   TARGET is each estimate's, or 0. An estimate's rank in its target is 0 where it is cut. Equal
+            %   scores are ranked by file order in file_rank, and by their poses in pose_rank.
             listed = twinbench.core.groups.where(target > 0);
-            found = twinbench.core.groups.take(found, listed);
+            estimates = twinbench.core.groups.take(estimates, listed);
             target = target(listed, 1);
-            numbers = found.pose(:, [1:3, 5:7, 9:11, 4:4:12]);
-            numbers(~found.is_finite, :) = 0;
-            ties = {zeros(numel(listed), 0), [~found.is_finite, numbers]};
+            % Poses are ordered by R, row by row, and then by t. Those that are not finite go last.
+            numbers = estimates.pose(:, [1:3, 5:7, 9:11, 4:4:12]);
+            numbers(~estimates.is_finite, :) = 0;
+            ties = {zeros(numel(listed), 0), [~estimates.is_finite, numbers]};
             ranks = zeros(numel(listed), 2);
             for k = 1:2
-                [~, order] = sortrows([target, -found.score, ties{k}]);
+                [~, order] = sortrows([target, -estimates.score, ties{k}]);
                 ranks(order, k) = twinbench.core.groups.place_in_run(target(order));
             end
             if n_top < 0
@@ -36,76 +36,84 @@ classdef pairs
             [kept, instance] = twinbench.core.groups.expand(starts(target, 1), counts);
             pairs = struct('estimate', listed(kept, 1), 'instance', instance, 'target', target(kept, 1), ...
                            'file_rank', ranks(kept, 1), 'pose_rank', ranks(kept, 2), ...
-                           'pred', found.pose(kept, :), 'gt', scenes.pose(instance, :));
+                           'score', estimates.score(kept, 1), ...
+                           'pred', estimates.pose(kept, :), 'truth', scenes.pose(instance, :));
         end
 
-        function errors = measure(truth, pairs, options)
+        function errors = measure(truth, pairs, run)
             %MEASURE A field for each unscaled error, as a column, or for VSD as pairs by taus.
             %   MSSD is always among them, since the breakdown rests on it.
-
-            asked = @(name) any(strcmp(name, options.errors));
-            pred = twinbench.kit.poses.as_pages(pairs.pred);
-            gt = twinbench.kit.poses.as_pages(pairs.gt);
-            errors.re = twinbench.pose.rotation_error(pred, gt);
-            errors.te = twinbench.pose.translation_error(pred, gt);
-            for name = reshape(setdiff([options.errors, {'mssd'}], {'vsd', 're', 'te', 'rete'}), 1, [])
+            names = [{'mssd'}, run.options.errors];
+            asked = @(name) any(strcmp(name, names));
+            pred_poses = twinbench.kit.poses.as_pages(pairs.pred);
+            true_poses = twinbench.kit.poses.as_pages(pairs.truth);
+            errors.re = twinbench.kit.pose_errors.rotation_error(pred_poses, true_poses);
+            errors.te = twinbench.kit.pose_errors.translation_error(pred_poses, true_poses);
+            for name = names(~ismember(names, {'vsd', 're', 'te', 'rete'}))
                 errors.(name{1}) = zeros(size(pairs.target));
             end
-            kernel = {'backend', options.backend, 'threads', options.threads};
-            objects = truth.objects;
-            object = truth.object(pairs.target, 1);
+            kernel = {'backend', run.options.backend, 'threads', run.options.threads};
+            [objects, object_of] = deal(truth.objects, truth.object(pairs.target, 1));
             image = truth.targets.image(pairs.target, 1);
-            for k = reshape(unique(object), 1, [])
-                here = object == k;
-                given = {objects.model{k}.points, pred(:, :, here), gt(:, :, here)};
+            for k = reshape(unique(object_of), 1, [])
+                here = object_of == k;
+                given = {objects.model{k}.points, pred_poses(:, :, here), true_poses(:, :, here)};
                 camera = permute(reshape(truth.scenes.camera(image(here), :)', 3, 3, []), [2, 1, 3]);
-                errors.mssd(here) = twinbench.pose.mssd(given{:}, objects.symmetries{k}, kernel{:});
+                alike = objects.symmetries{k};
+                errors.mssd(here) = twinbench.kit.pose_errors.mssd(given{:}, alike, kernel{:});
                 if asked('mspd')
-                    errors.mspd(here) = twinbench.pose.mspd(given{:}, camera, objects.symmetries{k}, ...
-                                                            kernel{:});
+                    errors.mspd(here) = twinbench.kit.pose_errors.mspd(given{:}, camera, alike, kernel{:});
                 end
                 if asked('proj')
-                    errors.proj(here) = twinbench.pose.projection_error(given{:}, camera);
+                    errors.proj(here) = twinbench.kit.pose_errors.projection_error(given{:}, camera);
                 end
-                for way = {'add', 'adi'; @twinbench.kit.poses.add, @twinbench.kit.poses.adds; false, true}
-                    names = {way{1}, 'ad'};
-                    names = names([asked(way{1}), asked('ad') && objects.by_adi(k) == way{3}]);
-                    if ~isempty(names)
-                        values = feval(way{2}, given{:}, kernel{:});
-                        errors.(names{1})(here) = values;
-                        errors.(names{end})(here) = values;
+                if asked('add')
+                    errors.add(here) = twinbench.kit.poses.add(given{:}, kernel{:});
+                end
+                if asked('adi')
+                    errors.adi(here) = twinbench.kit.poses.adds(given{:}, kernel{:});
+                end
+                if asked('ad')
+                    ways = {'add', @twinbench.kit.poses.add; 'adi', @twinbench.kit.poses.adds};
+                    [same, distance] = ways{1 + objects.by_adi(k), :};
+                    if asked(same)
+                        errors.ad(here) = errors.(same)(here);
+                    else
+                        errors.ad(here) = distance(given{:}, kernel{:});
                     end
                 end
             end
             if asked('vsd')
-                errors.vsd = surface_errors(truth, pairs, object, image .* isfinite(errors.te), kernel);
+                errors.vsd = surface_errors(truth, pairs, isfinite(errors.te), kernel);
             end
         end
 
     end
 end
 
-function errors = surface_errors(truth, pairs, object, image, kernel)
-    % IMAGE is 0 for a pair that cannot be drawn.
+function errors = surface_errors(truth, pairs, is_finite, kernel)
+    % VSD as pairs by taus. Only a few depth images are held at a time.
     images_at_once = 16;
     choice = twinbench.kernels.backends.choose('raster', kernel);
     rule = struct('delta', truth.dataset.delta, 'taus', twinbench.kit.surface.shares());
+    [image, object_of] = deal(truth.targets.image(pairs.target, 1), truth.object(pairs.target, 1));
     errors = inf(numel(image), numel(rule.taus));
-    needed = unique(image(image > 0));
+    needed = unique(image(is_finite));
     for part = twinbench.core.groups.batches(ones(size(needed)), images_at_once)
         here = needed(part{1});
-        depth = cellfun(@twinbench.scorers.bop.datasets.read_depth, truth.depth(here), 'UniformOutput', false);
-        images = twinbench.kit.surface.depth_stack(depth, truth.scenes.depth_scale(here), ...
-                                                   truth.scenes.camera(here, :));
+        depth = cellfun(@twinbench.scorers.bop.datasets.read_depth, truth.depth(here), ...
+                        'UniformOutput', false);
+        images = twinbench.kit.surface.stack_images(depth, truth.scenes.depth_scale(here), ...
+                                                    truth.scenes.camera(here, :));
         [is_here, image_of] = ismember(image, here);
-        for k = reshape(unique(object(is_here)), 1, [])
-            chosen = is_here & object == k;
+        is_here = is_here & is_finite;
+        for k = reshape(unique(object_of(is_here)), 1, [])
+            chosen = is_here & object_of == k;
             rule.diameter = truth.objects.diameter(k);
-            errors(chosen, :) = ...
-                twinbench.kit.surface.discrepancies(truth.objects.model{k}, ...
-                                                    pairs.pred(chosen, :), ...
-                                                    pairs.gt(chosen, :), images, ...
-                                                    image_of(chosen), rule, choice);
+            errors(chosen, :) = twinbench.kit.surface.discrepancies(truth.objects.model{k}, ...
+                                                                    pairs.pred(chosen, :), ...
+                                                                    pairs.truth(chosen, :), images, ...
+                                                                    image_of(chosen), rule, choice);
         end
     end
 end

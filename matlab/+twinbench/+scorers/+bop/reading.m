@@ -3,150 +3,139 @@ classdef reading
 
     methods (Static)
 
-        function truth = read_truth(gt, options, run, name)
-            %READ_TRUTH All of the ground truth but the depth images' pixels, which are too many to hold.
-            %   The options say which data set it is, or else a result's NAME.
-
-            if nargin < 4
-                name = '';
-            end
-            dataset = twinbench.scorers.bop.datasets.dataset_of(name, options);
-            if ismember('mspd', options.errors) && isempty(dataset.width)
+        function truth = read_truth(gt, run)
+            %READ_TRUTH All but the depth images, which are too many to hold. The options name the data set.
+            %   TRUTH has the dataset, targets, scenes and objects, each target's object, and in depth the
+            %   path of each image's depth.
+            dataset = twinbench.scorers.bop.datasets.dataset_of('', run.options);
+            if any(strcmp('mspd', run.options.errors)) && isempty(dataset.width)
                 error('twinbench:bop:width', ...
                       ['MSPD needs the image width, and %s is not a known data set. ', ...
                        'Give the option im_width.'], dataset.name);
             end
-            run.note('fixed-tables', isempty(dataset.objects), 'dataset', dataset.name);
+            run.note('fixed-tables', isempty(dataset.object_ids), 'dataset', dataset.name);
+            root = twinbench.scorers.bop.datasets.root_of(gt);
             truth.dataset = dataset;
-            truth.targets = twinbench.scorers.bop.truth.read_targets(gt, options, run);
-            truth.scenes = twinbench.scorers.bop.truth.read_scenes(gt, dataset, truth.targets, options, run);
-            [ids, ~, object] = unique(truth.targets.ids(:, 3));
-            truth.object = object(:);
+            truth.targets = twinbench.scorers.bop.truth.read_targets(root, run);
+            truth.scenes = twinbench.scorers.bop.truth.read_scenes(root, dataset, truth.targets, run);
+            [object_ids, ~, object_of] = unique(truth.targets.ids(:, 3));
+            truth.object = object_of(:);
             truth.depth = {};
-            if ismember('vsd', options.errors)
-                truth.depth = cellfun(@(row) find_depth(gt, dataset, row), ...
-                                      num2cell(truth.targets.image_ids, 2), 'UniformOutput', false);
+            if any(strcmp('vsd', run.options.errors))
+                truth.depth = twinbench.scorers.bop.datasets.find_depth(root, dataset, ...
+                                                                        truth.targets.image_ids);
             end
-            truth.objects = twinbench.scorers.bop.truth.read_objects(gt, dataset, ids, options, run);
+            truth.objects = twinbench.scorers.bop.truth.read_objects(root, dataset, object_ids, run);
         end
 
-        function [data, options] = read(pred, gt, options, run)
-            %READ Read a result and its data set, and measure the pairs that either protocol needs.
-            %   Measuring belongs here: it reads depth images, and every set of switches shares it.
-
-            names = {'vsd', 'mssd', 'mspd', 'ad', 'add', 'adi', 'proj', 're', 'te', 'rete'};
-            if ~isempty(options.scores_dir) && ~all(ismember(names(1:3), options.errors))
+        function data = read(pred, run)
+            %READ Measuring belongs here: it reads depth images, and every set of quirks shares it.
+            %   DATA.answered marks the images with an estimate of a target. Except in a check,
+            %   DATA.measured has the result's name and time_per_image, the truth, the pairs with their
+            %   errors, and has_estimate for each target.
+            if run.is_check
+                data.answered = read_unmeasured(pred, run);
+                return
+            end
+            errors = {'vsd', 'mssd', 'mspd', 'ad', 'add', 'adi', 'proj', 're', 'te', 'rete'};
+            is_asked = ismember(errors, run.options.errors);
+            if ~isempty(run.options.scores_dir) && ~all(is_asked(1:3))
                 error('twinbench:options:value', ...
                       'The option scores_dir needs vsd, mssd and mspd among the errors.');
             end
-            found = twinbench.scorers.bop.estimates.read_estimates(pred, run);
-            data.name = twinbench.scorers.bop.estimates.result_name(pred);
-            if ~(isstruct(gt) && isfield(gt, 'scenes'))
-                gt = twinbench.scorers.bop.reading.read_truth(gt, options, run, data.name);
+            estimates = twinbench.scorers.bop.estimates.read_estimates(pred, run);
+            name = twinbench.scorers.bop.estimates.result_name(pred);
+            % The result's name says which truth to read.
+            dataset = twinbench.scorers.bop.datasets.dataset_of(name, run.options);
+            run.settle('dataset', dataset.name, 'split', dataset.split, 'split_type', dataset.split_type);
+            run.settle('errors', errors(is_asked));
+            truth = run.truth();
+
+            target = twinbench.core.groups.find_rows(estimates.ids, truth.targets.ids);
+            twinbench.scorers.bop.mixups.note_poses(estimates, dataset.object_ids, run);
+            has_estimate = note_coverage(estimates.ids, target, truth.targets, run);
+            pairs = twinbench.scorers.bop.pairs.pair_up(estimates, target, truth.targets, truth.scenes, ...
+                                                        run.options.n_top);
+            twinbench.scorers.bop.mixups.note_mixups(pairs, truth.targets, run);
+            if isempty(name)
+                name = ['results_', dataset.name, '-', dataset.split];
             end
-            target = twinbench.core.groups.find_rows(found.ids, gt.targets.ids);
-            twinbench.scorers.bop.mixups.note_poses(found, gt.dataset.objects, run);
-            data.truth = gt;
-            data.answered = twinbench.scorers.bop.mixups.note_coverage(found, target, gt.targets, run);
-            data.pairs = twinbench.scorers.bop.pairs.pair_up(found, target, gt.targets, gt.scenes, options.n_top);
-            twinbench.scorers.bop.mixups.note_mixups(data.pairs, gt.targets, run);
-            data.score = found.score(data.pairs.estimate, 1);
-            data.errors = twinbench.scorers.bop.pairs.measure(gt, data.pairs, options);
-            data.time_per_image = twinbench.scorers.bop.estimates.time_per_image(found, run);
-            if isempty(data.name)
-                data.name = ['results_', gt.dataset.name, '-', gt.dataset.split];
-            end
-            options.dataset = gt.dataset.name;
-            options.split = gt.dataset.split;
-            options.split_type = gt.dataset.split_type;
-            options.errors = names(ismember(names, options.errors));
+            measured = struct('name', name, 'truth', truth, 'pairs', pairs, 'has_estimate', has_estimate);
+            measured.errors = twinbench.scorers.bop.pairs.measure(truth, pairs, run);
+            measured.time_per_image = twinbench.scorers.bop.estimates.time_per_image(estimates, run);
+            data = struct('answered', answered_images(truth.targets, has_estimate), 'measured', measured);
         end
 
         function parts = fingerprint(data)
             %FINGERPRINT The targets, valid poses, cameras and models. Depth images are left out.
-
-            [targets, scenes, objects] = deal(data.truth.targets, data.truth.scenes, data.truth.objects);
-            points = cellfun(@(model) model.points, objects.model, 'UniformOutput', false);
-            measures = [{scenes.pose, scenes.camera, objects.diameter}, ...
-                        reshape([points, objects.declared]', 1, [])];
+            truth = data.measured.truth;
+            [targets, scenes, objects] = deal(truth.targets, truth.scenes, truth.objects);
+            by_object = cellfun(@(model, declared) {model.points, declared.discrete, declared.continuous}, ...
+                                objects.model, objects.declared, 'UniformOutput', false);
+            measures = [{scenes.pose, scenes.camera, objects.diameter}, by_object{:}];
             parts = [{targets.ids, targets.inst_count, scenes.target - 1}, ...
                      cellfun(@(values) values * 1e6, measures, 'UniformOutput', false)];
         end
 
-        function [answered, total] = check(pred, gt, options, run)
-            %CHECK Count the images with an estimate.
-            %   No model or depth image is read, and the true poses may be absent.
-
-            found = twinbench.scorers.bop.estimates.read_estimates(pred, run);
-            name = twinbench.scorers.bop.estimates.result_name(pred);
-            dataset = struct('objects', []);
-            if ~isempty(name) || ~isempty(options.dataset) || ~isempty(gt)
-                try
-                    dataset = twinbench.scorers.bop.datasets.dataset_of(name, options);
-                catch failure
-                    run.refuse_error(failure);
-                    gt = [];
-                end
-            end
-            twinbench.scorers.bop.estimates.time_per_image(found, run);
-            twinbench.scorers.bop.mixups.note_poses(found, dataset.objects, run);
-            if isempty(gt)
-                note_near_poses(found, run);
-                answered = size(unique(found.ids(:, 1:2), 'rows'), 1);
-                total = [];
-                return
-            end
-
-            targets = twinbench.scorers.bop.truth.read_targets(gt, options, run.for_truth());
-            target = twinbench.core.groups.find_rows(found.ids, targets.ids);
-            data.answered = twinbench.scorers.bop.mixups.note_coverage(found, target, targets, run);
-            first = twinbench.scorers.bop.datasets.scene_folder(gt, dataset, targets.ids(1));
-            if isfolder(first) && isempty(twinbench.formats.files.find_file(first, 'scene_gt.json'))
-                note_near_poses(found, run);
-            else
-                scenes = twinbench.scorers.bop.truth.read_scenes(gt, dataset, targets, options, run.for_truth());
-                pairs = twinbench.scorers.bop.pairs.pair_up(found, target, targets, scenes, 1);
-                twinbench.scorers.bop.mixups.note_mixups(pairs, targets, run);
-            end
-            data.truth.targets = targets;
-            [answered, total] = coverage(data);
-        end
-
     end
 end
 
-function path = find_depth(root, dataset, ids)
-    folder = fullfile(twinbench.scorers.bop.datasets.scene_folder(root, dataset, ids(1)), 'depth');
-    % An Evaluator opens the file later, perhaps from another folder.
-    if isempty(regexp(folder, '^([/\\~]|[A-Za-z]:)', 'once'))
-        folder = fullfile(pwd(), folder);
-    end
-    for extension = {'png', 'tif'}
-        path = twinbench.formats.files.find_file(folder, sprintf('%06d.%s', ids(2), extension{1}));
-        if ~isempty(path)
-            return
+function answered = read_unmeasured(pred, run)
+    % For a check, which needs no model, depth image or true pose. Mark the answered images.
+    estimates = twinbench.scorers.bop.estimates.read_estimates(pred, run);
+    name = twinbench.scorers.bop.estimates.result_name(pred);
+    object_ids = [];
+    if ~isempty(name) || ~isempty(run.options.dataset) || run.has_labels()
+        try
+            dataset = twinbench.scorers.bop.datasets.dataset_of(name, run.options);
+            object_ids = dataset.object_ids;
+        catch failure
+            run.refuse_error(failure);
+            run.drop_labels();
         end
     end
-    error('twinbench:file:missing', ...
-          ['There is no file %s, which VSD needs. Without depth images, set the option ', ...
-           'errors to mssd,mspd.'], fullfile(folder, sprintf('%06d.png', ids(2))));
-end
-
-function note_near_poses(found, run)
-    % Without true poses, note the objects that lie too near to be in millimetres.
-    nearest_millimetres = 10;
-    if ~isempty(found.score)
-        distance = twinbench.kit.pose_mixups.distances(found.pose);
-        [~, ~, object] = unique(found.ids(:, 3));
-        is_near = distance > 0 & distance < nearest_millimetres;
-        is_near = twinbench.kit.pose_mixups.mostly(is_near, distance, object(:));
-        twinbench.scorers.bop.mixups.note_rows(run, 'metres', found.ids, is_near);
+    twinbench.scorers.bop.estimates.time_per_image(estimates, run);
+    twinbench.scorers.bop.mixups.note_poses(estimates, object_ids, run);
+    labels = run.truth(@(gt, reader) root_and_targets(gt, reader));
+    if isempty(labels)
+        twinbench.scorers.bop.mixups.note_near_poses(estimates, run);
+        answered = true(size(unique(estimates.ids(:, 1:2), 'rows'), 1), 1);
+        return
     end
+
+    [root, targets] = deal(labels.root, labels.targets);
+    target = twinbench.core.groups.find_rows(estimates.ids, targets.ids);
+    has_estimate = note_coverage(estimates.ids, target, targets, run);
+    first_scene = twinbench.scorers.bop.datasets.scene_folder(root, dataset, targets.ids(1));
+    poses_are_withheld = isfolder(first_scene) && ...
+        isempty(twinbench.formats.files.find_file(first_scene, 'scene_gt.json'));
+    if poses_are_withheld
+        twinbench.scorers.bop.mixups.note_near_poses(estimates, run);
+    else
+        scenes = twinbench.scorers.bop.truth.read_scenes(root, dataset, targets, run.for_truth());
+        pairs = twinbench.scorers.bop.pairs.pair_up(estimates, target, targets, scenes, 1);
+        twinbench.scorers.bop.mixups.note_mixups(pairs, targets, run);
+    end
+    answered = answered_images(targets, has_estimate);
 end
 
-function [answered, total] = coverage(data)
-    % How many images have an estimate of a target, and how many have a target.
+function labels = root_and_targets(gt, run)
+    labels.root = twinbench.scorers.bop.datasets.root_of(gt);
+    labels.targets = twinbench.scorers.bop.truth.read_targets(labels.root, run);
+end
 
-    answered = numel(unique(data.truth.targets.image(data.answered)));
-    total = size(data.truth.targets.image_ids, 1);
+function has_estimate = note_coverage(ids, target, targets, run)
+    % Note what has no estimate and what has no target; mark the targets with an estimate.
+    places = @twinbench.scorers.bop.estimates.places;
+    has_estimate = twinbench.core.groups.sum_by(target(target > 0), 1, numel(targets.image)) > 0;
+    run.note('missing-targets', ~has_estimate, places(targets.ids), 'total', numel(has_estimate));
+    scenes = unique(targets.ids(:, 1));
+    is_missing = ~ismember(scenes, targets.ids(has_estimate, 1));
+    run.note('missing-scenes', is_missing, places(scenes), 'total', numel(scenes));
+    run.note('ignored-rows', target == 0, places(ids), 'total', numel(target));
+end
+
+function answered = answered_images(targets, has_estimate)
+    answered = false(size(targets.image_ids, 1), 1);
+    answered(targets.image(has_estimate)) = true;
 end

@@ -3,114 +3,187 @@ classdef scoring
 
     methods (Static)
 
-        function items = score(data, options, quirks, run)
-            %SCORE Match afresh at every threshold of every error.
-            %   ITEMS.instances is each target's share of the denominator, and ITEMS.parts has its share of
-            %   the numerator of each of ITEMS.keys. ITEMS.hits counts matches at each threshold, and
-            %   ITEMS.distances has each instance's error for an area.
-
-            area_millimetres = 100;
-            single_limits = struct('ad', '0.1d', 'add', '0.1d', 'adi', '0.1d', 'proj', '5px', ...
-                                   're', '5deg', 'te', '5cm', 'rete', '5deg5cm');
-            target = data.truth.scenes.target;
-            by_target = @(values) twinbench.core.groups.sum_by(target, values, numel(data.answered));
-            items = struct('data', data, 'rank', data.pairs.pose_rank, 'instances', by_target(1), ...
-                           'keys', {{}}, 'parts', [], 'hits', struct(), 'distances', struct());
-            if any(strcmp('score-ties', quirks))
-                items.rank = data.pairs.file_rank;
+        function scored = score(data, run)
+            %SCORE Match afresh at every threshold of every error. The items are the targets.
+            %   The part instances is a target's share of the denominator, and each other part its share of
+            %   one metric's numerator. The detail has measured, each pair's ranks under the protocol, and
+            %   unit_kind, which is image or scene. By error, its hits count the matches at each threshold,
+            %   and its distances have each instance's error for an area.
+            measured = data.measured;
+            truth = measured.truth;
+            per_target = @(values) twinbench.core.groups.sum_by(truth.scenes.target, values, ...
+                                                                numel(truth.targets.image));
+            ranks = measured.pairs.pose_rank;
+            if run.has('score-ties')
+                ranks = measured.pairs.file_rank;
             end
-            if options.n_top > 0
-                items.instances = min(items.instances, options.n_top);
+            instances = per_target(1);
+            if run.options.n_top > 0
+                instances = min(instances, run.options.n_top);
             end
-            match = @(errors, limits) twinbench.scorers.bop.matching.match(data.pairs, items.rank, errors, limits, ...
-                                                               target);
 
-            for listed = options.errors
+            averaged = {'vsd', 'mssd', 'mspd'};
+            [found, hits, distances] = deal(struct());
+            for listed = run.options.errors
                 name = listed{1};
-                [errors, limits] = twinbench.scorers.bop.matching.judged(data, name, quirks);
-                share = sum(match(errors, limits) > 0, 2) / size(errors, 2);
-                items.hits.(name) = reshape(sum(share, 1), [], 1);
-                items.parts(:, end + 1) = by_target(sum(share, 3) / size(share, 3));
-                items.keys{end + 1} = ['ar_', name];
-                if isfield(single_limits, name)
-                    items.keys{end} = ['recall_', name, '@', single_limits.(name)];
+                errors = twinbench.scorers.bop.matching.compared_errors(measured, name, run);
+                limits = twinbench.scorers.bop.matching.thresholds(name, run.has('te-units'));
+                % By instance and threshold, the share of the taus at which it is matched.
+                matched = twinbench.scorers.bop.matching.match(measured, ranks, errors, limits);
+                share = sum(matched > 0, 2) / size(matched, 2);
+                hits.(name) = reshape(sum(share, 1), [], 1);
+                part = ['recall_', name];
+                if any(strcmp(name, averaged))
+                    part = ['ar_', name];
                 end
+                found.(part) = per_target(sum(share, 3) / size(share, 3));
                 if any(strcmp(name, {'ad', 'add', 'adi'}))
-                    distances = [Inf; data.errors.(name)];
-                    distances = distances(1 + match(data.errors.(name), area_millimetres), 1);
-                    items.distances.(name) = distances;
-                    items.parts(:, end + 1) = by_target(max(1 - distances / area_millimetres, 0));
-                    items.keys{end + 1} = ['auc_', name, '@10cm'];
+                    distances.(name) = matched_distances(measured, ranks, name);
+                    area = max(1 - distances.(name) / twinbench.scorers.bop.scoring.area_millimetres(), 0);
+                    found.(['auc_', name]) = per_target(area);
                 end
             end
-            if all(isfield(items.hits, {'vsd', 'mssd', 'mspd'}))
-                items.keys = [{'ar'}, items.keys];
-                items.parts = [sum(items.parts(:, 1:3), 2) / 3, items.parts];
+            parts.instances = instances;
+            if all(isfield(hits, averaged))
+                parts.ar = (found.ar_vsd + found.ar_mssd + found.ar_mspd) / 3;
+            end
+            parts = twinbench.core.values.with_fields(parts, found);
+            note_quirks(measured, instances, run);
+
+            kind = run.options.resample;
+            if isempty(kind)
+                kinds = {'image', 'scene'};
+                kind = kinds{1 + truth.dataset.is_video};
+            end
+            ids = truth.targets.ids;
+            scored.item = @() twinbench.scorers.bop.scoring.joined_ids(ids);
+            scored.score = @() mean_recall(parts);
+            scored.unit = @() twinbench.scorers.bop.scoring.joined_ids(ids(:, 1:1 + strcmp(kind, 'image')));
+            scored.parts = parts;
+            scored.detail = struct('measured', measured, 'ranks', ranks, 'hits', hits, ...
+                                   'distances', distances, 'unit_kind', kind);
+        end
+
+        function metrics = reduce(sums, ~)
+            %REDUCE Each recall and area as a share of the valid instances, and the number of those.
+            metrics = [shares_of(sums); {'targets', sums.instances}];
+        end
+
+        function metrics = more_metrics(scored, run)
+            %MORE_METRICS The time, the recalls at each threshold, the means over objects and each object's.
+            [detail, objects] = deal(scored.detail, scored.detail.measured.truth.objects);
+            metrics = {'time_per_image', detail.measured.time_per_image};
+            for listed = {'mssd', 'mspd'; 'd', 'px'}
+                [name, unit] = listed{:};
+                if isfield(detail.hits, name)
+                    recalls = twinbench.kit.rates.ratio(detail.hits.(name), sum(scored.parts.instances));
+                    keys = arrayfun(@(limit) sprintf('recall_%s@%.2g%s', name, limit, unit), ...
+                                    twinbench.scorers.bop.matching.thresholds(name, false), ...
+                                    'UniformOutput', false);
+                    metrics = [metrics; keys, num2cell(recalls)]; %#ok<AGROW>
+                end
             end
 
-            note_pairs(data, options.errors, run);
-            if any(isfield(single_limits, options.errors))
-                listed = data.truth.objects.listed;
-                present = nnz(accumarray(data.truth.object, items.instances));
-                run.note('absent-objects-in-mean', listed - present, 'total', listed);
+            sums = twinbench.scorers.bop.scoring.object_sums(scored);
+            present = twinbench.core.groups.where(sums.instances > 0);
+            shares = shares_of(twinbench.core.groups.take(sums, present));
+            [keys, by_object] = deal(shares(:, 1), [shares{:, 2}]);
+            for k = 1:numel(keys)
+                if strncmp(keys{k}, 'recall_', 7) && run.has('absent-objects-in-mean')
+                    metrics(end + 1, :) = {['mean/', keys{k}], sum(by_object(:, k)) / objects.listed};
+                elseif strncmp(keys{k}, 'recall_', 7) || strncmp(keys{k}, 'auc_', 4)
+                    metrics(end + 1, :) = {['mean/', keys{k}], sum(by_object(:, k)) / max(numel(present), 1)};
+                end
+            end
+            for k = 1:numel(present)
+                prefix = sprintf('obj%d/', objects.id(present(k)));
+                own = cellfun(@(key) [prefix, key], keys, 'UniformOutput', false);
+                metrics = [metrics; own, num2cell(by_object(k, :)')]; %#ok<AGROW>
             end
         end
 
-        function [keys, values] = reduce(items, ~, quirks)
-            %REDUCE The recalls over all instances, then their means over objects, then each object's.
-
-            truth = items.data.truth;
-            total = max(sum(items.instances), 1);
-            keys = [items.keys, {'targets', 'time_per_image'}];
-            values = [sum(items.parts, 1) / total, sum(items.instances), items.data.time_per_image];
-            for stepped = {'mssd', 'mspd'; 'd', 'px'; twinbench.kit.surface.shares(), 5:5:50}
-                if isfield(items.hits, stepped{1})
-                    name_of = @(limit) sprintf('recall_%s@%.2g%s', stepped{1}, limit, stepped{2});
-                    keys = [keys, arrayfun(name_of, stepped{3}, 'UniformOutput', false)]; %#ok<AGROW>
-                    values = [values, items.hits.(stepped{1})' / total]; %#ok<AGROW>
-                end
-            end
-
-            [counts, sums] = twinbench.scorers.bop.scoring.group_sums(items, truth.object);
-            present = twinbench.core.groups.where(counts > 0);
-            by_object = sums(present, :) ./ counts(present, 1);
-            over = repmat(max(numel(present), 1), size(items.keys));
-            if any(strcmp('absent-objects-in-mean', quirks))
-                over(strncmp(items.keys, 'recall_', 7)) = truth.objects.listed;
-            end
-            means = sum(by_object, 1) ./ over;
-            has_mean = ~strncmp(items.keys, 'ar', 2);
-            prefixed = @(prefix, names) cellfun(@(key) [prefix, key], names, 'UniformOutput', false);
-            own = arrayfun(@(id) prefixed(sprintf('obj%d/', id), items.keys), ...
-                           truth.objects.id(present), 'UniformOutput', false);
-            keys = [keys, prefixed('mean/', items.keys(has_mean)), own{:}];
-            values = [values, means(has_mean), reshape(by_object', 1, [])];
+        function sums = object_sums(scored)
+            %OBJECT_SUMS Each part summed over the targets of each object.
+            object_of = scored.detail.measured.truth.object;
+            sums = structfun(@(part) accumarray(object_of, part), scored.parts, 'UniformOutput', false);
         end
 
-        function [counts, sums] = group_sums(items, group)
-            %GROUP_SUMS The denominator, and each metric's numerator, for each GROUP of targets.
+        function names = joined_ids(ids)
+            %JOINED_IDS Name each row of IDS as the tables do, such as 2/61/5.
+            names = cell(0, 1);
+            if ~isempty(ids)
+                layout = ['%d', repmat('/%d', 1, size(ids, 2) - 1), '\n'];
+                names = strsplit(sprintf(layout, ids'), newline)';
+                names(end) = [];
+            end
+        end
 
-            members = sparse(group, 1:numel(group), 1);
-            counts = full(members * items.instances);
-            sums = full(members * items.parts);
+        function millimetres = area_millimetres()
+            %AREA_MILLIMETRES The threshold at which the area under recall ends.
+            millimetres = 100;
         end
 
     end
 end
 
-function note_pairs(data, names, run)
-    published_te = 5;
-    pairs = data.pairs;
+function names = one_threshold()
+    % The errors with one threshold, and how their metric keys name it.
+    names = struct('ad', '0.1d', 'add', '0.1d', 'adi', '0.1d', 'proj', '5px', ...
+                   're', '5deg', 'te', '5cm', 'rete', '5deg5cm');
+end
+
+function shares = shares_of(sums)
+    % Divide each part by the instances, under the key of its metric.
+    shares = cell(0, 2);
+    threshold_of = one_threshold();
+    for listed = fieldnames(sums)'
+        part = listed{1};
+        if strncmp(part, 'ar', 2)
+            key = part;
+        elseif strncmp(part, 'recall_', 7)
+            key = [part, '@', threshold_of.(part(8:end))];
+        elseif strncmp(part, 'auc_', 4)
+            key = [part, '@10cm'];
+        else
+            continue
+        end
+        shares(end + 1, :) = {key, twinbench.kit.rates.ratio(sums.(part), sums.instances)}; %#ok<AGROW>
+    end
+end
+
+function scores = mean_recall(parts)
+    found = struct2cell(parts);
+    recalls = [found{startsWith(fieldnames(parts), {'ar_', 'recall_'})}];
+    scores = sum(twinbench.kit.rates.ratio(recalls, parts.instances), 2) / size(recalls, 2);
+end
+
+function distances = matched_distances(measured, ranks, name)
+    % Match once, at the end of the area; an instance without a match is infinitely far.
+    limit = twinbench.scorers.bop.scoring.area_millimetres();
+    pair = twinbench.scorers.bop.matching.match(measured, ranks, measured.errors.(name), limit);
+    distances = [Inf; measured.errors.(name)];
+    distances = distances(1 + pair, 1);
+end
+
+function note_quirks(measured, instances, run)
+    [truth, pairs, names] = deal(measured.truth, measured.pairs, run.options.errors);
     run.note('score-ties', numel(unique(pairs.target(pairs.file_rank ~= pairs.pose_rank))));
-    [lost, between] = deal(false(size(data.score)));
-    for name = names
-        [errors, limits, skipped] = twinbench.scorers.bop.matching.judged(data, name{1}, {});
-        could_match = any(all(errors < max(limits, [], 3), 4), 2);
-        lost = lost | (could_match & skipped);
-        if any(strcmp(name{1}, {'te', 'rete'}))
-            between = between | (could_match & data.errors.te >= published_te);
+    thresholds = @twinbench.scorers.bop.matching.thresholds;
+    [lost_as_far, lost_by_unit] = deal(false(size(pairs.target)));
+    for listed = names
+        name = listed{1};
+        errors = twinbench.scorers.bop.matching.scaled_errors(measured, name);
+        passes = twinbench.scorers.bop.matching.could_match(errors, thresholds(name, false));
+        lost_as_far = lost_as_far | (passes & twinbench.scorers.bop.matching.has_far_origin(measured, name));
+        if any(strcmp(name, {'te', 'rete'}))
+            passes_in_mm = twinbench.scorers.bop.matching.could_match(errors, thresholds(name, true));
+            lost_by_unit = lost_by_unit | (passes & ~passes_in_mm);
         end
     end
-    run.note('far-origin', nnz(lost));
-    run.note('te-units', nnz(between));
+    run.note('far-origin', lost_as_far);
+    run.note('te-units', lost_by_unit);
+    if any(isfield(one_threshold(), names))
+        present = nnz(accumarray(truth.object, instances));
+        run.note('absent-objects-in-mean', truth.objects.listed - present, 'total', truth.objects.listed);
+    end
 end

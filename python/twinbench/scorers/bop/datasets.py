@@ -11,22 +11,20 @@ from numpy.typing import NDArray
 
 from twinbench.core.catalog import entry
 from twinbench.core.errors import InputError
-from twinbench.core.groups import (
-    Ints,
-)
+from twinbench.core.groups import Ints
 from twinbench.core.options import Options
-from twinbench.formats.files import PathLike, find_file
+from twinbench.core.run import Source
+from twinbench.formats.files import find_file, is_folder, is_path
 from twinbench.formats.images import read_image
 
-_DELTA = 15
-
+_USUAL_DELTA = 15
 _DEEP_MODES = ("I", "F")
-_PNG_BIT_DEPTH = 24
+_PNG_BIT_DEPTH = 24  # its place in the file, before the colour type
 
 
 @dataclass(frozen=True)
 class Dataset:
-    """The id lists are None, and `width` may be, for a data set outside the table."""
+    """For a data set outside the toolkit's table, the id lists are None, and `width` may be."""
 
     name: str
     split: str
@@ -43,13 +41,9 @@ class Dataset:
         return "_".join(filter(None, [self.split, self.split_type]))
 
 
-def result_name(path: PathLike) -> str:
-    """Return a file's name up to its first dot."""
-    return Path(path).name.partition(".")[0]
-
-
 def dataset_of(name: str, options: Options) -> Dataset:
     """Settle the data set from the options and a result's `name`, which may be empty."""
+    # The name is METHOD_DATASET-SPLIT[-SPLITTYPE][_anything].
     words = [*name.split("_"), ""][1].split("-")
     is_named = len(words) in (2, 3) and all(words)
     if options["dataset"] and not (is_named and words[0].lower() == options["dataset"].lower()):
@@ -64,6 +58,7 @@ def dataset_of(name: str, options: Options) -> Dataset:
     row: dict[str, Any] = next(listed, {})
     split_type = options["split_type"] or [*words, ""][2] or row.get("split_type") or None
     width = row["wide_width"] if split_type == row.get("wide_type", "") else row.get("width")
+    delta = row.get("delta", _USUAL_DELTA) if options["vsd_delta"] is None else options["vsd_delta"]
     return Dataset(
         name=row.get("name", words[0]),
         split=options["split"] or words[1],
@@ -71,9 +66,17 @@ def dataset_of(name: str, options: Options) -> Dataset:
         object_ids=row.get("objects"),
         adi_ids=row.get("adi"),
         width=options["im_width"] or width,
-        delta=row.get("delta", _DELTA) if options["vsd_delta"] is None else options["vsd_delta"],
+        delta=delta,
         is_video=row.get("video", False),
     )
+
+
+def root_of(gt: Source) -> Path:
+    """Check that the ground truth is a folder."""
+    if not is_path(gt) or not is_folder(gt):
+        message = f"The ground truth must be a BOP data set's folder, which {gt!s:.200} is not."
+        raise InputError("file:missing", message)
+    return Path(gt)
 
 
 def scene_folder(root: Path, dataset: Dataset, scene: int) -> Path:

@@ -1,23 +1,27 @@
-"""The tables behind BOP's scores, and resampling by image or scene."""
+"""The tables behind BOP's scores, and the toolkit's summary file."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
+import json
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, partial
+from pathlib import Path
 
 import numpy as np
 
-from twinbench.core.contract import Table, Tables
-from twinbench.core.groups import Floats, Ints, opens_run, place_in_run
-from twinbench.core.options import Options
-from twinbench.engine.nine_functions import Quirks
+from twinbench.core.contract import Metrics, Scored, Table, Tables, by_unit, scored_items
+from twinbench.core.groups import Floats, Ints, is_first, place_in_run
+from twinbench.core.run import Run
+from twinbench.formats.output import write_whole
 from twinbench.kernels.backends import slices
 from twinbench.kernels.deviation import composed
 from twinbench.kit import drawings, pose_causes
 from twinbench.kit.items import largest_first
-from twinbench.scorers.bop.matching import match
-from twinbench.scorers.bop.scoring import AREA_MILLIMETRES, Matches, judged
+from twinbench.kit.rates import ratio
+from twinbench.scorers.bop.matching import compared_errors, match, scaled_errors
+from twinbench.scorers.bop.reading import Measured
+from twinbench.scorers.bop.scoring import AREA_MILLIMETRES, Detail, joined_ids, object_sums
+from twinbench.scorers.bop.truth import Truth
 
 _SHARE_OF_DIAMETER = 0.1
 _CURVE_STEPS = 100
@@ -28,169 +32,175 @@ _FAR = 2
 _FITS_AT_ONCE = 1 << 20
 
 
-def report(items: Matches, options: Options, quirks: Quirks) -> Tables:
-    """Return the builders of the tables."""
-    builder = _Builder(items, options, quirks)
-    names = ["objects", "items", "pairs", "units", "curves", "errors", "by_object", "by_visibility"]
-    drawn = drawings.tables(builder.worst_instances, builder.draw)
-    return {name: getattr(builder, name) for name in names} | dict(drawn)
-
-
-def resampler(
-    table: Callable[[str], Table], keys: list[str], options: Options, quirks: Quirks
-) -> Callable[[Floats], Floats]:
-    """Every headline metric is a ratio of two sums over the units."""
-    units = table("units")
-    parts = np.column_stack([units[_column(key)] for key in keys])
-    return lambda weights: weights @ parts / np.maximum(weights @ units["instances"], 1)[:, None]
-
-
-def _column(key: str) -> str:
-    return key.partition("@")[0]
-
-
-def _names(ids: Ints) -> list[str]:
-    return ["/".join(map(str, row)) for row in ids.tolist()]
-
-
 @dataclass(frozen=True)
-class _Builder:
-    found: Matches
-    options: Options
-    quirks: Quirks
+class _Misses:
+    """A row for each instance: its cause, or -1 if it is found.
 
-    def objects(self) -> Table:
-        truth = self.found.data.truth
-        objects = truth.objects
-        facts = {
-            "object": [f"obj{k}" for k in objects.id],
-            "diameter": objects.diameter.copy(),
-            "symmetries": np.array([*map(len, objects.symmetries)]),
-        }
-        sums = self._sums(truth.object)
-        count = sums.pop("instances")
-        return facts | {"instances": count} | {n: s / np.maximum(count, 1) for n, s in sums.items()}
+    Where an estimate was left over for it, `pair` is theirs, else -1, and `share` is their MSSD in
+    diameters.
+    """
 
-    def items(self) -> Table:
-        found = self.found
-        rows = np.flatnonzero(found.instances)
-        count = found.instances[rows]
-        scores = {_column(key): part[rows] / count for key, part in found.parts.items()}
-        recalls = [v for name, v in scores.items() if name.startswith(("ar_", "recall_"))]
-        named = {"item": _names(found.data.truth.targets.ids[rows]), "score": np.mean(recalls, 0)}
-        return named | {"instances": count, "answered": found.data.answered[rows]} | scores
-
-    def pairs(self) -> Table:
-        data, rank = self.found.data, self.found.rank
-        rows = np.flatnonzero(rank >= 0)
-        rows = rows[np.lexsort((rank[rows], data.pairs.target[rows]))]
-        table = {
-            "item": _names(data.truth.targets.ids[data.pairs.target[rows]]),
-            "rank": rank[rows] + 1,
-            "instance": place_in_run(data.truth.scenes.target)[data.pairs.instance[rows]] + 1,
-            "confidence": data.score[rows],
-        }
-        for name, errors in sorted(data.errors.items()):
-            names = [name] if name != "vsd" else [f"vsd_{5 * k:02}" for k in range(1, 11)]
-            table |= dict(zip(names, errors[rows].T, strict=True))
-        return table
-
-    def units(self) -> Table:
-        truth = self.found.data.truth
-        kind = self.options["resample"] or ("scene" if truth.dataset.is_video else "image")
-        ids = truth.targets.ids[:, : 1 if kind == "scene" else 2]
-        opens = opens_run(*ids.T)
-        named = {"unit": _names(ids[opens]), "kind": [kind] * int(opens.sum())}
-        return named | self._sums(np.cumsum(opens) - 1)
-
-    def curves(self) -> Table:
-        found, curves = self.found, {}
-        for name, hits in found.hits.items():
-            curves[name] = np.arange(1, hits.size + 1) / hits.size, hits
-            if name in found.distances:
-                x = np.arange(_CURVE_STEPS + 1) / _CURVE_STEPS
-                below = np.searchsorted(np.sort(found.distances[name]), x * AREA_MILLIMETRES)
-                curves[name] = x, below.astype(float)
-        x, hits = map(np.concatenate, zip(*curves.values(), strict=True))
-        names = [name for name, curve in curves.items() for _ in curve[0]]
-        return {"curve": names, "x": x, "y": hits / max(found.instances.sum(), 1)}
-
-    def errors(self) -> Table:
-        return pose_causes.cause_table(self._blame[0])
-
-    def by_object(self) -> Table:
-        truth = self.found.data.truth
-        names = [f"obj{k}" for k in truth.objects.id]
-        return self._causes_by("object", names, truth.object[truth.scenes.target])
-
-    def by_visibility(self) -> Table:
-        band = np.searchsorted(_VISIBILITY_BOUNDS, self.found.data.truth.scenes.visibility, "right")
-        return self._causes_by("visible", [*_VISIBILITY_NAMES], band)
-
-    def worst_instances(self) -> Ints:
-        """Return the worst instance of each target, worst first."""
-        blamed = self._blame[1]
-        rows = np.flatnonzero(blamed >= 0)
-        shares = self._shares[blamed[rows]]
-        rows = rows[np.array(largest_first(np.where(shares < _FAR, shares, -shares)), np.int64)]
-        target = self.found.data.truth.scenes.target[rows]
-        return rows[np.sort(np.unique(target, return_index=True)[1])]
-
-    def draw(self, instance: int) -> drawings.Drawing:
-        truth, pairs = self.found.data.truth, self.found.data.pairs
-        cause, pair = (column[instance] for column in self._blame)
-        target = pairs.target[pair]
-        return pose_causes.pose_drawing(
-            _names(truth.targets.ids[[target]])[0],
-            f"MSSD of {self._shares[pair]:.2f} diameters, mostly {pose_causes.CAUSES[cause]}.",
-            truth.objects.model[truth.object[target]].points,
-            pairs.pred[pair],
-            pairs.gt[pair],
-        )
-
-    def _sums(self, group: Ints) -> Table:
-        parts = {"instances": self.found.instances, **self.found.parts}
-        return {_column(key): np.bincount(group, part) for key, part in parts.items()}
-
-    def _causes_by(self, heading: str, names: list[str], group: Ints) -> Table:
-        counts = {heading: names, "instances": np.bincount(group, minlength=len(names))}
-        return counts | pose_causes.cause_counts(self._blame[0], group, len(names))
-
-    @cached_property
-    def _blame(self) -> tuple[Ints, Ints]:
-        """Each instance's cause and, where a spare estimate is to blame, their pair; else -1."""
-        data, rank = self.found.data, self.found.rank
-        truth, pairs, target = data.truth, data.pairs, data.truth.scenes.target
-        limit = np.full((1, 1), _SHARE_OF_DIAMETER)
-        right = match(pairs, rank, judged(data, "mssd", self.quirks)[0], limit, target).ravel()
-        is_taken = np.isin(pairs.estimate, pairs.estimate[right[right >= 0]])
-        spare = np.where(is_taken | (right[pairs.instance] >= 0), -1, rank)
-        blamed = match(
-            pairs, spare, data.errors["mssd"][:, :, None], limit * np.inf, target
-        ).ravel()
-
-        cause = np.where(right >= 0, -1, pose_causes.CAUSES.index("missing"))
-        kernel = {"backend": self.options["backend"], "threads": self.options["threads"]}
-        for k in np.unique(truth.object[target[blamed >= 0]]):
-            rows = np.flatnonzero((blamed >= 0) & (truth.object[target] == k))
-            pred, objects = pairs.pred[blamed[rows]], truth.objects
-            gt = _nearest_alike(pred, truth.scenes.pose[rows], objects.symmetries[k])
-            reach = _SHARE_OF_DIAMETER * objects.diameter[k]
-            cause[rows] = pose_causes.causes(
-                objects.model[k].points, pred, gt, reach, False, **kernel
-            )
-        return cause, blamed
-
-    @cached_property
-    def _shares(self) -> Floats:
-        """Each pair's MSSD in diameters."""
-        return judged(self.found.data, "mssd", frozenset())[0][:, 0, 0]
+    cause: Ints
+    pair: Ints
+    share: Floats
 
 
-def _nearest_alike(pred: Floats, gt: Floats, symmetries: Floats) -> Floats:
+def report(scored: Scored[Detail], run: Run) -> Tables:
+    """Return the builders of the tables that replace or join the default ones."""
+    measured, truth = scored.detail.measured, scored.detail.measured.truth
+    misses = cache(partial(_find_misses, scored.detail, run))
+    return {
+        "objects": partial(_object_table, scored),
+        "items": partial(_item_table, scored),
+        "pairs": partial(_pair_table, scored.detail),
+        "units": partial(_unit_table, scored),
+        "curves": partial(_curve_table, scored),
+        "errors": lambda: pose_causes.cause_table(misses().cause),
+        "by_object": lambda: _causes_by_object(truth, misses()),
+        "by_visibility": lambda: _causes_by_visibility(truth, misses()),
+        **drawings.tables(
+            lambda: _worst_instances(truth, misses()),
+            lambda instance: _draw(measured, misses(), instance),
+        ),
+    }
+
+
+def export(scored: Scored[Detail], metrics: Metrics, run: Run) -> None:
+    """Write the toolkit's summary, if a folder was given for it."""
+    if not run.options["scores_dir"]:
+        return
+    keys = {f"bop19_average_recall{end}": f"ar{end}" for end in ("", "_mspd", "_mssd", "_vsd")}
+    keys["bop19_average_time_per_image"] = "time_per_image"
+    scores = {theirs: np.asarray(metrics[ours], float).item() for theirs, ours in keys.items()}
+    path = Path(run.options["scores_dir"], scored.detail.measured.name, "scores_bop19.json")
+    write_whole(path, f"{json.dumps(scores)}\n".encode())
+
+
+def _object_table(scored: Scored[Detail]) -> Table:
+    truth, sums = scored.detail.measured.truth, dict(object_sums(scored))
+    instances = sums.pop("instances")
+    return {
+        "object": _object_names(truth),
+        "diameter": truth.objects.diameter.copy(),
+        "symmetries": np.array([*map(len, truth.objects.symmetries)]),
+        "instances": instances,
+        **{part: ratio(found, instances) for part, found in sums.items()},
+    }
+
+
+def _item_table(scored: Scored[Detail]) -> Table:
+    """List the targets that have a valid instance, with each part as a share of those."""
+    items = scored_items(scored)
+    names, score, instances = (items.pop(column) for column in ("item", "score", "instances"))
+    rows = np.flatnonzero(instances)
+    return {
+        "item": [names[row] for row in rows],
+        "score": score[rows],
+        "instances": instances[rows],
+        "answered": scored.detail.measured.has_estimate[rows],
+        **{part: found[rows] / instances[rows] for part, found in items.items()},
+    }
+
+
+def _pair_table(detail: Detail) -> Table:
+    truth, pairs, ranks = detail.measured.truth, detail.measured.pairs, detail.ranks
+    rows = np.flatnonzero(ranks >= 0)
+    rows = rows[np.lexsort((ranks[rows], pairs.target[rows]))]
+    table = {
+        "item": joined_ids(truth.targets.ids[pairs.target[rows]]),
+        "rank": ranks[rows] + 1,
+        "instance": place_in_run(truth.scenes.target)[pairs.instance[rows]] + 1,
+        "confidence": pairs.score[rows],
+    }
+    for name, errors in sorted(detail.measured.errors.items()):
+        headings = [f"vsd_{tau:02}" for tau in range(5, 51, 5)] if name == "vsd" else [name]
+        table |= dict(zip(headings, errors[rows].T, strict=True))
+    return table
+
+
+def _unit_table(scored: Scored[Detail]) -> Table:
+    sums = by_unit(scored)
+    del sums["count"]
+    names = sums.pop("unit")
+    return {"unit": names, "kind": [scored.detail.unit_kind] * len(names), **sums}
+
+
+def _curve_table(scored: Scored[Detail]) -> Table:
+    detail, curves = scored.detail, {}
+    for name, hits in detail.hits.items():
+        curves[name] = np.arange(1, hits.size + 1) / hits.size, hits
+        if name in detail.distances:
+            x = np.arange(_CURVE_STEPS + 1) / _CURVE_STEPS
+            below = np.searchsorted(np.sort(detail.distances[name]), x * AREA_MILLIMETRES)
+            curves[name] = x, below.astype(float)
+    x, hits = map(np.concatenate, zip(*curves.values(), strict=True))
+    names = [name for name, curve in curves.items() for _ in curve[0]]
+    return {"curve": names, "x": x, "y": ratio(hits, scored.parts["instances"].sum())}
+
+
+def _find_misses(detail: Detail, run: Run) -> _Misses:
+    """Match at an MSSD of 0.1 diameters, then pair what is left of both sides at any distance."""
+    measured, truth, pairs = detail.measured, detail.measured.truth, detail.measured.pairs
+    limit = np.full((1, 1), _SHARE_OF_DIAMETER)
+    right = match(measured, detail.ranks, compared_errors(measured, "mssd", run), limit).ravel()
+    is_taken = np.isin(pairs.estimate, pairs.estimate[right[right >= 0]])
+    spare_ranks = np.where(is_taken | (right[pairs.instance] >= 0), -1, detail.ranks)
+    pair = match(measured, spare_ranks, measured.errors["mssd"][:, :, None], limit * np.inf).ravel()
+
+    cause = np.where(right >= 0, -1, pose_causes.CAUSES.index("missing"))
+    kernel = {"backend": run.options["backend"], "threads": run.options["threads"]}
+    objects, object_of = truth.objects, truth.object[truth.scenes.target]
+    for k in np.unique(object_of[pair >= 0]):
+        rows = np.flatnonzero((pair >= 0) & (object_of == k))
+        pred = pairs.pred[pair[rows]]
+        alike = _nearest_alike(pred, truth.scenes.pose[rows], objects.symmetries[k])
+        points, reach = objects.model[k].points, _SHARE_OF_DIAMETER * objects.diameter[k]
+        cause[rows] = pose_causes.causes(points, pred, alike, reach, False, **kernel)
+    return _Misses(cause, pair, np.append(scaled_errors(measured, "mssd"), np.inf)[pair])
+
+
+def _nearest_alike(pred: Floats, truth: Floats, symmetries: Floats) -> Floats:
     """Turn each true pose by the symmetry that brings it nearest to the estimate's rotation."""
-    between = (gt[:, :, :3].swapaxes(1, 2) @ pred[:, :, :3]).reshape(-1, 9)
-    turns, chosen = symmetries[:, :, :3].reshape(-1, 9).T, np.empty(len(gt), np.int64)
-    for part in slices(len(gt), _FITS_AT_ONCE // len(symmetries)):
+    between = (truth[:, :, :3].swapaxes(1, 2) @ pred[:, :, :3]).reshape(-1, 9)
+    turns, chosen = symmetries[:, :, :3].reshape(-1, 9).T, np.empty(len(truth), np.int64)
+    for part in slices(len(truth), _FITS_AT_ONCE // len(symmetries)):
         chosen[part] = np.floor(between[part] @ turns * 1e9 + 0.5).argmax(axis=1)
-    return composed(gt, symmetries[chosen])
+    return composed(truth, symmetries[chosen])
+
+
+def _causes_by_object(truth: Truth, misses: _Misses) -> Table:
+    return _causes_by("object", _object_names(truth), truth.object[truth.scenes.target], misses)
+
+
+def _causes_by_visibility(truth: Truth, misses: _Misses) -> Table:
+    band = np.searchsorted(_VISIBILITY_BOUNDS, truth.scenes.visibility, "right")
+    return _causes_by("visible", [*_VISIBILITY_NAMES], band, misses)
+
+
+def _causes_by(heading: str, names: list[str], group: Ints, misses: _Misses) -> Table:
+    counts = {heading: names, "instances": np.bincount(group, minlength=len(names))}
+    return counts | pose_causes.cause_counts(misses.cause, group, len(names))
+
+
+def _worst_instances(truth: Truth, misses: _Misses) -> Ints:
+    """Return the worst instance of each target, worst first; those that are far off come last."""
+    rows = np.flatnonzero(misses.pair >= 0)
+    share = misses.share[rows]
+    rows = rows[np.array(largest_first(np.where(share < _FAR, share, -share)), np.int64)]
+    return rows[is_first(truth.scenes.target[rows])]
+
+
+def _draw(measured: Measured, misses: _Misses, instance: int) -> drawings.Drawing:
+    truth, pairs, pair = measured.truth, measured.pairs, misses.pair[instance]
+    target, cause = pairs.target[pair], pose_causes.CAUSES[misses.cause[instance]]
+    return pose_causes.pose_drawing(
+        joined_ids(truth.targets.ids[[target]])[0],
+        f"MSSD of {misses.share[instance]:.2f} diameters, mostly {cause}.",
+        truth.objects.model[truth.object[target]].points,
+        pairs.pred[pair],
+        pairs.truth[pair],
+    )
+
+
+def _object_names(truth: Truth) -> list[str]:
+    return [f"obj{k}" for k in truth.objects.id]

@@ -3,131 +3,149 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Any
+from pathlib import Path
 
 import numpy as np
 
+from twinbench.core.contract import Part
 from twinbench.core.errors import InputError
-from twinbench.core.groups import Bools, Floats, find_rows
-from twinbench.core.options import Options
-from twinbench.core.run import Run
+from twinbench.core.groups import Bools, Floats, Ints, find_rows
+from twinbench.core.run import Run, Source
 from twinbench.formats.files import find_file, is_folder
 from twinbench.scorers.bop import mixups
-from twinbench.scorers.bop.datasets import Dataset, dataset_of, find_depth, scene_folder
-from twinbench.scorers.bop.estimates import name_of, read_estimates
+from twinbench.scorers.bop.datasets import dataset_of, find_depth, root_of, scene_folder
+from twinbench.scorers.bop.estimates import places, read_estimates, result_name, time_per_image
 from twinbench.scorers.bop.pairs import Pairs, measure, pair_up
-from twinbench.scorers.bop.truth import (
-    Targets,
-    Truth,
-    read_objects,
-    read_scenes,
-    read_targets,
-    root_of,
-)
+from twinbench.scorers.bop.truth import Targets, Truth, read_objects, read_scenes, read_targets
 
 ERRORS = ("vsd", "mssd", "mspd", "ad", "add", "adi", "proj", "re", "te", "rete")
-AVERAGED = ERRORS[:3]
+AVERAGED = ("vsd", "mssd", "mspd")
 
 _SCALE = 1e6
 
 
 @dataclass(frozen=True)
-class Data:
-    """`errors` and `score` have a row for each pair, and `answered` for each target."""
+class Measured:
+    """`errors` has a row for each pair, and `has_estimate` for each target."""
 
     name: str
     truth: Truth
     pairs: Pairs
-    score: Floats
     errors: dict[str, Floats]
-    answered: Bools
+    has_estimate: Bools
     time_per_image: float
 
 
-def read_truth(gt: Any, options: Options, run: Run) -> Truth:
+@dataclass(frozen=True)
+class Data:
+    """`answered` marks the images with an estimate of a target. A check measures nothing."""
+
+    answered: Bools
+    measured: Measured | None = None
+
+
+def read_truth(gt: Source, run: Run) -> Truth:
     """Read all but the depth images, which are too many to hold. The options name the data set."""
-    return _read_truth(gt, dataset_of("", options), options, run)
+    dataset, root, errors = dataset_of("", run.options), root_of(gt), run.options["errors"]
+    if "mspd" in errors and dataset.width is None:
+        message = f"MSPD needs the image width, and {dataset.name} is not a known data set."
+        raise InputError("bop:width", f"{message} Give the option im_width.")
+    run.note("fixed-tables", dataset.object_ids is None, dataset=dataset.name)
+    targets = read_targets(root, run)
+    scenes = read_scenes(root, dataset, targets, run)
+    object_ids, object_of = np.unique(targets.ids[:, 2], return_inverse=True)
+    depth = find_depth(root, dataset, targets.image_ids) if "vsd" in errors else []
+    objects = read_objects(root, dataset, object_ids, run)
+    return Truth(dataset, targets, scenes, objects, object_of, depth)
 
 
-def read(pred: Any, gt: Any, options: Options, run: Run) -> tuple[Data, Options]:
-    """Measuring belongs here: it reads depth images, and every set of switches shares it."""
-    if options["scores_dir"] and not set(AVERAGED) <= set(options["errors"]):
+def read(pred: Source, run: Run[Truth]) -> Data:
+    """Measuring belongs here: it reads depth images, and every set of quirks shares it."""
+    if run.is_check:
+        return Data(_read_unmeasured(pred, run))
+    if run.options["scores_dir"] and not set(AVERAGED) <= set(run.options["errors"]):
         message = "The option scores_dir needs vsd, mssd and mspd among the errors."
         raise InputError("options:value", message)
-    found, name = read_estimates(pred, run), name_of(pred)
-    if not isinstance(gt, Truth):
-        gt = _read_truth(gt, dataset_of(name, options), options, run)
-    dataset, target = gt.dataset, find_rows(found.ids, gt.targets.ids)
-    mixups.note_poses(found, dataset, run)
-    answered = mixups.note_coverage(found, target, gt.targets, run)
-    pairs = pair_up(found, target, gt.targets, gt.scenes, options["n_top"])
-    mixups.note_mixups(pairs, gt.targets, run)
-    data = Data(
+    estimates, name = read_estimates(pred, run), result_name(pred)
+    # The result's name says which truth to read.
+    dataset = dataset_of(name, run.options)
+    run.settle(dataset=dataset.name, split=dataset.split, split_type=dataset.split_type)
+    run.settle(errors=[error for error in ERRORS if error in run.options["errors"]])
+    truth = run.truth()
+    assert truth is not None
+
+    target = find_rows(estimates.ids, truth.targets.ids)
+    mixups.note_poses(estimates, dataset.object_ids, run)
+    has_estimate = _note_coverage(estimates.ids, target, truth.targets, run)
+    pairs = pair_up(estimates, target, truth.targets, truth.scenes, run.options["n_top"])
+    mixups.note_mixups(pairs, truth.targets, run)
+    measured = Measured(
         name=name or f"results_{dataset.name}-{dataset.split}",
-        truth=gt,
+        truth=truth,
         pairs=pairs,
-        score=found.score[pairs.estimate],
-        errors=measure(gt, pairs, options),
-        answered=answered,
-        time_per_image=mixups.time_per_image(found, run),
+        errors=measure(truth, pairs, run),
+        has_estimate=has_estimate,
+        time_per_image=time_per_image(estimates, run),
     )
-    settled = {"dataset": dataset.name, "split": dataset.split, "split_type": dataset.split_type}
-    return data, options | settled | {"errors": [e for e in ERRORS if e in options["errors"]]}
+    return Data(_answered_images(truth.targets, has_estimate), measured)
 
 
-def check(pred: Any, gt: Any, options: Options, run: Run) -> tuple[int, int | None]:
-    """Count the images with an estimate. It needs no model, depth image or true pose."""
-    found, name, dataset = read_estimates(pred, run), name_of(pred), None
-    try:
-        dataset = dataset_of(name, options) if name or options["dataset"] or gt else None
-    except InputError as error:
-        run.refuse_error(error)
-    mixups.time_per_image(found, run)
-    mixups.note_poses(found, dataset, run)
-    if gt is None or dataset is None:
-        mixups.note_near_poses(found, run)
-        return len(np.unique(found.ids[:, :2], axis=0)), None
-
-    root = root_of(gt)
-    targets = read_targets(root, options, run.for_truth())
-    target = find_rows(found.ids, targets.ids)
-    answered = mixups.note_coverage(found, target, targets, run)
-    first = scene_folder(root, dataset, targets.ids[0, 0])
-    if is_folder(first) and not find_file(first, "scene_gt.json"):
-        mixups.note_near_poses(found, run)
-    else:
-        scenes = read_scenes(root, dataset, targets, options, run.for_truth())
-        mixups.note_mixups(pair_up(found, target, targets, scenes, 1), targets, run)
-    return _images(targets, answered)
-
-
-def coverage(data: Data) -> tuple[int, int]:
-    """Return how many images have an estimate of a target, and how many have a target."""
-    return _images(data.truth.targets, data.answered)
-
-
-def fingerprint(data: Data) -> list[Any]:
+def fingerprint(data: Data) -> list[Part]:
     """Return the targets, valid poses, cameras and models. Depth images are left out."""
-    targets, scenes, objects = data.truth.targets, data.truth.scenes, data.truth.objects
+    assert data.measured is not None
+    truth = data.measured.truth
+    targets, scenes, objects = truth.targets, truth.scenes, truth.objects
     measures = [scenes.pose, scenes.camera, objects.diameter]
     for model, declared in zip(objects.model, objects.declared, strict=True):
         measures += [model.points, declared.discrete, declared.continuous]
     return [targets.ids, targets.inst_count, scenes.target, *(each * _SCALE for each in measures)]
 
 
-def _images(targets: Targets, answered: Bools) -> tuple[int, int]:
-    return np.unique(targets.image[answered]).size, len(targets.image_ids)
+def _read_unmeasured(pred: Source, run: Run) -> Bools:
+    """For a check, which needs no model, depth image or true pose. Mark the answered images."""
+    estimates, name, object_ids = read_estimates(pred, run), result_name(pred), None
+    if name or run.options["dataset"] or run.has_labels:
+        try:
+            dataset = dataset_of(name, run.options)
+            object_ids = dataset.object_ids
+        except InputError as error:
+            run.refuse_error(error)
+            run.drop_labels()
+    time_per_image(estimates, run)
+    mixups.note_poses(estimates, object_ids, run)
+    labels = run.truth(_root_and_targets)
+    if labels is None:
+        mixups.note_near_poses(estimates, run)
+        return np.ones(len(np.unique(estimates.ids[:, :2], axis=0)), bool)
+
+    root, targets = labels
+    target = find_rows(estimates.ids, targets.ids)
+    has_estimate = _note_coverage(estimates.ids, target, targets, run)
+    first_scene = scene_folder(root, dataset, targets.ids[0, 0])
+    poses_are_withheld = is_folder(first_scene) and not find_file(first_scene, "scene_gt.json")
+    if poses_are_withheld:
+        mixups.note_near_poses(estimates, run)
+    else:
+        scenes = read_scenes(root, dataset, targets, run.for_truth())
+        mixups.note_mixups(pair_up(estimates, target, targets, scenes, 1), targets, run)
+    return _answered_images(targets, has_estimate)
 
 
-def _read_truth(gt: Any, dataset: Dataset, options: Options, run: Run) -> Truth:
+def _root_and_targets(gt: Source, run: Run) -> tuple[Path, Targets]:
     root = root_of(gt)
-    if "mspd" in options["errors"] and dataset.width is None:
-        message = f"MSPD needs the image width, and {dataset.name} is not a known data set."
-        raise InputError("bop:width", f"{message} Give the option im_width.")
-    run.note("fixed-tables", dataset.object_ids is None, dataset=dataset.name)
-    targets = read_targets(root, options, run)
-    scenes = read_scenes(root, dataset, targets, options, run)
-    object_ids, object_of = np.unique(targets.ids[:, 2], return_inverse=True)
-    depth = find_depth(root, dataset, targets.image_ids) if "vsd" in options["errors"] else []
-    objects = read_objects(root, dataset, object_ids, options, run)
-    return Truth(dataset, targets, scenes, objects, object_of, depth)
+    return root, read_targets(root, run)
+
+
+def _note_coverage(ids: Ints, target: Ints, targets: Targets, run: Run) -> Bools:
+    """Note what has no estimate and what has no target; mark the targets with an estimate."""
+    has_estimate = np.bincount(target[target >= 0], minlength=len(targets.ids)) > 0
+    run.note("missing-targets", ~has_estimate, places(targets.ids), total=has_estimate.size)
+    scenes = np.unique(targets.ids[:, 0])
+    is_missing = ~np.isin(scenes, targets.ids[has_estimate, 0])
+    run.note("missing-scenes", is_missing, places(scenes[:, None]), total=scenes.size)
+    run.note("ignored-rows", target < 0, places(ids), total=target.size)
+    return has_estimate
+
+
+def _answered_images(targets: Targets, has_estimate: Bools) -> Bools:
+    return np.bincount(targets.image, has_estimate) > 0

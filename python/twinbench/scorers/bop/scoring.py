@@ -2,154 +2,167 @@
 
 from __future__ import annotations
 
-import json
-from collections.abc import Mapping
 from dataclasses import dataclass
-from pathlib import Path
+from functools import partial
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from twinbench.core.groups import Bools, Floats, Ints
-from twinbench.core.options import Options
+from twinbench.core.contract import Metrics, Scored, Sums
+from twinbench.core.groups import Floats, Ints
 from twinbench.core.run import Run
-from twinbench.engine.nine_functions import Quirks
-from twinbench.formats.output import write_whole
-from twinbench.kit.surface import SHARES
-from twinbench.scorers.bop.matching import match
-from twinbench.scorers.bop.reading import AVERAGED, Data
+from twinbench.kit.rates import ratio
+from twinbench.scorers.bop import matching
+from twinbench.scorers.bop.reading import AVERAGED, Data, Measured
 
-BY_DISTANCE = ("ad", "add", "adi")
+# The errors with one threshold, and how their metric keys name it.
+_ONE_THRESHOLD = {
+    "ad": "0.1d",
+    "add": "0.1d",
+    "adi": "0.1d",
+    "proj": "5px",
+    "re": "5deg",
+    "te": "5cm",
+    "rete": "5deg5cm",
+}
+_WITH_AREA = ("ad", "add", "adi")
 AREA_MILLIMETRES = 100
-
-_PIXELS = np.arange(5.0, 51, 5)
-_USUAL_WIDTH = 640
-_SINGLE = {"ad": "0.1d", "add": "0.1d", "adi": "0.1d", "proj": "5px"}
-_SINGLE |= {"re": "5deg", "te": "5cm", "rete": "5deg5cm"}
-_PUBLISHED_TE, _STRICT_TE = 5, 50
 
 
 @dataclass(frozen=True)
-class Matches:
-    """What each target adds to the scores.
+class Detail:
+    """`ranks` is each pair's under the protocol, and `unit_kind` is image or scene.
 
-    `instances` is its share of the denominator, and `parts` of each metric's numerator. `hits`
-    counts matches at each threshold, and `distances` has each instance's error for an area.
+    By error, `hits` counts the matches at each threshold, and `distances` has each instance's
+    error for an area.
     """
 
-    data: Data
-    rank: Ints
-    instances: Ints
-    parts: dict[str, Floats]
+    measured: Measured
+    ranks: Ints
     hits: dict[str, Floats]
     distances: dict[str, Floats]
+    unit_kind: str
 
 
-def score(data: Data, options: Options, quirks: Quirks, run: Run) -> Matches:
-    """Match afresh at every threshold of every error."""
-    pairs, target = data.pairs, data.truth.scenes.target
-    rank = pairs.file_rank if "score-ties" in quirks else pairs.pose_rank
-    valid = np.bincount(target, minlength=data.answered.size)
-    instances = np.minimum(valid, options["n_top"]) if options["n_top"] > 0 else valid
+def score(data: Data, run: Run) -> Scored[Detail]:
+    """Match afresh at every threshold of every error. The items are the targets.
 
-    parts: dict[str, Any] = {}
+    The part ``instances`` is a target's share of the denominator, and each other part its share of
+    one metric's numerator.
+    """
+    measured = data.measured
+    assert measured is not None
+    truth, pairs, n_top = measured.truth, measured.pairs, run.options["n_top"]
+    per_target = partial(np.bincount, truth.scenes.target, minlength=len(truth.targets.ids))
+    ranks = pairs.file_rank if run.has("score-ties") else pairs.pose_rank
+    instances = np.minimum(per_target(), n_top) if n_top > 0 else per_target()
+
+    found: dict[str, NDArray[Any]] = {}
     hits, distances = {}, {}
-    for name in options["errors"]:
-        errors, limits = judged(data, name, quirks)
-        share = (match(pairs, rank, errors, limits, target) >= 0).mean(axis=1)
-        key = f"ar_{name}" if name in AVERAGED else f"recall_{name}@{_SINGLE[name]}"
-        parts[key], hits[name] = np.bincount(target, share.mean(axis=1), valid.size), share.sum(0)
-        if name in BY_DISTANCE:
-            limit = np.full((1, 1), float(AREA_MILLIMETRES))
-            pair = match(pairs, rank, data.errors[name][:, :, None], limit, target).ravel()
-            distances[name] = np.append(data.errors[name], np.inf)[pair]
-            area = np.maximum(1 - distances[name] / AREA_MILLIMETRES, 0)
-            parts[f"auc_{name}@10cm"] = np.bincount(target, area, valid.size)
+    for name in run.options["errors"]:
+        errors = matching.compared_errors(measured, name, run)
+        limits = matching.thresholds(name, run.has("te-units"))
+        # By instance and threshold, the share of the taus at which it is matched.
+        share = (matching.match(measured, ranks, errors, limits) >= 0).mean(axis=1)
+        hits[name] = share.sum(axis=0)
+        found[f"ar_{name}" if name in AVERAGED else f"recall_{name}"] = per_target(share.mean(1))
+        if name in _WITH_AREA:
+            distances[name] = _matched_distances(measured, ranks, name)
+            found[f"auc_{name}"] = per_target(np.maximum(1 - distances[name] / AREA_MILLIMETRES, 0))
     if hits.keys() >= set(AVERAGED):
-        parts = {"ar": sum(parts[f"ar_{name}"] for name in AVERAGED) / 3} | parts
-    _note_quirks(data, options["errors"], instances, run)
-    return Matches(data, rank, instances, parts, hits, distances)
+        found = {"ar": (found["ar_vsd"] + found["ar_mssd"] + found["ar_mspd"]) / 3} | found
+    parts = {"instances": instances} | found
+    _note_quirks(measured, instances, run)
+
+    kind = run.options["resample"] or ("scene" if truth.dataset.is_video else "image")
+    return Scored(
+        item=partial(joined_ids, truth.targets.ids),
+        score=partial(_mean_recall, parts),
+        unit=partial(joined_ids, truth.targets.ids[:, : 1 if kind == "scene" else 2]),
+        parts=parts,
+        detail=Detail(measured, ranks, hits, distances, kind),
+    )
 
 
-def reduce(items: Matches, options: Options, quirks: Quirks) -> dict[str, float]:
-    """Return the recalls over all instances, then their means over objects, then each object's."""
-    truth, total = items.data.truth, max(items.instances.sum(), 1)
-    metrics = {key: part.sum() / total for key, part in items.parts.items()}
-    metrics |= {"targets": items.instances.sum(), "time_per_image": items.data.time_per_image}
-    for name, limits, unit in (("mssd", SHARES, "d"), ("mspd", _PIXELS, "px")):
-        for limit, hits in zip(limits, items.hits.get(name, ()), strict=False):
-            metrics[f"recall_{name}@{limit:.2g}{unit}"] = hits / total
+def reduce(sums: Sums, run: Run) -> Metrics:
+    """Return each recall and area as a share of the valid instances, and the number of those."""
+    return _shares(sums) | {"targets": sums["instances"]}
 
-    counts = np.bincount(truth.object, items.instances)
-    present = np.flatnonzero(counts)
-    by_object = {
-        k: np.bincount(truth.object, p)[present] / counts[present] for k, p in items.parts.items()
-    }
+
+def more_metrics(scored: Scored[Detail], run: Run) -> Metrics:
+    """Return the time, the recalls at each threshold, the means over objects and each object's."""
+    detail, objects = scored.detail, scored.detail.measured.truth.objects
+    metrics: dict[str, float] = {"time_per_image": detail.measured.time_per_image}
+    for name, unit in (("mssd", "d"), ("mspd", "px")):
+        if name in detail.hits:
+            recalls = ratio(detail.hits[name], scored.parts["instances"].sum())
+            for limit, recall in zip(matching.thresholds(name, False)[:, 0], recalls, strict=True):
+                metrics[f"recall_{name}@{limit:.2g}{unit}"] = recall
+
+    sums = object_sums(scored)
+    present = np.flatnonzero(sums["instances"])
+    by_object = {key: values[present] for key, values in _shares(sums).items()}
     for key, values in by_object.items():
-        counts_absent = key.startswith("recall_") and "absent-objects-in-mean" in quirks
-        if not key.startswith("ar"):
-            over = truth.objects.listed if counts_absent else max(present.size, 1)
-            metrics[f"mean/{key}"] = values.sum() / over
-    for k, object_id in enumerate(truth.objects.id[present]):
+        if key.startswith("recall_") and run.has("absent-objects-in-mean"):
+            metrics[f"mean/{key}"] = values.sum() / objects.listed
+        elif key.startswith(("recall_", "auc_")):
+            metrics[f"mean/{key}"] = values.sum() / max(present.size, 1)
+    for k, object_id in enumerate(objects.id[present]):
         metrics |= {f"obj{object_id}/{key}": values[k] for key, values in by_object.items()}
     return metrics
 
 
-def export(items: Matches, metrics: Mapping[str, float], options: Options) -> None:
-    """Write the toolkit's summary, if a folder was given for it."""
-    if options["scores_dir"]:
-        keys = {f"bop19_average_recall{end}": f"ar{end}" for end in ("", "_mspd", "_mssd", "_vsd")}
-        keys["bop19_average_time_per_image"] = "time_per_image"
-        text = json.dumps({theirs: float(metrics[ours]) for theirs, ours in keys.items()})
-        path = Path(options["scores_dir"], items.data.name, "scores_bop19.json")
-        write_whole(path, f"{text}\n".encode())
+def object_sums(scored: Scored[Detail]) -> Sums:
+    """Return each part summed over the targets of each object."""
+    object_of = scored.detail.measured.truth.object
+    return {name: np.bincount(object_of, part) for name, part in scored.parts.items()}
 
 
-def judged(data: Data, name: str, quirks: Quirks) -> tuple[Floats, Floats]:
-    """Return an error as it is compared with its thresholds, and those, as `match` takes them."""
-    te_limit = _PUBLISHED_TE if "te-units" in quirks else _STRICT_TE
-    if name == "rete":
-        return np.dstack([data.errors["re"], data.errors["te"]]), np.array([[5.0, te_limit]])
-    errors = data.errors[name]
-    if name == "mspd":
-        errors = _USUAL_WIDTH / (data.truth.dataset.width or _USUAL_WIDTH) * errors
-    elif name in ("mssd", *BY_DISTANCE):
-        errors = errors / _diameters(data)[:, None]
-    if "far-origin" in quirks:
-        errors = np.where(_is_skipped(data, name)[:, None], np.inf, errors)
-    limits = {"vsd": SHARES, "mssd": SHARES, "mspd": _PIXELS, "proj": 5, "re": 5, "te": te_limit}
-    return errors[:, :, None], np.array(limits.get(name, 0.1), float).reshape(-1, 1)
+def joined_ids(ids: Ints) -> list[str]:
+    """Name each row of ids as the tables do, such as 2/61/5."""
+    return ["/".join(map(str, row)) for row in ids.tolist()]
 
 
-def _diameters(data: Data) -> Floats:
-    return data.truth.objects.diameter[data.truth.object[data.pairs.target]]
+def _shares(sums: Sums) -> dict[str, Floats]:
+    """Divide each part by the instances, under the key of its metric."""
+    shares = {}
+    for part, found in sums.items():
+        kind, _, name = part.partition("_")
+        if kind == "ar":
+            shares[part] = ratio(found, sums["instances"])
+        elif kind in ("recall", "auc"):
+            threshold = "10cm" if kind == "auc" else _ONE_THRESHOLD[name]
+            shares[f"{part}@{threshold}"] = ratio(found, sums["instances"])
+    return shares
 
 
-@np.errstate(all="ignore")
-def _is_skipped(data: Data, name: str) -> Bools:
-    """Mark the pairs that the toolkit takes to be far apart, by their origins alone."""
-    if name in ("mssd", *BY_DISTANCE):
-        return ~(data.errors["te"][:, 0] < _diameters(data))
-    if name != "vsd":
-        return np.zeros(data.score.size, bool)
-    (x, y, z), (true_x, true_y, true_z) = data.pairs.pred[:, :, 3].T, data.pairs.gt[:, :, 3].T
-    apart = np.sqrt((x / z - true_x / true_z) ** 2 + (y / z - true_y / true_z) ** 2)
-    overlaps = apart < _diameters(data) / 2 * (1 / z + 1 / true_z)
-    return np.asarray(~overlaps | (z == 0) | (true_z == 0))
+def _mean_recall(parts: Sums) -> Floats:
+    recalls = [found for part, found in parts.items() if part.startswith(("ar_", "recall_"))]
+    return np.asarray(ratio(recalls, parts["instances"]).mean(axis=0))
 
 
-def _note_quirks(data: Data, names: list[str], instances: Ints, run: Run) -> None:
-    pairs, objects = data.pairs, data.truth.objects
+def _matched_distances(measured: Measured, ranks: Ints, name: str) -> Floats:
+    """Match once, at the end of the area; an instance without a match is infinitely far."""
+    errors, limit = measured.errors[name], np.full((1, 1), float(AREA_MILLIMETRES))
+    pair = matching.match(measured, ranks, errors[:, :, None], limit).ravel()
+    return np.append(errors, np.inf)[pair]
+
+
+def _note_quirks(measured: Measured, instances: Ints, run: Run) -> None:
+    truth, pairs, names = measured.truth, measured.pairs, run.options["errors"]
     run.note("score-ties", np.unique(pairs.target[pairs.file_rank != pairs.pose_rank]).size)
-    lost, between = np.zeros((2, data.score.size), bool)
+    lost_as_far, lost_by_unit = np.zeros((2, pairs.target.size), bool)
     for name in names:
-        errors, limits = judged(data, name, frozenset())
-        could_match = (errors < limits.max(axis=0)).all(axis=2).any(axis=1)
-        lost |= could_match & _is_skipped(data, name)
+        errors = matching.scaled_errors(measured, name)
+        could_match = matching.could_match(errors, matching.thresholds(name, False))
+        lost_as_far |= could_match & matching.has_far_origin(measured, name)
         if name in ("te", "rete"):
-            between |= could_match & (data.errors["te"][:, 0] >= _PUBLISHED_TE)
-    run.note("far-origin", lost.sum())
-    run.note("te-units", between.sum())
-    if set(names) & _SINGLE.keys():
-        present = np.count_nonzero(np.bincount(data.truth.object, instances))
-        run.note("absent-objects-in-mean", objects.listed - present, total=objects.listed)
+            passes_in_mm = matching.could_match(errors, matching.thresholds(name, True))
+            lost_by_unit |= could_match & ~passes_in_mm
+    run.note("far-origin", lost_as_far)
+    run.note("te-units", lost_by_unit)
+    if set(names) & _ONE_THRESHOLD.keys():
+        listed = truth.objects.listed
+        present = np.count_nonzero(np.bincount(truth.object, instances))
+        run.note("absent-objects-in-mean", listed - present, total=listed)
