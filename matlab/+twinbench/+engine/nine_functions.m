@@ -11,11 +11,6 @@ function found = nine_functions(entry)
     found.more_metrics = @(scored, run) old_reduce(old, scored, run);
     found.report = @(scored, run) call(old('report'), scored.detail, run);
     found.resampler = @(table, keys, run) old_resampler(old, table, keys, run);
-    if strcmp(entry.name, 'bop')
-        found.export = @(scored, metrics, run) feval(old('export'), scored.detail, ...
-                                                     containers.Map(metrics(:, 1), metrics(:, 2)), ...
-                                                     run.options);
-    end
 end
 
 function varargout = call(name, first, run, varargin)

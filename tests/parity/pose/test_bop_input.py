@@ -156,7 +156,9 @@ def test_depth_of_eight_bits_is_refused(matlab, plates, tmp_path, monkeypatch):
     with pytest.raises(twinbench.InputError, match="cut it to 8"):
         twinbench.evaluate("bop", *plates)
     monkeypatch.undo()
-    (tmp_path / "imread.m").write_text("function [a, b] = imread(~)\na = uint8(9); b = [];\nend\n")
+    for decoder in ("imread", "__magick_read__"):  # MATLAB's and Octave's
+        code = f"function [a, b] = {decoder}(varargin)\na = uint8(9); b = [];\nend\n"
+        (tmp_path / f"{decoder}.m").write_text(code)
     matlab.run("addpath(folder);", folder=tmp_path)
     try:
         with pytest.raises(MatlabError, match="cut it to 8"):
