@@ -1,5 +1,5 @@
 function [answered, total] = coverage(pairs)
     %COVERAGE As for every benchmark of HTML tables.
 
-    [answered, total] = twinbench.tables.internal.html.coverage(pairs);
+    [answered, total] = twinbench.kit.html_tables.coverage(pairs);
 end

@@ -1,5 +1,5 @@
 function score = resampler(report, keys, options, quirks)
     %RESAMPLER As for every benchmark of HTML tables.
 
-    score = twinbench.tables.internal.html.resampler(report, keys, options, quirks);
+    score = twinbench.kit.html_scores.resampler(report, keys, options, quirks);
 end

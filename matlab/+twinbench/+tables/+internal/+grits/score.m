@@ -7,7 +7,7 @@ function items = score(pairs, options, quirks, run)
     % Every measure is taken, so that the notes can count the tables that a quirk changes.
     top = zeros(numel(pairs.names), 2);
     con = zeros(numel(pairs.names), 3);
-    for part = twinbench.tables.internal.html.batches(prod(reshape(cells.slots + 1, 2, []), 1))
+    for part = twinbench.kit.html_tables.batches(prod(reshape(cells.slots + 1, 2, []), 1))
         tables = (2 * part{1}(1) - 1:2 * part{1}(end))';
         grids = filled(cells, tables);
         top(part{1}, :) = topology(cells, grids, choice);
@@ -71,7 +71,7 @@ function sums = topology(cells, grids, choice)
     low(index, :) = cells.place(own, :) - grids.place(slot, :);
     high(index, :) = low(index, :) + cells.spans(own, :);
     areas = prod(high - low, 2);
-    blocks = twinbench.tables.internal.html.blocks_of(count);
+    blocks = twinbench.kit.html_tables.blocks_of(count);
 
     rewards = cell(size(blocks, 1), 1);
     for k = 1:numel(rewards)
@@ -102,7 +102,7 @@ function sums = content(cells, tables, grids, choice)
     index = (1:numel(own))' + table;
     start(index) = cells.text_start(own);
     characters(index) = cells.text_count(own);
-    blocks = twinbench.tables.internal.html.blocks_of(count + 1);
+    blocks = twinbench.kit.html_tables.blocks_of(count + 1);
 
     rewards = @(measure, k) twinbench.kernels.edits.compare_sequences(cells.text, start, characters, ...
                                                                       blocks(k, :), measure, choice);

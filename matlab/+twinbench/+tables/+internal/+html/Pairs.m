@@ -17,13 +17,13 @@ classdef Pairs
             self.names = names;
             self.answered = answered;
             self.as_html = reshape(1:numel(texts), 2, []);
-            html = cellfun(@twinbench.tables.internal.html.from_markdown, texts(:), ...
+            html = cellfun(@twinbench.formats.markdown.from_markdown, texts(:), ...
                            'UniformOutput', false);
             is_markdown = ~cellfun('isempty', html);
             self.as_markdown = self.as_html;
             self.as_markdown(is_markdown) = numel(texts) + (1:nnz(is_markdown));
             texts = [texts(:); html(is_markdown)];
-            self.markup = twinbench.tables.internal.html.Markup(texts);
+            self.markup = twinbench.formats.Markup(texts);
             self.is_page = cellfun(@starts_as_page, texts);
         end
 

@@ -1,5 +1,5 @@
 function parts = fingerprint(pairs)
     %FINGERPRINT As for every benchmark of HTML tables.
 
-    parts = twinbench.tables.internal.html.fingerprint(pairs);
+    parts = twinbench.kit.html_tables.fingerprint(pairs);
 end

@@ -1,5 +1,5 @@
 function [pairs, options] = read(pred, gt, options, run)
     %READ As for every benchmark of HTML tables.
 
-    [pairs, options] = twinbench.tables.internal.html.read(pred, gt, options, run);
+    [pairs, options] = twinbench.kit.html_tables.read(pred, gt, options, run);
 end

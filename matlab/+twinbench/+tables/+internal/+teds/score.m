@@ -4,9 +4,9 @@ function items = score(pairs, options, quirks, run)
     choice = twinbench.kernels.backends.choose('edits', {'backend', options.backend, ...
                                                          'threads', options.threads});
     trees = twinbench.tables.internal.teds.make_trees(pairs, options, quirks, run);
-    blocks = twinbench.tables.internal.html.blocks_of(trees.count);
+    blocks = twinbench.kit.html_tables.blocks_of(trees.count);
     distance = zeros(1, numel(pairs.names));
-    for part = twinbench.tables.internal.html.batches(prod(trees.count, 1))
+    for part = twinbench.kit.html_tables.batches(prod(trees.count, 1))
         own = blocks(part{1}, :);
         costs = twinbench.kernels.edits.compare_sequences(trees.tokens, trees.token_start, ...
                                                           trees.token_count, own, 'levenshtein', choice);

@@ -14,9 +14,9 @@ from twinbench.core.run import Run
 from twinbench.engine.nine_functions import Quirks
 from twinbench.kernels.backends import Choice, choose
 from twinbench.kernels.edits import POPULAR_FROM, align_grids, compare_sequences
-from twinbench.kit.items import NOISE
-from twinbench.tables._html.cells import Cells, lay_out
-from twinbench.tables._html.pairs import (
+from twinbench.kit.html_cells import Cells, lay_out
+from twinbench.kit.html_scores import Scores, reduce, report, resampler
+from twinbench.kit.html_tables import (
     Pairs,
     batches,
     blocks_of,
@@ -25,7 +25,7 @@ from twinbench.tables._html.pairs import (
     read,
     read_truth,
 )
-from twinbench.tables._html.results import Scores, reduce, report, resampler
+from twinbench.kit.items import NOISE
 
 __all__ = [
     "check",

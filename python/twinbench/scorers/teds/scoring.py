@@ -15,7 +15,8 @@ from twinbench.core.run import Run
 from twinbench.engine.nine_functions import Quirks
 from twinbench.kernels.backends import choose
 from twinbench.kernels.edits import compare_sequences, tree_distances
-from twinbench.tables._html.pairs import (
+from twinbench.kit.html_scores import Scores, reduce, report, resampler
+from twinbench.kit.html_tables import (
     Pairs,
     batches,
     blocks_of,
@@ -24,7 +25,6 @@ from twinbench.tables._html.pairs import (
     read,
     read_truth,
 )
-from twinbench.tables._html.results import Scores, reduce, report, resampler
 
 __all__ = [
     "check",

@@ -12,9 +12,9 @@ from twinbench.core.contract import Table, Tables
 from twinbench.core.groups import Floats, Ints, expand, starts_of
 from twinbench.core.options import Options
 from twinbench.engine.nine_functions import Quirks
+from twinbench.kit.html_cells import Cells, lay_out
+from twinbench.kit.html_tables import Pairs
 from twinbench.kit.items import NOISE, largest_first
-from twinbench.tables._html.cells import Cells, lay_out
-from twinbench.tables._html.pairs import Pairs
 
 OUTCOMES = (
     "correct",

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from twinbench.core.catalog import limit
 from twinbench.core.groups import Floats, Ints, expand, opens_run, starts_of
-from twinbench.tables._html.markup import FIRST_TAG, Markup
+from twinbench.formats.html import FIRST_TAG, Markup
 
 
 @dataclass(frozen=True)

@@ -22,8 +22,8 @@ classdef Markup
 
         function self = Markup(texts)
             [characters, tags, self.names, self.has_other_entity] = ...
-                twinbench.tables.internal.html.scan(texts);
-            ends = twinbench.tables.internal.html.find_ends(tags, self.names);
+                twinbench.formats.html.scan(texts);
+            ends = twinbench.formats.html.find_ends(tags, self.names);
             elements = twinbench.core.groups.take(tags, ~tags.is_end);
             count = numel(ends);
             % Elements that end at one byte close from the inside out, before any tag there.

@@ -1,13 +1,47 @@
-function tables = report(items, ~, ~)
-    %REPORT Offer the tables of every benchmark, and the scores of simple and of complex tables.
+classdef html_scores
+    %HTML_SCORES From each table's scores to the metrics, and to the tables that explain them.
 
-    tables.units = @() joined(struct('unit', {items.pairs.names}), items.values);
-    tables.items = @() listing(described(items));
-    tables.curves = @() curves(items);
-    tables.errors = @() errors(described(items));
-    tables.kinds = @() kinds(described(items));
-    tables.worst = @() worst(described(items));
-    tables.shapes = @() shapes(described(items));
+    methods (Static)
+
+        function [keys, values] = reduce(items, ~, ~)
+            %REDUCE The means over the true tables, and then each table's own scores.
+            %   ITEMS has pairs, roots, reads_text, values (a struct of columns) and listed: the names of
+            %   the values that are metrics by table, of which the first one ranks.
+
+            names = items.pairs.names;
+            keys = fieldnames(items.values);
+            columns = struct2cell(items.values);
+            columns = [columns{:}];
+            is_listed = ismember(keys, items.listed);
+            [key, name] = ndgrid(find(is_listed), 1:numel(names));
+            each = cellfun(@(name, key) [name, '/', key], names(name(:)), keys(key(:)), ...
+                           'UniformOutput', false);
+            keys = [keys; {'n_gt'}; each]';
+            values = [mean(columns, 1), numel(names), reshape(columns(:, is_listed)', 1, [])];
+        end
+
+        function tables = report(items, ~, ~)
+            %REPORT Offer the tables of every benchmark, and the scores of simple and of complex tables.
+
+            tables.units = @() joined(struct('unit', {items.pairs.names}), items.values);
+            tables.items = @() listing(described(items));
+            tables.curves = @() curves(items);
+            tables.errors = @() errors(described(items));
+            tables.kinds = @() kinds(described(items));
+            tables.worst = @() worst(described(items));
+            tables.shapes = @() shapes(described(items));
+        end
+
+        function score = resampler(report, keys, ~, ~)
+            %RESAMPLER The weighted means over the tables.
+
+            units = report.table('units');
+            values = cellfun(@(key) units.(key)(:), keys, 'UniformOutput', false);
+            values = [values{:}]';
+            score = @(weights) values * weights ./ sum(weights, 1);
+        end
+
+    end
 end
 
 function names = outcomes()
@@ -17,7 +51,7 @@ end
 
 function items = described(items)
     % Add the cells, each pair's four sizes, and the first outcome that describes it.
-    cells = twinbench.tables.internal.html.lay_out(items.pairs.markup, items.roots);
+    cells = twinbench.kit.html_cells.lay_out(items.pairs.markup, items.roots);
     sizes = reshape(cells.shape', 4, [])';
     differs = sizes(:, 1:2) ~= sizes(:, 3:4);
     count = reshape(cells.count, 2, [])';

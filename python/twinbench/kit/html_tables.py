@@ -21,9 +21,9 @@ from twinbench.core.options import Options
 from twinbench.core.progress import progress
 from twinbench.core.run import Run
 from twinbench.engine.nine_functions import Quirks
-from twinbench.tables._html.markdown import from_markdown
-from twinbench.tables._html.markup import Markup, parse
-from twinbench.tables._html.sources import Texts, is_json_lines, read_texts, stem
+from twinbench.formats.html import Markup, parse
+from twinbench.formats.html_texts import Texts, is_json_lines, read_texts, stem
+from twinbench.formats.markdown import from_markdown
 
 _PAGE = re.compile(r"\s*<(html|!doctype)", re.IGNORECASE | re.ASCII)
 _SLICE_VALUES = 1 << 20
