@@ -1,7 +1,7 @@
 """TEDS and GriTS one pair at a time, on trees that the tests build, and seeded tables.
 
 A node is (tag, rowspan, colspan, children), and a child is a node or a text. No HTML is parsed
-here: `written` turns a tree into the text that twinbench reads.
+here: `written` turns a tree into the text that twinbench reads. `nested_tags` takes a list of tags.
 """
 
 import html
@@ -52,6 +52,28 @@ def random_table(rng):
     if rng.random() < 0.5:
         rows = [node("thead", *rows[:1]), node("tbody", *rows[1:])]
     return node("table", *rows)
+
+
+def nested_tags(tags):
+    """Return tags such as "td" and "/td" with every element closed, and no stray end tag."""
+    cells, row_groups = {"td", "th"}, {"thead", "tbody", "tfoot"}
+    ended_by = {"td": cells, "th": cells, "tr": cells | {"tr"}, "body": {"head"}}
+    ended_by["tbody"] = ended_by["tfoot"] = cells | {"tr"} | row_groups
+    nested, stack = [], []
+    for tag in tags:
+        if not tag.startswith("/"):
+            while stack and stack[-1] in ended_by.get(tag, ()):
+                nested.append("/" + stack.pop())
+            nested.append(tag)
+            if tag in ("br", "hr", "img", "col", "meta"):
+                nested.append("/" + tag)
+            else:
+                stack.append(tag)
+        elif tag[1:] in stack:
+            while stack[-1] != tag[1:]:
+                nested.append("/" + stack.pop())
+            nested.append("/" + stack.pop())
+    return nested + ["/" + name for name in reversed(stack)]
 
 
 def _elements(tree):

@@ -9,37 +9,28 @@ classdef Markup
 
     properties (SetAccess = private)
         tokens
-        names
+        names  % sorted
         document
         name
         open  % the places of its two tags among the tokens
         close
         spans  % rowspan and colspan; NaN if not an integer
-        has_other_entity  % for each document
+        has_other_entity  % for each document, as is the next
+        is_page  % it starts with <html or <!doctype
     end
 
     methods
 
-        function self = Markup(texts)
-            [characters, tags, self.names, self.has_other_entity] = ...
-                twinbench.formats.html.scan(texts);
-            ends = twinbench.formats.html.find_ends(tags, self.names);
-            elements = twinbench.core.groups.take(tags, ~tags.is_end);
-            count = numel(ends);
-            % Elements that end at one byte close from the inside out, before any tag there.
-            [byte, order] = sort([flipud(ends); elements.byte]);
-            place = zeros(2 * count, 1);
-            earlier = twinbench.core.groups.count_up_to(characters.byte, byte - 1);
-            place(order) = earlier + (1:2 * count)';
-            self.document = elements.document;
-            self.name = elements.name;
-            self.spans = elements.spans;
-            self.open = place(count + 1:end, 1);
-            self.close = flipud(place(1:count, 1));
-            stream = zeros(numel(characters.code) + 2 * count, 1, 'int32');
+        function self = Markup(columns, characters)
+            %MARKUP Made by twinbench.formats.html.parse.
+            %   COLUMNS has the properties but tokens, and CHARACTERS fill the places between the tags.
+            for field = fieldnames(columns)'
+                self.(field{1}) = columns.(field{1});
+            end
+            stream = zeros(numel(characters) + 2 * numel(self.name), 1, 'int32');
             stream(self.open) = self.first_tag + 2 * self.name;
             stream(self.close) = self.first_tag + 2 * self.name + 1;
-            stream(stream == 0) = characters.code;
+            stream(stream == 0) = characters;
             self.tokens = stream;
         end
 
@@ -55,11 +46,12 @@ classdef Markup
             marked = cumsum(outer) - outer > closed;
         end
 
-        function found = first(self, marked)
-            %FIRST Each document's first marked element, or 0.
-            found = zeros(size(self.has_other_entity));
+        function found = first(self, marked, documents)
+            %FIRST The first marked element of each of the DOCUMENTS, or 0.
+            found = zeros(size(self.is_page));
             elements = flipud(twinbench.core.groups.where(marked));
             found(self.document(elements)) = elements;
+            found = reshape(found(documents), size(documents));
         end
 
         function counts = sizes(self, roots)
@@ -71,7 +63,7 @@ classdef Markup
         end
 
         function found = holds(self, roots, marked)
-            %HOLDS Mark the roots that have a marked element.
+            %HOLDS Mark the roots that are marked, or have a marked element inside them.
             before = [0; cumsum(marked)];
             first = max(roots, 1);
             found = reshape(before(first + self.sizes(roots)) > before(first), size(roots));

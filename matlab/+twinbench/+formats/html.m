@@ -3,90 +3,161 @@ classdef html
 
     methods (Static)
 
-        function [characters, tags, names, has_other_entity] = scan(texts)
-            %SCAN Split HTML texts into characters and tags, each with its byte among the texts end to end.
-            %   CHARACTERS has the columns byte and code. TAGS has byte, document, document_end (the byte
-            %   after it), name (a place in NAMES), is_end, is_whole (it has no content) and spans.
+        function markup = parse(texts)
+            %PARSE Read each text of a cell as a document of its own, into a twinbench.formats.Markup.
+            [characters, tags, names, has_other_entity] = scan(texts);
+            closer = closers(tags, names);
+            % An element ends just before the tag that closes it, and an empty one just after it starts.
+            end_byte = tags.document_end;
+            end_byte(closer > 0) = tags.byte(closer(closer > 0)) + tags.is_empty(closer > 0);
+            end_byte = end_byte(~tags.is_end, 1);
+            elements = twinbench.core.groups.take(tags, ~tags.is_end);
+            count = numel(end_byte);
 
-            pattern = ['</?[A-Za-z](?:[^>=]++|=\s*+(?:"[^"]*+"|''[^'']*+'')?+)*+>?', ...
-                       '|<!--.*?(?:-->|(?![\s\S]))|<![^>]*+>?|&#?\w++;'];
-            bytes = cellfun(@twinbench.core.interpreter.to_utf8, texts(:), 'UniformOutput', false);
-            counts = cellfun('length', bytes);
-            bytes = [zeros(1, 0, 'uint8'), bytes{:}];
-            % Markup is ASCII, so the search can do without the other characters and their encoding.
-            shadow = char(min(max(bytes, 1), 127));
-            [starts, found] = regexp(mat2cell(shadow, 1, counts), pattern, 'start', 'match');
-            document = twinbench.core.groups.expand([], cellfun('length', starts));
-            first = twinbench.core.groups.starts_of(counts);
-            byte = reshape([starts{:}], [], 1) + first(document, 1) - 1;
-            [distinct, ~, kind] = unique([{'<!>'}, found{:}]);
-            [meanings, names] = meanings_of(distinct(:));
-            found = twinbench.core.groups.take(meanings, kind(2:end));
-
-            has_other_entity = false(numel(texts), 1);
-            has_other_entity(document(found.is_text)) = true;
-            edges = zeros(numel(bytes) + 1, 1);
-            is_entity = found.code > 0;
-            edges(byte(~found.is_text) + is_entity(~found.is_text)) = 1;
-            after = byte(~found.is_text) + found.length(~found.is_text);
-            edges(after) = edges(after) - 1;
-            codes = code_points(bytes(:));
-            codes(byte(is_entity)) = found.code(is_entity);
-            characters.byte = twinbench.core.groups.where(cumsum(edges(1:end - 1, 1)) == 0 & codes >= 0);
-            characters.code = codes(characters.byte);
-            characters.code(characters.code >= 55296 & characters.code < 57344) = 65533;  % half a pair
-
-            tags = struct('byte', byte, 'document', document, 'name', found.name, 'spans', found.spans, ...
-                          'is_end', found.is_end, 'is_whole', found.is_whole, ...
-                          'document_end', first(document, 1) + counts(document, 1));
-            tags = twinbench.core.groups.take(tags, found.name > 0);
-        end
-
-        function ends = find_ends(tags, names)
-            %FIND_ENDS The byte before which each element of SCAN's TAGS ends, by the rules of HTML.
-
-            % CLOSES(a, b) says whether a start tag of group a ends an innermost element of group b.
-            [~, group] = ismember(names(:), {'td', 'th', 'tr', 'thead', 'tbody', 'tfoot', 'head', 'body'});
-            group(group == 0) = 9;
-            closes = false(9);
-            closes(1:2, 1:2) = true;
-            closes(3, 1:3) = true;
-            closes(5:6, 1:6) = true;
-            closes(8, 7) = true;
-
-            ends = tags.document_end;
-            if isempty(ends)
-                return
-            end
-            tags.group = group(tags.name, 1);
-            ends(tags.is_whole) = tags.byte(tags.is_whole) + 1;
-
-            % In a document whose tags nest as written, counting finds each tag's innermost open element.
-            count = numel(ends);
-            is_start = ~tags.is_end & ~tags.is_whole;
-            before = cumsum(is_start - tags.is_end) - (is_start - tags.is_end);
-            opens = twinbench.core.groups.opens_run(tags.document);
-            depth = before - before(cummax((1:count)' .* opens));
-            key = depth * count + (1:count)';
-            starts = twinbench.core.groups.where(is_start);
-            [sorted, order] = sort(key(starts) + count);
-            inner = [1; starts(order)];
-            inner = inner(1 + twinbench.core.groups.count_up_to(sorted, key));
-            is_stray = tags.is_end & (depth <= 0 | tags.name(inner) ~= tags.name);
-            is_implied = ~tags.is_end & depth > 0 & closes(tags.group + 9 * (tags.group(inner) - 1));
-            is_sloppy = ismember(tags.document, tags.document(is_stray | is_implied));
-            matched = tags.is_end & ~is_sloppy;
-            ends(inner(matched)) = tags.byte(matched);
-
-            first = [find(opens); count + 1];
-            for k = twinbench.core.groups.where(is_sloppy(opens))'
-                own = first(k):first(k + 1) - 1;
-                ends(own) = one_by_one(twinbench.core.groups.take(tags, own), ends(own), closes, numel(names));
-            end
-            ends = ends(~tags.is_end, 1);
+            % Every element gets a start token and an end token. The ends come first and reversed, so
+            % that those at one byte come from the inside out, and before any start there.
+            [byte, order] = sort([flipud(end_byte); elements.byte]);
+            place = zeros(2 * count, 1);
+            place(order) = twinbench.core.groups.count_up_to(characters.byte, byte - 1) + (1:2 * count)';
+            columns = struct('names', {names}, 'document', elements.document, 'name', elements.name, ...
+                             'open', place(count + 1:end, 1), 'close', flipud(place(1:count, 1)), ...
+                             'spans', elements.spans, 'has_other_entity', has_other_entity, ...
+                             'is_page', cellfun(@starts_as_page, texts(:)));
+            markup = twinbench.formats.Markup(columns, characters.code);
         end
 
     end
+end
+
+function [group, ends] = ending_rules(names)
+    % ENDS(group(a), group(b)) says whether a start tag of name a ends an innermost open element b.
+    groups = {'td', 'th', 'tr', 'thead', 'tbody', 'tfoot', 'head', 'body'};
+    [td, th, tr, thead, tbody, tfoot, head, body, other] = deal(1, 2, 3, 4, 5, 6, 7, 8, 9);
+    ends = false(other);
+    ends([td, th], [td, th]) = true;
+    ends(tr, [td, th, tr]) = true;
+    ends([tbody, tfoot], [td, th, tr, thead, tbody, tfoot]) = true;
+    ends(body, head) = true;
+    [~, group] = ismember(names(:), groups);
+    group(group == 0) = other;
+end
+
+function closer = closers(tags, names)
+    % The tag that ends each start tag's element, or 0 if the end of the text does.
+    %
+    % The rule, going through a document with a stack of the open elements:
+    % - A start tag ends the innermost element for as long as ENDING_RULES says so, and then opens its
+    %   own. An empty element ends at once.
+    % - An end tag ends the nearest open element of its name, and all that are open inside that. If
+    %   there is none, it is ignored.
+    %
+    % nested_tags in tests/naive/html_tables.py does just this. Here only sloppy documents need the
+    % stack. In a tidy one, each end tag ends the innermost element and no start tag ends any, so
+    % counting the tags gives the answer for all such documents at once.
+    count = numel(tags.byte);
+    closer = zeros(count, 1);
+    if count == 0
+        return
+    end
+    [group, ends] = ending_rules(names);
+    tags.group = group(tags.name, 1);
+    tags.index = (1:count)';
+    closer(tags.is_empty) = tags.index(tags.is_empty);
+
+    % Suppose that all are tidy. Then the innermost element at a tag is the last one that started
+    % one level further out, which a search by depth and then by place finds.
+    is_start = ~tags.is_end & ~tags.is_empty;
+    step = is_start - tags.is_end;
+    before = cumsum(step) - step;
+    opens = twinbench.core.groups.opens_run(tags.document);
+    depth = before - before(cummax(tags.index .* opens));
+    key = depth * count + tags.index;
+    starts = twinbench.core.groups.where(is_start);
+    [inside_starts, order] = sort(key(starts) + count);
+    inner = [1; starts(order)];
+    inner = inner(1 + twinbench.core.groups.count_up_to(inside_starts, key));
+
+    ends_another = tags.is_end & (depth <= 0 | tags.name(inner) ~= tags.name);
+    start_ends_one = ~tags.is_end & depth > 0 & ends(tags.group + size(ends, 1) * (tags.group(inner) - 1));
+    is_sloppy = ismember(tags.document, tags.document(ends_another | start_ends_one));
+    is_tidy_end = tags.is_end & ~is_sloppy;
+    closer(inner(is_tidy_end)) = tags.index(is_tidy_end);
+
+    first = [find(opens); count + 1];
+    for k = twinbench.core.groups.where(is_sloppy(opens))'
+        own = first(k):first(k + 1) - 1;
+        closer(own) = with_stack(twinbench.core.groups.take(tags, own), closer(own), ends, numel(names));
+    end
+end
+
+function closer = with_stack(tags, closer, ends, name_count)
+    [name, group, index] = deal(tags.name, tags.group, tags.index);
+    [is_end, is_empty] = deal(tags.is_end, tags.is_empty);
+    stack = zeros(size(name));
+    open_count = zeros(name_count, 1);
+    depth = 0;
+    for k = 1:numel(name)
+        kept = depth;
+        if ~is_end(k)
+            while kept > 0 && ends(group(k), group(stack(kept)))
+                kept = kept - 1;
+            end
+        elseif open_count(name(k)) > 0
+            while name(stack(kept)) ~= name(k)
+                kept = kept - 1;
+            end
+            kept = kept - 1;
+        end
+        for level = kept + 1:depth
+            inner = stack(level);
+            closer(inner) = index(k);
+            open_count(name(inner)) = open_count(name(inner)) - 1;
+        end
+        depth = kept;
+        if ~is_end(k) && ~is_empty(k)
+            depth = depth + 1;
+            stack(depth) = k;
+            open_count(name(k)) = open_count(name(k)) + 1;
+        end
+    end
+end
+
+function [characters, tags, names, has_other_entity] = scan(texts)
+    % Split the texts into characters and tags, each with its byte among the texts end to end.
+    % CHARACTERS has the columns byte and code. TAGS has byte, document, document_end (the byte
+    % after it), name (a place in NAMES), is_end, spans, and is_empty (like <br>, it has no content).
+    pattern = ['</?[A-Za-z](?:[^>=]++|=\s*+(?:"[^"]*+"|''[^'']*+'')?+)*+>?', ...
+               '|<!--.*?(?:-->|(?![\s\S]))|<![^>]*+>?|&#?\w++;'];
+    bytes = cellfun(@twinbench.core.interpreter.to_utf8, texts(:), 'UniformOutput', false);
+    counts = cellfun('length', bytes);
+    bytes = [zeros(1, 0, 'uint8'), bytes{:}];
+    % Markup is ASCII, so the search can do without the other characters and their encoding.
+    shadow = char(min(max(bytes, 1), 127));
+    [starts, found] = regexp(mat2cell(shadow, 1, counts), pattern, 'start', 'match');
+    document = twinbench.core.groups.expand([], cellfun('length', starts));
+    first = twinbench.core.groups.starts_of(counts);
+    byte = reshape([starts{:}], [], 1) + first(document, 1) - 1;
+    [distinct, ~, kind] = unique([{'<!>'}, found{:}]);
+    [meanings, names] = meanings_of(distinct(:));
+    found = twinbench.core.groups.take(meanings, kind(2:end));
+
+    has_other_entity = false(numel(texts), 1);
+    has_other_entity(document(found.is_text)) = true;
+    edges = zeros(numel(bytes) + 1, 1);
+    is_entity = found.code > 0;
+    edges(byte(~found.is_text) + is_entity(~found.is_text)) = 1;
+    after = byte(~found.is_text) + found.length(~found.is_text);
+    edges(after) = edges(after) - 1;
+    codes = code_points(bytes(:));
+    codes(byte(is_entity)) = found.code(is_entity);
+    characters.byte = twinbench.core.groups.where(cumsum(edges(1:end - 1, 1)) == 0 & codes >= 0);
+    characters.code = codes(characters.byte);
+    characters.code(characters.code >= 55296 & characters.code < 57344) = 65533;  % half a pair
+
+    tags = struct('byte', byte, 'document', document, 'name', found.name, 'spans', found.spans, ...
+                  'is_end', found.is_end, 'is_empty', found.is_empty, ...
+                  'document_end', first(document, 1) + counts(document, 1));
+    tags = twinbench.core.groups.take(tags, found.name > 0);
 end
 
 function codes = code_points(bytes)
@@ -112,10 +183,10 @@ function [meanings, names] = meanings_of(markups)
     meanings.is_text = is_entity & meanings.code == 0;
     [names, ~, meanings.name(is_tag)] = ...
         unique(lower(regexp(markups(is_tag), '[\w:.-]+', 'match', 'once')));
-    is_empty = [false; reshape(ismember(names, {'br', 'hr', 'img', 'col', 'meta'}), [], 1)];
+    is_empty_name = [false; reshape(ismember(names, {'br', 'hr', 'img', 'col', 'meta'}), [], 1)];
     meanings.is_end = strncmp(markups, '</', 2);
     is_closed = ~cellfun('isempty', regexp(markups, '/>(?![\s\S])', 'once'));
-    meanings.is_whole = ~meanings.is_end & (is_closed | is_empty(meanings.name + 1));
+    meanings.is_empty = ~meanings.is_end & (is_closed | is_empty_name(meanings.name + 1));
     meanings.spans = ones(numel(markups), 2);
     has_spans = is_tag & ~cellfun('isempty', strfind(lower(markups), 'span')); %#ok<STRCL1>
     for k = twinbench.core.groups.where(has_spans)'
@@ -152,34 +223,7 @@ function spans = spans_of(tag)
     end
 end
 
-function ends = one_by_one(tags, ends, closes, name_count)
-    [name, group, byte] = deal(tags.name, tags.group, tags.byte);
-    [is_end, is_whole] = deal(tags.is_end, tags.is_whole);
-    stack = zeros(size(name));
-    open_count = zeros(name_count, 1);
-    depth = 0;
-    for k = 1:numel(name)
-        kept = depth;
-        if ~is_end(k)
-            while kept > 0 && closes(group(k), group(stack(kept)))
-                kept = kept - 1;
-            end
-        elseif open_count(name(k)) > 0
-            while name(stack(kept)) ~= name(k)
-                kept = kept - 1;
-            end
-            kept = kept - 1;
-        end
-        for level = kept + 1:depth
-            inner = stack(level);
-            ends(inner) = byte(k);
-            open_count(name(inner)) = open_count(name(inner)) - 1;
-        end
-        depth = kept;
-        if ~is_end(k) && ~is_whole(k)
-            depth = depth + 1;
-            stack(depth) = k;
-            open_count(name(k)) = open_count(name(k)) + 1;
-        end
-    end
+function answer = starts_as_page(text)
+    first = find(text ~= 32 & (text < 9 | text > 13), 1);
+    answer = strncmpi(text(first:end), '<html', 5) || strncmpi(text(first:end), '<!doctype', 9);
 end

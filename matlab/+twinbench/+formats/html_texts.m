@@ -4,7 +4,7 @@ classdef html_texts
     methods (Static)
 
         function texts = read_texts(given, side, split, run)
-            %READ_TEXTS HTML texts by name, from JSON, JSON Lines, a folder or memory.
+            %READ_TEXTS One side's tables, from a path, a struct array or a containers.Map.
             %   TEXTS has source, is_folder, and the cell columns names (sorted) and html. SIDE names
             %   content in memory in messages.
 
@@ -16,7 +16,7 @@ classdef html_texts
             if texts.is_folder
                 [names, html] = from_folder(given, run);
             elseif ischar(given)
-                [names, html] = read_records(given, split, run);
+                [names, html] = from_file(given, split, run);
             else
                 [names, html] = from_memory(given, texts.source);
             end
@@ -28,24 +28,25 @@ classdef html_texts
             kept = is_text & ~is_long;
             is_repeated = kept;
             is_repeated(kept) = ~twinbench.core.groups.is_first(names(kept));
-            refuse = @(marked, varargin) refuse_marked(run, texts.source, names(marked), varargin{:});
-            refuse(~is_text, 'html:record', [': give HTML text, alone or as the member html, or ', ...
-                                             'PubTabNet''s structure with as many cells as it has ', ...
-                                             'td tags.']);
-            refuse(is_long, 'limit:html', sprintf(' has over %d characters, which is the limit.', most));
-            refuse(is_repeated, 'html:repeated', ' is given twice. Keep one.');
+            place = @(k) [texts.source, ', table ', names{k}];
+            wanted = [': give HTML text, alone or as the member html, or PubTabNet''s structure ', ...
+                      'with as many cells as it has td tags.'];
+            run.refuse('html:record', ~is_text, @(k) [place(k), wanted]);
+            run.refuse('limit:html', is_long, ...
+                       @(k) sprintf('%s has over %d characters, which is the limit.', place(k), most));
+            run.refuse('html:repeated', is_repeated, @(k) [place(k), ' is given twice. Keep one.']);
             kept = twinbench.core.groups.where(kept & ~is_repeated);
             [~, order] = sort(names(kept));
             texts.names = names(kept(order), 1);
             texts.html = html(kept(order), 1);
         end
 
-    end
-end
+        function answer = is_json_lines(source)
+            %IS_JSON_LINES Tell JSON Lines by the file's name.
+            answer = endsWith(lower(source), {'.jsonl', '.jsonl.gz'});
+        end
 
-function refuse_marked(run, source, names, cause, ending)
-    run.refuse_each(numel(names), ['twinbench:', cause], ...
-                    @(k) [source, ', table ', names{k}, ending]);
+    end
 end
 
 function count = character_count(text)
@@ -91,10 +92,10 @@ function [names, html] = from_memory(given, source)
     html(cellfun('isclass', html, 'double') & cellfun('isempty', html)) = {''};
 end
 
-function [names, html] = read_records(path, split, run)
+function [names, html] = from_file(path, split, run)
     % The tables of a JSON or JSON Lines file, as cell columns; [] for a faulty one.
 
-    if endsWith(lower(path), {'.jsonl', '.jsonl.gz'})
+    if twinbench.formats.html_texts.is_json_lines(path)
         [tree, nodes, names] = from_lines(path, split, run);
     else
         tree = twinbench.formats.JsonTree(path, run);
@@ -131,10 +132,8 @@ function [tree, nodes, names] = from_lines(path, split, run)
 
     named = tree.member(nodes, 'filename');
     is_named = tree.kinds(named) == '"';
-    faulty = line(~is_named) + 1;
     template = '%s, line %d: each line must be an object with filename and html.';
-    run.refuse_each(numel(faulty), 'twinbench:html:record', ...
-                    @(k) sprintf(template, path, faulty(k)));
+    run.refuse('html:record', ~is_named, @(k) sprintf(template, path, line(k) + 1));
     own = tree.member(nodes, 'split');
     has_split = is_named & tree.kinds(own) == '"';
     own = tree.texts(own);
@@ -148,6 +147,7 @@ function [tree, nodes, names] = from_lines(path, split, run)
 end
 
 function html = from_tokens(tree, nodes)
+    % Join the tokens of PubTabNet's annotations; [] for a faulty one.
     count = numel(nodes);
     lists = tree.member(nodes, 'cells');
     [cells, table] = tree.children(lists);

@@ -8,7 +8,9 @@ classdef html_cells
             %   Each cell has table, place (row and column, from 0), spans, and text_start and text_count
             %   within text. Each table has count, shape, and slots: those of its grid, or those that its
             %   cells cover if they are more. A table that covers too many slots loses its spans.
+            %   ROOTS has a row for each pair. Pair k has the true table 2k - 1 and the predicted 2k.
 
+            roots = reshape(roots', [], 1);
             total = numel(roots);
             [table, element] = twinbench.core.groups.expand(roots, markup.sizes(roots));
             is_cell = markup.named('td', 'th');
@@ -25,7 +27,7 @@ classdef html_cells
 
             spans = max(markup.spans(element, :), 1);
             covered = twinbench.core.groups.sum_by(table, prod(spans, 2), total);
-            spans(covered(table) > twinbench.core.catalog.limit('grid_slots', 'grits'), :) = 1;
+            spans(covered(table) > twinbench.core.catalog.limit('grid_slots'), :) = 1;
             cells.table = table;
             cells.place = [row, columns_of(table, line, row, spans)];
             cells.spans = spans;
@@ -50,6 +52,8 @@ classdef html_cells
 end
 
 function column = columns_of(table, line, row, spans)
+    % Start each cell at the first free column of its row, as _grid in tests/naive does. LINE numbers
+    % the rows of all tables. A column is busy while a cell from above spans it.
     [height, width] = deal(spans(:, 1), spans(:, 2));
     before = cumsum(width) - width;
     column = before - cummax(before .* twinbench.core.groups.opens_run(line));
@@ -57,7 +61,7 @@ function column = columns_of(table, line, row, spans)
     order = table * 2^32 + row;
     searched = twinbench.core.groups.where(order < cummax((order + height) .* (height > 1)));
     % A column is busy up to a value of ORDER, which the next table is past.
-    busy_until = zeros(2 * twinbench.core.catalog.limit('grid_slots', 'grits') + 2, 1);
+    busy_until = zeros(2 * twinbench.core.catalog.limit('grid_slots') + 2, 1);
     last = -1;
     for k = searched'
         if order(k) ~= last

@@ -1,169 +1,156 @@
 classdef html_scores
-    %HTML_SCORES From each table's scores to the metrics, and to the tables that explain them.
+    %HTML_SCORES From the scores of pairs of HTML tables to the metrics, and to the tables that explain them.
+    %   The detail of SCORED has pairs, and roots: the table element of each side that was scored, or 0.
 
     methods (Static)
 
-        function [keys, values] = reduce(items, ~, ~)
-            %REDUCE The means over the true tables, and then each table's own scores.
-            %   ITEMS has pairs, roots, reads_text, values (a struct of columns) and listed: the names of
-            %   the values that are metrics by table, of which the first one ranks.
-
-            names = items.pairs.names;
-            keys = fieldnames(items.values);
-            columns = struct2cell(items.values);
-            columns = [columns{:}];
-            is_listed = ismember(keys, items.listed);
-            [key, name] = ndgrid(find(is_listed), 1:numel(names));
-            each = cellfun(@(name, key) [name, '/', key], names(name(:)), keys(key(:)), ...
-                           'UniformOutput', false);
-            keys = [keys; {'n_gt'}; each]';
-            values = [mean(columns, 1), numel(names), reshape(columns(:, is_listed)', 1, [])];
+        function metrics = means(sums, keys)
+            %MEANS The means of these parts over the true tables, and the number of those.
+            values = num2cell(side_by_side(sums, keys) ./ sums.count, 1);
+            metrics = [keys(:), values(:); {'n_gt', sums.count}];
         end
 
-        function tables = report(items, ~, ~)
-            %REPORT Offer the tables of every benchmark, and the scores of simple and of complex tables.
-
-            tables.units = @() joined(struct('unit', {items.pairs.names}), items.values);
-            tables.items = @() listing(described(items));
-            tables.curves = @() curves(items);
-            tables.errors = @() errors(described(items));
-            tables.kinds = @() kinds(described(items));
-            tables.worst = @() worst(described(items));
-            tables.shapes = @() shapes(described(items));
+        function metrics = by_name(scored, keys)
+            %BY_NAME Each table's own value of these parts, as NAME/key.
+            names = scored.detail.pairs.names;
+            names = reshape(names(:, ones(size(keys)))', [], 1);
+            values = side_by_side(scored.parts, keys)';
+            keys = repmat(keys(:), size(values, 2), 1);
+            metrics = [cellfun(@(name, key) [name, '/', key], names, keys, 'UniformOutput', false), ...
+                       num2cell(values(:))];
         end
 
-        function score = resampler(report, keys, ~, ~)
-            %RESAMPLER The weighted means over the tables.
+        function builders = tables(scored, keys, reads_text)
+            %TABLES The builders of the tables that explain the parts KEYS, of which the first ranks.
+            %   READS_TEXT says whether the cells' texts bear on the scores.
+            [detail, scores] = deal(scored.detail, side_by_side(scored.parts, keys));
+            found = twinbench.core.Lazy(@() with_outcomes(detail, scores, reads_text));
+            builders.items = @() item_table(scored, found.value());
+            builders.curves = @() twinbench.kit.rates.share_curves([keys; num2cell(scores, 1)]');
+            builders.errors = @() error_table(keys, scores, found.value());
+            builders.kinds = @() kind_table(keys, scores, found.value());
+            drawings = twinbench.kit.drawings.tables(@() worst_first(scores, found.value()), ...
+                                                     @(pair) draw(found.value(), pair));
+            builders.worst = drawings.worst;
+            builders.shapes = drawings.shapes;
+        end
 
-            units = report.table('units');
-            values = cellfun(@(key) units.(key)(:), keys, 'UniformOutput', false);
-            values = [values{:}]';
-            score = @(weights) values * weights ./ sum(weights, 1);
+        function warn_of(notes, protocol)
+            %WARN_OF Warn a caller who scores one pair, and sees no report, of what explains a 0 or a guess.
+            warned = {'no-true-table', 'odd-spans'};
+            if strcmp(protocol, 'published')
+                warned = [warned, {'bare-table-zero', 'markdown-not-read'}];
+            end
+            for k = 1:numel(notes)
+                if any(strcmp(notes(k).code, warned))
+                    warning('twinbench:html:note', '%s', notes(k).message);
+                end
+            end
         end
 
     end
 end
 
-function names = outcomes()
-    names = {'correct'; 'missing'; 'no table'; 'wrong rows and columns'; 'wrong rows'
-             'wrong columns'; 'wrong spans'; 'text only'; 'markup only'};
-end
-
-function items = described(items)
-    % Add the cells, each pair's four sizes, and the first outcome that describes it.
-    cells = twinbench.kit.html_cells.lay_out(items.pairs.markup, items.roots);
-    sizes = reshape(cells.shape', 4, [])';
-    differs = sizes(:, 1:2) ~= sizes(:, 3:4);
-    count = reshape(cells.count, 2, [])';
-    first = twinbench.core.groups.starts_of(cells.count);
-    [pair, a] = twinbench.core.groups.expand(first(1:2:end), min(count, [], 2));
-    b = a + count(pair, 1);
-    moved = any(cells.place(a, :) ~= cells.place(b, :) | cells.spans(a, :) ~= cells.spans(b, :), 2);
-    [start, characters] = deal(cells.text_start(a, 1), cells.text_count(a, 1));
-    retyped = characters ~= cells.text_count(b, 1);
-    % Cells that nest share their text, which is compared only once.
-    reach = cummax([0; start + pair * numel(cells.text) + characters]);
-    is_outer = start + pair * numel(cells.text) >= reach(1:end - 1, 1);
-    [owner, index] = twinbench.core.groups.expand(start, characters .* (is_outer & ~retyped));
-    shift = cells.text_start(b, 1) - start;
-    retyped(owner(cells.text(index) ~= cells.text(index + shift(owner, 1)))) = true;
-    in_pair = @(marked) twinbench.core.groups.sum_by(pair, marked, size(count, 1)) > 0;
-    tests = [all(listed(items) > 1 - twinbench.kit.items.noise(), 2), ~items.pairs.answered, ...
-             any(items.roots == 0, 1)', all(differs, 2), differs, ...
-             count(:, 1) ~= count(:, 2) | in_pair(moved), in_pair(retyped) & items.reads_text, ...
-             true(size(count, 1), 1)];
-    [~, items.outcome] = max(tests, [], 2);
-    items.cells = cells;
-    items.sizes = sizes;
-end
-
-function values = listed(items)
-    values = cellfun(@(key) items.values.(key), items.listed, 'UniformOutput', false);
+function values = side_by_side(parts, keys)
+    values = cellfun(@(key) parts.(key), keys, 'UniformOutput', false);
     values = [values{:}];
-end
-
-function content = joined(content, more)
-    content = cell2struct([struct2cell(content); struct2cell(more)], ...
-                          [fieldnames(content); fieldnames(more)], 1);
 end
 
 function content = by_column(values, names)
     content = cell2struct(num2cell(values, 1), names, 2);
 end
 
-function content = listing(items)
-    names = outcomes();
-    content = struct('item', {items.pairs.names}, ...
-                     'score', min(max(items.values.(items.listed{1}), 0), 1), ...
-                     'outcome', {names(items.outcome)});
-    sizes = by_column(items.sizes, {'gt_rows', 'gt_columns', 'pred_rows', 'pred_columns'});
-    content = joined(joined(content, items.values), sizes);
+function names = outcome_names()
+    names = {'correct'; 'missing'; 'no table'; 'wrong rows and columns'; 'wrong rows'
+             'wrong columns'; 'wrong spans'; 'text only'; 'markup only'};
 end
 
-function content = curves(items)
-    [x, curve] = ndgrid((0:100)' / 100, 1:numel(items.listed));
-    values = listed(items);
-    y = mean(values(:, curve(:)) > x(:)' - twinbench.kit.items.noise(), 1);
-    content = struct('curve', {reshape(items.listed(curve), [], 1)}, 'x', x(:), 'y', y(:));
+function detail = with_outcomes(detail, scores, reads_text)
+    % Add the cells, each pair's four sizes, and the first of OUTCOME_NAMES that describes it.
+    cells = twinbench.kit.html_cells.lay_out(detail.pairs.markup, detail.roots);
+    sizes = reshape(cells.shape', 4, [])';
+    [rows_differ, columns_differ] = deal(sizes(:, 1) ~= sizes(:, 3), sizes(:, 2) ~= sizes(:, 4));
+    % Each true cell a is compared with the predicted cell b that has its place in the order.
+    count = reshape(cells.count, 2, [])';
+    first = twinbench.core.groups.starts_of(cells.count);
+    [pair, a] = twinbench.core.groups.expand(first(1:2:end), min(count, [], 2));
+    b = a + count(pair, 1);
+    is_moved = any(cells.place(a, :) ~= cells.place(b, :) | cells.spans(a, :) ~= cells.spans(b, :), 2);
+    in_pair = @(marked) twinbench.core.groups.sum_by(pair, marked, size(count, 1)) > 0;
+    fits = [all(scores > 1 - twinbench.kit.items.noise(), 2), ...
+            ~detail.pairs.answered, ...
+            any(detail.roots == 0, 2), ...
+            rows_differ & columns_differ, ...
+            rows_differ, ...
+            columns_differ, ...
+            count(:, 1) ~= count(:, 2) | in_pair(is_moved), ...
+            in_pair(texts_differ(cells, pair, a, b)) & reads_text, ...
+            true(size(count, 1), 1)];
+    [~, detail.outcome] = max(fits, [], 2);
+    detail.cells = cells;
+    detail.sizes = sizes;
 end
 
-function content = errors(items)
-    names = outcomes();
-    has = double((2:numel(names))' == items.outcome');
-    lost = by_column(has * (1 - listed(items)) / size(has, 2), strcat(items.listed, '_lost'));
-    content = joined(struct('error', {names(2:end)}, 'count', sum(has, 2)), lost);
+function differs = texts_differ(cells, pair, a, b)
+    [start, characters] = deal(cells.text_start(a, 1), cells.text_count(a, 1));
+    differs = characters ~= cells.text_count(b, 1);
+    % Cells that nest share their text, which is compared only once, for the outermost.
+    begin = start + pair * numel(cells.text);
+    reach = cummax([0; begin + characters]);
+    is_outer = begin >= reach(1:end - 1, 1);
+    [owner, index] = twinbench.core.groups.expand(start, characters .* (is_outer & ~differs));
+    shift = cells.text_start(b, 1) - start;
+    differs(owner(cells.text(index) ~= cells.text(index + shift(owner, 1)))) = true;
 end
 
-function content = kinds(items)
-    spanning = items.cells.table(any(items.cells.spans > 1, 2));
-    is_complex = ismember(1:2:numel(items.roots), spanning);
+function content = item_table(scored, detail)
+    names = outcome_names();
+    first = struct('item', {scored.item}, 'score', scored.score, 'outcome', {names(detail.outcome)});
+    sizes = by_column(detail.sizes, {'gt_rows', 'gt_columns', 'pred_rows', 'pred_columns'});
+    content = twinbench.core.values.with_fields(first, scored.parts, sizes);
+end
+
+function content = error_table(keys, scores, detail)
+    names = outcome_names();
+    has = double((2:numel(names))' == detail.outcome');
+    lost = by_column(has * (1 - scores) / size(has, 2), strcat(keys, '_lost'));
+    content = twinbench.core.values.with_fields(struct('error', {names(2:end)}, 'count', sum(has, 2)), lost);
+end
+
+function content = kind_table(keys, scores, detail)
+    % A pair is complex if its true table has a spanning cell.
+    spanning = detail.cells.table(any(detail.cells.spans > 1, 2));
+    is_complex = ismember(1:2:numel(detail.roots), spanning);
     has = double([~is_complex; is_complex]);
-    content = joined(struct('kind', {{'simple'; 'complex'}}, 'n_gt', sum(has, 2)), ...
-                     by_column(has * listed(items) ./ sum(has, 2), items.listed));
+    counts = struct('kind', {{'simple'; 'complex'}}, 'n_gt', sum(has, 2));
+    content = twinbench.core.values.with_fields(counts, by_column(has * scores ./ counts.n_gt, keys));
     content = twinbench.core.groups.take(content, content.n_gt > 0);
 end
 
-function pair = drawn_pairs(items)
-    drawn_tables = 12;
-    pair = twinbench.kit.items.largest_first(-items.values.(items.listed{1}));
-    pair = pair(items.outcome(pair) > 1, 1);
-    pair = pair(1:min(end, drawn_tables), 1);
+function order = worst_first(scores, detail)
+    order = twinbench.kit.items.largest_first(-scores(:, 1));
+    order = order(detail.outcome(order) > 1, 1);
+end
+
+function drawing = draw(detail, pair)
+    % The two grids side by side, with the truth on the left and one slot between them.
+    [names, sizes] = deal(outcome_names(), detail.sizes(pair, :));
+    [true_rows, true_columns, pred_rows, pred_columns] = deal(sizes(1), sizes(2), sizes(3), sizes(4));
+    drawing.item = detail.pairs.names{pair};
+    drawing.caption = sprintf('%s: %d by %d true, %d by %d predicted', names{detail.outcome(pair)}, sizes);
+    drawing.size = slot_size() .* [true_columns + 1 + pred_columns, max([true_rows, pred_rows, 1])];
+    drawing.layers = [grid_layer('truth', detail.cells, 2 * pair - 1, 0), ...
+                      grid_layer('prediction', detail.cells, 2 * pair, true_columns + 1)];
+end
+
+function layer = grid_layer(role, cells, table, left)
+    drawn_cells = 500;
+    drawn = find(cells.table == table, drawn_cells);
+    corner = cells.place(drawn, [2, 1]) + [left, 0];
+    far_corner = corner + cells.spans(drawn, [2, 1]);
+    layer = twinbench.kit.drawings.box_layer(role, [corner .* slot_size(), far_corner .* slot_size()]);
 end
 
 function pixels = slot_size()
     pixels = [60, 20];
-end
-
-function content = worst(items)
-    pair = drawn_pairs(items);
-    [names, sizes] = deal(outcomes(), items.sizes);
-    caption = @(k) sprintf('%s: %d by %d true, %d by %d predicted', ...
-                           names{items.outcome(k)}, sizes(k, :));
-    frame = [sizes(:, 2) + 1 + sizes(:, 4), max(max(sizes(:, 1), sizes(:, 3)), 1)] .* slot_size();
-    content = struct('item', {items.pairs.names(pair, 1)}, ...
-                     'caption', {arrayfun(caption, pair, 'UniformOutput', false)}, ...
-                     'picture', {repmat({''}, size(pair))}, ...
-                     'width', frame(pair, 1), 'height', frame(pair, 2));
-end
-
-function content = shapes(items)
-    % The worst pairs' grids side by side, with the truth on the left.
-    drawn_cells = 500;
-    cells = items.cells;
-    table = reshape([2 * drawn_pairs(items) - 1, 2 * drawn_pairs(items)]', [], 1);
-    first = twinbench.core.groups.starts_of(cells.count);
-    [~, drawn] = twinbench.core.groups.expand(first(table), min(cells.count(table), drawn_cells));
-    [shape, corner] = twinbench.core.groups.expand(ones(size(drawn)), 4 * ones(size(drawn)));
-    drawn = drawn(shape, 1);
-    pair = ceil(cells.table(drawn, 1) / 2);
-    is_predicted = mod(cells.table(drawn, 1), 2) == 0;
-    corners = [0, 0; 0, 1; 1, 1; 1, 0];
-    points = fliplr(cells.place(drawn, :) + cells.spans(drawn, :) .* corners(corner, :));
-    points(:, 1) = points(:, 1) + is_predicted .* (items.sizes(pair, 2) + 1);
-    points = points .* slot_size();
-    roles = {'truth'; 'prediction'};
-    content = struct('item', {items.pairs.names(pair, 1)}, 'shape', shape, ...
-                     'role', {roles(1 + is_predicted, 1)}, ...
-                     'kind', {repmat({'polygon'}, size(shape))}, ...
-                     'x', points(:, 1), 'y', points(:, 2));
 end

@@ -1,41 +1,36 @@
 classdef html_tables
-    %HTML_TABLES Each true table with its prediction.
+    %HTML_TABLES Pair each true table in HTML with its prediction, and prepare the pairs for a comparison.
+    %   Arrays over tables have a row for each pair, with the truth in column 1 and the prediction in 2.
 
     methods (Static)
 
-        function truth = read_truth(gt, options, run)
-            %READ_TRUTH The true tables' texts, which READ accepts as its ground truth.
-
-            truth = gt;
-            if ~(isstruct(gt) && isfield(gt, 'is_folder'))
-                truth = twinbench.formats.html_texts.read_texts(gt, 'ground truth', options.split, run);
-            end
+        function truth = read_truth(gt, run)
+            %READ_TRUTH Read the true tables' texts.
+            truth = twinbench.formats.html_texts.read_texts(gt, 'ground truth', run.options.split, run);
             if isempty(truth.names)
                 error('twinbench:html:empty', '%s has no tables. Check the path, and the option split.', ...
                       truth.source);
             end
         end
 
-        function [pairs, options] = read(pred, gt, options, run)
-            %READ Pair the texts by name and parse them. In a check, GT may be [].
-
-            has_truth = ~(isnumeric(gt) && isempty(gt));
-            if has_truth
-                truth = twinbench.kit.html_tables.read_truth(gt, options, run.for_truth());
-            end
-            given = twinbench.formats.html_texts.read_texts(pred, 'prediction', options.split, run);
-            if has_truth && ~isempty(options.split) && ...
-                    ~any(endsWith(lower({given.source, truth.source}), {'.jsonl', '.jsonl.gz'}))
+        function pairs = read_pairs(pred, run)
+            %READ_PAIRS Pair the texts by name and parse them. Without labels, each true text is empty.
+            %   PAIRS has names, answered, one markup for both sides, as_html (the document of each text)
+            %   and as_markdown (the same, or that of the HTML which its Markdown stands for).
+            truth = run.truth();
+            given = twinbench.formats.html_texts.read_texts(pred, 'prediction', run.options.split, run);
+            if ~isempty(run.options.split) && ~isempty(truth) && ...
+                    ~any(twinbench.formats.html_texts.is_json_lines({given.source, truth.source}))
                 error('twinbench:html:split', ...
                       'The option split chooses among JSON Lines, but neither input is a .jsonl file.');
             end
             example = [given.names; {'nothing'}];
             example = example{1};
-            if has_truth
-                example = [example, ', and the truth with ', truth.names{1}];
-            else
+            if isempty(truth)
                 truth = given;
                 truth.html(:) = {''};
+            else
+                example = [example, ', and the truth with ', truth.names{1}];
             end
             answer = answers(given, truth, run);
             if ~any(answer)
@@ -43,26 +38,15 @@ classdef html_tables
                       given.source, example);
             end
             html = [{''}; given.html];
-            texts = [truth.html, html(answer + 1)]';
-            pairs = twinbench.tables.internal.html.Pairs(truth.names, texts, answer > 0);
-
-            markup = pairs.markup;
-            roots = markup.first(markup.named('table'));
-            lacks_table = roots(pairs.as_markdown)' == 0;
-            is_escaped = ~cellfun('isempty', strfind(texts(2, :), '&lt;table'))'; %#ok<STRCL1>
-            pairs.note(run, 'missing-tables', ~pairs.answered);
-            pairs.note(run, 'no-table', lacks_table(:, 2) & pairs.answered);
-            pairs.note(run, 'escaped-html', lacks_table(:, 2) & is_escaped);
-            pairs.note(run, 'no-true-table', lacks_table(:, 1) & has_truth & ~run.notes.collects_faults);
-            pairs.note_sides(run, 'other-entities', markup.has_other_entity(pairs.as_markdown));
+            texts = [truth.html, html(answer + 1)];
+            pairs = parsed(truth.names, answer > 0, texts);
+            note_reading(pairs, texts(:, 2), run);
         end
 
         function parts = fingerprint(pairs)
             %FINGERPRINT The names, and each true table's text, tags and spans.
-
             markup = pairs.markup;
-            roots = markup.first(markup.named('table'));
-            roots = roots(pairs.as_markdown(1, :));
+            roots = twinbench.kit.html_tables.first_tables(markup, pairs.as_markdown(:, 1));
             sizes = markup.sizes(roots);
             [~, elements] = twinbench.core.groups.expand(roots, sizes);
             % The markup's names are in order already.
@@ -71,56 +55,82 @@ classdef html_tables
             tokens(markup.open(elements)) = -1;
             tokens(markup.close(elements)) = -2;
             found = roots(roots > 0);
-            [~, inside] = twinbench.core.groups.expand(markup.open(found), ...
-                                                       markup.close(found) - markup.open(found));
+            opens = markup.open(found);
+            [~, inside] = twinbench.core.groups.expand(opens, markup.close(found) - opens);
             parts = {pairs.names, sizes, markup.names(used), place - 1, markup.spans(elements, :), ...
                      tokens(inside)};
         end
 
-        function [answered, total] = coverage(pairs)
-            %COVERAGE How many true tables have a prediction, and their total.
+        function documents = chosen_documents(pairs, run)
+            %CHOSEN_DOCUMENTS The documents to score: the texts as they are, or with their Markdown read.
+            is_markdown = twinbench.kit.html_tables.either_side(pairs.as_html ~= pairs.as_markdown, run);
+            run.note('markdown-not-read', is_markdown, pairs.names);
+            documents = pairs.as_markdown;
+            if run.has('markdown-not-read')
+                documents = pairs.as_html;
+            end
+        end
 
-            answered = nnz(pairs.answered);
-            total = numel(pairs.names);
+        function roots = first_tables(markup, documents)
+            %FIRST_TABLES The first table element anywhere in each of the DOCUMENTS, or 0.
+            roots = markup.first(markup.named('table'), documents);
+        end
+
+        function in_pair = either_side(marked, run)
+            %EITHER_SIDE Mark the pairs that have a marked table. A check looks at the prediction alone.
+            in_pair = marked(:, 2) | (marked(:, 1) & ~run.is_check);
+        end
+
+        function refuse_past(pairs, amounts, name, most, run)
+            %REFUSE_PAST Refuse the pairs whose amount is past MOST, the value of the limit NAME.
+            template = 'Table %s is too large to compare: it is past the limit %s, which is %d.';
+            run.refuse('limit:table', amounts > most, @(k) sprintf(template, pairs.names{k}, name, most));
+        end
+
+        function refuse_large(pairs, cells, characters, run)
+            %REFUSE_LARGE Refuse the pairs with too many cells or too much text, given each table's amounts.
+            least_characters = 1000;
+            most = twinbench.core.catalog.limit('cell_pairs');
+            twinbench.kit.html_tables.refuse_past(pairs, prod(cells, 2), 'cell_pairs', most, run);
+            products = prod(max(characters, least_characters), 2);
+            most = twinbench.core.catalog.limit('character_pairs');
+            twinbench.kit.html_tables.refuse_past(pairs, products, 'character_pairs', most, run);
         end
 
         function blocks = blocks_of(counts)
             %BLOCKS_OF The kernels' blocks for items that lie table after table, with these COUNTS.
-
-            blocks = reshape([twinbench.core.groups.starts_of(counts), counts(:)]', 4, [])';
+            %   COUNTS has a row for each pair, or is a column with one for each table.
+            counts = reshape(counts', [], 1);
+            blocks = reshape([twinbench.core.groups.starts_of(counts), counts]', 4, [])';
         end
 
-        function parts = batches(weights)
-            %BATCHES Cut the pairs into runs whose matrices take little memory, as a cell row of indices.
-
-            slice_values = 2^20;
-            slice = floor((twinbench.core.groups.starts_of(weights) - 1) / slice_values);
-            counts = diff([find(twinbench.core.groups.opens_run(slice)); numel(weights) + 1]);
-            parts = mat2cell((1:numel(weights))', counts, 1)';
+        function batches = pair_batches(sizes)
+            %PAIR_BATCHES Cut the pairs into runs whose matrices, of these SIZES, take little memory.
+            batch_values = 2^20;
+            batches = twinbench.core.groups.batches(sizes, batch_values);
         end
 
     end
 end
 
 function answer = answers(given, truth, run)
-    % Each true table's prediction, or 0. A folder's names need not have the image's extension.
+    % Each true table's prediction, or 0. With a folder on either side, two names that are left over
+    % also match if they are the same without an image's ending, and no other name of either side is.
     [~, answer] = ismember(truth.names, given.names);
     answer = answer(:);
     unknown = setdiff((1:numel(given.names))', answer);
-    waiting = twinbench.core.groups.where(answer == 0);
-    if (given.is_folder || truth.is_folder) && ~isempty(unknown) && ~isempty(waiting)
-        names = [truth.names(waiting); given.names(unknown)];
+    missing = twinbench.core.groups.where(answer == 0);
+    if (given.is_folder || truth.is_folder) && ~isempty(unknown) && ~isempty(missing)
+        names = [truth.names(missing); given.names(unknown)];
         [stems, ~, stem] = unique(cellfun(@stem_of, names, 'UniformOutput', false));
-        [true_stem, given_stem] = deal(stem(1:numel(waiting)), stem(numel(waiting) + 1:end));
+        [true_stem, given_stem] = deal(stem(1:numel(missing)), stem(numel(missing) + 1:end));
         is_sure = twinbench.core.groups.sum_by(true_stem, 1, numel(stems)) == 1 & ...
             twinbench.core.groups.sum_by(given_stem, 1, numel(stems)) == 1;
         partner = twinbench.core.groups.sum_by(given_stem, unknown, numel(stems)) .* is_sure;
-        answer(waiting) = partner(true_stem);
+        answer(missing) = partner(true_stem);
         unknown = setdiff(unknown, answer);
     end
-    if ~isempty(unknown)
-        run.note('unknown-tables', numel(unknown), 'name', given.names{unknown(1)});
-    end
+    run.note('unknown-tables', numel(unknown), given.names(unknown));
 end
 
 function stem = stem_of(name)
@@ -129,4 +139,30 @@ function stem = stem_of(name)
     if any(strcmpi(name(dot + 1:end), {'png', 'jpg', 'jpeg', 'tif', 'tiff', 'bmp', 'pdf'}))
         stem = name(1:dot - 1);
     end
+end
+
+function pairs = parsed(names, answered, texts)
+    % Parse the texts, pair after pair, and then the HTML of those that are Markdown.
+    texts = reshape(texts', [], 1);
+    html = cellfun(@twinbench.formats.markdown.from_markdown, texts, 'UniformOutput', false);
+    is_markdown = ~cellfun('isempty', html);
+    [as_html, as_markdown] = deal(1:numel(texts));
+    as_markdown(is_markdown) = numel(texts) + (1:nnz(is_markdown));
+    pairs = struct('names', {names}, 'answered', answered, ...
+                   'as_html', reshape(as_html, 2, [])', 'as_markdown', reshape(as_markdown, 2, [])');
+    pairs.markup = twinbench.formats.html.parse([texts; html(is_markdown)]);
+end
+
+function note_reading(pairs, pred_texts, run)
+    [names, markup] = deal(pairs.names, pairs.markup);
+    lacks_table = twinbench.kit.html_tables.first_tables(markup, pairs.as_markdown) == 0;
+    is_escaped = ~cellfun('isempty', strfind(pred_texts, '&lt;table')); %#ok<STRCL1>
+    has_other_entity = reshape(markup.has_other_entity(pairs.as_markdown), [], 2);
+    run.note('missing-tables', ~pairs.answered, names, 'total', numel(names));
+    run.note('no-table', lacks_table(:, 2) & pairs.answered, names);
+    run.note('escaped-html', lacks_table(:, 2) & is_escaped, names);
+    if ~run.is_check
+        run.note('no-true-table', lacks_table(:, 1), names);
+    end
+    run.note('other-entities', twinbench.kit.html_tables.either_side(has_other_entity, run), names);
 end

@@ -11,5 +11,8 @@ function metrics = grits(pred, gt, varargin)
     if nargin < 2
         error('twinbench:evaluate:usage', 'Call twinbench.tables.grits(pred, gt, ...).');
     end
-    metrics = twinbench.tables.internal.html.score_pair('grits', pred, gt, varargin);
+    named = @(html) struct('name', '1', 'html', {html});
+    report = twinbench.evaluate('grits', named(pred), named(gt), varargin{:});
+    twinbench.kit.html_scores.warn_of(report.notes, report.protocol);
+    metrics = rmfield(report.table('units'), 'unit');
 end

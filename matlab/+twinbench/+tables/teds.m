@@ -11,6 +11,8 @@ function value = teds(pred, gt, varargin)
     if nargin < 2
         error('twinbench:evaluate:usage', 'Call twinbench.tables.teds(pred, gt, ...).');
     end
-    metrics = twinbench.tables.internal.html.score_pair('teds', pred, gt, varargin);
-    value = metrics.teds;
+    named = @(html) struct('name', '1', 'html', {html});
+    report = twinbench.evaluate('teds', named(pred), named(gt), varargin{:});
+    twinbench.kit.html_scores.warn_of(report.notes, report.protocol);
+    value = report.metrics('teds');
 end

@@ -3,16 +3,15 @@
 from __future__ import annotations
 
 import os
-import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from twinbench.core.catalog import limit
 from twinbench.core.errors import InputError
-from twinbench.core.run import Run
-from twinbench.formats.files import PathLike, is_folder
+from twinbench.core.run import Run, Source
+from twinbench.formats.files import PathLike, is_folder, is_path
 from twinbench.formats.folders import list_files, without_ending
 from twinbench.formats.json import parse_json, read_json
 from twinbench.formats.text import read_bytes, read_chunks
@@ -30,20 +29,21 @@ class Texts:
     is_folder: bool
 
 
-def read_texts(given: Any, side: str, split: str | None, run: Run) -> Texts:
+def read_texts(given: Source, side: str, split: str | None, run: Run) -> Texts:
     """Read a path or a dict; `side` names it in messages."""
-    is_path = isinstance(given, str | os.PathLike)
-    source, html = os.fspath(given) if is_path else f"The {side}", {}
-    records: Any
-    if is_path and is_folder(given):
-        records = _files(given, run)
-    elif is_path and is_json_lines(source):
-        records = _lines(given, split, run)
+    source = os.fspath(given) if is_path(given) else f"The {side}"
+    in_folder = is_path(given) and is_folder(given)
+    records: Iterable[tuple[str, object]]
+    if in_folder:
+        records = _from_folder(source, run)
+    elif is_path(given) and is_json_lines(source):
+        records = _from_lines(source, split, run)
     else:
-        content = read_json(given, run) if is_path else given
+        content = read_json(given, run) if is_path(given) else given
         if not isinstance(content, Mapping) or not all(isinstance(key, str) for key in content):
             raise InputError("html:format", f"{source} must map each table's name to its HTML.")
         records = content.items()
+    html: dict[str, str] = {}
     most = limit("html_characters")
     for name, record in records:
         text, place = _html_of(record), f"{source}, table {name}"
@@ -60,7 +60,7 @@ def read_texts(given: Any, side: str, split: str | None, run: Run) -> Texts:
             run.refuse_error(InputError("html:repeated", f"{place} is given twice. Keep one."))
         else:
             html[name] = text
-    return Texts(source, dict(sorted(html.items())), is_path and is_folder(given))
+    return Texts(source, dict(sorted(html.items())), in_folder)
 
 
 def is_json_lines(source: str) -> bool:
@@ -68,7 +68,7 @@ def is_json_lines(source: str) -> bool:
     return source.lower().endswith((".jsonl", ".jsonl.gz"))
 
 
-def _files(folder: PathLike, run: Run) -> Iterator[tuple[str, str]]:
+def _from_folder(folder: PathLike, run: Run) -> Iterator[tuple[str, str]]:
     for path in list_files(folder, ".html"):
         try:
             yield without_ending(path.name, ".html"), read_bytes(path, run).decode()
@@ -79,7 +79,7 @@ def _files(folder: PathLike, run: Run) -> Iterator[tuple[str, str]]:
             run.refuse_error(error)
 
 
-def _lines(path: PathLike, split: str | None, run: Run) -> Iterator[tuple[str, Any]]:
+def _from_lines(path: PathLike, split: str | None, run: Run) -> Iterator[tuple[str, Any]]:
     lines = (line for chunk in read_chunks(path, run) for line in chunk.split(b"\n")[:-1])
     splits = set()
     for number, line in enumerate(lines, 1):
@@ -111,6 +111,11 @@ def _html_of(record: Any) -> str | None:
     html = record.get("html", False) if isinstance(record, Mapping) else record
     if html is None or isinstance(html, str):
         return html or ""
+    return _from_tokens(html)
+
+
+def _from_tokens(html: Any) -> str | None:
+    """Join the tokens of PubTabNet's annotation, or return None if it is faulty."""
     structure, cells = _member(html, "structure"), _member(html, "cells")
     if not isinstance(cells, list):
         return None
@@ -129,8 +134,3 @@ def _html_of(record: Any) -> str | None:
 
 def _member(value: Any, key: str) -> Any:
     return value.get(key) if isinstance(value, Mapping) else None
-
-
-def stem(name: str) -> str:
-    """Return a table's name without the extension of its image."""
-    return re.sub(r"\.(png|jpe?g|tiff?|bmp|pdf)\Z", "", name, flags=re.IGNORECASE | re.ASCII)

@@ -28,7 +28,7 @@ class Cells:
 
 
 def lay_out(markup: Markup, roots: Ints) -> Cells:
-    """Place the cells below `roots`. A table that covers too many slots loses its spans."""
+    """Place the cells below the (pairs, 2) `roots`. A table past grid_slots loses its spans."""
     roots = roots.ravel()
     table, element = expand(roots, markup.sizes(roots))
     is_cell = markup.named("td", "th")[element]
@@ -42,7 +42,7 @@ def lay_out(markup: Markup, roots: Ints) -> Cells:
 
     spans = np.fmax(markup.spans[element], 1).astype(np.int64)
     covered = np.bincount(table, spans.prod(axis=1), roots.size)
-    spans[covered[table] > limit("grid_slots", "grits")] = 1
+    spans[covered[table] > limit("grid_slots")] = 1
     place = np.column_stack([row, _columns(table, line, row, spans)])
     shape = np.zeros((roots.size, 2), np.int64)
     for axis in range(2):
@@ -52,6 +52,10 @@ def lay_out(markup: Markup, roots: Ints) -> Cells:
 
 
 def _columns(table: Ints, line: Ints, row: Ints, spans: Ints) -> Ints:
+    """Start each cell at the first free column of its row, as `_grid` in tests/naive does.
+
+    `line` numbers the rows of all tables. A column is busy while a cell from above spans it.
+    """
     before = starts_of(spans[:, 1])
     column: Ints = before - np.maximum.accumulate(before * opens_run(line))
     # Only the rows that a rowspan touches need a search for free columns.

@@ -1,4 +1,4 @@
-"""Each true table with its prediction, and the steps that need no more than that.
+"""Pair each true table in HTML with its prediction, and prepare the pairs for a comparison.
 
 Arrays over tables have a row for each pair, with the truth in column 0 and the prediction in 1.
 """
@@ -9,24 +9,24 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
 from twinbench.core import groups
 from twinbench.core.catalog import limit
+from twinbench.core.contract import Part
 from twinbench.core.errors import InputError
 from twinbench.core.groups import Bools, Floats, Ints, expand, starts_of
-from twinbench.core.options import Options
 from twinbench.core.progress import progress
-from twinbench.core.run import Run
-from twinbench.engine.nine_functions import Quirks
+from twinbench.core.run import Run, Source
 from twinbench.formats.html import Markup, parse
-from twinbench.formats.html_texts import Texts, is_json_lines, read_texts, stem
+from twinbench.formats.html_texts import Texts, is_json_lines, read_texts
 from twinbench.formats.markdown import from_markdown
 
-_PAGE = re.compile(r"\s*<(html|!doctype)", re.IGNORECASE | re.ASCII)
-_SLICE_VALUES = 1 << 20
+Truth = Texts
+
+_IMAGE_ENDING = re.compile(r"\.(png|jpe?g|tiff?|bmp|pdf)\Z", re.IGNORECASE | re.ASCII)
+_BATCH_VALUES = 1 << 20
 _LEAST_CHARACTERS = 1000
 
 
@@ -39,56 +39,22 @@ class Pairs:
     markup: Markup
     as_html: Ints  # the document of each text
     as_markdown: Ints  # the same, or that of the HTML which its Markdown stands for
-    is_page: Bools  # for each document: whether it starts with <html or <!doctype
-
-    def documents(self, quirks: Quirks, run: Run) -> Ints:
-        """Return the documents to score."""
-        self.note(run, "markdown-not-read", self.as_html != self.as_markdown)
-        return self.as_html if "markdown-not-read" in quirks else self.as_markdown
-
-    def holds(self, roots: Ints, marked: Bools) -> Bools:
-        """Mark the tables that have a marked element."""
-        before, first = np.append(0, np.cumsum(marked)), np.maximum(roots, 0)
-        return np.asarray(before[first + self.markup.sizes(roots)] > before[first])
-
-    def note(self, run: Run, code: str, marked: Bools) -> None:
-        """Note the marked pairs, or those with a marked side. A check judges the prediction."""
-        if marked.ndim == 2:
-            marked = marked[:, 1] if run.notes.collects_faults else marked[:, 0] | marked[:, 1]
-        if marked.any():
-            first = self.names[marked.argmax()]
-            run.note(code, marked.sum(), name=first, total=len(self.names))
-
-    def refuse(self, run: Run, amounts: Floats | Ints, name: str, benchmark: str) -> None:
-        """Refuse the pairs whose amount is past a limit."""
-        most = limit(name, benchmark)
-        past = np.flatnonzero(amounts > most)
-        message = f"is too large to compare: it is past the limit {name}, which is {most}."
-        run.refuse_each(
-            past.size, lambda k: InputError("limit:table", f"Table {self.names[past[k]]} {message}")
-        )
-
-    def refuse_large(self, run: Run, cells: Ints, characters: Floats) -> None:
-        """Refuse the pairs with too many cells or too much text."""
-        self.refuse(run, cells.prod(axis=1, dtype=float), "cell_pairs", "common")
-        characters = np.maximum(characters, _LEAST_CHARACTERS)
-        self.refuse(run, characters.prod(axis=1), "character_pairs", "common")
 
 
-def read_truth(gt: Any, options: Options, run: Run) -> Texts:
+def read_truth(gt: Source, run: Run[Truth]) -> Truth:
     """Read the true tables' texts."""
-    truth = gt if isinstance(gt, Texts) else read_texts(gt, "ground truth", options["split"], run)
+    truth = read_texts(gt, "ground truth", run.options["split"], run)
     if not truth.html:
         message = f"{truth.source} has no tables. Check the path, and the option split."
         raise InputError("html:empty", message)
     return truth
 
 
-def read(pred: Any, gt: Any, options: Options, run: Run) -> tuple[Pairs, Options]:
-    """Pair the texts by name and parse them. In a check, `gt` may be None."""
-    truth = None if gt is None else read_truth(gt, options, run.for_truth())
-    given = read_texts(pred, "prediction", options["split"], run)
-    if options["split"] and truth and not any(map(is_json_lines, (given.source, truth.source))):
+def read_pairs(pred: Source, run: Run[Truth]) -> Pairs:
+    """Pair the texts by name and parse them. Without labels, each true text is empty."""
+    truth, split = run.truth(), run.options["split"]
+    given = read_texts(pred, "prediction", split, run)
+    if split and truth and not any(map(is_json_lines, (given.source, truth.source))):
         message = "The option split chooses among JSON Lines, but neither input is a .jsonl file."
         raise InputError("html:split", message)
     answers = given.html if truth is None else _answers(given, truth, run)
@@ -98,55 +64,15 @@ def read(pred: Any, gt: Any, options: Options, run: Run) -> tuple[Pairs, Options
         raise InputError("html:noMatch", message + ", and the truth with ".join(examples) + ".")
     true = truth.html if truth else dict.fromkeys(answers, "")
     texts = [text for name in true for text in (true[name], answers.get(name, ""))]
-    as_html = np.arange(len(texts))
-    as_markdown = as_html.copy()
-    for k, html in enumerate([*map(from_markdown, texts)]):
-        if html:
-            as_markdown[k] = len(texts)
-            texts.append(html)
-    pairs = Pairs(
-        names=list(true),
-        answered=np.array([name in answers for name in true]),
-        markup=parse(texts),
-        as_html=as_html.reshape(-1, 2),
-        as_markdown=as_markdown.reshape(-1, 2),
-        is_page=np.array([bool(_PAGE.match(text)) for text in texts]),
-    )
-    markup = pairs.markup
-    lacks_table = markup.first(markup.named("table"))[pairs.as_markdown] < 0
-    is_escaped = np.array(["&lt;table" in texts[k] for k in pairs.as_html[:, 1]])
-    judges_truth = truth is not None and not run.notes.collects_faults
-    pairs.note(run, "missing-tables", ~pairs.answered)
-    pairs.note(run, "no-table", lacks_table[:, 1] & pairs.answered)
-    pairs.note(run, "escaped-html", lacks_table[:, 1] & is_escaped)
-    pairs.note(run, "no-true-table", lacks_table[:, 0] & judges_truth)
-    pairs.note(run, "other-entities", markup.has_other_entity[pairs.as_markdown])
-    return pairs, options
+    pairs = _parsed(list(true), np.array([name in answers for name in true]), texts)
+    _note_reading(pairs, texts[1::2], run)
+    return pairs
 
 
-def _answers(given: Texts, truth: Texts, run: Run) -> dict[str, str]:
-    """Return the predictions by true name. A folder's names need not have the image's extension."""
-    answers = {name: html for name, html in given.html.items() if name in truth.html}
-    unknown = [name for name in given.html if name not in answers]
-    if given.is_folder or truth.is_folder:
-        waiting = [name for name in truth.html if name not in answers]
-        true_uses, given_uses = Counter(map(stem, waiting)), Counter(map(stem, unknown))
-        sure = {stem(n): n for n in waiting if true_uses[stem(n)] == given_uses[stem(n)] == 1}
-        answers |= {sure[stem(name)]: given.html[name] for name in unknown if stem(name) in sure}
-        unknown = [name for name in unknown if stem(name) not in sure]
-    run.note("unknown-tables", len(unknown), name=next(iter(unknown), ""))
-    return answers
-
-
-def coverage(data: Pairs) -> tuple[int, int]:
-    """Return how many true tables have a prediction, and their total."""
-    return int(data.answered.sum()), len(data.names)
-
-
-def fingerprint(data: Pairs) -> list[Any]:
+def fingerprint(pairs: Pairs) -> list[Part]:
     """Return the names, and each true table's text, tags and spans."""
-    markup = data.markup
-    roots = markup.first(markup.named("table"))[data.as_markdown[:, 0]]
+    markup = pairs.markup
+    roots = first_tables(markup, pairs.as_markdown[:, 0])
     sizes, found = markup.sizes(roots), roots[roots >= 0]
     elements = expand(roots, sizes)[1]
     used, rank = np.unique(markup.name[elements], return_inverse=True)
@@ -154,7 +80,36 @@ def fingerprint(data: Pairs) -> list[Any]:
     tokens = markup.tokens.copy()
     tokens[markup.open[elements]], tokens[markup.close[elements]] = -1, -2
     inside = expand(markup.open[found], markup.close[found] - markup.open[found])[1]
-    return [data.names, sizes, names, rank, markup.spans[elements], tokens[inside]]
+    return [pairs.names, sizes, names, rank, markup.spans[elements], tokens[inside]]
+
+
+def chosen_documents(pairs: Pairs, run: Run) -> Ints:
+    """Return the documents to score: the texts as they are, or with their Markdown read."""
+    run.note("markdown-not-read", either_side(pairs.as_html != pairs.as_markdown, run), pairs.names)
+    return pairs.as_html if run.has("markdown-not-read") else pairs.as_markdown
+
+
+def first_tables(markup: Markup, documents: Ints) -> Ints:
+    """Return the first table element anywhere in each of the `documents`, or -1."""
+    return markup.first(markup.named("table"), documents)
+
+
+def either_side(marked: Bools, run: Run) -> Bools:
+    """Mark the pairs that have a marked table. A check looks at the prediction alone."""
+    return marked[:, 1] if run.is_check else marked[:, 0] | marked[:, 1]
+
+
+def refuse_past(pairs: Pairs, amounts: Floats | Ints, name: str, most: int, run: Run) -> None:
+    """Refuse the pairs whose amount is past `most`, the value of the limit `name`."""
+    message = f"is too large to compare: it is past the limit {name}, which is {most}."
+    run.refuse("limit:table", amounts > most, lambda k: f"Table {pairs.names[k]} {message}")
+
+
+def refuse_large(pairs: Pairs, cells: Ints, characters: Floats, run: Run) -> None:
+    """Refuse the pairs with too many cells or too much text, given each table's amounts."""
+    refuse_past(pairs, cells.prod(axis=1, dtype=float), "cell_pairs", limit("cell_pairs"), run)
+    products = np.maximum(characters, _LEAST_CHARACTERS).prod(axis=1)
+    refuse_past(pairs, products, "character_pairs", limit("character_pairs"), run)
 
 
 def blocks_of(counts: Ints) -> Ints:
@@ -162,9 +117,55 @@ def blocks_of(counts: Ints) -> Ints:
     return np.column_stack([starts_of(counts.ravel()), counts.ravel()]).reshape(-1, 4)
 
 
-def batches(weights: Ints) -> Iterator[slice]:
-    """Cut the pairs into runs whose matrices take little memory, and show the progress."""
-    with progress("Comparing tables", weights.size) as advance:
-        for run in groups.batches(weights, _SLICE_VALUES):
-            yield run
-            advance(run.stop - run.start)
+def pair_batches(sizes: Ints) -> Iterator[slice]:
+    """Cut the pairs into runs whose matrices, of these sizes, take little memory."""
+    with progress("Comparing tables", sizes.size) as advance:
+        for batch in groups.batches(sizes, _BATCH_VALUES):
+            yield batch
+            advance(batch.stop - batch.start)
+
+
+def _answers(given: Texts, truth: Texts, run: Run) -> dict[str, str]:
+    """Return the predictions by true name.
+
+    With a folder on either side, two names that are left over also match if they are the same
+    without an image's ending, and no other name of either side is.
+    """
+    answers = {name: html for name, html in given.html.items() if name in truth.html}
+    unknown = [name for name in given.html if name not in answers]
+    if given.is_folder or truth.is_folder:
+        missing = [name for name in truth.html if name not in answers]
+        true_uses, given_uses = Counter(map(_stem, missing)), Counter(map(_stem, unknown))
+        sure = {_stem(n): n for n in missing if true_uses[_stem(n)] == given_uses[_stem(n)] == 1}
+        answers |= {sure[_stem(name)]: given.html[name] for name in unknown if _stem(name) in sure}
+        unknown = [name for name in unknown if _stem(name) not in sure]
+    run.note("unknown-tables", len(unknown), unknown)
+    return answers
+
+
+def _stem(name: str) -> str:
+    return _IMAGE_ENDING.sub("", name)
+
+
+def _parsed(names: list[str], answered: Bools, texts: list[str]) -> Pairs:
+    """Parse the texts, pair after pair, and then the HTML of those that are Markdown."""
+    as_html = np.arange(len(texts))
+    as_markdown, documents = as_html.copy(), list(texts)
+    for k, html in enumerate(map(from_markdown, texts)):
+        if html:
+            as_markdown[k] = len(documents)
+            documents.append(html)
+    markup = parse(documents)
+    return Pairs(names, answered, markup, as_html.reshape(-1, 2), as_markdown.reshape(-1, 2))
+
+
+def _note_reading(pairs: Pairs, pred_texts: list[str], run: Run) -> None:
+    names, markup = pairs.names, pairs.markup
+    truth_lacks_table, pred_lacks_table = first_tables(markup, pairs.as_markdown).T < 0
+    is_escaped = np.array(["&lt;table" in text for text in pred_texts])
+    run.note("missing-tables", ~pairs.answered, names, total=len(names))
+    run.note("no-table", pred_lacks_table & pairs.answered, names)
+    run.note("escaped-html", pred_lacks_table & is_escaped, names)
+    if not run.is_check:
+        run.note("no-true-table", truth_lacks_table, names)
+    run.note("other-entities", either_side(markup.has_other_entity[pairs.as_markdown], run), names)

@@ -13,6 +13,7 @@ from twinbench import tables
 from twinbench.core import catalog
 from twinbench.engine.bootstrap import resampler_of
 from twinbench.engine.evaluation import Reading
+from twinbench.formats import html
 
 BOTH = pytest.mark.parametrize("benchmark", ["teds", "grits"])
 
@@ -90,6 +91,24 @@ def test_long_texts_match_as_in_difflib(matlab, tmp_path, backend):
         report, naive_values("grits", trees, catalog.entry("grits").quirks_of("published"))
     )
     assert "popular-characters" in {note.code for note in report.notes}
+
+
+def test_elements_close_as_in_the_naive_version(matlab):
+    rng = random.Random(5)
+    names = ["td", "th", "tr", "thead", "tbody", "tfoot", "head", "body", "table", "b", "br"]
+    choices = names * 2 + [f"/{name}" for name in names]
+    sloppy = [rng.choices(choices, k=rng.randrange(1, 25)) for _ in range(200)]
+    documents = [tags for own in sloppy for tags in (own, naive.nested_tags(own))]
+    # A written </br> would be a stray end tag, and make a tidy document sloppy.
+    texts = ["".join(f"<{tag}>" for tag in tags if tag != "/br") for tags in documents]
+    expected = [tag for tags in documents for tag in naive.nested_tags(tags)]
+
+    def tags_of(codes):
+        return ["/" * (int(code) % 2) + sorted(names)[int(code) // 2] for code in codes]
+
+    assert tags_of(html.parse(texts).tokens - html.FIRST_TAG) == expected
+    matlab.run("markup = twinbench.formats.html.parse(texts);", texts=texts)
+    assert tags_of(np.ravel(matlab.get("double(markup.tokens) - markup.first_tag - 2"))) == expected
 
 
 @BOTH

@@ -8,7 +8,8 @@ from typing import Any
 from twinbench.engine.evaluation import evaluate
 from twinbench.engine.report import Report
 from twinbench.formats.files import PathLike
-from twinbench.tables._html.one_pair import score_pair
+from twinbench.kit.html_scores import warn_of
+from twinbench.scorers.grits.scoring import KEYS
 
 __all__ = ["evaluate_grits", "grits"]
 
@@ -40,4 +41,6 @@ def grits(
     The keys are ``grits_top``, ``precision_top``, ``recall_top`` and the same three with ``_con``,
     each from 0 to 1. Markdown needs ``protocol="strict"``.
     """
-    return score_pair("grits", pred, gt, {"protocol": protocol, "backend": backend})
+    report = evaluate("grits", {"1": pred}, {"1": gt}, protocol=protocol, backend=backend)
+    warn_of(report.notes, report.protocol)
+    return {key: report.metrics[key] or 0.0 for key in KEYS}

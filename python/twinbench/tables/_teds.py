@@ -8,7 +8,7 @@ from typing import Any
 from twinbench.engine.evaluation import evaluate
 from twinbench.engine.report import Report
 from twinbench.formats.files import PathLike
-from twinbench.tables._html.one_pair import score_pair
+from twinbench.kit.html_scores import warn_of
 
 __all__ = ["evaluate_teds", "teds"]
 
@@ -47,4 +47,6 @@ def teds(
     warning. Give ``protocol="strict"`` for such a table, or for Markdown.
     """
     options = {"structure_only": structure_only, "protocol": protocol, "backend": backend}
-    return score_pair("teds", pred, gt, options)["teds"]
+    report = evaluate("teds", {"1": pred}, {"1": gt}, **options)
+    warn_of(report.notes, report.protocol)
+    return report.metrics["teds"] or 0.0

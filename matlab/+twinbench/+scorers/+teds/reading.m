@@ -1,0 +1,22 @@
+classdef reading
+    %READING Read the true tables, and the prediction for each. The files are the same as for GriTS.
+
+    methods (Static)
+
+        function truth = read_truth(gt, run)
+            %READ_TRUTH Read the true tables' texts.
+            truth = twinbench.kit.html_tables.read_truth(gt, run);
+        end
+
+        function data = read(pred, run)
+            %READ Pair the texts by name and parse them.
+            data = twinbench.kit.html_tables.read_pairs(pred, run);
+        end
+
+        function parts = fingerprint(data)
+            %FINGERPRINT The names, and each true table's text, tags and spans.
+            parts = twinbench.kit.html_tables.fingerprint(data);
+        end
+
+    end
+end

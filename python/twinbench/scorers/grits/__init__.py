@@ -1,0 +1,15 @@
+"""GriTS: grid table similarity (Smock, Pesala and Abraham, 2023)."""
+
+from twinbench.core.contract import Benchmark
+from twinbench.scorers.grits import explaining, reading, scoring
+
+BENCHMARK = Benchmark(
+    read_truth=reading.read_truth,
+    read=reading.read,
+    fingerprint=reading.fingerprint,
+    score=scoring.score,
+    reduce=scoring.reduce,
+    check=scoring.check,
+    more_metrics=scoring.more_metrics,
+    report=explaining.report,
+)

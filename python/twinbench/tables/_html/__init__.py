@@ -1,1 +1,0 @@
-"""Tables written in HTML: what TEDS and GriTS share."""
