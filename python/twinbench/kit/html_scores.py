@@ -71,12 +71,14 @@ def tables(scored: Scored[Detail], keys: Sequence[str], reads_text: bool) -> Tab
         order = np.array(largest_first(-scores[keys[0]]))
         return np.asarray(order[outcome()[order] > 0])
 
+    drawn = drawings.tables(worst_first, lambda pair: _draw(detail, outcome(), pair))
     return {
         "items": lambda: _item_table(scored, outcome()),
         "curves": partial(share_curves, scores),
         "errors": lambda: _error_table(scores, outcome()),
         "kinds": lambda: _kind_table(scores, detail.cells),
-        **drawings.tables(worst_first, lambda pair: _draw(detail, outcome(), pair)),
+        "worst": lambda: _with_integers(drawn["worst"](), "width", "height"),
+        "shapes": lambda: _with_integers(drawn["shapes"](), "x", "y"),
     }
 
 
@@ -87,7 +89,7 @@ def warn_of(notes: Sequence[Note], protocol: str) -> None:
         warned += ["bare-table-zero", "markdown-not-read"]
     for note in notes:
         if note.code in warned:
-            warnings.warn(note.message, stacklevel=3)
+            warnings.warn(note.message, stacklevel=4)
 
 
 def _outcomes(detail: Detail, scores: dict[str, Floats], reads_text: bool) -> Ints:
@@ -172,3 +174,8 @@ def _grid_layer(role: str, cells: Cells, table: int, left: int) -> Layer:
     corner = cells.place[drawn, ::-1] + [left, 0]
     far_corner = corner + cells.spans[drawn, ::-1]
     return Layer.of_boxes(role, np.hstack([corner * _SLOT_SIZE, far_corner * _SLOT_SIZE]))
+
+
+def _with_integers(content: Table, *columns: str) -> Table:
+    """A grid is drawn in whole pixels, and its tables give them as integers."""
+    return content | {name: content[name].astype(np.int64) for name in columns}

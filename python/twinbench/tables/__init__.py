@@ -6,7 +6,6 @@ from twinbench.core.exports import lazy_names
 
 if TYPE_CHECKING:
     from twinbench.tables._ctdar import evaluate_ctdar, write_ctdar
-    from twinbench.tables._grits import evaluate_grits, grits
     from twinbench.tables._icdar13 import (
         evaluate_icdar13,
         pixels_to_points,
@@ -14,7 +13,7 @@ if TYPE_CHECKING:
         write_icdar13,
     )
     from twinbench.tables._tablebank import correct_boxes, evaluate_tablebank, write_lines
-    from twinbench.tables._teds import evaluate_teds, teds
+    from twinbench.tables._teds_grits import evaluate_grits, evaluate_teds, grits, teds
 
 __all__ = [
     "correct_boxes",
@@ -37,9 +36,8 @@ __getattr__, __dir__ = lazy_names(
     __name__,
     {
         "_ctdar": ["evaluate_ctdar", "write_ctdar"],
-        "_grits": ["evaluate_grits", "grits"],
         "_icdar13": ["evaluate_icdar13", "pixels_to_points", "write_glyphs", "write_icdar13"],
         "_tablebank": ["correct_boxes", "evaluate_tablebank", "write_lines"],
-        "_teds": ["evaluate_teds", "teds"],
+        "_teds_grits": ["evaluate_grits", "evaluate_teds", "grits", "teds"],
     },
 )

@@ -160,6 +160,15 @@ def test_strict_reads_what_a_language_model_answers(matlab, answer):
     assert matlab.get("twinbench.tables.teds(a{:})") == matlab.get("g.grits_con") == 1
 
 
+def test_one_pair_scores_as_in_a_report_and_warns_its_caller():
+    pred, gt = "<table><tr><td>a", page("<tr><td>a<td>b")
+    metrics = tables.evaluate_grits({"t": pred}, {"t": gt}).metrics
+    assert [*tables.grits(pred, gt).items()] == [*metrics.items()][:6]
+    with pytest.warns(UserWarning, match="not directly in the body") as warned:
+        assert tables.teds(pred, gt) == 0
+    assert warned[0].filename == __file__
+
+
 def test_any_jumble_of_markdown_reads_alike(matlab, tmp_path):
     rng, pieces = random.Random(7), [*"|||   \t\\é:a\n", "\r\n", "-"]
 

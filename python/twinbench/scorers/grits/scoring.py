@@ -23,7 +23,7 @@ from twinbench.kit.rates import f1
 from twinbench.scorers.grits.grids import similarities
 from twinbench.scorers.grits.reading import Data
 
-KEYS = ("grits_top", "precision_top", "recall_top", "grits_con", "precision_con", "recall_con")
+_KEYS = ("grits_top", "precision_top", "recall_top", "grits_con", "precision_con", "recall_con")
 
 
 def score(data: Data, run: Run) -> Scored[Detail]:
@@ -41,14 +41,14 @@ def score(data: Data, run: Run) -> Scored[Detail]:
     if run.has("blocks-not-lcs"):
         content = found.unpopular_blocks if run.has("popular-characters") else found.blocks
     columns = *_rates(topology, roots, cells), *_rates(content, roots, cells)
-    parts = dict(zip(KEYS, columns, strict=True))
+    parts = dict(zip(_KEYS, columns, strict=True))
     ranked = np.minimum(parts["grits_con"], 1)
     return Scored(item=data.names, score=ranked, parts=parts, detail=Detail(data, roots))
 
 
 def reduce(sums: Sums, run: Run) -> Metrics:
     """Return the means over the true tables, and their number."""
-    return means(sums, KEYS)
+    return means(sums, _KEYS)
 
 
 def more_metrics(scored: Scored[Detail], run: Run) -> Metrics:
