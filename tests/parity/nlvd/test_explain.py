@@ -11,7 +11,10 @@ import twinbench
 from naive import nlvd as naive
 from support.command import run_twinbench
 from support.parity import assert_same_outcome, assert_same_report_or_refusal, assert_same_tables
+from twinbench.core.contract import scored_items
 from twinbench.engine.bootstrap import resampler_of
+from twinbench.engine.evaluation import Reading
+from twinbench.scorers.nlvd.scoring import score
 
 HOSTILE = '=<b>"café" %d \\n'
 
@@ -188,3 +191,22 @@ def test_matlab_resamples_every_metric_alike(matlab, tmp_path):
     )
     ours = resampler_of(report, [*report.metrics])(weights.astype(float))
     np.testing.assert_allclose(matlab.get("score(weights)"), ours, atol=1e-12)
+
+
+@pytest.mark.parametrize("level", [0, 1])
+def test_the_scored_columns_are_those_of_the_item_table(matlab, tmp_path, level):
+    result = naive.write_case(tmp_path, *naive.random_case(5), level)
+    reading = Reading.of("nlvd", result, tmp_path, {})
+    expected = reading.report("strict").table("items")
+    items = scored_items(score(reading.data, reading.run.under(frozenset())))
+    assert items["item"] == expected["item"]
+    np.testing.assert_array_equal(items["score"], expected["score"])
+    matlab.run(
+        "reading = twinbench.engine.evaluation.read_inputs('nlvd', result, gt, {});"
+        "scored = twinbench.scorers.nlvd.scoring.score(reading.data, reading.run.under({}));"
+        "items = twinbench.core.contract.scored_items(scored);",
+        result=str(result),
+        gt=str(tmp_path),
+    )
+    assert matlab.get("items.item'") == expected["item"]
+    np.testing.assert_allclose(np.ravel(matlab.get("items.score")), expected["score"], atol=1e-12)
