@@ -155,11 +155,11 @@ def _note_quirks(measured: Measured, instances: Ints, run: Run) -> None:
     lost_as_far, lost_by_unit = np.zeros((2, pairs.target.size), bool)
     for name in names:
         errors = matching.scaled_errors(measured, name)
-        could_match = matching.could_match(errors, matching.thresholds(name, False))
-        lost_as_far |= could_match & matching.has_far_origin(measured, name)
+        passes = matching.could_match(errors, matching.thresholds(name, False))
+        lost_as_far |= passes & matching.has_far_origin(measured, name)
         if name in ("te", "rete"):
             passes_in_mm = matching.could_match(errors, matching.thresholds(name, True))
-            lost_by_unit |= could_match & ~passes_in_mm
+            lost_by_unit |= passes & ~passes_in_mm
     run.note("far-origin", lost_as_far)
     run.note("te-units", lost_by_unit)
     if set(names) & _ONE_THRESHOLD.keys():

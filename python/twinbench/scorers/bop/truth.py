@@ -126,7 +126,7 @@ def read_objects(root: Path, dataset: Dataset, ids: Ints, run: Run) -> Objects:
     folder = root / "models_eval"
     path = file_in(folder, "models_info.json")
     infos, described = _by_id(path, ids.tolist(), "object", run)
-    diameter = _numbers(infos, "diameter", path)
+    diameter = _finite_numbers(infos, "diameter", path)
     if not (diameter > 0).all():
         raise InputError("bop:truth", f"{path}: every diameter must be above 0.")
     declared = [
@@ -157,10 +157,12 @@ def _read_scene(folder: Path, images: list[int], needs_depth: bool, run: Run) ->
             raise InputError("bop:truth", message)
     counts = np.array([*map(len, poses)])
     poses, infos = ([record for each in lists for record in each] for lists in (poses, infos))
-    rotation = _numbers(poses, "cam_R_m2c", paths[0], 9).reshape(-1, 3, 3)
-    pose = np.dstack([rotation, _numbers(poses, "cam_t_m2c", paths[0], 3)])
-    camera = _numbers(cameras, "cam_K", paths[2], 9).reshape(-1, 3, 3)
-    scale = _numbers(cameras, "depth_scale", paths[2]) if needs_depth else np.ones(len(images))
+    rotation = _finite_numbers(poses, "cam_R_m2c", paths[0], 9).reshape(-1, 3, 3)
+    pose = np.dstack([rotation, _finite_numbers(poses, "cam_t_m2c", paths[0], 3)])
+    camera = _finite_numbers(cameras, "cam_K", paths[2], 9).reshape(-1, 3, 3)
+    scale = (
+        _finite_numbers(cameras, "depth_scale", paths[2]) if needs_depth else np.ones(len(images))
+    )
     if not (is_sound := are_cameras(camera) & (scale > 0)).all():
         message = (
             f"{paths[2]}, image {images[is_sound.argmin()]}: cam_K must be written by rows, with"
@@ -168,7 +170,14 @@ def _read_scene(folder: Path, images: list[int], needs_depth: bool, run: Run) ->
         )
         raise InputError("bop:truth", message)
     object_ids = _whole_numbers(poses, "obj_id", paths[0])
-    return [counts, object_ids, pose, _numbers(infos, "visib_fract", paths[1]), camera, scale]
+    return [
+        counts,
+        object_ids,
+        pose,
+        _finite_numbers(infos, "visib_fract", paths[1]),
+        camera,
+        scale,
+    ]
 
 
 def _valid_instances(target: Ints, visibility: Floats, targets: Targets, run: Run) -> Ints:
@@ -208,7 +217,7 @@ def _by_id(path: Path, ids: list[int], what: str, run: Run) -> tuple[list[Any], 
     return [found[each] for each in ids], sorted(found)
 
 
-def _numbers(records: list[Any], key: str, path: Path, count: int = 0) -> Floats:
+def _finite_numbers(records: list[Any], key: str, path: Path, count: int = 0) -> Floats:
     """Return each record's finite number under `key`, or its list of `count` of them."""
     shape = (len(records), count) if count else (len(records),)
     with contextlib.suppress(LookupError, TypeError, ValueError, OverflowError):
