@@ -166,19 +166,6 @@ classdef Run < handle
             self.source = {};
         end
 
-        function refuse_each(self, count, identifier, message_of)
-            %REFUSE_EACH For the benchmarks that still have nine functions.
-            self.notes.refuse(count, identifier, message_of);
-        end
-
-        function [gt, quirks] = for_nine_functions(self)
-            gt = [self.kept_truth{:}];
-            if isempty(self.kept_truth) && ~isempty(self.source)
-                gt = self.source{1}.gt;
-            end
-            quirks = [{}, self.quirks{:}];
-        end
-
     end
 
     methods (Access = private)

@@ -9,8 +9,6 @@ classdef steps
             persistent built_in
             if ~isempty(entry.file)
                 found = outside_steps(entry);
-            elseif ~isempty(entry.matlab)
-                found = twinbench.engine.nine_functions(entry);
             else
                 if ~isfield(built_in, entry.name)
                     package = ['twinbench.scorers.', entry.name, '.'];

@@ -6,7 +6,7 @@ classdef verdicts
         function counts = count_verdicts(shares, unit_count)
             %COUNT_VERDICTS Each unit's tables by verdict, judged from their overlaps alone.
             %   A true table gets one verdict; only a prediction is spurious. SHARES has true_unit and
-            %   true_size for each true table, found_unit and found_size for each predicted one, and left
+            %   true_size for each true table, pred_unit and pred_size for each predicted one, and left
             %   (true), right (predicted) and shared for pairs. Sizes are areas, glyphs or relations.
 
             right_iou = 0.9;
@@ -16,9 +16,9 @@ classdef verdicts
 
             pairs = twinbench.kit.verdicts.best_first(shares);
             holds = pairs.shared >= (mostly - noise) * pairs.true_size;
-            is_piece = pairs.shared >= (mostly - noise) * pairs.found_size;
+            is_piece = pairs.shared >= (mostly - noise) * pairs.pred_size;
             state = struct('verdict', {repmat({'missed'}, numel(shares.true_unit), 1)}, ...
-                           'used', false(numel(shares.found_unit), 1), 'is_open', true(size(holds)));
+                           'used', false(numel(shares.pred_unit), 1), 'is_open', true(size(holds)));
 
             state = settle(state, pairs, 'right', one_to_one(pairs, pairs.iou >= right_iou));
             holding = holds & state.is_open;
@@ -27,17 +27,17 @@ classdef verdicts
             apart = total(pairs.left, pieces .* pairs.shared) <= (most_in_pieces + noise) * pairs.true_size;
             state = settle(state, pairs, 'split', pieces & apart & total(pairs.left, pieces) > 1);
             paired = one_to_one(pairs, (holds | is_piece) & state.is_open);
-            larger = pairs.found_size > (1 + noise) * pairs.true_size;
+            larger = pairs.pred_size > (1 + noise) * pairs.true_size;
             state = settle(state, pairs, 'loose', paired & larger);
             state = settle(state, pairs, 'tight', paired & ~larger);
 
             per_unit = @(units) twinbench.core.groups.sum_by(units, 1, unit_count);
             counts.true_tables = per_unit(shares.true_unit);
-            counts.predicted_tables = per_unit(shares.found_unit);
+            counts.predicted_tables = per_unit(shares.pred_unit);
             for name = [{'right'}, twinbench.kit.verdicts.error_names()]
                 counts.(name{1}) = per_unit(shares.true_unit(strcmp(state.verdict, name{1})));
             end
-            counts.spurious = per_unit(shares.found_unit(~state.used));
+            counts.spurious = per_unit(shares.pred_unit(~state.used));
         end
 
         function content = error_table(counts, relations, totals)
@@ -74,13 +74,13 @@ classdef verdicts
 
         function pairs = best_first(shares)
             %BEST_FIRST The pairs of SHARES that share anything, by falling IoU. See also COUNT_VERDICTS.
-            %   PAIRS has the columns left, right, shared, true_size, found_size and iou, to nine decimals.
+            %   PAIRS has the columns left, right, shared, true_size, pred_size and iou, to nine decimals.
 
             pairs = struct('left', shares.left, 'right', shares.right, 'shared', shares.shared);
             pairs = twinbench.core.groups.take(pairs, shares.shared > 0);
             pairs.true_size = shares.true_size(pairs.left, 1);
-            pairs.found_size = shares.found_size(pairs.right, 1);
-            either = pairs.true_size + pairs.found_size - pairs.shared;
+            pairs.pred_size = shares.pred_size(pairs.right, 1);
+            either = pairs.true_size + pairs.pred_size - pairs.shared;
             pairs.iou = floor(pairs.shared ./ either * 1e9 + 0.5) / 1e9;
             [~, order] = sort(-pairs.iou);
             pairs = twinbench.core.groups.take(pairs, order);

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import os
 import re
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -45,9 +46,11 @@ def register(path: str | os.PathLike[str]) -> str:
     return name
 
 
-def built_in() -> list[str]:
+@cache
+def built_in() -> tuple[str, ...]:
     """Return the names of twinbench's own benchmarks."""
-    return sorted({file.stem for file in (SHARED / "catalog").glob("[a-z]*.json")} - {"common"})
+    files = (SHARED / "catalog").glob("[a-z]*.json")
+    return tuple(sorted({file.stem for file in files} - {"common"}))
 
 
 def outside() -> list[dict[str, Any]]:

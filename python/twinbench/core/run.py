@@ -174,13 +174,6 @@ class Run(Generic[Truth]):
         """
         self._gt = self._read_truth = None
 
-    def refuse_each(self, count: SupportsInt, error_of: Callable[[int], InputError]) -> None:
-        """For the benchmarks that still have nine functions.
-
-        :meta private:
-        """
-        self._notes.refuse(int(count), error_of)
-
     def _require(self, name: str, known: frozenset[str], kind: str) -> None:
         # Not an InputError: the fault is in the benchmark's code, and a check must not list it.
         if name not in known:

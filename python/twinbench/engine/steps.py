@@ -24,10 +24,6 @@ _REQUIRED = ("read_truth", "read", "fingerprint", "score")
 
 def steps_of(entry: Entry) -> Steps:
     """Import a benchmark's functions."""
-    if entry.file is None and entry.module:
-        from twinbench.engine.nine_functions import adapted
-
-        return adapted(importlib.import_module(entry.module))
     if entry.file is None:
         steps: Steps = importlib.import_module(f"twinbench.scorers.{entry.name}").BENCHMARK
         return steps

@@ -32,8 +32,8 @@ class Shares:
 
     true_unit: Ints
     true_size: Floats | Ints
-    found_unit: Ints
-    found_size: Floats | Ints
+    pred_unit: Ints
+    pred_size: Floats | Ints
     left: Ints
     right: Ints
     shared: Floats | Ints
@@ -41,7 +41,7 @@ class Shares:
     def best_first(self) -> tuple[Ints, Floats]:
         """Return the pairs that share anything, by falling IoU, and their IoU to nine decimals."""
         pair = np.flatnonzero(self.shared > 0)
-        both = self.true_size[self.left[pair]] + self.found_size[self.right[pair]]
+        both = self.true_size[self.left[pair]] + self.pred_size[self.right[pair]]
         iou = _rounded(self.shared[pair] / (both - self.shared[pair]))
         order = np.argsort(-iou, kind="stable")
         return pair[order], iou[order]
@@ -51,13 +51,13 @@ def count_verdicts(shares: Shares, unit_count: int) -> Table:
     """Count each unit's tables by verdict. A true table gets one; only a prediction is spurious."""
     pair, iou = shares.best_first()
     left, right, shared = shares.left[pair], shares.right[pair], shares.shared[pair]
-    true_size, found_size = shares.true_size[left], shares.found_size[right]
-    holds, is_piece = (shared >= (_MOSTLY - _NOISE) * size for size in (true_size, found_size))
-    open_true, open_found = (np.ones(u.size, bool) for u in (shares.true_unit, shares.found_unit))
+    true_size, pred_size = shares.true_size[left], shares.pred_size[right]
+    holds, is_piece = (shared >= (_MOSTLY - _NOISE) * size for size in (true_size, pred_size))
+    open_true, open_pred = (np.ones(u.size, bool) for u in (shares.true_unit, shares.pred_unit))
     units = {}
 
     def still_open(chosen: Bools) -> Bools:
-        return chosen & open_true[left] & open_found[right]
+        return chosen & open_true[left] & open_pred[right]
 
     def one_to_one(chosen: Bools) -> Bools:
         accepted = chosen.copy()
@@ -66,7 +66,7 @@ def count_verdicts(shares: Shares, unit_count: int) -> Table:
 
     def settle(verdict: str, chosen: Bools) -> None:
         units[verdict] = shares.true_unit[np.unique(left[chosen])]
-        open_true[left[chosen]] = open_found[right[chosen]] = False
+        open_true[left[chosen]] = open_pred[right[chosen]] = False
 
     settle("right", one_to_one(iou >= _RIGHT_IOU))
     holding = still_open(holds)
@@ -75,11 +75,11 @@ def count_verdicts(shares: Shares, unit_count: int) -> Table:
     apart = np.bincount(left, pieces * shared)[left] <= (_MOST_IN_PIECES + _NOISE) * true_size
     settle("split", pieces & apart & (np.bincount(left, pieces)[left] > 1))
     paired = one_to_one(still_open(holds | is_piece))
-    larger = found_size > (1 + _NOISE) * true_size
+    larger = pred_size > (1 + _NOISE) * true_size
     settle("loose", paired & larger)
     settle("tight", paired & ~larger)
-    units |= {"missed": shares.true_unit[open_true], "spurious": shares.found_unit[open_found]}
-    units |= {"true_tables": shares.true_unit, "predicted_tables": shares.found_unit}
+    units |= {"missed": shares.true_unit[open_true], "spurious": shares.pred_unit[open_pred]}
+    units |= {"true_tables": shares.true_unit, "predicted_tables": shares.pred_unit}
     names = ("true_tables", "predicted_tables", "right", *ERRORS)
     return {name: np.bincount(units[name], minlength=unit_count) for name in names}
 

@@ -39,7 +39,7 @@ def test_the_generator_is_the_stated_one(matlab):
     np.testing.assert_array_equal(next(unit_weights(units, 5, seed)), expected)
     state = matlab.call("twinbench.engine.bootstrap.first_state", units, seed)
     np.testing.assert_array_equal(
-        matlab.call("twinbench.engine.bootstrap.unit_weights", state, 5).T, expected
+        matlab.call("twinbench.engine.bootstrap.unit_weights", state, 5), expected
     )
 
 

@@ -49,11 +49,15 @@ def test_a_benchmark_runs_without_listing_the_others(command, monkeypatch):
     assert "0.833333" in printed
 
 
-@pytest.mark.parametrize("failing", ["benchmarks", "entry"])
-@pytest.mark.parametrize("words", [["eval"], ["check", "--help"], ["sweep", "nlvd", "--help"]])
-def test_a_broken_entry_is_bad_input(command, monkeypatch, failing, words):
-    monkeypatch.setattr(catalog, failing, broken)
-    assert command(*words) == (2, "", "error: mine.json has no title.\n")
+@pytest.mark.parametrize("words", [["eval"], ["check", "--help"], ["sweep", "mine", "--help"]])
+def test_a_broken_entry_is_bad_input(command, monkeypatch, tmp_path, words):
+    (tmp_path / "mine.json").write_text('{"name": "mine"}')
+    monkeypatch.setenv("TWINBENCH_PATH", str(tmp_path / "mine.json"))
+    status, printed, complaint = command(*words)
+    assert (status, printed) == (2, "")
+    assert complaint.startswith(
+        f"error: {tmp_path / 'mine.json'} is no benchmark's entry: it needs"
+    )
 
 
 @pytest.mark.parametrize(

@@ -27,8 +27,8 @@ function counts = page_verdicts(data, run)
     column = 1 + run.has('self-crossing-lobe');
     shares = twinbench.scorers.ctdar.scoring.table_pairs(data, least_iou, run);
     [shares.true_unit, shares.true_size] = deal(data.truth.table_page, data.truth.tables.area(:, column));
-    [shares.found_unit, shares.found_size] = deal(data.pred_page, data.pred.tables.area(:, column));
-    both = shares.true_size(shares.left, 1) + shares.found_size(shares.right, 1);
+    [shares.pred_unit, shares.pred_size] = deal(data.pred_page, data.pred.tables.area(:, column));
+    both = shares.true_size(shares.left, 1) + shares.pred_size(shares.right, 1);
     shares.shared = both .* shares.iou ./ (1 + shares.iou);
     counts = twinbench.kit.verdicts.count_verdicts(shares, numel(data.pages));
 end

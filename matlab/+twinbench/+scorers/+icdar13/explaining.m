@@ -83,7 +83,7 @@ function content = curve_table(detail)
     steps = 100;
     pairs = twinbench.kit.verdicts.best_first(detail.shares);
     is_true = ismember(detail.shares.true_unit, detail.variant);
-    is_pred = ismember(detail.shares.found_unit, detail.variant);
+    is_pred = ismember(detail.shares.pred_unit, detail.variant);
     matched = twinbench.kit.matching.greedy_match(pairs.left, pairs.right) & ...
         ismember(pairs.left, find(is_true));
     thresholds = (1:steps)' / steps;

@@ -78,9 +78,9 @@ function shares = shares_of(detail)
         pred{k} = [one.item(one.pred.page, 1), fix(one.pred.box), one.pred.score];
     end
     [truth, pred] = deal(vertcat(truth{:}), vertcat(pred{:}));
-    shares = struct('true_unit', truth(:, 1), 'found_unit', pred(:, 1), 'score', pred(:, 6), ...
+    shares = struct('true_unit', truth(:, 1), 'pred_unit', pred(:, 1), 'score', pred(:, 6), ...
                     'true_size', twinbench.kit.boxes.area(truth(:, 2:5), true), ...
-                    'found_size', twinbench.kit.boxes.area(pred(:, 2:5), true));
+                    'pred_size', twinbench.kit.boxes.area(pred(:, 2:5), true));
     [shares.left, shares.right] = twinbench.kit.matching.pairs_within(truth(:, 1), pred(:, 1));
     shares.shared = twinbench.kit.boxes.overlap(truth(shares.left, 2:5), pred(shares.right, 2:5), true);
 end

@@ -85,7 +85,7 @@ def _outcome_table(detail: Detail, run: Run) -> Table:
 def _curves(detail: Detail) -> Table:
     shares, (pair, iou) = detail.shares, detail.shares.best_first()
     is_true = np.isin(shares.true_unit, detail.variant)
-    is_pred = np.isin(shares.found_unit, detail.variant)
+    is_pred = np.isin(shares.pred_unit, detail.variant)
     matched = iou[greedy_match(shares.left[pair], shares.right[pair]) & is_true[shares.left[pair]]]
     thresholds = np.arange(1, _CURVE_STEPS + 1) / _CURVE_STEPS
     correct = matched.size - np.searchsorted(matched[::-1], thresholds)
