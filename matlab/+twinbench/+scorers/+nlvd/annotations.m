@@ -223,7 +223,7 @@ function content = id_lists(content, path, expected)
     end
     if valid
         ids = vertcat(lists{:});
-        valid = all(ids == fix(ids));
+        valid = all(ids == fix(ids) & isfinite(ids));
     end
     if ~valid
         error('twinbench:nlvd:annotationLayout', '%s must map %s (whole numbers).', path, expected);
