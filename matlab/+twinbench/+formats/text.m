@@ -38,17 +38,20 @@ classdef text
             %   MARK_LENGTH counts the bytes of any byte-order mark. Every format here starts with an
             %   ASCII character, so without a mark its zero bytes tell. Python's json has the same rules.
 
-            marks = {[255 254   0   0], 'UTF-32', 4
-                     [255 254 NaN NaN], 'UTF-16LE', 2
-                     [254 255 NaN NaN], 'UTF-16BE', 2
-                     [239 187 191 NaN], 'UTF-8', 3
-                     [0     0 NaN NaN], 'UTF-32', 0
-                     [NaN   0   0   0], 'UTF-32', 0
-                     [NaN   0 NaN NaN], 'UTF-16LE', 0
-                     [0   NaN NaN NaN], 'UTF-16BE', 0
-                     [NaN NaN NaN NaN], 'UTF-8', 0};
+            persistent marks patterns
+            if isempty(marks)
+                marks = {[255 254   0   0], 'UTF-32', 4
+                         [255 254 NaN NaN], 'UTF-16LE', 2
+                         [254 255 NaN NaN], 'UTF-16BE', 2
+                         [239 187 191 NaN], 'UTF-8', 3
+                         [0     0 NaN NaN], 'UTF-32', 0
+                         [NaN   0   0   0], 'UTF-32', 0
+                         [NaN   0 NaN NaN], 'UTF-16LE', 0
+                         [0   NaN NaN NaN], 'UTF-16BE', 0
+                         [NaN NaN NaN NaN], 'UTF-8', 0};
+                patterns = vertcat(marks{:, 1});
+            end
             start = [double(data(1:min(4, end))), 32, 32, 32, 32];
-            patterns = vertcat(marks{:, 1});
             [encoding, mark_length] = marks{find(all(patterns == start(1:4) | isnan(patterns), 2), 1), 2:3};
         end
 

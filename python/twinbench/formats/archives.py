@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import bz2
+import gzip
 import io
 import lzma
 import stat
@@ -13,7 +15,7 @@ from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import IO, cast
+from typing import IO, Any, cast
 
 from twinbench.core.catalog import limit
 from twinbench.core.errors import InputError
@@ -22,6 +24,12 @@ from twinbench.formats.files import PathLike
 from twinbench.formats.folders import is_litter
 
 _MARKS = {"zip": b"PK", "tar.gz": GZIP_MARK, "tar.bz2": b"BZh", "tar.xz": b"\xfd7zXZ"}
+# xopen would take longer to import than a usual archive of results takes to read.
+_OPENERS: dict[str, Callable[..., Any]] = {
+    "tar.gz": gzip.open,
+    "tar.bz2": bz2.open,
+    "tar.xz": lzma.open,
+}
 # zipfile raises RuntimeError for a password or an unknown method.
 _DAMAGE = (
     *(tarfile.TarError, zipfile.BadZipFile, zlib.error, lzma.LZMAError),
@@ -121,7 +129,7 @@ def members(file: IO[bytes], rules: Rules) -> Generator[Member, None, None]:
         elif kind == "tar":
             entries = _tar_members(iter(partial(file.read, PIECE_BYTES), b""), packed, rules)
         else:
-            pieces = inflated(file, lambda: packed, rules.source, kind.removeprefix("tar."))
+            pieces = inflated(_OPENERS[kind](file), lambda: packed, rules.source)
             entries = _tar_members(pieces, packed, rules)
         for count, member in enumerate(entries, 1):
             if count > rules.most_members:

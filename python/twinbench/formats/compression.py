@@ -46,28 +46,27 @@ def read_pieces(path: PathLike, on_gzip: Callable[[], None] | None = None) -> It
                 return
             if on_gzip:
                 on_gzip()
+            from xopen import xopen
+
             size = os.fstat(file.fileno()).st_size  # 0 for a pipe
-            yield from inflated(file, lambda: max(size, raw.count), path)
+            content = xopen(file, "rb", threads=0, format="gz")
+            yield from inflated(content, lambda: max(size, raw.count), path)
     except OSError as error:
         raise InputError("file:read", f"Cannot read {path}: {error.strerror}.") from None
 
 
-def inflated(
-    file: IO[bytes], packed: Callable[[], int], source: object, method: str = "gz"
-) -> Iterator[bytes]:
-    """Yield the content of a compressed file of `packed()` bytes, a piece at a time."""
-    from xopen import xopen
-
+def inflated(content: IO[bytes], packed: Callable[[], int], source: object) -> Iterator[bytes]:
+    """Yield in pieces, and then close, the `content` of a compressed file of `packed()` bytes."""
     unpacked = 0
     try:
-        with xopen(file, "rb", threads=0, format=method) as content:
+        with content:
             while piece := content.read(PIECE_BYTES):
                 unpacked += len(piece)
                 check_expansion(packed(), unpacked, source)
                 yield piece
     except (InputError, MemoryError):
         raise
-    except Exception as error:  # The libraries that xopen chooses from share no narrower class.
+    except Exception as error:  # The inflaters' errors share no narrower class.
         message = f"{source} is compressed, but cut short or damaged ({error})."
         raise InputError("archive:damaged", message) from None
 
