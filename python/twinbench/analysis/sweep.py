@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import signal
+import sys
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, wait
 from functools import partial
@@ -111,14 +112,23 @@ def _start_worker() -> None:
     leave_bars_to_parent()
 
 
-def _in_processes(
-    task: _Task, paths: list[str], workers: int, advance: Advance = lambda amount=1: None
-) -> _Results:
+def _new_pool(workers: int) -> Any:
     # Unlike the standard pool, loky's does not run the caller's script again in each worker.
     from loky import ProcessPoolExecutor
 
-    lost = []
-    pool = ProcessPoolExecutor(workers, initializer=_start_worker)
+    # The first pool starts a process that tidies up after the others, with our warning options.
+    # Ctrl-C leaves it the locks of any pool that a worker had, which is no cause for a warning.
+    sys.warnoptions.append("ignore:::loky.backend.resource_tracker")
+    try:
+        return ProcessPoolExecutor(workers, initializer=_start_worker)
+    finally:
+        sys.warnoptions.pop()
+
+
+def _in_processes(
+    task: _Task, paths: list[str], workers: int, advance: Advance = lambda amount=1: None
+) -> _Results:
+    lost, pool = [], _new_pool(workers)
     try:
         futures = {pool.submit(task, path): k for k, path in enumerate(paths)}
         while futures:
