@@ -1,145 +1,164 @@
-"""Read many PDFs at once, each in one of a few worker processes.
+"""Read many PDFs at once, in worker processes.
 
-The workers are plain subprocesses that run this module. Those of `multiprocessing` would, where
-they are spawned, run the user's script again, which breaks one that has no main guard. Even
-one PDF goes to a worker, since only a process can be held to a time and a memory limit.
+Even one PDF goes to a worker, since only a process can be held to a time and a memory limit.
+Each worker is a pool of its own, because a pool can only be ended as a whole, and one death fails
+all of its tasks.
 """
 
 from __future__ import annotations
 
+import gc
+import logging
 import os
-import pickle
-import queue
-import subprocess
+import signal
 import sys
 import threading
-from collections.abc import Generator, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, suppress
+import time
+from collections.abc import Generator, Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
+from contextlib import ExitStack, closing, contextmanager, suppress
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from twinbench.core.catalog import limit
 from twinbench.core.errors import InputError
 from twinbench.core.progress import Advance
 from twinbench.kernels.backends import core_count
 
-_Worker = subprocess.Popen[bytes]
+# The current folder, which may be the data set's, stays off the workers' path.
+_ENVIRONMENT = {"PYTHONSAFEPATH": "1", "OPENBLAS_NUM_THREADS": "1"}
+_WATCH_SECONDS = 0.25
+
+
+@dataclass(frozen=True)
+class _Job:
+    path: Path
+    worker: Any
+    deadline: float
 
 
 def sidecars_of(
     paths: Sequence[Path], threads: int, advance: Advance
 ) -> Generator[bytes, None, None]:
     """Yield the content of each PDF's sidecar, in order. 0 `threads` means one for each core."""
-    count = min(threads or core_count(), len(paths))
-    if not count or not sys.executable or getattr(sys, "frozen", False):
+    if not paths or not sys.executable or getattr(sys, "frozen", False):
         yield from map(_sidecar_of, paths)
         return
-
-    stopping = threading.Event()
-    idle: queue.SimpleQueue[_Worker] = queue.SimpleQueue()
-
-    def ask_a_worker(path: Path) -> bytes:
-        worker = idle.get()
-        try:
-            if worker.poll() is not None and not stopping.is_set():  # An earlier PDF ended it.
-                worker = _start()
-                workers.append(worker)
-            return _ask(worker, path)
-        finally:
-            idle.put(worker)
-            advance()
-
-    with ExitStack() as stack:
-        pool = ThreadPoolExecutor(count)
-        workers = [_start() for _ in range(count)]
-        stack.callback(_stop, workers, pool)
-        stack.callback(stopping.set)
-        for worker in workers:
-            idle.put(worker)
-        # With the largest first, no core is left waiting for one long file at the end.
-        answers = {path: pool.submit(ask_a_worker, path) for path in sorted(paths, key=_size)[::-1]}
+    answers: dict[Path, bytes | InputError] = {}
+    with closing(_as_finished(paths, threads or core_count())) as finished:
         for path in paths:
-            yield answers[path].result()
+            while path not in answers:
+                answers.update([next(finished)])
+                advance()
+            if isinstance(answer := answers.pop(path), InputError):
+                raise answer
+            yield answer
 
 
-def _sidecar_of(path: Path) -> bytes:
-    from twinbench.scorers.icdar13.pdf import sidecar_of
+def _as_finished(
+    paths: Sequence[Path], most_workers: int
+) -> Generator[tuple[Path, bytes | InputError], None, None]:
+    seconds = limit("pdf_seconds", "icdar13")
+    # The largest go first, so that no core is left waiting for one long file at the end.
+    waiting = sorted(paths, key=lambda path: path.stat().st_size if path.is_file() else 0)
+    running: dict[Future[bytes], _Job] = {}
+    idle: list[Any] = []
+    with ExitStack() as at_the_end:
+        while waiting or running:
+            while waiting and len(running) < most_workers:
+                if not idle:
+                    idle.append(_new_worker())
+                    at_the_end.callback(idle[0].shutdown, kill_workers=True)
+                job = _Job(waiting.pop(), idle.pop(), time.monotonic() + seconds)
+                with _ctrl_c_held_back():
+                    running[job.worker.submit(_sidecar_of, job.path)] = job
+            wait(running, _WATCH_SECONDS, FIRST_COMPLETED)
+            for future, job in list(running.items()):
+                if future.done():
+                    answer = _answer(future, job.path)
+                elif time.monotonic() > job.deadline:
+                    reason = f"is damaged or too large: it took over {seconds} s, the limit"
+                    answer = InputError("limit:pdf", f"{job.path} {reason}.")
+                else:
+                    continue
+                if future.done() and not isinstance(future.exception(), BrokenExecutor):
+                    idle.append(job.worker)
+                else:
+                    job.worker.shutdown(kill_workers=True)
+                del running[future]
+                yield job.path, answer
 
-    return sidecar_of(path)
+
+def _answer(future: Future[bytes], path: Path) -> bytes | InputError:
+    try:
+        return future.result()
+    except InputError as error:
+        error.__cause__ = None  # It is the worker's traceback.
+        return error
+    except (BrokenExecutor, MemoryError):
+        message = f"The process that was reading {path} stopped. Use an intact copy."
+        return InputError("icdar13:pdf", message)
 
 
-def _size(path: Path) -> int:
-    return path.stat().st_size if path.is_file() else 0
+def _new_worker() -> Any:
+    import multiprocessing
 
+    # Unlike the standard pool, loky's does not run the caller's script again in each worker.
+    from loky import ProcessPoolExecutor
 
-def _start() -> _Worker:
-    # -P keeps the current folder off the path; the parent's path finds the same twinbench.
-    search_path = os.pathsep.join(str(folder) for folder in sys.path if folder)
-    root = Path(__file__).parents[3]
-    serving = f"w.serve({limit('pdf_memory_bytes', 'icdar13')})"
-    program = f"import sys; sys.path.append(sys.argv[1]); import {__name__} as w; {serving}"
-    return subprocess.Popen(
-        [sys.executable, "-P", "-c", program, root],
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.DEVNULL,
-        env={**os.environ, "PYTHONPATH": search_path, "OPENBLAS_NUM_THREADS": "1"},
+    # A daemon, such as a worker of Dask, may start no process, lest that be left behind.
+    # These end with their parent.
+    multiprocessing.current_process().daemon = False
+    most_bytes = limit("pdf_memory_bytes", "icdar13")
+    return ProcessPoolExecutor(
+        1, initializer=_start_worker, initargs=(most_bytes,), env=_ENVIRONMENT
     )
 
 
-def _ask(worker: _Worker, path: Path) -> bytes:
-    assert worker.stdin is not None
-    assert worker.stdout is not None
-    seconds, late = limit("pdf_seconds", "icdar13"), threading.Event()
+@contextmanager
+def _ctrl_c_held_back() -> Iterator[None]:
+    """Put off Ctrl-C to the block's end. A worker that starts in the block never gets it.
 
-    def give_up() -> None:
-        late.set()
-        worker.kill()
+    Else one that is still importing would print a traceback.
+    """
+    if sys.platform == "win32":
+        yield
+        return
+    from multiprocessing import resource_tracker
 
-    timer = threading.Timer(seconds, give_up)
-    timer.daemon = True
-    timer.start()
+    # A pool would start this process itself, and starting it lets Ctrl-C through again.
+    resource_tracker.ensure_running()
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
     try:
-        pickle.dump(path, worker.stdin)
-        worker.stdin.flush()
-        answer = pickle.load(worker.stdout)
-    except (OSError, EOFError, pickle.UnpicklingError):
-        if late.is_set():
-            message = f"{path} is damaged or too large: it took over {seconds} s, the limit."
-            raise InputError("limit:pdf", message) from None
-        message = f"The process that was reading {path} stopped. Use an intact copy."
-        raise InputError("icdar13:pdf", message) from None
+        yield
     finally:
-        timer.cancel()
-    if isinstance(answer, InputError):
-        raise answer
-    return bytes(answer)
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
-def _stop(workers: list[_Worker], pool: ThreadPoolExecutor) -> None:
-    for worker in workers:
-        worker.kill()
-    pool.shutdown(cancel_futures=True)
-    for worker in workers:
-        worker.kill()
-        with suppress(OSError):
-            worker.communicate()
-
-
-def serve(most_bytes: int) -> None:
-    """Answer each path on standard input with its sidecar, or with the reason why there is none."""
+def _start_worker(most_bytes: int) -> None:
+    # Ctrl-C reaches the workers too, but it is for the parent to end them.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    # A damaged PDF gives one error, and no warnings besides.
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
+    # pdfminer logs every token, and the collector would keep going through the imported modules.
+    logging.Logger.debug = lambda *args, **kwargs: None  # type: ignore[method-assign]
+    gc.freeze()
+    threading.Thread(target=_end_with_parent, args=(os.getppid(),), daemon=True).start()
     if sys.platform == "linux":
         import resource
 
         with suppress(ValueError):  # A lower cap is in force already.
             resource.setrlimit(resource.RLIMIT_DATA, (most_bytes, most_bytes))
-    while True:
-        answer: bytes | InputError
-        try:
-            answer = _sidecar_of(pickle.load(sys.stdin.buffer))
-        except EOFError:
-            return
-        except InputError as error:
-            answer = error
-        pickle.dump(answer, sys.stdout.buffer)
-        sys.stdout.buffer.flush()
+
+
+def _end_with_parent(parent: int) -> None:
+    while os.getppid() == parent:
+        time.sleep(_WATCH_SECONDS)
+    os._exit(1)
+
+
+def _sidecar_of(path: Path) -> bytes:
+    from twinbench.scorers.icdar13.pdf import sidecar_of  # pdfminer is slow to load.
+
+    return sidecar_of(path)
