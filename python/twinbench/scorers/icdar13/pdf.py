@@ -124,6 +124,17 @@ class _Recorder(PDFDevice):
 class _Interpreter(PDFPageInterpreter):
     device: _Recorder
 
+    def _skip_point(self, x: Any, y: Any) -> None:
+        """Paths place no glyph, so their operators only take their operands off the stack."""
+
+    def _skip_rectangle(self, x: Any, y: Any, w: Any, h: Any) -> None:
+        pass
+
+    def _skip_curve(self, x1: Any, y1: Any, x2: Any, y2: Any, x3: Any, y3: Any) -> None:
+        pass
+
+    do_m, do_l, do_re, do_c = _skip_point, _skip_point, _skip_rectangle, _skip_curve
+
     def execute(self, streams: Sequence[object]) -> None:
         for stream in streams:
             require_intact(stream)

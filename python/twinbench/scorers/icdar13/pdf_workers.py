@@ -75,14 +75,14 @@ def _as_finished(
                     running[job.worker.submit(_sidecar_of, job.path)] = job
             wait(running, _WATCH_SECONDS, FIRST_COMPLETED)
             for future, job in list(running.items()):
-                if future.done():
+                if is_done := future.done():
                     answer = _answer(future, job.path)
                 elif time.monotonic() > job.deadline:
                     reason = f"is damaged or too large: it took over {seconds} s, the limit"
                     answer = InputError("limit:pdf", f"{job.path} {reason}.")
                 else:
                     continue
-                if future.done() and not isinstance(future.exception(), BrokenExecutor):
+                if is_done and not isinstance(future.exception(), BrokenExecutor):
                     idle.append(job.worker)
                 else:
                     job.worker.shutdown(kill_workers=True)
@@ -141,7 +141,7 @@ def _start_worker(most_bytes: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     # A damaged PDF gives one error, and no warnings besides.
     os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
-    # pdfminer logs every token, and the collector would keep going through the imported modules.
+    # Two savings of time: pdfminer logs every token, and the modules need no garbage collection.
     logging.Logger.debug = lambda *args, **kwargs: None  # type: ignore[method-assign]
     gc.freeze()
     threading.Thread(target=_end_with_parent, args=(os.getppid(),), daemon=True).start()
