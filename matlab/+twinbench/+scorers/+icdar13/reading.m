@@ -129,7 +129,7 @@ function documents = select(known, run)
     if ~isempty(unknown)
         error('twinbench:icdar13:documents', ...
               ['The ground truth has no document %s. Its names are like %s; a document with ', ...
-               'two readings goes by the one that ends in a.'], unknown{1}, known{1});
+               'two variants goes by the one that ends in a.'], unknown{1}, known{1});
     end
     documents = documents(in_split(documents, run.options.split, run), 1);
     if isempty(documents)

@@ -135,7 +135,7 @@ def _select(known: list[str], run: Run) -> list[str]:
     if unknown := sorted(asked - set(known)):
         message = (
             f"The ground truth has no document {unknown[0]}. Its names are like {known[0]}; a"
-            " document with two readings goes by the one that ends in a."
+            " document with two variants goes by the one that ends in a."
         )
         raise InputError("icdar13:documents", message)
     if documents := _in_split(sorted(asked), split, run):
