@@ -68,9 +68,9 @@ classdef Evaluator < handle
                 error('twinbench:evaluator:empty', 'There is nothing to score; call update first.');
             end
             pred = latest(vertcat(self.batches{:}), self.run.entry.batch_keys);
-            % Where order can change a score, the ground truth gives its own.
+            % Where order can change a built-in benchmark's score, its ground truth gives its own.
             truth = self.run.truth();
-            if isfield(truth, 'order')
+            if isempty(self.run.entry.file) && isfield(truth, 'order')
                 [known, place] = ismember([pred.(self.run.entry.batch_keys(1).name)], truth.order);
                 place(~known) = Inf;
                 [~, order] = sort(place);

@@ -44,11 +44,14 @@ class Lab:
         entry = json.loads(self.entry.read_bytes()) | changes
         self.entry.write_text(json.dumps({k: v for k, v in entry.items() if v is not None}))
 
-    def change_code(self, old, new):
-        for file in (self.folder / "pointing.py", self.folder / "pointing.m"):
-            text = file.read_text()
+    def change_files(self, in_python, in_matlab):
+        for name, (old, new) in (("pointing.py", in_python), ("pointing.m", in_matlab)):
+            text = (self.folder / name).read_text()
             assert old in text
-            file.write_text(text.replace(old, new))
+            (self.folder / name).write_text(text.replace(old, new))
+
+    def change_code(self, old, new):
+        self.change_files((old, new), (old, new))
 
     def hits(self, pred, margin=0):
         """Return, for each answered phrase, whether its point is in its box."""
@@ -192,14 +195,91 @@ def test_a_mistyped_name_is_an_error_even_if_nothing_is_marked(lab, matlab, name
             matlab.call(f"twinbench.{function}", "pointing", lab.second, lab.gt)
 
 
+@pytest.mark.parametrize(
+    ("in_python", "in_matlab", "words"),
+    [
+        (
+            ('hits": hits,', 'hits": hits[1:],'),
+            ("parts.phrases =", "parts.hits(1) = []; x ="),
+            "part hits needs one number for each of the 48",
+        ),
+        (
+            ('{"hits": hits', '{"count": hits'),
+            ("parts.phrases =", "parts.count ="),
+            "may not be named count",
+        ),
+        (
+            ("unit=truth.images", "unit=['a']"),
+            ("{data.truth.images}", "{{'a'}}"),
+            "unit needs one name",
+        ),
+        (
+            ("points, answered)", "points, None)"),
+            ("data.answered = ~", "data.answered = 1 - "),
+            "needs answered",
+        ),
+        (
+            ('{"accuracy"', '{"Accuracy"'),
+            ("{'accuracy'", "{'Accuracy'"),
+            "headline accuracy is not",
+        ),
+        (
+            ("answered, truth.ids)", "answered)"),
+            ("answered, data.truth.ids)", "answered)"),
+            "missing-left-out was given nothing for {first}",
+        ),
+    ],
+)
+def test_a_slip_in_the_code_gives_no_score(lab, matlab, in_python, in_matlab, words):
+    lab.change_files(in_python, in_matlab)
+    lab.register()
+    with pytest.raises((TypeError, LookupError), match=words):
+        twinbench.evaluate("pointing", lab.first, lab.gt)
+    with pytest.raises(MatlabError, match=words):
+        matlab.call("twinbench.evaluate", "pointing", lab.first, lab.gt)
+
+
+def test_numbers_as_names_lists_as_parts_and_integers_as_metrics(lab, matlab):
+    lab.change_files(
+        ("item=truth.ids", "item=np.arange(48)"), ("'item', {data.truth.ids}", "'item', 0:47")
+    )
+    lab.change_files(("unit=truth.images", "unit=None"), ("{data.truth.images}", "[]"))
+    lab.change_files(
+        ('"hits": hits,', '"hits": list(hits),'), ("s', sums.phrases", "s', int32(sums.phrases)")
+    )
+    lab.register()
+    report = assert_same_outcome(matlab, "pointing", lab.first, lab.gt, bootstrap=20)
+    assert report.metrics["accuracy"] == sum(lab.hits(lab.first).values()) / 40
+    assert report.table("units")["unit"] == [str(k) for k in range(48)]
+    assert_same_tables(matlab, report, ["units", "items"])
+
+
+def test_other_code_is_never_run_in_place_of_the_entrys(lab, matlab, tmp_path):
+    lab.register()
+    assert_same_outcome(matlab, "pointing", lab.second, lab.gt)
+    change = (
+        ('"phrases": sums["phrases"]', '"phrases": -sums["phrases"]'),
+        ("s', sums", "s', -sums"),
+    )
+    other = Lab(tmp_path / "other", matlab)
+    other.change_files(*change)
+    lab.change_files(change[0], ("POINTING A", "POINTING  A"))
+    assert twinbench.evaluate("pointing", lab.second, lab.gt).metrics["phrases"] == -48
+    other.register()
+    try:
+        matlab.run("report = twinbench.evaluate('pointing', a, b);", a=lab.second, b=lab.gt)
+        outcome = matlab.get("report.metrics('phrases')")
+    except MatlabError as error:
+        outcome = error.identifier
+    # Octave keeps the first class of a name, where MATLAB follows the path.
+    assert outcome in (-48, "twinbench:register:module")
+
+
 def test_an_entry_needs_no_options_or_quirks(lab, matlab):
-    for file, old, new in (
-        ("pointing.py", 'run.has("missing-left-out")', "False"),
-        ("pointing.py", 'run.options["margin"]', "0"),
-        ("pointing.m", "run.has('missing-left-out')", "false"),
-        ("pointing.m", "run.options.margin", "0"),
-    ):
-        (lab.folder / file).write_text((lab.folder / file).read_text().replace(old, new))
+    lab.change_files(
+        ('run.has("missing-left-out")', "False"), ("run.has('missing-left-out')", "false")
+    )
+    lab.change_files(('run.options["margin"]', "0"), ("run.options.margin", "0"))
     codes = ("missing-left-out", "unknown-phrases")
     notes = [{"code": code, "message": "{count} of them."} for code in codes]
     lab.change_entry(options=None, quirks=None, notes=notes)

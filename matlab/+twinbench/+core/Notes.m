@@ -85,7 +85,7 @@ classdef Notes < handle
             for k = 1:numel(order)
                 found = self.details{order(k)};
                 notes(k) = struct('code', known{place(k)}, 'count', found.count, ...
-                                  'message', filled(templates{place(k)}, found));
+                                  'message', filled(known{place(k)}, templates{place(k)}, found));
             end
         end
 
@@ -101,9 +101,12 @@ function template = quirk_template(quirk, quirks)
     end
 end
 
-function text = filled(template, details)
+function text = filled(code, template, details)
     % One pass, so that braces in a user's file name are not taken for a placeholder.
     [names, between] = regexp(template, '\{\w+\}', 'match', 'split');
+    for gap = names(~cellfun(@(name) isfield(details, name(2:end - 1)), names))
+        error('twinbench:contract:note', 'The note %s was given nothing for %s.', code, gap{1});
+    end
     values = cellfun(@(name) twinbench.core.options.value_text(details.(name(2:end - 1))), names, ...
                      'UniformOutput', false);
     pieces = [between; values, {''}];

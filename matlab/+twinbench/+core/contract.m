@@ -25,6 +25,18 @@ classdef contract
 
     methods (Static)
 
+        function found = methods_in(classes)
+            %METHODS_IN A struct of the steps in a cell of CLASSES, with [] for each that they leave out.
+            names = {'read_truth', 'read', 'fingerprint', 'score', 'reduce', ...
+                     'check', 'more_metrics', 'report', 'resampler', 'export'};
+            found = cell2struct(cell(size(names)), names, 2);
+            for class_name = classes
+                for name = names(ismember(names, method_names(class_name{1})))
+                    found.(name{1}) = str2func([class_name{1}, '.', name{1}]);
+                end
+            end
+        end
+
         function column = built(column)
             %BUILT A column of SCORED, which is built now if that was put off.
             if isa(column, 'function_handle')
@@ -56,5 +68,14 @@ classdef contract
             units.count = sum_of(1);
         end
 
+    end
+end
+
+function names = method_names(class_name)
+    names = {};
+    description = meta.class.fromName(class_name);
+    if ~isempty(description)
+        names = cellfun(@(method) method.Name, twinbench.core.values.as_cells(description.MethodList), ...
+                        'UniformOutput', false);
     end
 end

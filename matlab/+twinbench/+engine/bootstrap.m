@@ -110,8 +110,13 @@ end
 
 function run = run_of(report)
     cited = [fieldnames(report.options), struct2cell(report.options)]';
-    run = twinbench.core.Run.of(report.benchmark, cited{:});
-    run = run.under(twinbench.core.catalog.quirks_of(run.entry, report.protocol));
+    entry = twinbench.core.catalog.entry(report.benchmark);
+    options = twinbench.core.options.resolve_options(entry.options, cited(:)');
+    % A report does not hold the benchmark's uncited options, and their defaults might be wrong.
+    common = twinbench.core.catalog.common();
+    uncited = {entry.options(strcmp({entry.options.signature}, 'never')).name};
+    run = twinbench.core.Run(entry, rmfield(options, setdiff(uncited, {common.options.name})));
+    run = run.under(twinbench.core.catalog.quirks_of(entry, report.protocol));
 end
 
 function values = from_sums(reduce, parts, weights, keys, run)
@@ -121,7 +126,7 @@ function values = from_sums(reduce, parts, weights, keys, run)
         error('twinbench:contract:headline', 'The headline metric %s must come from reduce.', ...
               keys{find(~is_known, 1)});
     end
-    values = [metrics{place, 2}];
+    values = cell2mat(cellfun(@double, metrics(place, 2)', 'UniformOutput', false));
 end
 
 function values = drawn_scores(scorers, state, resamples, once_each)

@@ -36,7 +36,8 @@ classdef evaluation
             fields.signature = twinbench.core.signature.signature_line(entry, protocol, fields.options, ...
                                                                        truth);
             fields.keys = metrics(:, 1);
-            fields.values = [metrics{:, 2}];
+            % Joined as they are, one integer would round all the others.
+            fields.values = cellfun(@double, metrics(:, 2));
             fields.notes = run.notes.worded(entry, quirks);
             fields.tables = tables_of(steps, scored, run.without_source());
             report = twinbench.Report(fields);
@@ -58,6 +59,10 @@ function metrics = metrics_of(steps, scored, run)
     end
     if ~isempty(steps.more_metrics)
         metrics = [metrics; steps.more_metrics(scored, run)];
+    end
+    if ~isempty(run.entry.file) && ~any(ismember(run.entry.headline, metrics(:, 1)))
+        error('twinbench:contract:headline', 'The headline %s is not among the metrics.', ...
+              run.entry.headline{1});
     end
 end
 

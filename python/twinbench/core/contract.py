@@ -50,14 +50,13 @@ _OrBuilder: TypeAlias = _Column | Callable[[], _Column]
 class Scored(Generic[Detail]):
     """What a benchmark's `score` returns: a row for each true item, answered or not.
 
-    `item`, `score` and `unit` may each be a function that builds the column, which is then called
-    only when a table needs it.
+    `item`, `score` and `unit` may each be a function that builds the column.
 
     Attributes:
         item: Each item's name.
         score: Its own result from 0 to 1, where higher is better.
         parts: By name, what each item adds to the sums that `reduce` gets. A name is a MATLAB
-            field name, and not ``count``.
+            field name, and not ``count``, ``item``, ``score`` or ``unit``.
         unit: The name of each item's independent unit, such as its image. Intervals draw units,
             in the order of their first items. None makes each item a unit.
         detail: Whatever else the benchmark's own `more_metrics` and `report` need.
@@ -94,7 +93,7 @@ class Benchmark(Generic[Truth, Data, Detail]):
 
 
 def built(column: _OrBuilder[_Column]) -> _Column:
-    """Return a column of `Scored`, building it if that was put off."""
+    """Return a column of `Scored`. A built-in benchmark puts off what only tables need."""
     return column() if callable(column) else column
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Callable, Mapping
 from copy import deepcopy
@@ -80,6 +81,15 @@ class Notes:
         } | dict(entry.notes)
         notes = []
         for code in sorted(self._found, key=list(templates).index):
-            details = {name: value_text(value) for name, value in self._found[code].items()}
-            notes.append(Note(code, self._found[code]["count"], templates[code].format(**details)))
+            found = self._found[code]
+            notes.append(Note(code, found["count"], _filled(code, templates[code], found)))
         return tuple(notes)
+
+
+def _filled(code: str, template: str, details: Mapping[str, Any]) -> str:
+    def value_of(gap: re.Match[str]) -> str:
+        if gap[1] not in details:
+            raise LookupError(f"The note {code} was given nothing for {gap[0]}.")
+        return value_text(details[gap[1]])
+
+    return re.sub(r"\{(\w+)\}", value_of, template)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from twinbench.core import catalog
 from twinbench.core.contract import Resampler
 from twinbench.core.groups import Floats
 from twinbench.core.notes import Note
@@ -104,6 +105,11 @@ def resampler_of(report: Report, keys: list[str]) -> Resampler:
 
 def _run_of(report: Report) -> Run:
     run = Run.of(report.benchmark, **report.options)
+    # A report does not hold the benchmark's uncited options, and their defaults might be wrong.
+    common = {option["name"] for option in catalog.common()["options"]}
+    for option in run.entry.options:
+        if option.signature == "never" and option.name not in common:
+            del run.options[option.name]
     return run.under(run.entry.quirks_of(report.protocol))
 
 

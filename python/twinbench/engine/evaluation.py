@@ -106,6 +106,8 @@ def _metrics(steps: Steps, scored: Scored[Any], run: Run) -> dict[str, Any]:
         metrics |= steps.reduce(sums, run)
     if steps.more_metrics:
         metrics |= steps.more_metrics(scored, run)
+    if run.entry.file and metrics.keys().isdisjoint(run.entry.headline):
+        raise LookupError(f"The headline {run.entry.headline[0]} is not among the metrics.")
     return metrics
 
 

@@ -69,8 +69,9 @@ class Evaluator:
         if not self._stored:
             raise InputError("evaluator:empty", "There is nothing to score; call update first.")
         chosen = resolve_options(self._run.entry.options, {"protocol": protocol})["protocol"]
-        # Where order can change a score, the ground truth gives its own.
-        keys = [key for key in getattr(self._run.truth(), "order", ()) if key in self._stored]
+        # Where order can change a built-in benchmark's score, its ground truth gives its own.
+        order = () if self._run.entry.file else getattr(self._run.truth(), "order", ())
+        keys = [key for key in order if key in self._stored]
         pred = {key: self._stored[key] for key in [*keys, *sorted(self._stored.keys() - keys)]}
         run = self._run.under(None)
         reading = Reading(steps_of(run.entry).read(pred, run), run)
