@@ -8,9 +8,6 @@ classdef layout
     %       layout       see MAKE_LAYOUT
     %       pages        for reg, the pages of each document
     %
-    %   DATA has truth, and the layout pred with a file for each document, which is empty unless the
-    %   document is marked as answered.
-    %
     %   MEASURE has both sides' tables, measured in glyphs (reg) or in relations (str).
     %       size         of each true table, and then of each predicted one
     %       is_scored    false for those among them that are skipped
@@ -40,6 +37,28 @@ classdef layout
             made.cell_text = cell(0, 1);
         end
 
+        function layout = within_pages(layout, page_counts, run)
+            %WITHIN_PAGES Refuse each region on a page that its PDF lacks, given the page count of each file.
+            last = page_counts(layout.file, 1);
+            kept = layout.page >= 1 & layout.page <= last;
+            run.refuse('icdar13:page', ~kept, @(region) page_message(layout, last, region));
+            for name = {'file', 'page', 'number', 'corners', 'box'}
+                layout.(name{1}) = layout.(name{1})(kept, :);
+            end
+        end
+
+        function text = without_blanks(texts)
+            %WITHOUT_BLANKS A cell of texts as the lines of one char row, with no other ASCII white space.
+            counts = cellfun('length', texts(:)) + 1;
+            pieces = [reshape(texts, 1, []); repmat({' '}, 1, numel(texts))];
+            text = [char(zeros(1, 0)), pieces{:}];
+            units = uint16(text);
+            kept = units ~= 32 & (units < 9 | units > 13);
+            text(cumsum(counts)) = newline;
+            kept(cumsum(counts)) = true;
+            text = text(kept);
+        end
+
         function boxes = ordered_corners(boxes)
             %ORDERED_CORNERS N-by-4 boxes with the low corner first. A box with a NaN becomes all NaN.
             incomplete = any(isnan(boxes), 2);
@@ -55,4 +74,13 @@ classdef layout
         end
 
     end
+end
+
+function message = page_message(layout, last, region)
+    rule = sprintf('the last page is %d', last(region));
+    if layout.page(region) < 1
+        rule = 'pages count from 1';
+    end
+    message = sprintf('%s: region %d is on page %d, but %s.', layout.sources{layout.file(region)}, ...
+                      layout.number(region), layout.page(region), rule);
 end

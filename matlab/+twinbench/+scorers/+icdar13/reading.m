@@ -12,12 +12,14 @@ classdef reading
                 folders = folders(cellfun(@ischar, folders));
                 truth.pages = twinbench.scorers.icdar13.glyphs.read_pages(truth.documents, folders, run);
                 page_counts = cellfun('length', truth.pages(truth.document, 1));
-                truth.layout = twinbench.scorers.icdar13.regions.within_pages(truth.layout, page_counts, run);
+                truth.layout = twinbench.scorers.icdar13.layout.within_pages(truth.layout, page_counts, run);
             end
         end
 
         function data = read(pred, run)
             %READ Read the results for the documents to score, and open no other. Without labels, read all.
+            %   DATA has truth, and the layout pred with a file for each document, which is empty unless the
+            %   document is marked as answered.
             truth = run.truth();
             task = run.options.task;
             results = open_input(pred, task, ['-', task, '-result.xml'], 'The prediction');
@@ -39,8 +41,8 @@ classdef reading
             layout = results.layout(truth.documents, run);
             twinbench.scorers.icdar13.mixups.note_mixups(layout, truth.documents, truth, run);
             if strcmp(task, 'reg')
-                layout = twinbench.scorers.icdar13.regions.within_pages(layout, ...
-                                                                        cellfun('length', truth.pages), run);
+                layout = twinbench.scorers.icdar13.layout.within_pages(layout, ...
+                                                                       cellfun('length', truth.pages), run);
             end
             data = struct('truth', truth, 'pred', layout, 'answered', answered);
         end
@@ -49,7 +51,7 @@ classdef reading
             %FINGERPRINT The variants and their tables: boxes in hundredths of a point, or cells.
             %   Glyphs are left out, so it does not matter where they came from.
             layout = data.truth.layout;
-            text = twinbench.scorers.icdar13.relations.without_blanks(layout.cell_text);
+            text = twinbench.scorers.icdar13.layout.without_blanks(layout.cell_text);
             is_end = text == newline;
             is_empty_line = is_end & [true, is_end(1:end - 1)];
             cells = [layout.cell_table - 1, layout.cell_span];
@@ -151,7 +153,7 @@ function data = read_without_labels(results, run)
     layout = results.layout(names, run);
     twinbench.scorers.icdar13.mixups.note_mixups(layout, names, [], run);
     if strcmp(task, 'reg')
-        layout = twinbench.scorers.icdar13.regions.within_pages(layout, inf(size(names)), run);
+        layout = twinbench.scorers.icdar13.layout.within_pages(layout, inf(size(names)), run);
     end
     data = struct('truth', [], 'pred', layout, 'answered', true(size(names)));
 end

@@ -3,16 +3,6 @@ classdef regions
 
     methods (Static)
 
-        function layout = within_pages(layout, page_counts, run)
-            %WITHIN_PAGES Refuse each region on a page that its PDF lacks, given the page count of each file.
-            last = page_counts(layout.file, 1);
-            kept = layout.page >= 1 & layout.page <= last;
-            run.refuse('icdar13:page', ~kept, @(region) page_message(layout, last, region));
-            for name = {'file', 'page', 'number', 'corners', 'box'}
-                layout.(name{1}) = layout.(name{1})(kept, :);
-            end
-        end
-
         function measure = measure_regions(data, ignore_rotation, run)
             %MEASURE_REGIONS Count each region's glyphs. See also twinbench.scorers.icdar13.layout.
             %   A region that lacks a corner or does not touch its page is skipped. With IGNORE_ROTATION,
@@ -47,15 +37,6 @@ classdef regions
         end
 
     end
-end
-
-function message = page_message(layout, last, region)
-    rule = sprintf('the last page is %d', last(region));
-    if layout.page(region) < 1
-        rule = 'pages count from 1';
-    end
-    message = sprintf('%s: region %d is on page %d, but %s.', layout.sources{layout.file(region)}, ...
-                      layout.number(region), layout.page(region), rule);
 end
 
 function marked = touches(both, page_sizes)

@@ -38,7 +38,7 @@ classdef relations
             if isempty(texts)
                 return
             end
-            text = twinbench.scorers.icdar13.relations.without_blanks(texts);
+            text = twinbench.scorers.icdar13.layout.without_blanks(texts);
             points = double(typecast(unicode2native(text, 'UTF-32LE'), 'uint32'));
             points = reshape(points, 1, []);
             other = ~ismember(points, double(['A':'Z', 'a':'z', '0':'9', '_', newline]));
@@ -50,18 +50,6 @@ classdef relations
             points = twinbench.scorers.icdar13.relations.upper_case(points);
             text = native2unicode(typecast(uint32(points), 'uint8'), 'UTF-32LE');
             texts = twinbench.scorers.icdar13.relations.split_lines(reshape(text, 1, []));
-        end
-
-        function text = without_blanks(texts)
-            %WITHOUT_BLANKS A cell of texts as the lines of one char row, with no other ASCII white space.
-            counts = cellfun('length', texts(:)) + 1;
-            pieces = [reshape(texts, 1, []); repmat({' '}, 1, numel(texts))];
-            text = [char(zeros(1, 0)), pieces{:}];
-            units = uint16(text);
-            kept = units ~= 32 & (units < 9 | units > 13);
-            text(cumsum(counts)) = newline;
-            kept(cumsum(counts)) = true;
-            text = text(kept);
         end
 
         function texts = split_lines(text)

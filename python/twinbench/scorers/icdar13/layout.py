@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
 
 from twinbench.core.contract import Table
 from twinbench.core.groups import Bools, Floats, Ints, place_in_run
+from twinbench.core.run import Run
 
 LARGEST_INDEX = 2**31 - 1  # Of a page, row or column, as in the competition's tool.
 NO_PAGE = -LARGEST_INDEX - 1  # The page of a table that has no region.
+_BLANKS = b" \t\n\v\f\r"
 
 
 @dataclass(frozen=True)
@@ -83,15 +85,6 @@ class Truth:
 
 
 @dataclass(frozen=True)
-class Data:
-    """Both inputs. `pred` has a file for each document, which is empty unless `answered`."""
-
-    truth: Truth
-    pred: Layout
-    answered: Bools
-
-
-@dataclass(frozen=True)
 class Measure:
     """Both sides' tables, measured in glyphs (reg) or in relations (str).
 
@@ -108,6 +101,22 @@ class Measure:
     differences: Callable[[Ints, Ints], Table] | None = None
 
 
+def within_pages(layout: Layout, page_counts: Ints, run: Run) -> Layout:
+    """Refuse each region on a page that its PDF lacks, given the page count of each file."""
+    last = page_counts[layout.file]
+
+    def message_of(region: int) -> str:
+        page, source = layout.page[region], layout.sources[layout.file[region]]
+        rule = "pages count from 1" if page < 1 else f"the last page is {last[region]}"
+        return f"{source}: region {layout.number[region]} is on page {page}, but {rule}."
+
+    kept = (layout.page >= 1) & (layout.page <= last)
+    run.refuse("icdar13:page", ~kept, message_of)
+    return replace(
+        layout, file=layout.file[kept], page=layout.page[kept], corners=layout.corners[kept]
+    )
+
+
 def ordered_corners(boxes: Floats) -> Floats:
     """Return (n, 4) boxes with the low corner first. A box with a NaN becomes all NaN."""
     ordered = np.sort(boxes.reshape(-1, 2, 2), axis=1).reshape(-1, 4)
@@ -119,3 +128,10 @@ def displayed_size(pages: list[Page]) -> Floats:
     """Return a row (width, height) for each page, after its rotation."""
     sizes = [(p.height, p.width) if p.rotate % 180 else (p.width, p.height) for p in pages]
     return np.array(sizes, float).reshape(-1, 2)
+
+
+def without_blanks(texts: list[str]) -> str:
+    """Return the texts as lines with no other ASCII white space. A no-break space stays."""
+    # The byte FF is no part of UTF-8, so it can mark the ends until the newlines are gone.
+    joined = b"\xff".join([text.encode(errors="surrogatepass") for text in [*texts, ""]])
+    return joined.translate(None, _BLANKS).replace(b"\xff", b"\n").decode(errors="surrogatepass")

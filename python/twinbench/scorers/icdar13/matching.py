@@ -8,7 +8,8 @@ import numpy as np
 
 from twinbench.core.groups import Ints, expand, opens_run, starts_of
 from twinbench.kit.matching import greedy_match, pairs_within
-from twinbench.scorers.icdar13.layout import Data, Measure
+from twinbench.scorers.icdar13.layout import Measure
+from twinbench.scorers.icdar13.reading import Data
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -16,11 +16,24 @@ from twinbench.core.run import Run, Source
 from twinbench.formats.files import as_text_name, is_path
 from twinbench.scorers.icdar13.documents import NamedFiles, read_documents
 from twinbench.scorers.icdar13.glyphs import read_pages
-from twinbench.scorers.icdar13.layout import LARGEST_INDEX, Data, Layout, Truth
+from twinbench.scorers.icdar13.layout import (
+    LARGEST_INDEX,
+    Layout,
+    Truth,
+    within_pages,
+    without_blanks,
+)
 from twinbench.scorers.icdar13.memory import document_names, read_memory
 from twinbench.scorers.icdar13.mixups import note_mixups
-from twinbench.scorers.icdar13.regions import within_pages
-from twinbench.scorers.icdar13.relations import without_blanks
+
+
+@dataclass(frozen=True)
+class Data:
+    """Both inputs. `pred` has a file for each document, which is empty unless `answered`."""
+
+    truth: Truth
+    pred: Layout
+    answered: Bools
 
 
 def read_truth(gt: Source, run: Run[Truth]) -> Truth:

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
 
 from twinbench.core.groups import Bools, Floats, Ints, opens_run, starts_of
 from twinbench.core.run import Run
-from twinbench.scorers.icdar13.layout import Data, Layout, Measure, Page, displayed_size
+from twinbench.scorers.icdar13.layout import Measure, Page, displayed_size
+from twinbench.scorers.icdar13.reading import Data
 
 _MOST_TESTS_AT_ONCE = 1 << 22
 
@@ -22,22 +23,6 @@ class _Regions:
     page: Ints
     box: Floats
     truth_count: int
-
-
-def within_pages(layout: Layout, page_counts: Ints, run: Run) -> Layout:
-    """Refuse each region on a page that its PDF lacks, given the page count of each file."""
-    last = page_counts[layout.file]
-
-    def message_of(region: int) -> str:
-        page, source = layout.page[region], layout.sources[layout.file[region]]
-        rule = "pages count from 1" if page < 1 else f"the last page is {last[region]}"
-        return f"{source}: region {layout.number[region]} is on page {page}, but {rule}."
-
-    kept = (layout.page >= 1) & (layout.page <= last)
-    run.refuse("icdar13:page", ~kept, message_of)
-    return replace(
-        layout, file=layout.file[kept], page=layout.page[kept], corners=layout.corners[kept]
-    )
 
 
 def measure_regions(data: Data, ignore_rotation: bool, run: Run) -> Measure:

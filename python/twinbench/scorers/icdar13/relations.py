@@ -17,9 +17,9 @@ from twinbench.core.run import Run
 from twinbench.kit.matching import pairs_within
 from twinbench.kit.spans import Bands, expand_spans
 from twinbench.kit.verdicts import DIRECTIONS, RELATION_ERRORS
-from twinbench.scorers.icdar13.layout import Data, Measure
+from twinbench.scorers.icdar13.layout import Measure, without_blanks
+from twinbench.scorers.icdar13.reading import Data
 
-_BLANKS = b" \t\n\v\f\r"
 _NOT_A_WORD = re.compile(r"[^A-Za-z0-9_\n]")
 
 
@@ -61,13 +61,6 @@ def measure_relations(data: Data, run: Run) -> Measure:
         overlaps=partial(_overlaps, relations, data),
         differences=partial(_differences, relations, data),
     )
-
-
-def without_blanks(texts: list[str]) -> str:
-    """Return the texts as lines with no other ASCII white space. A no-break space stays."""
-    # The byte FF is no part of UTF-8, so it can mark the ends until the newlines are gone.
-    joined = b"\xff".join([text.encode(errors="surrogatepass") for text in [*texts, ""]])
-    return joined.translate(None, _BLANKS).replace(b"\xff", b"\n").decode(errors="surrogatepass")
 
 
 def normal_texts(texts: list[str], ignore_chars: int) -> list[str]:

@@ -12,8 +12,9 @@ from twinbench.core.run import Run
 from twinbench.kit.rates import f1, ratio
 from twinbench.kit.spans import expand_spans
 from twinbench.kit.verdicts import Shares
-from twinbench.scorers.icdar13.layout import Data, Measure, Truth
+from twinbench.scorers.icdar13.layout import Measure, Truth
 from twinbench.scorers.icdar13.matching import Pairs, Side, candidates, match
+from twinbench.scorers.icdar13.reading import Data
 from twinbench.scorers.icdar13.regions import measure_regions
 from twinbench.scorers.icdar13.relations import measure_relations
 

@@ -25,20 +25,11 @@ from twinbench.scorers.stereobj.poses import (
     read_poses,
     row_names,
 )
-from twinbench.scorers.stereobj.truth import is_root, one_class, read_true_poses
+from twinbench.scorers.stereobj.truth import Truth, is_root, one_class, read_true_poses
 
 _USUAL_SPLIT = "val"
 _FINGERPRINT_SCALE = 1e9
 _NO_OBJECTS = Objects([], [], np.zeros(0), np.zeros(0, bool))
-
-
-@dataclass(frozen=True)
-class Truth:
-    """The true poses, and their classes' models. A check reads no model."""
-
-    poses: Poses
-    objects: Objects
-    is_root: bool
 
 
 @dataclass(frozen=True)

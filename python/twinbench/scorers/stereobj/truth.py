@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, TypeGuard
 
@@ -24,6 +24,7 @@ from twinbench.formats.files import (
     is_path,
 )
 from twinbench.formats.json import read_json
+from twinbench.scorers.stereobj.objects import Objects
 from twinbench.scorers.stereobj.poses import (
     Key,
     Poses,
@@ -33,6 +34,15 @@ from twinbench.scorers.stereobj.poses import (
     row_names,
     rows_where,
 )
+
+
+@dataclass(frozen=True)
+class Truth:
+    """The true poses, and their classes' models. A check reads no model."""
+
+    poses: Poses
+    objects: Objects
+    is_root: bool
 
 
 def is_root(gt: Source) -> TypeGuard[PathLike]:
