@@ -1,6 +1,6 @@
 classdef html_scores
     %HTML_SCORES From the scores of pairs of HTML tables to the metrics, and to the tables that explain them.
-    %   The detail of SCORED has pairs, and roots: the table element of each side that was scored, or 0.
+    %   The detail of SCORED has data, and roots: the table element of each side that was scored, or 0.
 
     methods (Static)
 
@@ -12,7 +12,7 @@ classdef html_scores
 
         function metrics = by_name(scored, keys)
             %BY_NAME Each table's own value of these parts, as NAME/key.
-            names = scored.detail.pairs.names;
+            names = scored.detail.data.names;
             names = reshape(names(:, ones(size(keys)))', [], 1);
             values = side_by_side(scored.parts, keys)';
             keys = repmat(keys(:), size(values, 2), 1);
@@ -67,7 +67,7 @@ end
 
 function detail = with_outcomes(detail, scores, reads_text)
     % Add the cells, each pair's four sizes, and the first of OUTCOME_NAMES that describes it.
-    cells = twinbench.kit.html_cells.lay_out(detail.pairs.markup, detail.roots);
+    cells = twinbench.kit.html_cells.lay_out(detail.data.markup, detail.roots);
     sizes = reshape(cells.shape', 4, [])';
     [rows_differ, columns_differ] = deal(sizes(:, 1) ~= sizes(:, 3), sizes(:, 2) ~= sizes(:, 4));
     % Each true cell a is compared with the predicted cell b that has its place in the order.
@@ -78,7 +78,7 @@ function detail = with_outcomes(detail, scores, reads_text)
     is_moved = any(cells.place(a, :) ~= cells.place(b, :) | cells.spans(a, :) ~= cells.spans(b, :), 2);
     in_pair = @(marked) twinbench.core.groups.sum_by(pair, marked, size(count, 1)) > 0;
     fits = [all(scores > 1 - twinbench.kit.items.noise(), 2), ...
-            ~detail.pairs.answered, ...
+            ~detail.data.answered, ...
             any(detail.roots == 0, 2), ...
             rows_differ & columns_differ, ...
             rows_differ, ...
@@ -136,7 +136,7 @@ function drawing = draw(detail, pair)
     % The two grids side by side, with the truth on the left and one slot between them.
     [names, sizes] = deal(outcome_names(), detail.sizes(pair, :));
     [true_rows, true_columns, pred_rows, pred_columns] = deal(sizes(1), sizes(2), sizes(3), sizes(4));
-    drawing.item = detail.pairs.names{pair};
+    drawing.item = detail.data.names{pair};
     drawing.caption = sprintf('%s: %d by %d true, %d by %d predicted', names{detail.outcome(pair)}, sizes);
     drawing.size = slot_size() .* [true_columns + 1 + pred_columns, max([true_rows, pred_rows, 1])];
     drawing.layers = [grid_layer('truth', detail.cells, 2 * pair - 1, 0), ...

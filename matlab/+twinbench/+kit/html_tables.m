@@ -13,9 +13,9 @@ classdef html_tables
             end
         end
 
-        function pairs = read_pairs(pred, run)
+        function data = read_pairs(pred, run)
             %READ_PAIRS Pair the texts by name and parse them. Without labels, each true text is empty.
-            %   PAIRS has names, answered, one markup for both sides, as_html (the document of each text)
+            %   DATA has names, answered, one markup for both sides, as_html (the document of each text)
             %   and as_markdown (the same, or that of the HTML which its Markdown stands for).
             truth = run.truth();
             given = twinbench.formats.html_texts.read_texts(pred, 'prediction', run.options.split, run);
@@ -39,14 +39,14 @@ classdef html_tables
             end
             html = [{''}; given.html];
             texts = [truth.html, html(answer + 1)];
-            pairs = parsed(truth.names, answer > 0, texts);
-            note_reading(pairs, texts(:, 2), run);
+            data = parsed(truth.names, answer > 0, texts);
+            note_reading(data, texts(:, 2), run);
         end
 
-        function parts = fingerprint(pairs)
+        function parts = fingerprint(data)
             %FINGERPRINT The names, and each true table's text, tags and spans.
-            markup = pairs.markup;
-            roots = twinbench.kit.html_tables.first_tables(markup, pairs.as_markdown(:, 1));
+            markup = data.markup;
+            roots = twinbench.kit.html_tables.first_tables(markup, data.as_markdown(:, 1));
             sizes = markup.sizes(roots);
             [~, elements] = twinbench.core.groups.expand(roots, sizes);
             % The markup's names are in order already.
@@ -57,17 +57,17 @@ classdef html_tables
             found = roots(roots > 0);
             opens = markup.open(found);
             [~, inside] = twinbench.core.groups.expand(opens, markup.close(found) - opens);
-            parts = {pairs.names, sizes, markup.names(used), place - 1, markup.spans(elements, :), ...
+            parts = {data.names, sizes, markup.names(used), place - 1, markup.spans(elements, :), ...
                      tokens(inside)};
         end
 
-        function documents = chosen_documents(pairs, run)
+        function documents = chosen_documents(data, run)
             %CHOSEN_DOCUMENTS The documents to score: the texts as they are, or with their Markdown read.
-            is_markdown = twinbench.kit.html_tables.either_side(pairs.as_html ~= pairs.as_markdown, run);
-            run.note('markdown-not-read', is_markdown, pairs.names);
-            documents = pairs.as_markdown;
+            is_markdown = twinbench.kit.html_tables.either_side(data.as_html ~= data.as_markdown, run);
+            run.note('markdown-not-read', is_markdown, data.names);
+            documents = data.as_markdown;
             if run.has('markdown-not-read')
-                documents = pairs.as_html;
+                documents = data.as_html;
             end
         end
 
@@ -81,20 +81,20 @@ classdef html_tables
             in_pair = marked(:, 2) | (marked(:, 1) & ~run.is_check);
         end
 
-        function refuse_past(pairs, amounts, name, most, run)
+        function refuse_past(data, amounts, name, most, run)
             %REFUSE_PAST Refuse the pairs whose amount is past MOST, the value of the limit NAME.
             template = 'Table %s is too large to compare: it is past the limit %s, which is %d.';
-            run.refuse('limit:table', amounts > most, @(k) sprintf(template, pairs.names{k}, name, most));
+            run.refuse('limit:table', amounts > most, @(k) sprintf(template, data.names{k}, name, most));
         end
 
-        function refuse_large(pairs, cells, characters, run)
+        function refuse_large(data, cells, characters, run)
             %REFUSE_LARGE Refuse the pairs with too many cells or too much text, given each table's amounts.
             least_characters = 1000;
             most = twinbench.core.catalog.limit('cell_pairs');
-            twinbench.kit.html_tables.refuse_past(pairs, prod(cells, 2), 'cell_pairs', most, run);
+            twinbench.kit.html_tables.refuse_past(data, prod(cells, 2), 'cell_pairs', most, run);
             products = prod(max(characters, least_characters), 2);
             most = twinbench.core.catalog.limit('character_pairs');
-            twinbench.kit.html_tables.refuse_past(pairs, products, 'character_pairs', most, run);
+            twinbench.kit.html_tables.refuse_past(data, products, 'character_pairs', most, run);
         end
 
         function blocks = blocks_of(counts)
@@ -141,25 +141,25 @@ function stem = stem_of(name)
     end
 end
 
-function pairs = parsed(names, answered, texts)
+function data = parsed(names, answered, texts)
     % Parse the texts, pair after pair, and then the HTML of those that are Markdown.
     texts = reshape(texts', [], 1);
     html = cellfun(@twinbench.formats.markdown.from_markdown, texts, 'UniformOutput', false);
     is_markdown = ~cellfun('isempty', html);
     [as_html, as_markdown] = deal(1:numel(texts));
     as_markdown(is_markdown) = numel(texts) + (1:nnz(is_markdown));
-    pairs = struct('names', {names}, 'answered', answered, ...
-                   'as_html', reshape(as_html, 2, [])', 'as_markdown', reshape(as_markdown, 2, [])');
-    pairs.markup = twinbench.formats.html.parse([texts; html(is_markdown)]);
+    data = struct('names', {names}, 'answered', answered, ...
+                  'as_html', reshape(as_html, 2, [])', 'as_markdown', reshape(as_markdown, 2, [])');
+    data.markup = twinbench.formats.html.parse([texts; html(is_markdown)]);
 end
 
-function note_reading(pairs, pred_texts, run)
-    [names, markup] = deal(pairs.names, pairs.markup);
-    lacks_table = twinbench.kit.html_tables.first_tables(markup, pairs.as_markdown) == 0;
+function note_reading(data, pred_texts, run)
+    [names, markup] = deal(data.names, data.markup);
+    lacks_table = twinbench.kit.html_tables.first_tables(markup, data.as_markdown) == 0;
     is_escaped = ~cellfun('isempty', strfind(pred_texts, '&lt;table')); %#ok<STRCL1>
-    has_other_entity = reshape(markup.has_other_entity(pairs.as_markdown), [], 2);
-    run.note('missing-tables', ~pairs.answered, names, 'total', numel(names));
-    run.note('no-table', lacks_table(:, 2) & pairs.answered, names);
+    has_other_entity = reshape(markup.has_other_entity(data.as_markdown), [], 2);
+    run.note('missing-tables', ~data.answered, names, 'total', numel(names));
+    run.note('no-table', lacks_table(:, 2) & data.answered, names);
     run.note('escaped-html', lacks_table(:, 2) & is_escaped, names);
     if ~run.is_check
         run.note('no-true-table', lacks_table(:, 1), names);

@@ -15,7 +15,7 @@ from twinbench.core.notes import Note
 from twinbench.kit import drawings
 from twinbench.kit.drawings import Drawing, Layer
 from twinbench.kit.html_cells import Cells, lay_out
-from twinbench.kit.html_tables import Pairs
+from twinbench.kit.html_tables import Data
 from twinbench.kit.items import NOISE, largest_first
 from twinbench.kit.rates import share_curves
 
@@ -38,13 +38,13 @@ _SLOT_SIZE = np.array([60, 20])
 class Detail:
     """The pairs, and the table element of each side that was scored, or -1."""
 
-    pairs: Pairs
+    data: Data
     roots: Ints
 
     @cached_property
     def cells(self) -> Cells:
         """The cells of those tables."""
-        return lay_out(self.pairs.markup, self.roots)
+        return lay_out(self.data.markup, self.roots)
 
 
 def means(sums: Sums, keys: Sequence[str]) -> Metrics:
@@ -55,7 +55,7 @@ def means(sums: Sums, keys: Sequence[str]) -> Metrics:
 def by_name(scored: Scored[Detail], keys: Sequence[str]) -> Metrics:
     """Return each table's own value of these parts, as ``NAME/key``."""
     values = {key: scored.parts[key].tolist() for key in keys}
-    names = scored.detail.pairs.names
+    names = scored.detail.data.names
     return {f"{name}/{key}": values[key][k] for k, name in enumerate(names) for key in keys}
 
 
@@ -103,7 +103,7 @@ def _outcomes(detail: Detail, scores: dict[str, Floats], reads_text: bool) -> In
     is_moved = ((cells.place[a] != cells.place[b]) | (cells.spans[a] != cells.spans[b])).any(axis=1)
     fits = [
         np.all([values > 1 - NOISE for values in scores.values()], axis=0),
-        ~detail.pairs.answered,
+        ~detail.data.answered,
         (detail.roots < 0).any(axis=1),
         rows_differ & columns_differ,
         rows_differ,
@@ -166,7 +166,7 @@ def _draw(detail: Detail, outcome: Ints, pair: int) -> Drawing:
         _grid_layer("truth", cells, 2 * pair, 0),
         _grid_layer("prediction", cells, 2 * pair + 1, true_columns + 1),
     ]
-    return Drawing(layers, caption, size=(width, height), item=detail.pairs.names[pair])
+    return Drawing(layers, caption, size=(width, height), item=detail.data.names[pair])
 
 
 def _grid_layer(role: str, cells: Cells, table: int, left: int) -> Layer:

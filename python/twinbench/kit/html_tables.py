@@ -31,7 +31,7 @@ _LEAST_CHARACTERS = 1000
 
 
 @dataclass(frozen=True)
-class Pairs:
+class Data:
     """The tables of both sides, read as one `markup`."""
 
     names: list[str]
@@ -50,7 +50,7 @@ def read_truth(gt: Source, run: Run[Truth]) -> Truth:
     return truth
 
 
-def read_pairs(pred: Source, run: Run[Truth]) -> Pairs:
+def read_pairs(pred: Source, run: Run[Truth]) -> Data:
     """Pair the texts by name and parse them. Without labels, each true text is empty."""
     truth, split = run.truth(), run.options["split"]
     given = read_texts(pred, "prediction", split, run)
@@ -64,15 +64,15 @@ def read_pairs(pred: Source, run: Run[Truth]) -> Pairs:
         raise InputError("html:noMatch", message + ", and the truth with ".join(examples) + ".")
     true = truth.html if truth else dict.fromkeys(answers, "")
     texts = [text for name in true for text in (true[name], answers.get(name, ""))]
-    pairs = _parsed(list(true), np.array([name in answers for name in true]), texts)
-    _note_reading(pairs, texts[1::2], run)
-    return pairs
+    data = _parsed(list(true), np.array([name in answers for name in true]), texts)
+    _note_reading(data, texts[1::2], run)
+    return data
 
 
-def fingerprint(pairs: Pairs) -> list[Part]:
+def fingerprint(data: Data) -> list[Part]:
     """Return the names, and each true table's text, tags and spans."""
-    markup = pairs.markup
-    roots = first_tables(markup, pairs.as_markdown[:, 0])
+    markup = data.markup
+    roots = first_tables(markup, data.as_markdown[:, 0])
     sizes, found = markup.sizes(roots), roots[roots >= 0]
     elements = expand(roots, sizes)[1]
     used, rank = np.unique(markup.name[elements], return_inverse=True)
@@ -80,13 +80,13 @@ def fingerprint(pairs: Pairs) -> list[Part]:
     tokens = markup.tokens.copy()
     tokens[markup.open[elements]], tokens[markup.close[elements]] = -1, -2
     inside = expand(markup.open[found], markup.close[found] - markup.open[found])[1]
-    return [pairs.names, sizes, names, rank, markup.spans[elements], tokens[inside]]
+    return [data.names, sizes, names, rank, markup.spans[elements], tokens[inside]]
 
 
-def chosen_documents(pairs: Pairs, run: Run) -> Ints:
+def chosen_documents(data: Data, run: Run) -> Ints:
     """Return the documents to score: the texts as they are, or with their Markdown read."""
-    run.note("markdown-not-read", either_side(pairs.as_html != pairs.as_markdown, run), pairs.names)
-    return pairs.as_html if run.has("markdown-not-read") else pairs.as_markdown
+    run.note("markdown-not-read", either_side(data.as_html != data.as_markdown, run), data.names)
+    return data.as_html if run.has("markdown-not-read") else data.as_markdown
 
 
 def first_tables(markup: Markup, documents: Ints) -> Ints:
@@ -99,17 +99,17 @@ def either_side(marked: Bools, run: Run) -> Bools:
     return marked[:, 1] if run.is_check else marked[:, 0] | marked[:, 1]
 
 
-def refuse_past(pairs: Pairs, amounts: Floats | Ints, name: str, most: int, run: Run) -> None:
+def refuse_past(data: Data, amounts: Floats | Ints, name: str, most: int, run: Run) -> None:
     """Refuse the pairs whose amount is past `most`, the value of the limit `name`."""
     message = f"is too large to compare: it is past the limit {name}, which is {most}."
-    run.refuse("limit:table", amounts > most, lambda k: f"Table {pairs.names[k]} {message}")
+    run.refuse("limit:table", amounts > most, lambda k: f"Table {data.names[k]} {message}")
 
 
-def refuse_large(pairs: Pairs, cells: Ints, characters: Floats, run: Run) -> None:
+def refuse_large(data: Data, cells: Ints, characters: Floats, run: Run) -> None:
     """Refuse the pairs with too many cells or too much text, given each table's amounts."""
-    refuse_past(pairs, cells.prod(axis=1, dtype=float), "cell_pairs", limit("cell_pairs"), run)
+    refuse_past(data, cells.prod(axis=1, dtype=float), "cell_pairs", limit("cell_pairs"), run)
     products = np.maximum(characters, _LEAST_CHARACTERS).prod(axis=1)
-    refuse_past(pairs, products, "character_pairs", limit("character_pairs"), run)
+    refuse_past(data, products, "character_pairs", limit("character_pairs"), run)
 
 
 def blocks_of(counts: Ints) -> Ints:
@@ -147,7 +147,7 @@ def _stem(name: str) -> str:
     return _IMAGE_ENDING.sub("", name)
 
 
-def _parsed(names: list[str], answered: Bools, texts: list[str]) -> Pairs:
+def _parsed(names: list[str], answered: Bools, texts: list[str]) -> Data:
     """Parse the texts, pair after pair, and then the HTML of those that are Markdown."""
     as_html = np.arange(len(texts))
     as_markdown, documents = as_html.copy(), list(texts)
@@ -156,16 +156,16 @@ def _parsed(names: list[str], answered: Bools, texts: list[str]) -> Pairs:
             as_markdown[k] = len(documents)
             documents.append(html)
     markup = parse(documents)
-    return Pairs(names, answered, markup, as_html.reshape(-1, 2), as_markdown.reshape(-1, 2))
+    return Data(names, answered, markup, as_html.reshape(-1, 2), as_markdown.reshape(-1, 2))
 
 
-def _note_reading(pairs: Pairs, pred_texts: list[str], run: Run) -> None:
-    names, markup = pairs.names, pairs.markup
-    truth_lacks_table, pred_lacks_table = first_tables(markup, pairs.as_markdown).T < 0
+def _note_reading(data: Data, pred_texts: list[str], run: Run) -> None:
+    names, markup = data.names, data.markup
+    truth_lacks_table, pred_lacks_table = first_tables(markup, data.as_markdown).T < 0
     is_escaped = np.array(["&lt;table" in text for text in pred_texts])
-    run.note("missing-tables", ~pairs.answered, names, total=len(names))
-    run.note("no-table", pred_lacks_table & pairs.answered, names)
+    run.note("missing-tables", ~data.answered, names, total=len(names))
+    run.note("no-table", pred_lacks_table & data.answered, names)
     run.note("escaped-html", pred_lacks_table & is_escaped, names)
     if not run.is_check:
         run.note("no-true-table", truth_lacks_table, names)
-    run.note("other-entities", either_side(markup.has_other_entity[pairs.as_markdown], run), names)
+    run.note("other-entities", either_side(markup.has_other_entity[data.as_markdown], run), names)

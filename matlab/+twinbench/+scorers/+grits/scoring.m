@@ -29,7 +29,7 @@ classdef scoring
             values = [rates(topology, roots, cells), rates(content, roots, cells)];
             parts = cell2struct(num2cell(values, 1), part_names(), 2);
             scored = struct('item', {data.names}, 'score', min(parts.grits_con, 1), 'parts', parts, ...
-                            'detail', struct('pairs', data, 'roots', roots));
+                            'detail', struct('data', data, 'roots', roots));
         end
 
         function metrics = reduce(sums, ~)

@@ -26,7 +26,7 @@ classdef scoring
             teds = 1 - distance ./ max(table_size, 1);
             teds(~is_scored) = 0;
             scored = struct('item', {data.names}, 'score', max(teds, 0), 'parts', struct('teds', teds), ...
-                            'detail', struct('pairs', data, 'roots', trees.roots));
+                            'detail', struct('data', data, 'roots', trees.roots));
         end
 
         function metrics = reduce(sums, ~)

@@ -7,7 +7,7 @@ from twinbench.core.run import Run, Source
 from twinbench.kit import html_tables
 
 Truth = html_tables.Truth
-Data = html_tables.Pairs
+Data = html_tables.Data
 
 
 def read_truth(gt: Source, run: Run[Truth]) -> Truth:
