@@ -3,11 +3,11 @@ classdef pose_causes
 
     methods (Static)
 
-        function offsets = pose_offsets(pred, gt)
+        function offsets = pose_offsets(pred, truth)
             %POSE_OFFSETS The rotation error in degrees, and the shift along and across the optical axis.
             %   Poses are 3-by-4-by-n, and each field is a column.
 
-            change = reshape(pred - gt, 12, [])';
+            change = reshape(pred - truth, 12, [])';
             % From the distance between the matrices: an arc cosine of the trace is noisy near 0.
             chord = round(1e12 * sqrt(sum(change(:, 1:9).^2, 2) / 8)) / 1e12;
             chord(chord > 1) = 1;
@@ -16,7 +16,7 @@ classdef pose_causes
             offsets.lateral = hypot(change(:, 10), change(:, 11));
         end
 
-        function cause = causes(points, pred, gt, limit, symmetric, varargin)
+        function cause = causes(points, pred, truth, limit, symmetric, varargin)
             %CAUSES An index into CAUSE_NAMES for each of one model's wrong poses, which are 3-by-4-by-n.
             %   A flip is a large turn that leaves the shape within LIMIT, on a model not scored as
             %   symmetric. Otherwise the cause is whichever part alone moves the points most. The name-value
@@ -24,15 +24,15 @@ classdef pose_causes
 
             flip_degrees = 45;
             index_of = @(name) find(strcmp(name, twinbench.kit.pose_causes.cause_names()));
-            offsets = twinbench.kit.pose_causes.pose_offsets(pred, gt);
-            turned = [pred(:, 1:3, :), gt(:, 4, :)];
+            offsets = twinbench.kit.pose_causes.pose_offsets(pred, truth);
+            turned = [pred(:, 1:3, :), truth(:, 4, :)];
             measures = {@twinbench.kit.poses.add, @twinbench.kit.poses.adds};
-            by_rotation = feval(measures{1 + symmetric}, points, turned, gt, varargin{:});
+            by_rotation = feval(measures{1 + symmetric}, points, turned, truth, varargin{:});
             [~, cause] = max(round(1e9 * [by_rotation, offsets.depth, offsets.lateral] / limit), [], 2);
             cause = cause + index_of('rotation') - 1;
             large = find(offsets.rotation > flip_degrees & ~symmetric);
             if ~isempty(large)
-                apart = twinbench.kit.poses.adds(points, pred(:, :, large), gt(:, :, large), varargin{:});
+                apart = twinbench.kit.poses.adds(points, pred(:, :, large), truth(:, :, large), varargin{:});
                 cause(large(apart < limit)) = index_of('flip');
             end
             cause(~all(isfinite(reshape(pred, 12, [])), 1)) = index_of('missing');
@@ -61,14 +61,14 @@ classdef pose_causes
             names = {'missing'; 'flip'; 'rotation'; 'depth'; 'lateral'};
         end
 
-        function drawing = pose_drawing(item, caption, points, pred, gt)
+        function drawing = pose_drawing(item, caption, points, pred, truth)
             %POSE_DRAWING Draw a model in two 3-by-4 poses, in two parallel projections of one scale.
 
             drawn_points = 150;
             side = 400;
             margin = 20;
             sample = points(1:ceil(end / drawn_points):end, :);
-            posed = {sample * gt(:, 1:3)' + gt(:, 4)', sample * pred(:, 1:3)' + pred(:, 4)'};
+            posed = {sample * truth(:, 1:3)' + truth(:, 4)', sample * pred(:, 1:3)' + pred(:, 4)'};
             both = vertcat(posed{:});
             [low, high] = deal(min(both, [], 1), max(both, [], 1));
             extent = max(high - low);

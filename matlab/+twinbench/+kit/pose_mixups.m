@@ -3,7 +3,7 @@ classdef pose_mixups
 
     methods (Static)
 
-        function note_other_readings(pred, gt, object_of, run)
+        function note_other_readings(pred, truth, object_of, run)
             %NOTE_OTHER_READINGS Note poses that fit the truth transposed or inverted.
             %   Poses are rows of 12 numbers. They are tried class by class, and as a whole.
 
@@ -14,7 +14,7 @@ classdef pose_mixups
                 tried = twinbench.core.groups.where(finite & object_of == k);
                 tried = tried(1:1 + floor(numel(tried) / most_tried):end, 1);
                 given = pred(tried, :);
-                true_poses = gt(tried, :);
+                true_poses = truth(tried, :);
                 unrelated = circshift(true_poses, floor(numel(tried) / 2), 1);
                 transposed = given(:, [1 5 9 4 2 6 10 8 3 7 11 12]);
                 inverted = transposed;
@@ -62,12 +62,12 @@ function answer = is_better(counts)
         counts(1) >= least_share * counts(4);
 end
 
-function count = hits(pred, gt)
+function count = hits(pred, truth)
     % A hit is within 15 degrees and a fifth of the distance. That needs no model.
     least_trace = 1 + 2 * cosd(15);
     share_of_distance = 0.2;
     rotation = [1:3, 5:7, 9:11];
     distances = @twinbench.kit.pose_mixups.distances;
-    count = nnz(sum(pred(:, rotation) .* gt(:, rotation), 2) > least_trace & ...
-                distances(pred - gt) < share_of_distance * distances(gt));
+    count = nnz(sum(pred(:, rotation) .* truth(:, rotation), 2) > least_trace & ...
+                distances(pred - truth) < share_of_distance * distances(truth));
 end

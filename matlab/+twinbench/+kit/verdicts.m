@@ -12,7 +12,7 @@ classdef verdicts
             right_iou = 0.9;
             mostly = 0.5;
             most_in_pieces = 1.1; % Pieces that add up to more of a table than this repeat each other.
-            noise = 1e-9;
+            noise = twinbench.kit.items.noise();
 
             pairs = twinbench.kit.verdicts.best_first(shares);
             holds = pairs.shared >= (mostly - noise) * pairs.true_size;

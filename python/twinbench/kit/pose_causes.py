@@ -20,12 +20,12 @@ _VIEW = 400.0
 _MARGIN = 20
 
 
-def pose_offsets(pred: Floats, gt: Floats) -> Table:
+def pose_offsets(pred: Floats, truth: Floats) -> Table:
     """Return the rotation error in degrees, and the shift along and across the optical axis."""
     with np.errstate(all="ignore"):
         # From the distance between the matrices: an arc cosine of the trace is noisy near 0.
-        chord = np.sqrt(((pred - gt)[:, :, :3] ** 2).sum(axis=(1, 2)) / 8)
-        shift = (pred - gt)[:, :, 3]
+        chord = np.sqrt(((pred - truth)[:, :, :3] ** 2).sum(axis=(1, 2)) / 8)
+        shift = (pred - truth)[:, :, 3]
         rotation = np.degrees(2 * np.arcsin(np.minimum(np.round(chord, 12), 1)))
         return {
             "rotation": rotation,
@@ -35,20 +35,20 @@ def pose_offsets(pred: Floats, gt: Floats) -> Table:
 
 
 def causes(
-    points: Floats, pred: Floats, gt: Floats, limit: float, symmetric: bool, **kernel: Any
+    points: Floats, pred: Floats, truth: Floats, limit: float, symmetric: bool, **kernel: Any
 ) -> Ints:
     """Return an index into CAUSES for each of one model's wrong poses.
 
     A flip is a large turn that leaves the shape within `limit`, on a model not scored as symmetric.
     Otherwise the cause is whichever part alone moves the points most.
     """
-    offsets, turned = pose_offsets(pred, gt), pred.copy()
-    turned[:, :, 3] = gt[:, :, 3]
-    by_rotation = (adds if symmetric else add)(points, turned, gt, **kernel)
+    offsets, turned = pose_offsets(pred, truth), pred.copy()
+    turned[:, :, 3] = truth[:, :, 3]
+    by_rotation = (adds if symmetric else add)(points, turned, truth, **kernel)
     parts = np.column_stack([by_rotation, offsets["depth"], offsets["lateral"]])
     cause = CAUSES.index("rotation") + np.round(parts / limit, 9).argmax(axis=1)
     large = np.flatnonzero((offsets["rotation"] > _FLIP_DEGREES) & (not symmetric))
-    cause[large[adds(points, pred[large], gt[large], **kernel) < limit]] = CAUSES.index("flip")
+    cause[large[adds(points, pred[large], truth[large], **kernel) < limit]] = CAUSES.index("flip")
     is_missing = ~np.isfinite(pred).all(axis=(1, 2))
     return np.where(is_missing, CAUSES.index("missing"), cause)
 
@@ -66,12 +66,12 @@ def cause_table(cause: Ints) -> Table:
     return {"error": list(CAUSES), "count": count, "share": count / max(cause.size, 1)}
 
 
-def pose_drawing(item: str, caption: str, points: Floats, pred: Floats, gt: Floats) -> Drawing:
+def pose_drawing(item: str, caption: str, points: Floats, pred: Floats, truth: Floats) -> Drawing:
     """Draw a model in two (3, 4) poses, in two parallel projections of one scale."""
     sample = points[:: math.ceil(len(points) / _DRAWN_POINTS)]
     posed = {
         role: sample @ pose[:, :3].T + pose[:, 3]
-        for role, pose in (("truth", gt), ("prediction", pred))
+        for role, pose in (("truth", truth), ("prediction", pred))
     }
     both = np.vstack([*posed.values()])
     low, high = both.min(axis=0), both.max(axis=0)

@@ -17,7 +17,7 @@ _LEAST_SHARE = 0.2
 
 
 @np.errstate(all="ignore")
-def note_other_readings(pred: Floats, gt: Floats, object_of: Ints, run: Run) -> None:
+def note_other_readings(pred: Floats, truth: Floats, object_of: Ints, run: Run) -> None:
     """Note poses that fit the truth transposed or inverted, class by class and as a whole."""
     classes = object_of.max(initial=0) + 1
     finite = np.isfinite(pred).all(axis=(1, 2))
@@ -25,7 +25,7 @@ def note_other_readings(pred: Floats, gt: Floats, object_of: Ints, run: Run) -> 
     for k in range(classes):
         rows = np.flatnonzero(finite & (object_of == k))
         rows = rows[:: 1 + rows.size // _MOST_TRIED]
-        given, true = pred[rows], gt[rows]
+        given, true = pred[rows], truth[rows]
         turned, shift = given[:, :, :3].swapaxes(1, 2), given[:, :, 3:]
         unrelated = np.roll(true, rows.size // 2, axis=0)
         for reading, other_shift in enumerate((shift, -turned @ shift)):

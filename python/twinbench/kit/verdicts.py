@@ -11,6 +11,7 @@ import numpy as np
 from twinbench.core.contract import Table, Tables
 from twinbench.core.groups import Bools, Floats, Ints
 from twinbench.kit import drawings
+from twinbench.kit.items import NOISE
 from twinbench.kit.matching import greedy_match
 
 ERRORS = ("missed", "spurious", "split", "merged", "loose", "tight")
@@ -20,7 +21,6 @@ RELATION_ERRORS = ("missed", "false")
 _RIGHT_IOU = 0.9
 _MOSTLY = 0.5
 _MOST_IN_PIECES = 1.1  # Pieces that add up to more of a table than this repeat each other.
-_NOISE = 1e-9
 
 
 @dataclass(frozen=True)
@@ -52,7 +52,7 @@ def count_verdicts(shares: Shares, unit_count: int) -> Table:
     pair, iou = shares.best_first()
     left, right, shared = shares.left[pair], shares.right[pair], shares.shared[pair]
     true_size, pred_size = shares.true_size[left], shares.pred_size[right]
-    holds, is_piece = (shared >= (_MOSTLY - _NOISE) * size for size in (true_size, pred_size))
+    holds, is_piece = (shared >= (_MOSTLY - NOISE) * size for size in (true_size, pred_size))
     open_true, open_pred = (np.ones(u.size, bool) for u in (shares.true_unit, shares.pred_unit))
     units = {}
 
@@ -72,10 +72,10 @@ def count_verdicts(shares: Shares, unit_count: int) -> Table:
     holding = still_open(holds)
     settle("merged", holding & (np.bincount(right, holding)[right] > 1))
     pieces = still_open(is_piece)
-    apart = np.bincount(left, pieces * shared)[left] <= (_MOST_IN_PIECES + _NOISE) * true_size
+    apart = np.bincount(left, pieces * shared)[left] <= (_MOST_IN_PIECES + NOISE) * true_size
     settle("split", pieces & apart & (np.bincount(left, pieces)[left] > 1))
     paired = one_to_one(still_open(holds | is_piece))
-    larger = pred_size > (1 + _NOISE) * true_size
+    larger = pred_size > (1 + NOISE) * true_size
     settle("loose", paired & larger)
     settle("tight", paired & ~larger)
     units |= {"missed": shares.true_unit[open_true], "spurious": shares.pred_unit[open_pred]}

@@ -30,8 +30,8 @@ classdef estimates
             end
         end
 
-        function name_of = places(ids)
-            %PLACES A function that names a row of one to three IDS: a scene, an image or a target.
+        function name_of = row_names(ids)
+            %ROW_NAMES A function that names a row of one to three IDS: a scene, an image or a target.
             kinds = {'scene %d', ', image %d', ', object %d'};
             layout = [kinds{1:size(ids, 2)}];
             name_of = @(row) sprintf(layout, ids(row, :));
@@ -50,7 +50,7 @@ classdef estimates
             % The toolkit stops comparing at the first unknown time.
             is_known = cumsum(~(time >= 0 & time < Inf)) == 0;
             differs = is_known & abs(time - image_times(image(:))) > time_slack;
-            run.note('time-mismatch', differs, twinbench.scorers.bop.estimates.places(image_ids));
+            run.note('time-mismatch', differs, twinbench.scorers.bop.estimates.row_names(image_ids));
             if all(is_known) && ~any(differs)
                 seconds = mean(image_times);
             end

@@ -5,14 +5,14 @@ classdef mixups
 
         function note_poses(estimates, object_ids, run)
             %NOTE_POSES Note what needs no ground truth. OBJECT_IDS are the data set's, if they are known.
-            rigid_slack = 0.05;
-            names = twinbench.scorers.bop.estimates.places(estimates.ids);
+            rigid_tolerance = 0.05;
+            names = twinbench.scorers.bop.estimates.row_names(estimates.ids);
             run.note('no-estimates', isempty(estimates.score));
             run.note('nan-pose', ~estimates.is_finite, names);
             % The rows of R must have length 1 and be at right angles.
             [a, b, c] = deal(estimates.pose(:, 1:3), estimates.pose(:, 5:7), estimates.pose(:, 9:11));
             products = sum(cat(3, a, b, c, a, a, b) .* cat(3, a, b, c, b, c, c), 2);
-            skewed = any(abs(reshape(products, [], 6) - [1, 1, 1, 0, 0, 0]) > rigid_slack, 2);
+            skewed = any(abs(reshape(products, [], 6) - [1, 1, 1, 0, 0, 0]) > rigid_tolerance, 2);
             mirrors = sum((a(:, [2 3 1]) .* b(:, [3 1 2]) - a(:, [3 1 2]) .* b(:, [2 3 1])) .* c, 2) < 0;
             run.note('non-rigid', estimates.is_finite & (skewed | mirrors), names);
             if ~isempty(object_ids)
@@ -30,7 +30,7 @@ classdef mixups
             is_near = distance > 0 & distance < nearest_millimetres;
             [~, ~, objects] = unique(estimates.ids(:, 3));
             run.note('metres', twinbench.kit.pose_mixups.mostly(is_near, distance, objects(:)), ...
-                     twinbench.scorers.bop.estimates.places(estimates.ids));
+                     twinbench.scorers.bop.estimates.row_names(estimates.ids));
         end
 
         function note_mixups(pairs, targets, run)
@@ -55,7 +55,7 @@ classdef mixups
             ratio = distances(pairs.pred) ./ distances(pairs.truth);
             is_short = ratio > metre_ratios(1) & ratio < metre_ratios(2);
             run.note('metres', twinbench.kit.pose_mixups.mostly(is_short, ratio, objects(:)), ...
-                     twinbench.scorers.bop.estimates.places(ids));
+                     twinbench.scorers.bop.estimates.row_names(ids));
             twinbench.kit.pose_mixups.note_other_readings(pairs.pred, pairs.truth, objects(:), run);
         end
 

@@ -126,13 +126,13 @@ end
 
 function has_estimate = note_coverage(ids, target, targets, run)
     % Note what has no estimate and what has no target; mark the targets with an estimate.
-    places = @twinbench.scorers.bop.estimates.places;
+    row_names = @twinbench.scorers.bop.estimates.row_names;
     has_estimate = twinbench.core.groups.sum_by(target(target > 0), 1, numel(targets.image)) > 0;
-    run.note('missing-targets', ~has_estimate, places(targets.ids), 'total', numel(has_estimate));
+    run.note('missing-targets', ~has_estimate, row_names(targets.ids), 'total', numel(has_estimate));
     scenes = unique(targets.ids(:, 1));
     is_missing = ~ismember(scenes, targets.ids(has_estimate, 1));
-    run.note('missing-scenes', is_missing, places(scenes), 'total', numel(scenes));
-    run.note('ignored-rows', target == 0, places(ids), 'total', numel(target));
+    run.note('missing-scenes', is_missing, row_names(scenes), 'total', numel(scenes));
+    run.note('ignored-rows', target == 0, row_names(ids), 'total', numel(target));
 end
 
 function answered = answered_images(targets, has_estimate)

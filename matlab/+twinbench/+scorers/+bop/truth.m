@@ -19,7 +19,7 @@ classdef truth
             listed = sortrows([listed{:}]);
             repeated = find(~twinbench.core.groups.opens_run(listed(:, 1), listed(:, 2), listed(:, 3)), 1);
             if ~isempty(repeated)
-                name_of = twinbench.scorers.bop.estimates.places(listed(:, 1:3));
+                name_of = twinbench.scorers.bop.estimates.row_names(listed(:, 1:3));
                 error('twinbench:bop:truth', '%s lists %s twice. Keep one.', path, name_of(repeated));
             end
             opens = twinbench.core.groups.opens_run(listed(:, 1), listed(:, 2));
@@ -132,7 +132,7 @@ function kept = valid_instances(target, visibility, targets, run)
         owner = target(kept, 1);
         kept = kept(twinbench.core.groups.place_in_run(owner) <= targets.inst_count(owner, 1), 1);
         short = twinbench.core.groups.sum_by(owner, 1, numel(targets.image)) < targets.inst_count;
-        run.note('few-instances', short, twinbench.scorers.bop.estimates.places(targets.ids));
+        run.note('few-instances', short, twinbench.scorers.bop.estimates.row_names(targets.ids));
     end
     [~, order] = sortrows([target(kept, 1), kept]);
     kept = kept(order, 1);

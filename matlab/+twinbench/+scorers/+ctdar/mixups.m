@@ -9,7 +9,7 @@ classdef mixups
             tiny = nnz(all(boxes >= 0 & boxes <= 1, 2) & any(boxes > 0, 2));
             if tiny >= max(0.9 * size(boxes, 1), fewest())
                 run.note('unit-coordinates', tiny, 'total', size(boxes, 1));
-            elseif ~note_other_frame(pred.tables.boxes, pred_page, truth, run)
+            elseif ~note_other_readings(pred.tables.boxes, pred_page, truth, run)
                 note_cells_in_crop(pred, run);
                 note_swapped_indices(pred, run);
             end
@@ -19,7 +19,7 @@ classdef mixups
     end
 end
 
-function is_noted = note_other_frame(boxes, page, truth, run)
+function is_noted = note_other_readings(boxes, page, truth, run)
     % Note tables that fit with their axes swapped or scaled, and tell whether they do.
     most_tables = 2000;
     wanted.boxes = truth.tables.boxes;

@@ -23,7 +23,7 @@ classdef mixups
             if tiny >= max(0.9 * total, 1)
                 run.note('unit-coordinates', tiny, 'total', total);
             elseif ~isempty(truth)
-                note_best_reading(pred, truth, run);
+                note_other_readings(pred, truth, run);
             elseif large >= max(0.2 * total, fewest_boxes)
                 run.note('large-coordinates', large, 'total', total);
             end
@@ -80,7 +80,7 @@ function values = unrelated(values)
     values = circshift(values, floor(size(values, 1) / 2), 1);
 end
 
-function note_best_reading(pred, truth, run)
+function note_other_readings(pred, truth, run)
     codes = {'pages-from-zero', 'sizes-as-corners', 'swapped-axes', 'flipped-y', ...
              'pixels-as-points'};
     readings = all_readings(pred, truth);

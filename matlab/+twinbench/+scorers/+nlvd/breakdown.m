@@ -16,8 +16,8 @@ classdef breakdown
                              'correct', correct);
         end
 
-        function values = corners(matches, boxes)
-            %CORNERS The coordinates of some of the positive entries' boxes; zeros for a dummy box.
+        function values = coordinates(matches, boxes)
+            %COORDINATES Those of some of the positive entries' boxes; zeros for a dummy box.
             line = matches.entries.line(matches.entries.box_entry(boxes), 1);
             values = zeros(numel(boxes), 4);
             first = twinbench.scorers.nlvd.results.first_boxes(matches.results, line(line > 0));
@@ -121,7 +121,7 @@ function marked = on_other_phrase(matches, boxes)
     truth = matches.truth;
     entry = matches.entries.box_entry(boxes, 1);
     text = matches.entries.text(entry, 1);
-    predicted = twinbench.scorers.nlvd.breakdown.corners(matches, boxes);
+    predicted = twinbench.scorers.nlvd.breakdown.coordinates(matches, boxes);
     query = truth.positive(twinbench.core.groups.expand([], truth.box_count), 1);
     limit = twinbench.scorers.nlvd.ids.id_limit();
     true_text = mod(query, limit);

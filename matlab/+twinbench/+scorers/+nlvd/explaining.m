@@ -162,7 +162,7 @@ function drawing = draw(matches, box)
     [truth, entries] = deal(matches.truth, matches.entries);
     entry = entries.box_entry(box);
     true_boxes = truth.boxes(entries.copy_truth(entries.copy_entry == entry), :);
-    predicted = twinbench.scorers.nlvd.breakdown.corners(matches, box);
+    predicted = twinbench.scorers.nlvd.breakdown.coordinates(matches, box);
     drawing.layers = [layer_of('truth', true_boxes), layer_of('prediction', predicted)];
     errors = twinbench.scorers.nlvd.breakdown.errors();
     cause = twinbench.scorers.nlvd.breakdown.causes(matches, box);

@@ -12,11 +12,11 @@ classdef explaining
             tables.items = @() item_table(scored);
             tables.units = @() unit_table(data);
             tables.class_sums = @() class_sums(scored);
-            tables.curves = @() curves(detail, run.entry.data.threshold_metres);
+            tables.curves = @() curve_table(detail, run.entry.data.threshold_metres);
             tables.errors = @() twinbench.kit.pose_causes.cause_table(causes.value());
             tables.by_class = @() causes_by('class', data, causes.value());
             tables.by_sequence = @() causes_by('sequence', data, causes.value());
-            drawn = twinbench.kit.drawings.tables(@() worst(detail), ...
+            drawn = twinbench.kit.drawings.tables(@() worst_frames(detail), ...
                                                   @(row) draw(detail, row, causes.value()));
             tables = twinbench.core.values.with_fields(tables, drawn);
         end
@@ -82,7 +82,7 @@ function content = class_sums(scored)
     content = twinbench.core.values.with_fields(counts, sums);
 end
 
-function content = curves(detail, metres)
+function content = curve_table(detail, metres)
     steps = 100;
     classes = detail.data.objects.name;
     x = (0:steps)' * metres / steps;
@@ -119,7 +119,7 @@ function content = causes_by(heading, data, cause)
     content = twinbench.core.values.with_fields(totals, counts);
 end
 
-function wrong = worst(detail)
+function wrong = worst_frames(detail)
     % The frames that have a pose and miss 0.1 d, worst first.
     wrong = twinbench.core.groups.where(isfinite(detail.error) & detail.error >= detail.limit);
     wrong = wrong(twinbench.kit.items.largest_first(detail.error(wrong)), 1);

@@ -3,8 +3,8 @@ classdef mixups
 
     methods (Static)
 
-        function note_submission(poses, run)
-            %NOTE_SUBMISSION Note the poses that are not plain, finite and rigid.
+        function note_poses(poses, run)
+            %NOTE_POSES Note the poses that are not plain, finite and rigid.
             finite = twinbench.scorers.stereobj.poses.is_finite(poses);
             names = twinbench.scorers.stereobj.poses.row_names(poses.keys);
             run.note('nan-pose', ~finite & ~poses.is_null, names);

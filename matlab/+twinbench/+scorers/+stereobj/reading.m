@@ -17,7 +17,7 @@ classdef reading
             poses = twinbench.scorers.stereobj.poses.read_poses(pred, 'The prediction', run);
             run.settle('form', twinbench.core.options.with_defaults({run.options.form}, poses.form));
             run.note('no-split', ischar(pred) && is_merged(run) && isempty(poses.split));
-            twinbench.scorers.stereobj.mixups.note_submission(poses, run);
+            twinbench.scorers.stereobj.mixups.note_poses(poses, run);
             truth = truth_for(poses, run);
             if isempty(truth)
                 data = without_labels(poses, run);

@@ -19,7 +19,7 @@ classdef mixups
             inverted = nnz(twinbench.scorers.tablebank.coco.are_inverted(boxes));
             if tiny >= 0.9 * total
                 run.note('unit-coordinates', tiny, 'total', total);
-            elseif isempty(truth) || ~note_other_reading(results.image_id(best), boxes, truth, run)
+            elseif isempty(truth) || ~note_other_readings(results.image_id(best), boxes, truth, run)
                 is_common = inverted >= max(0.2 * total, fewest_boxes);
                 run.note('negative-sizes', inverted * is_common, 'total', total);
             end
@@ -28,7 +28,7 @@ classdef mixups
     end
 end
 
-function noted = note_other_reading(image_id, boxes, truth, run)
+function noted = note_other_readings(image_id, boxes, truth, run)
     % Note another way to read the boxes or ids that fits far better, and tell whether one does.
     own = pairs_of(image_id, truth, 0);
     unrelated = pairs_of(image_id, truth, floor(numel(truth.image_id) / 2));

@@ -3,10 +3,10 @@ classdef reading
 
     methods (Static)
 
-        function whole = read_truth(gt, run)
+        function truth = read_truth(gt, run)
             %READ_TRUTH Read each subset's labels and lines file. Page images are read when needed.
-            %   WHOLE.subsets has name, truth and images_dir and, for line correction, given_lines or
-            %   the function find_lines. WHOLE.is_list says that they came as a cell, and so must the
+            %   TRUTH.subsets has name, truth and images_dir and, for line correction, given_lines or
+            %   the function find_lines. TRUTH.is_list says that they came as a cell, and so must the
             %   predictions.
             options = run.options;
             gts = {gt};
@@ -34,17 +34,17 @@ classdef reading
                 files = paths_of(options, 'lines_file', numel(gts));
             end
             for k = 1:numel(gts)
-                truth = subsets(k).truth;
+                labels = subsets(k).truth;
                 if strcmp(source, 'file')
-                    lines = twinbench.scorers.tablebank.coco.read_lines(files{k}, truth, run);
+                    lines = twinbench.scorers.tablebank.coco.read_lines(files{k}, labels, run);
                     subsets(k).given_lines = lines;
                 elseif strcmp(source, 'images')
-                    finder = twinbench.scorers.tablebank.lines.finder(folders{k}, truth.file_name, ...
+                    finder = twinbench.scorers.tablebank.lines.finder(folders{k}, labels.file_name, ...
                                                                       options.threads);
                     subsets(k).find_lines = finder;
                 end
             end
-            whole = struct('subsets', subsets, 'is_list', iscell(gt), 'line_source', source);
+            truth = struct('subsets', subsets, 'is_list', iscell(gt), 'line_source', source);
         end
 
         function data = read(pred, run)
@@ -52,20 +52,20 @@ classdef reading
             %   DATA has subsets and, for each, a cell in preds with the columns page, box and score;
             %   a check without labels has neither. DATA.answered marks the pages of all subsets that
             %   the prediction names.
-            whole = run.truth();
-            given = one_for_each(pred, whole);
-            if isempty(whole)
+            truth = run.truth();
+            given = one_for_each(pred, truth);
+            if isempty(truth)
                 data = struct('subsets', [], 'preds', {{}}, 'answered', true(count_named(given, run), 1));
                 return
             end
 
-            run.settle('line_correction', ~isempty(whole.line_source), 'line_source', whole.line_source);
+            run.settle('line_correction', ~isempty(truth.line_source), 'line_source', truth.line_source);
             if runs_a_model(run)
                 require_scorable(given, run.options);
             end
             [preds, answered] = deal(cell(size(given)));
             for k = 1:numel(given)
-                subset = whole.subsets(k);
+                subset = truth.subsets(k);
                 if runs_a_model(run)
                     twinbench.scorers.tablebank.model.run_model(run.options.model, given{k}, subset.truth, ...
                                                                 subset.images_dir, run);
@@ -74,7 +74,7 @@ classdef reading
                 preds{k} = on_known_pages(results, subset.truth, run);
                 answered{k} = ismember(subset.truth.image_id, seen);
             end
-            data = struct('subsets', whole.subsets, 'preds', {preds}, 'answered', vertcat(answered{:}));
+            data = struct('subsets', truth.subsets, 'preds', {preds}, 'answered', vertcat(answered{:}));
         end
 
         function parts = fingerprint(data)
@@ -150,10 +150,10 @@ end
 function paths = paths_of(options, name, count)
     % An option's path for each subset. One folder of images may serve them all.
     paths = options.(name);
-    for whole = {strjoin(paths, ','), strjoin(paths, ', ')}
+    for joined = {strjoin(paths, ','), strjoin(paths, ', ')}
         % The comma may have been part of one name.
-        if numel(paths) > 1 && (isfile(whole{1}) || isfolder(whole{1}))
-            paths = whole;
+        if numel(paths) > 1 && (isfile(joined{1}) || isfolder(joined{1}))
+            paths = joined;
         end
     end
     if strcmp(name, 'images_dir') && isscalar(paths)
@@ -164,16 +164,16 @@ function paths = paths_of(options, name, count)
     end
 end
 
-function given = one_for_each(pred, whole)
-    % A cell with the prediction for each subset of WHOLE, which may be [].
+function given = one_for_each(pred, truth)
+    % A cell with the prediction for each subset of TRUTH, which may be [].
     given = {pred};
     if iscell(pred)
         plain = cellfun(@twinbench.core.values.plain_text, pred(:)', 'UniformOutput', false);
-        if (~isempty(whole) && whole.is_list) || any(cellfun('isclass', plain, 'char'))
+        if (~isempty(truth) && truth.is_list) || any(cellfun('isclass', plain, 'char'))
             given = plain;
         end
     end
-    if ~isempty(whole) && numel(given) ~= numel(whole.subsets)
+    if ~isempty(truth) && numel(given) ~= numel(truth.subsets)
         error('twinbench:tablebank:subsets', 'Give one prediction for each ground truth, in the same order.');
     end
     paths = given(cellfun('isclass', given, 'char'));

@@ -53,7 +53,7 @@ def result_name(pred: Source) -> str:
     return Path(pred).name.partition(".")[0] if is_path(pred) else ""
 
 
-def places(ids: Ints) -> Callable[[int], str]:
+def row_names(ids: Ints) -> Callable[[int], str]:
     """Return a function that names a row of one to three ids: a scene, an image or a target."""
     kinds = ("scene", "image", "object")
     return lambda row: ", ".join(f"{a} {b}" for a, b in zip(kinds, ids[row], strict=False))
@@ -83,7 +83,7 @@ def time_per_image(estimates: Estimates, run: Run) -> float:
     is_known = np.logical_and.accumulate((time >= 0) & (time < np.inf))
     differs = is_known.copy()
     differs[is_known] = np.abs(time[is_known] - first_time[is_known]) > _TIME_SLACK
-    run.note("time-mismatch", differs, places(image_ids))
+    run.note("time-mismatch", differs, row_names(image_ids))
     return float(image_times.mean()) if time.size and is_known.all() and not differs.any() else -1
 
 

@@ -7,11 +7,11 @@ import numpy as np
 from twinbench.core.groups import first_largest
 from twinbench.core.run import Run
 from twinbench.kit.pose_mixups import distances, mostly, note_other_readings
-from twinbench.scorers.bop.estimates import Estimates, places
+from twinbench.scorers.bop.estimates import Estimates, row_names
 from twinbench.scorers.bop.pairs import Pairs
 from twinbench.scorers.bop.truth import Targets
 
-_RIGID_SLACK = 0.05
+_RIGID_TOLERANCE = 0.05
 _NEAREST_MILLIMETRES = 10
 _METRE_RATIOS = (1 / 3000, 1 / 300)
 
@@ -19,13 +19,13 @@ _METRE_RATIOS = (1 / 3000, 1 / 300)
 @np.errstate(all="ignore")
 def note_poses(estimates: Estimates, object_ids: list[int] | None, run: Run) -> None:
     """Note what needs no ground truth. `object_ids` are the data set's, if they are known."""
-    names, is_finite = places(estimates.ids), estimates.is_finite
+    names, is_finite = row_names(estimates.ids), estimates.is_finite
     run.note("no-estimates", not estimates.score.size)
     run.note("nan-pose", ~is_finite, names)
     rotation = estimates.pose[:, :, :3]
     skew = np.abs(rotation @ rotation.swapaxes(1, 2) - np.eye(3)).max(axis=(1, 2))
     mirrors = (np.cross(rotation[:, 0], rotation[:, 1]) * rotation[:, 2]).sum(axis=1) < 0
-    run.note("non-rigid", is_finite & ((skew > _RIGID_SLACK) | mirrors), names)
+    run.note("non-rigid", is_finite & ((skew > _RIGID_TOLERANCE) | mirrors), names)
     if object_ids:
         run.note("unknown-objects", ~np.isin(estimates.ids[:, 2], object_ids), names)
 
@@ -35,7 +35,7 @@ def note_near_poses(estimates: Estimates, run: Run) -> None:
     distance = distances(estimates.pose)
     is_near = (distance > 0) & (distance < _NEAREST_MILLIMETRES)
     objects = np.unique(estimates.ids[:, 2], return_inverse=True)[1]
-    run.note("metres", mostly(is_near, distance, objects), places(estimates.ids))
+    run.note("metres", mostly(is_near, distance, objects), row_names(estimates.ids))
 
 
 @np.errstate(all="ignore")
@@ -55,5 +55,5 @@ def note_mixups(pairs: Pairs, targets: Targets, run: Run) -> None:
     objects = np.unique(ids[:, 2], return_inverse=True)[1]
     ratio = distances(pred) / distances(truth)
     is_short = (ratio > _METRE_RATIOS[0]) & (ratio < _METRE_RATIOS[1])
-    run.note("metres", mostly(is_short, ratio, objects), places(ids))
+    run.note("metres", mostly(is_short, ratio, objects), row_names(ids))
     note_other_readings(pred, truth, objects, run)

@@ -14,14 +14,14 @@ from twinbench.core.run import Run, Source
 from twinbench.formats.files import find_file, is_folder
 from twinbench.scorers.bop import mixups
 from twinbench.scorers.bop.datasets import dataset_of, find_depth, root_of, scene_folder
-from twinbench.scorers.bop.estimates import places, read_estimates, result_name, time_per_image
+from twinbench.scorers.bop.estimates import read_estimates, result_name, row_names, time_per_image
 from twinbench.scorers.bop.pairs import Pairs, measure, pair_up
 from twinbench.scorers.bop.truth import Targets, Truth, read_objects, read_scenes, read_targets
 
 ERRORS = ("vsd", "mssd", "mspd", "ad", "add", "adi", "proj", "re", "te", "rete")
 AVERAGED = ("vsd", "mssd", "mspd")
 
-_SCALE = 1e6
+_FINGERPRINT_SCALE = 1e6
 
 
 @dataclass(frozen=True)
@@ -98,7 +98,12 @@ def fingerprint(data: Data) -> list[Part]:
     measures = [scenes.pose, scenes.camera, objects.diameter]
     for model, declared in zip(objects.model, objects.declared, strict=True):
         measures += [model.points, declared.discrete, declared.continuous]
-    return [targets.ids, targets.inst_count, scenes.target, *(each * _SCALE for each in measures)]
+    return [
+        targets.ids,
+        targets.inst_count,
+        scenes.target,
+        *(each * _FINGERPRINT_SCALE for each in measures),
+    ]
 
 
 def _read_unmeasured(pred: Source, run: Run) -> Bools:
@@ -139,11 +144,11 @@ def _root_and_targets(gt: Source, run: Run) -> tuple[Path, Targets]:
 def _note_coverage(ids: Ints, target: Ints, targets: Targets, run: Run) -> Bools:
     """Note what has no estimate and what has no target; mark the targets with an estimate."""
     has_estimate = np.bincount(target[target >= 0], minlength=len(targets.ids)) > 0
-    run.note("missing-targets", ~has_estimate, places(targets.ids), total=has_estimate.size)
+    run.note("missing-targets", ~has_estimate, row_names(targets.ids), total=has_estimate.size)
     scenes = np.unique(targets.ids[:, 0])
     is_missing = ~np.isin(scenes, targets.ids[has_estimate, 0])
-    run.note("missing-scenes", is_missing, places(scenes[:, None]), total=scenes.size)
-    run.note("ignored-rows", target < 0, places(ids), total=target.size)
+    run.note("missing-scenes", is_missing, row_names(scenes[:, None]), total=scenes.size)
+    run.note("ignored-rows", target < 0, row_names(ids), total=target.size)
     return has_estimate
 
 

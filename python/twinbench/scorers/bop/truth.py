@@ -30,7 +30,7 @@ from twinbench.kit.poses import LARGEST
 from twinbench.kit.surface import are_cameras
 from twinbench.kit.symmetries import Declared, as_declared, expanded
 from twinbench.scorers.bop.datasets import Dataset, file_in, scene_folder
-from twinbench.scorers.bop.estimates import LARGEST_ID, places
+from twinbench.scorers.bop.estimates import LARGEST_ID, row_names
 
 _TARGET_KEYS = ("scene_id", "im_id", "obj_id", "inst_count")
 
@@ -96,7 +96,7 @@ def read_targets(root: Path, run: Run) -> Targets:
     rows = np.column_stack([_whole_numbers(listed, key, path) for key in _TARGET_KEYS])
     rows = rows[np.lexsort(rows.T[::-1])]
     if not (is_new := opens_run(*rows.T[:3])).all():
-        message = f"{path} lists {places(rows[:, :3])(int(is_new.argmin()))} twice. Keep one."
+        message = f"{path} lists {row_names(rows[:, :3])(int(is_new.argmin()))} twice. Keep one."
         raise InputError("bop:truth", message)
     opens = opens_run(*rows.T[:2])
     return Targets(rows[:, :3], rows[:, 3], np.cumsum(opens) - 1, rows[opens, :2])
@@ -192,7 +192,7 @@ def _valid_instances(target: Ints, visibility: Floats, targets: Targets, run: Ru
     else:
         rows = rows[place_in_run(target[rows]) < targets.inst_count[target[rows]]]
         short = np.bincount(target[rows], minlength=len(targets.ids)) < targets.inst_count
-        run.note("few-instances", short, places(targets.ids))
+        run.note("few-instances", short, row_names(targets.ids))
     return rows[np.lexsort((rows, target[rows]))]
 
 

@@ -48,7 +48,7 @@ def report(scored: Scored[Detail], run: Run) -> Tables:
 
     return {
         "items": items,
-        "curves": partial(_curves, data, run),
+        "curves": partial(_curve_table, data, run),
         "errors": errors,
         "pages": partial(_page_table, scored.detail),
         **({"relations": partial(_relation_table, data, compared)} if compared else {}),
@@ -64,7 +64,7 @@ def _verdicts(data: Data, run: Run) -> Table:
     return count_verdicts(Shares(*sides, pairs.left, pairs.right, shared), len(data.pages))
 
 
-def _curves(data: Data, run: Run) -> Table:
+def _curve_table(data: Data, run: Run) -> Table:
     fine = count_pages(data, _CURVE_THRESHOLDS.tolist(), run.aside())
     totals = fine.n_gt.sum(), fine.n_pred.sum()
     return threshold_curves(_CURVE_THRESHOLDS, fine.correct.sum(axis=0), *totals)

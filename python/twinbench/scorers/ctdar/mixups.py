@@ -21,13 +21,13 @@ def note_mixups(pred: Layout, pred_page: Ints, truth: Layout, run: Run) -> None:
     tiny = np.sum(((boxes >= 0) & (boxes <= 1)).all(axis=1) & (boxes > 0).any(axis=1))
     if tiny >= max(0.9 * len(boxes), _FEWEST):
         run.note("unit-coordinates", tiny, total=len(boxes))
-    elif not _note_other_frame(pred.tables.boxes, pred_page, truth, run):
+    elif not _note_other_readings(pred.tables.boxes, pred_page, truth, run):
         _note_cells_in_crop(pred, run)
         _note_swapped_indices(pred, run)
     _note_exclusive_ends(pred, run)
 
 
-def _note_other_frame(boxes: Floats, page: Ints, truth: Layout, run: Run) -> bool:
+def _note_other_readings(boxes: Floats, page: Ints, truth: Layout, run: Run) -> bool:
     """Note tables that fit with their axes swapped or scaled, and tell whether they do."""
     true_counts = np.bincount(truth.table_page, minlength=page.max(initial=0) + 1)
     rows = np.flatnonzero((true_counts[page] > 0) & (boxes[:, 2:] > 0).all(axis=1))[:_MOST_TABLES]

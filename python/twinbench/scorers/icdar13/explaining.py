@@ -14,7 +14,7 @@ from twinbench.kit.matching import greedy_match
 from twinbench.kit.verdicts import count_verdicts, drawing_tables, error_table, threshold_curves
 from twinbench.scorers.icdar13.layout import Layout, displayed_size
 from twinbench.scorers.icdar13.relations import normal_texts
-from twinbench.scorers.icdar13.scoring import SIZES, Detail
+from twinbench.scorers.icdar13.scoring import SIZES, Counts, Detail
 
 _CURVE_STEPS = 100
 _CELL_WIDTH, _CELL_HEIGHT = 40, 20
@@ -45,7 +45,7 @@ def report(scored: Scored[Detail], run: Run) -> Tables:
         "tables": partial(_outcome_table, detail, run),
         **({"relations": relations} if relations else {}),
         "items": items,
-        "curves": partial(_curves, detail),
+        "curves": partial(_curve_table, detail),
         "errors": errors,
         **drawing_tables(items, partial(_draw, detail, run)),
     }
@@ -60,7 +60,7 @@ def _verdicts(detail: Detail) -> Table:
     return {name: column[detail.variant] for name, column in by_variant.items()}
 
 
-def _places(detail: Detail) -> Table:
+def _places(detail: Detail) -> Counts:
     """Return each outcome's page, and the places of its two tables in their files, or 0."""
     truth, pred = detail.data.truth.layout, detail.data.pred
     true_row, pred_row = detail.outcomes["truth"], detail.outcomes["pred"]
@@ -82,7 +82,7 @@ def _outcome_table(detail: Detail, run: Run) -> Table:
     }
 
 
-def _curves(detail: Detail) -> Table:
+def _curve_table(detail: Detail) -> Table:
     shares, (pair, iou) = detail.shares, detail.shares.best_first()
     is_true = np.isin(shares.true_unit, detail.variant)
     is_pred = np.isin(shares.pred_unit, detail.variant)
@@ -103,7 +103,7 @@ def _draw(detail: Detail, run: Run, document: int) -> Drawing:
     return _draw_grids(detail, document, mine, run)
 
 
-def _draw_page(detail: Detail, document: int, mine: Table) -> Drawing:
+def _draw_page(detail: Detail, document: int, mine: Counts) -> Drawing:
     number = int(np.bincount(mine["page"], mine["wrong"], 2)[1:].argmax()) + 1
     page = detail.data.truth.pages[document][number - 1]
     width, height = displayed_size([page])[0]
@@ -121,7 +121,7 @@ def _draw_page(detail: Detail, document: int, mine: Table) -> Drawing:
     return Drawing(layers, f"Page {number} has the most wrong characters.", size=(width, height))
 
 
-def _draw_grids(detail: Detail, document: int, mine: Table, run: Run) -> Drawing:
+def _draw_grids(detail: Detail, document: int, mine: Counts, run: Run) -> Drawing:
     worst = mine["wrong"].argmax() if mine["wrong"].size else None
     truth, pred = (0, 0) if worst is None else (mine["truth"][worst], mine["result"][worst])
     left = _cell_boxes(detail.data.truth.layout, detail.variant[document], truth, run)

@@ -55,7 +55,7 @@ def note_mixups(pred: Layout, names: list[str], truth: Truth | None, run: Run) -
     if tiny >= max(0.9 * len(boxes), 1):
         run.note("unit-coordinates", tiny, total=len(boxes))
     elif truth:
-        _note_best_reading(pred, truth, run)
+        _note_other_readings(pred, truth, run)
     elif large >= max(0.2 * len(boxes), _FEWEST_BOXES):
         run.note("large-coordinates", large, total=len(boxes))
 
@@ -106,7 +106,7 @@ def _shapes(layout: Layout) -> Ints:
     return shapes
 
 
-def _note_best_reading(pred: Layout, truth: Truth, run: Run) -> None:
+def _note_other_readings(pred: Layout, truth: Truth, run: Run) -> None:
     with np.errstate(all="ignore"):
         readings = list(_readings(pred, truth))
     # Of readings that hit as often, the one that changes least wins.

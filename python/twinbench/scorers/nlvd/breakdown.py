@@ -57,7 +57,7 @@ def matches_at(detail: Detail, threshold: float, run: Run) -> Matches:
     return Matches(truth, results, entries, threshold, alive, copy, iou, correct[:, 0])
 
 
-def corners(matches: Matches, boxes: Ints) -> Floats:
+def coordinates(matches: Matches, boxes: Ints) -> Floats:
     """Return the coordinates of some of the positive entries' boxes; zeros for a dummy box."""
     entries, results = matches.entries, matches.results
     line, rows = entries.line[entries.box_entry[boxes]], np.zeros((boxes.size, 4))
@@ -146,7 +146,7 @@ def _on_other_phrase(matches: Matches, boxes: Ints) -> Bools:
     """Mark the boxes that would be correct for another phrase of their image."""
     truth, entry = matches.truth, matches.entries.box_entry[boxes]
     image, text = matches.entries.image_index[entry], matches.entries.text[entry]
-    predicted = corners(matches, boxes)
+    predicted = coordinates(matches, boxes)
     true_image, true_text = np.divmod(np.repeat(truth.positive, truth.box_count), ID_LIMIT)
     order, edges = np.argsort(image, kind="stable"), np.arange(truth.images.size + 1)
     first, true_first = np.searchsorted(image[order], edges), np.searchsorted(true_image, edges)

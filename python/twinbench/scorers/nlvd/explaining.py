@@ -21,7 +21,7 @@ from twinbench.scorers.nlvd.breakdown import (
     ERRORS,
     Matches,
     causes,
-    corners,
+    coordinates,
     error_table,
     matches_at,
 )
@@ -198,7 +198,7 @@ def _draw(matches: Matches, box: int) -> Drawing:
     score, cause = _scores_of(matches, boxes)[0], ERRORS[causes(matches, boxes)[0]]
     image = truth.images[entries.image_index[entry[0]]]
     return Drawing(
-        [_layer("truth", true_boxes), _layer("prediction", corners(matches, boxes))],
+        [_layer("truth", true_boxes), _layer("prediction", coordinates(matches, boxes))],
         caption=f"The first box has score {score:.3g} and IoU {matches.iou[box]:.2f}: {cause}.",
         picture=Path(truth.picture_folder, f"{image}.jpg") if truth.picture_folder else None,
         item=query_names(truth, entries, entry)[0],

@@ -35,11 +35,13 @@ def report(scored: Scored[Detail], run: Run) -> Tables:
         "items": partial(_item_table, scored),
         "units": lambda: {"unit": _sequences(detail)[1]},
         "class_sums": partial(_class_sums, scored),
-        "curves": partial(_curves, detail),
+        "curves": partial(_curve_table, detail),
         "errors": lambda: pose_causes.cause_table(causes()),
         "by_class": lambda: _causes_by("class", data.object, data.objects.name, causes()),
         "by_sequence": lambda: _causes_by("sequence", *_sequences(detail), causes()),
-        **drawings.tables(partial(_worst, detail), lambda row: _draw(detail, row, causes()[row])),
+        **drawings.tables(
+            partial(_worst_frames, detail), lambda row: _draw(detail, row, causes()[row])
+        ),
     }
 
 
@@ -109,7 +111,7 @@ def _class_sums(scored: Scored[Detail]) -> Table:
     }
 
 
-def _curves(detail: Detail) -> Table:
+def _curve_table(detail: Detail) -> Table:
     names, x = detail.data.objects.name, np.arange(_CURVE_STEPS + 1) * METRES / _CURVE_STEPS
     errors = (np.sort(detail.error[detail.data.object == k]) for k in range(len(names)))
     y = np.array([np.searchsorted(each, x) / each.size for each in errors])
@@ -143,7 +145,7 @@ def _causes_by(heading: str, group: Ints, names: list[str], cause: Ints) -> Tabl
     return {heading: list(names), "frames": np.bincount(group), **counts}
 
 
-def _worst(detail: Detail) -> Ints:
+def _worst_frames(detail: Detail) -> Ints:
     """Return the frames that have a pose and miss 0.1 d, worst first."""
     rows = np.flatnonzero(np.isfinite(detail.error) & (detail.error >= detail.limit))
     return rows[largest_first(detail.error[rows])]

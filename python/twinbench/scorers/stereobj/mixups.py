@@ -20,7 +20,7 @@ _WIDEST_METRES = 5
 _FARTHEST_METRES = 50
 
 
-def note_submission(poses: Poses, run: Run) -> None:
+def note_poses(poses: Poses, run: Run) -> None:
     """Note the poses that are not plain, finite and rigid."""
     finite, names = is_finite(poses), row_names(poses.keys)
     run.note("nan-pose", ~finite & ~poses.is_null, names)

@@ -58,7 +58,7 @@ def read(pred: Source, run: Run[Truth]) -> Data:
     poses = read_poses(pred, "The prediction", run)
     run.settle(form=run.options["form"] or poses.form)
     run.note("no-split", is_path(pred) and run.options["form"] == "merged" and not poses.split)
-    mixups.note_submission(poses, run)
+    mixups.note_poses(poses, run)
     truth = _truth_for(poses, run)
     if truth is None:
         return _without_labels(poses, run)

@@ -37,7 +37,9 @@ def report(scored: Scored[Detail], run: Run) -> Tables:
         "pages": partial(_stacked, _page_table, detail),
         "subsets": partial(_subset_table, scored, run),
         "items": items,
-        "curves": lambda: _curves(shares(), np.concatenate([one.pred.score for one in detail])),
+        "curves": lambda: _curve_table(
+            shares(), np.concatenate([one.pred.score for one in detail])
+        ),
         "errors": lambda: error_table(verdicts()),
         **drawing_tables(items, partial(_draw, detail)),
     }
@@ -57,7 +59,7 @@ def _pair_table(outcome: Outcome) -> Table:
         "image_id": outcome.subset.truth.image_id[pairs.page],
         "score": pairs.score,
         **dict(zip(_CORNERS, pairs.detected.T, strict=True)),
-        **{f"true_{name}": values for name, values in zip(_CORNERS, pairs.true.T, strict=True)},
+        **{f"true_{name}": values for name, values in zip(_CORNERS, pairs.true_box.T, strict=True)},
         "iou": pairs.iou,
         "precision": pairs.precision,
         "recall": pairs.recall,
@@ -94,7 +96,7 @@ def _shares(detail: Detail) -> Shares:
     return Shares(*sides, left, right, overlap(true[left], pred[right], inclusive=True))
 
 
-def _curves(shares: Shares, scores: Floats) -> Table:
+def _curve_table(shares: Shares, scores: Floats) -> Table:
     """Return precision against recall of whole tables, as the least score falls."""
     order = np.argsort(-scores, kind="stable")
     # No threshold can part equal scores, so a point stands only after the last of them.

@@ -31,12 +31,12 @@ def note_mixups(results: Results, truth: Labels | None, run: Run) -> None:
     inverted = np.sum(are_inverted(boxes))
     if tiny >= 0.9 * best.size:
         run.note("unit-coordinates", tiny, total=best.size)
-    elif truth is None or not _note_other_reading(results.image_id[best], boxes, truth, run):
+    elif truth is None or not _note_other_readings(results.image_id[best], boxes, truth, run):
         is_common = inverted >= max(0.2 * best.size, _FEWEST_BOXES)
         run.note("negative-sizes", inverted * is_common, total=best.size)
 
 
-def _note_other_reading(image_id: Ints, boxes: Floats, truth: Labels, run: Run) -> bool:
+def _note_other_readings(image_id: Ints, boxes: Floats, truth: Labels, run: Run) -> bool:
     """Note another way to read the boxes or ids that fits far better, and tell whether one does."""
     own, unrelated = _pairs(image_id, truth, 0), _pairs(image_id, truth, truth.image_id.size // 2)
     given = {least: _tables_hit(boxes, truth, own, least) for least in _LEAST_IOUS}

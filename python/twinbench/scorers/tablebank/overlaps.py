@@ -25,7 +25,7 @@ class Pairs:
     page: Ints
     score: Floats
     detected: Floats
-    true: Floats
+    true_box: Floats
     iou: Floats
     precision: Floats
     recall: Floats
@@ -51,7 +51,7 @@ def pair_up(
         page=np.concatenate([page, true_page[missed]]),
         score=np.concatenate([scores, np.full(missed.size, np.nan)]),
         detected=detected,
-        true=true,
+        true_box=true,
         iou=iou(detected, true, inclusive=True),
         precision=precision,
         recall=recall,

@@ -76,38 +76,38 @@ def read_truth(gt: Source, run: Run[Truth]) -> Truth:
         raise InputError("tablebank:model", "A model needs the option images_dir.")
     needs_images = source == "images" or _runs_a_model(run)
     folders = _image_folders(options, len(gts), needs_images)
-    truths = [coco.read_labels(one, folders[0] is not None, needs_images, run) for one in gts]
+    all_labels = [coco.read_labels(one, folders[0] is not None, needs_images, run) for one in gts]
     files = _paths_of(options, "lines_file", len(gts)) if source == "file" else []
 
     subsets = []
-    for k, (name, truth, folder) in enumerate(zip(names, truths, folders, strict=True)):
-        given_lines = coco.read_lines(files[k], truth, run) if files else None
+    for k, (name, labels, folder) in enumerate(zip(names, all_labels, folders, strict=True)):
+        given_lines = coco.read_lines(files[k], labels, run) if files else None
         find_lines = None
         if source == "images" and folder is not None:
-            find_lines = lines.finder(folder, truth.file_name, options["threads"])
-        subsets.append(Subset(name, truth, folder, given_lines, find_lines))
+            find_lines = lines.finder(folder, labels.file_name, options["threads"])
+        subsets.append(Subset(name, labels, folder, given_lines, find_lines))
     return Truth(subsets, is_list, source)
 
 
 def read(pred: Source, run: Run[Truth]) -> Data:
     """Read everything else before running a model, so that a mistake shows at once."""
-    whole = run.truth()
-    given = _one_for_each(pred, whole)
-    if whole is None:
+    truth = run.truth()
+    given = _one_for_each(pred, truth)
+    if truth is None:
         count = sum(_read_with_notes(one, None, run)[1].size for one in given)
         return Data([], [], np.ones(count, bool))
 
-    run.settle(line_correction=whole.line_source is not None, line_source=whole.line_source)
+    run.settle(line_correction=truth.line_source is not None, line_source=truth.line_source)
     if _runs_a_model(run):
         _require_scorable(given, run.options)
     preds, answered = [], []
-    for one, subset in zip(given, whole.subsets, strict=True):
+    for one, subset in zip(given, truth.subsets, strict=True):
         if _runs_a_model(run) and subset.images_dir is not None:
             run_model(run.options["model"], Path(one), subset.truth, subset.images_dir, run)
         results, seen = _read_with_notes(one, subset.truth, run)
         preds.append(_on_known_pages(results, subset.truth, run))
         answered.append(np.isin(subset.truth.image_id, seen))
-    return Data(whole.subsets, preds, np.concatenate(answered))
+    return Data(truth.subsets, preds, np.concatenate(answered))
 
 
 def fingerprint(data: Data) -> list[Part]:
@@ -172,10 +172,10 @@ def _image_folders(options: Options, count: int, needs_images: bool) -> list[Pat
 def _paths_of(options: Options, name: str, count: int) -> list[str]:
     """Return an option's path for each subset. One folder of images may serve them all."""
     paths: list[str] = options[name]
-    for whole in (",".join(paths), ", ".join(paths)):
+    for joined in (",".join(paths), ", ".join(paths)):
         # The comma may have been part of one name.
-        if len(paths) > 1 and (is_file(whole) or is_folder(whole)):
-            paths = [whole]
+        if len(paths) > 1 and (is_file(joined) or is_folder(joined)):
+            paths = [joined]
     if name == "images_dir" and len(paths) == 1:
         return paths * count
     if len(paths) != count:
@@ -184,13 +184,13 @@ def _paths_of(options: Options, name: str, count: int) -> list[str]:
     return paths
 
 
-def _one_for_each(pred: Any, whole: Truth | None) -> list[Any]:
+def _one_for_each(pred: Any, truth: Truth | None) -> list[Any]:
     """Return the prediction for each subset."""
     is_list = isinstance(pred, list | tuple) and (
-        (whole is not None and whole.is_list) or any(map(is_path, pred))
+        (truth is not None and truth.is_list) or any(map(is_path, pred))
     )
     given = list(pred) if is_list else [pred]
-    if whole is not None and len(given) != len(whole.subsets):
+    if truth is not None and len(given) != len(truth.subsets):
         message = "Give one prediction for each ground truth, in the same order."
         raise InputError("tablebank:subsets", message)
     paths = [Path(one).resolve() for one in given if is_path(one)]

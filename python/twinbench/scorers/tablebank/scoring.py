@@ -152,7 +152,7 @@ def _page_parts(detail: Detail, page_count: int, run: Run) -> Sums:
         pairs = one.pairs
         detections = np.isfinite(pairs.detected[:, 0])
         # A table that several detections share is counted once for each, so recall stays within 1.
-        tables = detections if run.has("misses-are-free") else np.isfinite(pairs.true[:, 0])
+        tables = detections if run.has("misses-are-free") else np.isfinite(pairs.true_box[:, 0])
         counts = (
             (tables, detections) if run.has("swapped-precision-recall") else (detections, tables)
         )
