@@ -21,7 +21,7 @@ CHECKOUT = Path(__file__).resolve().parents[1]
 
 Files = dict[str, bytes]
 
-# From the sdist to the folder that goes on MATLAB's path, where shared_folder.m looks.
+# From the sdist to the folder that goes on MATLAB's path, where core.paths.shared_folder looks.
 MATLAB_LAYOUT = {
     "matlab/": "",
     "shared/catalog/": "twinbench_shared/catalog/",

@@ -41,16 +41,18 @@ def iou(first, second, one_direction):
 
 def match(true, found, threshold, quirks, *, skip=False, shared=False, ties=lambda i, j: ()):
     """Return {true index: predicted index}."""
-    lobe, taken = "self-crossing-lobe" in quirks, {}
+    one_direction, taken = "self-crossing-lobe" in quirks, {}
     if "first-match" in quirks:
         for i, j in itertools.product(range(len(true)), range(len(found))):
             if i in taken or (skip and i - 1 in taken) or (j in taken.values() and not shared):
                 continue
-            if iou(true[i], found[j], lobe) >= threshold:
+            if iou(true[i], found[j], one_direction) >= threshold:
                 taken[i] = j
         return taken
     pairs = itertools.product(enumerate(true), enumerate(found))
-    for loss, _, i, j in sorted((-iou(a, b, lobe), ties(i, j), i, j) for (i, a), (j, b) in pairs):
+    for loss, _, i, j in sorted(
+        (-iou(a, b, one_direction), ties(i, j), i, j) for (i, a), (j, b) in pairs
+    ):
         if -loss >= threshold and i not in taken and (shared or j not in taken.values()):
             taken[i] = j
     for i in sorted(taken):

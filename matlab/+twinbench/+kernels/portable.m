@@ -5,10 +5,10 @@ classdef portable
 
         function [indices, least, next] = nearest(points, queries, stretch)
             %NEAREST Exact nearest neighbours in plain MATLAB, for N x 3 POINTS and M x 3 QUERIES.
-            %   [INDICES, LEAST] = PORTABLE_NEAREST(POINTS, QUERIES) gives rows of POINTS and squared
+            %   [INDICES, LEAST] = NEAREST(POINTS, QUERIES) gives rows of POINTS and squared
             %   distances. All queries go down a k-d tree together, so the loops run over nodes.
             %
-            %   [..., NEXT] = PORTABLE_NEAREST(..., STRETCH) also gives the squared distance of the
+            %   [..., NEXT] = NEAREST(..., STRETCH) also gives the squared distance of the
             %   runner-up wherever it is below STRETCH * LEAST, and a larger value elsewhere.
 
             if nargin < 3

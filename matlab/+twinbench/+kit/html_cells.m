@@ -52,8 +52,9 @@ classdef html_cells
 end
 
 function column = columns_of(table, line, row, spans)
-    % Start each cell at the first free column of its row, as _grid in tests/naive does. LINE numbers
-    % the rows of all tables. A column is busy while a cell from above spans it.
+    % Start each cell at the first free column of its row. LINE numbers the rows of all tables.
+    % A column is busy while a cell from above spans it.
+    % The naive twin is _grid in tests/naive/html_tables.py.
     [height, width] = deal(spans(:, 1), spans(:, 2));
     before = cumsum(width) - width;
     column = before - cummax(before .* twinbench.core.groups.opens_run(line));

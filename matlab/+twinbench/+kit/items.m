@@ -1,5 +1,5 @@
 classdef items
-    %ITEMS Line up the items tables of two reports.
+    %ITEMS Rank items by their scores, and line up the items tables of two reports.
 
     methods (Static)
 

@@ -1,5 +1,7 @@
 classdef polygons
     %POLYGONS Exact areas and overlaps of outlines, which may be concave or cross themselves.
+    %   An outline that crosses itself encloses several loops, as a bow tie does two. Some run clockwise
+    %   and some the other way, and ONE_DIRECTION counts only the direction with the larger area.
 
     methods (Static)
 
@@ -7,8 +9,8 @@ classdef polygons
             %MEASURE_OUTLINES Add the bounding boxes and exact areas of closed outlines.
             %   OUTLINES has m-by-2 points that lie end to end, the count for each outline, and
             %   source_of(k), which names the file of outline k. It gains start, boxes [x1 y1 x2 y2],
-            %   is_box (upright rectangles) and area. Column 1 of area counts every lobe; column 2 leaves
-            %   out those that wind the minority way.
+            %   is_box (upright rectangles) and area. Column 1 of area counts every loop, and column 2
+            %   those in the main direction alone.
 
             count = outlines.count;
             n = numel(count);
@@ -44,7 +46,7 @@ classdef polygons
         function iou = outline_iou(a, i, b, j, one_direction)
             %OUTLINE_IOU The IoU of the measured outlines A(I) and B(J), for columns I and J.
             %   It is rounded to 12 decimals, so that a value on a threshold stays there whatever the
-            %   slopes. ONE_DIRECTION leaves out the lobes that wind the minority way.
+            %   slopes. ONE_DIRECTION counts the loops in the main direction alone.
 
             shared = twinbench.kit.boxes.overlap(a.boxes(i, :), b.boxes(j, :), false);
             hard = shared > 0 & ~(a.is_box(i, 1) & b.is_box(j, 1));
@@ -66,8 +68,7 @@ end
 
 function areas = common_area(sides, chosen, one_direction)
     % For each job k, the area inside outline CHOSEN(k, s) of every one of SIDES{s}.
-    %   Outlines may be concave or cross themselves; ONE_DIRECTION leaves out the lobes that wind
-    %   the minority way. The plane is cut into upright slabs at every corner and every crossing.
+    %   The plane is cut into upright slabs at every corner and every crossing.
     %   No edges cross inside a slab, so what lies between two neighbouring edges is a trapezium
     %   with one winding number.
 

@@ -52,9 +52,10 @@ def lay_out(markup: Markup, roots: Ints) -> Cells:
 
 
 def _columns(table: Ints, line: Ints, row: Ints, spans: Ints) -> Ints:
-    """Start each cell at the first free column of its row, as `_grid` in tests/naive does.
+    """Start each cell at the first free column of its row.
 
     `line` numbers the rows of all tables. A column is busy while a cell from above spans it.
+    The naive twin is `_grid` in tests/naive/html_tables.py.
     """
     before = starts_of(spans[:, 1])
     column: Ints = before - np.maximum.accumulate(before * opens_run(line))

@@ -1,4 +1,4 @@
-"""Line up the `items` tables of two reports."""
+"""Rank items by their scores, and line up the `items` tables of two reports."""
 
 from __future__ import annotations
 

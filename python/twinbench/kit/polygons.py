@@ -2,6 +2,9 @@
 
 The plane is cut into upright slabs at every corner and every crossing. No edges cross inside a
 slab, so what lies between two neighbouring edges is a trapezium with one winding number.
+
+An outline that crosses itself encloses several loops, as a bow tie does two. Some run clockwise
+and some the other way, and `one_direction` counts only the direction with the larger area.
 """
 
 from __future__ import annotations
@@ -60,7 +63,7 @@ class Outlines:
         return is_box
 
     def area(self, one_direction: bool) -> Floats:
-        """Return the areas; with `one_direction`, without the lobes that wind the minority way."""
+        """Return the areas; with `one_direction`, of the loops in the main direction alone."""
         return self._areas[one_direction]
 
     @cached_property

@@ -133,9 +133,9 @@ def test_every_faulty_region_is_listed(matlab, tmp_path, truth):
     alone = assert_same_findings(matlab, "icdar13", write_files(tmp_path, files))
     assert codes(alone.problems) == expected
     assert alone.coverage == {"unit": "document", "answered": 8, "total": None}
-    judged = assert_same_findings(matlab, "icdar13", tmp_path, truth)
-    assert codes(judged.problems) == expected | {"icdar13:page": 2, "missing-file": 32}
-    assert judged.coverage["total"] == 40
+    with_labels = assert_same_findings(matlab, "icdar13", tmp_path, truth)
+    assert codes(with_labels.problems) == expected | {"icdar13:page": 2, "missing-file": 32}
+    assert with_labels.coverage["total"] == 40
 
 
 @pytest.mark.parametrize(

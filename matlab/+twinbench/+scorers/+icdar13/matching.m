@@ -1,5 +1,6 @@
 classdef matching
-    %MATCHING Pair true tables with predicted ones, page by page. The naive twin is match in tests/naive.
+    %MATCHING Pair true tables with predicted ones, page by page.
+    %   The naive twin is match in tests/naive/icdar13.py.
 
     methods (Static)
 

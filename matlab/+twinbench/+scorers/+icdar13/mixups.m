@@ -4,7 +4,7 @@ classdef mixups
     methods (Static)
 
         function note_mixups(pred, names, truth, run)
-            %NOTE_MIXUPS Notes on results that were probably written in another convention.
+            %NOTE_MIXUPS Judge the results by themselves and against the truth, if there is any.
             %   NAMES has the document of each file. Most mix-ups show only if TRUTH is not [].
             fewest_boxes = 5;
             longest_side = 1224;  % Of a tabloid sheet, in points.

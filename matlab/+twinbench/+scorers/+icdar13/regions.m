@@ -1,5 +1,6 @@
 classdef regions
-    %REGIONS Measure regions by the glyphs inside them. The naive twin is regions in tests/naive.
+    %REGIONS Measure regions by the glyphs inside them.
+    %   The naive twin is regions in tests/naive/icdar13.py.
 
     methods (Static)
 

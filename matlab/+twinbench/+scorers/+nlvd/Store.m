@@ -208,7 +208,8 @@ classdef Store < handle
 end
 
 function counts = count_up_to(sorted, values)
-    % How many of SORTED are at most each value. ISMEMBER would pass over all of them each call.
+    % How many of SORTED are at most each value. This reads only a few of them, where ISMEMBER
+    % and, in MATLAB, core.groups.count_up_to would pass over all on each call.
     counts = zeros(size(values));
     for step = 2.^(nextpow2(numel(sorted) + 1) - 1:-1:0)
         further = min(counts + step, numel(sorted));

@@ -4,7 +4,7 @@ classdef breakdown
     methods (Static)
 
         function matches = matches_at(detail, threshold, run)
-            %MATCHES_AT Match the boxes of the positive entries again, keeping what scoring lets go.
+            %MATCHES_AT Match the boxes of the positive entries again, since scoring keeps only the hits.
             %   MATCHES has truth, results, entries and threshold; alive for each copy of a true box; and for
             %   each box the live copy that it overlaps most, their iou, and whether it is correct.
             entries = twinbench.scorers.nlvd.scoring.entries_again(detail, run);

@@ -1,5 +1,5 @@
 classdef explaining
-    %EXPLAINING The tables that explain NLVD's scores. Each is built when it is asked for.
+    %EXPLAINING The tables behind NLVD's scores, and resampling by image.
 
     methods (Static)
 

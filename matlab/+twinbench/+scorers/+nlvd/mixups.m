@@ -4,9 +4,7 @@ classdef mixups
     methods (Static)
 
         function note_mixups(results, truth, run)
-            %NOTE_MIXUPS Notes on boxes that were probably written in another convention.
-            %   It judges the first box of each line; unless TRUTH is [], of each line that answers a
-            %   positive query.
+            %NOTE_MIXUPS Judge the first box of each line; unless TRUTH is [], of each positive query's line.
             fewest_boxes = 5;
             line = results.located_line(1:min(end, twinbench.scorers.nlvd.results.sampled_lines()), 1);
             total = numel(line);

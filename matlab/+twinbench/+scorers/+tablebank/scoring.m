@@ -148,7 +148,7 @@ function empty = pages_without_tables(truth, detected_page, run)
 end
 
 function parts = page_parts(detail, page_count, run)
-    % What each page adds above and below the line of precision, and of recall.
+    % What each page adds to the numerators and denominators of precision and recall.
     counted = false(page_count, 1);
     sums = zeros(page_count, 4);
     for one = detail

@@ -1,4 +1,7 @@
-"""Pair true tables with predicted ones, page by page. The naive twin is `match` in tests/naive."""
+"""Pair true tables with predicted ones, page by page.
+
+The naive twin is `match` in tests/naive/icdar13.py.
+"""
 
 from __future__ import annotations
 

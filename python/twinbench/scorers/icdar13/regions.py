@@ -1,4 +1,7 @@
-"""Measure regions by the glyphs inside them. The naive twin is `regions` in tests/naive."""
+"""Measure regions by the glyphs inside them.
+
+The naive twin is `regions` in tests/naive/icdar13.py.
+"""
 
 from __future__ import annotations
 

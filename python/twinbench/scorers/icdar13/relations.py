@@ -1,6 +1,6 @@
 """Measure tables by their adjacency relations: each cell with its next neighbour.
 
-The naive twins are `relations` and `overlap` in tests/naive.
+The naive twins are `relations` and `overlap` in tests/naive/icdar13.py.
 """
 
 from __future__ import annotations

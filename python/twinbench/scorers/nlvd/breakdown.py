@@ -49,7 +49,7 @@ class Matches:
 
 
 def matches_at(detail: Detail, threshold: float, run: Run) -> Matches:
-    """Match the boxes again, keeping what scoring lets go."""
+    """Match the boxes again, since scoring keeps only the hits."""
     truth, entries = detail.truth, entries_again(detail, run)
     alive, best, correct = match(entries, truth, [threshold], run.aside())
     copy, iou = entries.pair_copy[best], entries.pair_iou[best]

@@ -1,4 +1,4 @@
-"""The tables that explain NLVD's scores. Each is built when it is asked for."""
+"""The tables behind NLVD's scores, and resampling by image."""
 
 from __future__ import annotations
 

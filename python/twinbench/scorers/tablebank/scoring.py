@@ -145,7 +145,7 @@ def _pages_without_tables(truth: Labels, detected_page: Ints, run: Run) -> Ints:
 
 
 def _page_parts(detail: Detail, page_count: int, run: Run) -> Sums:
-    """Return what each page adds above and below the line of precision, and of recall."""
+    """Return what each page adds to the numerators and denominators of precision and recall."""
     counted = np.zeros(page_count, bool)
     sums = np.zeros((page_count, 4))
     for one in detail:
