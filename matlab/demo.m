@@ -4,17 +4,17 @@ function demo(root)
     %
     %   DEMO(ROOT) uses the data in ROOT/annotations/vg_v1.
     %
-    %   The calls that it makes are in +twinbench/+demo, one file per section.
+    %   The calls that it makes are in +twinbench/+demos, one file per section.
     %
     %   See also nlvd_dataset, nlvd_test, twinbench.evaluate.
 
     if nargin < 1
         root = '';
     end
-    sections = {@twinbench.demo.nlvd, @twinbench.demo.pose, ...
-                @twinbench.demo.bop, ...
-                @twinbench.demo.icdar13, @twinbench.demo.ctdar, ...
-                @twinbench.demo.tablebank, @twinbench.demo.html_tables};
+    sections = {@twinbench.demos.nlvd, @twinbench.demos.pose, ...
+                @twinbench.demos.bop, ...
+                @twinbench.demos.icdar13, @twinbench.demos.ctdar, ...
+                @twinbench.demos.tablebank, @twinbench.demos.html_tables};
     for k = 1:numel(sections)
         run_section(sections{k}, twinbench.core.values.plain_text(root));
     end

@@ -1,12 +1,12 @@
 """A tour of twinbench on synthetic data, or on your own. It writes only to a temporary folder.
 
-The calls that it makes are in twinbench/demo/, one file per section.
+The calls that it makes are in twinbench/demos/, one file per section.
 """
 
 import argparse
 from pathlib import Path
 
-from twinbench import InputError, demo
+from twinbench import InputError, demos
 
 
 def main() -> None:
@@ -16,7 +16,7 @@ def main() -> None:
     parser.add_argument("--root", type=Path, help="a folder with annotations/vg_v1")
     arguments = parser.parse_args()
     try:
-        demo.run(arguments.root or arguments.folder)
+        demos.run(arguments.root or arguments.folder)
     except InputError as error:
         parser.exit(2, f"error: {error}\n")
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import PIL.Image
 
-from twinbench.demo import pose
+from twinbench.demos import pose
 
 PICTURE = Path(__file__).resolve().parents[1] / "docs" / "images" / "report.png"
 CHROMIUM = [

@@ -33,8 +33,10 @@ classdef paths
 
         function path = absolute(path)
             %ABSOLUTE A path that stays right when the current folder changes.
-            if isempty(path) || ~(any(path(1) == '/\~') || (numel(path) > 1 && path(2) == ':'))
-                path = fullfile(pwd, path);
+            if ~ispc() && (strcmp(path, '~') || strncmp(path, '~/', 2))
+                path = [getenv('HOME'), path(2:end)];
+            elseif isempty(regexp(char(min(double(path), 127)), '^([/\\]|[A-Za-z]:)', 'once'))
+                path = fullfile(pwd(), path);
             end
         end
 

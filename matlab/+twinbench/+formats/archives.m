@@ -126,7 +126,7 @@ function members = zip_members(bytes, wanted, path, limit)
     %   they may hold LIMIT bytes.
 
     require = @(sound) refuse_unless(sound, path);
-    number = @(at, count) little_endian(slice(bytes, at, count, path));
+    number = @(at, count) little_endian(bytes_at(bytes, at, count, path));
     [at, total] = directory(bytes, number, require);
     check_size(path, 0, total);
 
@@ -134,12 +134,12 @@ function members = zip_members(bytes, wanted, path, limit)
     wrapped = cell(1, total);
     sizes = zeros(total, 1);
     for k = 1:total
-        header = slice(bytes, at, 46, path);
+        header = bytes_at(bytes, at, 46, path);
         require(isequal(header(1:4), uint8([80 75 1 2])));
         lengths = little_endian(reshape(header(29:34), 2, 3));
-        name = strrep(twinbench.core.interpreter.from_utf8(slice(bytes, at + 46, lengths(1), path)), ...
+        name = strrep(twinbench.core.interpreter.from_utf8(bytes_at(bytes, at + 46, lengths(1), path)), ...
                       '\', '/');
-        extra = slice(bytes, at + 46 + lengths(1), lengths(2), path);
+        extra = bytes_at(bytes, at + 46 + lengths(1), lengths(2), path);
         at = at + 46 + sum(lengths);
         if ~wanted(name)
             continue
@@ -199,7 +199,7 @@ function fields = widened(fields, extra)
 end
 
 function wrapped = as_gzip(member, bytes, path)
-    blocks = {reshape(slice(bytes, member.start, member.count, path), 1, [])};
+    blocks = {reshape(bytes_at(bytes, member.start, member.count, path), 1, [])};
     if member.stored
         counts = [repmat(65535, 1, floor(member.count / 65535)), mod(member.count, 65535)];
         blocks = mat2cell(blocks{1}, 1, counts);
@@ -211,7 +211,7 @@ function wrapped = as_gzip(member, bytes, path)
     wrapped = [uint8([31 139 8 0 0 0 0 0 0 255]), blocks{:}, member.trailer];
 end
 
-function part = slice(bytes, offset, count, path)
+function part = bytes_at(bytes, offset, count, path)
     refuse_unless(offset + count <= numel(bytes), path);
     part = bytes(offset + 1:offset + count);
 end

@@ -10,7 +10,7 @@ classdef output
             if ischar(data)
                 data = twinbench.core.interpreter.to_utf8(data);
             end
-            twinbench.formats.output.replace_file(path, @(draft) write_draft(draft, data));
+            twinbench.formats.output.replace_file(path, @(draft) write_bytes(draft, data));
         end
 
         function text = csv_text(headings, columns)
@@ -106,7 +106,7 @@ classdef output
     end
 end
 
-function write_draft(draft, bytes)
+function write_bytes(draft, bytes)
     [file, reason] = fopen(draft, 'w');
     if file < 0
         error('twinbench:file:write', '%s', reason);

@@ -20,7 +20,7 @@ from twinbench.core.errors import InputError
 @click.option("--root", type=Path, help="A folder with annotations/vg_v1, in place of the sample.")
 def demo(root: Path | None) -> None:
     """Run a toy system on synthetic data and score it."""
-    from twinbench.demo import run
+    from twinbench.demos import run
 
     run(root)
 

@@ -1,11 +1,11 @@
 """The toy detector writes the same files, and earns the same scores, in both languages."""
 
-from twinbench.demo import nlvd
+from twinbench.demos import nlvd
 
 
 def test_same_results_and_scores(matlab, tmp_path, capsys):
     nlvd.run(None, tmp_path / "py")
-    printed = matlab.run("twinbench.demo.nlvd('', root);", root=tmp_path / "m")
+    printed = matlab.run("twinbench.demos.nlvd('', root);", root=tmp_path / "m")
     python, twin = (
         {path.name: path.read_bytes() for path in (tmp_path / name).glob("results/vg_v1/demo/*")}
         for name in ("py", "m")

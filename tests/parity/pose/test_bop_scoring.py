@@ -17,7 +17,7 @@ from support.parity import (
     assert_same_report,
     assert_same_tables,
 )
-from twinbench.demo import bop as demo
+from twinbench.demos import bop as demo
 from twinbench.engine.bootstrap import resampler_of
 from twinbench.engine.evaluation import Reading
 
@@ -172,4 +172,4 @@ def test_the_demos_print_the_same(matlab, tmp_path, capsys):
     printed = capsys.readouterr().out
     assert "ADD is 100 mm and MSSD is 0 mm." in printed
     assert f"ar_mssd is {(10 + 9 + 7 + 5) / 40:.6f}" in printed
-    assert matlab.run("twinbench.demo.bop('', f);", f=tmp_path / "m") == printed
+    assert matlab.run("twinbench.demos.bop('', f);", f=tmp_path / "m") == printed

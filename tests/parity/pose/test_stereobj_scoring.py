@@ -15,7 +15,7 @@ from support.parity import (
     assert_same_report,
     assert_same_tables,
 )
-from twinbench.demo import pose as demo
+from twinbench.demos import pose as demo
 
 BARS = FIXTURES / "stereobj" / "bars"
 POSE = "[[1,0,0,0],[0,1,0,0],[0,0,1,1]]"
@@ -179,7 +179,7 @@ def test_odd_roots(matlab, tmp_path, name, text, expected):
 
 def test_the_demo_prints_the_same(matlab, tmp_path, capsys):
     demo.run(None, tmp_path / "py")
-    printed = matlab.run("twinbench.demo.pose('', folder);", folder=tmp_path / "m")
+    printed = matlab.run("twinbench.demos.pose('', folder);", folder=tmp_path / "m")
     python = capsys.readouterr().out
     assert "Point 1394 " in python
     assert printed.splitlines() == python.replace("Point 1394 ", "Point 1395 ").splitlines()

@@ -7,7 +7,7 @@ import twinbench
 from naive import ctdar as naive
 from support.parity import assert_same_outcome, assert_same_refusal, assert_same_tables
 from twinbench.core import catalog
-from twinbench.demo import ctdar
+from twinbench.demos import ctdar
 from twinbench.engine.evaluation import Reading
 
 QUIRKS = catalog.entry("ctdar").quirks_of("published")
@@ -104,6 +104,6 @@ def test_piles_of_cells_are_refused(matlab, tmp_path, key, cause):
 
 def test_the_demo_prints_the_same(matlab, tmp_path, capsys):
     ctdar.run(None, tmp_path / "py")
-    printed = matlab.run("twinbench.demo.ctdar('', root);", root=tmp_path / "m")
+    printed = matlab.run("twinbench.demos.ctdar('', root);", root=tmp_path / "m")
     assert printed.split() == capsys.readouterr().out.split()
     assert "ctdar|protocol:strict|track:B2" in printed

@@ -10,7 +10,7 @@ from naive.icdar13_inputs import box, document, lattice, row, write_files, write
 from support import MatlabError
 from support.parity import assert_same_outcome, assert_same_refusal, assert_same_tables
 from twinbench import InputError
-from twinbench.demo import icdar13 as demo
+from twinbench.demos import icdar13 as demo
 from twinbench.tables import evaluate_icdar13, pixels_to_points, write_icdar13
 
 TABLES = {"reg": ["documents", "tables"], "str": ["documents", "tables", "relations"]}
@@ -232,7 +232,7 @@ def test_pixels_to_points(matlab):
 
 def test_demos(matlab, tmp_path, capsys):
     demo.run(None, tmp_path / "py")
-    printed = matlab.run("twinbench.demo.icdar13('', root);", root=tmp_path / "m")
+    printed = matlab.run("twinbench.demos.icdar13('', root);", root=tmp_path / "m")
     python, twin = (
         text[text.index("-- Write regions") :].split()
         for text in (capsys.readouterr().out, printed)

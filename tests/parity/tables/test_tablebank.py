@@ -14,7 +14,7 @@ from support.parity import (
     assert_same_report,
     assert_same_tables,
 )
-from twinbench.demo import tablebank as demo
+from twinbench.demos import tablebank as demo
 from twinbench.tables import correct_boxes, evaluate_tablebank
 
 DRAWN = FIXTURES / "tablebank" / "drawn-pages"
@@ -226,4 +226,4 @@ def test_the_demos_print_the_same(matlab, tmp_path, capsys):
     demo.run(None, tmp_path / "py")
     printed = capsys.readouterr().out
     assert printed.endswith("to 1.000000.\n")
-    assert matlab.run("twinbench.demo.tablebank('', f);", f=tmp_path / "m") == printed
+    assert matlab.run("twinbench.demos.tablebank('', f);", f=tmp_path / "m") == printed

@@ -8,13 +8,13 @@ classdef reading
             %   TRUTH has the dataset, targets, scenes and objects, each target's object, and in depth the
             %   path of each image's depth.
             dataset = twinbench.scorers.bop.datasets.dataset_of('', run.options);
+            root = twinbench.scorers.bop.datasets.root_of(gt);
             if any(strcmp('mspd', run.options.errors)) && isempty(dataset.width)
                 error('twinbench:bop:width', ...
                       ['MSPD needs the image width, and %s is not a known data set. ', ...
                        'Give the option im_width.'], dataset.name);
             end
             run.note('fixed-tables', isempty(dataset.object_ids), 'dataset', dataset.name);
-            root = twinbench.scorers.bop.datasets.root_of(gt);
             truth.dataset = dataset;
             truth.targets = twinbench.scorers.bop.truth.read_targets(root, run);
             truth.scenes = twinbench.scorers.bop.truth.read_scenes(root, dataset, truth.targets, run);

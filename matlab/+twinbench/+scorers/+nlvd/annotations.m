@@ -97,11 +97,7 @@ classdef annotations
             if ~ischar(path) || ~isrow(path)
                 error('twinbench:nlvd:folderName', 'A folder must be given as text.');
             end
-            if ~ispc() && (strcmp(path, '~') || strncmp(path, '~/', 2))
-                path = [getenv('HOME'), path(2:end)];
-            elseif isempty(regexp(path, '^([/\\]|[A-Za-z]:)', 'once'))
-                path = fullfile(pwd(), path);
-            end
+            path = twinbench.core.paths.absolute(path);
         end
 
     end

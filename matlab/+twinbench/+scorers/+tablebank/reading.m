@@ -141,7 +141,7 @@ function folders = image_folders(options, count, needs_images)
                              paths_of(options, 'images_dir', count), 'UniformOutput', false);
     catch failure
         % Images that only illustrate a report may be absent.
-        if needs_images
+        if needs_images || ~startsWith(failure.identifier, 'twinbench:')
             rethrow(failure);
         end
     end

@@ -24,6 +24,7 @@ from typing import Any
 from twinbench.core.catalog import limit
 from twinbench.core.errors import InputError
 from twinbench.core.progress import Advance
+from twinbench.formats.files import as_text_name
 from twinbench.kernels.backends import core_count
 
 # The current folder, which may be the data set's, stays off the workers' path.
@@ -42,7 +43,7 @@ def sidecars_of(
     paths: Sequence[Path], threads: int, advance: Advance
 ) -> Generator[bytes, None, None]:
     """Yield the content of each PDF's sidecar, in order. 0 `threads` means one for each core."""
-    if not paths or not sys.executable or getattr(sys, "frozen", False):
+    if not paths or not _can_start_workers():
         yield from map(_sidecar_of, paths)
         return
     answers: dict[Path, bytes | InputError] = {}
@@ -54,6 +55,13 @@ def sidecars_of(
             if isinstance(answer := answers.pop(path), InputError):
                 raise answer
             yield answer
+
+
+def _can_start_workers() -> bool:
+    if not sys.executable or getattr(sys, "frozen", False):
+        return False
+    # loky cannot start an interpreter whose path the locale could not decode.
+    return as_text_name(sys.executable) == sys.executable
 
 
 def _as_finished(

@@ -5,7 +5,7 @@ from __future__ import annotations
 import tempfile
 from pathlib import Path
 
-from twinbench.demo import bop, ctdar, html_tables, icdar13, nlvd, pose, tablebank
+from twinbench.demos import bop, ctdar, html_tables, icdar13, nlvd, pose, tablebank
 
 _SECTIONS = (nlvd, pose, bop, icdar13, ctdar, tablebank, html_tables)
 
