@@ -83,8 +83,8 @@ function sound = chunks_are_sound(bytes, last)
         at = next;
     end
     % Leading zeros change no remainder, and words are quicker to work on than bytes.
-    words = typecast([zeros(1, mod(-sum(cellfun('length', pieces)), 4), 'uint8'), pieces{:}], 'uint32');
-    sound = ~any(crc_remainder(typecast(shortened(words), 'uint8')));
+    words = typecast([zeros(1, mod(-sum(cellfun('length', pieces)), 8), 'uint8'), pieces{:}], 'uint64');
+    sound = ~any(crc_remainder(shortened(typecast(shortened(words), 'uint8'))));
 end
 
 function words = shortened(words)
@@ -105,17 +105,17 @@ function words = shortened(words)
 end
 
 function bits = crc_remainder(bytes)
-    % The 32 bits that dividing up to 2048 bytes by CRC-32's polynomial leaves.
+    % The 32 bits that dividing up to 512 bytes by CRC-32's polynomial leaves.
     persistent of_bit % A column for each bit of the data: the remainder of that bit alone.
     if isempty(of_bit)
         times_x = [[zeros(1, 31); eye(31)], bitget(hex2dec('04C11DB7'), 1:32)'];
         of_bit = eye(32, 1);
-        for k = 1:14
+        for k = 1:12
             of_bit = [mod(times_x * of_bit, 2), of_bit];
             times_x = mod(times_x^2, 2);
         end
     end
-    data = mod(floor((0:255) ./ 2.^(0:7)'), 2);
-    data = data(:, double(bytes) + 1);
-    bits = mod(of_bit * [zeros(2^14 - numel(data), 1); data(:)], 2);
+    is_set = mod(floor(double(bytes) ./ 2.^(0:7)'), 2);
+    % A matrix product would wake the BLAS threads, which then take time from the renderer's.
+    bits = mod(sum(of_bit(:, 2^12 - numel(is_set) + find(is_set)), 2), 2);
 end

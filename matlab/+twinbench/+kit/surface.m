@@ -43,7 +43,7 @@ classdef surface
                 slope = ((v - camera(:, 4)) ./ camera(:, 2)).^2;
                 stretch = sqrt(1 + ((u - camera(strip, 3)) ./ camera(strip, 1)).^2 + slope(strip, 1));
                 layout = [images.start(image) + v, images.size(image, 2), images.scale(image)];
-                stored = images.pixels(layout(strip, 1) + u .* layout(strip, 2), 1);
+                stored = double(images.pixels(layout(strip, 1) + u .* layout(strip, 2), 1));
                 errors(chosen, :) = compared(drawn(covered, :) .* stretch, ...
                                              stored .* layout(strip, 3) .* stretch, ...
                                              owner(strip, 1), numel(chosen), rule);
@@ -65,7 +65,11 @@ classdef surface
 
             images.size = [cellfun('size', depth, 2), cellfun('size', depth, 1)];
             images.start = twinbench.core.groups.starts_of(prod(images.size, 2));
-            depth = cellfun(@(image) double(image(:)), depth, 'UniformOutput', false);
+            % Few of the pixels are ever looked at, so the usual 16 bits are kept until then.
+            if ~all(cellfun('isclass', depth, 'uint16'))
+                depth = cellfun(@double, depth, 'UniformOutput', false);
+            end
+            depth = cellfun(@(image) image(:), depth, 'UniformOutput', false);
             images.pixels = vertcat(depth{:});
             images.scale = scale;
             images.camera = camera(:, [1, 5, 3, 6]);
