@@ -116,8 +116,8 @@ def _code(value: Any) -> Cell:
 
 
 def _prose(text: str) -> Cell:
-    """Return text with each {placeholder} in italics."""
-    parts = re.split(r"\{(\w+)\}", text)
+    """Return text with each {placeholder} in italics, and the plural of each {one|many}."""
+    parts = re.split(r"\{(\w+)\}", re.sub(r"\{[^{}]*\|([^{}|]*)\}", r"\1", text))
     return [nodes.emphasis(text=p) if k % 2 else nodes.Text(p) for k, p in enumerate(parts)]
 
 

@@ -1,9 +1,10 @@
 function findings = check(benchmark, pred, gt, varargin)
-    %CHECK Look for everything that would spoil a submission, without scoring it.
+    %CHECK Look for everything that would spoil a submission.
     %   FINDINGS = twinbench.check(BENCHMARK, PRED) needs no labels. FINDINGS.fit is the verdict,
     %   and FINDINGS displays as a list of what was found.
     %
-    %   FINDINGS = twinbench.check(BENCHMARK, PRED, GT) also judges coverage and likely mix-ups.
+    %   FINDINGS = twinbench.check(BENCHMARK, PRED, GT) also judges coverage, likely mix-ups
+    %   and a score of next to nothing.
     %
     %   FINDINGS = twinbench.check(BENCHMARK, PRED, GT, NAME, VALUE) takes the options of
     %   twinbench.evaluate; GT may be []. A wrong benchmark or option raises an error, while faults
@@ -34,6 +35,9 @@ function findings = check(benchmark, pred, gt, varargin)
     end
     worded = notes.worded(entry, twinbench.core.catalog.quirks_of(entry, 'published'));
     rules_out = ismember({worded.code}, entry.unfit);
-    findings = twinbench.Findings(entry.name, coverage, [notes.faults(); worded(rules_out, 1)], ...
-                                  worded(~rules_out, 1));
+    problems = [notes.faults(); worded(rules_out, 1)];
+    if run.has_labels() && isempty(problems)
+        problems = twinbench.engine.checking.low_score(benchmark, pred, gt, varargin);
+    end
+    findings = twinbench.Findings(entry.name, coverage, problems, worded(~rules_out, 1));
 end

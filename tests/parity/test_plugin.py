@@ -336,3 +336,25 @@ def test_a_lost_entry_stops_no_built_in_benchmark(lab, matlab):
     assert_same_refusal(matlab, "pointing", lab.first, lab.gt, "register:entry")
     folder = CHECKOUT / "shared" / "fixtures" / "teds" / "quirks"
     assert_same_outcome(matlab, "teds", folder / "pred.json", folder / "gt.json")
+
+
+@pytest.mark.parametrize(("count", "is_told"), [(48, True), (25, True), (24, False)])
+def test_most_items_answered_and_none_right(lab, matlab, count, is_told):
+    lab.register()
+    phrases = json.loads(lab.gt.read_bytes())[:count]
+    lab.first.write_text(json.dumps([{"id": one["id"], "point": [-9, -9]} for one in phrases]))
+    report = assert_same_outcome(matlab, "pointing", lab.first, lab.gt)
+    told = [note.count for note in report.notes if note.code == "next-to-nothing"]
+    assert told == [count] * is_told
+    findings = assert_same_findings(matlab, "pointing", lab.first, lab.gt)
+    reason = "next-to-nothing" if count == 48 else "missing-left-out"
+    assert [problem.code for problem in findings.problems] == [reason]
+
+
+def test_one_right_answer_in_48_is_more_than_nothing(lab, matlab):
+    lab.register()
+    phrases = json.loads(lab.gt.read_bytes())
+    answers = [{"id": one["id"], "point": [-9, -9]} for one in phrases]
+    answers[0]["point"] = phrases[0]["box"][:2]
+    lab.first.write_text(json.dumps(answers))
+    assert assert_same_findings(matlab, "pointing", lab.first, lab.gt).fit

@@ -8,6 +8,7 @@ classdef Notes < handle
     properties (Access = private)
         codes = {}
         details = {}
+        set_aside_causes = cell(0, 2)
         fault_list = struct('code', {}, 'count', {}, 'places', {})
     end
 
@@ -51,6 +52,17 @@ classdef Notes < handle
             self.fault_list(k) = fault;
         end
 
+        function set_aside(self, cause, count, message)
+            %SET_ASIDE Count items under the note set-aside, which quotes the first of each cause.
+            if ~any(strcmp(cause, self.set_aside_causes(:, 1)))
+                self.set_aside_causes(end + 1, :) = {cause, message};
+            end
+            self.add('set-aside', count, {});
+            [~, order] = sort(self.set_aside_causes(:, 1));
+            k = find(strcmp('set-aside', self.codes));
+            self.details{k}.causes = strjoin(self.set_aside_causes(order, 2)', ' ');
+        end
+
         function notes = faults(self)
             %FAULTS A note for each cause that a check listed, in the order of their identifiers.
             [~, order] = sort({self.fault_list.code});
@@ -70,6 +82,7 @@ classdef Notes < handle
             %COPY Notes that start from these.
             other = twinbench.core.Notes(self.collects_faults);
             other.fault_list = self.fault_list;
+            other.set_aside_causes = self.set_aside_causes;
             other.codes = self.codes;
             other.details = self.details;
         end
@@ -84,8 +97,8 @@ classdef Notes < handle
             notes = struct('code', cell(numel(order), 1), 'count', [], 'message', []);
             for k = 1:numel(order)
                 found = self.details{order(k)};
-                notes(k) = struct('code', known{place(k)}, 'count', found.count, ...
-                                  'message', filled(known{place(k)}, templates{place(k)}, found));
+                message = twinbench.core.grammar.filled(known{place(k)}, templates{place(k)}, found);
+                notes(k) = struct('code', known{place(k)}, 'count', found.count, 'message', message);
             end
         end
 
@@ -99,16 +112,4 @@ function template = quirk_template(quirk, quirks)
     else
         template = [quirk.found, '. Under strict, ', quirk.strict, '.'];
     end
-end
-
-function text = filled(code, template, details)
-    % One pass, so that braces in a user's file name are not taken for a placeholder.
-    [names, between] = regexp(template, '\{\w+\}', 'match', 'split');
-    for gap = names(~cellfun(@(name) isfield(details, name(2:end - 1)), names))
-        error('twinbench:contract:note', 'The note %s was given nothing for %s.', code, gap{1});
-    end
-    values = cellfun(@(name) twinbench.core.options.value_text(details.(name(2:end - 1))), names, ...
-                     'UniformOutput', false);
-    pieces = [between; values, {''}];
-    text = [pieces{:}];
 end

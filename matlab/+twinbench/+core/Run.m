@@ -6,7 +6,7 @@ classdef Run < handle
 
     properties (SetAccess = private)
         options   % A struct of every option, checked, with its default where none was given.
-        is_check  % True in twinbench.check and Evaluator.update, which never score.
+        is_check  % True where twinbench.check or Evaluator.update looks for faults.
     end
 
     % These and the hidden methods are for twinbench's own code, and may change.
@@ -20,6 +20,8 @@ classdef Run < handle
         quirks = {}
         source = {}
         kept_truth = {}
+
+        is_exacting = false  % Whether a bad item is an error, as in ground truth or a writer.
     end
 
     methods
@@ -102,6 +104,18 @@ classdef Run < handle
                               @(k) message_of(marked_rows(k)));
         end
 
+        function set_aside(self, cause, marked, message_of)
+            %SET_ASIDE Report MARKED predicted items that cannot be used; the caller goes on without them.
+            %   The note set-aside counts them and quotes the first one's message, and twinbench.check
+            %   lists them as faults. In ground truth they are refused. The arguments are those of REFUSE.
+            marked_rows = rows_of(marked);
+            if self.is_exacting || self.notes.collects_faults
+                self.refuse(cause, marked, message_of);
+            elseif ~isempty(marked_rows)
+                self.notes.set_aside(cause, numel(marked_rows), message_of(marked_rows(1)));
+            end
+        end
+
     end
 
     methods (Hidden, Static)
@@ -110,6 +124,13 @@ classdef Run < handle
             %OF A run without ground truth, for a writer or a test that calls a reader.
             entry = twinbench.core.catalog.entry(benchmark);
             run = twinbench.core.Run(entry, twinbench.core.options.resolve_options(entry.options, varargin));
+            run.is_exacting = true;
+        end
+
+        function answer = is_about_input(failure)
+            %IS_ABOUT_INPUT Whether a caught error blames the input, and not some code.
+            answer = startsWith(failure.identifier, 'twinbench:') && ...
+                ~startsWith(failure.identifier, 'twinbench:contract:');
         end
 
     end
@@ -124,20 +145,28 @@ classdef Run < handle
         function refuse_error(self, failure)
             %REFUSE_ERROR REFUSE one item, with an error that was caught.
             %   An error that is not about the input is always raised.
-            is_input = startsWith(failure.identifier, 'twinbench:') && ...
-                ~startsWith(failure.identifier, 'twinbench:contract:');
-            if ~self.notes.collects_faults || ~is_input
+            if ~self.notes.collects_faults || ~twinbench.core.Run.is_about_input(failure)
                 rethrow(failure);
             end
             self.notes.refuse(1, failure.identifier, @(~) failure.message);
         end
 
+        function set_aside_error(self, failure)
+            %SET_ASIDE_ERROR SET_ASIDE one item, with an error that was caught.
+            %   An error that is not about the input is always raised.
+            if ~twinbench.core.Run.is_about_input(failure)
+                rethrow(failure);
+            end
+            self.set_aside(failure.identifier(numel('twinbench:') + 1:end), 1, @(~) failure.message);
+        end
+
         function run = for_truth(self)
             %FOR_TRUTH The run to read ground truth with: a check judges the submission alone.
-            run = self;
+            run = self.with_notes(self.notes);
             if self.notes.collects_faults
                 run = self.aside();
             end
+            run.is_exacting = true;
         end
 
         function run = aside(self)
@@ -174,6 +203,7 @@ classdef Run < handle
             run = twinbench.core.Run(self.entry, self.options, [self.source{:}], self.is_check, notes);
             run.quirks = self.quirks;
             run.kept_truth = self.kept_truth;
+            run.is_exacting = self.is_exacting;
         end
 
     end

@@ -1,5 +1,5 @@
 classdef checking
-    %CHECKING Validate a submission without scoring it.
+    %CHECKING Validate a submission.
 
     methods (Static)
 
@@ -14,6 +14,26 @@ classdef checking
                                             run.notes));
             end
             answered = data.answered;
+        end
+
+        function notes = low_score(benchmark, pred, gt, pairs)
+            %LOW_SCORE Score a submission that shows no fault, for the note on a score of next to nothing.
+            try
+                % A check's own reading skips what only a score needs.
+                reading = twinbench.engine.evaluation.read_inputs(benchmark, pred, gt, pairs);
+                quirks = twinbench.core.catalog.quirks_of(reading.run.entry, reading.run.options.protocol);
+                run = reading.run.under(quirks);
+                twinbench.engine.evaluation.score(reading, run);
+            catch failure
+                if ~twinbench.core.Run.is_about_input(failure)
+                    rethrow(failure);
+                end
+                % Such as depth images that are not at hand, which is no fault of the submission.
+                notes = struct('code', cell(0, 1), 'count', [], 'message', []);
+                return
+            end
+            notes = run.notes.worded(run.entry, quirks);
+            notes = notes(strcmp({notes.code}, 'next-to-nothing'), 1);
         end
 
     end

@@ -13,6 +13,14 @@ classdef evaluation
             reading.data = steps.read(twinbench.core.values.plain_text(pred), reading.run);
         end
 
+        function [scored, metrics] = score(reading, run)
+            %SCORE Each item's result and the metrics, under the quirks of RUN.
+            steps = twinbench.engine.steps.steps_of(run.entry);
+            scored = steps.score(reading.data, run);
+            metrics = metrics_of(steps, scored, run);
+            twinbench.engine.backstop.note_low_score(reading.data.answered, scored, metrics, run);
+        end
+
         function report = make_report(reading, protocol, switched_off)
             %MAKE_REPORT Score what READ_INPUTS read, under one protocol.
             %   An audit gives a cell of the quirks to switch off.
@@ -23,8 +31,7 @@ classdef evaluation
                 quirks = quirks(~ismember(quirks, switched_off));
             end
             run = reading.run.under(quirks);
-            scored = steps.score(reading.data, run);
-            metrics = metrics_of(steps, scored, run);
+            [scored, metrics] = twinbench.engine.evaluation.score(reading, run);
             if ~isempty(steps.export) && strcmp(protocol, run.options.protocol) && nargin < 3
                 steps.export(scored, metrics, run);
             end

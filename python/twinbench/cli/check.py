@@ -19,7 +19,7 @@ from twinbench.cli.benchmarks import ForEachBenchmark, given_inputs
 def check(
     benchmark: str, pred: tuple[str, ...], gt: tuple[str, ...], as_json: bool, **options: Any
 ) -> None:
-    """Validate a submission without scoring it; exit 0 if it is fit."""
+    """Validate a submission; exit 0 if it is fit."""
     findings = twinbench.check(benchmark, *given_inputs(benchmark, pred, gt), **options)
     print(findings.to_json() if as_json else findings)
     sys.exit(0 if findings.fit else 2)

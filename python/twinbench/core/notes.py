@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter
 from collections.abc import Callable, Mapping
 from copy import deepcopy
@@ -11,7 +10,7 @@ from typing import Any
 
 from twinbench.core.catalog import Entry, limit
 from twinbench.core.errors import InputError
-from twinbench.core.options import value_text
+from twinbench.core.grammar import filled
 
 
 @dataclass(frozen=True)
@@ -35,6 +34,7 @@ class Notes:
 
     collects_faults: bool = False
     _found: dict[str, dict[str, Any]] = field(default_factory=dict)
+    _set_aside: dict[str, str] = field(default_factory=dict)
     _fault_counts: Counter[str] = field(default_factory=Counter)
     _fault_places: dict[str, list[str]] = field(default_factory=dict)
 
@@ -55,6 +55,12 @@ class Notes:
             if len(places) == limit("listed_places"):
                 return
             places.append(str(error))
+
+    def set_aside(self, cause: str, count: int, message: str) -> None:
+        """Count items under the note ``set-aside``, which quotes the first of each cause."""
+        self._set_aside.setdefault(cause, message)
+        self.add("set-aside", count, {})
+        self._found["set-aside"]["causes"] = " ".join(v for _, v in sorted(self._set_aside.items()))
 
     def faults(self) -> list[Note]:
         """Return a note for each cause that a check listed, in the order of their identifiers."""
@@ -82,14 +88,5 @@ class Notes:
         notes = []
         for code in sorted(self._found, key=list(templates).index):
             found = self._found[code]
-            notes.append(Note(code, found["count"], _filled(code, templates[code], found)))
+            notes.append(Note(code, found["count"], filled(code, templates[code], found)))
         return tuple(notes)
-
-
-def _filled(code: str, template: str, details: Mapping[str, Any]) -> str:
-    def value_of(gap: re.Match[str]) -> str:
-        if gap[1] not in details:
-            raise LookupError(f"The note {code} was given nothing for {gap[0]}.")
-        return value_text(details[gap[1]])
-
-    return re.sub(r"\{(\w+)\}", value_of, template)

@@ -39,7 +39,7 @@ class Run(Generic[Truth]):
 
     Attributes:
         options: Every option by name, checked, with its default where none was given.
-        is_check: True in `check` and `Evaluator.update`, which never score. A reader may then
+        is_check: True where `check` or `Evaluator.update` looks for faults. A reader may then
             skip what only a score needs.
     """
 
@@ -51,6 +51,7 @@ class Run(Generic[Truth]):
     _gt: Any = None
     _read_truth: Callable[[Source, Run[Truth]], Truth] | None = None
     _truth: Truth | None = None
+    _is_exacting: bool = False  # whether a bad item is an error, as in ground truth or a writer
 
     def settle(self, **options: Any) -> None:
         """Set options that the input decides, such as NLVD's level. The signature cites them."""
@@ -97,6 +98,18 @@ class Run(Generic[Truth]):
         rows = _rows(marked)
         self._notes.refuse(len(rows), lambda k: InputError(cause, message_of(int(rows[k]))))
 
+    def set_aside(self, cause: str, marked: Marked, message_of: Callable[[int], str]) -> None:
+        """Report `marked` predicted items that cannot be used; the caller goes on without them.
+
+        The note ``set-aside`` counts them and quotes the first one's message, and `check` lists
+        them as faults. In ground truth they are refused. The arguments are those of `refuse`.
+        """
+        rows = _rows(marked)
+        if self._is_exacting or self._notes.collects_faults:
+            self.refuse(cause, marked, message_of)
+        elif len(rows):
+            self._notes.set_aside(cause, len(rows), message_of(int(rows[0])))
+
     # What follows is for twinbench's own code, and may change.
 
     @classmethod
@@ -106,7 +119,7 @@ class Run(Generic[Truth]):
         :meta private:
         """
         entry = catalog.entry(benchmark)
-        return cls(entry, resolve_options(entry.options, options))
+        return cls(entry, resolve_options(entry.options, options), _is_exacting=True)
 
     @property
     def entry(self) -> catalog.Entry:
@@ -139,12 +152,19 @@ class Run(Generic[Truth]):
         """
         self._notes.refuse(1, lambda _: error)
 
+    def set_aside_error(self, error: InputError) -> None:
+        """`set_aside` one item, with an error that was caught.
+
+        :meta private:
+        """
+        self.set_aside(error.identifier.removeprefix("twinbench:"), 1, lambda _: str(error))
+
     def for_truth(self) -> Run[Truth]:
         """Return the run to read ground truth with: a check judges the submission alone.
 
         :meta private:
         """
-        return self.aside() if self._notes.collects_faults else self
+        return replace(self.aside() if self._notes.collects_faults else self, _is_exacting=True)
 
     def aside(self) -> Run[Truth]:
         """Return this run with notes that nobody sees, for work that is done a second time.

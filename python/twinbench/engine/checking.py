@@ -1,8 +1,9 @@
-"""Validate a submission without scoring it."""
+"""Validate a submission."""
 
 from __future__ import annotations
 
 import json
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
@@ -13,6 +14,7 @@ from twinbench.core.errors import InputError
 from twinbench.core.groups import Bools
 from twinbench.core.notes import Note, Notes
 from twinbench.core.run import Run
+from twinbench.engine.evaluation import Reading
 from twinbench.engine.steps import start_run, steps_of
 
 
@@ -55,10 +57,10 @@ class Findings:
 
 
 def check(benchmark: str, pred: Any, gt: Any = None, **options: Any) -> Findings:
-    """Look for everything that would spoil a submission, without scoring it.
+    """Look for everything that would spoil a submission.
 
     The arguments are those of `evaluate`, but `gt` may be left out where the labels are
-    withheld. Coverage and most mix-ups can be judged only with it.
+    withheld. Coverage, most mix-ups and a score of next to nothing can be judged only with it.
 
     Raises:
         InputError: The benchmark or an option is wrong. Faults in the files are listed instead.
@@ -74,6 +76,8 @@ def check(benchmark: str, pred: Any, gt: Any = None, **options: Any) -> Findings
         run.refuse_error(error)
     worded = run.notes.worded(entry, entry.quirks_of("published"))
     problems = (*run.notes.faults(), *(note for note in worded if note.code in entry.unfit))
+    if run.has_labels and not problems:
+        problems = _low_score(benchmark, pred, gt, options)
     return Findings(
         benchmark=entry.name,
         fit=not problems,
@@ -91,3 +95,17 @@ def find_faults(pred: Any, run: Run) -> Bools:
         # A challenge server would score it as published.
         steps.check(data, replace(run, _quirks=run.entry.quirks_of("published")))
     return np.asarray(data.answered)
+
+
+def _low_score(benchmark: str, pred: Any, gt: Any, options: Mapping[str, Any]) -> tuple[Note, ...]:
+    """Score a submission that shows no fault, and return the note on a score of next to nothing."""
+    try:
+        # A check's own reading skips what only a score needs.
+        reading = Reading.of(benchmark, pred, gt, options)
+        quirks = reading.entry.quirks_of(reading.options["protocol"])
+        run = reading.run.under(quirks)
+        reading.score(run)
+    except InputError:
+        # Such as depth images that are not at hand, which is no fault of the submission.
+        return ()
+    return tuple(n for n in run.notes.worded(run.entry, quirks) if n.code == "next-to-nothing")

@@ -16,6 +16,7 @@ from twinbench.core.options import Options
 from twinbench.core.run import Run
 from twinbench.core.signature import checksum, cited_options, signature_line
 from twinbench.engine import default_tables
+from twinbench.engine.backstop import note_low_score
 from twinbench.engine.bootstrap import interval, resampled
 from twinbench.engine.report import Report
 from twinbench.engine.steps import Steps, start_run, steps_of
@@ -44,12 +45,19 @@ class Reading:
         """The options, with those that the input settled."""
         return self.run.options
 
+    def score(self, run: Run) -> tuple[Scored[Any], dict[str, Any]]:
+        """Return each item's result and the metrics, under the quirks of `run`."""
+        steps = steps_of(self.entry)
+        scored = steps.score(self.data, run)
+        metrics = _metrics(steps, scored, run)
+        note_low_score(self.data.answered, scored, metrics, run)
+        return scored, metrics
+
     def report(self, protocol: str, switched_off: frozenset[str] = frozenset()) -> Report:
         """Score under one protocol; an audit switches some of its quirks off."""
         steps, quirks = steps_of(self.entry), self.entry.quirks_of(protocol) - switched_off
         run = self.run.under(quirks)
-        scored = steps.score(self.data, run)
-        metrics = _metrics(steps, scored, run)
+        scored, metrics = self.score(run)
         if steps.export and protocol == run.options["protocol"] and not switched_off:
             steps.export(scored, metrics, run)
         cited = cited_options(self.entry, run.options)
