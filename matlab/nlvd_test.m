@@ -7,6 +7,8 @@ classdef nlvd_test < handle
     %   TEST = nlvd_test(..., 'resume', true) continues an earlier file, after dropping a
     %   half-written last image. TEST.remaining_image_ids() lists what is left to do.
     %
+    %   While the file is open, another process that opens it gets twinbench:file:locked.
+    %
     %   See also nlvd_dataset, nlvd_evaluation, demo.
 
     properties (SetAccess = private)
@@ -20,6 +22,7 @@ classdef nlvd_test < handle
     end
 
     properties (Access = private)
+        lock
         opened_name
         resumed_images = []
         written_images = []
@@ -40,6 +43,8 @@ classdef nlvd_test < handle
                             sprintf('level_%d.txt', self.level_id));
             self.result_path = path;
 
+            % It stays local until the file is open, so that an error releases it.
+            new_lock = twinbench.formats.WriterLock(path);
             has_content = size_of(path) > 0;
             if has_content && resume
                 self.resumed_images = twinbench.nlvd.resume.keep_whole_blocks(path, dataset, ...
@@ -53,6 +58,7 @@ classdef nlvd_test < handle
             if self.fid < 0
                 error('twinbench:file:write', 'Cannot write %s: %s.', path, reason);
             end
+            self.lock = new_lock;
             self.opened_name = fopen(self.fid);
             self.is_finished = false;
         end
@@ -114,12 +120,15 @@ classdef nlvd_test < handle
         end
 
         function finish(self)
-            %FINISH Close the file. Calling it again does nothing.
+            %FINISH Close the file, so that another process may open it. Calling it again does nothing.
             self.is_finished = true;
             if self.has_file()
                 fclose(self.fid);
             end
             self.fid = -1;
+            if ~isempty(self.lock)
+                self.lock.release();
+            end
         end
 
         function delete(self)
@@ -179,9 +188,6 @@ function backup = start_result_file(path, has_content)
     backup = '';
     journal = twinbench.nlvd.resume.journal_of(path);
     try
-        if ~isfolder(fileparts(path))
-            mkdir(fileparts(path));
-        end
         if has_content
             backup = move_to_backup(path);
             fprintf(2, 'The earlier results are kept as %s.\n', backup);

@@ -14,6 +14,7 @@ from numpy.typing import ArrayLike
 
 from twinbench.core.errors import InputError
 from twinbench.formats.files import PathLike
+from twinbench.formats.writer_lock import WriterLock
 from twinbench.nlvd._blocks import format_block
 from twinbench.nlvd._resume import journal_of, keep_whole_blocks, note_block
 from twinbench.scorers.nlvd.ids import Id
@@ -43,6 +44,9 @@ class NLVDTest:
         backup_path: Where the earlier file went, or None.
         is_finished: Whether the file is closed.
         f: The open file.
+
+    Raises:
+        InputError: Another process has the file open.
     """
 
     def __init__(
@@ -56,10 +60,14 @@ class NLVDTest:
         self.backup_path: str | None = None
         self._resumed: set[int] = set()
         self._written: set[int] = set()
+        self._lock = WriterLock(path)
         try:
             self._prepare(path, resume)
             self.f = path.open("a", encoding="ascii", newline="\n")
-        except OSError as error:
+        except BaseException as error:
+            self._lock.release()
+            if not isinstance(error, OSError):
+                raise
             raise InputError("file:write", f"Cannot write {path}: {error.strerror}.") from None
         self.is_finished = False
 
@@ -128,9 +136,10 @@ class NLVDTest:
         self._written.add(image)
 
     def finish(self) -> None:
-        """Close the file. Calling it again does nothing."""
+        """Close the file, so that another process may open it. Calling it again does nothing."""
         self.is_finished = True
-        self.f.close()
+        with self._lock:
+            self.f.close()
 
     def __enter__(self) -> Self:
         return self
@@ -139,7 +148,6 @@ class NLVDTest:
         self.finish()
 
     def _prepare(self, path: Path, resume: bool) -> None:
-        path.parent.mkdir(parents=True, exist_ok=True)
         has_content = path.is_file() and path.stat().st_size > 0
         if has_content and resume:
             self._resumed = keep_whole_blocks(path, self.dataset._known_images, self.text_ids)

@@ -57,6 +57,7 @@ def test_refusals(matlab, dataset, tmp_path, given):
     with pytest.raises(MatlabError) as twin:
         matlab.run("t = nlvd_test(dataset, to); t.set_results(given{:});", to=tmp_path, given=given)
     assert twin.value.identifier == python.value.identifier
+    matlab.run("t.finish();")
     assert files_in(tmp_path) == {"level_0.txt": b""}
 
 
