@@ -22,8 +22,9 @@ classdef Evaluator < handle
                 error('twinbench:evaluate:usage', 'Call twinbench.Evaluator(benchmark, gt, ...).');
             end
             entry = twinbench.core.catalog.entry(benchmark);
-            self.run = twinbench.engine.steps.start_run(entry, gt, varargin);
-            self.run.truth();
+            started = twinbench.engine.steps.start_run(entry, gt, varargin);
+            started.origin.shortening_errors(@() started.truth());
+            self.run = started;
         end
 
         function update(self, batch)
@@ -76,9 +77,7 @@ classdef Evaluator < handle
                 [~, order] = sort(place);
                 pred = pred(order);
             end
-            steps = twinbench.engine.steps.steps_of(self.run.entry);
-            reading.run = self.run.under([]);
-            reading.data = steps.read(pred, reading.run);
+            reading = twinbench.engine.evaluation.read_by(self.run.under([]), pred);
             report = twinbench.engine.evaluation.make_report(reading, chosen.protocol);
         end
 
@@ -98,7 +97,7 @@ classdef Evaluator < handle
         end
 
         function values = setting(self)
-            values = struct2cell(self.run.options);
+            values = struct2cell(twinbench.engine.steps.given_options(self.run));
             values = [{self.run.entry.name}; values(~strcmp({self.run.entry.options.signature}, 'never'))];
         end
 

@@ -18,14 +18,10 @@ function findings = check(benchmark, pred, gt, varargin)
         gt = [];
     end
     entry = twinbench.core.catalog.entry(benchmark);
-    notes = twinbench.core.Notes(true);
-    run = twinbench.engine.steps.start_run(entry, gt, varargin, true, notes);
-    if isnumeric(gt) && isempty(gt)
-        run = twinbench.core.Run(entry, run.options, [], true, notes);
-    end
+    run = twinbench.engine.steps.start_run(entry, gt, varargin, true);
     coverage = struct('unit', entry.answers, 'answered', [], 'total', []);
     try
-        answered = twinbench.engine.checking.find_faults(pred, run);
+        answered = twinbench.engine.checking.find_faults(run.origin.settled_input(entry, pred), run);
         coverage.answered = nnz(answered);
         if run.has_labels()
             coverage.total = numel(answered);
@@ -33,9 +29,10 @@ function findings = check(benchmark, pred, gt, varargin)
     catch failure
         run.refuse_error(failure);
     end
-    worded = notes.worded(entry, twinbench.core.catalog.quirks_of(entry, 'published'));
+    quirks = twinbench.core.catalog.quirks_of(entry, 'published');
+    worded = run.origin.shortened_notes(run.notes.worded(entry, quirks));
     rules_out = ismember({worded.code}, entry.unfit);
-    problems = [notes.faults(); worded(rules_out, 1)];
+    problems = [run.origin.shortened_notes(run.notes.faults()); worded(rules_out, 1)];
     if run.has_labels() && isempty(problems)
         problems = twinbench.engine.checking.low_score(benchmark, pred, gt, varargin);
     end

@@ -5,7 +5,7 @@ classdef Run < handle
     %   See also twinbench.register.
 
     properties (SetAccess = private)
-        options   % A struct of every option, checked, with its default where none was given.
+        options   % A struct of every option, checked or at its default. Paths are absolute.
         is_check  % True where twinbench.check or Evaluator.update looks for faults.
     end
 
@@ -13,6 +13,7 @@ classdef Run < handle
     properties (SetAccess = private, Hidden)
         entry
         notes
+        origin
     end
 
     properties (Access = private)
@@ -26,7 +27,7 @@ classdef Run < handle
 
     methods
 
-        function self = Run(entry, options, source, is_check, notes)
+        function self = Run(entry, options, source, is_check, notes, origin)
             %RUN Made by twinbench; the arguments are private.
             self.entry = entry;
             self.options = options;
@@ -38,6 +39,10 @@ classdef Run < handle
                 notes = twinbench.core.Notes();
             end
             self.notes = notes;
+            if nargin < 6
+                origin = twinbench.core.Origin();
+            end
+            self.origin = origin;
         end
 
         function settle(self, varargin)
@@ -200,7 +205,8 @@ classdef Run < handle
     methods (Access = private)
 
         function run = with_notes(self, notes)
-            run = twinbench.core.Run(self.entry, self.options, [self.source{:}], self.is_check, notes);
+            run = twinbench.core.Run(self.entry, self.options, [self.source{:}], self.is_check, notes, ...
+                                     self.origin);
             run.quirks = self.quirks;
             run.kept_truth = self.kept_truth;
             run.is_exacting = self.is_exacting;

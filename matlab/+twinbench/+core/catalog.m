@@ -37,7 +37,8 @@ classdef catalog
             entry.unfit = entry.codes(cellfun(@(flag) isequal(flag, true), ...
                                               [{entry.notes.unfit}, {entry.quirks.unfit}]));
             entry = or_defaults(entry, struct('answers', entry.unit, 'version', common.version, ...
-                                              'file', '', 'matlab', '', 'explain', struct()));
+                                              'file', '', 'matlab', '', 'several', false, ...
+                                              'explain', struct()));
             entry.explain = or_defaults(entry.explain, common.explain);
             if isempty(entry.batch_keys)
                 entry.batch_keys = common.batch_keys;

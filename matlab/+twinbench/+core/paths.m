@@ -31,12 +31,17 @@ classdef paths
             names = sort(reshape(names(~strncmp(names, '.', 1)), 1, []));
         end
 
-        function path = absolute(path)
+        function path = absolute(path, start)
             %ABSOLUTE A path that stays right when the current folder changes.
+            %   A relative one follows START, a folder with its last separator, if that is given.
             if ~ispc() && (strcmp(path, '~') || strncmp(path, '~/', 2))
                 path = [getenv('HOME'), path(2:end)];
             elseif isempty(regexp(char(min(double(path), 127)), '^([/\\]|[A-Za-z]:)', 'once'))
-                path = fullfile(pwd(), path);
+                if nargin < 2
+                    path = fullfile(pwd(), path);
+                else
+                    path = [start, path];
+                end
             end
         end
 

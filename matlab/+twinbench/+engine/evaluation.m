@@ -8,9 +8,15 @@ classdef evaluation
             %READ_INPUTS Check the options and read both inputs, once for any set of quirks.
             %   READING has the benchmark's data and the run.
             entry = twinbench.core.catalog.entry(benchmark);
-            reading.run = twinbench.engine.steps.start_run(entry, gt, pairs);
-            steps = twinbench.engine.steps.steps_of(entry);
-            reading.data = steps.read(twinbench.core.values.plain_text(pred), reading.run);
+            run = twinbench.engine.steps.start_run(entry, gt, pairs);
+            reading = twinbench.engine.evaluation.read_by(run, run.origin.settled_input(entry, pred));
+        end
+
+        function reading = read_by(run, pred)
+            %READ_BY Read a prediction with a run that has been started.
+            steps = twinbench.engine.steps.steps_of(run.entry);
+            reading.run = run;
+            reading.data = run.origin.shortening_errors(@() steps.read(pred, run));
         end
 
         function [scored, metrics] = score(reading, run)
@@ -31,21 +37,21 @@ classdef evaluation
                 quirks = quirks(~ismember(quirks, switched_off));
             end
             run = reading.run.under(quirks);
-            [scored, metrics] = twinbench.engine.evaluation.score(reading, run);
-            if ~isempty(steps.export) && strcmp(protocol, run.options.protocol) && nargin < 3
-                steps.export(scored, metrics, run);
-            end
+            exports = ~isempty(steps.export) && strcmp(protocol, run.options.protocol) && nargin < 3;
+            results = run.origin.shortening_errors(@() score_and_export(reading, run, steps, exports));
+            [scored, metrics] = results{:};
 
             fields.benchmark = entry.name;
             fields.protocol = protocol;
-            fields.options = twinbench.core.signature.cited_options(entry, run.options);
+            given = twinbench.engine.steps.given_options(run);
+            fields.options = twinbench.core.signature.cited_options(entry, given);
             truth = twinbench.core.signature.checksum(steps.fingerprint(reading.data));
             fields.signature = twinbench.core.signature.signature_line(entry, protocol, fields.options, ...
                                                                        truth);
             fields.keys = metrics(:, 1);
             % Joined as they are, one integer would round all the others.
             fields.values = cellfun(@double, metrics(:, 2));
-            fields.notes = run.notes.worded(entry, quirks);
+            fields.notes = run.origin.shortened_notes(run.notes.worded(entry, quirks));
             fields.tables = tables_of(steps, scored, run.without_source());
             report = twinbench.Report(fields);
             if run.options.bootstrap > 0
@@ -54,6 +60,14 @@ classdef evaluation
         end
 
     end
+end
+
+function results = score_and_export(reading, run, steps, exports)
+    [scored, metrics] = twinbench.engine.evaluation.score(reading, run);
+    if exports
+        steps.export(scored, metrics, run);
+    end
+    results = {scored, metrics};
 end
 
 function metrics = metrics_of(steps, scored, run)

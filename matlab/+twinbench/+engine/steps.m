@@ -19,12 +19,28 @@ classdef steps
             end
         end
 
-        function run = start_run(entry, gt, pairs, varargin)
+        function run = start_run(entry, gt, pairs, is_check)
             %START_RUN Check the options, and return a run that reads GT when it is asked for the truth.
+            %   With IS_CHECK it lists faults, and GT may be [].
+            is_check = nargin > 3 && is_check;
+            origin = twinbench.core.Origin();
             options = twinbench.core.options.resolve_options(entry.options, pairs);
+            options = origin.settled_options(entry, options);
             found = twinbench.engine.steps.steps_of(entry);
-            source = struct('gt', {twinbench.core.values.plain_text(gt)}, 'read_truth', found.read_truth);
-            run = twinbench.core.Run(entry, options, source, varargin{:});
+            source = struct('gt', {origin.settled_input(entry, gt)}, 'read_truth', found.read_truth);
+            if is_check && isnumeric(gt) && isempty(gt)
+                source = [];
+            end
+            notes = twinbench.core.Notes(is_check);
+            run = twinbench.core.Run(entry, options, source, is_check, notes, origin);
+        end
+
+        function options = given_options(run)
+            %GIVEN_OPTIONS A run's options with their paths as they were given.
+            options = run.options;
+            for option = run.entry.options(strncmp({run.entry.options.type}, 'path', 4))
+                options.(option.name) = run.origin.as_given(options.(option.name));
+            end
         end
 
     end

@@ -8,13 +8,13 @@ import sys
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, wait
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 from twinbench.analysis.ranking import PROTOCOLS, Ranking, Row, ranked
 from twinbench.core import catalog
 from twinbench.core.errors import InputError
 from twinbench.core.options import Options, resolve_options
+from twinbench.core.origin import Origin
 from twinbench.core.progress import Advance, leave_bars_to_parent, progress
 from twinbench.core.registry import register
 from twinbench.engine.evaluation import Reading
@@ -59,33 +59,35 @@ def sweep(
         message = "Give a sweep one or more paths, and no protocol: it scores under both."
         raise InputError("sweep:usage", message)
     names = [os.fspath(path) for path in given]
-    resolved = _with_absolute_paths(entry, resolve_options(entry.options, options))
+    folder = Origin().folder  # A worker may have another current folder.
+    resolved = resolve_options(entry.options, options)
     cores = resolved["threads"] or core_count()
     workers = min(cores, len(names))
     if scheduler is None:
         resolved["threads"] = cores // workers
-    task = partial(_row, entry, _absolute(gt), resolved, rank_by)
-    paths = [*map(_absolute, names)]
+    task = partial(_row, entry, folder, os.fspath(gt), resolved, rank_by)
 
     rows: list[Row] = [{} for _ in names]
     with progress("Scoring", len(names)) as advance:
         if scheduler:
-            results = _on_dask(task, paths, scheduler)
+            results = _on_dask(task, names, scheduler)
         else:
-            results = _in_processes(task, paths, workers, advance)
+            results = _in_processes(task, names, workers, advance)
         for k, row in results:
             rows[k] = {"pred": names[k], **row}
             advance()
     return ranked(entry.name, rows)
 
 
-def _row(entry: catalog.Entry, gt: str, options: Options, rank_by: str | None, pred: str) -> Row:
+def _row(
+    entry: catalog.Entry, folder: str, gt: str, options: Options, rank_by: str | None, pred: str
+) -> Row:
     row = _failed(None)
     try:
         if entry.file:
             # A cluster's workers do not inherit this process's environment.
             register(entry.file)
-        reading = Reading.of(entry.name, pred, gt, options)
+        reading = Reading.of(entry.name, pred, gt, options, folder)
         row["answered"], row["total"] = reading.coverage()
         # Strict comes first, so that the row keeps its rank if only published cannot run.
         for protocol in PROTOCOLS:
@@ -170,17 +172,3 @@ def _on_dask(task: _Task, paths: list[str], address: str) -> _Results:
             except Exception as error:
                 row = _failed(f"The cluster did not score it. {type(error).__name__}: {error}")
             yield futures[future], row
-
-
-def _absolute(path: PathLike) -> str:
-    """A worker may have another current folder."""
-    return str(Path(path).absolute())
-
-
-def _with_absolute_paths(entry: catalog.Entry, options: Options) -> Options:
-    for option in entry.options:
-        if options[option.name] and option.type == "path":
-            options[option.name] = _absolute(options[option.name])
-        elif options[option.name] and option.type == "paths":
-            options[option.name] = [*map(_absolute, options[option.name])]
-    return options

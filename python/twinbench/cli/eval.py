@@ -12,6 +12,7 @@ from twinbench.cli import outputs
 from twinbench.cli.benchmarks import ForEachBenchmark, given_inputs
 from twinbench.core.errors import InputError
 from twinbench.core.layout import intervals_text, metrics_text, print_notes
+from twinbench.core.origin import Origin
 
 if TYPE_CHECKING:
     from twinbench.engine.evaluation import Reading
@@ -51,6 +52,7 @@ def evaluate(
     if save and not save.lower().endswith(".mat"):
         message = f"--save takes a name that ends in .mat, by which compare knows it; got {save}."
         raise InputError("evaluate:usage", message)
+    origin = Origin()  # A model may change the current folder.
     reading = Reading.of(benchmark, *given_inputs(benchmark, pred, gt), options)
     if as_json or options["protocol"]:
         reports = [reading.report(reading.options["protocol"])]
@@ -67,14 +69,15 @@ def evaluate(
     if breakdown:
         outputs.print_breakdown(first)
     _print_all_notes(reports)
-    if save:
-        first.save(save)
-    if items:
-        first.save_items(items)
-    if html:
-        from twinbench.pages import write_report
+    with origin.shortening_errors():
+        if save:
+            first.save(origin.settled(save))
+        if items:
+            first.save_items(origin.settled(items))
+        if html:
+            from twinbench.pages import write_report
 
-        write_report(reports, html)
+            write_report(reports, origin.settled(html))
 
 
 def _under_both_protocols(reading: Reading) -> list[Report]:

@@ -76,8 +76,8 @@ def _is_same(a: Path, b: Path) -> bool:
 
 def option_paths(benchmark: str, given: Mapping[str, Any]) -> list[str]:
     """Return the files and folders that a benchmark's own options name."""
-    options = catalog.entry(benchmark).options
-    resolved = resolve_options(options, given)
+    options = [one for one in catalog.entry(benchmark).options if one.type.startswith("path")]
+    resolved = resolve_options(options, {option.name: given[option.name] for option in options})
     single = [resolved[option.name] for option in options if option.type == "path"]
     listed = [resolved[option.name] or () for option in options if option.type == "paths"]
     return [str(path) for path in chain(single, *listed) if path]

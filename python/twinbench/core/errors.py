@@ -16,5 +16,12 @@ class InputError(ValueError):
         self.identifier = f"twinbench:{cause}"
         self._message = message
 
+    def reword(self, message: str) -> None:
+        """Replace the message, and keep the error's type and traceback.
+
+        :meta private:
+        """
+        self.args, self._message = (self.args[0], message), message
+
     def __str__(self) -> str:
         return self._message

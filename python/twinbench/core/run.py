@@ -15,6 +15,7 @@ from twinbench.core.errors import InputError
 from twinbench.core.groups import Bools
 from twinbench.core.notes import Notes
 from twinbench.core.options import Options, resolve_options
+from twinbench.core.origin import Origin
 
 if TYPE_CHECKING:
     import typing_extensions
@@ -38,7 +39,8 @@ class Run(Generic[Truth]):
     """One evaluation or check, as a benchmark's functions see it. twinbench makes it.
 
     Attributes:
-        options: Every option by name, checked, with its default where none was given.
+        options: Every option by name, checked, with its default where none was given. Paths are
+            absolute.
         is_check: True where `check` or `Evaluator.update` looks for faults. A reader may then
             skip what only a score needs.
     """
@@ -52,6 +54,7 @@ class Run(Generic[Truth]):
     _read_truth: Callable[[Source, Run[Truth]], Truth] | None = None
     _truth: Truth | None = None
     _is_exacting: bool = False  # whether a bad item is an error, as in ground truth or a writer
+    _origin: Origin = field(default_factory=Origin)
 
     def settle(self, **options: Any) -> None:
         """Set options that the input decides, such as NLVD's level. The signature cites them."""
@@ -138,6 +141,14 @@ class Run(Generic[Truth]):
         return self._notes
 
     @property
+    def origin(self) -> Origin:
+        """Where the paths were given, and how they were spelled.
+
+        :meta private:
+        """
+        return self._origin
+
+    @property
     def has_labels(self) -> bool:
         """Whether `truth` will give the ground truth; asking reads nothing.
 
@@ -157,7 +168,10 @@ class Run(Generic[Truth]):
 
         :meta private:
         """
-        self.set_aside(error.identifier.removeprefix("twinbench:"), 1, lambda _: str(error))
+        if self._is_exacting:
+            self.refuse_error(error)  # As it is, since it may be of a subclass.
+        else:
+            self.set_aside(error.identifier.removeprefix("twinbench:"), 1, lambda _: str(error))
 
     def for_truth(self) -> Run[Truth]:
         """Return the run to read ground truth with: a check judges the submission alone.

@@ -70,12 +70,13 @@ def check(benchmark: str, pred: Any, gt: Any = None, **options: Any) -> Findings
     run = run.without_source() if gt is None else run
     answered = total = None
     try:
-        marks = find_faults(pred, run)
+        marks = find_faults(run.origin.settled_input(entry, pred), run)
         answered, total = int(np.count_nonzero(marks)), len(marks) if run.has_labels else None
     except InputError as error:
         run.refuse_error(error)
-    worded = run.notes.worded(entry, entry.quirks_of("published"))
-    problems = (*run.notes.faults(), *(note for note in worded if note.code in entry.unfit))
+    worded = run.origin.shortened_notes(run.notes.worded(entry, entry.quirks_of("published")))
+    faults = run.origin.shortened_notes(run.notes.faults())
+    problems = (*faults, *(note for note in worded if note.code in entry.unfit))
     if run.has_labels and not problems:
         problems = _low_score(benchmark, pred, gt, options)
     return Findings(

@@ -19,7 +19,7 @@ from twinbench.engine import default_tables
 from twinbench.engine.backstop import note_low_score
 from twinbench.engine.bootstrap import interval, resampled
 from twinbench.engine.report import Report
-from twinbench.engine.steps import Steps, start_run, steps_of
+from twinbench.engine.steps import Steps, given_options, start_run, steps_of
 
 
 @dataclass(frozen=True)
@@ -30,10 +30,18 @@ class Reading:
     run: Run
 
     @classmethod
-    def of(cls, benchmark: str, pred: Any, gt: Any, given: Mapping[str, Any]) -> Reading:
-        """Check the options and read both inputs."""
-        run = start_run(catalog.entry(benchmark), gt, given)
-        return cls(steps_of(run.entry).read(pred, run), run)
+    def of(
+        cls, benchmark: str, pred: Any, gt: Any, given: Mapping[str, Any], folder: str | None = None
+    ) -> Reading:
+        """Check the options and read both inputs; relative paths start from `folder`, if given."""
+        run = start_run(catalog.entry(benchmark), gt, given, folder)
+        return cls.by(run, run.origin.settled_input(run.entry, pred))
+
+    @classmethod
+    def by(cls, run: Run, pred: Any) -> Reading:
+        """Read a prediction with a run that has been started."""
+        with run.origin.shortening_errors():
+            return cls(steps_of(run.entry).read(pred, run), run)
 
     @property
     def entry(self) -> catalog.Entry:
@@ -57,17 +65,18 @@ class Reading:
         """Score under one protocol; an audit switches some of its quirks off."""
         steps, quirks = steps_of(self.entry), self.entry.quirks_of(protocol) - switched_off
         run = self.run.under(quirks)
-        scored, metrics = self.score(run)
-        if steps.export and protocol == run.options["protocol"] and not switched_off:
-            steps.export(scored, metrics, run)
-        cited = cited_options(self.entry, run.options)
+        with run.origin.shortening_errors():
+            scored, metrics = self.score(run)
+            if steps.export and protocol == run.options["protocol"] and not switched_off:
+                steps.export(scored, metrics, run)
+        cited = cited_options(self.entry, given_options(run))
         report = Report(
             benchmark=self.entry.name,
             protocol=protocol,
             options=cited,
             signature=signature_line(self.entry, protocol, cited, self._checksum),
             metrics={key: _plain(value) for key, value in metrics.items()},
-            notes=run.notes.worded(self.entry, quirks),
+            notes=run.origin.shortened_notes(run.notes.worded(self.entry, quirks)),
             _tables=partial(_tables, scored, run.without_source()),
         )
         if not run.options["bootstrap"]:

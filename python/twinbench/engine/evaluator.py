@@ -14,7 +14,7 @@ from twinbench.core.run import Run
 from twinbench.engine.checking import find_faults
 from twinbench.engine.evaluation import Reading
 from twinbench.engine.report import Report
-from twinbench.engine.steps import start_run, steps_of
+from twinbench.engine.steps import given_options, start_run, steps_of
 
 
 class Evaluator:
@@ -32,7 +32,8 @@ class Evaluator:
 
     def __init__(self, benchmark: str, gt: Any, **options: Any) -> None:
         run = start_run(catalog.entry(benchmark), gt, options)
-        run.truth()
+        with run.origin.shortening_errors():
+            run.truth()
         self._run = run.without_source()
         self._stored: dict[Any, Any] = {}
 
@@ -74,7 +75,7 @@ class Evaluator:
         keys = [key for key in order if key in self._stored]
         pred = {key: self._stored[key] for key in [*keys, *sorted(self._stored.keys() - keys)]}
         run = self._run.under(None)
-        reading = Reading(steps_of(run.entry).read(pred, run), run)
+        reading = Reading.by(run, pred)
         return reading.report(chosen if protocol else run.options["protocol"])
 
     def reset(self) -> None:
@@ -86,7 +87,7 @@ class Evaluator:
 
     def _setting(self) -> tuple[str, list[Any]]:
         cited = (option for option in self._run.entry.options if option.signature != "never")
-        return self._run.entry.name, [self._run.options[option.name] for option in cited]
+        return self._run.entry.name, [given_options(self._run)[option.name] for option in cited]
 
     def _key(self, given: Any) -> Any:
         """Return one spelling for 7, "7", 7.0 and a tensor of 7."""

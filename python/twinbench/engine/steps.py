@@ -8,7 +8,8 @@ from typing import Any
 
 from twinbench.core.catalog import Entry
 from twinbench.core.contract import Benchmark
-from twinbench.core.options import resolve_options
+from twinbench.core.options import Options, resolve_options
+from twinbench.core.origin import Origin
 from twinbench.core.run import Run
 from twinbench.engine.outside import outside_steps
 
@@ -23,7 +24,20 @@ def steps_of(entry: Entry) -> Steps:
     return steps
 
 
-def start_run(entry: Entry, gt: Any, given: Mapping[str, Any], **how: Any) -> Run:
-    """Check the options, and return a run that will read `gt` when it is asked for the truth."""
-    options = resolve_options(entry.options, given)
-    return Run(entry, options, _gt=gt, _read_truth=steps_of(entry).read_truth, **how)
+def start_run(
+    entry: Entry, gt: Any, given: Mapping[str, Any], folder: str | None = None, **how: Any
+) -> Run:
+    """Check the options, and return a run that will read `gt` when it is asked for the truth.
+
+    Relative paths start from `folder`, by default the current one.
+    """
+    # First, since importing an option's function may change the current folder.
+    origin = Origin() if folder is None else Origin(folder)
+    options = origin.settled_options(entry, resolve_options(entry.options, given))
+    gt, read_truth = origin.settled_input(entry, gt), steps_of(entry).read_truth
+    return Run(entry, options, _gt=gt, _read_truth=read_truth, _origin=origin, **how)
+
+
+def given_options(run: Run) -> Options:
+    """Return a run's options with their paths as they were given."""
+    return {name: run.origin.as_given(value) for name, value in run.options.items()}

@@ -44,17 +44,12 @@ def test_skipping_hard_items_never_wins_and_a_bad_file_costs_no_other(preds):
 
 
 @pytest.mark.parametrize("options", [{}, {"rank_by": "iou_mean"}, {"rank_by": "typo"}])
-def test_matlab_gives_the_same_table(matlab, preds, tmp_path, options):
+def test_matlab_gives_the_same_table(matlab, preds, options):
     ranking = twinbench.sweep("nlvd", preds, GT, threads=1, **options)
     matlab.run("r = twinbench.sweep(a{:});", a=["nlvd", preds, GT, *sum(options.items(), ())])
-
-    def relative(text):
-        """Python's workers get absolute paths, which show in the error and need no guard."""
-        return text.replace(f',"{tmp_path}/=', ",\"'=").replace(f"{tmp_path}/", "")
-
-    assert matlab.run("disp(r)") == relative(f"{ranking}\n")
-    assert matlab.get("r.to_csv()") == relative(ranking.to_csv())
-    assert json.loads(matlab.get("twinbench.to_json(r)")) == json.loads(relative(ranking.to_json()))
+    assert matlab.run("disp(r)") == f"{ranking}\n"
+    assert matlab.get("r.to_csv()") == ranking.to_csv()
+    assert json.loads(matlab.get("twinbench.to_json(r)")) == json.loads(ranking.to_json())
 
 
 def test_the_command_writes_csv_in_which_names_stay_text(preds):
