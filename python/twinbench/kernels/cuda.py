@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import importlib
+import os
 from functools import cache
 from typing import Any
 
@@ -36,6 +37,11 @@ def obstacle() -> str:
             return "It needs an NVIDIA GPU and CuPy, which twinbench's extra [cuda] installs."
         return f"CuPy failed ({' '.join(str(error).split())})."
     return ""
+
+
+if hasattr(os, "register_at_fork"):
+    # CUDA does not work in the forked child of a process that has used it.
+    os.register_at_fork(after_in_child=obstacle.cache_clear)
 
 
 def device_name() -> str:
