@@ -17,6 +17,7 @@ from twinbench.core.options import Options, resolve_options
 from twinbench.core.origin import Origin
 from twinbench.core.progress import Advance, leave_bars_to_parent, progress
 from twinbench.core.registry import register
+from twinbench.core.workers import end_with_parent
 from twinbench.engine.evaluation import Reading
 from twinbench.formats.files import PathLike
 from twinbench.kernels.backends import core_count
@@ -108,10 +109,11 @@ def _failed(error: str | None) -> Row:
     return {**dict.fromkeys(["rank", "answered", "total", *PROTOCOLS, "signature"]), "error": error}
 
 
-def _start_worker() -> None:
+def _start_worker(parent: int) -> None:
     # Ctrl-C reaches the workers too, and an idle one would print a traceback. The pool ends them.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     leave_bars_to_parent()
+    end_with_parent(parent)
 
 
 def _new_pool(workers: int) -> Any:
@@ -122,7 +124,7 @@ def _new_pool(workers: int) -> Any:
     # Ctrl-C leaves it the locks of any pool that a worker had, which is no cause for a warning.
     sys.warnoptions.append("ignore:::loky.backend.resource_tracker")
     try:
-        return ProcessPoolExecutor(workers, initializer=_start_worker)
+        return ProcessPoolExecutor(workers, initializer=_start_worker, initargs=(os.getpid(),))
     finally:
         sys.warnoptions.pop()
 
