@@ -86,7 +86,7 @@ def _search_model_frame(
     if not len(rigid):
         return indices, doubtful
 
-    inverses = np.linalg.inv(rotations[rigid])
+    inverses: Any = np.linalg.inv(rotations[rigid])
     local = _product(queries[rigid] - poses[rigid, None, :, 3], inverses.swapaxes(1, 2))
     count = 2 if strain[rigid].max() > _ROUNDING and tree.n > 1 else 1
     squares, found = search(tree, local.reshape(-1, 3), k=count, sqr_dists=True)

@@ -35,7 +35,7 @@ def test_busy_and_idle_workers_end_with_the_sweep(tmp_path, ending):
 
 @pytest.mark.parametrize("is_reaped", [False, True])
 def test_a_worker_whose_parent_died_first_ends_at_once(is_reaped):
-    code = "import time; from twinbench.core import workers; workers.end_with_parent({}); time.sleep(30)"
+    code = "from twinbench.core.workers import *; end_with_parent({}); time.sleep(30)"
     with subprocess.Popen([sys.executable, "-S", "-c", ""]) as parent:
         while psutil.Process(parent.pid).status() != psutil.STATUS_ZOMBIE:
             time.sleep(0.01)
