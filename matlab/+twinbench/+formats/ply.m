@@ -39,7 +39,9 @@ classdef ply
                                       parts(k).type);
                 end
             end
-            if strcmp(form, 'ascii') && start <= numel(data)
+            % A wrong count or type in the header leaves data over, and the points would be wrong.
+            rest = body.data(start:end);
+            if ~isempty(rest) && (strcmp(form, 'ascii') || ~all(ismember(double(rest), [0, 10, 13, 32])))
                 refuse(path, 'it is longer than its header says');
             elseif size(points, 2) ~= 3
                 refuse(path, 'it has no vertices with x, y and z');
@@ -61,7 +63,7 @@ function [lines, data] = split_header(bytes, path)
     if ~isempty(mark)
         after = mark(1) + find(text(mark(1) + 1:min(end, mark(1) + 256)) == newline, 1);
     end
-    if ~strncmp(text, 'ply', 3) || isempty(after)
+    if ~strncmp(text, 'ply', 3) || isempty(after) || ~all(isspace(text(mark(1) + 11:after)))
         refuse(path, 'it has no PLY header');
     end
     header = bytes(1:mark(1) - 1);
@@ -82,10 +84,12 @@ function [form, elements] = read_header(lines, path)
         elseif is('format (ascii|binary_little_endian|binary_big_endian) \S+')
             form = words{2};
         elseif is('element \S+ \d{1,15}')
+            require_new(words{2}, {elements.name}, number, path);
             parts = struct('name', {}, 'type', {}, 'length_type', {});
             elements(end + 1) = struct('name', words{2}, 'count', str2double(words{3}), ...
                                        'parts', parts); %#ok<AGROW>
         elseif ~isempty(elements) && is(['property (list ', type, ' )?', type, ' \S+'])
+            require_new(words{end}, {elements(end).parts.name}, number, path);
             elements(end).parts(end + 1) = struct('name', words{end}, 'type', words{end - 1}, ...
                                                   'length_type', [words{3:end - 2}]);
         else
@@ -94,6 +98,14 @@ function [form, elements] = read_header(lines, path)
     end
     if isempty(form)
         refuse(path, 'its header names no format');
+    elseif any([elements.count] > 0 & cellfun('isempty', {elements.parts}))
+        refuse(path, 'its header has an element without properties');
+    end
+end
+
+function require_new(name, names, number, path)
+    if any(strcmp(name, names))
+        refuse(path, sprintf('line %d of its header repeats a name', number));
     end
 end
 
@@ -101,7 +113,7 @@ function [starts, counts, start] = lay_out(body, element, start)
     % Where the values of each row and property begin, how many they are, and where the next
     % element begins.
     parts = element.parts;
-    need(body, start + element.count * max(numel(parts), 1));
+    need(body, start + element.count * numel(parts));
     starts = zeros(element.count, numel(parts));
     counts = ones(element.count, numel(parts));
     widths = cellfun(@(type) width(body, type), {parts.type});

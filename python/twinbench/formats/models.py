@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from twinbench.core.errors import InputError
+from twinbench.core.grammar import counted
 from twinbench.core.groups import Floats, Ints
 from twinbench.core.run import Run
 from twinbench.formats.files import PathLike, find_file
@@ -73,13 +74,14 @@ def _read_xyz(path: PathLike, run: Run) -> Floats:
         if odd.size:
             cause = "Commas may be decimal marks: write decimal points, and" if has_commas else ""
             message = (
-                f"{path}, line {odd[0] + 1} has {counts[odd[0]]} numbers."
+                f"{path}, line {odd[0] + 1} has {counted(counts[odd[0]], 'number')}."
                 f" {cause or 'Leave out normals and colours:'} give x, y and z alone on each line."
             )
             raise InputError("pose:model", message)
         run.note("model-text", 1, name=Path(path).name)
     if values.size % 3:
-        message = f"{path} holds {values.size} numbers, but each point needs three: x, y and z."
+        held = counted(values.size, "number")
+        message = f"{path} holds {held}, but each point needs three: x, y and z."
         raise InputError("pose:model", message)
     if odd.size and np.count_nonzero(counts) > 1:
         run.note("model-columns", 1, name=Path(path).name, line=odd[0] + 1, columns=counts[odd[0]])

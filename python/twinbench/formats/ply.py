@@ -71,13 +71,19 @@ def _header(lines: list[str], path: PathLike) -> tuple[str, list[_Element]]:
         if len(words) == 3 and words[0] == "format" and words[1] in _FORMATS:
             form = words[1]
         elif re.fullmatch(r"element \S+ [0-9]{1,15}", line):
+            if any(element.name == words[1] for element in elements):
+                raise _refusal(path, f"line {number} of its header repeats a name")
             elements.append(_Element(words[1], int(words[2])))
         elif elements and re.fullmatch(rf"property (list {_TYPE} )?{_TYPE} \S+", line):
+            if words[-1] in elements[-1].is_list:
+                raise _refusal(path, f"line {number} of its header repeats a name")
             elements[-1].is_list[words[-1]] = words[1] == "list"
         else:
             raise _refusal(path, f"line {number} of its header is not understood")
     if not form:
         raise _refusal(path, "its header names no format")
+    if any(element.count and not element.is_list for element in elements):
+        raise _refusal(path, "its header has an element without properties")
     return form, elements
 
 
@@ -135,13 +141,14 @@ def _binary_body(path: PathLike, has_ascii_header: bool) -> dict[str, dict[str, 
     import plyfile  # type: ignore[import-untyped]
 
     saved = Path(path).read_bytes()
+    is_packed = saved.startswith(GZIP_MARK)
+    unpacked = b"".join(read_pieces(path)) if is_packed else saved
+    header, mark, body = unpacked.partition(b"\nend_header")
 
     def source() -> str | io.BytesIO:
-        if has_ascii_header and not saved.startswith(GZIP_MARK):
+        if has_ascii_header and not is_packed:
             return str(path)
-        unpacked = b"".join(read_pieces(path))
         # plyfile refuses accents, even in a comment. It is far slower on a stream than on a file.
-        header, mark, body = unpacked.partition(b"\nend_header")
         return io.BytesIO(re.sub(rb"[\x80-\xff]", b"?", header) + mark + body)
 
     try:
@@ -150,12 +157,26 @@ def _binary_body(path: PathLike, has_ascii_header: bool) -> dict[str, dict[str, 
             data = plyfile.PlyData.read(source(), known_list_len=triangles)
         except plyfile.PlyElementParseError:
             data = plyfile.PlyData.read(source())
-        return {
+        content = {
             element.name: {part.name: _column(element[part.name]) for part in element.properties}
             for element in data
         }
     except (plyfile.PlyParseError, ValueError) as error:
         raise _refusal(path, f"it is cut short or damaged ({error})") from None
+    # A wrong count or type in the header leaves data over, and the points would be wrong.
+    used = sum(
+        _size(part, content[each.name][part.name]) for each in data for part in each.properties
+    )
+    if body[body.find(b"\n") + 1 + used :].strip(b" \r\n\0"):
+        raise _refusal(path, "it is longer than its header says")
+    return content
+
+
+def _size(part: Any, column: Column) -> int:
+    """Return how many bytes a property takes in a binary file."""
+    lengths, values = column
+    leads = 0 if lengths is None else lengths.size * np.dtype(part.len_dtype).itemsize
+    return int(leads + values.size * np.dtype(part.val_dtype).itemsize)
 
 
 def _column(values: Any) -> Column:

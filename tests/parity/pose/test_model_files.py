@@ -79,6 +79,11 @@ def test_ply_keeps_every_written_digit_and_fans_polygons(read, form, faces, tria
 
 
 @pytest.mark.parametrize("form", FORMATS)
+def test_a_ply_may_end_in_a_line_end(read, form):
+    assert read(".ply", ply(form, MIXED) + b"\r\n")[1] == FANS
+
+
+@pytest.mark.parametrize("form", FORMATS)
 def test_a_compressed_ply(read, form):
     assert read(".ply.gz", gzip.compress(ply(form, MIXED))) == read(".ply", ply(form, MIXED))
 
@@ -95,6 +100,7 @@ def test_a_ply_header_may_have_accents_and_crlf(read, form):
     [
         (".xyz", "", "no points"),
         (".xyz", "1 2 3 4", "4 numbers"),
+        (".xyz", "1", "1 number,"),
         (".xyz", "1 2 3\nx y z", "line 2"),
         (".xyz", "1 2 1_0", "line 1"),
         (".xyz", "1 2-3", "line 1"),
@@ -113,6 +119,11 @@ def test_a_ply_header_may_have_accents_and_crlf(read, form):
         (".ply", ply("ascii", TRIANGLES) + b"1\n", "longer"),
         (".ply", ply("ascii", []).replace(b"float z", b"float w"), "x, y and z"),
         (".ply", ply("ascii", []).replace(b"float z", b"real z"), "line 8"),
+        (".ply", ply("ascii", []).replace(b"end_header", b"end_header 1"), "no PLY header"),
+        *((".ply", ply(f, []).replace(b"x 4", b"x 3"), "longer") for f in FORMATS),
+        *((".ply", ply(f, []).replace(b"double nx", b"double x"), "repeats") for f in FORMATS),
+        (".ply", ply("ascii", []).replace(b"t face", b"t vertex"), "repeats"),
+        (".ply", ply("ascii", []).replace(b"end_h", b"element a 1\nend_h"), "without properties"),
         *((".ply", ply(form, MIXED)[:-6], "short") for form in FORMATS),
         *((".ply", ply(f, []).replace(b"x 4", b"x 40000000000"), "short") for f in FORMATS),
     ],
