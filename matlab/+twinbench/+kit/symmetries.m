@@ -14,7 +14,7 @@ classdef symmetries
                 error('twinbench:pose:symmetries', ...
                       ['%s: each of symmetries_discrete must be a 4x4 pose by rows, and each of ', ...
                        'symmetries_continuous needs an axis, not zero, and an offset, of three ', ...
-                       'numbers each.'], source);
+                       'numbers each. Write 1 and 0, not true and false.'], source);
             end
             declared = struct('discrete', discrete, 'continuous', continuous);
         end
@@ -26,7 +26,8 @@ classdef symmetries
             steps = ceil(min(pi / step, most + 1));
             if size(maps, 1) * max(steps * size(declared.continuous, 1), 1) > most
                 error('twinbench:limit:symmetries', ...
-                      'An object would have over %d symmetries, the limit. Take a larger step.', most);
+                      ['An object would have over %d symmetries, the limit. Declare fewer, or take a ', ...
+                       'larger step, which is BOP''s option max_sym_disc_step.'], most);
             end
             if ~isempty(declared.continuous)
                 angles = (0:steps - 1)' * (2 * pi / steps);

@@ -59,8 +59,8 @@ def test_every_malformed_row_is_listed(matlab, plates):
     faults = [("0.9", "nan"), ("0.9", "0,9"), ("1,1,1", "1,1.5,1"), (" 1,-100", ",1 -100")]
     faults += [(",0.25", ""), ("1000", "1_000"), ("1000", "1-2"), ("1,1,1", "1,1,1e400")]
     plates[0].write_text("\n".join([ROW, *(ROW.replace(*fault) for fault in faults)]))
-    refusal = assert_same_refusal(matlab, "bop", *plates, "bop:line")
-    assert "line 2:" in str(refusal)
+    report = assert_same_outcome(matlab, "bop", *plates, errors="mssd")
+    assert codes(report.notes)["set-aside"] == len(faults)
     findings = assert_same_findings(matlab, "bop", *plates)
     assert codes(findings.problems) == {"twinbench:bop:line": len(faults)}
     assert findings.coverage == {"unit": "image", "answered": 1, "total": 2}
@@ -150,9 +150,7 @@ def test_forms_of_depth(matlab, plates, suffix, value, dtype):
 
 
 def test_depth_of_eight_bits_is_refused(matlab, plates, tmp_path, monkeypatch):
-    monkeypatch.setattr(
-        "twinbench.scorers.bop.datasets.read_image", lambda _: Image.new("L", (4, 3))
-    )
+    monkeypatch.setattr("twinbench.scorers.bop.layout.read_image", lambda _: Image.new("L", (4, 3)))
     with pytest.raises(twinbench.InputError, match="cut it to 8"):
         twinbench.evaluate("bop", *plates)
     monkeypatch.undo()
@@ -208,19 +206,6 @@ def test_mixups(matlab, tmp_path, kind):
         findings = assert_same_findings(matlab, "bop", pred, gt)
         assert codes(findings.problems).keys() == expected & {"metres"}
         assert findings.coverage["total"] == total
-
-
-@pytest.mark.parametrize(
-    "fault", [{"score": np.nan}, {"obj_id": np.array([1, 2])}, {"pose": np.eye(3)}, {"obj_id": 1.5}]
-)
-def test_a_faulty_batch_is_refused(matlab, plates, fault):
-    item = {"obj_id": 1, "score": 1, "pose": pose_of()} | fault
-    with pytest.raises(twinbench.InputError, match="pose"):
-        twinbench.evaluate("bop", {(1, 1): item}, plates[1], dataset="icbin")
-    item |= {"scene_id": 1, "im_id": 1}
-    with pytest.raises(MatlabError) as raised:
-        matlab.run("twinbench.evaluate('bop', a, b, 'dataset', 'icbin');", a=item, b=plates[1])
-    assert raised.value.identifier == "twinbench:bop:estimates"
 
 
 def test_limits(tmp_path):

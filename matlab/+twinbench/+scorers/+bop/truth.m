@@ -2,19 +2,22 @@ classdef truth
     %TRUTH Read a data set's targets, true poses, cameras and models.
     methods (Static)
 
-        function targets = read_targets(root, run)
+        function targets = read_targets(root, dataset, run)
             %READ_TARGETS The list of targets, sorted by ids: scene, image and object.
             %   TARGETS also has their inst_count and image, which is a row of image_ids.
-            path = run.options.targets_file;
-            if isempty(path)
-                path = twinbench.scorers.bop.datasets.file_in(root, 'test_targets_bop19.json');
-            end
+            path = twinbench.scorers.bop.layout.targets_file(root, dataset, run);
             tree = twinbench.formats.JsonTree(path, run);
-            if tree.kinds(1) ~= '[' || tree.counts(1) == 0
+            records = entries_of(tree, 1);
+            if isempty(records)
                 error('twinbench:bop:truth', '%s must be a list of one or more targets.', path);
+            elseif all(tree.member(records, 'im_id')) && ~any(tree.member(records, 'obj_id'))
+                error('twinbench:bop:truth', ...
+                      ['%s lists images without obj_id, as test_targets_bop24.json does for the ', ...
+                       'detection task, which is not covered. Give targets with obj_id and inst_count.'], ...
+                      path);
             end
-            records = tree.children(1);
-            listed = cellfun(@(key) whole_numbers(tree, records, key, path), ...
+            place = places(path, 'target', 1:numel(records));
+            listed = cellfun(@(key) whole_numbers(tree, records, key, place), ...
                              {'scene_id', 'im_id', 'obj_id', 'inst_count'}, 'UniformOutput', false);
             listed = sortrows([listed{:}]);
             repeated = find(~twinbench.core.groups.opens_run(listed(:, 1), listed(:, 2), listed(:, 3)), 1);
@@ -36,13 +39,8 @@ classdef truth
             [instances, cameras] = deal(cell(size(runs)));
             for k = 1:numel(runs)
                 ids = targets.image_ids(runs{k}, :);
-                folder = twinbench.scorers.bop.datasets.scene_folder(root, dataset, ids(1));
-                if ~isfolder(folder)
-                    error('twinbench:file:missing', ...
-                          'There is no folder %s. Check the data set, the split and the split type.', ...
-                          folder);
-                end
-                [instances{k}, cameras{k}] = read_scene(folder, ids, needs_depth, run);
+                paths = twinbench.scorers.bop.layout.scene_files(root, dataset, ids(1), run);
+                [instances{k}, cameras{k}] = read_scene(paths, ids, needs_depth, run);
             end
             instances = vertcat(instances{:});
             cameras = vertcat(cameras{:});
@@ -58,19 +56,21 @@ classdef truth
             %READ_OBJECTS Read models_eval for the objects with these sorted IDS.
             %   OBJECTS has each one's id, diameter, model, declared symmetries and their expansion. Its
             %   by_adi marks those that the error ad scores by ADI, and listed counts the data set's objects.
-            folder = fullfile(root, 'models_eval');
-            path = twinbench.scorers.bop.datasets.file_in(folder, 'models_info.json');
+            path = twinbench.scorers.bop.layout.model_file(root, 'models_info.json');
             [infos, tree, described] = by_id(path, ids, 'object', run);
+            place = places(path, 'object', ids);
             objects.id = ids;
-            objects.diameter = finite_numbers(tree, infos, 'diameter', path);
+            objects.diameter = finite_numbers(tree, infos, 'diameter', place);
             if ~all(objects.diameter > 0)
-                error('twinbench:bop:truth', '%s: every diameter must be above 0.', path);
+                error('twinbench:bop:truth', '%s: diameter must be above 0.', ...
+                      place(find(objects.diameter <= 0, 1)));
             end
-            objects.declared = declared_symmetries(tree, infos, ids, path);
+            objects.declared = declared_symmetries(tree, infos, place);
+            run.note('symmetry-keys', has_other_symmetry_key(tree, infos), ids);
             step = run.options.max_sym_disc_step;
             objects.symmetries = cellfun(@(each) twinbench.kit.symmetries.expanded(each, step), ...
                                          objects.declared, 'UniformOutput', false);
-            objects.model = arrayfun(@(id) read_mesh(folder, id, run), ids, 'UniformOutput', false);
+            objects.model = arrayfun(@(id) read_mesh(root, id, run), ids, 'UniformOutput', false);
 
             % A model's box is between one and 1.8 diameters across; this far out, the units differ.
             scale_slack = 5;
@@ -83,41 +83,50 @@ classdef truth
             if ~isempty(dataset.object_ids)
                 objects.by_adi = ismember(ids, dataset.adi_ids);
                 described = dataset.object_ids;
+                run.note('unlisted-objects', ~ismember(ids, described), ids, 'dataset', dataset.name);
             end
             objects.listed = numel(unique([ids; described(:)]));
+        end
+
+        function ids = described_ids(path)
+            %DESCRIBED_IDS The sorted ids of the objects in a models_info.json, as a column.
+            [~, ~, ids] = by_id(path, zeros(0, 1), 'object', []);
         end
 
     end
 end
 
-function [instances, cameras] = read_scene(folder, ids, needs_depth, run)
+function [instances, cameras] = read_scene(paths, ids, needs_depth, run)
     % INSTANCES has rows of three ids, a visibility and a pose; CAMERAS of K and a depth scale.
-    paths = cellfun(@(name) twinbench.scorers.bop.datasets.file_in(folder, ['scene_', name, '.json']), ...
-                    {'gt', 'gt_info', 'camera'}, 'UniformOutput', false);
     [nodes, trees] = cellfun(@(path) by_id(path, ids(:, 2), 'image', run), ...
                              paths, 'UniformOutput', false);
     [poses, infos, views] = trees{:};
-    bad = find(poses.kinds(nodes{1}) ~= '[' | infos.kinds(nodes{2}) ~= '[' | ...
-               poses.counts(nodes{1}) ~= infos.counts(nodes{2}), 1);
+    [records, image, counts] = entries_of(poses, nodes{1});
+    [info_records, ~, info_counts] = entries_of(infos, nodes{2});
+    bad = find(counts ~= info_counts, 1);
     if ~isempty(bad)
-        error('twinbench:bop:truth', '%s and %s need equally long lists for image %d.', ...
+        error('twinbench:bop:truth', ...
+              '%s and %s need equally long lists for image %d, with an entry for each instance.', ...
               paths{1}, twinbench.formats.files.file_name(paths{2}), ids(bad, 2));
     end
-    [records, image] = poses.children(nodes{1});
-    pose = [finite_numbers(poses, records, 'cam_R_m2c', paths{1}, 9), ...
-            finite_numbers(poses, records, 'cam_t_m2c', paths{1}, 3)];
-    cameras = [finite_numbers(views, nodes{3}, 'cam_K', paths{3}, 9), ones(size(nodes{3}))];
+    in_poses = places(paths{1}, 'image', ids(image, 2));
+    in_infos = places(paths{2}, 'image', ids(image, 2));
+    in_cameras = places(paths{3}, 'image', ids(:, 2));
+
+    pose = [finite_numbers(poses, records, 'cam_R_m2c', in_poses, 9), ...
+            finite_numbers(poses, records, 'cam_t_m2c', in_poses, 3)];
+    cameras = [finite_numbers(views, nodes{3}, 'cam_K', in_cameras, 9), ones(size(nodes{3}))];
     if needs_depth
-        cameras(:, 10) = finite_numbers(views, nodes{3}, 'depth_scale', paths{3});
+        cameras(:, 10) = finite_numbers(views, nodes{3}, 'depth_scale', in_cameras);
     end
     bad = find(~twinbench.kit.surface.are_cameras(cameras(:, 1:9)) | cameras(:, 10) <= 0, 1);
     if ~isempty(bad)
         error('twinbench:bop:truth', ...
-              ['%s, image %d: cam_K must be written by rows, with focal lengths, and end in ', ...
-               '0, 0, 1; depth_scale must be above 0.'], paths{3}, ids(bad, 2));
+              ['%s: cam_K must be written by rows, with focal lengths, and end in 0, 0, 1; ', ...
+               'depth_scale must be above 0.'], in_cameras(bad));
     end
-    objects = whole_numbers(poses, records, 'obj_id', paths{1});
-    visibility = finite_numbers(infos, infos.children(nodes{2}), 'visib_fract', paths{2});
+    objects = whole_numbers(poses, records, 'obj_id', in_poses);
+    visibility = finite_numbers(infos, info_records, 'visib_fract', in_infos);
     instances = [ids(image, :), objects, visibility, pose(:, [1:3, 10, 4:6, 11, 7:9, 12])];
 end
 
@@ -138,37 +147,71 @@ function kept = valid_instances(target, visibility, targets, run)
     kept = kept(order, 1);
 end
 
-function declared = declared_symmetries(tree, infos, ids, path)
+function declared = declared_symmetries(tree, infos, place)
     % A cell column with each object's. A row that cannot be read is NaN, and is then refused.
-    [matrices, matrix_of] = listed_under(tree, infos, 'symmetries_discrete');
-    [turns, turn_of] = listed_under(tree, infos, 'symmetries_continuous');
-    [discrete, is_flat] = tree.matrices(matrices, 16);
-    discrete(~is_flat, :) = tree.matrices(matrices(~is_flat), [4, 4]);
-    continuous = struct('axis', num2cell(tree.matrices(tree.member(turns, 'axis'), 3), 2), ...
-                        'offset', num2cell(tree.matrices(tree.member(turns, 'offset'), 3), 2));
-    declared = cell(numel(ids), 1);
-    for k = 1:numel(ids)
+    [matrix, vector] = deal({16, [4, 4]}, {3, [3, 1], [1, 3]});
+    lists = tree.member(infos, 'symmetries_discrete');
+    [~, is_alone] = in_any_shape(tree, lists, matrix);
+    [matrices, matrix_of] = listed_or_alone(tree, lists, is_alone | tree.kinds(lists) ~= '[');
+    lists = tree.member(infos, 'symmetries_continuous');
+    [turns, turn_of] = listed_or_alone(tree, lists, tree.kinds(lists) ~= '[');
+    discrete = in_any_shape(tree, matrices, matrix);
+    continuous = struct('axis', num2cell(in_any_shape(tree, tree.member(turns, 'axis'), vector), 2), ...
+                        'offset', num2cell(in_any_shape(tree, tree.member(turns, 'offset'), vector), 2));
+    declared = cell(numel(infos), 1);
+    for k = 1:numel(infos)
         info.symmetries_discrete = discrete(matrix_of == k, :);
         info.symmetries_continuous = continuous(turn_of == k);
-        declared{k} = twinbench.kit.symmetries.as_declared(info, sprintf('%s, object %d', path, ids(k)));
+        declared{k} = twinbench.kit.symmetries.as_declared(info, place(k));
     end
 end
 
-function [nodes, owner] = listed_under(tree, infos, key)
-    % A value that is not a list gives one absent node, which is then refused.
-    lists = tree.member(infos, key);
-    is_list = tree.kinds(lists) == '[';
-    [nodes, owner] = tree.children(lists .* is_list);
-    owner = [owner; twinbench.core.groups.where(lists > 0 & ~is_list)];
-    nodes(end + 1:numel(owner), 1) = 0;
+function [values, sound] = in_any_shape(tree, nodes, shapes)
+    [values, sound] = tree.matrices(nodes, shapes{1});
+    for k = 2:numel(shapes)
+        if ~all(sound)
+            others = ~sound;
+            [values(others, :), sound(others)] = tree.matrices(nodes(others), shapes{k});
+        end
+    end
 end
 
-function model = read_mesh(folder, id, run)
-    path = twinbench.scorers.bop.datasets.file_in(folder, sprintf('obj_%06d.ply', id));
+function marks = has_other_symmetry_key(tree, infos)
+    [~, owner, keys] = tree.members(infos);
+    is_other = ~cellfun('isempty', regexpi(keys, 'sym', 'once')) & ...
+        ~ismember(keys, {'symmetries_discrete', 'symmetries_continuous'});
+    marks = ismember((1:numel(infos))', owner(is_other));
+end
+
+function [nodes, owner, counts] = entries_of(tree, lists)
+    % The records in each list. COUNTS is NaN for a value that is neither a list nor a record.
+    kinds = tree.kinds(lists);
+    [nodes, owner] = listed_or_alone(tree, lists, kinds == '{');
+    counts = twinbench.core.groups.sum_by(owner, 1, numel(lists));
+    counts(kinds ~= '[' & kinds ~= '{') = NaN;
+end
+
+function [nodes, owner] = listed_or_alone(tree, lists, is_alone)
+    % JSONENCODE writes a list of one without the list, so a value that IS_ALONE stands for such a list.
+    [nodes, owner] = tree.children(lists .* ~is_alone);
+    alone = twinbench.core.groups.where(is_alone & lists > 0);
+    [owner, order] = sort([owner; alone]);
+    nodes = [nodes; lists(alone, 1)];
+    nodes = nodes(order, 1);
+end
+
+function place = places(path, what, ids)
+    % A function that says where a record is, for a message.
+    place = @(row) sprintf('%s, %s %d', path, what, ids(row));
+end
+
+function model = read_mesh(root, id, run)
+    path = twinbench.scorers.bop.layout.model_file(root, sprintf('obj_%06d.ply', id));
     model = twinbench.formats.models.read_model(path, run);
     most = twinbench.core.catalog.limit('model_points', 'bop');
     if size(model.points, 1) > most
-        error('twinbench:limit:points', '%s has over %d points, which is the limit.', path, most);
+        error('twinbench:limit:points', ...
+              '%s has over %d points, which is the limit. Use a coarser model.', path, most);
     elseif ismember('vsd', run.options.errors) && isempty(model.faces)
         error('twinbench:pose:model', ...
               '%s has no faces, so VSD cannot draw it. Leave vsd out of the option errors.', path);
@@ -181,16 +224,24 @@ function [nodes, tree, listed] = by_id(path, ids, what, run)
     [nodes, ~, keys] = tree.members(1);
     is_id = cellfun(@(key) any(numel(key) == 1:15) && all(key >= '0' & key <= '9'), keys);
     nodes = nodes(is_id, 1);
-    [listed, last] = unique(str2double(keys(is_id, 1)), 'last');
+    numbers = reshape(str2double(keys(is_id, 1)), [], 1);
+    [listed, last, key_of] = unique(numbers, 'last');
     [found, place] = ismember(ids, listed);
     if ~all(found)
-        error('twinbench:bop:truth', '%s has nothing under %s %d, which a target names.', ...
-              path, what, ids(find(~found, 1)));
+        error('twinbench:bop:truth', ...
+              ['%s has no key "%d", although a target names that %s. Check that the targets are ', ...
+               'those of this data set and split.'], path, ids(find(~found, 1)), what);
+    end
+    counts = twinbench.core.groups.sum_by(key_of(:), 1, numel(listed));
+    repeated = find(counts(place) > 1, 1);
+    if ~isempty(repeated)
+        error('twinbench:bop:truth', '%s has %s %d under keys that differ in zeros. Keep one.', ...
+              path, what, ids(repeated));
     end
     nodes = nodes(last(place), 1);
 end
 
-function values = finite_numbers(tree, records, key, path, count)
+function values = finite_numbers(tree, records, key, place, count)
     % Each record's finite number under KEY, or its list of COUNT of them.
     nodes = tree.member(records, key);
     if nargin < 5
@@ -200,22 +251,25 @@ function values = finite_numbers(tree, records, key, path, count)
         values = tree.matrices(nodes, count);
         wanted = sprintf('a list of %d finite numbers', count);
     end
-    if ~all(abs(values(:)) <= 1e70)
-        error('twinbench:bop:truth', '%s: every entry needs %s, as %s.', path, key, wanted);
+    bad = find(~all(abs(values) <= 1e70, 2), 1);
+    if ~isempty(bad)
+        error('twinbench:bop:truth', '%s: it needs %s, as %s.', place(bad), key, wanted);
     end
 end
 
-function values = whole_numbers(tree, records, key, path)
+function values = whole_numbers(tree, records, key, place)
     % Each record's id or count under KEY, which may be written as "12" or 12.0.
     nodes = tree.member(records, key);
     values = tree.numbers(nodes);
     is_text = tree.kinds(nodes) == '"';
     if any(is_text)
-        % STR2DOUBLE would drop a comma.
-        values(is_text) = str2double(strrep(tree.texts(nodes(is_text)), ',', '?'));
+        % STR2DOUBLE alone would take such texts as 1,5 and 0i.
+        texts = tree.texts(nodes(is_text));
+        texts(~strcmp(texts, regexp(texts, ' *[0-9]+(\.0*)? *', 'match', 'once'))) = {''};
+        values(is_text) = str2double(texts);
     end
-    if ~isreal(values) || ~all(values >= 0 & values <= 999999999 & values == floor(values))
-        error('twinbench:bop:truth', '%s: every entry needs %s, as a whole number from 0.', ...
-              path, key);
+    bad = find(~twinbench.scorers.bop.result_rows.are_ids(values) | values < 0, 1);
+    if ~isempty(bad)
+        error('twinbench:bop:truth', '%s: it needs %s, as a whole number from 0.', place(bad), key);
     end
 end

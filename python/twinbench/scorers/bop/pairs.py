@@ -16,8 +16,8 @@ from twinbench.core.run import Run
 from twinbench.kernels.backends import choose, slices
 from twinbench.kit import pose_errors, surface
 from twinbench.kit.poses import add, adds
-from twinbench.scorers.bop.datasets import read_depth
 from twinbench.scorers.bop.estimates import Estimates
+from twinbench.scorers.bop.layout import read_depth
 from twinbench.scorers.bop.truth import Scenes, Targets, Truth
 
 _IMAGES_AT_ONCE = 8
