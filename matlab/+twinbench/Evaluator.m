@@ -28,11 +28,11 @@ classdef Evaluator < handle
         end
 
         function update(self, batch)
-            %UPDATE Check a batch and store it.
+            %UPDATE Check a batch and store a copy of it.
             %   BATCH is the benchmark's in-memory prediction, a struct array with an element for
             %   each image, frame or document. An item given again replaces the earlier one. A
-            %   refused batch stores nothing.
-            batch = with_plain_keys(batch, self.run.entry.batch_keys);
+            %   refused batch stores nothing; an item that is set aside is stored, and COMPUTE notes it.
+            batch = snapshot(with_plain_keys(batch, self.run.entry.batch_keys));
             self.require_same_fields(batch);
             try
                 unlabelled = twinbench.core.Run(self.run.entry, self.run.options, [], true);
@@ -47,7 +47,7 @@ classdef Evaluator < handle
         end
 
         function merge(self, other)
-            %MERGE Take over the predictions of another evaluator of the same benchmark and options.
+            %MERGE Take over the predictions of an evaluator with the same benchmark, options and truth.
             if ~isa(other, 'twinbench.Evaluator') || ~isequal(self.setting(), other.setting())
                 error('twinbench:evaluator:merge', ...
                       'Only an Evaluator with the same benchmark and options can be merged.');
@@ -55,7 +55,15 @@ classdef Evaluator < handle
             if ~isempty(other.batches)
                 self.require_same_fields(other.batches{1});
             end
-            self.batches = [self.batches, other.batches];
+            merged = [self.batches, other.batches];
+            % Another file or order may hold the same truth. A fingerprint knows, but takes longer.
+            if ~all(cellfun('isempty', merged)) && ~isequaln(self.run.truth(), other.run.truth()) && ...
+                    ~strcmp(self.fingerprint(merged), other.fingerprint(merged))
+                error('twinbench:evaluator:merge', ...
+                      ['These Evaluators have different ground truths, so they cannot be merged. ', ...
+                       'Give each the same, whole ground truth, or compute them one by one.']);
+            end
+            self.batches = merged;
         end
 
         function report = compute(self, protocol)
@@ -68,17 +76,7 @@ classdef Evaluator < handle
             if all(cellfun('isempty', self.batches))
                 error('twinbench:evaluator:empty', 'There is nothing to score; call update first.');
             end
-            pred = latest(vertcat(self.batches{:}), self.run.entry.batch_keys);
-            % Where order can change a built-in benchmark's score, its ground truth gives its own.
-            truth = self.run.truth();
-            if isempty(self.run.entry.file) && isfield(truth, 'order')
-                [known, place] = ismember([pred.(self.run.entry.batch_keys(1).name)], truth.order);
-                place(~known) = Inf;
-                [~, order] = sort(place);
-                pred = pred(order);
-            end
-            reading = twinbench.engine.evaluation.read_by(self.run.under([]), pred);
-            report = twinbench.engine.evaluation.make_report(reading, chosen.protocol);
+            report = twinbench.engine.evaluation.make_report(self.reading_of(self.batches), chosen.protocol);
         end
 
         function reset(self)
@@ -89,6 +87,31 @@ classdef Evaluator < handle
     end
 
     methods (Access = private)
+
+        function reading = reading_of(self, stored)
+            pred = latest(vertcat(stored{:}), self.run.entry.batch_keys);
+            % Where order can change a built-in benchmark's score, its ground truth gives its own.
+            truth = self.run.truth();
+            if isempty(self.run.entry.file) && isfield(truth, 'order')
+                [known, place] = ismember([pred.(self.run.entry.batch_keys(1).name)], truth.order);
+                place(~known) = Inf;
+                [~, order] = sort(place);
+                pred = pred(order);
+            end
+            reading = twinbench.engine.evaluation.read_by(self.run.under([]), pred);
+        end
+
+        function digits = fingerprint(self, stored)
+            % The truth's part of the signature, or '' if these predictions do not fit it.
+            try
+                digits = twinbench.engine.evaluation.fingerprint(self.reading_of(stored));
+            catch failure
+                if ~twinbench.core.Run.is_about_input(failure)
+                    rethrow(failure);
+                end
+                digits = '';
+            end
+        end
 
         function require_same_fields(self, batch)
             if ~isempty(self.batches) && ~isequal(fieldnames(batch), fieldnames(self.batches{1}))
@@ -125,6 +148,24 @@ function batch = with_plain_keys(batch, keys)
               strjoin(names, ', '));
     end
     batch = orderfields(batch(:));
+end
+
+function value = snapshot(value)
+    % MATLAB copies every container but a containers.Map, which the caller may fill again.
+    if isa(value, 'containers.Map') && value.Count == 0
+        value = containers.Map('KeyType', value.KeyType, 'ValueType', 'any');
+    elseif isa(value, 'containers.Map')
+        value = containers.Map(keys(value), snapshot(values(value)), 'UniformValues', false);
+    elseif isstruct(value) && ~isempty(value)
+        for name = fieldnames(value)'
+            contents = snapshot({value.(name{1})});
+            [value.(name{1})] = contents{:};
+        end
+    elseif iscell(value)
+        nested = cellfun('isclass', value, 'cell') | cellfun('isclass', value, 'struct') | ...
+            cellfun('isclass', value, 'containers.Map');
+        value(nested) = cellfun(@(one) snapshot(one), value(nested), 'UniformOutput', false);
+    end
 end
 
 function number = as_number(value)

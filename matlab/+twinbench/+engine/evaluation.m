@@ -27,6 +27,12 @@ classdef evaluation
             twinbench.engine.backstop.note_low_score(reading.data.answered, scored, metrics, run);
         end
 
+        function digits = fingerprint(reading)
+            %FINGERPRINT The checksum of the ground truth, as the signature cites it.
+            steps = twinbench.engine.steps.steps_of(reading.run.entry);
+            digits = twinbench.core.signature.checksum(steps.fingerprint(reading.data));
+        end
+
         function report = make_report(reading, protocol, switched_off)
             %MAKE_REPORT Score what READ_INPUTS read, under one protocol.
             %   An audit gives a cell of the quirks to switch off.
@@ -45,7 +51,7 @@ classdef evaluation
             fields.protocol = protocol;
             given = twinbench.engine.steps.given_options(run);
             fields.options = twinbench.core.signature.cited_options(entry, given);
-            truth = twinbench.core.signature.checksum(steps.fingerprint(reading.data));
+            truth = twinbench.engine.evaluation.fingerprint(reading);
             fields.signature = twinbench.core.signature.signature_line(entry, protocol, fields.options, ...
                                                                        truth);
             fields.keys = metrics(:, 1);

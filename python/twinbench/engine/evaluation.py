@@ -74,7 +74,7 @@ class Reading:
             benchmark=self.entry.name,
             protocol=protocol,
             options=cited,
-            signature=signature_line(self.entry, protocol, cited, self._checksum),
+            signature=signature_line(self.entry, protocol, cited, self.fingerprint),
             metrics={key: _plain(value) for key, value in metrics.items()},
             notes=run.origin.shortened_notes(run.notes.worded(self.entry, quirks)),
             _tables=partial(_tables, scored, run.without_source()),
@@ -92,7 +92,8 @@ class Reading:
         return int(np.count_nonzero(self.data.answered)), len(self.data.answered)
 
     @cached_property
-    def _checksum(self) -> str:
+    def fingerprint(self) -> str:
+        """The checksum of the ground truth, as the signature cites it."""
         return checksum(steps_of(self.entry).fingerprint(self.data))
 
 

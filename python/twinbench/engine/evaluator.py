@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from typing import Any
-
-import numpy as np
 
 from twinbench.core import catalog
 from twinbench.core.errors import InputError
@@ -15,6 +13,7 @@ from twinbench.engine.checking import find_faults
 from twinbench.engine.evaluation import Reading
 from twinbench.engine.report import Report
 from twinbench.engine.steps import given_options, start_run, steps_of
+from twinbench.engine.values import are_identical, snapshot
 
 
 class Evaluator:
@@ -41,12 +40,13 @@ class Evaluator:
         """Check a batch and store a copy of it.
 
         `batch` is the benchmark's in-memory prediction, a dict by image, frame or document, of
-        lists, NumPy arrays or CPU tensors. An item given again replaces the earlier one, so one
-        that a distributed sampler repeats counts once. A refused batch stores nothing.
+        lists, NumPy arrays, CPU tensors or other containers. An item given again replaces the
+        earlier one, so one that a distributed sampler repeats counts once. A refused batch stores
+        nothing; an item that is set aside is stored, and `compute` notes it.
         """
         if not isinstance(batch, Mapping):
             raise self._bad_key(batch)
-        copied = {self._key(key): _snapshot(value) for key, value in batch.items()}
+        copied = {self._key(key): snapshot(value) for key, value in batch.items()}
         try:
             find_faults(copied, Run(self._run.entry, self._run.options, is_check=True))
         except InputError as error:
@@ -56,11 +56,21 @@ class Evaluator:
         self._stored |= copied
 
     def merge(self, other: Evaluator) -> None:
-        """Take over the predictions of another evaluator of the same benchmark and options."""
+        """Take over the predictions of an evaluator with the same benchmark, options and truth."""
         if not isinstance(other, Evaluator) or other._setting() != self._setting():
             message = "Only an Evaluator with the same benchmark and options can be merged."
             raise InputError("evaluator:merge", message)
-        self._stored |= other._stored
+        merged = self._stored | other._stored
+        if merged and not are_identical(self._run.truth(), other._run.truth()):
+            # Another file or order may hold the same truth. A fingerprint knows, but takes longer.
+            ours, theirs = (one._fingerprint(merged) for one in (self, other))
+            if ours != theirs:
+                message = (
+                    "These Evaluators have different ground truths, so they cannot be merged."
+                    " Give each the same, whole ground truth, or compute them one by one."
+                )
+                raise InputError("evaluator:merge", message)
+        self._stored = merged
 
     def compute(self, protocol: str | None = None) -> Report:
         """Score all that is stored, under `protocol` or else the one given at the start.
@@ -70,13 +80,8 @@ class Evaluator:
         if not self._stored:
             raise InputError("evaluator:empty", "There is nothing to score; call update first.")
         chosen = resolve_options(self._run.entry.options, {"protocol": protocol})["protocol"]
-        # Where order can change a built-in benchmark's score, its ground truth gives its own.
-        order = () if self._run.entry.file else getattr(self._run.truth(), "order", ())
-        keys = [key for key in order if key in self._stored]
-        pred = {key: self._stored[key] for key in [*keys, *sorted(self._stored.keys() - keys)]}
-        run = self._run.under(None)
-        reading = Reading.by(run, pred)
-        return reading.report(chosen if protocol else run.options["protocol"])
+        reading = self._reading(self._stored)
+        return reading.report(chosen if protocol else reading.options["protocol"])
 
     def reset(self) -> None:
         """Forget the predictions, and keep the ground truth for the next epoch."""
@@ -84,6 +89,20 @@ class Evaluator:
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _blank_evaluator, (self._run.entry,), vars(self)
+
+    def _reading(self, stored: dict[Any, Any]) -> Reading:
+        # Where order can change a built-in benchmark's score, its ground truth gives its own.
+        order = () if self._run.entry.file else getattr(self._run.truth(), "order", ())
+        keys = [key for key in order if key in stored]
+        pred = {key: stored[key] for key in [*keys, *sorted(stored.keys() - keys)]}
+        return Reading.by(self._run.under(None), pred)
+
+    def _fingerprint(self, stored: dict[Any, Any]) -> str | None:
+        """Return the truth's part of the signature, or None if these predictions do not fit it."""
+        try:
+            return self._reading(stored).fingerprint
+        except InputError:
+            return None
 
     def _setting(self) -> tuple[str, list[Any]]:
         cited = (option for option in self._run.entry.options if option.signature != "never")
@@ -120,17 +139,3 @@ def _key_part(part: Any, kind: str) -> int | str | None:
     except (TypeError, ValueError):
         return None
     return int(number) if number.is_integer() else None
-
-
-def _snapshot(value: Any) -> Any:
-    """Copy deeply, since a caller may reuse its buffers, and turn tensors into arrays."""
-    if isinstance(value, Mapping):
-        return {_snapshot(key): _snapshot(item) for key, item in value.items()}
-    if isinstance(value, tuple):
-        return tuple(map(_snapshot, value))
-    if isinstance(value, list | Iterator):
-        return [*map(_snapshot, value)]
-    if hasattr(value, "__array__"):
-        array = np.asarray(value.detach() if hasattr(value, "detach") else value)
-        return array.copy() if array.ndim else array.item()
-    return value
