@@ -12,6 +12,7 @@ function text = tabulate(reports, format, varargin)
     if ~iscell(reports)
         reports = {reports};
     end
+    require_reports(reports);
     if nargin < 2
         format = [];
     end
@@ -54,23 +55,56 @@ function text = tabulate(reports, format, varargin)
     text = [strjoin(lines', newline), newline];
 end
 
+function require_reports(reports)
+    are = @(name) cellfun(@(report) isa(report, name), reports(:));
+    if any(are('twinbench.Comparison'))
+        refuse('A comparison is not a report. Give its two reports, a and b, or print it.');
+    elseif isempty(reports) || ~all(are('twinbench.Report'))
+        refuse('Give one or more reports. Open a saved one with load_report.');
+    end
+end
+
 function [names, keys] = rows_and_columns(reports, pairs)
     [given, rest] = twinbench.core.options.take_pairs(pairs, {'names', 'metrics'});
+    if ~isempty(rest) && any(strcmpi(rest(1), {'names', 'metrics'}))
+        refuse('The option %s has no value.', rest{1});
+    elseif ~isempty(rest)
+        refuse('There is no option %s. Choose from: names, metrics.', ...
+               twinbench.core.values.describe(rest{1}));
+    end
     names = twinbench.core.values.as_cells(given.names)';
     keys = twinbench.core.values.as_cells(given.metrics);
-    sound = isempty(rest) && ~isempty(reports) && iscellstr([names; keys']) && ...
-        all(cellfun(@(report) isa(report, 'twinbench.Report'), reports));
-    if sound && isempty(names)
+    if ~iscellstr([names; keys'])
+        refuse('Give names and metrics as text.');
+    elseif isempty(names)
         names = cellfun(@(report) report.protocol, reports(:), 'UniformOutput', false);
+    elseif numel(names) ~= numel(reports)
+        refuse('Give a name for each report; got %s for %s.', ...
+               twinbench.core.grammar.counted(numel(names), 'name'), ...
+               twinbench.core.grammar.counted(numel(reports), 'report'));
     end
-    if sound && isempty(keys)
+    if isempty(keys)
         keys = reports{1}.headline();
     end
-    if ~sound || numel(names) ~= numel(reports) || ...
-            ~all(cellfun(@(report) all(isKey(report.metrics, keys)), reports))
-        error('twinbench:tabulate:usage', ...
-              'Give one or more reports, a name for each, and metrics that all of them have.');
+    require_metrics(reports, keys);
+end
+
+function require_metrics(reports, keys)
+    for key = keys
+        has_it = cellfun(@(report) isKey(report.metrics, key{1}), reports);
+        if ~any(has_it(:))
+            refuse('No report has the metric %s. Give keys of their metrics.', key{1});
+        elseif ~all(has_it(:))
+            [one, other] = deal(reports{find(has_it, 1)}, reports{find(~has_it, 1)});
+            refuse(['The reports were scored differently: %s has the metric %s, and %s does not. ', ...
+                    'Make a table for each kind, or give metrics that all of them have.'], ...
+                   one.signature, key{1}, other.signature);
+        end
     end
+end
+
+function refuse(varargin)
+    error('twinbench:tabulate:usage', varargin{:});
 end
 
 function text = cell_text(value, low, high)

@@ -5,7 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Sequence
 
+from twinbench.analysis.compare import Comparison
 from twinbench.core.errors import InputError
+from twinbench.core.grammar import counted
 from twinbench.core.options import one_of
 from twinbench.engine.report import Report
 from twinbench.formats.output import csv_text
@@ -40,15 +42,18 @@ def tabulate(
         metrics: The keys of the columns; by default the headline metrics.
     """
     rows = list(reports) if isinstance(reports, Iterable) else [reports]
-    if not all(isinstance(row, Report) for row in rows):
-        raise InputError("tabulate:usage", "Give reports. Open a saved one with load_report.")
+    if any(isinstance(row, Comparison) for row in rows):
+        raise _refusal("A comparison is not a report. Give its two reports, a and b, or print it.")
+    if not rows or not all(isinstance(row, Report) for row in rows):
+        raise _refusal("Give one or more reports. Open a saved one with load_report.")
     names, metrics = ([given] if isinstance(given, str) else given for given in (names, metrics))
     chosen = one_of("format", format, FORMATS)
     labels = [report.protocol for report in rows] if names is None else list(names)
-    keys = list(metrics or (rows[0]._headline() if rows else ()))
-    if not rows or len(labels) != len(rows) or any(set(keys) - r.metrics.keys() for r in rows):
-        message = "Give one or more reports, a name for each, and metrics that all of them have."
-        raise InputError("tabulate:usage", message)
+    if len(labels) != len(rows):
+        given = f"{counted(len(labels), 'name')} for {counted(len(rows), 'report')}"
+        raise _refusal(f"Give a name for each report; got {given}.")
+    keys = list(metrics or rows[0]._headline())
+    _require_metrics(rows, keys)
     if chosen == "csv":
         return _csv(rows, labels, keys)
 
@@ -66,6 +71,23 @@ def tabulate(
         lines = [*(f"% {s}" for s in signatures), rf"\begin{{tabular}}{{l{'r' * len(keys)}}}"]
         lines += [r"\toprule", head, r"\midrule", *body, r"\bottomrule", r"\end{tabular}"]
     return "\n".join(lines) + "\n"
+
+
+def _require_metrics(reports: list[Report], keys: list[str]) -> None:
+    for key in keys:
+        has_it = [key in report.metrics for report in reports]
+        if not any(has_it):
+            raise _refusal(f"No report has the metric {key}. Give keys of their metrics.")
+        if not all(has_it):
+            one, other = (reports[has_it.index(has)].signature for has in (True, False))
+            raise _refusal(
+                f"The reports were scored differently: {one} has the metric {key}, and {other} does"
+                " not. Make a table for each kind, or give metrics that all of them have."
+            )
+
+
+def _refusal(message: str) -> InputError:
+    return InputError("tabulate:usage", message)
 
 
 def _csv(reports: list[Report], labels: list[str], keys: list[str]) -> str:
