@@ -201,7 +201,7 @@ def test_a_mistyped_name_is_an_error_even_if_nothing_is_marked(lab, matlab, name
         (
             ('hits": hits,', 'hits": hits[1:],'),
             ("parts.phrases =", "parts.hits(1) = []; x ="),
-            "part hits needs one number for each of the 48",
+            "part hits needs one number for each item, 48 in all",
         ),
         (
             ('{"hits": hits', '{"count": hits'),

@@ -65,8 +65,9 @@ classdef layout
         function text = resampling_text(how)
             %RESAMPLING_TEXT The line that says how intervals were made.
 
-            text = sprintf('%.15g%% intervals from %d resamples of %d %ss, seed %d', ...
-                           100 * how.confidence, how.resamples, how.units, how.unit, how.seed);
+            text = sprintf('%.15g%% intervals from %s of %s, seed %d', 100 * how.confidence, ...
+                           twinbench.core.grammar.counted(how.resamples, 'resample'), ...
+                           twinbench.core.grammar.counted(how.units, how.unit), how.seed);
         end
 
         function text = aligned(cells)
@@ -103,7 +104,8 @@ function text = grid_text(row_names, column_names, cells)
     shown = 1:min(numel(row_names), most_rows);
     text = twinbench.core.layout.aligned([{''}, column_names; row_names(shown), cells(shown, :)]);
     if numel(row_names) > most_rows
-        text = sprintf('%s\nand %d more rows', text, numel(row_names) - most_rows);
+        text = sprintf('%s\nand %s', text, ...
+                       twinbench.core.grammar.counted(numel(row_names) - most_rows, 'more row'));
     end
 end
 

@@ -65,8 +65,8 @@ classdef options
             %   [A, B] = WITH_DEFAULTS(GIVEN, DEFAULT_A, DEFAULT_B) for the cell GIVEN.
 
             if numel(given) > numel(varargin)
-                error('twinbench:evaluate:usage', 'At most %d arguments may follow the first.', ...
-                      numel(varargin));
+                error('twinbench:evaluate:usage', 'At most %s may follow the first.', ...
+                      twinbench.core.grammar.counted(numel(varargin), 'argument'));
             end
             varargout = varargin;
             present = find(~cellfun(@isempty, given));

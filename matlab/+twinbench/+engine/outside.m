@@ -56,7 +56,7 @@ function scored = checked_scores(scored)
     elseif isfield(scored, 'unit')
         scored.unit = as_names(scored.unit);
         if numel(scored.unit) ~= item_count
-            error('twinbench:contract:scored', 'The unit needs one name for each of the %d items.', ...
+            error('twinbench:contract:scored', 'The unit needs one name for each item, %d in all.', ...
                   item_count);
         end
     end
@@ -78,7 +78,7 @@ end
 
 function require_numbers(name, values, item_count)
     if ~(isnumeric(values) || islogical(values)) || ~isvector(values) || numel(values) ~= item_count
-        error('twinbench:contract:scored', 'The %s needs one number for each of the %d items.', ...
+        error('twinbench:contract:scored', 'The %s needs one number for each item, %d in all.', ...
               name, item_count);
     end
 end

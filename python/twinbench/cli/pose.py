@@ -22,4 +22,5 @@ def merge(inputs: tuple[Path, ...], output: Path) -> None:
     absent = twinbench.pose.merge_submissions(list(inputs), output)
     print(output)
     if absent:
-        print(f"These classes are absent and will score 0: {', '.join(absent)}.", file=sys.stderr)
+        subject = "This class is" if len(absent) == 1 else "These classes are"
+        print(f"{subject} absent and will score 0: {', '.join(absent)}.", file=sys.stderr)

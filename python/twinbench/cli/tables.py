@@ -7,6 +7,7 @@ import click
 
 import twinbench
 from twinbench.cli.groups import Group
+from twinbench.core.grammar import counted
 
 group = Group("tables", help="Prepare files for the table benchmarks.")
 
@@ -45,4 +46,6 @@ def lines(
     )
     print(output)
     if unreadable:
-        print(f"{len(unreadable)} pages cannot be read, such as {unreadable[0]}.", file=sys.stderr)
+        pages, first = counted(len(unreadable), "page"), unreadable[0]
+        example = f": {first}" if len(unreadable) == 1 else f", such as {first}"
+        print(f"{pages} cannot be read{example}.", file=sys.stderr)

@@ -7,6 +7,7 @@ import sys
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
+from twinbench.core.grammar import counted
 from twinbench.core.notes import Note
 
 Metrics = Mapping[str, float | None]
@@ -46,7 +47,7 @@ def interval_text(ends: Sequence[float | None]) -> str:
 
 def resampling_text(how: Mapping[str, Any]) -> str:
     """Return the line that says how intervals were made."""
-    drawn = f"{how['resamples']} resamples of {how['units']} {how['unit']}s"
+    drawn = f"{counted(how['resamples'], 'resample')} of {counted(how['units'], how['unit'])}"
     return f"{100 * how['confidence']:.15g}% intervals from {drawn}, seed {how['seed']}"
 
 
@@ -106,7 +107,7 @@ def _grid_text(columns: Mapping[str, Metrics], names: tuple[str, ...], rows: lis
 
 def _and_more(row_count: int) -> str:
     hidden = row_count - _MOST_GRID_ROWS
-    return f"\nand {hidden} more rows" if hidden > 0 else ""
+    return f"\nand {counted(hidden, 'more row')}" if hidden > 0 else ""
 
 
 def _cells(columns: Mapping[str, Metrics], key: str) -> list[str]:

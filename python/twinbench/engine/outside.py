@@ -68,7 +68,7 @@ def _checked_scores(score: Callable[[Any, Run], Scored[Any]], data: Any, run: Ru
     item = [*map(str, built(scored.item))]
     unit = None if scored.unit is None else [*map(str, built(scored.unit))]
     if unit is not None and len(unit) != len(item):
-        raise TypeError(f"The unit needs one name for each of the {len(item)} items.")
+        raise TypeError(f"The unit needs one name for each item, {len(item)} in all.")
     for name in scored.parts:
         if name in _COLUMNS_OF_TABLES or not re.fullmatch(r"[A-Za-z]\w{0,62}", name, re.ASCII):
             raise TypeError(f"A part may not be named {name}.")
@@ -76,7 +76,7 @@ def _checked_scores(score: Callable[[Any, Run], Scored[Any]], data: Any, run: Ru
     def numbers(name: str, column: Any) -> Any:
         values = np.asarray(column)
         if values.dtype.kind not in "biuf" or values.shape != (len(item),):
-            raise TypeError(f"The {name} needs one number for each of the {len(item)} items.")
+            raise TypeError(f"The {name} needs one number for each item, {len(item)} in all.")
         return values
 
     parts = {name: numbers(f"part {name}", part) for name, part in scored.parts.items()}
