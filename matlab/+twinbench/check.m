@@ -4,7 +4,7 @@ function findings = check(benchmark, pred, gt, varargin)
     %   and FINDINGS displays as a list of what was found.
     %
     %   FINDINGS = twinbench.check(BENCHMARK, PRED, GT) also judges coverage, likely mix-ups
-    %   and a score of next to nothing.
+    %   and a score of next to nothing. It writes nothing and runs no model.
     %
     %   FINDINGS = twinbench.check(BENCHMARK, PRED, GT, NAME, VALUE) takes the options of
     %   twinbench.evaluate; GT may be []. A wrong benchmark or option raises an error, while faults
@@ -31,10 +31,12 @@ function findings = check(benchmark, pred, gt, varargin)
     end
     quirks = twinbench.core.catalog.quirks_of(entry, 'published');
     worded = run.origin.shortened_notes(run.notes.worded(entry, quirks));
-    rules_out = ismember({worded.code}, entry.unfit);
-    problems = [run.origin.shortened_notes(run.notes.faults()); worded(rules_out, 1)];
-    if run.has_labels() && isempty(problems)
-        problems = twinbench.engine.checking.low_score(benchmark, pred, gt, varargin);
+    faults = run.origin.shortened_notes(run.notes.faults());
+    if run.has_labels() && isempty(faults) && ~any(ismember({worded.code}, entry.unfit))
+        found = twinbench.engine.checking.notes_of_scoring(pred, gt, varargin, run);
+        worded(end + (1:numel(found)), 1) = found;
     end
+    rules_out = ismember({worded.code}, entry.unfit);
+    problems = [faults; worded(rules_out, 1)];
     findings = twinbench.Findings(entry.name, coverage, problems, worded(~rules_out, 1));
 end

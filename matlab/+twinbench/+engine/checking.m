@@ -16,25 +16,45 @@ classdef checking
             answered = data.answered;
         end
 
-        function notes = low_score(benchmark, pred, gt, pairs)
-            %LOW_SCORE Score a submission that shows no fault, for the note on a score of next to nothing.
+        function notes = notes_of_scoring(pred, gt, pairs, checked)
+            %NOTES_OF_SCORING Score a submission that shows no fault, for the notes that only that gives.
+            entry = checked.entry;
+            % Without its functions no model runs, and nothing is written unless a report is made.
+            functions = entry.options(strcmp({entry.options.type}, 'function'));
+            [~, pairs] = twinbench.core.options.take_pairs(pairs, reshape({functions.name}, 1, []));
             try
-                % A check's own reading skips what only a score needs.
-                reading = twinbench.engine.evaluation.read_inputs(benchmark, pred, gt, pairs);
-                quirks = twinbench.core.catalog.quirks_of(reading.run.entry, reading.run.options.protocol);
-                run = reading.run.under(quirks);
-                twinbench.engine.evaluation.score(reading, run);
+                % A check's own reading skips what only a score needs, so the input is read again.
+                notes = scored(twinbench.engine.evaluation.read_inputs(entry.name, pred, gt, pairs));
+                notes = notes(ismember({notes.code}, {'set-aside', 'next-to-nothing'}), 1);
             catch failure
-                if ~twinbench.core.Run.is_about_input(failure)
-                    rethrow(failure);
-                end
-                % Such as depth images that are not at hand, which is no fault of the submission.
-                notes = struct('code', cell(0, 1), 'count', [], 'message', []);
-                return
+                % Such as depth images that are not at hand.
+                require_about_input(failure);
+                unscored = checked.aside();
+                unscored.note('not-scored', 1);
+                notes = unscored.notes.worded(entry, {});
             end
-            notes = run.notes.worded(run.entry, quirks);
-            notes = notes(strcmp({notes.code}, 'next-to-nothing'), 1);
         end
 
+    end
+end
+
+function notes = scored(reading)
+    % The notes of the chosen protocol, or of strict if only that can run here.
+    quirks = twinbench.core.catalog.quirks_of(reading.run.entry, reading.run.options.protocol);
+    try
+        run = reading.run.under(quirks);
+        twinbench.engine.evaluation.score(reading, run);
+    catch failure
+        require_about_input(failure);
+        quirks = {};
+        run = reading.run.under(quirks);
+        twinbench.engine.evaluation.score(reading, run);
+    end
+    notes = run.origin.shortened_notes(run.notes.worded(run.entry, quirks));
+end
+
+function require_about_input(failure)
+    if ~twinbench.core.Run.is_about_input(failure)
+        rethrow(failure);
     end
 end

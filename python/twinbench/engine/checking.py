@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import json
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -16,6 +18,8 @@ from twinbench.core.notes import Note, Notes
 from twinbench.core.run import Run
 from twinbench.engine.evaluation import Reading
 from twinbench.engine.steps import start_run, steps_of
+
+_SCORING_NOTES = ("set-aside", "next-to-nothing")
 
 
 @dataclass(frozen=True)
@@ -61,6 +65,7 @@ def check(benchmark: str, pred: Any, gt: Any = None, **options: Any) -> Findings
 
     The arguments are those of `evaluate`, but `gt` may be left out where the labels are
     withheld. Coverage, most mix-ups and a score of next to nothing can be judged only with it.
+    It writes nothing and runs no model.
 
     Raises:
         InputError: The benchmark or an option is wrong. Faults in the files are listed instead.
@@ -76,9 +81,9 @@ def check(benchmark: str, pred: Any, gt: Any = None, **options: Any) -> Findings
         run.refuse_error(error)
     worded = run.origin.shortened_notes(run.notes.worded(entry, entry.quirks_of("published")))
     faults = run.origin.shortened_notes(run.notes.faults())
+    if run.has_labels and not faults and entry.unfit.isdisjoint(note.code for note in worded):
+        worded += _notes_of_scoring(pred, gt, options, run)
     problems = (*faults, *(note for note in worded if note.code in entry.unfit))
-    if run.has_labels and not problems:
-        problems = _low_score(benchmark, pred, gt, options)
     return Findings(
         benchmark=entry.name,
         fit=not problems,
@@ -98,15 +103,29 @@ def find_faults(pred: Any, run: Run) -> Bools:
     return np.asarray(data.answered)
 
 
-def _low_score(benchmark: str, pred: Any, gt: Any, options: Mapping[str, Any]) -> tuple[Note, ...]:
-    """Score a submission that shows no fault, and return the note on a score of next to nothing."""
+def _notes_of_scoring(
+    pred: Any, gt: Any, options: Mapping[str, Any], checked: Run
+) -> tuple[Note, ...]:
+    """Score a submission that shows no fault, and return the notes that only scoring gives."""
+    entry, origin = checked.entry, checked.origin
+    # Without its functions no model runs, and nothing is written unless a report is made.
+    functions = {option.name: None for option in entry.options if option.type == "function"}
+    # A check's own reading skips what only a score needs, so the input is read again, which
+    # a pipe does not allow.
+    with suppress(InputError):  # Such as depth images that are not at hand.
+        if not any(Path(path).is_fifo() for path in origin.paths):
+            reading = Reading.of(entry.name, pred, gt, {**options, **functions}, origin.folder)
+            return tuple(note for note in _scored(reading) if note.code in _SCORING_NOTES)
+    unscored = checked.aside()
+    unscored.note("not-scored", 1)
+    return unscored.notes.worded(entry, frozenset())
+
+
+def _scored(reading: Reading) -> tuple[Note, ...]:
+    """Return the notes of the chosen protocol, or of strict if only that can run here."""
+    quirks = reading.entry.quirks_of(reading.options["protocol"])
     try:
-        # A check's own reading skips what only a score needs.
-        reading = Reading.of(benchmark, pred, gt, options)
-        quirks = reading.entry.quirks_of(reading.options["protocol"])
-        run = reading.run.under(quirks)
-        reading.score(run)
+        reading.score(run := reading.run.under(quirks))
     except InputError:
-        # Such as depth images that are not at hand, which is no fault of the submission.
-        return ()
-    return tuple(n for n in run.notes.worded(run.entry, quirks) if n.code == "next-to-nothing")
+        reading.score(run := reading.run.under(quirks := frozenset()))
+    return run.origin.shortened_notes(run.notes.worded(run.entry, quirks))
