@@ -10,7 +10,8 @@ classdef Ranking
         ranked_by  % The metric that decides the order; [] if nothing could be scored.
         signature  % The strict signature that all ranked rows share.
         % A struct column: pred, rank, the coverage as answered and total, strict and published
-        % (each with the rows keys and values), signature and error; [] for what does not apply.
+        % (each with the rows keys and values), signature, error, and the notes that bear on its
+        % rank (a struct column: code, count, message); [] for what does not apply.
         rows
     end
 
@@ -50,14 +51,15 @@ classdef Ranking
             numbers = @(name) arrayfun(@(row) max([row.(name), NaN]), self.rows);
             texts = @(name) arrayfun(@(row) char(row.(name)), self.rows, 'UniformOutput', false);
             headings = [{'pred', 'rank', 'answered', 'total'}, strcat(protocols, {' '}, keys), ...
-                        {'signature', 'error'}];
+                        {'signature', 'error', 'notes'}];
+            notes = arrayfun(@(row) strjoin(note_texts(row), ' '), self.rows, 'UniformOutput', false);
             contents = [{texts('pred'), numbers('rank'), numbers('answered'), numbers('total')}, ...
-                        num2cell(scores, 1), {texts('signature'), texts('error')}];
+                        num2cell(scores, 1), {texts('signature'), texts('error'), notes}];
             text = twinbench.formats.output.csv_text(headings, contents);
         end
 
         function disp(self)
-            %DISP Show the table, what it is ranked by, and the errors.
+            %DISP Show the table, what it is ranked by, and the errors and notes.
             [protocols, keys, scores] = self.score_grid();
             shown = @(cells) cellfun(@twinbench.core.layout.number_text, cells, ...
                                      'UniformOutput', false);
@@ -69,8 +71,13 @@ classdef Ranking
             if ~isempty(self.ranked_by)
                 fprintf('ranked by %s of %s\n', self.ranked_by, self.signature);
             end
-            for k = find(~cellfun('isempty', {self.rows.error}))
-                fprintf('%s: %s\n', self.rows(k).pred, self.rows(k).error);
+            for row = self.rows'
+                if ~isempty(row.error)
+                    fprintf('%s: %s\n', row.pred, row.error);
+                end
+                for text = note_texts(row)
+                    fprintf('%s: note %s\n', row.pred, text{1});
+                end
             end
         end
 
@@ -80,9 +87,13 @@ classdef Ranking
 
         function content = json_content(self)
             common = twinbench.core.catalog.common();
+            listed = self.rows;
+            for k = 1:numel(listed)
+                listed(k).notes = num2cell(listed(k).notes);
+            end
             content = struct('format', common.report_format, 'benchmark', self.benchmark, ...
                              'ranked_by', self.ranked_by, 'signature', self.signature, ...
-                             'rows', {num2cell(self.rows)});
+                             'rows', {num2cell(listed)});
         end
 
     end
@@ -107,4 +118,8 @@ classdef Ranking
         end
 
     end
+end
+
+function texts = note_texts(row)
+    texts = arrayfun(@(note) [note.code, ': ', note.message], row.notes', 'UniformOutput', false);
 end

@@ -2,7 +2,8 @@ function ranking = sweep(benchmark, preds, gt, varargin)
     %SWEEP Score many predictions under both protocols, and rank them by strict.
     %   RANKING = twinbench.sweep(BENCHMARK, PREDS, GT) scores each path in the cell PREDS in turn.
     %   Under strict a skipped item is a miss, so leaving out hard items never wins. A prediction
-    %   that cannot be scored is a row with its error, and costs no other row.
+    %   that cannot be scored is a row with its error, and costs no other row. Each row has the
+    %   notes that would fail a check, and those that count what its score leaves out.
     %
     %   RANKING = twinbench.sweep(..., 'rank_by', KEY) ranks by another metric than the
     %   benchmark's first headline one. Other name-value pairs are those of twinbench.evaluate,
@@ -31,6 +32,7 @@ end
 function row = scored_row(entry, pred, gt, pairs, rank_by)
     blank = struct('pred', pred, 'rank', [], 'answered', [], 'total', [], 'strict', [], ...
                    'published', [], 'signature', [], 'error', []);
+    blank.notes = struct('code', cell(0, 1), 'count', [], 'message', []);
     row = blank;
     try
         reading = twinbench.engine.evaluation.read_inputs(entry.name, pred, gt, pairs);
@@ -51,6 +53,8 @@ function row = scored_row(entry, pred, gt, pairs, rank_by)
             if isempty(row.signature)
                 row.signature = report.signature;
             end
+            shown = ismember({report.notes.code}, setdiff(entry.in_sweep, {row.notes.code}));
+            row.notes(end + (1:nnz(shown)), 1) = report.notes(shown, 1);
         end
     catch failure
         row.error = failure.message;

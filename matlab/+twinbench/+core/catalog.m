@@ -32,10 +32,12 @@ classdef catalog
             entry.options = [entry.options, common.options];
             entry.notes = [entry.notes, common.notes];
             entry.quirks = records(entry.quirks, {'name', 'found', 'published', 'strict', 'effect', ...
-                                                  'unfit', 'group'});
+                                                  'unfit', 'in_sweep', 'group'});
             entry.codes = [{entry.notes.code}, {entry.quirks.name}];
-            entry.unfit = entry.codes(cellfun(@(flag) isequal(flag, true), ...
-                                              [{entry.notes.unfit}, {entry.quirks.unfit}]));
+            is_unfit = are_true([{entry.notes.unfit}, {entry.quirks.unfit}]);
+            in_sweep = are_true([{entry.notes.in_sweep}, {entry.quirks.in_sweep}]);
+            entry.unfit = entry.codes(is_unfit);
+            entry.in_sweep = entry.codes(is_unfit | in_sweep);
             entry = or_defaults(entry, struct('answers', entry.unit, 'version', common.version, ...
                                               'file', '', 'matlab', '', 'several', false, ...
                                               'explain', struct()));
@@ -83,7 +85,7 @@ end
 function entry = with_records(entry)
     entry.options = records(entry.options, {'name', 'type', 'help', 'signature', 'default', ...
                                             'choices', 'min', 'max', 'environment'});
-    entry.notes = records(entry.notes, {'code', 'message', 'unfit'});
+    entry.notes = records(entry.notes, {'code', 'message', 'unfit', 'in_sweep'});
 end
 
 function array = records(list, fields)
@@ -96,6 +98,10 @@ function array = records(list, fields)
         end
     end
     array = reshape(cell2struct(values, fields, 1), 1, []);
+end
+
+function marks = are_true(flags)
+    marks = cellfun(@(flag) isequal(flag, true), flags);
 end
 
 function content = or_defaults(content, defaults)

@@ -52,8 +52,8 @@ classdef registry
             entry = with_list(entry, 'options', {'name', 'type', 'help', 'signature'}, ...
                               {'default', 'choices', 'min', 'max'}, file);
             entry = with_list(entry, 'quirks', {'name', 'found', 'published', 'strict', 'effect'}, ...
-                              {'unfit', 'group'}, file);
-            entry = with_list(entry, 'notes', {'code', 'message'}, {'unfit'}, file);
+                              {'unfit', 'in_sweep', 'group'}, file);
+            entry = with_list(entry, 'notes', {'code', 'message'}, {'unfit', 'in_sweep'}, file);
             entry = with_list(entry, 'batch_keys', {'name', 'type'}, {}, file);
             check_options(twinbench.core.values.as_cells(entry.options), file);
             entry.file = file;

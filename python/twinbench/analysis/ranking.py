@@ -26,7 +26,9 @@ class Ranking:
         signature: The strict signature that all ranked rows share.
         rows: A dict for each prediction: ``pred``, ``rank`` (from 1), the coverage as ``answered``
             and ``total``, the metrics by key under ``strict`` and ``published``, its own strict
-            ``signature``, and ``error``. What does not apply is None. Unranked rows come last.
+            ``signature``, ``error``, and the ``notes`` that bear on its rank, each a dict with
+            ``code``, ``count`` and ``message``. What does not apply is None. Unranked rows come
+            last.
     """
 
     benchmark: str
@@ -41,11 +43,11 @@ class Ranking:
     def to_csv(self) -> str:
         """Return the ranking as CSV, with a line for each prediction."""
         headings = ["pred", "rank", "answered", "total"]
-        ends = ["signature", "error"]
-        lines = [
-            [*map(row.get, headings), *self._scores(row), *(row[key] or "" for key in ends)]
-            for row in self.rows
-        ]
+        ends = ["signature", "error", "notes"]
+        lines = []
+        for row in self.rows:
+            texts = row["signature"] or "", row["error"] or "", " ".join(_note_texts(row))
+            lines.append([*map(row.get, headings), *self._scores(row), *texts])
         return csv_text([[*headings, *map(" ".join, self._columns()), *ends], *lines])
 
     def __str__(self) -> str:
@@ -57,7 +59,9 @@ class Ranking:
             scores = map(number_text, self._scores(row))
             lines.append([row["pred"], number_text(row["rank"]), coverage, *scores])
         ends = [f"ranked by {self.ranked_by} of {self.signature}"] if self.ranked_by else []
-        ends += [f"{row['pred']}: {row['error']}" for row in self.rows if row["error"]]
+        for row in self.rows:
+            remarks = [row["error"], *(f"note {text}" for text in _note_texts(row))]
+            ends += [f"{row['pred']}: {remark}" for remark in remarks if remark]
         return "\n".join([aligned(lines), "", *ends])
 
     def _columns(self) -> list[tuple[str, str]]:
@@ -66,6 +70,10 @@ class Ranking:
 
     def _scores(self, row: Row) -> list[float | None]:
         return [(row[protocol] or {}).get(key) for protocol, key in self._columns()]
+
+
+def _note_texts(row: Row) -> list[str]:
+    return [f"{note['code']}: {note['message']}" for note in row["notes"]]
 
 
 def ranked(benchmark: str, rows: list[Row]) -> Ranking:

@@ -7,6 +7,7 @@ import signal
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, wait
+from dataclasses import asdict
 from functools import partial
 from typing import Any
 
@@ -42,7 +43,8 @@ def sweep(
     """Score many predictions under both protocols, and rank them by ``strict``.
 
     Under ``strict`` a skipped item is a miss, so leaving out hard items never wins. A prediction
-    that cannot be scored is a row with its error, and costs no other row.
+    that cannot be scored is a row with its error, and costs no other row. Each row has the
+    notes that would fail a check, and those that count what its score leaves out.
 
     Args:
         benchmark: One of `benchmarks()`.
@@ -98,6 +100,8 @@ def _row(
                 return _failed(f"It has no metric {keys[0]} to rank by.")
             row[protocol] = {key: report.metrics[key] for key in keys}
             row["signature"] = row["signature"] or report.signature
+            shown = entry.in_sweep - {note["code"] for note in row["notes"]}
+            row["notes"] += [asdict(note) for note in report.notes if note.code in shown]
     except InputError as error:
         row["error"] = str(error)
     except Exception as error:
@@ -106,7 +110,8 @@ def _row(
 
 
 def _failed(error: str | None) -> Row:
-    return {**dict.fromkeys(["rank", "answered", "total", *PROTOCOLS, "signature"]), "error": error}
+    blank = dict.fromkeys(["rank", "answered", "total", *PROTOCOLS, "signature"])
+    return {**blank, "error": error, "notes": []}
 
 
 def _start_worker(parent: int) -> None:

@@ -38,6 +38,7 @@ class Quirk:
     strict: str
     effect: str
     unfit: bool = False
+    in_sweep: bool = False
     group: str | None = None  # quirks with the same group can only be switched off together
 
 
@@ -62,6 +63,7 @@ class Entry:
     notes: Mapping[str, str]
     codes: frozenset[str]  # of its notes and its quirks
     unfit: frozenset[str]  # the notes and quirks that rule a submission out
+    in_sweep: frozenset[str]  # those, and the others that a sweep shows
     data: Mapping[str, Any]
     explain: Mapping[str, Any]  # labels, and which tables a breakdown and a page show
 
@@ -92,6 +94,7 @@ def entry(benchmark: str) -> Entry:
     raw = _find(benchmark)
     notes = raw["notes"] + common()["notes"]
     named = {item.get("code") or item["name"]: item for item in notes + raw["quirks"]}
+    unfit = frozenset(code for code, item in named.items() if item.get("unfit"))
     return Entry(
         **{key: raw[key] for key in ("name", "title", "pred", "gt", "unit", "headline")},
         version=raw.get("version", common()["version"]),
@@ -105,7 +108,8 @@ def entry(benchmark: str) -> Entry:
         quirks=[Quirk(**quirk) for quirk in raw["quirks"]],
         notes={note["code"]: note["message"] for note in notes},
         codes=frozenset(named),
-        unfit=frozenset(code for code, item in named.items() if item.get("unfit")),
+        unfit=unfit,
+        in_sweep=unfit.union(code for code, item in named.items() if item.get("in_sweep")),
         data=raw.get("data", {}),
     )
 

@@ -18,8 +18,8 @@ _TEXTS = ("name", "title", "version", "pred", "gt", "unit")
 # The keys that each item of a list must have, as text, and those that it may have.
 _LISTS = {
     "options": (("name", "type", "help", "signature"), ("default", "choices", "min", "max")),
-    "quirks": (("name", "found", "published", "strict", "effect"), ("unfit", "group")),
-    "notes": (("code", "message"), ("unfit",)),
+    "quirks": (("name", "found", "published", "strict", "effect"), ("unfit", "in_sweep", "group")),
+    "notes": (("code", "message"), ("unfit", "in_sweep")),
     "batch_keys": (("name", "type"), ()),
 }
 _SIGNATURES = ("always", "changed", "never")
