@@ -1,6 +1,8 @@
 """One bad BOP estimate costs that estimate, alike in a file, in memory and in an Evaluator."""
 
 import json
+import os
+import random
 
 import numpy as np
 import pytest
@@ -172,3 +174,17 @@ def test_an_image_without_ids_is_refused(matlab, files, scene):
     with pytest.raises(MatlabError) as theirs:
         matlab.run("twinbench.evaluate('bop', a{:});", a=given)
     assert ours.value.identifier == theirs.value.identifier == "twinbench:bop:estimates"
+
+
+def test_damaged_rows_give_the_same_findings(matlab, files):
+    rng, marks = random.Random(0), [*',,; \t\n"-.e0x\0\f', "nan", "inf", "é", ""]
+    for _ in range(int(os.environ.get("TWINBENCH_MUTATIONS", "30"))):
+        pieces = list("\n".join(rng.choices([ROW, OTHER_IMAGE], k=rng.randint(1, 3))))
+        for _ in range(rng.randint(1, 4)):
+            start = rng.randrange(len(pieces) + 1)
+            pieces[start : start + rng.choice([0, 1, 9])] = [rng.choice(marks)]
+        files[0].write_bytes("".join(pieces).encode())
+        findings = assert_same_findings(matlab, "bop", files[0])
+        assert json.loads(matlab.get("twinbench.to_json(findings)")) == json.loads(
+            findings.to_json()
+        )
