@@ -23,7 +23,8 @@ import weakref
 from pathlib import Path
 from typing import Self
 
-# Its locks belong to a process. Those of filelock would live on in a forked data-loader worker.
+# Its locks end with their process. Up to at least filelock 3.20, a lock lives on in a forked
+# data-loader worker and would block a resume, and model stacks often fix that package's version.
 from fasteners import InterProcessLock
 
 from twinbench.core.errors import InputError
