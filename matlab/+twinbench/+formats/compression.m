@@ -27,7 +27,8 @@ classdef compression
                 error('twinbench:archive:size', '%s holds over %d MiB, the limit. Unpack it first.', ...
                       source, floor(limit / 2^20));
             elseif ~sound
-                error('twinbench:archive:damaged', '%s is compressed, but cut short or damaged.', source);
+                error('twinbench:archive:damaged', ...
+                      '%s is compressed, but cut short or damaged. Copy it again.', source);
             end
         end
 

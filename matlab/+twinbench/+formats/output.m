@@ -122,7 +122,7 @@ end
 function cells = column_cells(column)
     if iscell(column)
         % Quotes alone do not stop a spreadsheet from running a cell as a formula.
-        guarded = regexprep(column(:), '^( *[-=+@\t\r])', '''$1');
+        guarded = regexprep(column(:), '^( *[-=+@\t-\r])', '''$1');
         cells = strcat({'"'}, strrep(guarded, '"', '""'), {'"'});
     else
         cells = reshape(regexp(sprintf('%.15g ', column), '\S+', 'match'), [], 1);

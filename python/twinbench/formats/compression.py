@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import io
 import os
+import zlib
 from collections.abc import Callable, Iterator
 from functools import partial
-from typing import IO, TYPE_CHECKING
+from pathlib import Path
+from typing import IO, TYPE_CHECKING, BinaryIO
 
 from twinbench.core.catalog import limit
 from twinbench.core.errors import InputError
@@ -17,6 +19,9 @@ if TYPE_CHECKING:
 
 PIECE_BYTES = 1 << 20
 GZIP_MARK = b"\x1f\x8b"
+
+_SAMPLE_BYTES = 4096
+_SUSPECT_RATIO = 20
 
 
 class CountedFile(io.FileIO):
@@ -46,11 +51,17 @@ def read_pieces(path: PathLike, on_gzip: Callable[[], None] | None = None) -> It
                 return
             if on_gzip:
                 on_gzip()
-            from xopen import xopen
-
             size = os.fstat(file.fileno()).st_size  # 0 for a pipe
-            content = xopen(file, "rb", threads=0, format="gz")
-            yield from inflated(content, lambda: max(size, raw.count), path)
+            may_look_ahead = size > 0
+            for piece in inflated(_gzip_content(file), lambda: max(size, raw.count), path):
+                # Inflating is far quicker than what the caller does with the text. So a file that
+                # may be past the limit is measured first, which an ordinary one is spared.
+                if may_look_ahead and _is_repetitive(piece):
+                    may_look_ahead = False
+                    with Path(path).open("rb") as again:
+                        for _ in inflated(_gzip_content(again), lambda: size, path):
+                            pass
+                yield piece
     except OSError as error:
         raise InputError("file:read", f"Cannot read {path}: {error.strerror}.") from None
 
@@ -67,7 +78,7 @@ def inflated(content: IO[bytes], packed: Callable[[], int], source: object) -> I
     except (InputError, MemoryError):
         raise
     except Exception as error:  # The inflaters' errors share no narrower class.
-        message = f"{source} is compressed, but cut short or damaged ({error})."
+        message = f"{source} is compressed, but cut short or damaged ({error}). Copy it again."
         raise InputError("archive:damaged", message) from None
 
 
@@ -79,3 +90,16 @@ def check_expansion(packed: int, unpacked: int, source: object) -> None:
             " limit. If it really is your data, unpack it yourself."
         )
         raise InputError("archive:size", message)
+
+
+def _gzip_content(file: BinaryIO) -> IO[bytes]:
+    from xopen import xopen
+
+    return xopen(file, "rb", threads=0, format="gz")
+
+
+def _is_repetitive(piece: bytes) -> bool:
+    sample = piece[:_SAMPLE_BYTES]
+    return len(piece) == PIECE_BYTES and _SUSPECT_RATIO * len(zlib.compress(sample, 1)) < len(
+        sample
+    )

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import json
 import re
+import sys
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -12,11 +14,10 @@ import orjson
 from twinbench.core.catalog import limit
 from twinbench.core.errors import InputError
 from twinbench.core.run import Run
-from twinbench.formats.files import (
-    PathLike,
-)
+from twinbench.formats.files import PathLike
 from twinbench.formats.text import read_bytes
 
+_FINITE_DIGITS = 308
 _DECIMAL = r"[+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?"
 # Strings are matched so as to be passed over; a number only if strict JSON forbids its form.
 _NEAR_MISS = re.compile(
@@ -57,12 +58,41 @@ def parse_json(data: bytes, source: object) -> tuple[Any, int]:
         message = f"{source} is not UTF-8 text. Save it as UTF-8."
         raise InputError("file:encoding", message) from None
     try:
-        return json.loads(_NEAR_MISS.sub(mend, text)), mended
+        content = _loads(_NEAR_MISS.sub(mend, text))
+        if _is_shallow(content):
+            return content, mended
     except json.JSONDecodeError as error:
         message = f"{source}, line {error.lineno}: this is not valid JSON ({error.msg})."
+        raise InputError("file:json", message) from None
     except RecursionError:
-        message = f"{source} nests too deeply; the limit is {limit('json_depth')} levels."
-        raise InputError("limit:depth", message) from None
-    except ValueError:
-        message = f"{source} has a number with thousands of digits."
-    raise InputError("file:json", message)
+        pass
+    message = f"{source} nests too deeply; the limit is {limit('json_depth')} levels."
+    raise InputError("limit:depth", message)
+
+
+def _loads(text: str) -> Any:
+    try:
+        return json.loads(text, parse_int=_whole_number)
+    except RecursionError:
+        usual = sys.getrecursionlimit()
+    # Python 3.11 counts each level of JSON as a call, and usually allows fewer than our limit.
+    sys.setrecursionlimit(usual + limit("json_depth"))
+    try:
+        return json.loads(text, parse_int=_whole_number)
+    finally:
+        sys.setrecursionlimit(usual)
+
+
+def _whole_number(digits: str) -> float:
+    """One that is too big for a double is infinite, as it is with a decimal point or in MATLAB."""
+    return int(digits) if len(digits) <= _FINITE_DIGITS else float(digits)
+
+
+def _is_shallow(content: Any) -> bool:
+    values = [content]
+    for _ in range(limit("json_depth") + 1):
+        nested = [value for value in values if type(value) in (list, dict)]
+        if not nested:
+            return True
+        values = [*chain.from_iterable(v.values() if isinstance(v, dict) else v for v in nested)]
+    return False

@@ -14,7 +14,7 @@ from twinbench.formats.files import (
     PathLike,
 )
 
-_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\n", "\v", "\f", "\r")
 
 
 def write_whole(path: PathLike, data: bytes) -> None:
