@@ -26,6 +26,8 @@ classdef nlvd_test < handle
         opened_name
         resumed_images = []
         written_images = []
+        first_scores = zeros(0, 1)
+        has_warned = false
     end
 
     methods
@@ -49,8 +51,11 @@ classdef nlvd_test < handle
             if has_content && resume
                 self.resumed_images = twinbench.nlvd.resume.keep_whole_blocks(path, dataset, ...
                                                                               self.level_id);
-                fprintf(2, 'Resuming %s: %d of %d images remain.\n', path, ...
-                        numel(self.remaining_image_ids()), numel(dataset.split_ids));
+                left = numel(self.remaining_image_ids());
+                verbs = {'remain', 'remains'};
+                fprintf(2, 'Resuming %s: %d of %s %s.\n', path, left, ...
+                        twinbench.core.grammar.counted(numel(dataset.split_ids), 'image'), ...
+                        verbs{1 + (left == 1)});
             else
                 self.backup_path = start_result_file(path, has_content);
             end
@@ -80,7 +85,8 @@ classdef nlvd_test < handle
             %   test.set_results(IMAGE_ID, TEXT_IDS, BOXES_AND_SCORES) writes a line for each text
             %   id. BOXES_AND_SCORES is a cell parallel to TEXT_IDS of n x 5 matrices
             %   [y1, x1, y2, x2, score], best box first. Coordinates are 1-based and inclusive. The
-            %   file gets them truncated toward zero, and the score with six decimals.
+            %   file gets them truncated toward zero, and the score with six decimals. If those
+            %   lose the ranking, as for scores near 1e-7, it warns once, as twinbench:nlvd:lostRanking.
             %
             %   test.set_results(IMAGE_ID, BOXES_AND_SCORES) takes test.text_ids(IMAGE_ID) as ids.
             narginchk(3, 4);
@@ -100,7 +106,7 @@ classdef nlvd_test < handle
                 boxes_and_scores = ids;
                 ids = asked;
             end
-            [written, block] = twinbench.nlvd.blocks.format_block(image, ids, boxes_and_scores);
+            [written, scores, block] = twinbench.nlvd.blocks.format_block(image, ids, boxes_and_scores);
 
             % Another block after a half-written one would make that one look whole. So the test
             % counts as finished while it writes, and stays so after an error or an interrupt.
@@ -117,6 +123,7 @@ classdef nlvd_test < handle
             end
             self.written_images(end + 1) = image;
             self.is_finished = false;
+            self.watch_scores(scores);
         end
 
         function finish(self)
@@ -139,6 +146,25 @@ classdef nlvd_test < handle
     end
 
     methods (Access = private)
+
+        function watch_scores(self, scores)
+            % Warn if six decimals keep no more than half of the first different scores apart.
+            sampled_scores = 10000;
+            room = sampled_scores - numel(self.first_scores);
+            if self.has_warned || room == 0 || isempty(scores)
+                return
+            end
+            self.first_scores = [self.first_scores; scores(1:min(room, end))];
+            given = unique(self.first_scores);
+            kept = numel(unique(floor(given * 1e6 + 0.5)));
+            if 2 * kept <= numel(given)
+                self.has_warned = true;
+                warning('twinbench:nlvd:lostRanking', ...
+                        ['%s: Six decimals turn %d different scores into %d, which loses their ', ...
+                         'ranking and changes AP. Write scores that lie further apart, such as ', ...
+                         'logarithms or logits.'], self.result_path, numel(given), kept);
+            end
+        end
 
         function is_open = has_file(self)
             % After fclose('all') the number may belong to another file.

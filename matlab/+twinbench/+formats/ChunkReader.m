@@ -4,13 +4,14 @@ classdef ChunkReader < handle
     %   mark is held in memory as a whole.
 
     properties (Access = private)
-        path
         piece_bytes
         file = -1
         closer
         whole
         done = 0
         after_return = false
+        is_cut = false
+        put_back = zeros(1, 0, 'uint8')
         unfinished = zeros(1, 0, 'uint8')
     end
 
@@ -18,7 +19,6 @@ classdef ChunkReader < handle
 
         function self = ChunkReader(path, run, piece_bytes)
             %CHUNKREADER Open PATH, to be read about PIECE_BYTES at a time.
-            self.path = path;
             self.piece_bytes = piece_bytes;
             twinbench.formats.files.require_file(path);
             id = fopen(path, 'r');
@@ -37,15 +37,22 @@ classdef ChunkReader < handle
 
         function chunk = next(self)
             %NEXT The next lines as a uint8 row, which is empty after the last.
+            %   Of a line past the limit only the start is returned, by itself and with no newline.
             longest = twinbench.core.catalog.limit('line_bytes');
             while true
                 [piece, is_over] = self.next_piece();
                 last = newline_in(piece, 'last');
                 first_length = min([newline_in(piece, 'first') - 1, numel(piece)]);
-                if numel(self.unfinished) + first_length > longest
-                    error('twinbench:limit:line', ...
-                          '%s has a line of over %d bytes, which is the limit.', ...
-                          self.path, longest);
+                if self.is_cut && ~is_over
+                    self.is_cut = isempty(last);
+                    self.put_back = piece(first_length + 2:end);
+                    continue
+                elseif numel(self.unfinished) + first_length > longest
+                    chunk = self.unfinished(1:80);
+                    self.unfinished = zeros(1, 0, 'uint8');
+                    self.put_back = piece;
+                    self.is_cut = true;
+                    return
                 elseif ~isempty(last)
                     chunk = [self.unfinished, piece(1:last)];
                     self.unfinished = piece(last + 1:end);
@@ -64,7 +71,11 @@ classdef ChunkReader < handle
     methods (Access = private)
 
         function [piece, is_over] = next_piece(self)
-            if self.file < 0
+            if ~isempty(self.put_back)
+                [piece, is_over] = deal(self.put_back, false);
+                self.put_back = zeros(1, 0, 'uint8');
+                return
+            elseif self.file < 0
                 stop = min(self.done + self.piece_bytes, numel(self.whole));
                 piece = reshape(self.whole(self.done + 1:stop), 1, []);
                 is_over = isempty(piece);

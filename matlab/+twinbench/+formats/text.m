@@ -33,6 +33,14 @@ classdef text
             bytes = twinbench.formats.text.with_newlines(bytes);
         end
 
+        function message = long_line_message(source)
+            %LONG_LINE_MESSAGE Say that SOURCE has a line past the limit.
+
+            message = sprintf(['%s has a line of over %d bytes, which is the limit. Check that it is ', ...
+                               'the right file, and that nothing in it repeats without end.'], ...
+                              source, twinbench.core.catalog.limit('line_bytes'));
+        end
+
         function [encoding, mark_length] = encoding_of(data)
             %ENCODING_OF The encoding that a text's first bytes call for; 'UTF-8' if they show nothing.
             %   MARK_LENGTH counts the bytes of any byte-order mark. Every format here starts with an

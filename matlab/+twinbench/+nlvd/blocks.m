@@ -3,9 +3,9 @@ classdef blocks
 
     methods (Static)
 
-        function [ids, block] = format_block(image, text_ids, tables)
+        function [ids, scores, block] = format_block(image, text_ids, tables)
             %FORMAT_BLOCK Check one image's detections and turn them into a block of the result file.
-            %   TABLES is a cell parallel to TEXT_IDS of n x 5 matrices. IDS are the text ids, a column.
+            %   TABLES is a cell parallel to TEXT_IDS of n x 5 matrices. IDS and SCORES are columns.
             ids = twinbench.scorers.nlvd.ids.as_ids(text_ids);
             limit = twinbench.scorers.nlvd.ids.id_limit();
             bad = find(~(ids < limit), 1);
@@ -15,14 +15,16 @@ classdef blocks
             end
             if ~iscell(tables) || numel(tables) ~= numel(ids)
                 error('twinbench:nlvd:resultCount', ...
-                      ['Image %d: boxes_and_scores must be a cell with one entry for each of the %d ', ...
-                       'text ids. Nothing was written.'], image, numel(ids));
+                      ['Image %d: boxes_and_scores must be a cell with one entry for each text id ', ...
+                       '(%d in all). Nothing was written.'], image, numel(ids));
             end
             block = sprintf('%d:\n', image);
+            scores = zeros(0, 1);
             if isempty(ids)
                 return
             end
             [boxes, counts] = checked_boxes(image, ids, tables(:));
+            scores = boxes(:, 5);
 
             % Format every box in one call, then cut the text into the queries' shares.
             text = char(zeros(1, 0));

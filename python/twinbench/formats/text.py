@@ -14,6 +14,8 @@ from twinbench.core.run import Run
 from twinbench.formats.compression import read_pieces
 from twinbench.formats.files import PathLike
 
+_CUT_BYTES = 80
+
 
 def read_bytes(path: PathLike, run: Run | None = None) -> bytes:
     """Return a text file as UTF-8 with LF line ends, however it was saved.
@@ -23,22 +25,42 @@ def read_bytes(path: PathLike, run: Run | None = None) -> bytes:
     return b"".join(_text_pieces(path, run))
 
 
-def read_chunks(path: PathLike, run: Run | None = None) -> Iterator[bytes]:
-    """Yield the text of `read_bytes` as runs of whole lines, each ending in a newline."""
+def read_chunks(
+    path: PathLike, run: Run | None = None, *, may_cut: bool = False
+) -> Iterator[bytes]:
+    """Yield the text of `read_bytes` as runs of whole lines, each ending in a newline.
+
+    A line past the limit is an error. With `may_cut` only its start is yielded instead, by itself
+    and with no newline.
+    """
     unfinished: list[bytes] = []
+    is_cut = False
     for piece in _text_pieces(path, run):
-        end = piece.rfind(b"\n") + 1
-        if sum(map(len, unfinished), piece.find(b"\n") if end else len(piece)) > limit(
-            "line_bytes"
-        ):
-            message = f"{path} has a line of over {limit('line_bytes')} bytes, which is the limit."
-            raise InputError("limit:line", message)
-        if end:
+        newline = piece.find(b"\n")
+        length = sum(map(len, unfinished), newline if newline >= 0 else len(piece))
+        if length > limit("line_bytes"):
+            if not may_cut:
+                raise InputError("limit:line", long_line_message(path))
+            yield b"".join(unfinished[:2])[:_CUT_BYTES]
+            unfinished, is_cut = [], True
+        if is_cut and newline < 0:
+            continue
+        if is_cut:
+            piece, is_cut = piece[newline + 1 :], False
+        if end := piece.rfind(b"\n") + 1:
             yield b"".join([*unfinished, piece[:end]])
             unfinished.clear()
         unfinished.append(piece[end:])
     if any(unfinished):
         yield b"".join([*unfinished, b"\n"])
+
+
+def long_line_message(source: object) -> str:
+    """Say that `source` has a line past the limit."""
+    return (
+        f"{source} has a line of over {limit('line_bytes')} bytes, which is the limit. Check that"
+        " it is the right file, and that nothing in it repeats without end."
+    )
 
 
 def encoding_of(data: bytes) -> str:

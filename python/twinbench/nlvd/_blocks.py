@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from twinbench.core.errors import InputError
 from twinbench.core.groups import Floats
 from twinbench.scorers.nlvd.ids import ID_LIMIT, LARGEST_WHOLE, UnknownIdError, as_id, as_list
-from twinbench.scorers.nlvd.results import stack_arrays, to_one_based
+from twinbench.scorers.nlvd.memory import stack_arrays, to_one_based
 
 _NO_ROWS = np.empty((0, 5))
 
@@ -24,8 +24,8 @@ Words = NDArray[np.uint64]
 
 def format_block(
     image: int, asked: list[int], text_ids: Any, boxes_and_scores: Any
-) -> tuple[list[int], str]:
-    """Return the text ids of the block's lines, and its text.
+) -> tuple[list[int], Floats, str]:
+    """Return the text ids of the block's lines, its scores, and its text.
 
     `asked` are the image's queries, which stand in where `text_ids` is None.
     """
@@ -36,13 +36,13 @@ def format_block(
         table = np.concatenate([_NO_ROWS, *answers])
     counts, rows = [*map(len, answers)], to_one_based(table)
     if quick := quick_block_text(image, ids, counts, rows):
-        return ids, quick
+        return ids, rows[:, 4], quick
     usable = (np.abs(rows[:, :4]) < LARGEST_WHOLE).all(axis=1) & np.isfinite(rows[:, 4])
     if not usable.all():
         text_id = np.repeat(ids, counts)[usable.argmin()]
         problem = "a box holds NaN, infinity or a coordinate of 1e15 or more"
         raise InputError("nlvd:boxValue", _refusal(image, text_id, problem))
-    return ids, block_text(image, ids, counts, rows)
+    return ids, rows[:, 4], block_text(image, ids, counts, rows)
 
 
 def _pair_up(
@@ -55,7 +55,7 @@ def _pair_up(
             raise InputError(
                 "nlvd:resultCount",
                 f"Image {image}: boxes_and_scores must be a dict by text id, or a list with one "
-                f"entry for each of the {len(ids)} text ids. Nothing was written.",
+                f"entry for each text id ({len(ids)} in all). Nothing was written.",
             )
         return ids, listed
 

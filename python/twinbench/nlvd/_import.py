@@ -11,6 +11,7 @@ from pathlib import Path
 import numpy as np
 
 from twinbench.core.errors import InputError
+from twinbench.core.grammar import counted
 from twinbench.core.groups import Ints, expand, find_sorted, is_first, opens_run, starts_of
 from twinbench.core.progress import Advance, progress
 from twinbench.formats.files import PathLike
@@ -115,7 +116,7 @@ def _write_layout(folder: Path, raw: RawRegions, subsets: dict[str, Ints], seed:
             _, rows = expand(starts[images], raw.region_counts[images])
             text = _region_file(raw, images, rows, advance)
             _write(folder / f"{subset}_region_description.json", text)
-            summary.append(f"{subset}: {images.size:,} images, {rows.size:,} regions")
+            summary.append(f"{subset}: {_counted(images, 'image')}, {_counted(rows, 'region')}")
 
     test = subsets["test"]
     image, rows = expand(starts[test], raw.region_counts[test])
@@ -123,12 +124,16 @@ def _write_layout(folder: Path, raw: RawRegions, subsets: dict[str, Ints], seed:
         asked_of, text_ids = draw_queries(image, raw.phrase_index[rows] + 1, test.size, level, seed)
         counts = np.bincount(asked_of, minlength=test.size)
         _write(folder / f"level{level}_im2p.json", [_lists(raw.image_ids[test], counts, text_ids)])
-        summary.append(f"level {level}: {text_ids.size:,} queries")
+        summary.append(f"level {level}: {_counted(text_ids, 'query', 'queries')}")
 
     splits = {name: raw.image_ids[subsets[name]].tolist() for name in subsets if name != "unused"}
     _write(folder / SPLITS_FILE, [_json(splits)])
     _write(folder / "freq.json", [_json({"freq": np.bincount(raw.phrase_index).tolist()})])
     return summary
+
+
+def _counted(items: Ints, one: str, many: str = "") -> str:
+    return counted(items.size, one, many).replace(str(items.size), f"{items.size:,}")
 
 
 def _region_file(raw: RawRegions, images: Ints, rows: Ints, advance: Advance) -> Iterator[str]:

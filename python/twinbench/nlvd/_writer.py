@@ -6,13 +6,17 @@ import contextlib
 import itertools
 import logging
 import os
+import warnings
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from twinbench.core.errors import InputError
+from twinbench.core.grammar import counted
+from twinbench.core.groups import Floats
 from twinbench.formats.files import PathLike
 from twinbench.formats.writer_lock import WriterLock
 from twinbench.nlvd._blocks import format_block
@@ -25,6 +29,8 @@ if TYPE_CHECKING:
 Detections = Mapping[Any, ArrayLike] | Iterable[ArrayLike]
 
 _log = logging.getLogger("twinbench")
+
+_SAMPLED_SCORES = 10_000
 
 
 class NLVDTest:
@@ -60,6 +66,8 @@ class NLVDTest:
         self.backup_path: str | None = None
         self._resumed: set[int] = set()
         self._written: set[int] = set()
+        self._first_scores = np.empty(0)
+        self._warned: set[str] = set()
         self._lock = WriterLock(path)
         try:
             self._prepare(path, resume)
@@ -98,7 +106,8 @@ class NLVDTest:
             boxes_and_scores: A dict by text id, or a list parallel to the text ids, of n x 5 rows
                 ``[y1, x1, y2, x2, score]``: lists, arrays or CPU tensors, best box first.
                 Coordinates are 0-based and inclusive. The file gets each plus 1, truncated
-                toward zero, and the score with six decimals.
+                toward zero, and the score with six decimals. If those lose the ranking, as for
+                scores near 1e-7, there is one warning.
 
         Raises:
             KeyError: The image is unknown, or the dict lacks one of `text_ids`.
@@ -118,7 +127,7 @@ class NLVDTest:
                 "Loop over remaining_image_ids().",
             )
         asked = self.text_ids(image)
-        written, block = format_block(image, asked, text_ids, answers)
+        written, scores, block = format_block(image, asked, text_ids, answers)
         try:
             self.f.flush()
             start = os.fstat(self.f.fileno()).st_size
@@ -134,6 +143,11 @@ class NLVDTest:
             message = f"Cannot write {self.result_path}: {error.strerror}. Resume it to go on."
             raise InputError("file:write", message) from None
         self._written.add(image)
+        if loss := self._lost_ranking(scores):
+            self._warn_once("scores", loss)
+        if text_ids is not None and isinstance(answers, Mapping) and len(answers) > len({*written}):
+            message = f"Image {image}: keys of the dict that are not in text_ids were not written."
+            self._warn_once("keys", f"{message} Leave out text_ids to write them all.")
 
     def finish(self) -> None:
         """Close the file, so that another process may open it. Calling it again does nothing."""
@@ -147,12 +161,35 @@ class NLVDTest:
     def __exit__(self, *_: object) -> None:
         self.finish()
 
+    def _lost_ranking(self, scores: Floats) -> str | None:
+        """Say if six decimals keep no more than half of the first different scores apart."""
+        room = _SAMPLED_SCORES - self._first_scores.size
+        if not room or not scores.size:
+            return None
+        self._first_scores = np.append(self._first_scores, scores[:room])
+        given = np.unique(self._first_scores)
+        with np.errstate(over="ignore"):
+            kept = np.unique(np.floor(given * 1e6 + 0.5)).size
+        if 2 * kept > given.size:
+            return None
+        return (
+            f"Six decimals turn {given.size} different scores into {kept}, which loses their"
+            " ranking and changes AP. Write scores that lie further apart, such as logarithms or"
+            " logits."
+        )
+
+    def _warn_once(self, topic: str, message: str) -> None:
+        if topic not in self._warned:
+            self._warned.add(topic)
+            warnings.warn(f"{self.result_path}: {message}", stacklevel=3)
+
     def _prepare(self, path: Path, resume: bool) -> None:
         has_content = path.is_file() and path.stat().st_size > 0
         if has_content and resume:
             self._resumed = keep_whole_blocks(path, self.dataset._known_images, self.text_ids)
-            counts = len(self.remaining_image_ids()), len(self.dataset.image_ids)
-            _log.warning("Resuming %s: %d of %d images remain.", path, *counts)
+            left, total = len(self.remaining_image_ids()), len(self.dataset.image_ids)
+            verb = "remains" if left == 1 else "remain"
+            _log.warning("Resuming %s: %d of %s %s.", path, left, counted(total, "image"), verb)
             return
         if has_content:
             self.backup_path = str(_move_to_backup(path))

@@ -23,9 +23,12 @@ def test_a_gzip_file_of_two_gigabytes(tmp_path):
     assert capped_outcomes("nlvd", PRED, gt) == ("twinbench:archive:size",) * 2
 
 
-def test_an_endless_line(tmp_path):
-    (tmp_path / "level_0.txt").write_bytes(b"1:\n\t2:" + b" [1, 1, 9, 9, 1]" * 2_200_000)
-    assert capped_outcomes("nlvd", tmp_path / "level_0.txt", GT) == ("twinbench:limit:line",) * 2
+@pytest.mark.parametrize(
+    ("start", "outcome"), [(b"1:\n\t2:", "scored"), (b"", "twinbench:limit:line")]
+)
+def test_an_endless_line(tmp_path, start, outcome):
+    (tmp_path / "level_0.txt").write_bytes(start + b" [1, 1, 9, 9, 1]" * 2_200_000)
+    assert capped_outcomes("nlvd", tmp_path / "level_0.txt", GT) == (outcome,) * 2
 
 
 @pytest.mark.parametrize("level", [b"[", b'["]",', b'["\\\\",'])

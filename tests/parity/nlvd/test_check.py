@@ -107,4 +107,5 @@ def test_a_sound_submission_has_no_mixup_however_weak(tmp_path, seed):
     # The tall constant box would do better mirrored, but only by luck.
     tall = np.tile([150, 150, 380, 240], (len(true), 1))
     for boxes in (true, true + rng.integers(-2, 3, true.shape), true + 40, guesses, tall):
-        assert twinbench.check("nlvd", written(tmp_path, truth, boxes), tmp_path).fit
+        findings = twinbench.check("nlvd", written(tmp_path, truth, boxes), tmp_path)
+        assert counts(findings.problems).keys() <= {"next-to-nothing"}

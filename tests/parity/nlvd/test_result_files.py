@@ -5,7 +5,6 @@ import pytest
 import twinbench
 from speed import nlvd_data
 from support import FIXTURES
-from support.bridge import MatlabError
 from support.parity import assert_same_outcome
 
 GT = FIXTURES / "nlvd" / "three-images"
@@ -100,8 +99,5 @@ def test_a_file_of_many_chunks_scores_alike(matlab, tmp_path):
 
 
 def assert_line_is_named(matlab, path, number):
-    with pytest.raises(twinbench.InputError, match=f"level_0.txt, line {number}:") as in_python:
-        twinbench.evaluate("nlvd", path, GT)
-    with pytest.raises(MatlabError, match=f"level_0.txt, line {number}:") as in_matlab:
-        matlab.run("twinbench.evaluate('nlvd', file, gt);", file=path, gt=GT)
-    assert in_matlab.value.identifier == in_python.value.identifier
+    notes = {note.code: note for note in assert_same_outcome(matlab, "nlvd", path, GT).notes}
+    assert f"level_0.txt, line {number}:" in notes["set-aside"].message

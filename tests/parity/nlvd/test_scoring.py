@@ -88,7 +88,7 @@ def test_refusals(matlab, pred, gt, options, cause):
     assert_same_refusal(matlab, "nlvd", pred, gt, cause, **options)
 
 
-@pytest.mark.parametrize("width", ["null", '"wide"', "[1, 2]"])
+@pytest.mark.parametrize("width", ["null", '"wide"', "[1, 2]", "true"])
 def test_a_region_without_a_number_is_refused(matlab, tmp_path, width):
     text = (GT / "test_region_description.json").read_text()
     changed = text.replace('"width": 10', f'"width": {width}', 1)

@@ -14,7 +14,7 @@ from speed import nlvd_data
 from support import FIXTURES
 from twinbench.formats import compression
 from twinbench.nlvd._blocks import quick_block_text
-from twinbench.scorers.nlvd import results
+from twinbench.scorers.nlvd import memory
 
 
 @pytest.mark.parametrize("protocol", ["published", "strict"])
@@ -35,7 +35,7 @@ def test_back_ends_chunks_and_memory_give_one_report(tmp_path, monkeypatch, prot
 
     expected = score(path, "portable")
     monkeypatch.setattr(compression, "PIECE_BYTES", 9_999)
-    monkeypatch.setattr(results, "_BATCH_BOXES", 5_000)
+    monkeypatch.setattr(memory, "_BATCH_BOXES", 5_000)
     assert score(path, "portable") == score(path, "native") == score(pred, "native") == expected
 
 

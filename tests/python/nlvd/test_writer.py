@@ -34,7 +34,8 @@ def content(test):
 def test_adds_one_then_truncates_and_flushes(dataset):
     with dataset.create_test("run") as test:
         rows = [[0.9, -1.5, -2.5, 7, -0.25], BOX]
-        test.set_results(7, ["3", 12, 3], {3: rows, "12": [], "ignored": None})
+        with pytest.warns(UserWarning, match="not in text_ids were not written"):
+            test.set_results(7, ["3", 12, 3], {3: rows, "12": [], "ignored": None})
         line = f"\t3: [1, 0, -1, 8, -0.250000]{TEXT}\n"
         assert content(test) == f"7:\n{line}\t12:\n{line}"
     assert test.result_path == str(Path(dataset.root_dir, "results/vg_v1/run/level_0.txt"))

@@ -60,6 +60,11 @@ classdef annotations
             end
             splits = twinbench.formats.json.read_json(path);
             splits = id_lists(splits, path, 'each subset to a list of image ids');
+            if ~twinbench.scorers.nlvd.ids.are_ids(all_ids(splits))
+                error('twinbench:nlvd:annotationLayout', ...
+                      '%s: image ids must be whole numbers from 0 to %d.', ...
+                      path, twinbench.scorers.nlvd.ids.id_limit() - 1);
+            end
         end
 
         function files = source_files(folder, subset)
@@ -113,7 +118,8 @@ function content = checked(content, path)
     has_map = @(name) isfield(content, name) && is_record(content.(name));
     if ~is_record(content) || ~all(cellfun(has_map, {'im2rid', 'rid2r', 'tid2p'}))
         error('twinbench:nlvd:annotationLayout', ...
-              '%s must be an object that holds the objects im2rid, rid2r and tid2p.', path);
+              ['%s must be an object that holds the objects im2rid, rid2r and tid2p. For Visual ', ...
+               'Genome''s own region file, run `twinbench nlvd import`.'], path);
     end
     expected = 'each image id in im2rid to a list of region ids';
     content.im2rid = id_lists(content.im2rid, path, expected);

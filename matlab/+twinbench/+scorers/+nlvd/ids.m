@@ -12,8 +12,12 @@ classdef ids
         function answer = are_ids(values)
             %ARE_IDS True if all values can be image, region or text ids.
             answer = isnumeric(values) && isreal(values) && ...
-                all(values(:) >= 0 & values(:) < twinbench.scorers.nlvd.ids.id_limit() & ...
-                    values(:) == floor(values(:)));
+                all(twinbench.scorers.nlvd.ids.id_marks(values(:)));
+        end
+
+        function marks = id_marks(values)
+            %ID_MARKS Mark the numbers that can be image, region or text ids.
+            marks = values >= 0 & values < twinbench.scorers.nlvd.ids.id_limit() & values == floor(values);
         end
 
         function ids = as_ids(values)

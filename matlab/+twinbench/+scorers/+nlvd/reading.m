@@ -52,15 +52,16 @@ classdef reading
             end
             truth = run.truth();
             results = twinbench.scorers.nlvd.results.read_results(pred, truth, run);
-            images = twinbench.scorers.nlvd.results.answered_images(results);
             if ~isempty(truth)
                 note_unknown_images(results, truth, source, run);
+                results = twinbench.scorers.nlvd.stand_ins.with_stand_ins(results, truth);
                 is_asked = twinbench.scorers.nlvd.truth.asked_counts(truth) > 0;
-                answered = ismember(truth.images(is_asked), images);
-            elseif isempty(images)
-                error('twinbench:nlvd:noMatch', 'The prediction has no query line.');
+                answered = ismember(truth.images(is_asked), ...
+                                    twinbench.scorers.nlvd.results.answered_images(results));
+            elseif isempty(results.line_block)
+                error('twinbench:nlvd:noMatch', 'The prediction has no query line. %s', layout());
             else
-                answered = true(size(images));
+                answered = true(numel(twinbench.scorers.nlvd.results.answered_images(results)), 1);
             end
             twinbench.scorers.nlvd.mixups.note_mixups(results, truth, run);
             data = struct('truth', truth, 'pred', results, 'answered', answered);
@@ -129,10 +130,18 @@ end
 
 function note_unknown_images(results, truth, source, run)
     unknown = ~ismember(results.block_image, truth.images);
-    if all(unknown)
+    has_id = results.block_image ~= twinbench.scorers.nlvd.batches.no_id();
+    if ~any(has_id)
+        error('twinbench:nlvd:noMatch', '%s has no block for any image. %s', source, layout());
+    elseif all(unknown)
         error('twinbench:nlvd:noMatch', ...
               ['%s has no block for any image of the %s subset. Check the subset and the ', ...
                'annotations, whose first image is %d.'], source, run.options.subset, truth.images(1));
     end
-    run.note('unknown-images', unknown, results.block_image, 'subset', run.options.subset);
+    run.note('unknown-images', unknown & has_id, results.block_image, 'subset', run.options.subset);
+end
+
+function text = layout()
+    text = ['A result file has a header such as ''7:'' for each image, and an indented line for each ', ...
+            'of its text ids, as set_results writes them.'];
 end

@@ -8,12 +8,13 @@ classdef truth
             %   TRUTH has the sorted images, the sorted asked and positive queries (see ids.id_limit), and
             %   each positive query's box_start and box_count among the boxes: rows [y1, x1, y2, x2],
             %   1-based and inclusive. Its order has the images as the dataset lists them, since the
-            %   published protocol breaks ties by file order. The phrases stay as they came.
+            %   published protocol breaks ties by file order. Its repeats has a query for each further
+            %   time that it is asked, as for each region at level 0. The phrases stay as they came.
             try
                 if isstruct(content)
-                    truth = as_columns(content, run.options.level);
+                    truth = as_columns(content, run);
                 else
-                    truth = stored_columns(content, run.options.level);
+                    truth = stored_columns(content, run);
                 end
             catch failure
                 if strcmp(failure.identifier, 'twinbench:nlvd:storeDamaged')
@@ -39,6 +40,15 @@ classdef truth
             %ASKED_COUNTS How many queries each image is asked.
             last_queries = (1:numel(truth.images))' * twinbench.scorers.nlvd.ids.id_limit() - 1;
             counts = diff([0; twinbench.core.groups.count_up_to(truth.asked, last_queries)], 1, 1);
+        end
+
+        function texts = listed_texts(truth, image)
+            %LISTED_TEXTS The text ids that an image is asked, then each again as often as it is repeated.
+            limit = twinbench.scorers.nlvd.ids.id_limit();
+            first = (twinbench.core.groups.find_sorted(image, truth.images) - 1) * limit;
+            ends = twinbench.core.groups.count_up_to(truth.asked, first + [-1, limit - 1]);
+            is_own = truth.repeats >= first & truth.repeats < first + limit;
+            texts = [truth.asked(ends(1) + 1:ends(2), 1); truth.repeats(is_own, 1)] - first;
         end
 
         function texts = phrases_of(truth, text_ids)
@@ -68,7 +78,8 @@ classdef truth
     end
 end
 
-function truth = as_columns(content, level)
+function truth = as_columns(content, run)
+    level = run.options.level;
     lists = flat_lists(content.im2rid);
     records = region_records(struct2cell(content.rid2r));
     known_ids = checked_ids(twinbench.scorers.nlvd.ids.ids_of(content.rid2r));
@@ -77,10 +88,11 @@ function truth = as_columns(content, level)
     if level > 0
         queries = flat_lists(content.(sprintf('level%d', level)));
     end
-    truth = grouped(lists, known, records(place(known), :), queries);
+    truth = grouped(lists, known, records(place(known), :), queries, run);
 end
 
-function truth = stored_columns(store, level)
+function truth = stored_columns(store, run)
+    level = run.options.level;
     lists = store.flat_lists('im2rid');
     [records, has_record, odd_rows, odd] = store.region_table(region_fields());
     records(odd_rows, :) = region_records(odd);
@@ -89,12 +101,13 @@ function truth = stored_columns(store, level)
     if level > 0
         queries = store.flat_lists(sprintf('level%d', level));
     end
-    truth = grouped(lists, known, records(known, :), queries);
+    truth = grouped(lists, known, records(known, :), queries, run);
 end
 
-function truth = grouped(lists, known, records, queries)
+function truth = grouped(lists, known, records, queries, run)
     % Group by query the RECORDS of those region ids in LISTS that are KNOWN.
     limit = twinbench.scorers.nlvd.ids.id_limit();
+    run.note('absent-regions', ~known, lists.ids);
     truth.order = lists.keys;
     truth.images = unique(truth.order);
     image_index = image_of_each(lists, truth.images);
@@ -104,12 +117,16 @@ function truth = grouped(lists, known, records, queries)
     truth.box_start = twinbench.core.groups.where(twinbench.core.groups.opens_run(query));
     truth.box_count = diff([truth.box_start; numel(query) + 1], 1, 1);
     truth.positive = query(truth.box_start);
-    truth.asked = truth.positive;
     if ~isempty(queries)
+        unlisted = setxor(truth.images, queries.keys);
+        run.note('unlisted-images', numel(unlisted), unlisted);
         image_index = image_of_each(queries, truth.images);
-        asked = (image_index - 1) * limit + queries.ids;
-        truth.asked = reshape(unique(asked(image_index > 0)), [], 1);
+        query = (image_index - 1) * limit + queries.ids;
+        query = sort(query(image_index > 0, 1));
     end
+    is_new = twinbench.core.groups.opens_run(query);
+    truth.asked = query(is_new, 1);
+    truth.repeats = query(~is_new, 1);
 end
 
 function fields = region_fields()

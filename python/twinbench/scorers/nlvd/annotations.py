@@ -10,7 +10,7 @@ from twinbench.core.errors import InputError
 from twinbench.core.run import Run
 from twinbench.formats.files import find_file
 from twinbench.formats.json import read_json
-from twinbench.scorers.nlvd.ids import as_id
+from twinbench.scorers.nlvd.ids import ID_LIMIT, as_id
 from twinbench.scorers.nlvd.mat_files import read_queries, read_regions
 
 SPLITS_FILE = "subset_splits.json"
@@ -58,7 +58,11 @@ def load_splits(folder: Path) -> dict[str, list[int]]:
     path = find_file(folder, SPLITS_FILE)
     if path is None:
         raise missing_data(f"{folder} has no {SPLITS_FILE}.")
-    return _id_lists(read_json(path), path, "each subset to a list of image ids")
+    splits = _id_lists(read_json(path), path, "each subset to a list of image ids")
+    if not all(0 <= image < ID_LIMIT for images in splits.values() for image in images):
+        message = f"{path}: image ids must be whole numbers from 0 to {ID_LIMIT - 1}."
+        raise InputError("nlvd:annotationLayout", message)
+    return splits
 
 
 def source_files(folder: Path, subset: str) -> dict[str, Path]:
@@ -85,7 +89,8 @@ def _checked_regions(content: Any, path: Path) -> dict[str, Any]:
     if not isinstance(content, dict) or not all(isinstance(content.get(m), dict) for m in MAPS):
         raise InputError(
             "nlvd:annotationLayout",
-            f"{path} must be an object that holds the objects im2rid, rid2r and tid2p.",
+            f"{path} must be an object that holds the objects im2rid, rid2r and tid2p. For Visual"
+            " Genome's own region file, run `twinbench nlvd import`.",
         )
     _id_lists(content["im2rid"], path, "each image id in im2rid to a list of region ids")
     _by_image(content["im2rid"], path)
@@ -142,10 +147,16 @@ def _id_lists(content: Any, path: Path, expected: str) -> dict[str, list[int]]:
         if isinstance(given, list) and set(map(type, given)) <= {int}:
             continue
         ids = [] if given is None else given if isinstance(given, list) else [given]
-        content[key] = [*map(as_id, ids)]
+        content[key] = [*map(_whole_number, ids)]
         if None in content[key]:
             raise refusal
     return content
+
+
+def _whole_number(value: Any) -> int | None:
+    """Take 1e15 as its digits would be taken. The range of ids is checked where they are used."""
+    is_whole = isinstance(value, int | float) and not isinstance(value, bool) and value % 1 == 0
+    return int(value) if is_whole else as_id(value)
 
 
 def _by_image(lists: dict[str, list[int]], path: Path) -> dict[str, list[int]]:

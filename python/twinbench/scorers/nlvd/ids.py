@@ -8,7 +8,7 @@ from typing import Any, SupportsFloat
 import numpy as np
 
 from twinbench.core.errors import InputError
-from twinbench.core.groups import Floats
+from twinbench.core.groups import Bools, Floats
 
 Id = SupportsFloat | str
 
@@ -45,4 +45,10 @@ def as_list(ids: Any) -> list[Any]:
 
 def are_ids(values: Floats) -> bool:
     """Say whether all values can be image, region or text ids."""
-    return bool(np.all((values >= 0) & (values < ID_LIMIT) & (values == np.floor(values))))
+    return bool(id_marks(values).all())
+
+
+def id_marks(values: Floats) -> Bools:
+    """Mark the values that can be image, region or text ids."""
+    is_whole: Bools = values == np.floor(values)
+    return is_whole & (values >= 0) & (values < ID_LIMIT)

@@ -25,10 +25,17 @@ from twinbench.scorers.nlvd.annotations import (
     load_regions,
     load_splits,
 )
+from twinbench.scorers.nlvd.batches import NO_ID
 from twinbench.scorers.nlvd.mixups import note_mixups
 from twinbench.scorers.nlvd.results import Results, answered_images, read_results
+from twinbench.scorers.nlvd.stand_ins import with_stand_ins
 from twinbench.scorers.nlvd.store import Store, open_store
 from twinbench.scorers.nlvd.truth import Truth, asked_counts, truth_of
+
+_LAYOUT = (
+    "A result file has a header such as '7:' for each image, and an indented line for each of its"
+    " text ids, as set_results writes them."
+)
 
 
 @dataclass(frozen=True)
@@ -84,8 +91,9 @@ def read(pred: Source, run: Run[Truth]) -> Data:
     results = read_results(pred, truth, run)
     if truth is not None:
         _note_unknown_images(results, truth, path or "The prediction", run)
+        results = with_stand_ins(results, truth)
     elif not results.line_block.size:
-        raise InputError("nlvd:noMatch", "The prediction has no query line.")
+        raise InputError("nlvd:noMatch", f"The prediction has no query line. {_LAYOUT}")
     note_mixups(results, truth, run)
     return Data(truth, results)
 
@@ -136,10 +144,13 @@ def _settle_level(name: str, run: Run) -> None:
 
 def _note_unknown_images(results: Results, truth: Truth, source: PathLike, run: Run) -> None:
     subset, unknown = run.options["subset"], find_sorted(results.block_image, truth.images) < 0
+    has_id = results.block_image != NO_ID
+    if not has_id.any():
+        raise InputError("nlvd:noMatch", f"{source} has no block for any image. {_LAYOUT}")
     if unknown.all():
         message = (
             f"{source} has no block for any image of the {subset} subset. Check the subset and"
             f" the annotations, whose first image is {truth.images[0]}."
         )
         raise InputError("nlvd:noMatch", message)
-    run.note("unknown-images", unknown, results.block_image, subset=subset)
+    run.note("unknown-images", unknown & has_id, results.block_image, subset=subset)

@@ -6,6 +6,7 @@ import json
 import time
 import warnings
 from itertools import pairwise
+from operator import itemgetter
 from pathlib import Path
 from typing import Any, TypedDict
 
@@ -13,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from twinbench.core.errors import InputError
-from twinbench.core.groups import Ints
+from twinbench.core.groups import Floats, Ints
 from twinbench.formats.files import is_file
 from twinbench.scorers.nlvd.annotations import source_files
 from twinbench.scorers.nlvd.column_file import (
@@ -61,6 +62,15 @@ def open_store(folder: Path, subset: str) -> Store | None:
         raise unusable
     warnings.warn(f"{unusable} The annotation files are read in its place.", stacklevel=2)
     return None
+
+
+def number_table(records: list[tuple[Any, ...]], width: int) -> Floats:
+    """Return records as rows of doubles. True and false, which NumPy takes for 1 and 0, are NaN."""
+    table = np.array(records, float).reshape(-1, width)
+    for row, column in np.argwhere((table == 0) | (table == 1)).tolist():
+        if isinstance(records[row][column], bool):
+            table[row, column] = np.nan
+    return table
 
 
 class Store:
@@ -123,7 +133,7 @@ class Store:
             table[:, k] = self._file.read(f"field{self._fields.index(field)}")
         rows, records = self._odd_records(0, self._row_count)
         if records:
-            table[rows] = [[record[field] for field in fields] for record in records]
+            table[rows] = number_table([*map(itemgetter(*fields), records)], len(fields))
         return table, self._file.read("region_places") >= 0
 
     def phrase(self, text_id: int | None) -> str | None:

@@ -12,10 +12,10 @@ from typing import Any
 import numpy as np
 
 from twinbench.core.errors import InputError
-from twinbench.core.groups import Floats, Ints, find_sorted, opens_run, starts_of
+from twinbench.core.groups import Bools, Floats, Ints, find_sorted, opens_run, starts_of
 from twinbench.core.run import Run
 from twinbench.scorers.nlvd.ids import ID_LIMIT, are_ids
-from twinbench.scorers.nlvd.store import Store
+from twinbench.scorers.nlvd.store import Store, number_table
 
 _REGION_FIELDS = ("phrase_id", "y", "x", "height", "width")
 
@@ -29,6 +29,7 @@ class Truth:
 
     images: Ints
     asked: Ints
+    repeats: Ints  # a query for each further time that it is asked, as for each region at level 0
     positive: Ints
     box_start: Ints
     box_count: Ints
@@ -42,12 +43,12 @@ class Truth:
 
 def truth_of(content: Mapping[str, Any] | Store, source: str, run: Run) -> Truth:
     """Return the columns of a store, or of the annotation files' content. Errors name `source`."""
-    subset, level = run.options["subset"], run.options["level"]
+    subset = run.options["subset"]
     try:
         if isinstance(content, Store):
-            truth = _stored_columns(content, level)
+            truth = _stored_columns(content, run)
         else:
-            truth = _columns(content, level)
+            truth = _columns(content, run)
     except InputError:
         raise
     except (KeyError, TypeError, ValueError, AttributeError) as error:
@@ -66,47 +67,71 @@ def asked_counts(truth: Truth) -> Ints:
     return np.diff(np.searchsorted(truth.asked, np.arange(truth.images.size + 1) * ID_LIMIT))
 
 
+def listed_texts(truth: Truth, image: int) -> Ints:
+    """Return the text ids that an image is asked, then each again as often as it is repeated."""
+    index = find_sorted(np.array([image]), truth.images)[0]
+    ends = [index * ID_LIMIT, (index + 1) * ID_LIMIT]
+    own = [
+        queries[slice(*np.searchsorted(queries, ends))] for queries in (truth.asked, truth.repeats)
+    ]
+    return np.concatenate(own) % ID_LIMIT
+
+
 def phrases_of(truth: Truth, text_ids: Ints) -> list[str]:
     """Return the phrase of each text id. Scoring needs none, so any may be ""."""
     known = truth.phrases()
     return [known.get(str(text), "") for text in text_ids.tolist()]
 
 
-def _columns(content: Mapping[str, Any], level: int) -> Truth:
-    order, counts, region_ids = _flat_lists(content["im2rid"])
+def _columns(content: Mapping[str, Any], run: Run) -> Truth:
+    regions, level = _flat_lists(content["im2rid"]), run.options["level"]
     known_ids = _ids(content["rid2r"])
     records = [*map(itemgetter(*_REGION_FIELDS), content["rid2r"].values())]
-    table = _finite(np.array(records, float).reshape(-1, 5))
+    table = _finite(number_table(records, len(_REGION_FIELDS)))
     by_id = np.argsort(known_ids)
-    place = find_sorted(region_ids, known_ids[by_id])
+    place = find_sorted(regions[2], known_ids[by_id])
     queries = _flat_lists(content[f"level{level}"]) if level else None
-    owners = np.repeat(order, counts)[place >= 0]
-    return _truth(order, owners, table[by_id[place[place >= 0]]], queries)
+    return _truth(regions, place >= 0, table[by_id[place[place >= 0]]], queries, run)
 
 
-def _stored_columns(store: Store, level: int) -> Truth:
-    order, counts, region_ids = store.flat_lists("im2rid")
+def _stored_columns(store: Store, run: Run) -> Truth:
+    regions, level = store.flat_lists("im2rid"), run.options["level"]
     table, has_record = store.region_table(_REGION_FIELDS)
-    rows = np.flatnonzero(has_record[: region_ids.size])
+    known = has_record[: regions[2].size]
     queries = store.flat_lists(f"level{level}") if level else None
-    return _truth(order, np.repeat(order, counts)[rows], _finite(table)[rows], queries)
+    return _truth(regions, known, _finite(table)[np.flatnonzero(known)], queries, run)
 
 
-def _truth(order: Ints, owners: Ints, records: Floats, queries: _FlatLists | None) -> Truth:
-    """Group the records, each of the image in `owners`, by query."""
+def _truth(
+    regions: _FlatLists, known: Bools, records: Floats, queries: _FlatLists | None, run: Run
+) -> Truth:
+    """Group by query the `records` of the `known` ones among the images' regions."""
+    order, counts, region_ids = regions
+    run.note("absent-regions", ~known, region_ids)
     images = np.unique(order)
-    query = find_sorted(owners, images) * ID_LIMIT + _ids(records[:, 0])
+    query = find_sorted(np.repeat(order, counts)[known], images) * ID_LIMIT + _ids(records[:, 0])
     corner, size = records[:, 1:3], records[:, 3:5]
     boxes = np.hstack([corner + 1, corner + size])[np.argsort(query, kind="stable")]
     positive, box_count = np.unique(query, return_counts=True)
-    asked = positive
     if queries is not None:
         keys, counts, text_ids = queries
+        unlisted = np.setxor1d(images, keys)
+        run.note("unlisted-images", unlisted.size, unlisted)
         image_index = np.repeat(find_sorted(keys, images), counts)
-        # np.unique would hash them, which is many times slower on millions of distinct values.
-        asked = np.sort((image_index * ID_LIMIT + text_ids)[image_index >= 0])
-        asked = asked[opens_run(asked)]
-    return Truth(images, asked, positive, starts_of(box_count), box_count, boxes, order.tolist())
+        query = (image_index * ID_LIMIT + text_ids)[image_index >= 0]
+    # np.unique would hash them, which is many times slower on millions of distinct values.
+    listed = np.sort(query)
+    is_new = opens_run(listed)
+    return Truth(
+        images=images,
+        asked=listed[is_new],
+        repeats=listed[~is_new],
+        positive=positive,
+        box_start=starts_of(box_count),
+        box_count=box_count,
+        boxes=boxes,
+        order=order.tolist(),
+    )
 
 
 def _flat_lists(lists: Mapping[Any, Any]) -> _FlatLists:
