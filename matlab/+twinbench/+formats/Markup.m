@@ -15,6 +15,7 @@ classdef Markup
         open  % the places of its two tags among the tokens
         close
         spans  % rowspan and colspan; NaN if not an integer
+        is_left_open  % only the end of the text closes it
         has_other_entity  % for each document, as is the next
         is_page  % it starts with <html or <!doctype
     end
@@ -46,6 +47,13 @@ classdef Markup
             marked = cumsum(outer) - outer > closed;
         end
 
+        function elements = outermost(self, marked)
+            %OUTERMOST The marked elements that lie inside no other marked one.
+            elements = twinbench.core.groups.where(marked);
+            ends = self.close(elements, 1);
+            elements = elements(ends == cummax(ends, 1), 1);
+        end
+
         function found = first(self, marked, documents)
             %FIRST The first marked element of each of the DOCUMENTS, or 0.
             found = zeros(size(self.is_page));
@@ -67,6 +75,14 @@ classdef Markup
             before = [0; cumsum(marked)];
             first = max(roots, 1);
             found = reshape(before(first + self.sizes(roots)) > before(first), size(roots));
+        end
+
+        function self = keeping(self, kept)
+            %KEEPING The markup with only the KEPT tokens, which must include every tag.
+            place = cumsum(kept);
+            self.tokens = self.tokens(kept, 1);
+            self.open = place(self.open, 1);
+            self.close = place(self.close, 1);
         end
 
     end

@@ -1,12 +1,14 @@
 classdef html_texts
-    %HTML_TEXTS HTML texts by name, from JSON, JSON Lines, a folder or memory.
+    %HTML_TEXTS HTML texts by name, from JSON, JSON Lines, tab-separated lines, a folder or memory.
 
     methods (Static)
 
         function texts = read_texts(given, side, split, run)
             %READ_TEXTS One side's tables, from a path, a struct array or a containers.Map.
-            %   TEXTS has source, is_folder, and the cell columns names (sorted) and html. SIDE names
-            %   content in memory in messages.
+            %   SIDE is 'ground truth' or 'prediction'. TEXTS has source, is_folder, why_empty (what the
+            %   source holds instead, should it have no tables) and three cell columns: names (sorted),
+            %   html ([] for a prediction that is set aside) and pages (the filename of a table that
+            %   goes by its table_id, and else []).
 
             texts.source = ['The ', side];
             texts.is_folder = ischar(given) && isfolder(given);
@@ -14,31 +16,21 @@ classdef html_texts
                 texts.source = given;
             end
             if texts.is_folder
-                [names, html] = from_folder(given, run);
-            elseif ischar(given)
-                [names, html] = from_file(given, split, run);
+                found = from_folder(given, run);
+            elseif ~ischar(given)
+                found = from_memory(given, texts.source, run);
+            elseif twinbench.formats.html_texts.is_json_lines(given)
+                found = from_json_lines(given, side, split, run);
             else
-                [names, html] = from_memory(given, texts.source);
+                found = from_file(given, run);
             end
-
-            is_text = logical(cellfun(@(text) ischar(text) && size(text, 1) <= 1, html));
-            most = twinbench.core.catalog.limit('html_characters');
-            is_long = is_text & cellfun('length', html) > most / 10;
-            is_long(is_long) = cellfun(@character_count, html(is_long)) > most;
-            kept = is_text & ~is_long;
-            is_repeated = kept;
-            is_repeated(kept) = ~twinbench.core.groups.is_first(names(kept));
-            place = @(k) [texts.source, ', table ', names{k}];
-            wanted = [': give HTML text, alone or as the member html, or PubTabNet''s structure ', ...
-                      'with as many cells as it has td tags.'];
-            run.refuse('html:record', ~is_text, @(k) [place(k), wanted]);
-            run.refuse('limit:html', is_long, ...
-                       @(k) sprintf('%s has over %d characters, which is the limit.', place(k), most));
-            run.refuse('html:repeated', is_repeated, @(k) [place(k), ' is given twice. Keep one.']);
-            kept = twinbench.core.groups.where(kept & ~is_repeated);
-            [~, order] = sort(names(kept));
-            texts.names = names(kept(order), 1);
-            texts.html = html(kept(order), 1);
+            html = [judged(found, texts.source, run); cell(size(found.unreadable))];
+            pages = [found.pages; cell(size(found.unreadable))];
+            [names, order] = unique([found.names; found.unreadable], 'last');
+            texts.names = names(:);
+            texts.html = html(order, 1);
+            texts.pages = pages(order, 1);
+            texts.why_empty = found.why_empty;
         end
 
         function answer = is_json_lines(source)
@@ -49,33 +41,38 @@ classdef html_texts
     end
 end
 
+function found = tables_found(names, html, why_empty)
+    % The tables in the order of their source, before they are judged. HTML is [] for a faulty one.
+    % Unreadable names are set aside already.
+    found = struct('names', {names(:)}, 'html', {html(:)}, 'pages', {cell(numel(names), 1)}, ...
+                   'unreadable', {cell(0, 1)}, 'why_empty', why_empty);
+end
+
+function html = judged(found, source, run)
+    [names, html] = deal(found.names, found.html);
+    is_text = cellfun('isclass', html, 'char');
+    most = twinbench.core.catalog.limit('html_characters');
+    is_long = is_text & cellfun('length', html) > most / 10;
+    is_long(is_long) = cellfun(@character_count, html(is_long)) > most;
+    faulty = ['%s has no HTML for %s: give HTML text, alone or as the member html, or PubTabNet''s ', ...
+              'structure with as many cells as it has td tags.'];
+    long = ['%s: the text for %s is past the limit html_characters, which is %d. ', ...
+            'Give one table in each text.'];
+    twice = '%s gives %s twice. Keep one, or give each table a name of its own.';
+    run.set_aside('html:record', ~is_text, @(k) sprintf(faulty, source, names{k}));
+    run.set_aside('limit:html', is_long, @(k) sprintf(long, source, names{k}, most));
+    is_repeated = ~twinbench.core.groups.is_first(names);
+    run.refuse('html:repeated', is_repeated, @(k) sprintf(twice, source, names{k}));
+    html(is_long) = {[]};
+end
+
 function count = character_count(text)
     bytes = twinbench.core.interpreter.to_utf8(text);
     % A | of Markdown turns into tags.
     count = nnz(bytes < 128 | bytes >= 192) + numel('</td><td>') * nnz(bytes == uint8('|'));
 end
 
-function [names, html] = from_folder(folder, run)
-    [paths, names] = twinbench.formats.folders.list_files(folder, '.html', 0);
-    html = cell(size(paths));
-    for k = 1:numel(paths)
-        try
-            bytes = twinbench.formats.text.read_bytes(paths{k}, run);
-            if ~twinbench.formats.text.is_utf8(bytes)
-                error('twinbench:file:encoding', '%s is not UTF-8 text. Save it as UTF-8.', ...
-                      paths{k});
-            end
-            html{k} = twinbench.core.interpreter.from_utf8(bytes);
-        catch failure
-            run.refuse_error(failure);
-        end
-    end
-    was_read = cellfun('isclass', html, 'char');
-    names = twinbench.formats.folders.without_ending(names(was_read, 1), '.html');
-    html = html(was_read, 1);
-end
-
-function [names, html] = from_memory(given, source)
+function found = from_memory(given, source, run)
     [names, html] = deal([]);
     if isa(given, 'containers.Map')
         [names, html] = deal(keys(given), values(given));
@@ -87,23 +84,242 @@ function [names, html] = from_memory(given, source)
         error('twinbench:html:format', ...
               '%s must be a path, a struct array with name and html, or a containers.Map.', source);
     end
-    names = names(:);
-    html = cellfun(@twinbench.core.values.plain_text, html(:), 'UniformOutput', false);
-    html(cellfun('isclass', html, 'double') & cellfun('isempty', html)) = {''};
+    html = cellfun(@(value) html_in_memory(value, run), html, 'UniformOutput', false);
+    found = tables_found(names, html, 'It is empty.');
 end
 
-function [names, html] = from_file(path, split, run)
-    % The tables of a JSON or JSON Lines file, as cell columns; [] for a faulty one.
-
-    if twinbench.formats.html_texts.is_json_lines(path)
-        [tree, nodes, names] = from_lines(path, split, run);
-    else
-        tree = twinbench.formats.JsonTree(path, run);
-        if tree.kinds(1) ~= '{'
-            error('twinbench:html:format', '%s must map each table''s name to its HTML.', path);
-        end
-        [nodes, ~, names] = tree.members(1);
+function html = html_in_memory(value, run)
+    % A struct is taken as JSONDECODE makes it of a file's content.
+    if isscalar(value) && isfield(value, 'html')
+        value = value.html;
     end
+    value = twinbench.core.values.plain_text(value);
+    html = [];
+    if isempty(value) && (ischar(value) || isa(value, 'double'))
+        html = '';
+    elseif ischar(value) && isrow(value)
+        bytes = twinbench.core.interpreter.to_utf8(value);
+        if all(bytes < uint8(128)) || twinbench.formats.text.is_utf8(bytes)
+            html = value;
+        end
+    elseif isscalar(value) && isfield(value, 'cells')
+        value.cells = twinbench.core.values.as_cells(value.cells);
+        tree = twinbench.formats.JsonTree('html', run, twinbench.core.interpreter.to_utf8(jsonencode(value)));
+        joined = from_tokens(tree, 1);
+        html = joined{1};
+    end
+end
+
+function found = from_folder(folder, run)
+    [paths, files] = twinbench.formats.folders.list_files(folder, '.html', 0);
+    others = setdiff(twinbench.core.paths.list_folder(folder), files);
+    others = others(~twinbench.formats.folders.is_litter(others));
+    template = ['%s: %s cannot be read as UTF-8 text. Save it as plain UTF-8, and check that you ', ...
+                'may read it.'];
+    html = cell(size(paths));
+    for k = 1:numel(paths)
+        try
+            bytes = twinbench.formats.text.read_bytes(paths{k}, run);
+            require_utf8(bytes, files{k});
+            html{k} = twinbench.core.interpreter.from_utf8(bytes);
+        catch failure
+            run.set_aside(cause_of(failure), 1, @(~) sprintf(template, folder, files{k}));
+        end
+    end
+    run.note('other-files', numel(others), others);
+    why_empty = 'It has no .html file.';
+    if ~isempty(others)
+        why_empty = [why_empty, ' Subfolders and other files, such as ', others{1}, ', are not read. ', ...
+                     'If each file holds one table in HTML or Markdown, change its ending to .html.'];
+    end
+    names = twinbench.formats.folders.without_ending(files, '.html');
+    was_read = cellfun('isclass', html, 'char');
+    found = tables_found(names(was_read), html(was_read), why_empty);
+    found.unreadable = names(~was_read, 1);
+end
+
+function found = from_file(path, run)
+    bytes = twinbench.formats.text.read_bytes(path, run);
+    first = find(~is_blank(bytes), 1);
+    if ~isempty(first) && ~any(bytes(first) == '{[<')
+        stop = first + find(bytes(first + 1:end) == 9 | bytes(first + 1:end) == 10, 1);
+        if any(bytes(stop) == 9)
+            found = from_tabbed_lines(bytes, path, run);
+            return
+        end
+    end
+    try
+        tree = twinbench.formats.JsonTree(path, run, bytes);
+    catch failure
+        if ~strcmp(failure.identifier, 'twinbench:file:json')
+            rethrow(failure);
+        end
+        error(failure.identifier, ['%s Give one JSON object from names to HTML, JSON Lines in a file ', ...
+                                   'named .jsonl, lines of a name, a tab and HTML, or a folder of ', ...
+                                   '.html files.'], failure.message);
+    end
+    if tree.kinds(1) ~= '{'
+        error('twinbench:html:format', '%s must map each table''s name, as text, to its HTML.', path);
+    end
+    [nodes, ~, names] = tree.members(1);
+    if numel(nodes) < tree.counts(1)
+        given = tree.keys(tree.children(1));
+        run.note('repeated-names', ~twinbench.core.groups.is_first(given), given);
+    end
+    found = tables_found(names, html_of(tree, nodes), 'It is empty.');
+end
+
+function found = from_tabbed_lines(bytes, path, run)
+    % Read PaddleOCR's form: on each line a name, a tab and the HTML.
+    require_utf8(bytes, path);
+    lines = filled_lines(bytes);
+    tabs = [twinbench.core.groups.where(bytes == uint8(9)); Inf];
+    tab = tabs(1 + twinbench.core.groups.count_up_to(tabs(1:end - 1, 1), lines.start - 1));
+    has_tab = tab < lines.stop;
+    template = '%s, line %d: give a name, a tab and the whole table on one line.';
+    run.set_aside('html:record', ~has_tab, @(k) sprintf(template, path, lines.number(k)));
+    [lines, tab] = deal(twinbench.core.groups.take(lines, has_tab), tab(has_tab, 1));
+    found = tables_found(twinbench.formats.text.span_texts(bytes, lines.start, tab - lines.start), ...
+                         twinbench.formats.text.span_texts(bytes, tab + 1, lines.stop - tab - 1), ...
+                         'Check the path.');
+end
+
+function found = from_json_lines(path, side, split, run)
+    [tree, numbers, broken] = parsed_lines(path, run);
+    nodes = tree.children(1);
+    nodes = nodes(1:end - 1, 1);
+    [names, pages] = names_and_pages(tree, nodes);
+    is_named = cellfun('isclass', names, 'char');
+    own = tree.member(nodes, 'split');
+    has_split = is_named & tree.kinds(own) == '"';
+    own = tree.texts(own);
+    splits = unique(own(has_split));
+    if isempty(split) && numel(splits) > 1
+        error('twinbench:html:split', ...
+              '%s holds several splits. Choose one, such as val, with the option split.', path);
+    end
+
+    if ~isempty(broken) && ~any(is_named)
+        error(['twinbench:', broken{1, 1}], '%s', broken{1, 2});
+    end
+    for k = 1:size(broken, 1)
+        run.set_aside(broken{k, 1}, 1, @(~) broken{k, 2});
+    end
+    template = '%s, line %d: each line must be an object with html, and with filename or table_id.';
+    run.set_aside('html:record', ~is_named, @(k) sprintf(template, path, numbers(k)));
+    if ~isempty(split) && strcmp(side, 'ground truth')
+        run.note('no-split', is_named & ~has_split, names, 'split', split);
+    end
+    kept = is_named & (~has_split | isempty(split) | strcmp(own, split));
+    found = tables_found(names(kept), html_of(tree, nodes(kept, 1)), 'Check the path.');
+    found.pages = pages(kept, 1);
+    if ~isempty(splits)
+        found.why_empty = ['Set the option split to one that it has: ', strjoin(splits(:)', ', '), '.'];
+    end
+end
+
+function [tree, numbers, broken] = parsed_lines(path, run)
+    % The sound lines as one list with a 0 at its end, and their numbers. BROKEN has a row for each
+    % other line, with the cause and the message.
+    bytes = [twinbench.formats.text.read_bytes(path, run), uint8(10)];
+    most = twinbench.core.catalog.limit('line_bytes');
+    lines = filled_lines(bytes);
+    if any(lines.stop - lines.start > most)
+        error('twinbench:limit:line', '%s has a line of over %d bytes, which is the limit.', path, most);
+    end
+    bytes(lines.stop) = uint8(',');
+    % Notes are taken only once it is known which lines count.
+    quiet = run.aside();
+    [tree, cause] = as_list(bytes, lines, path, quiet);
+    broken = cell(0, 2);
+    if ~isempty(cause) || ~isempty(quiet.notes.worded(run.entry, {}))
+        [is_sound, broken] = sound_lines(bytes, lines, path);
+        lines = twinbench.core.groups.take(lines, is_sound);
+        tree = as_list(bytes, lines, path, run);
+    end
+    numbers = lines.number;
+end
+
+function [is_sound, broken] = sound_lines(bytes, lines, path)
+    % Halve each run of lines that does not parse, down to the broken ones.
+    template = ['%s, line %d: this is not valid JSON. Write each table as one JSON object on a line ', ...
+                'of its own, in UTF-8.'];
+    broken = cell(0, 2);
+    is_sound = true(size(lines.number));
+    waiting = {find(is_sound)};
+    while ~isempty(waiting)
+        [own, waiting] = deal(waiting{1}, waiting(2:end));
+        [~, cause] = as_list(bytes, twinbench.core.groups.take(lines, own), path, []);
+        if ~isempty(cause) && isscalar(own)
+            is_sound(own) = false;
+            broken(end + 1, :) = {cause, sprintf(template, path, lines.number(own))}; %#ok<AGROW>
+        elseif ~isempty(cause)
+            waiting = [{own(1:floor(end / 2)), own(floor(end / 2) + 1:end)}, waiting]; %#ok<AGROW>
+        end
+        if size(broken, 1) > twinbench.core.catalog.limit('malformed_lines')
+            error(['twinbench:', broken{1, 1}], '%s', broken{1, 2});
+        end
+    end
+end
+
+function [tree, cause] = as_list(bytes, lines, path, run)
+    % Parse LINES, which end in commas, as one list. CAUSE is '' if each is one JSON value.
+    [tree, cause] = deal([], 'file:json');
+    [~, index] = twinbench.core.groups.expand(lines.start, lines.stop - lines.start + 1);
+    try
+        tree = twinbench.formats.JsonTree(path, run, [uint8('['), bytes(index), uint8('0]')]);
+        if tree.counts(1) == numel(lines.start) + 1
+            cause = '';
+        end
+    catch failure
+        cause = cause_of(failure);
+    end
+end
+
+function lines = filled_lines(bytes)
+    % The lines that are not blank. Each has its number, start and stop, which is its line end.
+    stops = [twinbench.core.groups.where(bytes == uint8(10)); numel(bytes) + 1];
+    lines = struct('number', (1:numel(stops))', 'start', [1; stops(1:end - 1, 1) + 1], 'stop', stops);
+    filled_before = [0; cumsum(~is_blank(bytes(:)))];
+    lines = twinbench.core.groups.take(lines, filled_before(lines.stop) > filled_before(lines.start));
+end
+
+function marked = is_blank(bytes)
+    marked = bytes == uint8(32) | (bytes >= uint8(9) & bytes <= uint8(13));
+end
+
+function [names, pages] = names_and_pages(tree, nodes)
+    % A PDF, as in FinTabNet, can have several tables, so table_id names them.
+    % Each is [] for a line that has none.
+    largest_id = 1e15;
+    [file, id] = deal(tree.member(nodes, 'filename'), tree.member(nodes, 'table_id'));
+    has_file = tree.kinds(file) == '"';
+    number = tree.numbers(id);
+    is_whole = abs(number) < largest_id & mod(number, 1) == 0;
+    [names, ids, pages] = deal(tree.texts(file), tree.texts(id), cell(size(nodes)));
+    ids(is_whole) = arrayfun(@(n) sprintf('%d', n), int64(number(is_whole)), 'UniformOutput', false);
+    by_id = is_whole | tree.kinds(id) == '"';
+    by_id(by_id) = ~has_file(by_id) | twinbench.formats.folders.has_ending(names(by_id), '.pdf');
+    names(~has_file) = {[]};
+    pages(by_id) = names(by_id);
+    names(by_id) = ids(by_id);
+end
+
+function require_utf8(bytes, source)
+    if ~twinbench.formats.text.is_utf8(bytes)
+        error('twinbench:file:encoding', '%s is not UTF-8 text. Save it as UTF-8.', source);
+    end
+end
+
+function cause = cause_of(failure)
+    if ~twinbench.core.Run.is_about_input(failure)
+        rethrow(failure);
+    end
+    cause = failure.identifier(numel('twinbench:') + 1:end);
+end
+
+function html = html_of(tree, nodes)
+    % The text of each record, as a cell column; [] for a faulty one.
     is_object = tree.kinds(nodes) == '{';
     nodes(is_object) = tree.member(nodes(is_object), 'html');
     kinds = tree.kinds(nodes);
@@ -112,38 +328,6 @@ function [names, html] = from_file(path, split, run)
     if any(kinds == '{')
         html(kinds == '{') = from_tokens(tree, nodes(kinds == '{'));
     end
-end
-
-function [tree, nodes, names] = from_lines(path, split, run)
-    % The lines become one list, with a comma before each line break so that line numbers hold.
-    bytes = twinbench.formats.text.read_bytes(path, run);
-    filled = find(bytes ~= 32 & (bytes < 9 | bytes > 13));
-    breaks = find(bytes == 10);
-    [line, last] = unique(twinbench.core.groups.count_up_to(breaks, filled), 'last');
-    is_comma = false(1, numel(bytes) + max(numel(last) - 1, 0));
-    is_comma(reshape(filled(last(1:end - 1)), 1, []) + (1:numel(last) - 1)) = true;
-    list = repmat(uint8(','), size(is_comma));
-    list(~is_comma) = bytes;
-    tree = twinbench.formats.JsonTree(path, run, [uint8('['), list, uint8(']')]);
-    nodes = tree.children(1);
-    if numel(nodes) ~= numel(line)
-        error('twinbench:file:json', '%s must have one JSON object on each line.', path);
-    end
-
-    named = tree.member(nodes, 'filename');
-    is_named = tree.kinds(named) == '"';
-    template = '%s, line %d: each line must be an object with filename and html.';
-    run.refuse('html:record', ~is_named, @(k) sprintf(template, path, line(k) + 1));
-    own = tree.member(nodes, 'split');
-    has_split = is_named & tree.kinds(own) == '"';
-    own = tree.texts(own);
-    kept = is_named & (~has_split | isempty(split) | strcmp(own, split));
-    if numel(unique(own(kept & has_split))) > 1
-        error('twinbench:html:split', ...
-              '%s holds several splits. Choose one, such as val, with the option split.', path);
-    end
-    nodes = nodes(kept, 1);
-    names = tree.texts(named(kept));
 end
 
 function html = from_tokens(tree, nodes)
@@ -168,9 +352,16 @@ function html = from_tokens(tree, nodes)
     [place, order] = sort([(1:numel(tags))'; place(token_cell(has_place, 1), 1)]);
     pieces = [tags; tokens(has_place, 1)];
     pieces = mat2cell(pieces(order, 1), twinbench.core.groups.sum_by(tag_table(place), 1, count), 1);
-    html = cellfun(@(own) ['<html><body><table>', own{:}, '</table></body></html>'], pieces, ...
-                   'UniformOutput', false);
+    html = cellfun(@(own) as_page(['', own{:}]), pieces, 'UniformOutput', false);
     html(~is_sound) = {[]};
+end
+
+function html = as_page(table)
+    % FinTabNet's tokens include the table's own tags, and PubTabNet's do not.
+    if ~strncmp(table, '<table', 6)
+        table = ['<table>', table, '</table>'];
+    end
+    html = ['<html><body>', table, '</body></html>'];
 end
 
 function [tokens, owner, is_sound] = tokens_of(tree, objects)

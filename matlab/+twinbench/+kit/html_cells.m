@@ -3,16 +3,21 @@ classdef html_cells
 
     methods (Static)
 
-        function cells = lay_out(markup, roots)
+        function cells = lay_out(markup, roots, is_whole)
             %LAY_OUT Where each cell below ROOTS lies in its table's grid, and what text it has.
             %   Each cell has table, place (row and column, from 0), spans, and text_start and text_count
             %   within text. Each table has count, shape, and slots: those of its grid, or those that its
             %   cells cover if they are more. A table that covers too many slots loses its spans.
             %   ROOTS has a row for each pair. Pair k has the true table 2k - 1 and the predicted 2k.
+            %   If IS_WHOLE, a table also has all other cells of its document.
 
             roots = reshape(roots', [], 1);
             total = numel(roots);
-            [table, element] = twinbench.core.groups.expand(roots, markup.sizes(roots));
+            [first, sizes] = deal(roots, markup.sizes(roots));
+            if is_whole
+                [first, sizes] = documents_of(markup, roots);
+            end
+            [table, element] = twinbench.core.groups.expand(first, sizes);
             is_cell = markup.named('td', 'th');
             is_part = is_cell | markup.named('tr');
             table = table(is_part(element), 1);
@@ -48,7 +53,57 @@ classdef html_cells
             cells.text_count = max(through(markup.close(element, 1), 1) - cells.text_start, 0);
         end
 
+        function counts = count_texts(markup)
+            %COUNT_TEXTS Count the cells of each document by their text. White space alone is none.
+            %   COUNTS has cells, filled (those that have text), padded (those of them that start or end
+            %   with white space) and has_stray (text in a table but in no cell, or the reverse).
+            [is_blank, through] = visible(markup);
+            cells = markup.outermost(markup.named('td', 'th'));
+            tables = markup.outermost(markup.named('table'));
+            [start, stop] = deal(markup.open(cells, 1), markup.close(cells, 1));
+            in_cell = through(stop, 1) - through(start, 1);
+            in_table = through(markup.close(tables, 1), 1) - through(markup.open(tables, 1), 1);
+            is_filled = in_cell > 0;
+            is_padded = is_filled & (is_blank(start + 1, 1) | is_blank(stop - 1, 1));
+            [owner, total] = deal(markup.document(cells, 1), numel(markup.is_page));
+            counts.cells = twinbench.core.groups.sum_by(owner, 1, total);
+            counts.filled = twinbench.core.groups.sum_by(owner, is_filled, total);
+            counts.padded = twinbench.core.groups.sum_by(owner, is_padded, total);
+            counts.has_stray = twinbench.core.groups.sum_by(owner, in_cell, total) ~= ...
+                twinbench.core.groups.sum_by(markup.document(tables, 1), in_table, total);
+        end
+
+        function markup = trimmed(markup)
+            %TRIMMED The markup without the white space before and after each cell's text.
+            [is_blank, through] = visible(markup);
+            cells = markup.outermost(markup.named('td', 'th'));
+            [start, stop] = deal(markup.open(cells, 1), markup.close(cells, 1));
+            [own, index] = twinbench.core.groups.expand(start, stop - start);
+            is_outer = through(index) == through(start(own)) | through(index) == through(stop(own));
+            kept = true(size(is_blank));
+            kept(index(is_outer & is_blank(index))) = false;
+            markup = markup.keeping(kept);
+        end
+
     end
+end
+
+function [is_blank, through] = visible(markup)
+    % Mark the white space among the tokens, and count the other characters up to each.
+    no_break_space = 160;
+    tokens = reshape(markup.tokens, [], 1);
+    is_blank = tokens <= int32(32) | tokens == int32(no_break_space);
+    through = cumsum(~is_blank & tokens < int32(markup.first_tag));
+end
+
+function [first, sizes] = documents_of(markup, roots)
+    % The first element of each root's document, and how many it has; 0 has none.
+    counts = twinbench.core.groups.sum_by(markup.document, 1, numel(markup.is_page));
+    starts = twinbench.core.groups.starts_of(counts);
+    document = markup.document(roots(roots > 0));
+    [first, sizes] = deal(zeros(size(roots)));
+    first(roots > 0) = starts(document);
+    sizes(roots > 0) = counts(document);
 end
 
 function column = columns_of(table, line, row, spans)

@@ -1,6 +1,7 @@
 classdef html_scores
     %HTML_SCORES From the scores of pairs of HTML tables to the metrics, and to the tables that explain them.
-    %   The detail of SCORED has data, and roots: the table element of each side that was scored, or 0.
+    %   The detail of SCORED has data, roots (the table element of each side that was scored, or 0) and
+    %   is_whole (whether the cells outside that element were scored too).
 
     methods (Static)
 
@@ -35,19 +36,6 @@ classdef html_scores
             builders.shapes = drawings.shapes;
         end
 
-        function warn_of(notes, protocol)
-            %WARN_OF Warn a caller who scores one pair, and sees no report, of what explains a 0 or a guess.
-            warned = {'no-true-table', 'odd-spans'};
-            if strcmp(protocol, 'published')
-                warned = [warned, {'bare-table-zero', 'markdown-not-read'}];
-            end
-            for k = 1:numel(notes)
-                if any(strcmp(notes(k).code, warned))
-                    warning('twinbench:html:note', '%s', notes(k).message);
-                end
-            end
-        end
-
     end
 end
 
@@ -67,7 +55,7 @@ end
 
 function detail = with_outcomes(detail, scores, reads_text)
     % Add the cells, each pair's four sizes, and the first of OUTCOME_NAMES that describes it.
-    cells = twinbench.kit.html_cells.lay_out(detail.data.markup, detail.roots);
+    cells = twinbench.kit.html_cells.lay_out(detail.data.markup, detail.roots, detail.is_whole);
     sizes = reshape(cells.shape', 4, [])';
     [rows_differ, columns_differ] = deal(sizes(:, 1) ~= sizes(:, 3), sizes(:, 2) ~= sizes(:, 4));
     % Each true cell a is compared with the predicted cell b that has its place in the order.

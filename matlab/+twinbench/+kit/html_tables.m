@@ -8,15 +8,16 @@ classdef html_tables
             %READ_TRUTH Read the true tables' texts.
             truth = twinbench.formats.html_texts.read_texts(gt, 'ground truth', run.options.split, run);
             if isempty(truth.names)
-                error('twinbench:html:empty', '%s has no tables. Check the path, and the option split.', ...
-                      truth.source);
+                error('twinbench:html:empty', '%s has no tables. %s', truth.source, truth.why_empty);
             end
         end
 
-        function data = read_pairs(pred, run)
-            %READ_PAIRS Pair the texts by name and parse them. Without labels, each true text is empty.
-            %   DATA has names, answered, one markup for both sides, as_html (the document of each text)
-            %   and as_markdown (the same, or that of the HTML which its Markdown stands for).
+        function data = read_pairs(pred, reads_xml, run)
+            %READ_PAIRS Pair the texts by name and parse them, also as XML if the published tool READS_XML.
+            %   Without labels, each true text is empty. DATA has names, answered, texts (pair after pair;
+            %   these are the first documents), one markup for both sides, and its text_counts. For each
+            %   text, as_html is its document, as_markdown the same or that of the HTML which its Markdown
+            %   stands for, and as_xml the same or that of the HTML which an XML parser sees in it.
             truth = run.truth();
             given = twinbench.formats.html_texts.read_texts(pred, 'prediction', run.options.split, run);
             if ~isempty(run.options.split) && ~isempty(truth) && ...
@@ -24,29 +25,41 @@ classdef html_tables
                 error('twinbench:html:split', ...
                       'The option split chooses among JSON Lines, but neither input is a .jsonl file.');
             end
-            example = [given.names; {'nothing'}];
-            example = example{1};
             if isempty(truth)
                 truth = given;
                 truth.html(:) = {''};
-            else
-                example = [example, ', and the truth with ', truth.names{1}];
             end
             answer = answers(given, truth, run);
             if ~any(answer)
-                error('twinbench:html:noMatch', '%s answers no table. It starts with %s.', ...
-                      given.source, example);
+                error('twinbench:html:noMatch', '%s answers no table. %s', given.source, why(given, truth));
             end
-            html = [{''}; given.html];
-            texts = [truth.html, html(answer + 1)];
-            data = parsed(truth.names, answer > 0, texts);
-            note_reading(data, texts(:, 2), run);
+            html = [{[]}; given.html];
+            html = html(answer + 1, 1);
+            data.names = truth.names;
+            data.answered = cellfun('isclass', html, 'char');
+            html(~data.answered) = {''};
+            data.texts = reshape([truth.html, html]', [], 1);
+
+            data.as_html = reshape(1:numel(data.texts), 2, [])';
+            [data.as_markdown, documents] = ...
+                rewritten(data.texts, @twinbench.formats.markdown.from_markdown, data.texts);
+            data.as_xml = data.as_html;
+            if reads_xml
+                [data.as_xml, documents] = ...
+                    rewritten(data.texts, @twinbench.formats.html_as_xml.as_xml_is_read, documents);
+            end
+            data.markup = twinbench.formats.html.parse(documents);
+            data.text_counts = twinbench.kit.html_cells.count_texts(data.markup);
         end
 
         function parts = fingerprint(data)
             %FINGERPRINT The names, and each true table's text, tags and spans.
-            markup = data.markup;
-            roots = twinbench.kit.html_tables.first_tables(markup, data.as_markdown(:, 1));
+            roots = twinbench.kit.html_tables.first_tables(data.markup, data.as_markdown(:, 1));
+            parts = [{data.names}, twinbench.kit.html_tables.table_parts(data.markup, roots)];
+        end
+
+        function parts = table_parts(markup, roots)
+            %TABLE_PARTS The text, tags and spans of these elements, for a fingerprint.
             sizes = markup.sizes(roots);
             [~, elements] = twinbench.core.groups.expand(roots, sizes);
             % The markup's names are in order already.
@@ -57,8 +70,7 @@ classdef html_tables
             found = roots(roots > 0);
             opens = markup.open(found);
             [~, inside] = twinbench.core.groups.expand(opens, markup.close(found) - opens);
-            parts = {data.names, sizes, markup.names(used), place - 1, markup.spans(elements, :), ...
-                     tokens(inside)};
+            parts = {sizes, markup.names(used), place - 1, markup.spans(elements, :), tokens(inside)};
         end
 
         function documents = chosen_documents(data, run)
@@ -81,20 +93,30 @@ classdef html_tables
             in_pair = marked(:, 2) | (marked(:, 1) & ~run.is_check);
         end
 
-        function refuse_past(data, amounts, name, most, run)
-            %REFUSE_PAST Refuse the pairs whose amount is past MOST, the value of the limit NAME.
-            template = 'Table %s is too large to compare: it is past the limit %s, which is %d.';
-            run.refuse('limit:table', amounts > most, @(k) sprintf(template, data.names{k}, name, most));
+        function limits = pair_limits(cells, characters)
+            %PAIR_LIMITS The limits on cells and on text, given each table's amounts.
+            %   A row of LIMITS has a limit's name and value, and what each pair takes: with a perfect
+            %   prediction, and as it is.
+            least_characters = 1000;
+            characters = max(characters, least_characters);
+            limits = {'cell_pairs', twinbench.core.catalog.limit('cell_pairs'), cells .* cells(:, 1)
+                      'character_pairs', twinbench.core.catalog.limit('character_pairs'), ...
+                      characters .* characters(:, 1)};
         end
 
-        function refuse_large(data, cells, characters, run)
-            %REFUSE_LARGE Refuse the pairs with too many cells or too much text, given each table's amounts.
-            least_characters = 1000;
-            most = twinbench.core.catalog.limit('cell_pairs');
-            twinbench.kit.html_tables.refuse_past(data, prod(cells, 2), 'cell_pairs', most, run);
-            products = prod(max(characters, least_characters), 2);
-            most = twinbench.core.catalog.limit('character_pairs');
-            twinbench.kit.html_tables.refuse_past(data, products, 'character_pairs', most, run);
+        function marked = set_aside_past(data, limits, run)
+            %SET_ASIDE_PAST Mark the predictions that take their pair past a limit, and set them aside.
+            %   Where a perfect prediction would be past it too, the truth is at fault, which is an error.
+            marked = false(size(data.names));
+            for k = 1:size(limits, 1)
+                [name, most, amounts] = limits{k, :};
+                is_past = amounts(:, 2) > most & ~marked;
+                if any(is_past)
+                    passed = sprintf('%s, which is %d', name, most);
+                    report_past(data, is_past, amounts(:, 1) > most, passed, run);
+                    marked = marked | is_past;
+                end
+            end
         end
 
         function blocks = blocks_of(counts)
@@ -113,16 +135,33 @@ classdef html_tables
     end
 end
 
+function report_past(data, is_past, is_truths, passed, run)
+    template = 'The %s for %s is too large to compare: it is past the limit %s. %s';
+    remedy = 'Leave it out of the ground truth, or split it.';
+    run.refuse('limit:table', is_past & is_truths, ...
+               @(k) sprintf(template, 'truth', data.names{k}, passed, remedy));
+    remedy = 'Look for a huge span, or for output that repeats itself.';
+    run.set_aside('limit:table', is_past & ~is_truths, ...
+                  @(k) sprintf(template, 'prediction', data.names{k}, passed, remedy));
+end
+
 function answer = answers(given, truth, run)
-    % Each true table's prediction, or 0. With a folder on either side, two names that are left over
-    % also match if they are the same without an image's ending, and no other name of either side is.
+    % Each true table's prediction, or 0. Two names that are left over also match if they stand for the
+    % same file, and no other name of either side does. With a folder on either side, an image's ending
+    % makes no difference.
     [~, answer] = ismember(truth.names, given.names);
     answer = answer(:);
     unknown = setdiff((1:numel(given.names))', answer);
     missing = twinbench.core.groups.where(answer == 0);
-    if (given.is_folder || truth.is_folder) && ~isempty(unknown) && ~isempty(missing)
-        names = [truth.names(missing); given.names(unknown)];
-        [stems, ~, stem] = unique(cellfun(@stem_of, names, 'UniformOutput', false));
+    if ~isempty(unknown) && ~isempty(missing)
+        files = [truth.names(missing); given.names(unknown)];
+        pages = [truth.pages(missing); given.pages(unknown)];
+        has_page = cellfun('isclass', pages, 'char');
+        files(has_page) = pages(has_page);
+        if given.is_folder || truth.is_folder
+            files = cellfun(@stem_of, files, 'UniformOutput', false);
+        end
+        [stems, ~, stem] = unique(files);
         [true_stem, given_stem] = deal(stem(1:numel(missing)), stem(numel(missing) + 1:end));
         is_sure = twinbench.core.groups.sum_by(true_stem, 1, numel(stems)) == 1 & ...
             twinbench.core.groups.sum_by(given_stem, 1, numel(stems)) == 1;
@@ -141,28 +180,25 @@ function stem = stem_of(name)
     end
 end
 
-function data = parsed(names, answered, texts)
-    % Parse the texts, pair after pair, and then the HTML of those that are Markdown.
-    texts = reshape(texts', [], 1);
-    html = cellfun(@twinbench.formats.markdown.from_markdown, texts, 'UniformOutput', false);
-    is_markdown = ~cellfun('isempty', html);
-    [as_html, as_markdown] = deal(1:numel(texts));
-    as_markdown(is_markdown) = numel(texts) + (1:nnz(is_markdown));
-    data = struct('names', {names}, 'answered', answered, ...
-                  'as_html', reshape(as_html, 2, [])', 'as_markdown', reshape(as_markdown, 2, [])');
-    data.markup = twinbench.formats.html.parse([texts; html(is_markdown)]);
+function text = why(given, truth)
+    % Say why a prediction answers nothing.
+    text = given.why_empty;
+    if ~isempty(given.names)
+        wanted = 'name';
+        if any(cellfun('isclass', truth.pages, 'char'))
+            wanted = 'table_id, since a page can have several';
+        end
+        text = sprintf('It starts with %s, and the truth with %s.', given.names{1}, truth.names{1});
+        text = [text, ' Name each prediction by its true table''s ', wanted, '.'];
+    end
 end
 
-function note_reading(data, pred_texts, run)
-    [names, markup] = deal(data.names, data.markup);
-    lacks_table = twinbench.kit.html_tables.first_tables(markup, data.as_markdown) == 0;
-    is_escaped = ~cellfun('isempty', strfind(pred_texts, '&lt;table')); %#ok<STRCL1>
-    has_other_entity = reshape(markup.has_other_entity(data.as_markdown), [], 2);
-    run.note('missing-tables', ~data.answered, names, 'total', numel(names));
-    run.note('no-table', lacks_table(:, 2) & data.answered, names);
-    run.note('escaped-html', lacks_table(:, 2) & is_escaped, names);
-    if ~run.is_check
-        run.note('no-true-table', lacks_table(:, 1), names);
-    end
-    run.note('other-entities', twinbench.kit.html_tables.either_side(has_other_entity, run), names);
+function [places, documents] = rewritten(texts, rewrite, documents)
+    % Each text's document. What REWRITE makes of it, if anything, joins DOCUMENTS.
+    html = cellfun(rewrite, texts, 'UniformOutput', false);
+    is_new = ~cellfun('isempty', html);
+    places = 1:numel(texts);
+    places(is_new) = numel(documents) + (1:nnz(is_new));
+    places = reshape(places, 2, [])';
+    documents = [documents; html(is_new)];
 end

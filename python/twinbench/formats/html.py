@@ -6,7 +6,7 @@ import math
 import re
 import sys
 from collections import Counter, defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import count
 
 import numpy as np
@@ -57,6 +57,7 @@ class Markup:
     open: Ints  # the places of its two tags among the tokens
     close: Ints
     spans: Floats  # (elements, 2): rowspan and colspan; NaN if not an integer
+    is_left_open: Bools  # only the end of the text closes it
     has_other_entity: Bools  # for each document, as is the next
     is_page: Bools  # it starts with <html or <!doctype
 
@@ -68,6 +69,12 @@ class Markup:
         """Mark the elements that lie inside any of the marked ones."""
         closed = np.searchsorted(np.sort(self.close[outer]), self.open)
         return np.asarray(np.cumsum(outer) - outer > closed)
+
+    def outermost(self, marked: Bools) -> Ints:
+        """Return the marked elements that lie inside no other marked one."""
+        elements = np.flatnonzero(marked)
+        close = self.close[elements]
+        return np.asarray(elements[close == np.maximum.accumulate(close)])
 
     def first(self, marked: Bools, documents: Ints) -> Ints:
         """Return the first marked element of each of the `documents`, or -1."""
@@ -86,6 +93,13 @@ class Markup:
         """Mark the roots that are marked, or have a marked element inside them."""
         before, first = np.append(0, np.cumsum(marked)), np.maximum(roots, 0)
         return np.asarray(before[first + self.sizes(roots)] > before[first])
+
+    def keeping(self, kept: Bools) -> Markup:
+        """Return the markup with only the `kept` tokens, which must include every tag."""
+        place = np.cumsum(kept, dtype=np.int64) - 1
+        return replace(
+            self, tokens=self.tokens[kept], open=place[self.open], close=place[self.close]
+        )
 
 
 @dataclass(frozen=True)
@@ -145,6 +159,7 @@ def parse(texts: list[str]) -> Markup:
         open=opens,
         close=closes,
         spans=tags.spans.take(start, axis=0),
+        is_left_open=is_left_open,
         has_other_entity=found.has_other_entity,
         is_page=np.array([bool(_PAGE.match(text)) for text in texts]),
     )

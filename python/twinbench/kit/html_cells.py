@@ -8,8 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from twinbench.core.catalog import limit
-from twinbench.core.groups import Floats, Ints, expand, opens_run, starts_of
+from twinbench.core.groups import Bools, Floats, Ints, expand, opens_run, starts_of
 from twinbench.formats.html import FIRST_TAG, Markup
+
+_NO_BREAK_SPACE = 0xA0
 
 
 @dataclass(frozen=True)
@@ -27,10 +29,25 @@ class Cells:
     slots: Floats  # those of its grid, or those that its cells cover if they are more
 
 
-def lay_out(markup: Markup, roots: Ints) -> Cells:
-    """Place the cells below the (pairs, 2) `roots`. A table past grid_slots loses its spans."""
+@dataclass(frozen=True)
+class TextCounts:
+    """How much of each document is text. White space alone is none."""
+
+    cells: Ints
+    filled: Ints  # the cells that have text
+    padded: Ints  # those of them that start or end with white space
+    has_stray: Bools  # it has text in a table but in no cell, or in a cell but in no table
+
+
+def lay_out(markup: Markup, roots: Ints, is_whole: bool) -> Cells:
+    """Place the cells below the (pairs, 2) `roots`, or if `is_whole` all those of their documents.
+
+    A table past grid_slots loses its spans.
+    """
     roots = roots.ravel()
-    table, element = expand(roots, markup.sizes(roots))
+    table, element = expand(
+        *_documents(markup, roots) if is_whole else (roots, markup.sizes(roots))
+    )
     is_cell = markup.named("td", "th")[element]
     kept = is_cell | markup.named("tr")[element]
     table, element, is_cell = table[kept], element[kept], is_cell[kept]
@@ -49,6 +66,50 @@ def lay_out(markup: Markup, roots: Ints) -> Cells:
         np.maximum.at(shape[:, axis], table, place[:, axis] + spans[:, axis])
     count, slots = np.bincount(table, minlength=roots.size), np.fmax(covered, shape.prod(axis=1))
     return Cells(table, place, spans, *_texts(markup, element), count, shape, slots)
+
+
+def count_texts(markup: Markup) -> TextCounts:
+    """Count the cells of each document by their text."""
+    is_blank, through = _visible(markup)
+    cells, tables = (markup.outermost(markup.named(*n)) for n in (("td", "th"), ("table",)))
+    start, end = markup.open[cells], markup.close[cells]
+    in_cell = through[end] - through[start]
+    in_table = through[markup.close[tables]] - through[markup.open[tables]]
+    is_filled = in_cell > 0
+    is_padded = is_filled & (is_blank[start + 1] | is_blank[end - 1])
+    owner, total = markup.document[cells], markup.is_page.size
+    return TextCounts(
+        cells=np.bincount(owner, minlength=total),
+        filled=np.bincount(owner[is_filled], minlength=total),
+        padded=np.bincount(owner[is_padded], minlength=total),
+        has_stray=np.bincount(owner, in_cell, total)
+        != np.bincount(markup.document[tables], in_table, total),
+    )
+
+
+def trimmed(markup: Markup) -> Markup:
+    """Return the markup without the white space before and after each cell's text."""
+    is_blank, through = _visible(markup)
+    cells = markup.outermost(markup.named("td", "th"))
+    start, end = markup.open[cells], markup.close[cells]
+    cell, index = expand(start, end - start)
+    is_outer = (through[index] == through[start][cell]) | (through[index] == through[end][cell])
+    kept = np.ones(is_blank.size, bool)
+    kept[index[is_outer & is_blank[index]]] = False
+    return markup.keeping(kept)
+
+
+def _visible(markup: Markup) -> tuple[Bools, NDArray[np.uint32]]:
+    """Mark the white space among the tokens, and count the other characters up to each."""
+    is_blank = (markup.tokens <= ord(" ")) | (markup.tokens == _NO_BREAK_SPACE)
+    return is_blank, np.cumsum(~is_blank & (markup.tokens < FIRST_TAG), dtype=np.uint32)
+
+
+def _documents(markup: Markup, roots: Ints) -> tuple[Ints, Ints]:
+    """Return the first element of each root's document, and how many it has; -1 has none."""
+    document = np.append(markup.document, -1)[roots]
+    first = np.searchsorted(markup.document, document)
+    return first, np.searchsorted(markup.document, document, "right") - first
 
 
 def _columns(table: Ints, line: Ints, row: Ints, spans: Ints) -> Ints:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property, partial
@@ -11,7 +10,6 @@ import numpy as np
 
 from twinbench.core.contract import Metrics, Scored, Sums, Table, Tables, scored_items
 from twinbench.core.groups import Bools, Floats, Ints, expand, starts_of
-from twinbench.core.notes import Note
 from twinbench.kit import drawings
 from twinbench.kit.drawings import Drawing, Layer
 from twinbench.kit.html_cells import Cells, lay_out
@@ -40,11 +38,12 @@ class Detail:
 
     data: Data
     roots: Ints
+    is_whole: bool = False  # whether the cells outside that element were scored too
 
     @cached_property
     def cells(self) -> Cells:
         """The cells of those tables."""
-        return lay_out(self.data.markup, self.roots)
+        return lay_out(self.data.markup, self.roots, self.is_whole)
 
 
 def means(sums: Sums, keys: Sequence[str]) -> Metrics:
@@ -80,16 +79,6 @@ def tables(scored: Scored[Detail], keys: Sequence[str], reads_text: bool) -> Tab
         "worst": lambda: _with_integers(drawn["worst"](), "width", "height"),
         "shapes": lambda: _with_integers(drawn["shapes"](), "x", "y"),
     }
-
-
-def warn_of(notes: Sequence[Note], protocol: str) -> None:
-    """Warn a caller who scores one pair, and sees no report, of what explains a 0 or a guess."""
-    warned = ["no-true-table", "odd-spans"]
-    if protocol == "published":
-        warned += ["bare-table-zero", "markdown-not-read"]
-    for note in notes:
-        if note.code in warned:
-            warnings.warn(note.message, stacklevel=4)
 
 
 def _outcomes(detail: Detail, scores: dict[str, Floats], reads_text: bool) -> Ints:

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -20,10 +20,15 @@ from twinbench.core.groups import Bools, Floats, Ints, expand, starts_of
 from twinbench.core.progress import progress
 from twinbench.core.run import Run, Source
 from twinbench.formats.html import Markup, parse
+from twinbench.formats.html_as_xml import as_xml_is_read
 from twinbench.formats.html_texts import Texts, is_json_lines, read_texts
 from twinbench.formats.markdown import from_markdown
+from twinbench.kit.html_cells import TextCounts, count_texts
 
 Truth = Texts
+
+Limit = tuple[str, int, Floats]
+"""A limit's name and value, and what each pair takes: with a perfect prediction, and as it is."""
 
 _IMAGE_ENDING = re.compile(r"\.(png|jpe?g|tiff?|bmp|pdf)\Z", re.IGNORECASE | re.ASCII)
 _BATCH_VALUES = 1 << 20
@@ -36,22 +41,27 @@ class Data:
 
     names: list[str]
     answered: Bools
+    texts: list[str]  # pair after pair; these are the first documents
     markup: Markup
+    text_counts: TextCounts
     as_html: Ints  # the document of each text
     as_markdown: Ints  # the same, or that of the HTML which its Markdown stands for
+    as_xml: Ints  # the same, or that of the HTML which an XML parser sees in it
 
 
 def read_truth(gt: Source, run: Run[Truth]) -> Truth:
     """Read the true tables' texts."""
     truth = read_texts(gt, "ground truth", run.options["split"], run)
     if not truth.html:
-        message = f"{truth.source} has no tables. Check the path, and the option split."
-        raise InputError("html:empty", message)
+        raise InputError("html:empty", f"{truth.source} has no tables. {truth.why_empty}")
     return truth
 
 
-def read_pairs(pred: Source, run: Run[Truth]) -> Data:
-    """Pair the texts by name and parse them. Without labels, each true text is empty."""
+def read_pairs(pred: Source, reads_xml: bool, run: Run[Truth]) -> Data:
+    """Pair the texts by name and parse them, also as XML if the published tool `reads_xml`.
+
+    Without labels, each true text is empty.
+    """
     truth, split = run.truth(), run.options["split"]
     given = read_texts(pred, "prediction", split, run)
     if split and truth and not any(map(is_json_lines, (given.source, truth.source))):
@@ -59,20 +69,28 @@ def read_pairs(pred: Source, run: Run[Truth]) -> Data:
         raise InputError("html:split", message)
     answers = given.html if truth is None else _answers(given, truth, run)
     if not answers:
-        examples = [next(iter(side.html), "nothing") for side in (given, truth) if side]
-        message = f"{given.source} answers no table. It starts with "
-        raise InputError("html:noMatch", message + ", and the truth with ".join(examples) + ".")
+        raise InputError("html:noMatch", f"{given.source} answers no table. {_why(given, truth)}")
     true = truth.html if truth else dict.fromkeys(answers, "")
-    texts = [text for name in true for text in (true[name], answers.get(name, ""))]
-    data = _parsed(list(true), np.array([name in answers for name in true]), texts)
-    _note_reading(data, texts[1::2], run)
-    return data
+    texts = [text or "" for name in true for text in (true[name], answers.get(name))]
+    answered = np.array([answers.get(name) is not None for name in true])
+
+    documents = list(texts)
+    as_html = np.arange(len(texts)).reshape(-1, 2)
+    as_markdown = _rewritten(texts, from_markdown, documents)
+    as_xml = _rewritten(texts, as_xml_is_read, documents) if reads_xml else as_html
+    markup = parse(documents)
+    counts = count_texts(markup)
+    return Data(list(true), answered, texts, markup, counts, as_html, as_markdown, as_xml)
 
 
 def fingerprint(data: Data) -> list[Part]:
     """Return the names, and each true table's text, tags and spans."""
-    markup = data.markup
-    roots = first_tables(markup, data.as_markdown[:, 0])
+    roots = first_tables(data.markup, data.as_markdown[:, 0])
+    return [data.names, *table_parts(data.markup, roots)]
+
+
+def table_parts(markup: Markup, roots: Ints) -> list[Part]:
+    """Return the text, tags and spans of these elements, for a fingerprint."""
     sizes, found = markup.sizes(roots), roots[roots >= 0]
     elements = expand(roots, sizes)[1]
     used, rank = np.unique(markup.name[elements], return_inverse=True)
@@ -80,7 +98,7 @@ def fingerprint(data: Data) -> list[Part]:
     tokens = markup.tokens.copy()
     tokens[markup.open[elements]], tokens[markup.close[elements]] = -1, -2
     inside = expand(markup.open[found], markup.close[found] - markup.open[found])[1]
-    return [data.names, sizes, names, rank, markup.spans[elements], tokens[inside]]
+    return [sizes, names, rank, markup.spans[elements], tokens[inside]]
 
 
 def chosen_documents(data: Data, run: Run) -> Ints:
@@ -99,17 +117,24 @@ def either_side(marked: Bools, run: Run) -> Bools:
     return marked[:, 1] if run.is_check else marked[:, 0] | marked[:, 1]
 
 
-def refuse_past(data: Data, amounts: Floats | Ints, name: str, most: int, run: Run) -> None:
-    """Refuse the pairs whose amount is past `most`, the value of the limit `name`."""
-    message = f"is too large to compare: it is past the limit {name}, which is {most}."
-    run.refuse("limit:table", amounts > most, lambda k: f"Table {data.names[k]} {message}")
+def pair_limits(cells: Ints, characters: Floats) -> list[Limit]:
+    """Return the limits on cells and on text, given each table's amounts."""
+    sizes = {"cell_pairs": cells, "character_pairs": np.maximum(characters, _LEAST_CHARACTERS)}
+    return [(name, limit(name), size * size[:, :1].astype(float)) for name, size in sizes.items()]
 
 
-def refuse_large(data: Data, cells: Ints, characters: Floats, run: Run) -> None:
-    """Refuse the pairs with too many cells or too much text, given each table's amounts."""
-    refuse_past(data, cells.prod(axis=1, dtype=float), "cell_pairs", limit("cell_pairs"), run)
-    products = np.maximum(characters, _LEAST_CHARACTERS).prod(axis=1)
-    refuse_past(data, products, "character_pairs", limit("character_pairs"), run)
+def set_aside_past(data: Data, limits: list[Limit], run: Run) -> Bools:
+    """Mark the predictions that take their pair past a limit, and set them aside.
+
+    Where a perfect prediction would be past it too, the truth is at fault, which is an error.
+    """
+    marked = np.zeros(len(data.names), bool)
+    for name, most, amounts in limits:
+        is_past = (amounts[:, 1] > most) & ~marked
+        if is_past.any():
+            _report_past(data, is_past, amounts[:, 0] > most, f"{name}, which is {most}", run)
+            marked |= is_past
+    return marked
 
 
 def blocks_of(counts: Ints) -> Ints:
@@ -125,47 +150,58 @@ def pair_batches(sizes: Ints) -> Iterator[slice]:
             advance(batch.stop - batch.start)
 
 
-def _answers(given: Texts, truth: Texts, run: Run) -> dict[str, str]:
+def _report_past(data: Data, is_past: Bools, is_truths: Bools, passed: str, run: Run) -> None:
+    def message_of(side: str, remedy: str) -> Callable[[int], str]:
+        fault = f"is too large to compare: it is past the limit {passed}"
+        return lambda k: f"The {side} for {data.names[k]} {fault}. {remedy}"
+
+    remedy = "Leave it out of the ground truth, or split it."
+    run.refuse("limit:table", is_past & is_truths, message_of("truth", remedy))
+    remedy = "Look for a huge span, or for output that repeats itself."
+    run.set_aside("limit:table", is_past & ~is_truths, message_of("prediction", remedy))
+
+
+def _answers(given: Texts, truth: Texts, run: Run) -> dict[str, str | None]:
     """Return the predictions by true name.
 
-    With a folder on either side, two names that are left over also match if they are the same
-    without an image's ending, and no other name of either side is.
+    Two names that are left over also match if they stand for the same file, and no other name of
+    either side does. With a folder on either side, an image's ending makes no difference.
     """
+
+    def files_of(names: list[str], side: Texts) -> list[str]:
+        files = [side.pages.get(name, name) for name in names]
+        has_folder = given.is_folder or truth.is_folder
+        return [_IMAGE_ENDING.sub("", file) for file in files] if has_folder else files
+
     answers = {name: html for name, html in given.html.items() if name in truth.html}
-    unknown = [name for name in given.html if name not in answers]
-    if given.is_folder or truth.is_folder:
-        missing = [name for name in truth.html if name not in answers]
-        true_uses, given_uses = Counter(map(_stem, missing)), Counter(map(_stem, unknown))
-        sure = {_stem(n): n for n in missing if true_uses[_stem(n)] == given_uses[_stem(n)] == 1}
-        answers |= {sure[_stem(name)]: given.html[name] for name in unknown if _stem(name) in sure}
-        unknown = [name for name in unknown if _stem(name) not in sure]
+    missing = [name for name in truth.html if name not in answers]
+    left_over = [name for name in given.html if name not in answers]
+    true_files, given_files = files_of(missing, truth), files_of(left_over, given)
+    true_uses, given_uses = Counter(true_files), Counter(given_files)
+    true_name, unknown = dict(zip(true_files, missing, strict=True)), []
+    for name, file in zip(left_over, given_files, strict=True):
+        if true_uses[file] == given_uses[file] == 1:
+            answers[true_name[file]] = given.html[name]
+        else:
+            unknown.append(name)
     run.note("unknown-tables", len(unknown), unknown)
     return answers
 
 
-def _stem(name: str) -> str:
-    return _IMAGE_ENDING.sub("", name)
+def _why(given: Texts, truth: Texts | None) -> str:
+    """Say why a prediction answers nothing."""
+    if not given.html or truth is None:
+        return given.why_empty
+    examples = f"It starts with {min(given.html)}, and the truth with {min(truth.html)}."
+    wanted = "table_id, since a page can have several" if truth.pages else "name"
+    return f"{examples} Name each prediction by its true table's {wanted}."
 
 
-def _parsed(names: list[str], answered: Bools, texts: list[str]) -> Data:
-    """Parse the texts, pair after pair, and then the HTML of those that are Markdown."""
-    as_html = np.arange(len(texts))
-    as_markdown, documents = as_html.copy(), list(texts)
-    for k, html in enumerate(map(from_markdown, texts)):
+def _rewritten(texts: list[str], rewrite: Callable[[str], str], documents: list[str]) -> Ints:
+    """Return each text's document. What `rewrite` makes of it, if anything, joins `documents`."""
+    places = np.arange(len(texts))
+    for k, html in enumerate(map(rewrite, texts)):
         if html:
-            as_markdown[k] = len(documents)
+            places[k] = len(documents)
             documents.append(html)
-    markup = parse(documents)
-    return Data(names, answered, markup, as_html.reshape(-1, 2), as_markdown.reshape(-1, 2))
-
-
-def _note_reading(data: Data, pred_texts: list[str], run: Run) -> None:
-    names, markup = data.names, data.markup
-    truth_lacks_table, pred_lacks_table = first_tables(markup, data.as_markdown).T < 0
-    is_escaped = np.array(["&lt;table" in text for text in pred_texts])
-    run.note("missing-tables", ~data.answered, names, total=len(names))
-    run.note("no-table", pred_lacks_table & data.answered, names)
-    run.note("escaped-html", pred_lacks_table & is_escaped, names)
-    if not run.is_check:
-        run.note("no-true-table", truth_lacks_table, names)
-    run.note("other-entities", either_side(markup.has_other_entity[data.as_markdown], run), names)
+    return places.reshape(-1, 2)

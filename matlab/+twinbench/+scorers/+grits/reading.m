@@ -10,12 +10,21 @@ classdef reading
 
         function data = read(pred, run)
             %READ Pair the texts by name and parse them.
-            data = twinbench.kit.html_tables.read_pairs(pred, run);
+            data = twinbench.kit.html_tables.read_pairs(pred, true, run);
+            twinbench.kit.html_notes.note_reading(data, true, run);
         end
 
         function parts = fingerprint(data)
             %FINGERPRINT The names, and each true table's text, tags and spans.
+            %   Any other tables and rows of the true texts follow, since the published tool scores those too.
+            markup = data.markup;
+            outer = markup.outermost(markup.named('table', 'tr', 'td', 'th'));
+            outer = outer(ismember(markup.document(outer), data.as_xml(:, 1)));
+            others = setdiff(outer, twinbench.kit.html_tables.first_tables(markup, data.as_html(:, 1)));
             parts = twinbench.kit.html_tables.fingerprint(data);
+            if ~isempty(others)
+                parts = [parts, twinbench.kit.html_tables.table_parts(markup, others(:))];
+            end
         end
 
     end

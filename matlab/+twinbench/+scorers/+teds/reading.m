@@ -10,7 +10,10 @@ classdef reading
 
         function data = read(pred, run)
             %READ Pair the texts by name and parse them.
-            data = twinbench.kit.html_tables.read_pairs(pred, run);
+            data = twinbench.kit.html_tables.read_pairs(pred, false, run);
+            twinbench.kit.html_notes.note_reading(data, ~run.options.structure_only, run);
+            has_cdata = reshape(~cellfun('isempty', strfind(data.texts, '<![CDATA[')), 2, [])'; %#ok<STRCL1>
+            run.note('dropped-cdata', twinbench.kit.html_tables.either_side(has_cdata, run), data.names);
         end
 
         function parts = fingerprint(data)

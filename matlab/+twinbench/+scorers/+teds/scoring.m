@@ -5,28 +5,12 @@ classdef scoring
 
         function scored = score(data, run)
             %SCORE Give each pair 1 - distance / size of the larger table, or 0 if a side has no table.
-            choice = twinbench.kernels.backends.choose('edits', {'backend', run.options.backend, ...
-                                                                 'threads', run.options.threads});
-            trees = twinbench.scorers.teds.trees.make_trees(data, run);
-            distance = distances(trees, choice);
-
-            elements = max(data.markup.sizes(trees.roots), [], 2);
-            nodes = max(trees.count, [], 2);
-            is_scored = all(trees.roots > 0, 2);
-            is_wrong = is_scored & distance > 0;
-            run.note('inline-tags-counted', is_wrong & elements > nodes);
-            run.note('root-not-counted', is_wrong);
-            table_size = nodes;
-            if run.has('inline-tags-counted')
-                table_size = elements;
+            [teds, roots] = scores(data, run);
+            if ~run.options.structure_only
+                twinbench.kit.html_notes.note_padding(data, teds, @(part, quiet) scores(part, quiet), run);
             end
-            if run.has('root-not-counted')
-                table_size = table_size - 1;
-            end
-            teds = 1 - distance ./ max(table_size, 1);
-            teds(~is_scored) = 0;
             scored = struct('item', {data.names}, 'score', max(teds, 0), 'parts', struct('teds', teds), ...
-                            'detail', struct('data', data, 'roots', trees.roots));
+                            'detail', struct('data', data, 'roots', roots, 'is_whole', false));
         end
 
         function metrics = reduce(sums, ~)
@@ -45,6 +29,32 @@ classdef scoring
         end
 
     end
+end
+
+function [teds, roots] = scores(data, run)
+    % Each pair's TEDS, and the tables that were compared.
+    choice = twinbench.kernels.backends.choose('edits', {'backend', run.options.backend, ...
+                                                         'threads', run.options.threads});
+    trees = twinbench.scorers.teds.trees.make_trees(data, run);
+    distance = distances(trees, choice);
+
+    elements = max(data.markup.sizes(trees.roots), [], 2);
+    nodes = max(trees.count, [], 2);
+    is_scored = all(trees.roots > 0, 2);
+    is_wrong = is_scored & distance > 0;
+    run.note('inline-tags-counted', is_wrong & elements > nodes);
+    run.note('root-not-counted', is_wrong);
+    table_size = nodes;
+    if run.has('inline-tags-counted')
+        table_size = elements;
+    end
+    run.note('many-inline-tags', is_wrong & table_size > 2 * nodes, data.names);
+    if run.has('root-not-counted')
+        table_size = table_size - 1;
+    end
+    teds = 1 - distance ./ max(table_size, 1);
+    teds(~is_scored) = 0;
+    roots = trees.roots;
 end
 
 function distance = distances(trees, choice)

@@ -5,7 +5,7 @@ classdef trees
     methods (Static)
 
         function made = make_trees(data, run)
-            %MAKE_TREES The trees of both sides. Pairs that are too large to compare are refused.
+            %MAKE_TREES The trees of both sides. A prediction that is too large to compare has none.
             %   For each pair and side, MADE has roots (the table element, or 0) and count (of nodes). The
             %   nodes are in post-order, table after table. Each has size (itself and those below it),
             %   label (two can match only if theirs are equal), and its content among the tokens as
@@ -19,20 +19,28 @@ classdef trees
             run.note('th-not-a-cell', twinbench.kit.html_tables.either_side(has_th, run), data.names);
             run.note('odd-spans', twinbench.kit.html_tables.either_side(has_odd_span, run), data.names);
 
-            [table, element, made.size] = nodes(markup, roots, is_cell);
-            made.label = labels(markup, element, is_cell(element, 1));
-            [made.tokens, made.token_start, lengths] = contents(markup, element);
-            made.token_count = lengths .* (is_cell(element, 1) & ~run.options.structure_only);
-            made.roots = roots;
-            made.count = by_table(table, 1, roots);
-            characters = by_table(table, made.token_count, roots);
-            twinbench.kit.html_tables.refuse_large(data, made.count, characters, run);
-            most = twinbench.core.catalog.limit('tree_steps', 'teds');
-            step_counts = steps(table, made.size, roots);
-            twinbench.kit.html_tables.refuse_past(data, step_counts, 'tree_steps', most, run);
+            [made, limits] = grown(markup, roots, is_cell, run);
+            is_past = twinbench.kit.html_tables.set_aside_past(data, limits, run);
+            if any(is_past)
+                roots(is_past, 2) = 0;
+                made = grown(markup, roots, is_cell, run);
+            end
         end
 
     end
+end
+
+function [made, limits] = grown(markup, roots, is_cell, run)
+    % The trees below the roots, and what it would take to compare them.
+    [table, element, made.size] = nodes(markup, roots, is_cell);
+    made.label = labels(markup, element, is_cell(element, 1));
+    [made.tokens, made.token_start, lengths] = contents(markup, element);
+    made.token_count = lengths .* (is_cell(element, 1) & ~run.options.structure_only);
+    made.roots = roots;
+    made.count = by_table(table, 1, roots);
+    limits = twinbench.kit.html_tables.pair_limits(made.count, by_table(table, made.token_count, roots));
+    most = twinbench.core.catalog.limit('tree_steps', 'teds');
+    limits(end + 1, :) = {'tree_steps', most, steps(table, made.size, roots)};
 end
 
 function roots = find_roots(data, run)
@@ -77,6 +85,11 @@ end
 
 function [tokens, start, lengths] = contents(markup, element)
     % The tokens, and the range inside each element. As published, unk has no end tag.
+    if ~any(strcmp(markup.names, 'unk'))
+        [tokens, start] = deal(markup.tokens, markup.open(element, 1) + 1);
+        lengths = markup.close(element, 1) - start;
+        return
+    end
     is_token = true(size(markup.tokens));
     is_token(markup.close(markup.named('unk'))) = false;
     through = cumsum(is_token);
@@ -86,11 +99,13 @@ function [tokens, start, lengths] = contents(markup, element)
 end
 
 function counts = steps(table, sizes, roots)
-    % Each pair's steps in Zhang and Shasha's method. It compares every subtree of a key root with
-    % every one of the other tree. A key root is the highest of the nodes that have the same first leaf.
+    % The steps of Zhang and Shasha's method, for the truth against each side. It compares every subtree
+    % of a key root with every one of the other tree. A key root is the highest of the nodes that have the
+    % same first leaf.
     first_leaf = (1:numel(sizes))' - sizes + 1;
     is_key_root = flipud(twinbench.core.groups.is_first(flipud(first_leaf)));
-    counts = prod(by_table(table, sizes .* is_key_root, roots), 2);
+    subtrees = by_table(table, sizes .* is_key_root, roots);
+    counts = subtrees .* subtrees(:, 1);
 end
 
 function sums = by_table(table, values, roots)

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import numpy as np
+
 from twinbench.core.contract import Part
 from twinbench.core.run import Run, Source
-from twinbench.kit import html_tables
+from twinbench.kit import html_notes, html_tables
 
 Truth = html_tables.Truth
 Data = html_tables.Data
@@ -17,9 +19,19 @@ def read_truth(gt: Source, run: Run[Truth]) -> Truth:
 
 def read(pred: Source, run: Run[Truth]) -> Data:
     """Pair the texts by name and parse them."""
-    return html_tables.read_pairs(pred, run)
+    data = html_tables.read_pairs(pred, reads_xml=True, run=run)
+    html_notes.note_reading(data, reads_text=True, run=run)
+    return data
 
 
 def fingerprint(data: Data) -> list[Part]:
-    """Return the names, and each true table's text, tags and spans."""
-    return html_tables.fingerprint(data)
+    """Return the names, and each true table's text, tags and spans.
+
+    Any other tables and rows of the true texts follow, since the published tool scores those too.
+    """
+    markup = data.markup
+    parts = markup.outermost(markup.named("table", "tr", "td", "th"))
+    parts = parts[np.isin(markup.document[parts], data.as_xml[:, 0])]
+    others = np.setdiff1d(parts, html_tables.first_tables(markup, data.as_html[:, 0]))
+    more = html_tables.table_parts(markup, others) if others.size else []
+    return [*html_tables.fingerprint(data), *more]

@@ -10,13 +10,14 @@ from twinbench.core.groups import Floats, Ints
 from twinbench.core.run import Run
 from twinbench.kernels.backends import choose
 from twinbench.kit.html_cells import Cells, lay_out
+from twinbench.kit.html_notes import note_padding
 from twinbench.kit.html_scores import Detail, by_name, means
 from twinbench.kit.html_tables import (
     chosen_documents,
     either_side,
     first_tables,
-    refuse_large,
-    refuse_past,
+    pair_limits,
+    set_aside_past,
 )
 from twinbench.kit.items import NOISE
 from twinbench.kit.rates import f1
@@ -28,22 +29,11 @@ _KEYS = ("grits_top", "precision_top", "recall_top", "grits_con", "precision_con
 
 def score(data: Data, run: Run) -> Scored[Detail]:
     """Give each pair its GriTS, precision and recall, by topology and by content."""
-    choice = choose(run.options["backend"], run.options["threads"])
-    roots, cells = _cells(data, run)
-    # Every measure is taken, so that the notes can count the tables that a quirk changes.
-    found = similarities(cells, choice)
-    run.note("enclosing-box-iou", np.abs(found.enclosing - found.union) > NOISE)
-    run.note("blocks-not-lcs", np.abs(found.blocks - found.subsequence) > NOISE)
-    run.note("popular-characters", np.abs(found.unpopular_blocks - found.blocks) > NOISE)
-
-    topology = found.enclosing if run.has("enclosing-box-iou") else found.union
-    content = found.subsequence
-    if run.has("blocks-not-lcs"):
-        content = found.unpopular_blocks if run.has("popular-characters") else found.blocks
-    columns = *_rates(topology, roots, cells), *_rates(content, roots, cells)
-    parts = dict(zip(_KEYS, columns, strict=True))
-    ranked = np.minimum(parts["grits_con"], 1)
-    return Scored(item=data.names, score=ranked, parts=parts, detail=Detail(data, roots))
+    parts, roots = _scores(data, run)
+    content = parts["grits_con"]
+    note_padding(data, content, lambda part, quiet: _scores(part, quiet)[0]["grits_con"], run)
+    detail = Detail(data, roots, run.has("tables-stacked"))
+    return Scored(item=data.names, score=np.minimum(content, 1), parts=parts, detail=detail)
 
 
 def reduce(sums: Sums, run: Run) -> Metrics:
@@ -57,22 +47,67 @@ def more_metrics(scored: Scored[Detail], run: Run) -> Metrics:
 
 
 def check(data: Data, run: Run) -> None:
-    """Lay the cells out, which notes Markdown and odd spans, and applies the limits."""
+    """Lay the cells out, which notes what the protocols read differently and applies the limits."""
     _cells(data, run)
 
 
+def _scores(data: Data, run: Run) -> tuple[dict[str, Floats], Ints]:
+    """Return each pair's values by key, and the tables that were compared."""
+    choice = choose(run.options["backend"], run.options["threads"])
+    roots, cells = _cells(data, run)
+    # Every measure is taken, so that the notes can count the tables that a quirk changes.
+    found = similarities(cells, choice)
+    run.note("enclosing-box-iou", np.abs(found.enclosing - found.union) > NOISE)
+    run.note("blocks-not-lcs", np.abs(found.blocks - found.subsequence) > NOISE)
+    run.note("popular-characters", np.abs(found.unpopular_blocks - found.blocks) > NOISE)
+
+    topology = found.enclosing if run.has("enclosing-box-iou") else found.union
+    content = found.subsequence
+    if run.has("blocks-not-lcs"):
+        content = found.unpopular_blocks if run.has("popular-characters") else found.blocks
+    columns = *_rates(topology, roots, cells), *_rates(content, roots, cells)
+    return dict(zip(_KEYS, columns, strict=True)), roots
+
+
 def _cells(data: Data, run: Run) -> tuple[Ints, Cells]:
-    """Return each text's first table and their cells, and refuse the pairs that are too large."""
-    markup = data.markup
-    roots = first_tables(markup, chosen_documents(data, run))
-    is_odd = markup.named("td", "th") & ~(markup.spans >= 1).all(axis=1)
-    run.note("odd-spans", either_side(markup.holds(roots, is_odd), run), data.names)
-    cells = lay_out(markup, roots)
-    larger = cells.slots.reshape(-1, 2).max(axis=1)
-    refuse_past(data, larger, "grid_slots", limit("grid_slots"), run)
+    """Return each text's first table, and its cells. A prediction that is too large has none."""
+    markup, roots, is_whole = data.markup, _roots(data, run), run.has("tables-stacked")
+    cells = lay_out(markup, roots, is_whole)
+    slots = cells.shape.prod(axis=1).reshape(-1, 2)
     characters = np.bincount(cells.table, cells.text_count, roots.size).astype(float)
-    refuse_large(data, cells.shape.prod(axis=1).reshape(-1, 2), characters.reshape(-1, 2), run)
+    larger = np.maximum.accumulate(cells.slots.reshape(-1, 2), axis=1)
+    limits = [("grid_slots", limit("grid_slots"), larger)]
+    is_past = set_aside_past(data, limits + pair_limits(slots, characters.reshape(-1, 2)), run)
+    covered = np.bincount(cells.table, cells.spans[:, 0] * cells.spans[:, 1], roots.size)
+    is_uneven = either_side(covered.reshape(-1, 2) != slots, run)
+    run.note("uneven-grids", is_uneven & ~is_past, data.names)
+    if is_past.any():
+        roots[is_past, 1] = -1
+        cells = lay_out(markup, roots, is_whole)
     return roots, cells
+
+
+def _roots(data: Data, run: Run) -> Ints:
+    """The published tool parses a text as XML, and takes its rows wherever they stand."""
+    markup, documents = data.markup, chosen_documents(data, run)
+    reads_otherwise = data.as_xml != data.as_html
+    run.note("read-as-xml", either_side(reads_otherwise, run), data.names)
+    if run.has("read-as-xml"):
+        documents = np.where(reads_otherwise, data.as_xml, documents)
+    roots = first_tables(markup, documents)
+
+    is_root = np.zeros(markup.name.size, bool)
+    is_root[roots[roots >= 0]] = True
+    is_outside = markup.named("tr", "td", "th") & ~markup.enclosed(is_root)
+    is_odd = markup.named("td", "th") & ~(np.minimum(*markup.spans.T) >= 1)
+    if not run.has("tables-stacked"):
+        is_odd &= ~is_outside
+    has_more, has_odd_span = (
+        (roots >= 0) & (markup.first(marked, documents) >= 0) for marked in (is_outside, is_odd)
+    )
+    run.note("tables-stacked", either_side(has_more, run), data.names)
+    run.note("odd-spans", either_side(has_odd_span, run), data.names)
+    return roots
 
 
 def _rates(similarity: Floats, roots: Ints, cells: Cells) -> tuple[Floats, Floats, Floats]:

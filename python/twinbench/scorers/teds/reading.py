@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import numpy as np
+
 from twinbench.core.contract import Part
 from twinbench.core.run import Run, Source
-from twinbench.kit import html_tables
+from twinbench.kit import html_notes, html_tables
 
 Truth = html_tables.Truth
 Data = html_tables.Data
@@ -17,7 +19,11 @@ def read_truth(gt: Source, run: Run[Truth]) -> Truth:
 
 def read(pred: Source, run: Run[Truth]) -> Data:
     """Pair the texts by name and parse them."""
-    return html_tables.read_pairs(pred, run)
+    data = html_tables.read_pairs(pred, reads_xml=False, run=run)
+    html_notes.note_reading(data, reads_text=not run.options["structure_only"], run=run)
+    has_cdata = np.reshape(["[" in text and "<![CDATA[" in text for text in data.texts], (-1, 2))
+    run.note("dropped-cdata", html_tables.either_side(has_cdata, run), data.names)
+    return data
 
 
 def fingerprint(data: Data) -> list[Part]:

@@ -14,11 +14,12 @@ from twinbench.core.catalog import limit
 from twinbench.core.groups import Bools, Floats, Ints, expand, is_first
 from twinbench.core.run import Run
 from twinbench.kit.html_tables import (
+    Limit,
     chosen_documents,
     either_side,
     first_tables,
-    refuse_large,
-    refuse_past,
+    pair_limits,
+    set_aside_past,
 )
 from twinbench.scorers.teds.reading import Data
 
@@ -37,7 +38,7 @@ class Trees:
 
 
 def make_trees(data: Data, run: Run) -> Trees:
-    """Return the trees of both sides, and refuse the pairs that are too large to compare."""
+    """Return the trees of both sides. A prediction that is too large to compare has none."""
     markup, roots = data.markup, _roots(data, run)
     is_cell = markup.named("td") if run.has("th-not-a-cell") else markup.named("td", "th")
     has_th = markup.holds(roots, markup.named("th"))
@@ -45,14 +46,24 @@ def make_trees(data: Data, run: Run) -> Trees:
     run.note("th-not-a-cell", either_side(has_th, run), data.names)
     run.note("odd-spans", either_side(has_odd_span, run), data.names)
 
+    trees, limits = _grown(data, roots, is_cell, run)
+    is_past = set_aside_past(data, limits, run)
+    if is_past.any():
+        roots[is_past, 1] = -1
+        trees = _grown(data, roots, is_cell, run)[0]
+    return trees
+
+
+def _grown(data: Data, roots: Ints, is_cell: Bools, run: Run) -> tuple[Trees, list[Limit]]:
+    """Return the trees below the roots, and what it would take to compare them."""
     table, element, size = _nodes(data, roots, is_cell)
     label = _labels(data, element, is_cell[element])
     tokens, start, length = _contents(data, element)
     length *= is_cell[element] & (not run.options["structure_only"])
     count = np.bincount(table, minlength=roots.size).reshape(-1, 2)
-    refuse_large(data, count, _by_table(table, length, roots), run)
-    refuse_past(data, _steps(table, size, roots), "tree_steps", limit("tree_steps", "teds"), run)
-    return Trees(roots, count, size, label, tokens, start, length)
+    limits = pair_limits(count, _by_table(table, length, roots))
+    limits.append(("tree_steps", limit("tree_steps", "teds"), _steps(table, size, roots)))
+    return Trees(roots, count, size, label, tokens, start, length), limits
 
 
 def _roots(data: Data, run: Run) -> Ints:
@@ -92,6 +103,9 @@ def _labels(data: Data, element: Ints, is_cell: Bools) -> Ints:
 def _contents(data: Data, element: Ints) -> tuple[NDArray[np.int32], Ints, Ints]:
     """Return the tokens, and the range inside each element. As published, unk has no end tag."""
     markup = data.markup
+    if "unk" not in markup.names:
+        start = markup.open[element] + 1
+        return markup.tokens, start, markup.close[element] - start
     is_token = np.ones(markup.tokens.size, bool)
     is_token[markup.close[markup.named("unk")]] = False
     after = np.cumsum(is_token)
@@ -100,14 +114,15 @@ def _contents(data: Data, element: Ints) -> tuple[NDArray[np.int32], Ints, Ints]
 
 
 def _steps(table: Ints, size: Ints, roots: Ints) -> Floats:
-    """Count each pair's steps in Zhang and Shasha's method.
+    """Count the steps of Zhang and Shasha's method, for the truth against each side.
 
     It compares every subtree of a key root with every one of the other tree. A key root is the
     highest of the nodes that have the same first leaf.
     """
     first_leaf = np.arange(size.size) - size + 1
     is_key_root = is_first(first_leaf[::-1])[::-1]
-    return np.asarray(_by_table(table, size * is_key_root, roots).prod(axis=1))
+    subtrees = _by_table(table, size * is_key_root, roots)
+    return subtrees * subtrees[:, :1]
 
 
 def _by_table(table: Ints, values: Ints, roots: Ints) -> Floats:
