@@ -1,6 +1,6 @@
 classdef XmlTree
     %XMLTREE The elements of one or many XML files, as columns.
-    %   TREE = XmlTree(SOURCES, DOCUMENTS) joins a cell of what xml.read_xml or xml.parse_xml gave,
+    %   TREE = XmlTree(SOURCES, DOCUMENTS) joins a cell of what xml.parse_xml gave,
     %   with a name for each. A document that is [] has no elements. Give it all the files at once:
     %   each look-up then serves them all.
     %
@@ -121,6 +121,15 @@ classdef XmlTree
             [~, places] = twinbench.core.groups.expand(self.attribute_first(found(present)), ...
                                                        lengths(present));
             bytes = uint8(self.values(places, 1));
+        end
+
+        function marked = has_any(self, elements, names)
+            %HAS_ANY Mark the ELEMENTS that have any of the attributes whose NAMES are parted by blanks.
+            gaps = [0; find(names(:) == ' '); numel(names) + 1];
+            keys = twinbench.formats.xml_markup.name_keys(uint8(names), gaps(1:end - 1) + 1, gaps(2:end) - 1);
+            has = false(numel(self.key), 1);
+            has(self.attribute_element(ismember(self.attribute_key, keys))) = true;
+            marked = has(elements(:), 1);
         end
 
         function [words, present] = attribute(self, elements, name)

@@ -10,7 +10,10 @@ classdef folders
             %   folder that links lead to more than once is searched once. A name with .gz added counts too,
             %   unless the plain file lies beside it.
 
-            if ~isfolder(folder)
+            if isfile(folder)
+                error('twinbench:file:missing', ...
+                      '%s is a file, but a folder is needed here. If it is an archive, unpack it.', folder);
+            elseif ~isfolder(folder)
                 error('twinbench:file:missing', 'There is no folder %s. Check the path.', folder);
             end
             [paths, names, seen] = deal(cell(0, 1));

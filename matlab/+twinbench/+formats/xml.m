@@ -3,12 +3,6 @@ classdef xml
 
     methods (Static)
 
-        function document = read_xml(path, run)
-            %READ_XML One file as the columns that XmlTree joins; see READ_XML_BYTES and PARSE_XML.
-
-            document = twinbench.formats.xml.parse_xml(twinbench.formats.xml.read_xml_bytes(path, run), path);
-        end
-
         function bytes = read_xml_bytes(path, run)
             %READ_XML_BYTES A file's bytes with any gzip undone, which RUN hears of unless it is [].
             %   The encoding is left to PARSE_XML, since XML names its own.
@@ -228,7 +222,8 @@ function check_size(bytes, source)
 
     limit = twinbench.core.catalog.limit('xml_bytes');
     if bytes > limit
-        error('twinbench:xml:size', '%s is over %d MiB, the limit for one XML file.', ...
-              source, limit / 2^20);
+        error('twinbench:xml:size', ...
+              ['%s is over %d MiB, the limit for one XML file. Look for repeated tables or ', ...
+               'embedded images.'], source, limit / 2^20);
     end
 end

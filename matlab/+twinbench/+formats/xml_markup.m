@@ -50,6 +50,7 @@ classdef xml_markup
             %   MARKUP is a uint8 column: the file with its comments and other sections blanked out, and
             %   two NULs at the end. Round k reads attribute k of every tag that has so many.
 
+            markup = with_name_classes(markup);
             name_bytes = false(256, 1);
             name_bytes(1 + [45, 46, 48:58, 65:90, 95, 97:122, 128:255]) = true;
             name_starts = name_bytes;
@@ -188,8 +189,9 @@ classdef xml_markup
 
             if ~isempty(places)
                 line = 1 + nnz(input.bytes(1:min(min(places) - 1, end)) == 10);
-                error('twinbench:xml:malformed', '%s, line %d: this is not well-formed XML (%s).', ...
-                      input.source, line, reason);
+                error('twinbench:xml:malformed', ...
+                      ['%s, line %d: this is not well-formed XML (%s). Write it with an XML library, ', ...
+                       'and save it as UTF-8.'], input.source, line, reason);
             end
         end
 
@@ -215,7 +217,7 @@ function check_declarations(input, text, first, last)
     % Byte 127 stands for any letter beyond ASCII.
     named = '^<\?[A-Za-z_\x7f][\w.\x7f-]*(\s|\?>$)';
     for k = 1:numel(first)
-        written = char(min(uint8(text(first(k):last(k))), 127));
+        written = char(min(with_name_classes(uint8(text(first(k):last(k)))'), 127))';
         if ~isempty(regexpi(written, '^<\?(xml)?[\s?]', 'once')) && ...
                 (first(k) > 1 || isempty(regexp(written, form, 'once')))
             twinbench.formats.xml_markup.refuse(input, first(k), ...
@@ -225,6 +227,25 @@ function check_declarations(input, text, first, last)
                                                 'a processing instruction has no name');
         end
     end
+end
+
+function bytes = with_name_classes(bytes)
+    % A column of UTF-8 in which ! starts each character beyond ASCII that no name may hold, such as a
+    % no-break space, and - each that may only not start one. The ranges are those of XML 1.0.
+    leads = find(bytes >= uint8(192));
+    if isempty(leads)
+        return
+    end
+    parts = double(reshape(bytes(min(leads + (0:3), end)), [], 4));
+    lengths = 2 + (parts(:, 1) >= 224) + (parts(:, 1) >= 240);
+    bits = [mod(parts(:, 1), 2.^(7 - lengths)), mod(parts(:, 2:4), 64)];
+    code = floor(bits * (64.^(3:-1:0))' ./ 64.^(4 - lengths));
+    starting = [192 216 248 880 895 8204 8304 11264 12289 63744 65008 65536
+                214 246 767 893 8191 8205 8591 12271 55295 64975 65533 983039];
+    following = [183 768 8255; 183 879 8256];
+    within = @(ranges) any(code >= ranges(1, :) & code <= ranges(2, :), 2);
+    bytes(leads(~within(starting))) = uint8('!');
+    bytes(leads(within(following))) = uint8('-');
 end
 
 function index = seeker(mask)

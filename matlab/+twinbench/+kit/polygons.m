@@ -2,6 +2,8 @@ classdef polygons
     %POLYGONS Exact areas and overlaps of outlines, which may be concave or cross themselves.
     %   An outline that crosses itself encloses several loops, as a bow tie does two. Some run clockwise
     %   and some the other way, and ONE_DIRECTION counts only the direction with the larger area.
+    %
+    %   An area is NaN where outlines are so tangled that measuring it would take too many pieces.
 
     methods (Static)
 
@@ -37,10 +39,7 @@ classdef polygons
 
             outlines.area = repmat(prod(outlines.boxes(:, 3:4) - outlines.boxes(:, 1:2), 2), 1, 2);
             others = twinbench.core.groups.where(~outlines.is_box);
-            for column = 1:2
-                outlines.area(others, column) = common_area({outlines}, ...
-                                                            others, column == 2);
-            end
+            outlines.area(others, :) = common_area({outlines}, others);
         end
 
         function iou = outline_iou(a, i, b, j, one_direction)
@@ -50,8 +49,8 @@ classdef polygons
 
             shared = twinbench.kit.boxes.overlap(a.boxes(i, :), b.boxes(j, :), false);
             hard = shared > 0 & ~(a.is_box(i, 1) & b.is_box(j, 1));
-            shared(hard) = common_area({a, b}, [i(hard, 1), j(hard, 1)], ...
-                                       one_direction);
+            areas = common_area({a, b}, [i(hard, 1), j(hard, 1)]);
+            shared(hard) = areas(:, 1 + one_direction);
             either = a.area(i, 1 + one_direction) + b.area(j, 1 + one_direction) - shared;
             iou = floor(shared ./ either * 1e12 + 0.5) / 1e12;
             iou(either <= 0) = 0;
@@ -66,35 +65,37 @@ classdef polygons
     end
 end
 
-function areas = common_area(sides, chosen, one_direction)
+function areas = common_area(sides, chosen)
     % For each job k, the area inside outline CHOSEN(k, s) of every one of SIDES{s}.
+    %   Column 1 counts every loop, and column 2 those in the main direction.
     %   The plane is cut into upright slabs at every corner and every crossing.
     %   No edges cross inside a slab, so what lies between two neighbouring edges is a trapezium
     %   with one winding number.
 
     edges_at_once = 50000;
     n = size(chosen, 1);
-    areas = zeros(0, 1);
+    areas = zeros(0, 2);
     if n == 0
         return
     end
-    counts = arrayfun(@(s) sum(sides{s}.count(chosen(:, s))), 1:numel(sides));
-    if n == 1 || sum(counts) <= edges_at_once
-        areas = sweep(sides, chosen, one_direction);
+    points = zeros(n, 1);
+    for s = 1:numel(sides)
+        points = points + sides{s}.count(chosen(:, s), 1);
+    end
+    if n == 1 || sum(points) <= edges_at_once
+        areas = sweep(sides, chosen);
     end
     if isempty(areas) && n == 1
-        [most, s] = max(counts);
-        error('twinbench:tables:outline', ...
-              ['%s: an outline of %d points is too tangled to measure. Check the order of its ', ...
-               'points, or simplify it.'], sides{s}.source_of(chosen(s)), most);
+        areas = [NaN, NaN];
     elseif isempty(areas)
-        half = floor(n / 2);
-        part = @(jobs) common_area(sides, chosen(jobs, :), one_direction);
-        areas = [part(1:half); part(half + 1:n)];
+        % The work grows with the square of the points, so this cut soon leaves a scribble by itself.
+        work = cumsum((points + 1).^2);
+        cut = max(nnz(work <= work(end) / 2), 1);
+        areas = [common_area(sides, chosen(1:cut, :)); common_area(sides, chosen(cut + 1:n, :))];
     end
 end
 
-function areas = sweep(sides, chosen, one_direction)
+function areas = sweep(sides, chosen)
     % Measure all jobs at once, or return nothing if that takes too many pieces.
     most_pieces = twinbench.core.catalog.limit('outline_pieces');
     areas = [];
@@ -122,14 +123,16 @@ function areas = sweep(sides, chosen, one_direction)
     [edge, slab, y] = deal(edge(order, 1), slab(order, 1), y(order, 1));
 
     % Outlines are closed, so the running winding number is back at 0 when a slab ends.
-    inside = true(size(edge));
+    [inside, in_main] = deal(true(size(edge)));
     for s = 1:numel(sides)
         winding = cumsum(turn(edge, 1) .* (side_of(edge, 1) == s));
-        inside = inside & (winding > 0 | (winding < 0 & ~one_direction));
+        inside = inside & winding ~= 0;
+        in_main = in_main & winding > 0;
     end
     gap = twinbench.core.groups.where(inside);
     pieces = (cuts(slab(gap) + 1, 2) - cuts(slab(gap), 2)) .* (y(gap + 1, 1) - y(gap, 1));
-    areas = twinbench.core.groups.sum_by(job(edge(gap)), pieces, size(chosen, 1));
+    total = @(values) twinbench.core.groups.sum_by(job(edge(gap)), values, size(chosen, 1));
+    areas = [total(pieces), total(pieces .* in_main(gap, 1))];
 end
 
 function edges = edges_of(outlines, chosen)

@@ -15,7 +15,7 @@ function points = pixels_to_points(boxes, dpi, image_height)
     dpi = positive(dpi, 'dpi');
     image_height = positive(image_height, 'image_height');
     wanted = 'give rows of finite numbers [x1, y1, x2, y2]';
-    boxes = twinbench.scorers.icdar13.memory.number_rows(boxes, 4, 'boxes', wanted, []);
+    boxes = twinbench.scorers.icdar13.memory.number_rows(boxes, 4, 'boxes', wanted);
     boxes(:, [2, 4]) = image_height - boxes(:, [2, 4]);
     points = twinbench.scorers.icdar13.layout.ordered_corners(boxes * points_per_inch / dpi);
 end

@@ -39,8 +39,9 @@ function paths = write_icdar13(folder, results, task)
 end
 
 function text = document_text(content, source, task)
-    layout = twinbench.scorers.icdar13.memory.read_memory({content}, {source}, task, ...
-                                                          twinbench.core.Run.of('icdar13'));
+    faults = twinbench.scorers.icdar13.Faults(1, false, twinbench.core.Run.of('icdar13'));
+    layout = twinbench.scorers.icdar13.memory.read_memory({content}, {source}, task, faults);
+    faults.report();
     if any(layout.page < 1)
         error('twinbench:icdar13:page', '%s: pages count from 1, not %d.', ...
               source, min(layout.page));
@@ -69,7 +70,7 @@ function text = cell_lines(spans, texts, given, source)
     boxes = repmat({''}, count, 1);
     if isfield(given, 'boxes') && ~isempty(given.boxes)
         wanted = 'boxes must have a row of finite numbers [x1, y1, x2, y2] for each span';
-        values = twinbench.scorers.icdar13.memory.number_rows(given.boxes, 4, source, wanted, []);
+        values = twinbench.scorers.icdar13.memory.number_rows(given.boxes, 4, source, wanted);
         if size(values, 1) ~= count
             error('twinbench:icdar13:content', '%s: %s.', source, wanted);
         end

@@ -6,7 +6,7 @@ import os
 from pathlib import Path
 
 from twinbench.core.errors import InputError
-from twinbench.formats.files import PathLike, as_text_name, is_folder
+from twinbench.formats.files import PathLike, as_text_name, is_file, is_folder
 
 
 def list_files(folder: PathLike, ending: str, depth: int | None = 0) -> list[Path]:
@@ -16,6 +16,11 @@ def list_files(folder: PathLike, ending: str, depth: int | None = 0) -> list[Pat
     levels of subfolders to search: 0 for none, None for all. A folder that links lead to more than
     once is searched once.
     """
+    if is_file(folder):
+        message = (
+            f"{folder} is a file, but a folder is needed here. If it is an archive, unpack it."
+        )
+        raise InputError("file:missing", message)
     if not is_folder(folder):
         raise InputError("file:missing", f"There is no folder {folder}. Check the path.")
     files: list[str] = []

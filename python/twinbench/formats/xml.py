@@ -34,11 +34,6 @@ _DEFAULT_ATTRIBUTE = re.compile(rb"<!ATTLIST[^>\"']*[\"']")
 _NOT_IN_A_NUMBER = re.compile(r"[^0-9eE+\-. \t\r\n]")
 
 
-def read_xml(path: PathLike, run: Run | None = None) -> Element:
-    """Return the root element of a file; see `read_xml_bytes` and `parse_xml`."""
-    return parse_xml(read_xml_bytes(path, run), str(path))
-
-
 def read_xml_bytes(path: PathLike, run: Run | None = None) -> bytes:
     """Return a file's bytes with any gzip undone, which `run` hears of.
 
@@ -106,7 +101,10 @@ def to_numbers(texts: Sequence[str | None]) -> Floats:
 
 def _check_size(size: int, source: object) -> None:
     if size > MOST_BYTES:
-        message = f"{source} is over {MOST_BYTES >> 20} MiB, the limit for one XML file."
+        message = (
+            f"{source} is over {MOST_BYTES >> 20} MiB, the limit for one XML file. Look for"
+            " repeated tables or embedded images."
+        )
         raise InputError("xml:size", message)
 
 
@@ -132,5 +130,8 @@ def _as_utf8(data: bytes, source: str) -> bytes:
 
 
 def _malformed(source: str, line: int, reason: str) -> InputError:
-    message = f"{source}, line {line}: this is not well-formed XML ({reason})."
+    message = (
+        f"{source}, line {line}: this is not well-formed XML ({reason}). Write it with an XML"
+        " library, and save it as UTF-8."
+    )
     return InputError("xml:malformed", message)

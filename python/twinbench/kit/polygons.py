@@ -5,6 +5,8 @@ slab, so what lies between two neighbouring edges is a trapezium with one windin
 
 An outline that crosses itself encloses several loops, as a bow tie does two. Some run clockwise
 and some the other way, and `one_direction` counts only the direction with the larger area.
+
+An area is NaN where outlines are so tangled that measuring it would take over `MOST_PIECES`.
 """
 
 from __future__ import annotations
@@ -16,7 +18,6 @@ from functools import cached_property
 import numpy as np
 
 from twinbench.core.catalog import limit
-from twinbench.core.errors import InputError
 from twinbench.core.groups import Bools, Floats, Ints, expand, opens_run, starts_of
 from twinbench.kit.boxes import overlap as box_overlap
 
@@ -31,7 +32,7 @@ _EDGES_AT_ONCE = 50_000
 class Outlines:
     """Closed outlines whose (m, 2) `points` lie end to end, `count` for each.
 
-    `source_of` names the file of an outline, for errors.
+    `source_of` names the file of an outline, for messages.
     """
 
     points: Floats
@@ -64,15 +65,14 @@ class Outlines:
 
     def area(self, one_direction: bool) -> Floats:
         """Return the areas; with `one_direction`, of the loops in the main direction alone."""
-        return self._areas[one_direction]
+        return np.asarray(self._areas[int(one_direction)])
 
     @cached_property
-    def _areas(self) -> list[Floats]:
+    def _areas(self) -> Floats:
         sides = self.boxes[:, 2:] - self.boxes[:, :2]
-        areas = [sides[:, 0] * sides[:, 1] for _ in range(2)]
+        areas = np.tile(sides[:, 0] * sides[:, 1], (2, 1))
         others = np.flatnonzero(~self.is_box)
-        for one_direction, area in enumerate(areas):
-            area[others] = _common_area([(self, others)], bool(one_direction))
+        areas[:, others] = _common_area([(self, others)])
         return areas
 
 
@@ -83,34 +83,36 @@ def outline_iou(a: Outlines, i: Ints, b: Outlines, j: Ints, one_direction: bool)
     """
     shared = box_overlap(a.boxes[i], b.boxes[j], inclusive=False)
     hard = np.flatnonzero((shared > 0) & ~(a.is_box[i] & b.is_box[j]))
-    shared[hard] = _common_area([(a, i[hard]), (b, j[hard])], one_direction)
+    shared[hard] = _common_area([(a, i[hard]), (b, j[hard])])[int(one_direction)]
     union = a.area(one_direction)[i] + b.area(one_direction)[j] - shared
-    iou = np.divide(shared, union, out=np.zeros(i.size), where=union > 0)
+    iou = np.divide(shared, union, out=np.zeros(i.size), where=~(union <= 0))
     return np.asarray(np.floor(iou * 1e12 + 0.5) / 1e12)
 
 
-def _common_area(sides: list[tuple[Outlines, Ints]], one_direction: bool) -> Floats:
-    """Return, for each job, the area inside the chosen outline of every side."""
-    size = sides[0][1].size
-    if not size:
-        return np.zeros(0)
-    if size == 1 or sum(side.count[rows].sum() for side, rows in sides) <= _EDGES_AT_ONCE:
-        area = _sweep(sides, one_direction)
+def _common_area(sides: list[tuple[Outlines, Ints]]) -> Floats:
+    """Return, for each job, the area inside the chosen outline of every side.
+
+    Row 0 counts every loop, and row 1 those in the main direction.
+    """
+    points = np.sum([side.count[rows] for side, rows in sides], axis=0)
+    if not points.size:
+        return np.zeros((2, 0))
+    if points.size == 1 or points.sum() <= _EDGES_AT_ONCE:
+        area = _sweep(sides)
         if area is not None:
             return area
-    if size == 1:
-        side, rows = max(sides, key=lambda chosen: int(chosen[0].count[chosen[1][0]]))
-        message = (
-            f"{side.source_of(rows[0])}: an outline of {side.count[rows[0]]} points is too tangled"
-            " to measure. Check the order of its points, or simplify it."
-        )
-        raise InputError("tables:outline", message)
-    halves = (slice(size // 2), slice(size // 2, None))
-    parts = ([(side, rows[half]) for side, rows in sides] for half in halves)
-    return np.concatenate([_common_area(part, one_direction) for part in parts])
+    if points.size == 1:
+        return np.full((2, 1), np.nan)
+    # The work grows with the square of the points, so this cut soon leaves a scribble by itself.
+    work = np.cumsum((points + 1.0) ** 2)
+    cut = max(np.count_nonzero(work <= work[-1] / 2), 1)
+    halves = (slice(cut), slice(cut, None))
+    return np.hstack(
+        [_common_area([(side, rows[half]) for side, rows in sides]) for half in halves]
+    )
 
 
-def _sweep(sides: list[tuple[Outlines, Ints]], one_direction: bool) -> Floats | None:
+def _sweep(sides: list[tuple[Outlines, Ints]]) -> Floats | None:
     """Measure all jobs at once, or return None if that takes over `MOST_PIECES`."""
     parts = [_edges(*side) for side in sides]
     job, edges, turn = (np.concatenate(column) for column in zip(*parts, strict=True))
@@ -132,13 +134,15 @@ def _sweep(sides: list[tuple[Outlines, Ints]], one_direction: bool) -> Floats | 
     edge, slab, y = edge[order], slab[order], y[order]
 
     # Outlines are closed, so the running winding number is back at 0 when a slab ends.
-    inside = np.ones(edge.size, bool)
+    inside, in_main = np.ones((2, edge.size), bool)
     for side in range(len(sides)):
         winding = np.cumsum(turn[edge] * (side_of[edge] == side))
-        inside &= winding > 0 if one_direction else winding != 0
+        inside &= winding != 0
+        in_main &= winding > 0
     gap = np.flatnonzero(inside)
     pieces = (cut_x[slab[gap] + 1] - cut_x[slab[gap]]) * (y[gap + 1] - y[gap])
-    return np.bincount(job[edge[gap]], pieces, sides[0][1].size).astype(np.float64)
+    owner, size = job[edge[gap]], sides[0][1].size
+    return np.array([np.bincount(owner, p, size) for p in (pieces, pieces * in_main[gap])], float)
 
 
 def _edges(outlines: Outlines, rows: Ints) -> tuple[Ints, Floats, Ints]:

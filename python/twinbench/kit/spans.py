@@ -7,14 +7,13 @@ same cells, so a span of a billion rows costs no more than a span of one.
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
 from twinbench.core.catalog import limit
-from twinbench.core.errors import InputError
-from twinbench.core.groups import Ints, expand, opens_run
+from twinbench.core.groups import Bools, Ints, expand, opens_run
+from twinbench.kit.budgets import over_budget
 
 LARGEST_INDEX = limit("index")
 """Readers refuse an index beyond this, so that sums of a few are exact in MATLAB's doubles."""
@@ -47,31 +46,49 @@ class Slots:
     cols: Bands
 
 
-def expand_spans(table_of: Ints, spans: Ints, source_of: Callable[[int], str]) -> Slots:
+def expand_spans(table_of: Ints, spans: Ints) -> Slots:
     """Return the slots that cells cover. Cells may overlap, and indices may be negative.
+
+    First leave out the tables that `covers_too_much` marks.
 
     Args:
         table_of: The table of each cell.
         spans: (n, 4) inclusive ``start-row, start-col, end-row, end-col``. A cell that ends
             before it starts covers nothing.
-        source_of: Names the file of a table, for the error past `MOST_EXTRA_SLOTS`.
     """
-    cells = np.flatnonzero((spans[:, 2] >= spans[:, 0]) & (spans[:, 3] >= spans[:, 1]))
+    cells = _covering(spans)
     table_of, spans = table_of[cells], spans[cells]
     rows, top, height = _cut(table_of, spans[:, 0], spans[:, 2] + 1)
     cols, left, width = _cut(table_of, spans[:, 1], spans[:, 3] + 1)
-
-    extra = height * width - 1.0
-    if extra.sum() > MOST_EXTRA_SLOTS:
-        worst = int(np.bincount(table_of, extra).argmax())
-        message = (
-            f"{source_of(worst)}: spanning cells cover over {MOST_EXTRA_SLOTS} slots of the grid,"
-            " which is the limit. Check their end-row and end-col."
-        )
-        raise InputError("tables:spans", message)
     owner, place = expand(np.zeros_like(cells), height * width)
     down, across = np.divmod(place, width[owner])
     return Slots(cells[owner], top[owner] + down, left[owner] + across, rows, cols)
+
+
+def covers_too_much(table_of: Ints, spans: Ints, table_count: int) -> Bools:
+    """Mark the fewest tables without which the rest are within `MOST_EXTRA_SLOTS`."""
+    # A cell covers no more slots than positions, which are far quicker to count.
+    positions = (spans[:, 2] - spans[:, 0] + 1.0) * (spans[:, 3] - spans[:, 1] + 1.0)
+    if np.abs(positions).sum() <= MOST_EXTRA_SLOTS:
+        return np.zeros(table_count, bool)
+    cells = _covering(spans)
+    height, width = (
+        _cut(table_of[cells], spans[cells, k], spans[cells, k + 2] + 1)[2] for k in (0, 1)
+    )
+    extra = np.bincount(table_of[cells], height * width - 1.0, table_count)
+    return over_budget(extra, MOST_EXTRA_SLOTS)
+
+
+def too_much_message(place: str) -> str:
+    """Word the fault of a table that `covers_too_much` marks."""
+    return (
+        f"{place}: spanning cells take the grids past the limit of {MOST_EXTRA_SLOTS} slots. Check"
+        " their end-row and end-col."
+    )
+
+
+def _covering(spans: Ints) -> Ints:
+    return np.flatnonzero((spans[:, 2] >= spans[:, 0]) & (spans[:, 3] >= spans[:, 1]))
 
 
 def _cut(table: Ints, start: Ints, stop: Ints) -> tuple[Bands, Ints, Ints]:

@@ -10,6 +10,7 @@ import zipfile
 
 import pytest
 
+from naive.icdar13_inputs import document, row, write_files
 from support.bridge import MatlabError
 from support.parity import assert_same_outcome, assert_same_refusal
 from twinbench import InputError
@@ -128,6 +129,28 @@ def test_an_archive_scores_as_its_folder(matlab, tmp_path, kind, notes):
 
     inputs[0].write_bytes(PACKERS[kind]({"notes.txt": b""}))
     assert_same_refusal(matlab, "ctdar", *inputs, "ctdar:noMatch", track="A")
+
+
+@pytest.mark.parametrize("kind", ["gzip", "zip"])
+def test_an_archive_of_icdar_2013_results(matlab, tmp_path, kind):
+    table = document(row("a", "b")).encode()
+    gt = write_files(tmp_path / "gt", {f"{name}-str.xml": table for name in "de"})
+    members = {"run/7/d-str-result.xml": table, "run/7/old/d-str-result.xml": b"never read"}
+    (tmp_path / "a").write_bytes(PACKERS[kind](members | {"e-str-result.xml": None}))
+    report = assert_same_outcome(matlab, "icdar13", tmp_path / "a", gt, task="str")
+    assert report.metrics["f1"] == 1 / 2
+    assert {"archive-links", "hidden-files", "missing-file"} <= {note.code for note in report.notes}
+
+    (tmp_path / "a").write_bytes(PACKERS[kind]({"run/d.xml": table}))
+    for pred, truth, cause, words in [
+        (tmp_path / "a", gt, "icdar13:noMatch", "such as d-str-result.xml; it has d.xml."),
+        (gt / "d-str.xml", gt, "archive:damaged", "is a single XML file"),
+        (gt, tmp_path / "a", "file:missing", "If it is an archive, unpack it."),
+    ]:
+        refusal = assert_same_refusal(matlab, "icdar13", pred, truth, cause, task="str")
+        assert words in str(refusal)
+        with pytest.raises(MatlabError, match=words):
+            matlab.run("twinbench.evaluate(inputs{:});")
 
 
 def test_every_cut_and_every_changed_byte_of_a_gzip_file_is_damage(matlab):

@@ -5,7 +5,7 @@ import pytest
 
 import twinbench
 from naive import ctdar as naive
-from support.parity import assert_same_outcome, assert_same_refusal, assert_same_tables
+from support.parity import assert_same_outcome, assert_same_tables
 from twinbench.core import catalog
 from twinbench.demos import ctdar
 from twinbench.engine.evaluation import Reading
@@ -92,14 +92,6 @@ def test_a_table_of_10000_cells(matlab, tmp_path):
     pages = {"p": [naive.grid_table(100, 100)]}
     report = assert_same_outcome(matlab, "ctdar", *written(tmp_path, pages, pages), track="B2")
     assert report.metrics["correct@0.9"] == report.metrics["n_gt"] == 2 * 100 * 100 - 100 - 100
-
-
-@pytest.mark.parametrize(("key", "cause"), [("cells", "overlaps"), ("spans", "spans")])
-def test_piles_of_cells_are_refused(matlab, tmp_path, key, cause):
-    table = naive.grid_table(60, 60)
-    table[key] = table[key][:2] * 1800
-    inputs = written(tmp_path, {"p": [table]}, {"p": [table]})
-    assert_same_refusal(matlab, "ctdar", *inputs, f"tables:{cause}", track="B2")
 
 
 def test_the_demo_prints_the_same(matlab, tmp_path, capsys):

@@ -128,7 +128,7 @@ def test_every_fault_is_listed(matlab, tmp_path, gt):
     assert problems(alone) == faults | {"saved-form": 1}
     findings = assert_same_findings(matlab, "ctdar", pred, gt, track="B2")
     assert problems(findings) == problems(alone) | {"missing-files-halved": 1, "unknown-pages": 1}
-    assert findings.coverage == {"unit": "page", "answered": 24 - 3, "total": 24}
+    assert findings.coverage == {"unit": "page", "answered": 24 - 5, "total": 24}
 
 
 def test_every_faulty_page_in_memory_is_listed(matlab):
@@ -159,7 +159,7 @@ def tangle(count):
 )
 def test_tables_past_a_limit(tmp_path, gt, cause, tables):
     pred = naive.write_pages(tmp_path / "pred", {"p0": tables})
-    assert capped_outcomes("ctdar", pred, gt, track="B2") == (f"twinbench:tables:{cause}",) * 2
+    assert capped_outcomes("ctdar", pred, gt, track="B2") == ("scored",) * 2
     assert f"tables:{cause}" in problems(twinbench.check("ctdar", pred, track="B2"))
 
 
@@ -167,7 +167,7 @@ def test_half_a_gigabyte_of_gzip(tmp_path, gt):
     file = tmp_path / "p0.xml.gz"
     file.write_bytes(gzip.compress(b" " * 2**24) * 32)
     assert capped_outcomes("ctdar", file, gt, track="A") == ("twinbench:archive:size",) * 2
-    assert capped_outcomes("ctdar", tmp_path, gt, track="A") == ("twinbench:xml:size",) * 2
+    assert capped_outcomes("ctdar", tmp_path, gt, track="A") == ("scored",) * 2
 
 
 def test_merged_evaluators_equal_the_files(matlab, tmp_path):

@@ -12,6 +12,7 @@ PAGE = """<document><table><Coords points="0,0 0,20 40,20 40,0"/>
 <cell start-row="0" start-col="0"><Coords points="0,0 0,20 20,20 20,0"/></cell>
 <cell start-row="0" start-col="1" end-col="1"><Coords points="20,0 20,20 40,20 40,0"/></cell>
 </table></document>"""
+OTHER = '<Coords points="0,50 0,70 40,70 40,50"/>'
 
 
 def written(folder, results, truth=None):
@@ -60,8 +61,14 @@ def test_outlines_without_area(matlab, tmp_path, points):
     ],
 )
 def test_faults_name_the_file_and_line(matlab, tmp_path, clean, broken, cause):
-    inputs = written(tmp_path, {"p.xml": PAGE.replace(clean, broken)})
-    refusal = assert_same_refusal(matlab, "ctdar", *inputs, f"ctdar:{cause}", track="B2")
+    faulty, sound = written(tmp_path, {"p.xml": PAGE.replace(clean, broken)})
+    report = assert_same_outcome(matlab, "ctdar", faulty, sound, track="B2")
+    assert [report.metrics[key] for key in ("n_gt", "n_pred", "correct@0.6")] == [1, 1, 0]
+    assert [(note.code, "p.xml, line 3" in note.message) for note in report.notes] == [
+        ("set-aside", True)
+    ]
+
+    refusal = assert_same_refusal(matlab, "ctdar", sound, faulty, f"ctdar:{cause}", track="B2")
     assert "p.xml, line 3" in str(refusal)
     with pytest.raises(MatlabError, match=r"p\.xml, line 3"):
         matlab.run("twinbench.evaluate(inputs{:});")
@@ -75,8 +82,16 @@ def test_faults_name_the_file_and_line(matlab, tmp_path, clean, broken, cause):
         ({"p.xml": PAGE, "a/p.result.xml": PAGE}, None, "ctdar:twoFiles"),
         ({"p.xml": PAGE}, {"deeper/p.xml": PAGE}, "ctdar:noTruth"),
         ({"p.xml": PAGE}, {"p.xml": PAGE[:-3]}, "xml:malformed"),
-        ({"p.xml": PAGE.replace('start-col="1"', 'start-col="-3"')}, None, "ctdar:index"),
-        ({"p.xml": '<!DOCTYPE d [<!ENTITY e SYSTEM "p.xml">]><d>&e;</d>'}, None, "xml:entity"),
+        (
+            {"p.xml": PAGE},
+            {"p.xml": PAGE.replace('start-col="1"', 'start-col="-3"')},
+            "ctdar:index",
+        ),
+        (
+            {"p.xml": PAGE},
+            {"p.xml": '<!DOCTYPE d [<!ENTITY e SYSTEM "p.xml">]><d>&e;</d>'},
+            "xml:entity",
+        ),
     ],
 )
 def test_refusals(matlab, tmp_path, results, truth, cause):
@@ -92,7 +107,7 @@ def test_the_track_is_required(matlab):
     [
         ({"a/b/p.out.xml": PAGE, "._p.xml": "", "p.txt": ""}, None, 1, []),
         ({"p.XML": PAGE}, None, 1, ["other-names"]),
-        ({"p.xml": PAGE, "old/p.XML": ""}, None, 1, []),
+        ({"p.xml": PAGE, "old/p.XML": ""}, None, 1, ["hidden-files"]),
         ({"p.1.xml": PAGE}, {"p.1.xml": PAGE}, 1, ["other-names"]),
         (
             {"é.xml": PAGE, "z.xml": PAGE, "q.xml": "<"},
@@ -105,7 +120,25 @@ def test_the_track_is_required(matlab):
             for loose in ("0.0,20 20,20", "0,2e1 20,20", "0, 20 20,20", "0 ,20 20,20")
         ),
         ({"p.xml": PAGE.replace("0,0 0,20 20,20 20,0", "0,0 20,20")}, None, 0, ["few-points"]),
-        ({"p.xml": PAGE.replace("table", "Table")}, None, 0, ["no-tables"]),
+        ({"p.xml": PAGE.replace("table", "Table")}, None, 0, ["stray-cells", "no-tables"]),
+        ({"p.xml": PAGE[10:-11]}, None, 0, ["other-root", "stray-cells", "no-tables"]),
+        ({"p.xml": PAGE.replace("</table>", f"{OTHER}</table>")}, None, 1, ["more-outlines"]),
+        (
+            {"p.xml": PAGE.replace("</table>", f"<region>{OTHER}</region></table>")},
+            None,
+            1,
+            ["more-outlines"],
+        ),
+        (
+            {"p.xml": PAGE.replace("</table>", f"<table>{OTHER}</table></table>")},
+            None,
+            1,
+            ["nested-tables"],
+        ),
+        ({"p.xml": PAGE.replace('end-col="1"', 'end-col="0"')}, None, 0, ["reversed-spans"]),
+        ({"p.xml": PAGE.replace("end-col", "colspan")}, None, 1, ["misnamed-ends"]),
+        ({"p.xml": PAGE.replace("end-col", 'endRow="0" end-col')}, None, 1, ["misnamed-ends"]),
+        ({"p.xml": PAGE.replace("end-col", 'colspan="1" end-col')}, None, 1, []),
         ({"p.xml": PAGE.replace("cell", "td")}, None, 0, ["no-cells"]),
         ({"p.xml": PAGE.replace("<Coords", "<Box", 1)}, None, 0, ["outline-of-a-cell"]),
     ],

@@ -75,18 +75,6 @@ def result(task, *tables):
         ({}, {"documents": "e"}, "icdar13:documents"),
         ({}, {"split": "train"}, "icdar13:documents"),
         ({"d-reg.xml": None, "a/d-reg.xml": "x", "b/d-reg.xml": "x"}, {}, "icdar13:duplicate"),
-        ({"d-reg-result.xml": "<document><table></document>"}, {}, "xml:malformed"),
-        ({"d-reg-result.xml": "<annotation/>"}, {}, "icdar13:layout"),
-        ({"d-reg-result.xml": f"<document>{box(1, 1, 2, 2)}</document>"}, {}, "icdar13:layout"),
-        (result("reg", '<region page="1"/>'), {}, "icdar13:layout"),
-        (result("reg", box("1,5", 1, 2, 2)), {}, "icdar13:number"),
-        (result("reg", box("nan", 1, 2, 2)), {}, "icdar13:number"),
-        (result("reg", box(1, 1, 2, 2, page=1.5)), {}, "icdar13:number"),
-        (result("reg", box(1, 1, 2, 2, page=0)), {}, "icdar13:page"),
-        (result("reg", box(1, 1, 2, 2, page=2)), {}, "icdar13:page"),
-        (result("str", '<cell start-row="0" start-col="0"/>'), {"task": "str"}, "icdar13:layout"),
-        (result("str", row("a").replace("start-row", "row")), {"task": "str"}, "icdar13:number"),
-        (result("str", row("a").replace('"0"', '"1e10"')), {"task": "str"}, "icdar13:number"),
         ({"d-glyphs.json": None}, {}, "icdar13:noGlyphs"),
         ({"d-glyphs.json": lattice()[:-9]}, {}, "file:json"),
         ({"d-glyphs.json": '{"version": 2}'}, {}, "icdar13:glyphsVersion"),
@@ -96,6 +84,12 @@ def result(task, *tables):
         ({"d-glyphs.json": lattice(n=[5, 5, 5, 5, 10**15])}, {}, "icdar13:glyphs"),
         ({"d-glyphs.json": lattice(y=[5, 4, 3, 2, None])}, {}, "icdar13:glyphs"),
         ({"d-glyphs.json": lattice(width="6")}, {}, "icdar13:glyphs"),
+        ({"d-glyphs.json": lattice(y=[5, 4, 3, 2, True])}, {}, "icdar13:glyphs"),
+        ({"d-glyphs.json": lattice(y=[2, 1], n=[1, False], dx=[1])}, {}, "icdar13:glyphs"),
+        ({"d-glyphs.json": lattice(y=[1], n=[2], dx=[1.0, True])}, {}, "icdar13:glyphs"),
+        ({"d-glyphs.json": lattice(shifted=1)}, {}, "icdar13:glyphs"),
+        # Both languages look at the results before they read any glyphs.
+        ({"d-glyphs.json": None, "d-reg-result.xml": None}, {}, "icdar13:noMatch"),
     ],
 )
 def test_refusals(matlab, tmp_path, changes, options, cause):
@@ -113,6 +107,22 @@ def test_refusals(matlab, tmp_path, changes, options, cause):
         (result("str", row("a", "b", page=0)), {"task": "str"}, "page-zero"),
         ({"d-glyphs.json": lattice(y=[], n=[], dx=[])}, {}, "no-glyphs"),
         ({"d-glyphs.json": lattice(y=[1], n=[1], dx=[1], shifted=True)}, {}, "unusual-pages"),
+        ({"d-glyphs.json": lattice(y=1, n=1, dx=1, shifted=True)}, {}, "unusual-pages"),
+        ({"old/d-reg-result.xml": "never read"}, {}, "hidden-files"),
+        (
+            {"d-reg-result.xml": None, "d-reg-result.xml/d-REG-result.xml": document()},
+            {},
+            "name-case",
+        ),
+        (result("reg", box(1, 1, 2, 2).replace("</", "<bounding-box/></")), {}, "more-boxes"),
+        (result("str", row("a", page=2) + row("b")), {"task": "str"}, "several-pages"),
+        (result("str", row("a") + row("b", "c")), {"task": "str"}, "covered-cells"),
+        (result("str", row("", " "), row("", "a")), {"task": "str"}, "no-text"),
+        (
+            result("str", row("a").replace("<cell", '<cell colspan="2"')),
+            {"task": "str"},
+            "misnamed-ends",
+        ),
     ],
 )
 def test_notes(matlab, tmp_path, changes, options, code):
@@ -136,7 +146,10 @@ def test_files_as_people_save_them(matlab, tmp_path, task):
     report = both(matlab, write_files(tmp_path / "saved", saved), task)
     expected = evaluate_icdar13(clean, clean, task=task)
     assert (report.metrics, report.signature) == (expected.metrics, expected.signature)
-    assert {n.code for n in report.notes} - {n.code for n in expected.notes} == {"name-case"}
+    assert {n.code for n in report.notes} - {n.code for n in expected.notes} == {
+        "name-case",
+        "hidden-files",
+    }
 
 
 def test_huge_indices_cost_nothing(matlab, tmp_path):

@@ -104,7 +104,7 @@ def test_weak_results_are_fit(truth):
 
 def test_transposed_cells(matlab, tmp_path):
     def table(rows, columns):
-        spans = [[0, 0, 0, 0], [rows, columns, rows, columns]]
+        spans = [[0, 0, 0, 0], [0, columns, rows, columns]]
         return [{"page": 1, "spans": spans, "texts": ["a", "b"]}]
 
     for path in write_icdar13(tmp_path, {f"d{k}": table(k + 3, 2) for k in range(12)}, "str"):
@@ -190,7 +190,7 @@ def test_a_stale_sidecar_is_never_used(matlab, tmp_path):
     assert assert_same_outcome(matlab, "icdar13", tmp_path, tmp_path).metrics["gt"] == 2
 
 
-def test_cells_that_cover_too_much_are_refused(matlab, tmp_path):
+def test_cells_that_cover_too_much_are_set_aside(matlab, tmp_path):
     cells = "".join(
         f'<cell start-row="{k}" start-col="{k}" end-row="9999" end-col="9999">a</cell>'
         for k in range(3000)
@@ -198,7 +198,8 @@ def test_cells_that_cover_too_much_are_refused(matlab, tmp_path):
     table = document(f'<region page="1">{cells}</region>')
     write_files(tmp_path, {"d-str-result.xml": table, "d-str.xml": document()})
     (problem,) = assert_same_findings(matlab, "icdar13", tmp_path, task="str").problems
-    assert capped_outcomes("icdar13", tmp_path, tmp_path, task="str") == (problem.code,) * 2
+    assert problem.code == "twinbench:tables:spans"
+    assert capped_outcomes("icdar13", tmp_path, tmp_path, task="str") == ("scored",) * 2
 
 
 def test_merged_evaluators_equal_the_files(matlab, tmp_path, truth):

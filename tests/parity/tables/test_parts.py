@@ -5,11 +5,9 @@ import itertools
 import numpy as np
 import pytest
 
-from support.bridge import MatlabError
-from twinbench import InputError
 from twinbench.formats.folders import list_files
 from twinbench.kit.matching import greedy_match, pairs_within
-from twinbench.kit.spans import expand_spans
+from twinbench.kit.spans import covers_too_much, expand_spans
 
 
 def flat(matlab, expression):
@@ -45,7 +43,7 @@ def test_slots_cover_the_true_positions(matlab, size):
     rng = np.random.default_rng(size)
     table, start = rng.integers(0, 3, size), rng.integers(-3, 20, (size, 2))
     spans = np.hstack([start, start + rng.integers(-1, 6, (size, 2))])
-    slots = expand_spans(table, spans, str)
+    slots = expand_spans(table, spans)
     rows, cols = slots.rows, slots.cols
     covered = [
         (cell, *position)
@@ -60,25 +58,25 @@ def test_slots_cover_the_true_positions(matlab, size):
         for row in range(top, bottom + 1)
         for col in range(left, right + 1)
     ]
-    code = "s = twinbench.kit.spans.expand_spans(t, reshape(spans, [], 4), @num2str);"
+    code = "s = twinbench.kit.spans.expand_spans(t, reshape(spans, [], 4));"
     matlab.run(code, t=table + 1, spans=spans)
     twin = np.concatenate([slots.cell, slots.row, slots.col, rows.table])
     assert flat(matlab, "[s.cell; s.row; s.col; s.rows.table] - 1") == twin.tolist()
     assert flat(matlab, "[s.rows.start; s.cols.stop]") == [*rows.start, *cols.stop]
 
 
-def test_huge_spans_are_small_and_too_many_slots_are_refused(matlab):
-    slots = expand_spans(
-        np.zeros(2, int), np.array([[0, 0, 10**15, 0], [0, 10**12, 0, 10**12]]), str
-    )
+def test_huge_spans_are_small_and_too_many_slots_are_marked(matlab):
+    slots = expand_spans(np.zeros(2, int), np.array([[0, 0, 10**15, 0], [0, 10**12, 0, 10**12]]))
     assert slots.cell.tolist() == [0, 0, 1]
     assert slots.cols.start[slots.col[2]] - slots.cols.stop[slots.col[0]] == 10**12 - 1
 
     nested = np.arange(300)[:, None] * [1, 1, 1, 1] + [0, 0, 300, 300]
-    with pytest.raises(InputError, match="2000000 slots"):
-        expand_spans(np.zeros(300, int), nested, str)
-    with pytest.raises(MatlabError, match="2000000 slots"):
-        matlab.run("twinbench.kit.spans.expand_spans(ones(300, 1), spans, @num2str);", spans=nested)
+    # Each table of the 110 first cells covers 110 ** 3 slots, so only one of those fits.
+    spans = np.vstack([nested[:110], nested, [[0, 0, 10**15, 10**15]], nested[:110]])
+    table = np.repeat(np.arange(4), [110, 300, 1, 110])
+    assert covers_too_much(table, spans, 5).tolist() == [False, True, False, True, False]
+    matlab.run("m = twinbench.kit.spans.covers_too_much(t(:), spans, 5);", t=table + 1, spans=spans)
+    assert flat(matlab, "m") == [0, 1, 0, 1, 0]
 
 
 @pytest.mark.parametrize(

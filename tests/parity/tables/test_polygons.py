@@ -4,8 +4,7 @@ import numpy as np
 import pytest
 
 from naive import ctdar as naive
-from support.bridge import MatlabError
-from twinbench import InputError
+from twinbench.core.run import Run
 from twinbench.kit.overlaps import close_pairs
 from twinbench.kit.polygons import Outlines, outline_iou
 
@@ -62,22 +61,22 @@ def test_pruning_loses_no_pair(matlab):
         for i, j in np.argwhere(a[:, None] == b).tolist()
         if naive.iou(shapes[i], shapes[j], True) >= 0.4
     ]
-    pairs = close_pairs(outlines, a, outlines, b, 0.4, True)
+    pairs = close_pairs(outlines, a, outlines, b, 0.4, True, Run.of("ctdar"))
     assert np.column_stack([pairs.left, pairs.right]).tolist() == expected
-    matlab.run(
-        "p = twinbench.kit.overlaps.close_pairs(o, a(:), o, b(:), 0.4, true);", a=a + 1, b=b + 1
-    )
+    code = """run = twinbench.core.Run.of('ctdar');
+        p = twinbench.kit.overlaps.close_pairs(o, a(:), o, b(:), 0.4, true, run);"""
+    matlab.run(code, a=a + 1, b=b + 1)
     assert matlab.get("[p.left, p.right] - 1").tolist() == expected
 
 
-def test_a_long_contour_is_measured_and_a_scribble_refused(matlab):
+def test_a_long_contour_is_measured_and_a_scribble_is_not(matlab):
     angle = np.arange(20_000) * 2 * np.pi / 20_000
     outlines = send(matlab, [np.column_stack([np.cos(angle), np.sin(angle)])] * 3)
     expected = [10_000 * np.sin(angle[1])] * 3
     np.testing.assert_allclose([outlines.area(True), matlab.get("o.area")[:, 1]], [expected] * 2)
 
     scribble = np.random.default_rng(0).random((5000, 2))
-    with pytest.raises(InputError, match="5000 points is too tangled"):
-        Outlines(scribble, np.array([5000]), str).area(True)
-    with pytest.raises(MatlabError, match="5000 points is too tangled"):
-        send(matlab, [scribble])
+    triangle = [[0, 0], [4, 0], [0, 3]]
+    outlines = send(matlab, [triangle, triangle, scribble, triangle])
+    np.testing.assert_equal(outlines.area(True), [6, 6, np.nan, 6])
+    np.testing.assert_equal(matlab.get("o.area")[:, 1], [6, 6, np.nan, 6])

@@ -10,7 +10,7 @@ from support.bridge import MatlabError
 from twinbench import InputError
 from twinbench.core.run import Run
 from twinbench.formats.folders import list_files, without_ending
-from twinbench.formats.xml import MOST_BYTES, parse_xml, read_xml, text_of, to_numbers
+from twinbench.formats.xml import MOST_BYTES, parse_xml, read_xml_bytes, text_of, to_numbers
 
 CLEAN = '<d>\n<c n="1" v="é>">a&amp;é<b/>z</c>\n<c n=\'2\'/></d>'
 DECLARED = '<?xml version="1.0" encoding="{}"?>\n' + CLEAN
@@ -45,6 +45,7 @@ MALFORMED = [
     *(b'<d a="1" a="2"/>', b"<d a=\"1'/>", b'<d></d a="1">', b"<d>\x0c</d>", b"<d>\xe9</d>"),
     *(b"<d><!-- a -- b --></d>", b"<d><!-- a</d>", b"<d><![CDATA[a</d>", b"<d>]]></d>"),
     *(b'\n<?xml version="1.0"?><d/>', b'<?xml encoding="UTF-8"?><d/>', b'<d x:a="1"/>'),
+    *('<d\xa0a="1"/>'.encode(), '<d \xa0a="1"/>'.encode(), '<d a\xa0="1"/>'.encode()),
     *(b'<?xml version="1.0" encoding="UTF-16"?><d/>', b"<d/>\0\0", b"<![CDATA[a]]><d/>"),
     *(b'<?xml version="1.0" encoding="nonsense"?><d/>', b'<?xml version="1.0"?>', b"<p:d/>"),
     *(b'<!DOCTYPE d SYSTEM "absent.dtd"><d>&e;</d>', "<d>é</d>".encode("utf-16")[:-1]),
@@ -104,6 +105,25 @@ def test_smallest_documents(matlab, data):
     assert in_python(data) == in_matlab(matlab, data) == [["", "", ""]] * data.count(b"<c")
 
 
+# The ranges of characters that XML allows in a name, or at its start, begin or end at these.
+EDGES = [0xB7, 0xD7, 0xF7, 0x300, 0x370, 0x37E, 0x2000, 0x200D, 0x2040, 0x2070, 0x2190, 0x2C00]
+EDGES += [0x2FF0, 0x3000, 0xF900, 0xFDD0, 0xFDF0, 0x10001, 0xF0000, 0xC0]
+
+
+@pytest.mark.parametrize("form", ['<c n{}="1"/>', "<{}c/>", "<?{}?>"])
+def test_names_beyond_ascii(matlab, form):
+    characters = [chr(edge + step) for edge in EDGES for step in (-1, 0, 1)]
+    files = [f"<d>{form.format(one)}</d>".encode() for one in ["\N{NO-BREAK SPACE}", *characters]]
+    code = """sound = true(size(files));
+    for k = 1:numel(files)
+        try, twinbench.formats.xml.parse_xml(files{k}, 'f'); catch, sound(k) = false; end
+    end"""
+    matlab.run(code, files=files)
+    expected = [in_python(data) != "twinbench:xml:malformed" for data in files]
+    assert not expected[0]
+    assert matlab.get("sound").ravel().tolist() == expected
+
+
 def test_random_damage_has_the_same_outcome(matlab):
     rng = random.Random(4)
     sound = b'<d><!--x--><c n="1\t&#9;" v=\'"\'>a&lt;<![CDATA[<]]><c>&#x1F600;</c></c> <c /></d>'
@@ -145,9 +165,9 @@ def test_a_huge_file_is_refused(matlab, tmp_path):
     with (tmp_path / "big.xml").open("wb") as file:
         file.truncate(2 * MOST_BYTES)
     with pytest.raises(InputError, match="32 MiB"):
-        read_xml(tmp_path / "big.xml")
+        read_xml_bytes(tmp_path / "big.xml")
     with pytest.raises(MatlabError, match="32 MiB"):
-        matlab.run("twinbench.formats.xml.read_xml(file, []);", file=tmp_path / "big.xml")
+        matlab.run("twinbench.formats.xml.read_xml_bytes(file, []);", file=tmp_path / "big.xml")
 
 
 def test_a_gzip_file_is_found_and_read(matlab, tmp_path):
@@ -155,13 +175,14 @@ def test_a_gzip_file_is_found_and_read(matlab, tmp_path):
         (tmp_path / name).write_bytes(gzip.compress(f"<d>{name}</d>".encode()))
     files, run = list_files(tmp_path, ".xml"), Run.of("ctdar")
     expected = ["a.xml.gz", "b.XML.GZ", "c.xml"]
-    assert [text_of(read_xml(file, run)) for file in files] == expected
+    assert [text_of(parse_xml(read_xml_bytes(file, run), "f")) for file in files] == expected
     assert [without_ending(file.name, ".xml") for file in files] == ["a", "b", "c"]
     (note,) = run.notes.worded(run.entry, frozenset())
     assert (note.code, note.count) == ("saved-form", 3)
     code = """[paths, names] = twinbench.formats.folders.list_files(folder, '.xml', 0);
     run = twinbench.core.Run.of('ctdar');
-    parsed = cellfun(@(p) twinbench.formats.xml.read_xml(p, run), paths, 'UniformOutput', false);
+    read = @(p) twinbench.formats.xml.parse_xml(twinbench.formats.xml.read_xml_bytes(p, run), p);
+    parsed = cellfun(read, paths, 'UniformOutput', false);
     t = twinbench.formats.XmlTree(paths, parsed);
     note = run.notes.worded(run.entry, {});"""
     matlab.run(code, folder=tmp_path)

@@ -5,17 +5,19 @@ classdef documents
 
         function [layout, faults] = read_documents(sources, content_of, with_cells, run, lenient)
             %READ_DOCUMENTS The layout of these pages, whose bytes CONTENT_OF(PAGE) gives.
-            %   If LENIENT, a malformed page has no tables, and its cell of FAULTS says what is wrong.
+            %   A page that cannot be parsed has no tables, and its error in the cell FAULTS. One past a
+            %   limit is set aside. If LENIENT, a malformed one is left to the caller.
 
             [parsed, faults] = deal(cell(numel(sources), 1));
             for page = 1:numel(sources)
                 try
                     parsed{page} = twinbench.formats.xml.parse_xml(content_of(page), sources{page});
                 catch failure
-                    if lenient && strcmp(failure.identifier, 'twinbench:xml:malformed')
-                        faults{page} = failure.message;
-                    else
+                    faults{page} = failure;
+                    if ~startsWith(failure.identifier, 'twinbench:xml:')
                         run.refuse_error(failure);
+                    elseif ~(lenient && strcmp(failure.identifier, 'twinbench:xml:malformed'))
+                        run.set_aside_error(failure);
                     end
                 end
             end
@@ -23,14 +25,33 @@ classdef documents
             tables = tree.descendants(tree.roots(), 'table');
             [cells, cell_table] = tree.descendants(tables(1:end * with_cells), 'cell');
             [table_shapes, coords] = shapes_of(tree, tables, run);
-            is_borrowed = ismember(tree.parent(max(coords, 1)), tree.named('cell'));
-            run.note('outline-of-a-cell', is_borrowed, @(k) tree.sources{tree.document(tables(k))});
+            note_oddities(tree, tables, coords, cells, with_cells, run);
             layout = twinbench.scorers.ctdar.layout.make_layout(tree.sources, tree.document(tables, 1), ...
                                                                 table_shapes, cell_table, ...
                                                                 shapes_of(tree, cells, run), ...
                                                                 spans_of(tree, cells, run), run);
         end
 
+    end
+end
+
+function note_oddities(tree, tables, coords, cells, with_cells, run)
+    % Note where tables and cells may not be read as they were meant.
+    source_of = @(element) tree.sources{tree.document(element)};
+    note = @(code, elements) run.note(code, numel(elements), @(~) source_of(elements(1)));
+    tops = tree.roots();
+    note('other-root', tops(~ismember(tops, tree.named('document')) & ...
+                            ~ismember(tree.document(tops), tree.document(tables))));
+    note('nested-tables', unique(tree.descendants(tables, 'table')));
+    [regions, table_of] = tree.children(tables, 'region');
+    [~, part] = tree.children([tables; regions], 'Coords');
+    table_of = [(1:numel(tables))'; table_of];
+    note('more-outlines', tables(twinbench.core.groups.sum_by(table_of(part), 1, numel(tables)) > 1));
+    note('outline-of-a-cell', tables(ismember(tree.parent(max(coords, 1)), tree.named('cell'))));
+    if with_cells
+        below_roots = tree.descendants(tops, 'cell');
+        note('stray-cells', below_roots(~ismember(below_roots, cells)));
+        note('misnamed-ends', cells(twinbench.kit.xml_cells.misnamed_ends(tree, cells)));
     end
 end
 
@@ -62,9 +83,10 @@ function [shapes, coords] = shapes_of(tree, elements, run)
     faulty = absent | word_count ~= 2 * count | count_in(commas(misplaced, 1)) > 0 | ...
         count_in(words(too_large, 1)) > 0;
     reasons = {['the points of this table or cell must be pairs x,y with blanks between them, ', ...
-                'and no larger than 1e9.'], 'this table or cell has no Coords with points.'};
+                'and no larger than 1e9.'], ...
+               'this table or cell has no Coords with points. Give its corners.'};
     place_of = @(k) tree.where(elements(k));
-    run.refuse('ctdar:coords', faulty, @(k) [place_of(k), ': ', reasons{1 + absent(k)}]);
+    run.set_aside('ctdar:coords', faulty, @(k) [place_of(k), ': ', reasons{1 + absent(k)}]);
 
     decimal = twinbench.core.groups.where(text == uint8(46) | text > uint8(57));
     spaced = ~(in_word(max(commas - 1, 1), 1) & in_word(commas + 1, 1));
@@ -89,7 +111,6 @@ function spans = spans_of(tree, cells, run)
     faulty = any(spans ~= floor(spans) | abs(spans) > largest, 2);
     reason = [': a cell needs start-row and start-col. These, end-row and end-col must be ', ...
               'whole numbers no larger than 1e15.'];
-    run.refuse('ctdar:index', faulty, @(k) [tree.where(cells(k)), reason]);
-    % A check goes on with a span that occupies nothing.
-    spans(faulty, :) = repmat([0 0 -1 -1], nnz(faulty), 1);
+    run.set_aside('ctdar:index', faulty, @(k) [tree.where(cells(k)), reason]);
+    spans(faulty, :) = NaN;
 end

@@ -25,7 +25,7 @@ end
 function counts = page_verdicts(data, run)
     least_iou = 1e-6;
     column = 1 + run.has('self-crossing-lobe');
-    shares = twinbench.scorers.ctdar.scoring.table_pairs(data, least_iou, run);
+    shares = twinbench.scorers.ctdar.scoring.table_pairs(data, least_iou, run.aside());
     [shares.true_unit, shares.true_size] = deal(data.truth.table_page, data.truth.tables.area(:, column));
     [shares.pred_unit, shares.pred_size] = deal(data.pred_page, data.pred.tables.area(:, column));
     both = shares.true_size(shares.left, 1) + shares.pred_size(shares.right, 1);

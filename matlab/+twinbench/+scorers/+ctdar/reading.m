@@ -8,53 +8,62 @@ classdef reading
             %   TRUTH has the names of the pages, in the byte order of their file names, and their layout.
             with_cells = reads_cells(run);
             if ischar(gt)
-                [pages, paths] = true_files(gt, run);
+                [pages, files] = true_files(gt, run);
                 [pages, order] = in_order(pages);
-                paths = paths(order);
-                content_of = @(k) twinbench.formats.xml.read_xml_bytes(paths{k}, run);
+                paths = files.sources(order);
+                content_of = @(k) twinbench.formats.listings.read_listed(files, order(k), run);
                 layout = twinbench.scorers.ctdar.documents.read_documents(paths, content_of, with_cells, ...
                                                                           run, false);
             else
                 [pages, tables] = twinbench.scorers.ctdar.memory.page_names(gt);
                 if isempty(pages)
-                    error('twinbench:ctdar:noTruth', 'The ground truth has no page.');
+                    error('twinbench:ctdar:noTruth', ...
+                          'The ground truth has no page. Give the tables of at least one.');
                 end
                 [pages, order] = in_order(pages);
                 layout = twinbench.scorers.ctdar.memory.read_memory(tables(order), pages, with_cells, run);
             end
             note_emptiness(layout, 'ground truth', with_cells, run);
-            truth = struct('pages', {pages}, 'layout', twinbench.scorers.ctdar.layout.measured(layout));
+            layout = twinbench.scorers.ctdar.layout.without_tangles(layout, run);
+            truth = struct('pages', {pages}, 'layout', layout);
         end
 
         function data = read(pred, run)
             %READ Read the results that answer a true page, and open no other. Without labels, read all.
             %   DATA has pages, the layouts truth and pred, and pred_page: the true page of each predicted
-            %   table. It marks the answered and the unreadable pages; one with no result is neither.
+            %   table. It marks the answered and the unreadable pages; one with no result is neither. It
+            %   also marks as malformed those unreadable pages that the published tool also gets past.
             with_cells = reads_cells(run);
             truth = run.truth();
             if ischar(pred)
-                results = result_files(pred, run);
+                results = twinbench.formats.listings.list_results(pred, '.xml', Inf, run);
+                run.note('other-archive', ~any(strcmp(results.kind, {'folder', 'tar.gz'})), ...
+                         'kind', results.kind);
                 truth = or_no_tables(truth, unique(before_dot(results.names)), run);
-                [chosen, page] = choose(results, truth.pages, run);
-                [layout, is_malformed] = read_files(results, chosen, truth.pages(page), with_cells, run);
+                [chosen, page] = choose(results, pred, truth.pages, run);
+                [layout, unreadable, malformed] = read_files(results, chosen, truth.pages(page), ...
+                                                             with_cells, run);
             else
                 [keys, tables] = twinbench.scorers.ctdar.memory.page_names(pred);
                 [keys, order] = sort(keys);
                 truth = or_no_tables(truth, keys, run);
                 names = cellfun(@(key) [key, '.xml'], keys, 'UniformOutput', false);
-                results = struct('label', 'The prediction', 'names', {names}, 'sources', {keys});
-                [chosen, page] = choose(results, truth.pages, run);
-                layout = twinbench.scorers.ctdar.memory.read_memory(tables(order(chosen)), keys(chosen), ...
-                                                                    with_cells, run);
-                is_malformed = false(size(page));
+                results = struct('names', {names}, 'sources', {keys});
+                [chosen, page] = choose(results, 'The prediction', truth.pages, run);
+                [layout, unreadable] = twinbench.scorers.ctdar.memory.read_memory(tables(order(chosen)), ...
+                                                                                  keys(chosen), ...
+                                                                                  with_cells, run);
+                malformed = false(size(page));
             end
-
-            data = struct('pages', {truth.pages}, 'truth', truth.layout);
-            data.pred = twinbench.scorers.ctdar.layout.measured(layout);
-            data.pred_page = page(layout.table_page, 1);
-            data.answered = ismember((1:numel(truth.pages))', page(~is_malformed));
-            data.unreadable = ismember((1:numel(truth.pages))', page(is_malformed));
             note_emptiness(layout, 'prediction', with_cells, run);
+            [layout, is_tangled] = twinbench.scorers.ctdar.layout.without_tangles(layout, run);
+            unreadable = unreadable | is_tangled;
+
+            data = struct('pages', {truth.pages}, 'truth', truth.layout, 'pred', layout);
+            data.pred_page = page(layout.table_page, 1);
+            data.answered = ismember((1:numel(truth.pages))', page(~unreadable));
+            data.unreadable = ismember((1:numel(truth.pages))', page(unreadable));
+            data.malformed = ismember((1:numel(truth.pages))', page(malformed));
             twinbench.scorers.ctdar.mixups.note_mixups(data.pred, data.pred_page, data.truth, run);
         end
 
@@ -77,15 +86,15 @@ function with_cells = reads_cells(run)
     with_cells = ~strcmp(run.options.track, 'A');
 end
 
-function [pages, paths] = true_files(folder, run)
-    [paths, names] = twinbench.formats.folders.list_files(folder, '.xml', 0);
-    if isempty(paths)
+function [pages, files] = true_files(folder, run)
+    files = twinbench.formats.listings.list_folder(folder, '.xml', 0);
+    if isempty(files.names)
         error('twinbench:ctdar:noTruth', ...
               '%s has no .xml file at its top level. Give one track''s folder of pages.', folder);
     end
-    pages = twinbench.formats.folders.without_ending(names, '.xml');
-    one_for_each(pages, paths, run);
-    run.note('other-names', ~is_usual(names), names);
+    pages = twinbench.formats.folders.without_ending(files.names, '.xml');
+    one_for_each(pages, files.sources, run);
+    run.note('other-names', ~is_usual(files.names), files.names);
 end
 
 function [pages, order] = in_order(pages)
@@ -102,66 +111,51 @@ function truth = or_no_tables(truth, pages, run)
     end
 end
 
-function results = result_files(pred, run)
-    % Each result's file name and where it is, with the contents if they are in an archive.
-    results.label = pred;
-    if isfolder(pred)
-        [results.sources, results.names] = twinbench.formats.folders.list_files(pred, '.xml', Inf);
-        return
-    end
-    [members, kind] = twinbench.formats.archives.read_archive(pred, '.xml');
-    run.note('other-archive', ~strcmp(kind, 'tar.gz'), 'kind', kind);
-    run.note('archive-links', members.is_link, members.path);
-    members = twinbench.core.groups.take(members, ~members.is_link);
-    results.names = cellfun(@(path) path(find(['/', path] == '/', 1, 'last'):end), members.path, ...
-                            'UniformOutput', false);
-    results.sources = cellfun(@(path) [pred, ':', path], members.path, 'UniformOutput', false);
-    results.contents = members.content;
-end
-
-function [chosen, page] = choose(results, pages, run)
+function [chosen, page] = choose(results, label, pages, run)
     % The results to read and the page that each answers, in the order of the pages.
     names = results.names;
     given = twinbench.formats.folders.without_ending(names, '.xml');
     is_known = ismember(given, pages);
     given(~is_known) = before_dot(names(~is_known));
     page = twinbench.formats.records.line_up(given, pages, run, 'unknown-pages', names, ...
-                                             @() no_match(results, pages));
+                                             @() no_match(names, label, pages));
     % The published tool sees only names that end in .xml, so those come before other spellings.
     usual = is_usual(names);
-    chosen = find(page > 0 & (usual | ~ismember(page, page(usual))));
+    is_hidden = page > 0 & ~usual & ismember(page, page(usual));
+    run.note('hidden-files', is_hidden, results.sources);
+    chosen = find(page > 0 & ~is_hidden);
     chosen = chosen(one_for_each(given(chosen), results.sources(chosen), run));
     [page, order] = sort(page(chosen));
     chosen = chosen(order);
 end
 
-function message = no_match(results, pages)
-    if isempty(results.names)
-        message = [results.label, ' has no result. Give an .xml file for each page.'];
+function message = no_match(names, label, pages)
+    if isempty(names)
+        message = [label, ' has no result. Give an .xml file for each page.'];
     else
         message = sprintf(['%s has no result for any page of the ground truth: its first is %s, and ', ...
                            'the first page is %s.xml. A result is named after its page, up to the ', ...
-                           'first dot.'], results.label, results.names{1}, pages{1});
+                           'first dot.'], label, names{1}, pages{1});
     end
 end
 
-function [layout, is_malformed] = read_files(results, chosen, pages, with_cells, run)
+function [layout, unreadable, malformed] = read_files(results, chosen, pages, with_cells, run)
+    % The layout, and marks on the unreadable files and on those of them that are malformed.
     names = results.names(chosen);
     sources = results.sources(chosen);
     run.note('other-names', ~is_usual(names) | cellfun(@(page) any(page == '.'), pages), names);
-    if isfield(results, 'contents')
-        content_of = @(k) results.contents{chosen(k)};
-    else
-        content_of = @(k) twinbench.formats.xml.read_xml_bytes(sources{k}, run);
-    end
+    content_of = @(k) twinbench.formats.listings.read_listed(results, chosen(k), run);
     [layout, faults] = twinbench.scorers.ctdar.documents.read_documents(sources, content_of, with_cells, ...
                                                                         run, true);
-    is_malformed = ~cellfun('isempty', faults);
+    unreadable = ~cellfun('isempty', faults);
+    malformed = unreadable;
+    malformed(unreadable) = cellfun(@(fault) strcmp(fault.identifier, 'twinbench:xml:malformed'), ...
+                                    faults(unreadable));
     if run.is_check
-        run.refuse('xml:malformed', is_malformed, @(k) faults{k});
+        run.refuse('xml:malformed', malformed, @(k) faults{k}.message);
     else
         % The reason is left out, since each language's parser words it differently.
-        run.note('unreadable-results', is_malformed, sources);
+        run.note('unreadable-results', malformed, sources);
     end
 end
 

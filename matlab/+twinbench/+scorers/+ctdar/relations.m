@@ -3,10 +3,11 @@ classdef relations
 
     methods (Static)
 
-        function relations = find_relations(layout, wrap)
+        function [relations, is_unplaced] = find_relations(layout, wrap, run)
             %FIND_RELATIONS The adjacency relations of all tables. With WRAP, index -1 is a table's last.
             %   RELATIONS has the columns first, second and vertical: distinct triples that say which cell
-            %   follows which along a row, or down a column.
+            %   follows which along a row, or down a column. A table past a limit is set aside with all its
+            %   cells. IS_UNPLACED marks the cells that have no place in a grid.
 
             count = size(layout.spans, 1);
             owner = (1:count)';
@@ -14,14 +15,32 @@ classdef relations
             if wrap && any(layout.is_negative)
                 [owner, spans] = wrapped(owner, spans, layout.grid_sizes);
             end
-            slots = twinbench.kit.spans.expand_spans(layout.cell_table(owner), spans, ...
-                                                     layout.tables.source_of);
-            owner = owner(slots.cell, 1);
-            across = neighbours(layout, owner, slots.row, slots.col, slots.cols);
-            down = neighbours(layout, owner, slots.col, slots.row, slots.rows);
+            table_of = layout.cell_table(owner, 1);
+            is_too_wide = twinbench.kit.spans.covers_too_much(table_of, spans, numel(layout.table_page));
+            run.set_aside('tables:spans', is_too_wide, ...
+                          @(k) twinbench.kit.spans.too_much_message(place_of(layout, k)));
+            kept = twinbench.core.groups.where(~is_too_wide(table_of, 1));
+            slots = twinbench.kit.spans.expand_spans(table_of(kept, 1), spans(kept, :));
+            owner = owner(kept(slots.cell, 1), 1);
+
+            [across, crowded_across] = neighbours(layout, owner, slots.row, slots.col, slots.cols);
+            [down, crowded_down] = neighbours(layout, owner, slots.col, slots.row, slots.rows);
+            is_crowded = crowded_across | crowded_down;
+            reason = ': too many cells share the same rows and columns. Check their indices.';
+            run.set_aside('tables:spans', is_crowded, @(k) [place_of(layout, k), reason]);
+            is_set_aside = is_too_wide | is_crowded;
+            is_unplaced = layout.is_unplaced | is_set_aside(layout.cell_table, 1);
+
             relations.first = floor([across; down] / count) + 1;
             relations.second = mod([across; down], count) + 1;
             relations.vertical = [zeros(size(across)); ones(size(down))];
+            relations = twinbench.core.groups.take(relations, ~is_unplaced(relations.first, 1));
+        end
+
+        function between = blanks_between(layout, first, second, vertical)
+            %BLANKS_BETWEEN How many blank columns, or rows where VERTICAL, lie between neighbouring cells.
+            gaps = max(layout.spans(second, 1:2) - layout.spans(first, 3:4) - 1, 0);
+            between = sum(gaps .* [vertical, 1 - vertical], 2);
         end
 
         function [is_found, is_correct] = shared_relations(truth, pred, mapped)
@@ -38,6 +57,12 @@ classdef relations
     end
 end
 
+function place = place_of(layout, table_row)
+    % A table by its page, and its number there.
+    page = layout.table_page(table_row);
+    place = sprintf('%s, table %d', layout.sources{page}, nnz(layout.table_page(1:table_row) == page));
+end
+
 function [owner, spans] = wrapped(owner, spans, sizes)
     % Split each range at 0, and move its negative part to the end of the table.
     for k = 1:2
@@ -51,8 +76,9 @@ function [owner, spans] = wrapped(owner, spans, sizes)
     end
 end
 
-function keys = neighbours(layout, owner, lane, band, bands)
+function [keys, is_crowded] = neighbours(layout, owner, lane, band, bands)
     % (first - 1) * cells + second - 1 for the cells that follow each other along the lanes.
+    % The tables that would take their number past the limit are left out, and marked.
     %
     % The rule: in a lane (a row, or a column), every cell of a slot is related to every cell of the
     % next slot that is not blank. The exception is two cells with the same four indices in slots
@@ -60,6 +86,7 @@ function keys = neighbours(layout, owner, lane, band, bands)
     % does this with loops. The arguments have an entry for each cell in each slot.
     most_extra_pairs = twinbench.core.catalog.limit('extra_neighbours', 'ctdar');
     keys = zeros(0, 1);
+    is_crowded = false(numel(layout.table_page), 1);
     if isempty(owner)
         return
     end
@@ -75,12 +102,10 @@ function keys = neighbours(layout, owner, lane, band, bands)
     following = [sizes(2:end, 1) .* (diff(lane(start), 1, 1) == 0); 0];
     own = sizes .* (sizes > 1 & bands.stop(band(start)) - bands.start(band(start)) > 1);
     counts = own(slot) + following(slot);
-    if sum(counts) > most_extra_pairs + numel(owner)
-        [~, worst] = max(counts);
-        error('twinbench:tables:spans', ...
-              '%s: too many cells share the same rows and columns. Check their indices.', ...
-              layout.cells.source_of(owner(worst)));
-    end
+    table_of = layout.cell_table(owner, 1);
+    extra = twinbench.core.groups.sum_by(table_of, counts - 1, numel(is_crowded));
+    is_crowded = twinbench.kit.budgets.over_budget(extra, most_extra_pairs);
+    counts(is_crowded(table_of)) = 0;
     [a, b] = twinbench.core.groups.expand(start(slot) + sizes(slot) - own(slot), counts);
     touch = bands.start(band(b), 1) <= bands.stop(band(a), 1);
     a = owner(a, 1);

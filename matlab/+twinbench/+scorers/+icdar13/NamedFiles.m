@@ -1,40 +1,51 @@
 classdef NamedFiles
     %NAMEDFILES The files NAME + ENDING in a folder and its direct subfolders.
-    %   One in the folder itself hides those in subfolders.
+    %   One hides any deeper ones. They are results if RUN is given, and then an archive may stand for
+    %   the folder.
 
     properties (SetAccess = private)
+        files  % All of them; see twinbench.formats.listings.
         names  % The distinct names, as a sorted cell column.
     end
 
     properties (Access = private)
-        paths
         name_of
-        is_direct
     end
 
     methods
 
-        function self = NamedFiles(folder, ending)
-            [self.paths, files] = twinbench.formats.folders.list_files(folder, ending, 1);
-            self.name_of = twinbench.formats.folders.without_ending(files, ending);
-            self.is_direct = cellfun('length', self.paths) - cellfun('length', files) <= ...
-                numel(folder) + 1;
+        function self = NamedFiles(folder, ending, run)
+            if nargin > 2
+                self.files = twinbench.formats.listings.list_results(folder, ending, 1, run);
+            else
+                self.files = twinbench.formats.listings.list_folder(folder, ending, 1);
+            end
+            self.name_of = twinbench.formats.folders.without_ending(self.files.names, ending);
             self.names = reshape(unique(self.name_of(~cellfun('isempty', self.name_of))), [], 1);
         end
 
-        function path = path_of(self, name)
-            %PATH_OF A document's file, or ''. Two that could be meant are an error.
-            found = strcmp(name, self.name_of);
-            if any(found & self.is_direct)
-                found = found & self.is_direct;
-            end
-            found = self.paths(found);
+        function found = rows_of(self, name)
+            %ROWS_OF A document's file, if any, and then those it hides. Two as deep are an error.
+            found = find(strcmp(name, self.name_of));
             if numel(found) > 1
-                error('twinbench:icdar13:duplicate', ...
-                      ['%s and %s are both for %s. Remove one, or name the folder that holds ', ...
-                       'the one you mean.'], found{1:2}, name);
+                sources = self.files.sources;
+                [depth, order] = sort(cellfun(@(path) nnz(path == '/' | path == filesep), sources(found)));
+                found = found(order);
+                if depth(1) == depth(2)
+                    error('twinbench:icdar13:duplicate', ...
+                          ['%s and %s are both for %s. Remove one, or name the folder that holds ', ...
+                           'the one you mean.'], sources{found(1:2)}, name);
+                end
             end
-            path = ['', found{:}];
+        end
+
+        function path = path_of(self, name)
+            %PATH_OF The path of a document's file in a folder, or ''.
+            found = self.rows_of(name);
+            path = '';
+            if ~isempty(found)
+                path = self.files.sources{found(1)};
+            end
         end
 
     end

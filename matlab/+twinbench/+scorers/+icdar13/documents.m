@@ -3,102 +3,118 @@ classdef documents
 
     methods (Static)
 
-        function layout = read_documents(paths, task, run)
-            %READ_DOCUMENTS The tables of the files. An empty path stands for a file with no tables.
-            [tree, file_of] = read_tree(paths, run);
-            tables = tree.descendants(sound_roots(tree, task, run), 'table');
+        function layout = read_documents(listing, chosen, task, faults, run)
+            %READ_DOCUMENTS The tables of the CHOSEN rows of a listing. 0 stands for a file with no tables.
+            sources = [{''}; listing.sources];
+            names = [{''}; listing.names];
+            files = struct('faults', faults, 'run', run, 'names', {names(chosen + 1, 1)});
+            files.tree = read_tree(listing, chosen, sources(chosen + 1, 1), faults, run);
+            tree = files.tree;
+            tables = tree.descendants(sound_roots(files, task), 'table');
             [regions, table_of] = tree.descendants(tables, 'region');
-            run.note('no-region', ~ismember(1:numel(tables), table_of), @(k) name_of_file(tree, tables(k)));
+            note(files, 'no-region', tables(~ismember(1:numel(tables), table_of)));
             if strcmp(task, 'reg')
-                [boxes, page, corners] = read_regions(tree, regions, run);
-                file = file_of(tree.document(boxes));
-                layout = twinbench.scorers.icdar13.layout.make_layout(paths, file, page, corners);
+                [page, corners] = read_regions(files, regions);
+                file = tree.document(regions);
+                layout = twinbench.scorers.icdar13.layout.make_layout(tree.sources, file, page, corners);
                 return
             end
             % A table is on the page of its last region.
+            pages = numbers(files, regions, 'page', true);
             page = inf(size(tables));
-            page(table_of) = numbers(tree, run, regions, 'page', true);
+            page(table_of) = pages;
+            note(files, 'several-pages', tables(unique(table_of(pages ~= page(table_of, 1)))));
             page(isinf(page)) = -2^31;
-            file = file_of(tree.document(tables));
-            layout = twinbench.scorers.icdar13.layout.make_layout(paths, file, page, zeros(0, 4));
-            [region_of, layout.cell_span, layout.cell_text] = read_cells(tree, regions, run);
+            layout = twinbench.scorers.icdar13.layout.make_layout(tree.sources, tree.document(tables), ...
+                                                                  page, zeros(0, 4));
+            [region_of, layout.cell_span, layout.cell_text] = read_cells(files, regions);
             layout.cell_table = table_of(region_of, 1);
         end
 
     end
 end
 
-function [boxes, page, corners] = read_regions(tree, regions, run)
-    % Each sound region's first bounding-box element, its page and its corners.
-    page = numbers(tree, run, regions, 'page', true);
+function [page, corners] = read_regions(files, regions)
+    % Each region's page, and the corners of its first bounding-box element; NaN if it is faulty.
+    tree = files.tree;
+    page = numbers(files, regions, 'page', true);
     boxes = tree.first_descendant(regions, 'bounding-box');
-    run.refuse('icdar13:layout', boxes == 0, ...
-               @(k) [tree.where(regions(k)), ': a region has no bounding-box.']);
-    page = page(boxes > 0, 1);
-    boxes = boxes(boxes > 0, 1);
-    edge = @(name) numbers(tree, run, boxes, name, false, NaN);
-    corners = [edge('x1'), edge('y1'), edge('x2'), edge('y2')];
-    name_of = @(k) name_of_file(tree, boxes(k));
-    run.note('incomplete-boxes', any(isnan(corners), 2), name_of);
-    run.note('cell-boxes', ismember(tree.parent(boxes), tree.named('cell')), name_of);
-    kept = isfinite(page) & ~any(isinf(corners), 2);
-    [boxes, page, corners] = deal(boxes(kept, 1), page(kept, 1), corners(kept, :));
+    boxed = boxes > 0;
+    reason = ': a region has no bounding-box. Give it one, with x1, y1, x2 and y2.';
+    files.faults.add('icdar13:layout', ~boxed, tree.document(regions), @(k) [tree.where(regions(k)), reason]);
+    boxes = boxes(boxed, 1);
+    corners = inf(numel(regions), 4);
+    names = {'x1', 'y1', 'x2', 'y2'};
+    for k = 1:4
+        corners(boxed, k) = numbers(files, boxes, names{k}, false, NaN);
+    end
+    note(files, 'incomplete-boxes', regions(any(isnan(corners), 2)));
+    note(files, 'cell-boxes', boxes(ismember(tree.parent(boxes), tree.named('cell'))));
+    [~, owner] = tree.children(regions, 'bounding-box');
+    note(files, 'more-boxes', regions(twinbench.core.groups.sum_by(owner, 1, numel(regions)) > 1));
+    corners(isinf(page) | any(isinf(corners), 2), :) = NaN;
+    page(isinf(page)) = 1;
 end
 
-function [region_of, spans, texts] = read_cells(tree, regions, run)
+function [region_of, spans, texts] = read_cells(files, regions)
     % Each sound cell's region, its span with that region's increments added, and its text.
-    whole = @(elements, name, varargin) numbers(tree, run, elements, name, true, varargin{:});
+    tree = files.tree;
+    whole = @(elements, name, varargin) numbers(files, elements, name, true, varargin{:});
     shift = [whole(regions, 'row-increment', 0), whole(regions, 'col-increment', 0)];
     [cells, region_of] = tree.descendants(regions, 'cell');
     top = whole(cells, 'start-row');
     left = whole(cells, 'start-col');
     spans = [top, left, whole(cells, 'end-row', top), whole(cells, 'end-col', left)] + ...
         shift(region_of, [1, 2, 1, 2]);
+    note(files, 'misnamed-ends', cells(twinbench.kit.xml_cells.misnamed_ends(tree, cells)));
     kept = all(isfinite(spans), 2);
     [region_of, spans, texts] = deal(region_of(kept, 1), spans(kept, :), tree.texts(cells(kept, 1)));
 end
 
-function name = name_of_file(tree, element)
-    name = twinbench.formats.files.file_name(tree.sources{tree.document(element)});
+function note(files, code, elements)
+    files.run.note(code, numel(elements), @(~) files.names{files.tree.document(elements(1))});
 end
 
-function [tree, file_of] = read_tree(paths, run)
-    % The files that can be parsed, and their places in PATHS.
-    parsed = cell(size(paths));
-    for k = reshape(find(~cellfun('isempty', paths)), 1, [])
+function tree = read_tree(listing, chosen, sources, faults, run)
+    parsed = cell(size(chosen));
+    for k = reshape(find(chosen), 1, [])
         try
-            parsed{k} = twinbench.formats.xml.read_xml(paths{k}, run);
+            bytes = twinbench.formats.listings.read_listed(listing, chosen(k), run);
+            parsed{k} = twinbench.formats.xml.parse_xml(bytes, sources{k});
         catch failure
-            run.refuse_error(failure);
+            faults.add_error(failure, k, sources{k});
         end
     end
-    file_of = twinbench.core.groups.where(~cellfun('isempty', parsed));
-    tree = twinbench.formats.XmlTree(paths(file_of), parsed(file_of));
+    tree = twinbench.formats.XmlTree(sources, parsed);
 end
 
-function kept = sound_roots(tree, task, run)
+function kept = sound_roots(files, task)
     % The roots of the files in which every element has its proper parent.
+    tree = files.tree;
     count = @(some) twinbench.core.groups.sum_by(tree.document(some), 1, numel(tree.sources));
-    faults = repmat({''}, numel(tree.sources), 1);
+    reasons = repmat({''}, numel(tree.sources), 1);
     kept = tree.roots();
     known = count([tree.named('table'); intersect(kept, tree.named('document'))]) > 0;
-    faults(~known) = {' has no document or table element, so it is not an ICDAR 2013 file.'};
+    reasons(~known) = {[' has no document or table element, so it is not an ICDAR 2013 file. Write it ', ...
+                        'with write_icdar13.']};
     names = {'table', 'region', 'cell'};
     elements = kept;
     for name = names(1:2 + strcmp(task, 'str'))
         elements = tree.descendants(elements, name{1});
-        wrong = count(elements) ~= count(tree.named(name{1})) & cellfun('isempty', faults);
-        faults(wrong) = {[': a ', name{1}, ' element is out of place. The nesting must be ', ...
-                          'document, table, region, and then bounding-box or cell.']};
+        wrong = count(elements) ~= count(tree.named(name{1})) & cellfun('isempty', reasons);
+        reasons(wrong) = {[': a ', name{1}, ' element is out of place. The nesting must be ', ...
+                           'document, table, region, and then bounding-box or cell.']};
     end
-    is_sound = cellfun('isempty', faults);
-    run.refuse('icdar13:layout', ~is_sound, @(k) [tree.sources{k}, faults{k}]);
+    file = tree.document(kept, 1);
+    is_sound = cellfun('isempty', reasons(file, 1));
+    files.faults.add('icdar13:layout', ~is_sound, file, @(k) [tree.sources{file(k)}, reasons{file(k)}]);
     kept = kept(is_sound, 1);
 end
 
-function values = numbers(tree, run, elements, name, whole, default)
-    % An attribute of each element, or Inf if refused. With no DEFAULT it is needed.
+function values = numbers(files, elements, name, whole, default)
+    % An attribute of each element, or Inf if faulty. With no DEFAULT it is needed.
     largest_index = 2^31 - 1;
+    tree = files.tree;
     [values, present] = tree.numbers(elements, name);
     sound = ~isnan(values);
     wanted = 'a number';
@@ -106,10 +122,11 @@ function values = numbers(tree, run, elements, name, whole, default)
         sound = values == fix(values) & abs(values) <= largest_index;
         wanted = sprintf('a whole number within %d of 0', largest_index);
     end
-    faulty = ~sound & (present | nargin < 6);
-    run.refuse('icdar13:number', faulty, @(k) number_message(tree, elements(k), name, wanted));
+    faulty = ~sound & (present | nargin < 5);
+    files.faults.add('icdar13:number', faulty, tree.document(elements, 1), ...
+                     @(k) number_message(tree, elements(k), name, wanted));
     values(faulty) = Inf;
-    if nargin == 6
+    if nargin == 5
         default = default + zeros(size(values));
         values(~present) = default(~present);
     end
@@ -119,7 +136,7 @@ function message = number_message(tree, element, name, wanted)
     [text, present] = tree.attribute(element, name);
     found = 'but it is missing';
     if present
-        found = ['not ''', text{1}(1:min(40, end)), ''''];
+        found = ['not ''', regexp(text{1}, '^.{0,40}', 'match', 'once'), ''''];
     end
     message = sprintf('%s: %s must be %s, %s.', tree.where(element), name, wanted, found);
 end

@@ -1,12 +1,13 @@
 classdef layout
     %LAYOUT The tables of many files as columns, and the other structs that the modules pass on.
     %   TRUTH is the ground truth. A variant is one accepted truth for a document, such as eu-009b.
-    %       known        the sorted names of all the documents
-    %       documents    the sorted names of the documents to score
-    %       variants     the name of each file of its layout: each document's own, then the b files
-    %       document     the document of each variant
-    %       layout       see MAKE_LAYOUT
-    %       pages        for reg, the pages of each document
+    %       known          the sorted names of all the documents
+    %       documents      the sorted names of the documents to score
+    %       variants       the name of each file of its layout: each document's own, then the b files
+    %       document       the document of each variant
+    %       layout         see MAKE_LAYOUT
+    %       glyph_folders  where to look for sidecars and PDFs
+    %       pages          for reg, the pages of each document
     %
     %   MEASURE has both sides' tables, measured in glyphs (reg) or in relations (str).
     %       size         of each true table, and then of each predicted one
@@ -21,7 +22,7 @@ classdef layout
             %   sources     what to call each file in a message
             %   file, page  of each table; the page is -2^31 for a table that has no region
             %   number      its place in its file
-            %   corners     for reg, its [x1, y1, x2, y2] as given; NaN for one that is missing
+            %   corners     for reg, its [x1, y1, x2, y2] as given; NaN for one that is missing or faulty
             %   box         the corners in order; all NaN if one is missing
             %   cell_table  for str, the table of each cell
             %   cell_span   its [start row, start column, end row, end column], inclusive
@@ -35,16 +36,6 @@ classdef layout
             made.cell_table = zeros(0, 1);
             made.cell_span = zeros(0, 4);
             made.cell_text = cell(0, 1);
-        end
-
-        function layout = within_pages(layout, page_counts, run)
-            %WITHIN_PAGES Refuse each region on a page that its PDF lacks, given the page count of each file.
-            last = page_counts(layout.file, 1);
-            kept = layout.page >= 1 & layout.page <= last;
-            run.refuse('icdar13:page', ~kept, @(region) page_message(layout, last, region));
-            for name = {'file', 'page', 'number', 'corners', 'box'}
-                layout.(name{1}) = layout.(name{1})(kept, :);
-            end
         end
 
         function text = without_blanks(texts)
@@ -74,13 +65,4 @@ classdef layout
         end
 
     end
-end
-
-function message = page_message(layout, last, region)
-    rule = sprintf('the last page is %d', last(region));
-    if layout.page(region) < 1
-        rule = 'pages count from 1';
-    end
-    message = sprintf('%s: region %d is on page %d, but %s.', layout.sources{layout.file(region)}, ...
-                      layout.number(region), layout.page(region), rule);
 end

@@ -13,8 +13,10 @@ classdef matching
             [~, ~, group] = unique([[truth.variant; pred.variant], page * ~across_pages], 'rows');
             group = group(:);
             count = numel(truth.row);
+            is_set_aside = data.is_set_aside(data.pred.file(pred.row, 1), 1);
+            pred_group = group(count + 1:end, 1) .* ~is_set_aside;
             [pairs.truth, pairs.pred] = twinbench.kit.matching.pairs_within(group(1:count, 1), ...
-                                                                            group(count + 1:end, 1));
+                                                                            pred_group);
             pairs.group = group(pairs.truth, 1);
             pairs.overlap = measure.overlaps(truth.row(pairs.truth, 1), pred.row(pairs.pred, 1));
             pairs.pred_size = pred.size(pairs.pred, 1);

@@ -25,87 +25,110 @@ classdef memory
             end
         end
 
-        function layout = read_memory(contents, sources, task, run)
+        function layout = read_memory(contents, sources, task, faults)
             %READ_MEMORY The regions or tables of each document as one file.
             if strcmp(task, 'reg')
-                layout = read_regions(contents, sources, run);
+                layout = read_regions(contents, sources, faults);
             else
-                layout = read_structures(contents, sources, run);
+                layout = read_structures(contents, sources, faults);
             end
         end
 
-        function values = number_rows(value, width, source, wanted, whole_columns)
-            %NUMBER_ROWS An n-by-WIDTH matrix of finite numbers, whole in WHOLE_COLUMNS, or an error.
-            largest_index = 2^31 - 1;
-            if isempty(value) && ~ischar(value)
-                value = zeros(0, width);
-            end
-            sound = isnumeric(value) && isreal(value) && ismatrix(value) && size(value, 2) == width && ...
-                all(isfinite(value(:)));
-            if sound
-                values = full(double(value));
-                whole = reshape(values(:, whole_columns), [], 1);
-                sound = all(whole == fix(whole) & abs(whole) <= largest_index);
-            end
-            if ~sound
-                error('twinbench:icdar13:content', '%s: %s.', source, wanted);
+        function values = number_rows(value, width, source, wanted)
+            %NUMBER_ROWS An n-by-WIDTH matrix of finite numbers, or an error.
+            values = as_rows(value, width, source, wanted);
+            if ~all(isfinite(values(:)))
+                refuse(source, wanted);
             end
         end
 
     end
 end
 
-function layout = read_regions(contents, sources, run)
+function values = as_rows(value, width, source, wanted)
+    if isempty(value) && ~ischar(value)
+        value = zeros(0, width);
+    end
+    if ~(isnumeric(value) && isreal(value) && ismatrix(value) && size(value, 2) == width)
+        refuse(source, wanted);
+    end
+    values = full(double(value));
+end
+
+function marked = is_index(values)
+    largest_index = 2^31 - 1;
+    marked = values == fix(values) & abs(values) <= largest_index;
+end
+
+function layout = read_regions(contents, sources, faults)
     wanted = 'regions must be rows of finite numbers [page, x1, y1, x2, y2], with a whole page';
     for k = 1:numel(contents)
         try
-            contents{k} = twinbench.scorers.icdar13.memory.number_rows(contents{k}, 5, sources{k}, wanted, 1);
+            contents{k} = as_rows(contents{k}, 5, sources{k}, wanted);
         catch failure
-            run.refuse_error(failure);
+            faults.add_error(failure, k, sources{k});
             contents{k} = zeros(0, 5);
         end
     end
     values = vertcat(contents{:});
-    file = twinbench.core.groups.expand([], cellfun('size', contents, 1));
+    [file, row] = twinbench.core.groups.expand(ones(size(contents)), cellfun('size', contents, 1));
+    has_page = is_index(values(:, 1));
+    faulty = ~(has_page & all(isfinite(values), 2));
+    faults.add('icdar13:content', faulty, file, ...
+               @(k) sprintf('%s, row %d: %s.', sources{file(k)}, row(k), wanted));
+    values(faulty, 2:5) = NaN;
+    values(~has_page, 1) = 1;
     layout = twinbench.scorers.icdar13.layout.make_layout(sources, file, values(:, 1), values(:, 2:5));
 end
 
-function layout = read_structures(contents, sources, run)
+function layout = read_structures(contents, sources, faults)
+    is_list = cellfun(@(one) isstruct(one) || iscell(one) || (isempty(one) && ~ischar(one)), contents(:));
+    faults.add('icdar13:content', ~is_list, (1:numel(contents))', ...
+               @(k) [sources{k}, ': for the task str, give a list of tables.']);
+    contents(~is_list) = {[]};
     contents = cellfun(@twinbench.core.values.as_cells, contents, 'UniformOutput', false);
     [file, number] = twinbench.core.groups.expand(ones(size(contents)), cellfun('length', contents));
-    pages = nan(size(file));
-    [spans, texts] = deal(cell(size(file)));
+    pages = repmat(-2^31, size(file));
+    [places, spans, texts] = deal(cell(size(file)));
     for k = 1:numel(file)
-        source = sprintf('%s, table %d', sources{file(k)}, number(k));
+        places{k} = sprintf('%s, table %d', sources{file(k)}, number(k));
         try
-            [pages(k), spans{k}, texts{k}] = structure(contents{file(k)}{number(k)}, source);
+            [pages(k), spans{k}, texts{k}] = structure(contents{file(k)}{number(k)}, places{k});
         catch failure
-            run.refuse_error(failure);
+            faults.add_error(failure, file(k), sources{file(k)});
         end
     end
-    kept = ~isnan(pages);
-    layout = twinbench.scorers.icdar13.layout.make_layout(sources, file(kept), pages(kept), zeros(0, 4));
-    layout.cell_table = twinbench.core.groups.expand([], cellfun('size', spans(kept, 1), 1));
-    layout.cell_span = vertcat(layout.cell_span, spans{:});
-    layout.cell_text = vertcat(layout.cell_text, texts{:});
+    [table_of, row] = twinbench.core.groups.expand(ones(size(file)), cellfun('size', spans, 1));
+    spans = vertcat(zeros(0, 4), spans{:});
+    texts = vertcat(cell(0, 1), texts{:});
+    kept = all(is_index(spans), 2);
+    faults.add('icdar13:content', ~kept, file(table_of, 1), ...
+               @(k) sprintf('%s, cell %d: %s.', places{table_of(k)}, row(k), spans_wanted()));
+    layout = twinbench.scorers.icdar13.layout.make_layout(sources, file, pages, zeros(0, 4));
+    layout.cell_table = table_of(kept, 1);
+    layout.cell_span = spans(kept, :);
+    layout.cell_text = texts(kept, 1);
 end
 
 function [page, spans, texts] = structure(given, source)
     if ~isstruct(given) || ~isscalar(given) || ~all(isfield(given, {'page', 'spans', 'texts'}))
-        refuse(source, 'a table must be a struct with page, spans and texts');
+        refuse(source, 'a table needs page, spans and texts');
     end
     wanted = 'page must be one whole number';
-    page = twinbench.scorers.icdar13.memory.number_rows(given.page, 1, source, wanted, 1);
-    if ~isscalar(page)
+    page = as_rows(given.page, 1, source, wanted);
+    if ~isscalar(page) || ~is_index(page)
         refuse(source, wanted);
     end
-    wanted = 'spans must be rows of whole numbers [start_row, start_col, end_row, end_col]';
-    spans = twinbench.scorers.icdar13.memory.number_rows(given.spans, 4, source, wanted, 1:4);
+    spans = as_rows(given.spans, 4, source, spans_wanted());
     texts = reshape(twinbench.core.values.as_cells(twinbench.core.values.plain_text(given.texts)), [], 1);
     if ~iscellstr(texts) || numel(texts) ~= size(spans, 1) || any(cellfun('size', texts, 1) > 1)
-        refuse(source, sprintf('texts must be a cell of %d char rows, one for each span', ...
-                               size(spans, 1)));
+        refuse(source, sprintf('texts must list %s, one for each span', ...
+                               twinbench.core.grammar.counted(size(spans, 1), 'string')));
     end
+end
+
+function wanted = spans_wanted()
+    wanted = 'spans must be rows of whole numbers [start_row, start_col, end_row, end_col]';
 end
 
 function refuse(source, wanted)

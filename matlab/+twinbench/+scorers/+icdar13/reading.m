@@ -6,24 +6,23 @@ classdef reading
 
         function truth = read_truth(gt, run)
             %READ_TRUTH Read every variant of the documents to score and, for the task reg, their glyphs.
-            truth = true_tables(gt, run);
-            if strcmp(run.options.task, 'reg')
-                folders = {run.options.glyphs_dir, gt};
-                folders = folders(cellfun(@ischar, folders));
-                truth.pages = twinbench.scorers.icdar13.glyphs.read_pages(truth.documents, folders, run);
-                page_counts = cellfun('length', truth.pages(truth.document, 1));
-                truth.layout = twinbench.scorers.icdar13.layout.within_pages(truth.layout, page_counts, run);
-            end
+            truth = with_pages(true_tables(gt, run), run);
         end
 
         function data = read(pred, run)
             %READ Read the results for the documents to score, and open no other. Without labels, read all.
             %   DATA has truth, and the layout pred with a file for each document, which is empty unless the
-            %   document is marked as answered.
-            truth = run.truth();
+            %   document is marked as answered. The tables of a document that is_set_aside still count, but
+            %   match nothing.
+
+            % The glyphs are slow to read, so they wait until the results have proved readable.
+            truth = run.truth(@(gt, reader) true_tables(gt, reader));
             task = run.options.task;
-            results = open_input(pred, task, ['-', task, '-result.xml'], 'The prediction');
+            results = open_input(pred, task, ['-', task, '-result.xml'], 'The prediction', run);
             if isempty(truth)
+                if isempty(results.names)
+                    refuse_no_match(pred, results, 'NAME', run);
+                end
                 data = read_without_labels(results, run);
                 return
             end
@@ -31,20 +30,21 @@ classdef reading
             settle_options(run);
             answered = ismember(truth.documents, results.names);
             if ~any(answered)
-                error('twinbench:icdar13:noMatch', ...
-                      ['%s has a result for none of the documents to score, such as %s-%s-result.xml. ', ...
-                       'Check the names, and the options task and split.'], ...
-                      results.label, truth.documents{1}, task);
+                refuse_no_match(pred, results, truth.documents{1}, run);
             end
             note_coverage(truth, results.names, answered, run);
 
-            layout = results.layout(truth.documents, run);
+            faults = twinbench.scorers.icdar13.Faults(numel(answered), true, run);
+            layout = layout_of(results, truth.documents, faults, run);
+            truth = with_pages(truth, run.for_truth());
             twinbench.scorers.icdar13.mixups.note_mixups(layout, truth.documents, truth, run);
             if strcmp(task, 'reg')
-                layout = twinbench.scorers.icdar13.layout.within_pages(layout, ...
-                                                                       cellfun('length', truth.pages), run);
+                page_counts = cellfun('length', truth.pages);
+                layout = twinbench.scorers.icdar13.bounds.within_pages(layout, page_counts, faults);
             end
-            data = struct('truth', truth, 'pred', layout, 'answered', answered);
+            faults.report();
+            data = struct('truth', truth, 'pred', layout, 'answered', answered, ...
+                          'is_set_aside', faults.marked);
         end
 
         function parts = fingerprint(data)
@@ -63,40 +63,69 @@ classdef reading
     end
 end
 
-function opened = open_input(given, task, ending, role)
-    % Truth or results by name, in a folder or in memory, with sorted names and a label for messages.
-    % Only layout(NAMES, RUN) opens a file. It has one for each name; one that is lacking has no tables.
+function opened = open_input(given, task, ending, role, varargin)
+    % Truth or results by name, in files or in memory, with sorted names and a label for messages.
+    % They are results if a run is given last; see NamedFiles. Only LAYOUT_OF parses a file.
+    opened = struct('task', task, 'ending', ending, 'label', role);
     if ischar(given)
-        files = twinbench.scorers.icdar13.NamedFiles(given, ending);
-        opened = struct('names', {files.names}, 'label', given);
-        opened.layout = @(names, run) from_files(files, names, ending, task, run);
+        opened.named = twinbench.scorers.icdar13.NamedFiles(given, ending, varargin{:});
+        opened.names = opened.named.names;
+        opened.label = given;
     else
-        [given_names, contents] = twinbench.scorers.icdar13.memory.document_names(given, role, task);
-        opened = struct('names', {sort(given_names)}, 'label', role);
-        opened.layout = @(names, run) from_memory(given_names, contents, names, task, role, run);
+        [names, contents] = twinbench.scorers.icdar13.memory.document_names(given, role, task);
+        [opened.names, order] = sort(names);
+        opened.contents = contents(order);
     end
 end
 
-function layout = from_files(files, names, ending, task, run)
-    paths = repmat({''}, size(names));
-    for k = 1:numel(names)
-        try
-            paths{k} = files.path_of(names{k});
-        catch failure
-            run.refuse_error(failure);
-        end
-        if ~isempty(paths{k}) && isempty(strfind(paths{k}, [names{k}, ending]))
-            run.note('name-case', 1, {twinbench.formats.files.file_name(paths{k})});
-        end
+function layout = layout_of(opened, names, faults, run)
+    % A file for each name; one that the input lacks has no tables.
+    if isfield(opened, 'named')
+        chosen = cellfun(@(name) row_of(opened.named, name, opened.ending, run), names);
+        layout = twinbench.scorers.icdar13.documents.read_documents(opened.named.files, chosen, ...
+                                                                    opened.task, faults, run);
+    else
+        [~, place] = ismember(names, opened.names);
+        contents = [{[]}; opened.contents];
+        sources = strcat({[opened.label, ' for ']}, names);
+        layout = twinbench.scorers.icdar13.memory.read_memory(contents(place + 1, 1), sources, ...
+                                                              opened.task, faults);
     end
-    layout = twinbench.scorers.icdar13.documents.read_documents(paths, task, run);
+    layout = twinbench.scorers.icdar13.bounds.within_slots(layout, faults);
 end
 
-function layout = from_memory(given_names, contents, names, task, role, run)
-    [~, place] = ismember(names, given_names);
-    contents = [{[]}; contents];
-    sources = strcat({[role, ' for ']}, names);
-    layout = twinbench.scorers.icdar13.memory.read_memory(contents(place + 1, 1), sources, task, run);
+function row = row_of(named, name, ending, run)
+    row = 0;
+    try
+        found = named.rows_of(name);
+    catch failure
+        run.refuse_error(failure);
+        return
+    end
+    if numel(found) > 1
+        run.note('hidden-files', numel(found) - 1, named.files.sources(found(2)));
+    end
+    if ~isempty(found)
+        row = found(1);
+        if ~strncmp(named.files.names{row}, [name, ending], numel(name) + numel(ending))
+            run.note('name-case', 1, named.files.names(row));
+        end
+    end
+end
+
+function refuse_no_match(pred, results, document, run)
+    % Say what a result should be called, and what the prediction holds instead.
+    [wanted, found, holds] = deal(document, results.names, 'it is empty');
+    if ischar(pred)
+        listing = twinbench.formats.listings.list_results(pred, '.xml', 1, run.aside());
+        [wanted, found, holds] = deal([document, results.ending], listing.names, 'it has no XML file');
+    end
+    if ~isempty(found)
+        holds = ['it has ', found{1}];
+    end
+    error('twinbench:icdar13:noMatch', ...
+          ['%s has no result for any document to score, such as %s; %s. Check the names, and the ', ...
+           'options task and split.'], results.label, wanted, holds);
 end
 
 function truth = true_tables(gt, run)
@@ -113,7 +142,23 @@ function truth = true_tables(gt, run)
     [with_second, seconds] = has_variant(truth.documents, 'a', 'b', files.names);
     truth.variants = [truth.documents; seconds(with_second, 1)];
     truth.document = [(1:numel(truth.documents))'; twinbench.core.groups.where(with_second)];
-    truth.layout = files.layout(truth.variants, run);
+    faults = twinbench.scorers.icdar13.Faults(numel(truth.variants), false, run);
+    truth.layout = layout_of(files, truth.variants, faults, run);
+    faults.report();
+    folders = {run.options.glyphs_dir, gt};
+    truth.glyph_folders = folders(cellfun(@ischar, folders));
+end
+
+function truth = with_pages(truth, run)
+    % For the task reg, add the glyphs if they are not there yet.
+    if ~strcmp(run.options.task, 'reg') || isfield(truth, 'pages')
+        return
+    end
+    truth.pages = twinbench.scorers.icdar13.glyphs.read_pages(truth.documents, truth.glyph_folders, run);
+    page_counts = cellfun('length', truth.pages(truth.document, 1));
+    faults = twinbench.scorers.icdar13.Faults(numel(page_counts), false, run);
+    truth.layout = twinbench.scorers.icdar13.bounds.within_pages(truth.layout, page_counts, faults);
+    faults.report();
 end
 
 function [marked, others] = has_variant(names, letter, other_letter, all_names)
@@ -146,16 +191,14 @@ end
 
 function data = read_without_labels(results, run)
     [names, task] = deal(results.names, run.options.task);
-    if isempty(names)
-        error('twinbench:icdar13:noMatch', ...
-              '%s has no NAME-%s-result.xml. Check the option task.', results.label, task);
-    end
-    layout = results.layout(names, run);
+    faults = twinbench.scorers.icdar13.Faults(numel(names), true, run);
+    layout = layout_of(results, names, faults, run);
     twinbench.scorers.icdar13.mixups.note_mixups(layout, names, [], run);
     if strcmp(task, 'reg')
-        layout = twinbench.scorers.icdar13.layout.within_pages(layout, inf(size(names)), run);
+        layout = twinbench.scorers.icdar13.bounds.within_pages(layout, inf(size(names)), faults);
     end
-    data = struct('truth', [], 'pred', layout, 'answered', true(size(names)));
+    faults.report();
+    data = struct('truth', [], 'pred', layout, 'answered', true(size(names)), 'is_set_aside', faults.marked);
 end
 
 function settle_options(run)

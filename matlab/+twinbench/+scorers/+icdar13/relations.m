@@ -8,17 +8,25 @@ classdef relations
             %MEASURE_RELATIONS Count each table's relations. See also twinbench.scorers.icdar13.layout.
             %   A cell whose text is left empty does not exist.
             [truth, pred] = deal(data.truth.layout, data.pred);
-            sources = [truth.sources(truth.file, 1); pred.sources(pred.file, 1)];
+            documents = [data.truth.document(truth.file, 1); pred.file];
             texts = twinbench.scorers.icdar13.relations.normal_texts([truth.cell_text; pred.cell_text], ...
                                                                      run.options.ignore_chars);
             [words, ~, word] = unique(texts);
             % Predicted tables are numbered after the true ones.
             cells = struct('table', [truth.cell_table; pred.cell_table + numel(truth.file)], ...
                            'span', [truth.cell_span; pred.cell_span], 'word', word(:));
+            no_text = false(size(documents));
+            no_text(cells.table) = true;
             cells = twinbench.core.groups.take(cells, ~cellfun('isempty', texts));
+            no_text(cells.table) = false;
 
-            [direction, first, second, between] = neighbours(cells, @(k) sources{k});
-            documents = [data.truth.document(truth.file, 1); pred.file];
+            [direction, first, second, between, covered] = neighbours(cells);
+            for finding = {'covered-cells', 'no-text'; cells.table(covered), find(no_text)}
+                [code, tables] = finding{:};
+                touched = documents(tables(tables > numel(truth.file)));
+                run.note(code, numel(touched), @(k) data.truth.documents{touched(k)});
+            end
+
             found.table = cells.table(first, 1);
             found.fields = [direction, cells.word(first, 1), cells.word(second, 1), between];
             found.document = documents(found.table, 1);
@@ -27,7 +35,7 @@ classdef relations
             relation = numbered([found.document, found.fields]);
             found.item = numbered([relation, copy_numbers(numbered([found.table, relation]))]);
 
-            measure.size = twinbench.core.groups.sum_by(found.table, 1, numel(sources));
+            measure.size = twinbench.core.groups.sum_by(found.table, 1, numel(documents));
             measure.is_scored = true(size(measure.size));
             measure.overlaps = @(left, right) overlaps(found, data, left, right);
             measure.differences = @(left, right) differences(found, words(:), data, left, right);
@@ -73,13 +81,14 @@ classdef relations
     end
 end
 
-function [direction, first, second, between] = neighbours(cells, source_of)
+function [direction, first, second, between, covered] = neighbours(cells)
     % Along each row and down each column, two successive occupied positions of different cells give
     % a relation, with the number of empty positions between them. Two cells relate once in each
-    % direction. Where cells overlap, the later one holds the position.
-    slots = twinbench.kit.spans.expand_spans(cells.table, cells.span, source_of);
+    % direction. Where cells overlap, the later one holds the position; the COVERED cells lose one.
+    slots = twinbench.kit.spans.expand_spans(cells.table, cells.span);
     position = slots.row * numel(slots.cols.start) + slots.col;
     visible = flipud(twinbench.core.groups.is_first(flipud(position)));
+    covered = unique(slots.cell(~visible));
     held = [slots.row(visible, 1), slots.col(visible, 1), slots.cell(visible, 1)];
     found = [along(1, held, slots.cols); along(2, held(:, [2, 1, 3]), slots.rows)];
     [direction, first, second, between] = deal(found(:, 1), found(:, 2), found(:, 3), found(:, 4));

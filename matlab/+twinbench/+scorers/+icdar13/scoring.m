@@ -29,7 +29,7 @@ classdef scoring
             if strcmp(task, 'reg')
                 outcomes = with_complete_and_pure(outcomes);
             else
-                outcomes.counted = ~is_dropped(outcomes, data.answered(outcomes.document, 1), run);
+                outcomes.counted = ~is_dropped(outcomes, data, run);
             end
 
             by_variant = sum_by_variant(outcomes, numel(data.truth.variants));
@@ -85,17 +85,11 @@ classdef scoring
         end
 
         function check(data, run)
-            %CHECK Find the regions that are off their page, and the spans that are past the limit.
-            pred = data.pred;
-            if strcmp(run.options.task, 'reg')
-                if run.has_labels()
-                    twinbench.scorers.icdar13.regions.measure_regions(data, false, run);
-                end
+            %CHECK Find the regions that are off their page, and the cells that are hidden or lack text.
+            if run.has_labels() && strcmp(run.options.task, 'reg')
+                twinbench.scorers.icdar13.regions.measure_regions(data, false, run);
             elseif run.has_labels()
                 twinbench.scorers.icdar13.relations.measure_relations(data, run);
-            else
-                twinbench.kit.spans.expand_spans(pred.cell_table, pred.cell_span, ...
-                                                 @(k) pred.sources{pred.file(k)});
             end
         end
 
@@ -131,9 +125,10 @@ function outcomes = with_complete_and_pure(outcomes)
     outcomes.complete_pure = outcomes.complete & outcomes.pure;
 end
 
-function marked = is_dropped(outcomes, answered, run)
+function marked = is_dropped(outcomes, data, run)
     % Mark the rows whose relations a quirk leaves out of the sums.
-    missed = outcomes.gt_tables & ~outcomes.matched;
+    answered = data.answered(outcomes.document, 1);
+    missed = outcomes.gt_tables & ~outcomes.matched & ~data.is_set_aside(outcomes.document, 1);
     negligible = outcomes.matched & is_negligible(outcomes.gt, outcomes.detected, outcomes.correct);
     marked = (missed & answered & run.has('missed-table-dropped')) | ...
         (missed & ~answered & run.has('missing-file')) | ...
@@ -202,7 +197,8 @@ function note_matching(data, truth, pairs, run)
         return
     end
     matched = twinbench.core.groups.take(pairs, in_turn);
-    missed = truth.size > 0 & data.answered(data.truth.document(truth.variant, 1), 1);
+    is_usable = data.answered & ~data.is_set_aside;
+    missed = truth.size > 0 & is_usable(data.truth.document(truth.variant, 1), 1);
     missed(matched.truth) = false;
     run.note('missed-table-dropped', count(missed));
     true_size = truth.size(matched.truth, 1);

@@ -8,13 +8,16 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from twinbench.core.errors import InputError
-from twinbench.core.groups import Bools, Ints, expand, starts_of
+from twinbench.core.groups import Bools, Floats, Ints, expand, starts_of
 from twinbench.core.progress import progress
 from twinbench.core.run import Run
 from twinbench.formats.xml import Element, parse_xml, to_numbers
 from twinbench.kit.polygons import LARGEST_COORDINATE
 from twinbench.kit.spans import LARGEST_INDEX
-from twinbench.scorers.ctdar.layout import NO_SPAN, Layout, Shapes, make_layout
+from twinbench.kit.xml_cells import misnamed_ends
+from twinbench.scorers.ctdar.layout import Layout, Shapes, make_layout
+
+MALFORMED = "twinbench:xml:malformed"
 
 
 @dataclass
@@ -41,7 +44,10 @@ def read_documents(
     run: Run,
     lenient: bool = False,
 ) -> tuple[Layout, dict[int, InputError]]:
-    """Return the layout of these pages and, if `lenient`, what is wrong with the malformed."""
+    """Return the layout of these pages, and what is wrong with those that cannot be parsed.
+
+    A page past a limit is set aside. If `lenient`, a malformed one is left to the caller.
+    """
     tables, cells, faults = _Found(), _Found(), {}
     indices: list[str | None] = []
     with progress("Reading pages", len(sources)) as advance:
@@ -50,20 +56,28 @@ def read_documents(
             try:
                 root = parse_xml(content_of(page), source)
             except InputError as error:
-                if lenient and error.identifier == "twinbench:xml:malformed":
-                    faults[page] = error
-                else:
+                faults[page] = error
+                if not error.identifier.startswith("twinbench:xml:"):
                     run.refuse_error(error)
+                elif not (lenient and error.identifier == MALFORMED):
+                    run.set_aside_error(error)
                 continue
-            for table in root.iterdescendants("table"):
-                coords = tables.add(table, page)
-                parent = None if coords is None else coords.getparent()
-                borrowed = parent is not None and parent.tag == "cell"
-                run.note("outline-of-a-cell", borrowed, [source])
+            found, outlines, endless = list(root.iterdescendants("table")), [], []
+            for table in found:
+                outlines.append(tables.add(table, page))
                 for cell in table.iter("cell") if with_cells else ():
                     cells.add(cell, len(tables.owner) - 1)
                     row, col = cell.get("start-row"), cell.get("start-col")
-                    indices += (row, col, cell.get("end-row") or row, cell.get("end-col") or col)
+                    bottom, right = cell.get("end-row"), cell.get("end-col")
+                    indices += (row, col, bottom or row, right or col)
+                    if not (bottom and right):
+                        endless.append(cell)
+            counts = _oddities(root, found, outlines) | {
+                "stray-cells": with_cells and _stray_cells(root),
+                "misnamed-ends": sum(misnamed_ends(endless)),
+            }
+            for code in filter(counts.get, counts):
+                run.note(code, counts[code], first=source)
 
     def table_place(k: int) -> str:
         return f"{sources[tables.owner[k]]}, line {tables.line[k]}"
@@ -81,6 +95,32 @@ def read_documents(
         run,
     )
     return layout, faults
+
+
+def _oddities(
+    root: Element, tables: list[Element], outlines: list[Element | None]
+) -> dict[str, int]:
+    """Count, by note, where a page's tables may not be read as they were meant."""
+
+    def own_outlines(table: Element) -> int:
+        parts = (table, *table.iterchildren("region"))
+        return sum(1 for part in parts for _ in part.iterchildren("Coords"))
+
+    def is_nested(table: Element) -> bool:
+        return any(outer is not root for outer in table.iterancestors("table"))
+
+    parents = [coords.getparent() for coords in outlines if coords is not None]
+    return {
+        "other-root": not tables and root.tag != "document",
+        "nested-tables": sum(map(is_nested, tables)),
+        "more-outlines": sum(own_outlines(table) > 1 for table in tables),
+        "outline-of-a-cell": sum(getattr(parent, "tag", "") == "cell" for parent in parents),
+    }
+
+
+def _stray_cells(element: Element) -> int:
+    """Count the cells below an element that lie in no table."""
+    return sum((one.tag == "cell") + _stray_cells(one) for one in element if one.tag != "table")
 
 
 def _shapes(texts: list[str | None], place_of: Callable[[int], str], run: Run) -> Shapes:
@@ -106,13 +146,13 @@ def _shapes(texts: list[str | None], place_of: Callable[[int], str], run: Run) -
 
     def message_of(k: int) -> str:
         if texts[k] is None:
-            return f"{place_of(k)}: this table or cell has no Coords with points."
+            return f"{place_of(k)}: this table or cell has no Coords with points. Give its corners."
         return (
             f"{place_of(k)}: the points of this table or cell must be pairs x,y with blanks between"
             " them, and no larger than 1e9."
         )
 
-    run.refuse("ctdar:coords", faulty, message_of)
+    run.set_aside("ctdar:coords", faulty, message_of)
     decimal = np.flatnonzero((text == ord(".")) | (text > ord("9")))
     loose = holds(decimal) | holds(commas[~(in_word[commas - 1] & in_word[commas + 1])])
     run.note("loose-points", loose & ~faulty, place_of)
@@ -120,7 +160,7 @@ def _shapes(texts: list[str | None], place_of: Callable[[int], str], run: Run) -
     return values[np.repeat(~faulty, word_count)].reshape(-1, 2), count * ~faulty
 
 
-def _spans(indices: list[str | None], place_of: Callable[[int], str], run: Run) -> Ints:
+def _spans(indices: list[str | None], place_of: Callable[[int], str], run: Run) -> Floats:
     values = to_numbers(indices).reshape(-1, 4)
     unusable = (values != np.floor(values)) | (np.abs(values) > LARGEST_INDEX)
     faulty = np.asarray(unusable.any(axis=1))
@@ -128,6 +168,6 @@ def _spans(indices: list[str | None], place_of: Callable[[int], str], run: Run) 
         "a cell needs start-row and start-col. These, end-row and end-col must be whole numbers no"
         " larger than 1e15."
     )
-    run.refuse("ctdar:index", faulty, lambda k: f"{place_of(k)}: {reason}")
-    values[faulty] = NO_SPAN
-    return values.astype(np.int64)
+    run.set_aside("ctdar:index", faulty, lambda k: f"{place_of(k)}: {reason}")
+    values[faulty] = np.nan
+    return values

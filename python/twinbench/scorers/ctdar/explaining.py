@@ -57,7 +57,7 @@ def report(scored: Scored[Detail], run: Run) -> Tables:
 
 
 def _verdicts(data: Data, run: Run) -> Table:
-    pairs, one_direction = table_pairs(data, _LEAST_IOU, run), run.has("self-crossing-lobe")
+    pairs, one_direction = table_pairs(data, _LEAST_IOU, run.aside()), run.has("self-crossing-lobe")
     true_size, pred_size = (side.tables.area(one_direction) for side in (data.truth, data.pred))
     shared = (true_size[pairs.left] + pred_size[pairs.right]) * pairs.iou / (1 + pairs.iou)
     sides = data.truth.table_page, true_size, data.pred_page, pred_size

@@ -14,13 +14,16 @@ from twinbench.kit.polygons import Outlines
 Shapes = tuple[Floats, Ints]
 """Points that lie end to end, and how many each outline has."""
 
-NO_SPAN = (0, 0, -1, -1)
-"""Occupies nothing: what a check goes on with in place of a faulty span."""
+_NO_SPAN = (0, 0, -1, -1)  # It occupies nothing.
 
 
 @dataclass(frozen=True)
 class Layout:
-    """Tables by page and cells by table, each in document order. `sources` names each page."""
+    """Tables by page and cells by table, each in document order. `sources` names each page.
+
+    An outline that was set aside has no points, so it still counts but matches nothing. A cell
+    whose span was set aside `is_unplaced`, and occupies nothing.
+    """
 
     sources: list[str]
     table_page: Ints
@@ -28,6 +31,12 @@ class Layout:
     cell_table: Ints
     cells: Outlines
     spans: Ints
+    is_unplaced: Bools
+
+    def place_of(self, table: int) -> str:
+        """Name a table by its page, and its number there."""
+        page = self.table_page[table]
+        return f"{self.sources[page]}, table {table - np.searchsorted(self.table_page, page) + 1}"
 
     def has_negative_index(self) -> Bools:
         """Mark the cells that occupy a row or column before 0."""
@@ -47,31 +56,71 @@ def make_layout(
     tables: Shapes,
     cell_table: Ints,
     cells: Shapes,
-    spans: Ints,
+    spans: Floats,
     run: Run,
 ) -> Layout:
-    """Join the columns; refuse an index that the published tool cannot place."""
+    """Join the columns, and set aside an index that the published tool cannot place.
+
+    A span that the reader has set aside is NaN.
+    """
+    is_unplaced = np.isnan(spans[:, 0])
+    whole = np.where(is_unplaced[:, None], _NO_SPAN, spans).astype(np.int64)
     layout = Layout(
         sources,
         table_page,
         Outlines(*tables, partial(_source, sources, table_page)),
         cell_table,
         Outlines(*cells, partial(_source, sources, table_page[cell_table])),
-        spans,
+        whole,
+        is_unplaced,
     )
 
     def message_of(k: int) -> str:
         return (
-            f"{layout.cells.source_of(k)}: the cell at row {spans[k, 0]}, column {spans[k, 1]}"
+            f"{layout.cells.source_of(k)}: the cell at row {whole[k, 0]}, column {whole[k, 1]}"
             " lies before the table even when counted back from its end. Number rows and"
             " columns from 0."
         )
 
     if (negative := layout.has_negative_index()).any():
-        faulty = negative & (spans[:, :2] + layout.grid_sizes() < 0).any(axis=1)
-        run.refuse("ctdar:index", faulty, message_of)
-        spans[faulty] = NO_SPAN
+        faulty = negative & (whole[:, :2] + layout.grid_sizes() < 0).any(axis=1)
+        run.set_aside("ctdar:index", faulty, message_of)
+        whole[faulty], is_unplaced[faulty] = _NO_SPAN, True
     return layout
+
+
+def without_tangles(layout: Layout, run: Run) -> tuple[Layout, Bools]:
+    """Set aside each page with an outline that is too tangled to measure, and mark those pages."""
+    sides = layout.tables, layout.cells
+    page = np.r_[layout.table_page, layout.table_page[layout.cell_table]]
+    tangled = np.concatenate([side.count * np.isnan(side.area(False)) for side in sides])
+    is_tangled = np.bincount(page, tangled, len(layout.sources)) > 0
+    if not is_tangled.any():
+        return layout, is_tangled
+
+    def message_of(k: int) -> str:
+        return (
+            f"{layout.sources[k]}: an outline of {tangled[page == k].max()} points is too tangled"
+            " to measure, so the page is unreadable. Check the order of its points, or simplify it."
+        )
+
+    run.set_aside("tables:outline", is_tangled, message_of)
+    tables = ~is_tangled[layout.table_page]
+    cells = tables[layout.cell_table]
+    rest = make_layout(
+        layout.sources,
+        layout.table_page[tables],
+        _chosen(layout.tables, tables),
+        (np.cumsum(tables) - 1)[layout.cell_table[cells]],
+        _chosen(layout.cells, cells),
+        np.where(layout.is_unplaced[:, None], np.nan, layout.spans)[cells],
+        run,
+    )
+    return rest, is_tangled
+
+
+def _chosen(outlines: Outlines, marked: Bools) -> Shapes:
+    return outlines.points[np.repeat(marked, outlines.count)], outlines.count[marked]
 
 
 def _source(sources: list[str], page: Ints, item: int) -> str:

@@ -7,9 +7,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from twinbench.core.catalog import limit
-from twinbench.core.errors import InputError
 from twinbench.core.groups import Bools, Ints, expand, opens_run
-from twinbench.kit.spans import Bands, expand_spans
+from twinbench.core.run import Run
+from twinbench.kit.budgets import over_budget
+from twinbench.kit.spans import Bands, covers_too_much, expand_spans, too_much_message
 from twinbench.scorers.ctdar.layout import Layout
 
 _MOST_EXTRA_PAIRS = limit("extra_neighbours", "ctdar")
@@ -25,17 +26,34 @@ class Relations:
     vertical: Ints
 
 
-def find_relations(layout: Layout, wrap: bool) -> Relations:
-    """Return the relations of all tables. With `wrap`, index -1 is a table's last."""
+def find_relations(layout: Layout, wrap: bool, run: Run) -> tuple[Relations, Bools]:
+    """Return the relations of all tables, and mark the cells that have no place in a grid.
+
+    With `wrap`, index -1 is a table's last. A table past a limit is set aside with all its cells.
+    """
     cell, spans = _wrapped(layout) if wrap else (np.arange(len(layout.spans)), layout.spans)
-    slots = expand_spans(layout.cell_table[cell], spans, layout.tables.source_of)
-    cell, count = cell[slots.cell], max(len(layout.spans), 1)
-    keys = [
-        np.unique(_neighbours(layout, cell, slots.row, slots.col, slots.cols)),
-        np.unique(_neighbours(layout, cell, slots.col, slots.row, slots.rows)),
-    ]
-    first, second = np.divmod(np.concatenate(keys), count)
-    return Relations(first, second, np.repeat([0, 1], [part.size for part in keys]))
+    table = layout.cell_table[cell]
+    is_too_wide = covers_too_much(table, spans, layout.table_page.size)
+    run.set_aside("tables:spans", is_too_wide, lambda k: too_much_message(layout.place_of(k)))
+    kept = np.flatnonzero(~is_too_wide[table])
+    slots = expand_spans(table[kept], spans[kept])
+    cell = cell[kept[slots.cell]]
+
+    across, crowded_across = _neighbours(layout, cell, slots.row, slots.col, slots.cols)
+    down, crowded_down = _neighbours(layout, cell, slots.col, slots.row, slots.rows)
+    is_crowded = crowded_across | crowded_down
+    reason = "too many cells share the same rows and columns. Check their indices."
+    run.set_aside("tables:spans", is_crowded, lambda k: f"{layout.place_of(k)}: {reason}")
+    is_unplaced = layout.is_unplaced | (is_too_wide | is_crowded)[layout.cell_table]
+
+    first, second = np.divmod(np.concatenate([across, down]), max(len(layout.spans), 1))
+    vertical, placed = np.repeat([0, 1], [across.size, down.size]), ~is_unplaced[first]
+    return Relations(first[placed], second[placed], vertical[placed]), is_unplaced
+
+
+def blanks_between(layout: Layout, first: Ints, second: Ints, vertical: Ints) -> Ints:
+    """Return how many blank columns, or rows where `vertical`, lie between neighbouring cells."""
+    return np.maximum(layout.spans[second, 1 - vertical] - layout.spans[first, 3 - vertical] - 1, 0)
 
 
 def shared_relations(truth: Relations, pred: Relations, mapped: Ints) -> tuple[Bools, Bools]:
@@ -69,8 +87,12 @@ def _wrapped(layout: Layout) -> tuple[Ints, Ints]:
     return cell, spans
 
 
-def _neighbours(layout: Layout, cell: Ints, line: Ints, band: Ints, bands: Bands) -> Ints:
+def _neighbours(
+    layout: Layout, cell: Ints, line: Ints, band: Ints, bands: Bands
+) -> tuple[Ints, Bools]:
     """Return ``first * cells + second`` for the cells that follow each other along the lines.
+
+    The tables that would take their number past the limit are left out, and marked.
 
     The rule: in a line (a row, or a column), every cell of a slot is related to every cell of the
     next slot that is not blank. The exception is two cells with the same four indices in slots
@@ -88,15 +110,12 @@ def _neighbours(layout: Layout, cell: Ints, line: Ints, band: Ints, bands: Bands
     follows = np.roll(~opens_run(line[start]), -1)
     own = size * ((size > 1) & (bands.stop - bands.start > 1)[band[start]])
     counts = (own + np.roll(size, -1) * follows)[slot]
-    if counts.sum() > _MOST_EXTRA_PAIRS + cell.size:
-        message = (
-            f"{layout.cells.source_of(cell[counts.argmax()])}: too many cells share the same rows"
-            " and columns. Check their indices."
-        )
-        raise InputError("tables:spans", message)
-    a, b = expand((start + size - own)[slot], counts)
+    table = layout.cell_table[cell]
+    extra = np.bincount(table, counts - 1, layout.table_page.size)
+    is_crowded = over_budget(extra, _MOST_EXTRA_PAIRS)
+    a, b = expand((start + size - own)[slot], counts * ~is_crowded[table])
     touch = bands.start[band[b]] <= bands.stop[band[a]]
     a, b = cell[a], cell[b]
     for index in layout.spans.T:
         touch &= index[a] == index[b]
-    return (a * len(layout.spans) + b)[~touch]
+    return np.unique((a * len(layout.spans) + b)[~touch]), is_crowded

@@ -15,7 +15,12 @@ from twinbench.kit.rates import f1, ratio
 from twinbench.scorers.ctdar.layout import Layout
 from twinbench.scorers.ctdar.matching import map_cells, match_tables, skip_tables
 from twinbench.scorers.ctdar.reading import Data
-from twinbench.scorers.ctdar.relations import Relations, find_relations, shared_relations
+from twinbench.scorers.ctdar.relations import (
+    Relations,
+    blanks_between,
+    find_relations,
+    shared_relations,
+)
 
 _RULES = catalog.entry("ctdar").data
 THRESHOLDS: list[float] = _RULES["thresholds"]
@@ -29,6 +34,7 @@ class Compared:
     truth: Relations
     pred: Relations
     mapped: Ints
+    is_unplaced: Bools  # of each predicted cell
 
 
 @dataclass(frozen=True)
@@ -47,7 +53,7 @@ def score(data: Data, run: Run) -> Scored[Detail]:
     _note_layout(data.truth, run)
     _note_layout(data.pred, run)
     _note_missing(data, run)
-    run.note("unreadable-counts-tables", data.unreadable & (run.options["track"] != "A"))
+    run.note("unreadable-counts-tables", data.malformed & (run.options["track"] != "A"))
     detail = count_pages(data, THRESHOLDS, run)
     parts = {"n_gt": detail.n_gt, "n_pred": detail.n_pred}
     parts |= dict(zip(_CORRECT, detail.correct.T, strict=True))
@@ -69,11 +75,15 @@ def reduce(sums: Sums, run: Run) -> Metrics:
 
 
 def check(data: Data, run: Run) -> None:
-    """Note the missing pages, and the outlines and cells that the protocols read differently."""
+    """Note the missing pages, what the protocols read differently, and what is past a limit."""
     _note_missing(data, run)
     _note_layout(data.pred, run)
-    # Only laying the cells out shows whether their spans are within the limits.
-    find_relations(data.pred, wrap=True)
+    # Only pairing the outlines and laying the cells out shows whether they are within the limits.
+    if run.has_labels and run.options["track"] == "A":
+        table_pairs(data, min(THRESHOLDS), run)
+    elif run.has_labels:
+        _cell_pairs(data, min(THRESHOLDS), run, run.aside())
+    find_relations(data.pred, True, run)
 
 
 def count_pages(data: Data, thresholds: list[float], run: Run) -> Detail:
@@ -86,17 +96,18 @@ def count_pages(data: Data, thresholds: list[float], run: Run) -> Detail:
     else:
         compared = _compare_relations(data, thresholds, run)
         true_page = true_page[data.truth.cell_table[compared.truth.first]]
-        pred_page = pred_page[data.pred.cell_table[compared.pred.first]]
-        hits = [
-            np.flatnonzero(shared_relations(compared.truth, compared.pred, mapped)[1])
-            for mapped in compared.mapped.T
-        ]
+        # A cell that was set aside counts as one false relation, so that its loss is no gain.
+        cells = np.r_[compared.pred.first, np.flatnonzero(compared.is_unplaced)]
+        pred_page = pred_page[data.pred.cell_table[cells]]
+        shared = [shared_relations(compared.truth, compared.pred, m) for m in compared.mapped.T]
+        hits = [np.flatnonzero(is_correct) for _, is_correct in shared]
+        _note_blanks(data, compared, shared[0][0], run)
 
     n_gt = _per_page(true_page, data)
     if run.has("missing-files-halved"):
         n_gt[np.flatnonzero(_is_missing(data))[::2]] = 0
     if run.has("unreadable-counts-tables"):
-        n_gt[data.unreadable] = _per_page(data.truth.table_page, data)[data.unreadable]
+        n_gt[data.malformed] = _per_page(data.truth.table_page, data)[data.malformed]
     correct = np.column_stack([_per_page(pred_page[rows], data) for rows in hits])
     return Detail(data, compared, n_gt, _per_page(pred_page, data), correct)
 
@@ -105,22 +116,40 @@ def table_pairs(data: Data, least: float, run: Run) -> Overlaps:
     """Return the true and predicted tables of one page with an IoU of at least `least`."""
     truth, one_direction = data.truth, run.has("self-crossing-lobe")
     return close_pairs(
-        truth.tables, truth.table_page, data.pred.tables, data.pred_page, least, one_direction
+        truth.tables, truth.table_page, data.pred.tables, data.pred_page, least, one_direction, run
     )
+
+
+def _cell_pairs(data: Data, least: float, run: Run, matching: Run) -> Overlaps:
+    """Return the close cells of matched tables. The notes on that match go to `matching`."""
+    truth, pred, threshold = data.truth, data.pred, _RULES["table_threshold"]
+    pairs = table_pairs(data, threshold, run)
+    partner = match_tables(pairs, truth.table_page.size, [threshold], matching)[:, 0]
+    partner = skip_tables(pairs, partner, truth.table_page, matching)
+    group, one_direction = partner[truth.cell_table], run.has("self-crossing-lobe")
+    return close_pairs(truth.cells, group, pred.cells, pred.cell_table, least, one_direction, run)
 
 
 def _compare_relations(data: Data, thresholds: list[float], run: Run) -> Compared:
-    truth, pred, least = data.truth, data.pred, _RULES["table_threshold"]
-    pairs = table_pairs(data, least, run)
-    partner = match_tables(pairs, truth.table_page.size, [least], run)[:, 0]
-    partner = skip_tables(pairs, partner, truth.table_page, run)
-    # A true cell is compared with the cells of its table's partner alone.
-    group, one_direction = partner[truth.cell_table], run.has("self-crossing-lobe")
-    pairs = close_pairs(
-        truth.cells, group, pred.cells, pred.cell_table, min(thresholds), one_direction
+    pairs, wrap = _cell_pairs(data, min(thresholds), run, run), run.has("negative-index-wraps")
+    mapped = map_cells(pairs, data.truth, data.pred, thresholds, run)
+    truth, _ = find_relations(data.truth, wrap, run.for_truth())
+    pred, is_unplaced = find_relations(data.pred, wrap, run)
+    return Compared(truth, pred, mapped, is_unplaced)
+
+
+def _note_blanks(data: Data, compared: Compared, is_found: Bools, run: Run) -> None:
+    """Note the relations found at the lowest threshold whose cells lie another distance apart."""
+    truth, mapped = compared.truth, compared.mapped[:, 0]
+    first, second, vertical = (
+        truth.first[is_found],
+        truth.second[is_found],
+        truth.vertical[is_found],
     )
-    mapped, wrap = map_cells(pairs, truth, pred, thresholds, run), run.has("negative-index-wraps")
-    return Compared(find_relations(truth, wrap), find_relations(pred, wrap), mapped)
+    true_blanks = blanks_between(data.truth, first, second, vertical)
+    pred_blanks = blanks_between(data.pred, mapped[first], mapped[second], vertical)
+    page = np.sort(data.truth.table_page[data.truth.cell_table[first[true_blanks != pred_blanks]]])
+    run.note("other-blanks", page.size, lambda k: data.pages[page[k]], total=first.size)
 
 
 def _weighted_f1(counts: Sums) -> Floats:
@@ -147,3 +176,7 @@ def _note_layout(layout: Layout, run: Run) -> None:
     for outlines in (layout.tables, layout.cells):
         run.note("self-crossing-lobe", outlines.area(True) < outlines.area(False) * (1 - 1e-9))
     run.note("negative-index-wraps", layout.has_negative_index())
+    is_reversed = (layout.spans[:, 2] < layout.spans[:, 0]) | (
+        layout.spans[:, 3] < layout.spans[:, 1]
+    )
+    run.note("reversed-spans", is_reversed & ~layout.is_unplaced, layout.cells.source_of)

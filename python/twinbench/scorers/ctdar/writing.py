@@ -45,7 +45,7 @@ def write_ctdar(folder: PathLike, pages: Mapping[str, Any]) -> list[Path]:
         if re.search(r"^$|^\.|[/\\:\x00-\x1f]", name):
             message = f"{name!r} cannot name a result file. Give the page's name, with no folder."
             raise InputError("ctdar:pages", message)
-    layout = read_memory(pages, names, with_cells=True, run=Run.of("ctdar"))
+    layout, _ = read_memory(pages, names, with_cells=True, run=Run.of("ctdar"))
 
     tables = [[f'  <table>\n    <Coords points="{text}"/>\n'] for text in _points(layout.tables)]
     cells = zip(layout.cell_table, layout.spans.tolist(), _points(layout.cells), strict=True)

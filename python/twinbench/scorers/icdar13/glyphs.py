@@ -92,6 +92,7 @@ def _pages_of(content: Any, source: object) -> list[Page]:
         )
         raise InputError("icdar13:glyphsVersion", message)
     scale, records = content.get("scale"), content.get("pages")
+    records = [records] if isinstance(records, dict) else records  # As for `_whole_numbers`.
     if not _is_number(scale) or not scale or not isinstance(records, list) or not records:
         raise _damaged(source, "it needs a scale above 0 and a list of pages")
     stamp = content.get("pdf", [0, 0])
@@ -114,17 +115,25 @@ def _page(record: Any, scale: float) -> Page:
         raise ValueError
     if rows.size != counts.size or (counts < 0).any() or sum(counts.tolist()) != steps.size:
         raise ValueError
+    if not isinstance(shifted := record.get("shifted", False), bool):
+        raise ValueError
     x, y = np.cumsum(steps) / scale, np.repeat(rows, counts) / scale
-    return Page(width, height, int(rotate), record.get("shifted") is True, x, y)
+    return Page(width, height, int(rotate), shifted, x, y)
 
 
 def _whole_numbers(values: Any) -> Ints:
+    # MATLAB's jsonencode writes a list of one without brackets, and jsondecode reads null as [].
+    values = values if isinstance(values, list) else [] if values is None else [values]
     array = np.array(values)
     if array.ndim != 1 or array.dtype.kind not in "if":
         raise ValueError
-    if not (np.abs(array) < 2.0**53).all() or (array.dtype.kind == "f" and (array % 1).any()):
+    sizes = np.abs(array)
+    if not sizes.max(initial=0) < 2**53 or (array.dtype.kind == "f" and (array % 1).any()):
         raise ValueError
-    return array.astype(np.int64)
+    # NumPy takes true and false among numbers for 1 and 0.
+    if bool in {type(values[k]) for k in (sizes <= 1).nonzero()[0].tolist()}:
+        raise ValueError
+    return array.astype(np.int64, copy=False)
 
 
 def _is_number(value: Any) -> bool:

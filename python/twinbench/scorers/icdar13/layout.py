@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 
 from twinbench.core.contract import Table
 from twinbench.core.groups import Bools, Floats, Ints, place_in_run
-from twinbench.core.run import Run
 
 LARGEST_INDEX = 2**31 - 1  # Of a page, row or column, as in the competition's tool.
 NO_PAGE = -LARGEST_INDEX - 1  # The page of a table that has no region.
@@ -25,7 +24,7 @@ class Layout:
         sources: What to call each file in a message.
         file: The file of each table.
         page: Its page, from 1.
-        corners: For reg, its (x1, y1, x2, y2) as given; NaN for one that is missing.
+        corners: For reg, its (x1, y1, x2, y2) as given; NaN for one that is missing or faulty.
         cell_table: For str, the table of each cell.
         cell_span: Its (start row, start column, end row, end column), inclusive.
         cell_text: Its text, as given.
@@ -99,22 +98,6 @@ class Measure:
     is_scored: Bools
     overlaps: Callable[[Ints, Ints], Ints]
     differences: Callable[[Ints, Ints], Table] | None = None
-
-
-def within_pages(layout: Layout, page_counts: Ints, run: Run) -> Layout:
-    """Refuse each region on a page that its PDF lacks, given the page count of each file."""
-    last = page_counts[layout.file]
-
-    def message_of(region: int) -> str:
-        page, source = layout.page[region], layout.sources[layout.file[region]]
-        rule = "pages count from 1" if page < 1 else f"the last page is {last[region]}"
-        return f"{source}: region {layout.number[region]} is on page {page}, but {rule}."
-
-    kept = (layout.page >= 1) & (layout.page <= last)
-    run.refuse("icdar13:page", ~kept, message_of)
-    return replace(
-        layout, file=layout.file[kept], page=layout.page[kept], corners=layout.corners[kept]
-    )
 
 
 def ordered_corners(boxes: Floats) -> Floats:

@@ -42,7 +42,8 @@ def candidates(data: Data, measure: Measure, across_pages: bool) -> tuple[Side, 
     page = np.unique(pages * (not across_pages), return_inverse=True)[1]
     group = np.unique(np.r_[truth.variant, pred.variant] * page.size + page, return_inverse=True)[1]
     true_group, pred_group = np.split(group, [truth.row.size])
-    left, right = pairs_within(true_group, pred_group)
+    is_set_aside = data.is_set_aside[data.pred.file[pred.row]]
+    left, right = pairs_within(true_group, np.where(is_set_aside, -1, pred_group))
     overlap = measure.overlaps(truth.row[left], pred.row[right])
     return truth, pred, Pairs(true_group[left], left, right, overlap, pred.size[right])
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -13,27 +12,28 @@ from twinbench.core.contract import Part
 from twinbench.core.errors import InputError
 from twinbench.core.groups import Bools
 from twinbench.core.run import Run, Source
-from twinbench.formats.files import as_text_name, is_path
+from twinbench.formats.files import is_path
+from twinbench.formats.listings import list_results
+from twinbench.scorers.icdar13.bounds import within_pages, within_slots
 from twinbench.scorers.icdar13.documents import NamedFiles, read_documents
+from twinbench.scorers.icdar13.faults import Faults
 from twinbench.scorers.icdar13.glyphs import read_pages
-from twinbench.scorers.icdar13.layout import (
-    LARGEST_INDEX,
-    Layout,
-    Truth,
-    within_pages,
-    without_blanks,
-)
+from twinbench.scorers.icdar13.layout import LARGEST_INDEX, Layout, Truth, without_blanks
 from twinbench.scorers.icdar13.memory import document_names, read_memory
 from twinbench.scorers.icdar13.mixups import note_mixups
 
 
 @dataclass(frozen=True)
 class Data:
-    """Both inputs. `pred` has a file for each document, which is empty unless `answered`."""
+    """Both inputs. `pred` has a file for each document, which is empty unless `answered`.
+
+    The tables of a document that `is_set_aside` still count, but match nothing.
+    """
 
     truth: Truth
     pred: Layout
     answered: Bools
+    is_set_aside: Bools
 
 
 def read_truth(gt: Source, run: Run[Truth]) -> Truth:
@@ -45,27 +45,26 @@ def read(pred: Source, run: Run[Truth]) -> Data:
     """Read the results for the documents to score, and open no other. Without labels, read all."""
     # The PDFs are slow to read, so they wait until the results have proved readable.
     truth, task = run.truth(_true_tables), run.options["task"]
-    results = _Input(pred, task, f"-{task}-result.xml", "The prediction")
+    results = _Input(pred, task, f"-{task}-result.xml", "The prediction", run)
     if truth is None:
+        if not results.names:
+            raise InputError("icdar13:noMatch", _no_match(pred, results, "NAME", run))
         return _read_without_labels(results, run)
 
     _settle_options(run)
     answered = np.isin(truth.documents, results.names)
     if not answered.any():
-        message = (
-            f"{results.label} has a result for none of the documents to score, such as"
-            f" {truth.documents[0]}-{task}-result.xml. Check the names, and the options task and"
-            " split."
-        )
-        raise InputError("icdar13:noMatch", message)
+        raise InputError("icdar13:noMatch", _no_match(pred, results, truth.documents[0], run))
     _note_coverage(truth, results.names, answered, run)
 
-    layout = results.layout(truth.documents, run)
+    faults = Faults(answered.size, True, run)
+    layout = results.layout(truth.documents, faults, run)
     truth = _with_pages(truth, run.for_truth())
     note_mixups(layout, truth.documents, truth, run)
     if task == "reg":
-        layout = within_pages(layout, np.array(list(map(len, truth.pages))), run)
-    return Data(truth, layout, answered)
+        layout = within_pages(layout, np.array(list(map(len, truth.pages))), faults)
+    faults.report()
+    return Data(truth, layout, answered, faults.marked)
 
 
 def fingerprint(data: Data) -> list[Part]:
@@ -86,31 +85,55 @@ def fingerprint(data: Data) -> list[Part]:
 
 
 class _Input:
-    """Truth or results by name, in a folder or in memory. Only `layout` opens a file."""
+    """Truth or results by name, in files or in memory. Only `layout` parses a file.
 
-    def __init__(self, given: Any, task: str, ending: str, role: str) -> None:
+    They are results if `run` is given; see `NamedFiles`.
+    """
+
+    def __init__(
+        self, given: Any, task: str, ending: str, role: str, run: Run | None = None
+    ) -> None:
         self._given, self._task, self._ending = given, task, ending
-        self._files = NamedFiles(given, ending) if is_path(given) else None
+        self._files = NamedFiles(given, ending, run) if is_path(given) else None
         self.names = self._files.names if self._files else sorted(document_names(given, role))
         self.label = str(given) if self._files else role
 
-    def layout(self, names: list[str], run: Run) -> Layout:
+    def layout(self, names: list[str], faults: Faults, run: Run) -> Layout:
         """Return a file for each name; one that this input lacks has no tables."""
         if self._files:
-            paths = [self._path(self._files, name, run) for name in names]
-            return read_documents(paths, self._task, run)
-        sources = [f"{self.label} for {name}" for name in names]
-        return read_memory([self._given.get(name) for name in names], sources, self._task, run)
+            chosen = [self._row(self._files, name, run) for name in names]
+            layout = read_documents(self._files.files, chosen, self._task, faults, run)
+        else:
+            sources = [f"{self.label} for {name}" for name in names]
+            layout = read_memory(list(map(self._given.get, names)), sources, self._task, faults)
+        return within_slots(layout, faults)
 
-    def _path(self, files: NamedFiles, name: str, run: Run) -> Path | None:
+    def _row(self, named: NamedFiles, name: str, run: Run) -> int | None:
         try:
-            path = files.path_of(name)
+            rows, files = named.rows_of(name), named.files
         except InputError as error:
             run.refuse_error(error)
             return None
-        if path and not as_text_name(path.name).startswith(name + self._ending):
-            run.note("name-case", 1, [path.name])
-        return path
+        if len(rows) > 1:
+            run.note("hidden-files", len(rows) - 1, first=files.sources[rows[1]])
+        if rows and not files.names[rows[0]].startswith(name + self._ending):
+            run.note("name-case", 1, first=files.names[rows[0]])
+        return rows[0] if rows else None
+
+
+def _no_match(pred: Source, results: _Input, document: str, run: Run) -> str:
+    """Say what a result should be called, and what the prediction holds instead."""
+    wanted, found = document, results.names
+    if is_path(pred):
+        wanted += f"-{run.options['task']}-result.xml"
+        found = list_results(pred, ".xml", 1, run.aside()).names
+    holds = (
+        f"it has {found[0]}" if found else "it has no XML file" if is_path(pred) else "it is empty"
+    )
+    return (
+        f"{results.label} has no result for any document to score, such as {wanted}; {holds}. Check"
+        " the names, and the options task and split."
+    )
 
 
 def _true_tables(gt: Source, run: Run[Truth]) -> Truth:
@@ -131,7 +154,10 @@ def _true_tables(gt: Source, run: Run[Truth]) -> Truth:
     variants = documents + [f"{documents[k][:-1]}b" for k in with_second]
     document = np.array([*range(len(documents)), *with_second])
     folders = [os.fspath(f) for f in (run.options["glyphs_dir"], gt) if f and is_path(f)]
-    return Truth(known, documents, variants, document, files.layout(variants, run), folders)
+    faults = Faults(len(variants), False, run)
+    layout = files.layout(variants, faults, run)
+    faults.report()
+    return Truth(known, documents, variants, document, layout, folders)
 
 
 def _with_pages(truth: Truth, run: Run) -> Truth:
@@ -140,7 +166,10 @@ def _with_pages(truth: Truth, run: Run) -> Truth:
         return truth
     pages = read_pages(truth.documents, truth.glyph_folders, run)
     page_counts = np.array(list(map(len, pages)))[truth.document]
-    return replace(truth, layout=within_pages(truth.layout, page_counts, run), pages=pages)
+    faults = Faults(page_counts.size, False, run)
+    layout = within_pages(truth.layout, page_counts, faults)
+    faults.report()
+    return replace(truth, layout=layout, pages=pages)
 
 
 def _select(known: list[str], run: Run) -> list[str]:
@@ -164,15 +193,14 @@ def _in_split(names: list[str], split: str, run: Run) -> list[str]:
 
 def _read_without_labels(results: _Input, run: Run) -> Data:
     names, task = results.names, run.options["task"]
-    if not names:
-        message = f"{results.label} has no NAME-{task}-result.xml. Check the option task."
-        raise InputError("icdar13:noMatch", message)
-    layout = results.layout(names, run)
+    faults = Faults(len(names), True, run)
+    layout = results.layout(names, faults, run)
     note_mixups(layout, names, None, run)
     if task == "reg":
-        layout = within_pages(layout, np.full(len(names), LARGEST_INDEX), run)
+        layout = within_pages(layout, np.full(len(names), LARGEST_INDEX), faults)
+    faults.report()
     no_tables = Truth(names, names, names, np.arange(len(names)), Layout())
-    return Data(no_tables, layout, np.ones(len(names), bool))
+    return Data(no_tables, layout, np.ones(len(names), bool), faults.marked)
 
 
 def _settle_options(run: Run) -> None:

@@ -37,24 +37,35 @@ class _Relations:
 def measure_relations(data: Data, run: Run) -> Measure:
     """Count each table's relations. A cell whose text is left empty does not exist."""
     truth, pred = data.truth.layout, data.pred
-    sources = [side.sources[file] for side in (truth, pred) for file in side.file]
+    table_document = np.r_[data.truth.document[truth.file], pred.file]
     texts = normal_texts(truth.cell_text + pred.cell_text, run.options["ignore_chars"])
     word_of = {word: k for k, word in enumerate(dict.fromkeys(["", *texts]))}
     word = np.array([word_of[text] for text in texts], np.int64)
     exists = word > 0
-    cell_table = np.r_[truth.cell_table, pred.cell_table + truth.file.size][exists]
+    all_tables = np.r_[truth.cell_table, pred.cell_table + truth.file.size]
+    cell_table = all_tables[exists]
     spans, word = np.vstack([truth.cell_span, pred.cell_span])[exists], word[exists]
 
-    direction, first, second, blanks = _neighbours(cell_table, spans, sources).T
+    found, covered = _neighbours(cell_table, spans)
+    no_text = np.bincount(all_tables, minlength=table_document.size) > 0
+    no_text[cell_table] = False
+    for code, tables in (
+        ("covered-cells", cell_table[covered]),
+        ("no-text", np.flatnonzero(no_text)),
+    ):
+        documents = table_document[tables[tables >= truth.file.size]]
+        run.note(code, documents.size, [data.truth.documents[k] for k in documents[:1]])
+
+    direction, first, second, blanks = found.T
     table, fields = cell_table[first], (direction, word[first], word[second], blanks)
-    document = np.r_[data.truth.document[truth.file], pred.file][table]
+    document = table_document[table]
     # Two tables share a relation as often as both have it. So the k-th copy of a relation in a
     # table is an item of its own, and the overlap is the number of items in both.
     relation = _numbered(document, *fields)
     item = _numbered(relation, _copy_numbers(_numbered(table, relation)))
     relations = _Relations(document, table, fields, item, list(word_of))
 
-    size = np.bincount(table, minlength=len(sources))
+    size = np.bincount(table, minlength=table_document.size)
     return Measure(
         size=size,
         is_scored=np.ones(size.size, bool),
@@ -71,17 +82,19 @@ def normal_texts(texts: list[str], ignore_chars: int) -> list[str]:
     return lines.upper().split("\n")[:-1]
 
 
-def _neighbours(table: Ints, spans: Ints, sources: list[str]) -> Ints:
+def _neighbours(table: Ints, spans: Ints) -> tuple[Ints, Ints]:
     """Return a row (direction, first cell, second cell, blanks) for each relation.
 
     Along each row and down each column, two successive occupied positions of different cells give
     a relation, with the number of empty positions between them. Two cells relate once in each
-    direction. Where cells overlap, the later one holds the position.
+    direction. Where cells overlap, the later one holds the position; the cells that lose
+    one are returned too.
     """
-    slots = expand_spans(table, spans, sources.__getitem__)
+    slots = expand_spans(table, spans)
     visible = is_first((slots.row * slots.cols.start.size + slots.col)[::-1])[::-1]
     cell, row, col = slots.cell[visible], slots.row[visible], slots.col[visible]
-    return np.vstack([_along(0, cell, row, col, slots.cols), _along(1, cell, col, row, slots.rows)])
+    found = [_along(0, cell, row, col, slots.cols), _along(1, cell, col, row, slots.rows)]
+    return np.vstack(found), np.unique(slots.cell[~visible])
 
 
 def _along(direction: int, cell: Ints, line: Ints, place: Ints, bands: Bands) -> Ints:

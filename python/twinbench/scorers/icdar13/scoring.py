@@ -10,7 +10,6 @@ from twinbench.core.contract import Metrics, Scored, Sums
 from twinbench.core.groups import Bools, Floats, Ints
 from twinbench.core.run import Run
 from twinbench.kit.rates import f1, ratio
-from twinbench.kit.spans import expand_spans
 from twinbench.kit.verdicts import Shares
 from twinbench.scorers.icdar13.layout import Measure, Truth
 from twinbench.scorers.icdar13.matching import Pairs, Side, candidates, match
@@ -62,7 +61,7 @@ def score(data: Data, run: Run) -> Scored[Detail]:
     if task == "reg":
         outcomes |= _complete_and_pure(outcomes)
     else:
-        outcomes["counted"] &= ~_is_dropped(outcomes, data.answered[outcomes["document"]], run)
+        outcomes["counted"] &= ~_is_dropped(outcomes, data, run)
 
     by_variant = _by_variant(outcomes, len(data.truth.variants))
     better = _better_variants(by_variant, data.truth)
@@ -109,15 +108,11 @@ def more_metrics(scored: Scored[Detail], run: Run) -> Metrics:
 
 
 def check(data: Data, run: Run) -> None:
-    """Find the regions that are off their page, and the spans that are past the limit."""
-    pred = data.pred
-    if run.options["task"] == "reg":
-        if run.has_labels:
-            measure_regions(data, ignore_rotation=False, run=run)
+    """Find the regions that are off their page, and the cells that are hidden or lack text."""
+    if run.has_labels and run.options["task"] == "reg":
+        measure_regions(data, ignore_rotation=False, run=run)
     elif run.has_labels:
         measure_relations(data, run)
-    else:
-        expand_spans(pred.cell_table, pred.cell_span, lambda k: pred.sources[pred.file[k]])
 
 
 def _outcomes(truth: Side, pred: Side, pairs: Pairs, matches: Ints, used_up: Ints) -> Counts:
@@ -152,9 +147,12 @@ def _complete_and_pure(outcomes: Counts) -> Counts:
     return {"complete": complete, "pure": pure, "complete_pure": complete & pure}
 
 
-def _is_dropped(outcomes: Counts, answered: Bools, run: Run) -> Ints:
+def _is_dropped(outcomes: Counts, data: Data, run: Run) -> Ints:
     """Mark the rows whose relations a quirk leaves out of the sums."""
-    missed = outcomes["gt_tables"] & ~outcomes["matched"]
+    answered, is_set_aside = (
+        marks[outcomes["document"]] for marks in (data.answered, data.is_set_aside)
+    )
+    missed = outcomes["gt_tables"] & ~outcomes["matched"] & ~is_set_aside
     negligible = outcomes["matched"] & _is_negligible(*(outcomes[name] for name in SIZES))
     return (
         (missed & answered & run.has("missed-table-dropped"))
@@ -222,7 +220,9 @@ def _note_matching(data: Data, truth: Side, pairs: Pairs, run: Run) -> None:
         run.note("tie-removes-wrong", count(pairs.truth[matches[pairs.pred[matches] != used_up]]))
         return
     matched = pairs.truth[in_turn]
-    missed = (truth.size > 0) & data.answered[data.truth.document[truth.variant]]
+    missed = (truth.size > 0) & (data.answered & ~data.is_set_aside)[
+        data.truth.document[truth.variant]
+    ]
     missed[matched] = False
     run.note("missed-table-dropped", count(missed))
     true_size, pred_size = truth.size[matched], pairs.pred_size[in_turn]

@@ -22,6 +22,7 @@ from twinbench.core.run import Run
 from twinbench.formats.files import PathLike
 from twinbench.formats.output import write_whole
 from twinbench.scorers.icdar13.documents import NamedFiles
+from twinbench.scorers.icdar13.faults import Faults
 from twinbench.scorers.icdar13.glyphs import SIDECAR_ENDING
 from twinbench.scorers.icdar13.layout import ordered_corners
 from twinbench.scorers.icdar13.memory import document_names, number_rows, read_memory
@@ -88,7 +89,10 @@ def write_icdar13(folder: PathLike, results: Mapping[str, Any], task: str = "reg
 
 
 def _table_lines(content: Any, source: str, task: str) -> Iterator[str]:
-    layout = read_memory([content], [source], task, Run.of("icdar13"))
+    faults = Faults(1, False, Run.of("icdar13"))
+    layout = read_memory([content], [source], task, faults)
+    faults.report()
+    tables = [content] if isinstance(content, Mapping) else content
     if (layout.page < 1).any():
         raise InputError("icdar13:page", f"{source}: pages count from 1, not {layout.page.min()}.")
     bounds = np.searchsorted(layout.cell_table, np.arange(layout.page.size + 1))
@@ -101,9 +105,7 @@ def _table_lines(content: Any, source: str, task: str) -> Iterator[str]:
             yield f'    <region id="1" page="{page}" row-increment="0" col-increment="0">'
             cells = slice(bounds[k], bounds[k + 1])
             spans, texts = layout.cell_span[cells].tolist(), layout.cell_text[cells]
-            yield from _cell_lines(
-                spans, texts, content[k].get("boxes"), f"{source}, table {k + 1}"
-            )
+            yield from _cell_lines(spans, texts, tables[k].get("boxes"), f"{source}, table {k + 1}")
         yield "    </region>\n  </table>"
 
 

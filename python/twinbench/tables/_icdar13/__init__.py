@@ -31,9 +31,9 @@ def evaluate_icdar13(
 ) -> Report:
     """Score ICDAR 2013 results: `twinbench.evaluate` with the options spelt out.
 
-    `pred` is a folder of result files and `gt` the data set's folder. Either may instead be a dict
-    by document name, as `write_icdar13` takes it: pages count from 1, and boxes are in points from
-    the lower left. Regions in a `gt` dict need `glyphs_dir`. An option left at None takes its
-    default.
+    `pred` is a folder or an archive of result files, and `gt` the data set's folder. Either may
+    instead be a dict by document name, as `write_icdar13` takes it: pages count from 1, and boxes
+    are in points from the lower left. Regions in a `gt` dict need `glyphs_dir`. An option left at
+    None takes its default.
     """
     return evaluate("icdar13", **locals())
