@@ -7,7 +7,8 @@ From this folder:
         --model table_transformer:detect
 
 The weights come from Hugging Face on first use. The variable TABLE_MODEL names another object
-detector, or a folder that holds one.
+detector, or a folder that holds one. Every class that it finds counts as a table; to choose among
+them, let `detect` return the whole of `found`, which has their labels, and give --categories.
 """
 
 # mypy: disable-error-code="import-not-found"

@@ -16,17 +16,21 @@ classdef pointing
 
         function data = read(pred, run)
             %READ Put each point beside its phrase. Without labels, each point stands for a phrase.
-            answers = twinbench.formats.records.read(pred, 'answer', run);
+            set_aside = true;
+            answers = twinbench.formats.records.read(pred, 'answer', run, set_aside);
             ids = answers.texts('id', true);
             given = answers.matrix('point', 2);
             data.truth = run.truth();
             if isempty(data.truth)
                 data.truth = struct('ids', {ids});
             end
-            row = twinbench.formats.records.line_up(ids, data.truth.ids, run, 'unknown-phrases');
+            row = twinbench.formats.records.line_up(ids, data.truth.ids, run, 'unknown-phrases', ...
+                                                    [], [], answers.sound);
             data.points = nan(numel(data.truth.ids), 2);
             data.points(row(row > 0), :) = given(row > 0, :);
-            data.answered = ~isnan(data.points(:, 1));
+            % A faulty answer is a miss. Were its phrase left out, the fault would raise the score.
+            data.points(row(row > 0 & ~answers.sound), :) = NaN;
+            data.answered = ismember((1:numel(data.truth.ids))', row);
             run.note('missing-left-out', ~data.answered, data.truth.ids);
         end
 

@@ -26,7 +26,7 @@ class Truth:
 
 @dataclass(frozen=True)
 class Data:
-    """The truth, with the point [x, y] of each phrase that is answered."""
+    """The truth, with the point [x, y] of each phrase, or NaN."""
 
     truth: Truth
     points: Floats
@@ -44,13 +44,15 @@ def read_truth(gt: Source, run: Run[Truth]) -> Truth:
 
 def read(pred: Source, run: Run[Truth]) -> Data:
     """Put each point beside its phrase. Without labels, each point stands for a phrase."""
-    answers = records.read(pred, "answer", run)
+    answers = records.read(pred, "answer", run, set_aside=True)
     ids, given = answers.texts("id", distinct=True), answers.matrix("point", 2)
     truth = run.truth() or Truth(ids, ids, np.zeros((len(ids), 4)))
-    row = records.line_up(ids, truth.ids, run, "unknown-phrases")
+    row = records.line_up(ids, truth.ids, run, "unknown-phrases", sound=answers.sound)
     points = np.full((len(truth.ids), 2), np.nan)
     points[row[row >= 0]] = given[row >= 0]
-    answered = ~np.isnan(points[:, 0])
+    # A faulty answer is a miss. Were its phrase left out, the fault would raise the score.
+    points[row[(row >= 0) & ~answers.sound]] = np.nan
+    answered = np.isin(np.arange(len(truth.ids)), row)
     run.note("missing-left-out", ~answered, truth.ids)
     return Data(truth, points, answered)
 

@@ -115,9 +115,20 @@ def test_check(lab, matlab):
     faulty = assert_same_findings(matlab, "pointing", lab.first, lab.gt)
     counts = {note.code: note.count for note in faulty.problems}
     assert (counts["twinbench:pointing:record"], counts["unknown-phrases"]) == (2, 1)
-    assert_same_refusal(matlab, "pointing", lab.first, lab.gt, "pointing:record")
     lab.first.write_text(json.dumps(answers[2:]))
     assert_same_refusal(matlab, "pointing", lab.first, lab.gt, "pointing:noMatch")
+
+
+def test_a_bad_answer_is_a_miss(lab, matlab):
+    lab.register()
+    hits, answers = lab.hits(lab.first), json.loads(lab.first.read_bytes())
+    spoilt = [answers[0] | {"point": [1]}, *answers[1:], answers[1], {"id": 7}]
+    lab.first.write_text(json.dumps(spoilt))
+    report = assert_same_outcome(matlab, "pointing", lab.first, lab.gt)
+    assert report.metrics == {"accuracy": sum(list(hits.values())[2:]) / 40, "phrases": 40}
+    assert {n.code: n.count for n in report.notes} == {"missing-left-out": 8, "set-aside": 3}
+    for lone in (spoilt[0], spoilt[-1]):
+        assert assert_same_outcome(matlab, "pointing", [lone], lab.gt).metrics["accuracy"] == 0
 
 
 def test_audit_compare_and_sweep(lab, matlab, tmp_path):
@@ -215,7 +226,7 @@ def test_a_mistyped_name_is_an_error_even_if_nothing_is_marked(lab, matlab, name
         ),
         (
             ("points, answered)", "points, None)"),
-            ("data.answered = ~", "data.answered = 1 - "),
+            ("data.answered = ", "data.answered = 1 - "),
             "needs answered",
         ),
         (

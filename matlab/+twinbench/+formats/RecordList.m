@@ -2,7 +2,8 @@ classdef RecordList < handle
     %RECORDLIST A list of n records, from records.read. Each method gives one key of all as a column.
     %   A record that lacks what is asked for is refused as twinbench:BENCHMARK:record, with a
     %   message that names the file and the record. twinbench.check lists each such record once and
-    %   goes on: the columns keep their length, and have 0 or '' in place of a faulty value.
+    %   goes on, and so does a list that sets them aside: the columns keep their length, and have 0
+    %   or '' in place of a faulty value.
     %
     %   In memory, [] stands for null, and a list of numbers is a vector or a cell.
     %
@@ -10,7 +11,7 @@ classdef RecordList < handle
 
     properties (SetAccess = private)
         count  % The number of records, n.
-        sound  % An n-by-1 logical that marks the records which have not been refused so far.
+        sound  % An n-by-1 logical that marks the records in which no fault has been found so far.
     end
 
     properties (Access = private)
@@ -22,26 +23,35 @@ classdef RecordList < handle
         noun
         cause
         run
+        set_aside
+        collapsed = 0
     end
 
     methods
 
-        function self = RecordList(tree, list, source, noun, cause, run)
+        function self = RecordList(tree, list, source, noun, cause, run, set_aside, lone_key)
             %RECORDLIST Made by twinbench.formats.records.read; the arguments are private.
             self.tree = tree;
             self.source = source;
             self.noun = noun;
             self.cause = cause;
             self.run = run;
+            self.set_aside = nargin > 6 && set_aside;
             if isempty(tree)
                 is_list = isstruct(list) || iscell(list) || isempty(list);
             else
-                is_list = tree.kinds(list) == '[';
+                % JSONENCODE writes a list of one as its member, which LONE_KEY then identifies.
+                self.collapsed = double(nargin > 7 && tree.member(list, lone_key) > 0);
+                is_list = self.collapsed || tree.kinds(list) == '[';
             end
             if ~is_list
-                error(['twinbench:', cause], '%s must have a list with one object per %s.', source, noun);
+                error(['twinbench:', cause], ...
+                      '%s must have a list with one object per %s: [{...}, {...}].', source, noun);
             end
-            if ~isempty(tree)
+            if self.collapsed
+                self.items = list;
+                are_objects = true;
+            elseif ~isempty(tree)
                 self.items = tree.children(list);
                 are_objects = tree.kinds(self.items) == '{';
             elseif isstruct(list)
@@ -55,20 +65,14 @@ classdef RecordList < handle
             end
             self.count = numel(self.items);
             self.sound = true(self.count, 1);
-            self.require(are_objects, 'to be an object');
+            self.require(are_objects, 'to be an object, whole and well formed');
         end
 
         function values = ids(self, key, distinct)
             %IDS The n-by-1 whole numbers under KEY, each smaller than 2^53 in size.
             %   The text '7' is 7. If the optional DISTINCT is true, no two records may have the same.
-            given = self.column(key);
-            values = self.as_numbers(given);
-            others = find(isnan(values));
-            if ~isempty(others)
-                digits = regexp(self.as_texts(given(others)), '^[0-9]+(?!\n)$', 'match', 'once');
-                values(others) = str2double(digits);
-            end
-            whole = abs(values) < flintmax & values == fix(values);
+            values = self.unchecked_ids(key);
+            whole = ~isnan(values);
             self.require(whole, [with_article(key), ' that is a whole number']);
             if nargin > 2 && distinct
                 self.require(twinbench.core.groups.is_first(values), [with_article(key), ' of its own']);
@@ -118,7 +122,8 @@ classdef RecordList < handle
             %   VALUES is m-by-WIDTH, with the rows of all records in order, and the m-by-1 OWNER has
             %   the record of each, from 1. A record without the key, or with null, has no rows. In
             %   memory, a record's rows are a matrix or a cell of vectors.
-            [values, owner] = self.unchecked_nested(key, width, false);
+            [members, owner] = self.members(self.column(key));
+            values = self.as_rows(members, width);
             holds = all(isfinite(values), 2);
             self.require(holds, sprintf('%s to be a list of lists, each %d finite numbers', key, width), ...
                          owner);
@@ -142,7 +147,12 @@ classdef RecordList < handle
             faulty = faulty & self.sound;
             self.sound(faulty) = false;
             form = '%s: %s %d (counting from 1) needs %s.';
-            self.run.refuse(self.cause, faulty, @(row) sprintf(form, self.source, self.noun, row, wanted));
+            message_of = @(row) sprintf(form, self.source, self.noun, row, wanted);
+            if self.set_aside
+                self.run.set_aside(self.cause, faulty, message_of);
+            else
+                self.run.refuse(self.cause, faulty, message_of);
+            end
         end
 
         function flags = has(self, key)
@@ -150,48 +160,120 @@ classdef RecordList < handle
             flags = ~self.are_absent(self.column(key));
         end
 
-        function flags = are_true(self, key)
-            %ARE_TRUE Mark the records that have true under KEY.
+        function flags = are_empty(self, key)
+            %ARE_EMPTY Mark the records that have nothing, null or [] under KEY.
+            given = self.column(key);
+            flags = self.are_absent(given);
+            if ~iscell(given)
+                flags = flags | (self.tree.kinds(given) == '[' & self.tree.counts(given) == 0);
+            end
+        end
+
+        function flags = are_set(self, key)
+            %ARE_SET Mark the records that have true or a number above 0 under KEY.
             given = self.column(key);
             if iscell(given)
-                flags = cellfun(@(value) islogical(value) && isequal(value, true), given);
+                flags = cellfun('islogical', given) & cellfun('prodofsize', given) == 1;
+                flags(flags) = [given{flags}];
             else
                 flags = self.tree.kinds(given) == 't';
             end
+            flags = flags | self.as_numbers(given) > 0;
         end
 
-        function values = unchecked_matrix(self, key, width, chosen)
-            %UNCHECKED_MATRIX MATRIX, or its CHOSEN rows, with NaN in place of a refusal.
-            lists = self.column(key);
-            if nargin > 3
-                lists = lists(chosen, 1);
+        function count = collapsed_lists(self)
+            %COLLAPSED_LISTS How many lists of one were given as their member, in what has been read.
+            count = self.collapsed;
+        end
+
+        function spelt = spellings(self, key)
+            %SPELLINGS A cell with each whole number in its plain digits, other text as it is, and else ''.
+            numbers = self.unchecked_ids(key);
+            whole = ~isnan(numbers);
+            spelt = cell(self.count, 1);
+            if ~all(whole)
+                spelt = self.unchecked_texts(key);
             end
-            values = self.as_rows(lists, width, false);
+            % Adding 0 turns -0 into 0.
+            [distinct, ~, place] = unique(numbers(whole) + 0);
+            digits = strsplit(sprintf('%d ', distinct), ' ');
+            spelt(whole) = digits(place);
         end
 
-        function [values, owner] = unchecked_nested(self, key, width, allows_more)
-            %UNCHECKED_NESTED NESTED with NaN in place of a refusal. With ALLOWS_MORE, long rows are cut.
-            %   What is not a list becomes one faulty row.
-            lists = self.column(key);
-            if iscell(lists)
-                lists = cellfun(@members_of, lists, 'UniformOutput', false);
-                counts = cellfun('prodofsize', lists);
-                owner = twinbench.core.groups.expand(counts, counts);
-                members = vertcat(cell(0, 1), lists{:});
+        function values = unchecked_ids(self, key)
+            %UNCHECKED_IDS IDS with NaN in place of a refusal.
+            given = self.column(key);
+            values = self.as_numbers(given);
+            others = find(isnan(values) & ~self.are_absent(given));
+            if ~isempty(others)
+                digits = regexp(self.as_texts(given(others)), '^[0-9]+(?!\n)$', 'match', 'once');
+                values(others) = str2double(digits);
+            end
+            values(abs(values) >= flintmax | values ~= fix(values)) = NaN;
+        end
+
+        function values = unchecked_texts(self, key)
+            %UNCHECKED_TEXTS TEXTS with '' in place of a refusal.
+            values = self.as_texts(self.column(key));
+        end
+
+        function values = unchecked_numbers(self, key)
+            %UNCHECKED_NUMBERS NUMBERS with NaN in place of all that is not a number.
+            values = self.as_numbers(self.column(key));
+        end
+
+        function values = unchecked_matrix(self, key, width)
+            %UNCHECKED_MATRIX MATRIX with NaN in place of a refusal.
+            values = self.as_rows(self.column(key), width);
+        end
+
+        function [values, lengths, owner] = unchecked_lists(self, key)
+            %UNCHECKED_LISTS Read under KEY lists of numbers of any length; a flat list is one of them.
+            %   VALUES has all numbers end to end, with NaN for other values. LENGTHS and OWNER have each
+            %   list's length and record. What is not a list has the length 0.
+            given = self.column(key);
+            if iscell(given)
+                are_flat = cellfun(@is_flat_list, given);
+                given(are_flat) = num2cell(given(are_flat));
+                [lists, owner] = self.members(given);
+                lists = cellfun(@(list) double(list(:)), self.as_vectors(lists), 'UniformOutput', false);
+                lengths = cellfun('prodofsize', lists);
+                values = vertcat(zeros(0, 1), lists{:});
             else
-                is_list = self.tree.kinds(lists) == '[';
-                [members, owner] = self.tree.children(lists .* is_list);
-                others = twinbench.core.groups.where(~is_list & ~self.are_absent(lists));
-                [owner, order] = sort([owner; others]);
-                members = [members; zeros(size(others))];
-                members = members(order, 1);
+                [lists, owner] = self.members(given);
+                are_flat = false(self.count, 1);
+                are_flat(owner(twinbench.core.groups.opens_run(owner) & lists > 0 & ...
+                               self.tree.kinds(lists) ~= '[')) = true;
+                lists(are_flat(owner)) = given(owner(are_flat(owner)));
+                kept = ~are_flat(owner) | twinbench.core.groups.opens_run(owner);
+                [lists, owner] = deal(lists(kept, 1), owner(kept, 1));
+                lists = lists .* (self.tree.kinds(lists) == '[');
+                lengths = self.tree.counts(lists);
+                values = self.tree.numbers(self.tree.children(lists));
             end
-            values = self.as_rows(members, width, allows_more);
+            self.collapsed = self.collapsed + nnz(are_flat);
         end
 
     end
 
     methods (Access = private)
+
+        function [found, owner] = members(self, lists)
+            % What the lists hold, and the list of each. What is not a list has one faulty member.
+            if iscell(lists)
+                lists = cellfun(@members_of, lists, 'UniformOutput', false);
+                counts = cellfun('prodofsize', lists);
+                owner = twinbench.core.groups.expand(counts, counts);
+                found = vertcat(cell(0, 1), lists{:});
+            else
+                is_list = self.tree.kinds(lists) == '[';
+                [found, owner] = self.tree.children(lists .* is_list);
+                others = twinbench.core.groups.where(~is_list & ~self.are_absent(lists));
+                [owner, order] = sort([owner; others]);
+                found = [found; zeros(size(others))];
+                found = found(order, 1);
+            end
+        end
 
         function values = column(self, key)
             if ~isempty(self.tree)
@@ -219,7 +301,8 @@ classdef RecordList < handle
             % NaN for all that is not a number.
             if iscell(given)
                 values = NaN(size(given));
-                fits = cellfun(@is_real_vector, given) & cellfun('prodofsize', given) == 1;
+                fits = cellfun('prodofsize', given) == 1;
+                fits(fits) = cellfun(@is_real_vector, given(fits));
                 values(fits) = cellfun(@double, given(fits));
             else
                 values = self.tree.numbers(given);
@@ -237,25 +320,24 @@ classdef RecordList < handle
             end
         end
 
-        function values = as_rows(self, lists, width, allows_more)
+        function lists = as_vectors(self, lists)
+            % Each list in memory as a vector, and [] for all that is not a list.
+            boxed = cellfun('isclass', lists, 'cell');
+            lists(boxed) = cellfun(@(list) self.as_numbers(list), lists(boxed), 'UniformOutput', false);
+            lists(~cellfun(@is_real_vector, lists)) = {[]};
+        end
+
+        function values = as_rows(self, lists, width)
             % A row of NaN for all that is not a list of this width.
             values = NaN(numel(lists), width);
             if iscell(lists)
-                boxed = cellfun('isclass', lists, 'cell');
-                lists(boxed) = cellfun(@(list) self.as_numbers(list), lists(boxed), 'UniformOutput', false);
-                counts = cellfun('prodofsize', lists) .* cellfun(@is_real_vector, lists);
+                lists = self.as_vectors(lists);
+                fits = cellfun('prodofsize', lists) == width;
+                lists = cellfun(@(list) double(list(:)'), lists(fits), 'UniformOutput', false);
+                values(fits, :) = vertcat(zeros(0, width), lists{:});
             else
-                counts = self.tree.counts(lists) .* (self.tree.kinds(lists) == '[');
-            end
-            fits = twinbench.core.groups.where(counts == width | (allows_more & counts > width));
-            if iscell(lists)
-                heads = cellfun(@(list) double(reshape(list(1:width), 1, [])), lists(fits), ...
-                                'UniformOutput', false);
-                values(fits, :) = vertcat(zeros(0, width), heads{:});
-            else
-                flat = self.tree.numbers(self.tree.children(lists(fits)));
-                places = twinbench.core.groups.starts_of(counts(fits)) + (0:width - 1);
-                values(fits, :) = reshape(flat(places), [], width);
+                fits = self.tree.counts(lists) == width & self.tree.kinds(lists) == '[';
+                values(fits, :) = reshape(self.tree.numbers(self.tree.children(lists(fits))), width, [])';
             end
         end
 
@@ -271,6 +353,12 @@ end
 
 function answer = is_real_vector(value)
     answer = isnumeric(value) && isreal(value) && isvector(value);
+end
+
+function answer = is_flat_list(list)
+    % JSONDECODE gives a flat list as a column, and a list of one list as a row.
+    answer = ~isempty(list) && ((isnumeric(list) && iscolumn(list)) || ...
+                                (iscell(list) && ~iscell(list{1}) && numel(list{1}) < 2));
 end
 
 function members = members_of(list)

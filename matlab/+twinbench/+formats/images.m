@@ -21,10 +21,13 @@ classdef images
                     assert(isempty(regexp(lastwarn(), 'IDAT:|Premature end of JPEG', 'once')));
                 end
             catch
-                error('twinbench:file:image', 'Cannot read %s as an image.', path);
+                error('twinbench:file:image', ...
+                      ['Cannot read %s as an image: it is missing, damaged or in a rare format. Check ', ...
+                       'the path, or save it as PNG.'], path);
             end
             if ~fits
-                error('twinbench:limit:image', '%s has over %d pixels, which is the limit.', path, most);
+                error('twinbench:limit:image', ...
+                      '%s has over %d pixels, which is the limit. Use a smaller image.', path, most);
             end
         end
 
@@ -47,6 +50,7 @@ function extent = stated_size(path, most)
     file = fopen(path, 'r');
     closer = onCleanup(@() fclose(file));
     head = fread(file, [1, 33], '*uint8');
+    assert(is_known_format(head));
     if numel(head) == 33 && all(head([1:4, 13:16]) == uint8([char(137), 'PNGIHDR']))
         extent = 256.^(3:-1:0) * double([head(21:24); head(17:20)])';
         % Octave ignores a PNG's checksums.
@@ -63,6 +67,13 @@ function extent = stated_size(path, most)
         header = imfinfo(path);
         extent = [header(1).Height, header(1).Width];
     end
+end
+
+function answer = is_known_format(head)
+    % PNG, JPEG, TIFF, BMP, GIF, WebP or PPM, as in Python. Octave would open many more.
+    text = char(min(max(head, 1), 127));
+    answer = isequal(head(1:3), [255, 216, 255]) || ...
+        ~isempty(regexp(text, '^(.PNG|II[*+]|MM.[*+]|BM|GIF8|RIFF....WEBP|P[1-6]\s)', 'once'));
 end
 
 function sound = chunks_are_sound(bytes, last)

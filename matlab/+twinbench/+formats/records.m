@@ -3,7 +3,7 @@ classdef records
 
     methods (Static)
 
-        function list = read(source, noun, run)
+        function list = read(source, noun, run, set_aside)
             %READ A twinbench.formats.RecordList, whose columns are then taken by key.
             %   SOURCE is the path of a JSON list of objects or, if its name ends in .jsonl, of one
             %   object a line; either may be gzipped. Or it is the same list in memory: a struct
@@ -14,40 +14,48 @@ classdef records
             %       ids = answers.texts('id', true);
             %       boxes = answers.matrix('box', 4);
             %
-            %   What is not a list of objects is refused as twinbench:BENCHMARK:record.
+            %   What is not a list of objects is refused as twinbench:BENCHMARK:record. For a prediction,
+            %   give true as the optional SET_ASIDE: a faulty record, or a damaged line of .jsonl, is then
+            %   noted and not refused. Use the list's sound to let those records earn nothing.
             %
             %   See also twinbench.formats.RecordList.
             source = twinbench.core.values.plain_text(source);
             cause = [run.entry.name, ':record'];
+            set_aside = nargin > 3 && set_aside;
             if ~ischar(source)
-                list = twinbench.formats.RecordList([], source, 'The list in memory', noun, cause, run);
+                list = twinbench.formats.RecordList([], source, 'The list in memory', noun, cause, run, ...
+                                                    set_aside);
                 return
+            elseif endsWith(lower(source), '.jsonl') || endsWith(lower(source), '.jsonl.gz')
+                tree = read_json_lines(source, run, set_aside);
+            else
+                tree = twinbench.formats.JsonTree(source, run);
             end
-            bytes = twinbench.formats.text.read_bytes(source, run);
-            if endsWith(lower(source), '.jsonl') || endsWith(lower(source), '.jsonl.gz')
-                bytes = lines_as_list(bytes);
-            end
-            tree = twinbench.formats.JsonTree(source, run, bytes);
-            list = twinbench.formats.RecordList(tree, 1, source, noun, cause, run);
+            list = twinbench.formats.RecordList(tree, 1, source, noun, cause, run, set_aside);
         end
 
-        function places = line_up(given, wanted, run, unknown_code, names, no_match)
+        function places = line_up(given, wanted, run, unknown_code, names, no_match, sound)
             %LINE_UP The row of each GIVEN id among the distinct WANTED ones, from 1, or 0, as a column.
             %   Ids are cells of text or vectors of whole numbers. Those that are not wanted are counted
             %   under the note UNKNOWN_CODE, whose {first} is the first of them, or its entry in the
             %   optional NAMES. If no id is wanted, the error is twinbench:BENCHMARK:noMatch, which the
-            %   optional NO_MATCH() may word.
+            %   optional NO_MATCH() may word. Where records were set aside, give their list's SOUND: a faulty
+            %   id then draws no second complaint. [] stands for an optional argument that is left out.
             if nargin < 5 || isempty(names)
                 names = given;
             end
-            if nargin < 6
+            if nargin < 6 || isempty(no_match)
                 no_match = @() no_match_message(given, wanted);
             end
             [~, places] = ismember(given(:), wanted);
-            if ~any(places)
+            unknown = places(:) == 0;
+            if nargin > 6 && ~isempty(sound)
+                unknown = unknown & sound(:);
+            end
+            if ~any(places) && (any(unknown) || isempty(places))
                 error(['twinbench:', run.entry.name, ':noMatch'], '%s', no_match());
             end
-            run.note(unknown_code, places == 0, names);
+            run.note(unknown_code, unknown, names);
         end
 
     end
@@ -66,16 +74,15 @@ function message = no_match_message(given, wanted)
     end
 end
 
-function list = lines_as_list(bytes)
-    % A comma follows each line with text but the last. Lines keep their numbers, for an error.
-    is_text = bytes ~= 32 & bytes ~= 9 & bytes ~= 10;
-    bytes = bytes(1:find(is_text, 1, 'last'));
-    line_ends = find(bytes == 10);
-    text_so_far = cumsum(is_text);
-    line_ends = line_ends(diff([0, text_so_far(line_ends)]) > 0);
-    is_comma = false(1, numel(bytes) + numel(line_ends));
-    is_comma(line_ends + (0:numel(line_ends) - 1)) = true;
-    list = repmat(uint8(','), size(is_comma));
-    list(~is_comma) = bytes;
-    list = [uint8('['), list, uint8(']')];
+function tree = read_json_lines(path, run, set_aside)
+    data = twinbench.formats.text.read_bytes(path, run);
+    try
+        tree = twinbench.formats.JsonTree(path, run, twinbench.formats.json_lines.as_list(data));
+    catch failure
+        if ~set_aside
+            rethrow(failure);
+        end
+        data = twinbench.formats.json_lines.without_damage(data);
+        tree = twinbench.formats.JsonTree(path, run, twinbench.formats.json_lines.as_list(data));
+    end
 end

@@ -24,14 +24,11 @@ function boxes = correct_boxes(boxes, page, varargin)
 end
 
 function values = four_columns(values, name)
-    if isequal(size(values), [4, 1])
-        values = values';
-    end
-    if ~twinbench.scorers.tablebank.coco.are_boxes(values)
+    [values, are_boxes] = twinbench.scorers.tablebank.results.as_boxes(values);
+    if ~are_boxes || ~all(twinbench.scorers.tablebank.coco.are_usable(values))
         error('twinbench:tablebank:boxes', ...
-              'The %s must be rows of four finite numbers (x1, y1, x2, y2).', name);
+              'The %s must be rows of four finite numbers (x1, y1, x2, y2), none beyond 1e9.', name);
     end
-    values = reshape(double(values), [], 4);
 end
 
 function found = lines_of(page, hough)
@@ -43,7 +40,8 @@ function found = lines_of(page, hough)
     if ischar(page)
         pixels = twinbench.scorers.tablebank.lines.read_page(page);
         if isempty(pixels)
-            error('twinbench:tablebank:images', 'Cannot read %s as an image.', page);
+            error('twinbench:tablebank:images', ...
+                  'Cannot read %s as an image. Check the path, or save it as PNG.', page);
         end
     elseif islogical(page)
         pixels = 255 * uint8(page);

@@ -38,6 +38,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--line-correction", action=switch, default=True, help="move edges onto ruled lines")
     add("--model", help="a detector to run, as module:function")
     add("--min-score", help="keep only detections that score at least this")
+    add("--categories", help="the names or ids of the categories that are tables")
     add("--protocol", help="published (the default) or strict")
     add("--log", type=Path, help="a file to append the signature and the scores to")
     return parser

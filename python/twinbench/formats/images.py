@@ -47,8 +47,10 @@ def _opened(path: PathLike) -> Iterator[Image]:
     import PIL.Image
 
     most = limit("image_pixels")
-    too_large = InputError("limit:image", f"{path} has over {most} pixels, which is the limit.")
-    unreadable = InputError("file:image", f"Cannot read {path} as an image.")
+    message = f"{path} has over {most} pixels, which is the limit. Use a smaller image."
+    too_large = InputError("limit:image", message)
+    message = f"Cannot read {path} as an image: it is missing, damaged or in a rare format."
+    unreadable = InputError("file:image", message + " Check the path, or save it as PNG.")
     if not is_file(path):
         raise unreadable
     try:

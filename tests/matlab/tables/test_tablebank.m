@@ -23,11 +23,11 @@ function test_a_file_that_cannot_be_resumed_is_left_alone()
     testing.assert_equal(fileread(path), 'my notes');
 end
 
-function test_a_bad_answer_is_refused()
+function test_a_bad_answer_is_set_aside()
     [folder, remover] = testing.scratch_folder(); %#ok<ASGLU>
     path = fullfile(folder, 'found.json');
-    testing.assert_error(@() with_model(path, @(page) deal([1, 2, 3], 1)), ...
-                         'twinbench:tablebank:model');
+    report = with_model(path, @(page) deal([1, 2, 3], 1));
+    testing.assert_equal(report.notes(strcmp({report.notes.code}, 'set-aside')).count, 2);
 end
 
 function test_a_run_that_could_not_be_scored_does_not_start()

@@ -69,3 +69,9 @@ def test_a_png_of_any_length_gives_its_pixels(matlab, tmp_path, shape):
     np.testing.assert_array_equal(np.reshape(matlab.get("pixels"), shape), pixels)
     damaged = flipped(path.read_bytes(), path.stat().st_size - 13)
     assert refusals(matlab, path, damaged) == (UNREADABLE,) * 2
+
+
+@pytest.mark.parametrize("kind", ["TIFF", "BMP", "GIF", "PPM", "TGA", "PCX", "SGI"])
+def test_both_read_the_same_formats(matlab, tmp_path, kind):
+    expected = UNREADABLE if kind in ("TGA", "PCX", "SGI") else None
+    assert refusals(matlab, tmp_path / f"a.{kind.lower()}", noise(kind, 8)) == (expected,) * 2

@@ -168,3 +168,34 @@ def test_the_key_of_a_dict_is_put_in_its_record():
     keys = [{"name": "scene", "type": "text"}, {"name": "frame", "type": "integer"}]
     found = records.read({("a", 3): {}}, "answer", Run(replace(run.entry, batch_keys=keys), {}))
     assert (found.texts("scene"), found.ids("frame").tolist()) == (["a"], [3])
+
+
+def set_aside_in_both(matlab, source):
+    """Return the numbers under x, the marks of the sound records, and the notes' counts."""
+    run = Run(catalog.entry("tablebank"), {})
+    found = records.read(source, "answer", run, set_aside=True)
+    column, notes = found.numbers("x").tolist(), run.notes.worded(run.entry, frozenset())
+    code = READ.replace("'answer', run", "'answer', run, true")
+    matlab.run(code, source=source, method="numbers", inputs=[], checks=False)
+    assert np.ravel(matlab.get("columns{1}")).tolist() == column
+    assert np.ravel(matlab.get("list.sound")).tolist() == found.sound.tolist()
+    matlab.run("notes = run.notes.worded(entry, {});")
+    assert matlab.get("{notes.message}") == [note.message for note in notes]
+    return column, found.sound.tolist(), {note.code: note.count for note in notes}
+
+
+def test_a_faulty_record_can_be_set_aside(matlab, source_of):
+    column, sound, notes = set_aside_in_both(matlab, source_of([5, "a", ABSENT, 6]))
+    assert (column, sound, notes["set-aside"]) == ([5, 0, 0, 6], [True, False, False, True], 2)
+
+
+def test_damaged_lines_are_set_aside_unless_most_are(matlab, tmp_path):
+    path = tmp_path / "a.jsonl"
+    path.write_bytes(b'{"x": 1}\n\n{"x" 2}\n{"x": 3}\n{"x": 4}\n{"x": "\n{"x": 6}\n{"x')
+    column, _, notes = set_aside_in_both(matlab, path)
+    assert (column, notes) == ([1, 0, 3, 4, 0, 6, 0], {"set-aside": 3})
+    path.write_bytes(b"{'x': 1}\n{'x': 2}\n{}\n")
+    with pytest.raises(InputError, match="line 1"):
+        set_aside_in_both(matlab, path)
+    with pytest.raises(MatlabError, match="line 1"):
+        matlab.run("twinbench.formats.records.read(source, 'answer', run, true);")

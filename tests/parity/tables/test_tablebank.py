@@ -81,21 +81,14 @@ def truth_with(**fields):
     [
         ([BOX | {"image_id": 2}], GT, {}, "tablebank:noMatch"),
         (GT, GT, {}, "tablebank:results"),
-        ([BOX, 3], GT, {}, "tablebank:results"),
-        ([BOX, {"image_id": 1}], GT, {}, "tablebank:results"),
-        ([BOX | {"image_id": 1.5}], GT, {}, "tablebank:results"),
-        ([BOX | {"image_id": "page1"}], GT, {}, "tablebank:results"),
-        ([BOX | {"score": "high"}], GT, {}, "tablebank:results"),
-        *(
-            ([BOX, BOX | {"bbox": [1, 2, 3, *rest]}], GT, {}, "tablebank:results")
-            for rest in ([], [4, 5], [np.nan], [1e300], ["4"], [True], [None], [[4]], [{}])
-        ),
+        ([BOX | {"image_id": "page2"}], GT, {}, "tablebank:noMatch"),
+        ({"1": [BOX]}, GT, {}, "tablebank:results"),
         ([BOX], [BOX], {}, "tablebank:truth"),
         ([BOX], GT | {"images": []}, {}, "tablebank:truth"),
         ([BOX], GT | {"images": [IMAGE, IMAGE]}, {}, "tablebank:truth"),
         ([BOX], GT | {"images": [{"id": 1}]}, {"images_dir": DRAWN}, "tablebank:truth"),
         ([BOX], truth_with(segmentation=[[1, 2, 3, 4]]), {}, "tablebank:truth"),
-        ([BOX], truth_with(segmentation=[1, 2, 3, 4, 5, 6]), {}, "tablebank:truth"),
+        ([BOX], truth_with(segmentation=[[1, 2, 3, 4, 5, 6, 7]]), {}, "tablebank:truth"),
         ([BOX], truth_with(segmentation={"counts": "a", "size": [1, 1]}), {}, "tablebank:truth"),
         ([BOX], GT, {"line_correction": True}, "tablebank:lineSource"),
         ([BOX], GT, {"line_source": "file", "images_dir": DRAWN}, "tablebank:lineSource"),

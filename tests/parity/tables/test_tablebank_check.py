@@ -95,7 +95,7 @@ def test_sizes_taken_for_corners_show_without_labels(matlab):
 
 
 @pytest.mark.parametrize("seed", range(20))
-def test_a_sound_submission_is_fit_however_weak(seed):
+def test_a_sound_submission_shows_no_mixup_however_weak(seed):
     rng = np.random.default_rng(seed)
     many = np.tile(TABLES, (10, 1))
     for bboxes in [
@@ -105,11 +105,13 @@ def test_a_sound_submission_is_fit_however_weak(seed):
         rng.permutation(TABLES),
         np.abs(many + rng.normal(0, 1 + 5 * seed, many.shape)).round(),
     ]:
-        assert twinbench.check("tablebank", records(bboxes), truth()).problems == ()
+        problems = twinbench.check("tablebank", records(bboxes), truth()).problems
+        assert counts(problems).keys() <= {"next-to-nothing"}
 
 
 def test_two_merged_evaluators_give_the_report_of_the_files(matlab, tmp_path):
     pred, gt, lines = naive.generate(5, 12)
+    pred = [{"score": 1} | record for record in pred]
     *files, lines_file = naive.save(tmp_path, pred=pred, gt=gt, lines=lines)
     wanted = twinbench.evaluate("tablebank", *files, lines_file=lines_file, protocol="strict")
     pages = {}
@@ -117,7 +119,7 @@ def test_two_merged_evaluators_give_the_report_of_the_files(matlab, tmp_path):
         own = [record for record in pred if record["image_id"] == image["id"]]
         boxes = np.reshape([record["bbox"] for record in own], (-1, 4)).astype(float)
         boxes[:, 2:] += boxes[:, :2]
-        pages[image["id"]] = (boxes, np.array([record.get("score", 1.0) for record in own]))
+        pages[image["id"]] = (boxes, np.array([float(record["score"]) for record in own]))
 
     options = {"lines_file": lines_file, "protocol": "strict"}
     first, second = (twinbench.Evaluator("tablebank", files[1], **options) for _ in range(2))
@@ -179,10 +181,10 @@ def test_a_huge_image_is_refused_from_its_header(tmp_path, side, kind):
         twinbench.evaluate(*inputs, images_dir=tmp_path)
 
 
-def test_a_page_with_too_many_pairs_is_refused(tmp_path):
+def test_a_page_with_too_many_pairs_is_set_aside_before_it_fills_the_memory(tmp_path):
     gt = {"images": [{"id": 1}], "annotations": [BOX] * 10_000}
     files = naive.save(tmp_path, pred=[BOX] * 10_000, gt=gt)
-    assert capped_outcomes("tablebank", *files) == ("twinbench:limit:pairs",) * 2
+    assert capped_outcomes("tablebank", *files) == ("scored",) * 2
 
 
 @pytest.mark.parametrize("place", [0, 60, 150, 300, -40, -20])

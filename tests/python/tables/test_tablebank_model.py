@@ -100,10 +100,10 @@ def test_a_file_that_cannot_be_resumed_is_left_alone(text, tmp_path):
 @pytest.mark.parametrize(
     "answer", [None, ([[1, 2, 3, 4]], []), ([[1, 2, 3, np.nan]], [1]), (np.ones((4, 5)), [1] * 5)]
 )
-def test_a_bad_answer_names_its_page_and_keeps_earlier_ones(answer, tmp_path):
-    with pytest.raises(twinbench.InputError, match=r"page2\.png"):
-        run(tmp_path / "found.json", EXACT, answer)
-    assert len(json.loads((tmp_path / "found.json").read_text())) == 1
+def test_a_bad_answer_names_its_page_and_costs_that_page(answer, tmp_path):
+    report = run(tmp_path / "found.json", EXACT, answer)
+    assert "page2.png" in {note.code: note.message for note in report.notes}["bad-answers"]
+    assert report.metrics["f1"] == 0.5
 
 
 def test_a_run_that_could_not_be_scored_does_not_start(tmp_path, monkeypatch):

@@ -1,130 +1,104 @@
 classdef coco
-    %COCO Read COCO ground truth, COCO results and lines files into columns.
+    %COCO Read COCO ground truth and lines files into columns.
 
     methods (Static)
 
-        function truth = read_labels(gt, wants_names, needs_names, run)
-            %READ_LABELS Read COCO ground truth.
-            %   TRUTH has image_id and file_name for the pages in file order, and each true box
-            %   (x1, y1, x2, y2) with the row of its page. If it WANTS_NAMES, it has the file names of
-            %   all pages or of none. If it also NEEDS_NAMES, a page without one is refused.
-            tree = [];
-            source = 'The ground truth';
-            lists = {};
-            if ischar(gt)
-                source = gt;
-                tree = twinbench.formats.JsonTree(gt, run);
-                nodes = [tree.member(1, 'images'), tree.member(1, 'annotations')];
-                lists = num2cell(nodes(nodes > 0));
-            elseif isscalar(gt) && all(isfield(gt, {'images', 'annotations'}))
-                lists = {gt.images, gt.annotations};
-            end
-            if numel(lists) < 2
-                error('twinbench:tablebank:truth', ...
-                      '%s is not COCO ground truth: an object with images and annotations.', source);
-            end
-
-            images = twinbench.formats.RecordList(tree, lists{1}, source, 'image', 'tablebank:truth', run);
+        function truth = read_labels(gt, needs_names, run)
+            %READ_LABELS Read COCO ground truth. If it NEEDS_NAMES, a page without a file name is refused.
+            %   For the pages in file order, TRUTH has image_id, file_name ('' for none) and size (width
+            %   and height, or NaN). For each table, it has the row of its page, its box (x1, y1, x2, y2)
+            %   around the whole outline, and its corner_box from the first point to the third, as
+            %   published. It also has the listed categories; chosen, which is how records spell that
+            %   option; and mixture, a census of the categories if there are several and none is chosen.
+            [tree, source, lists] = parts_of(gt, run);
+            list_of = @(key, noun, lone_key) twinbench.formats.RecordList(tree, lists.(key), source, noun, ...
+                                                                          'tablebank:truth', run, false, ...
+                                                                          lone_key);
+            images = list_of('images', 'image', 'id');
             if images.count == 0
-                error('twinbench:tablebank:truth', '%s lists no images.', source);
+                error('twinbench:tablebank:truth', '%s lists no images. List every page, with its id.', ...
+                      source);
             end
             truth.image_id = images.ids('id', true);
-            truth.file_name = {};
-            if wants_names
-                truth.file_name = file_names(images, needs_names);
+            truth.file_name = images.unchecked_texts('file_name');
+            if needs_names
+                has_name = ~cellfun('isempty', truth.file_name);
+                images.require(has_name, 'a file_name, to be found in images_dir');
             end
+            truth.size = [images.unchecked_numbers('width'), images.unchecked_numbers('height')];
 
-            annotations = twinbench.formats.RecordList(tree, lists{2}, source, 'annotation', ...
-                                                       'tablebank:truth', run);
+            annotations = list_of('annotations', 'annotation', 'image_id');
             annotation_page = twinbench.scorers.tablebank.coco.page_of(annotations.ids('image_id'), truth);
-            [owner, box] = true_boxes(annotations);
+            truth.categories = listed_categories(list_of);
+            category = annotations.spellings('category_id');
+            truth.chosen = {};
+            if ~isempty(run.options.categories)
+                truth.chosen = twinbench.formats.coco.chosen_ids(run.options.categories, truth.categories, ...
+                                                                 category, source);
+            end
+            is_table = are_tables(category, truth.categories, truth.chosen, run);
+            [kinds, truth.mixture] = twinbench.formats.coco.census(category, truth.categories);
+            if kinds < 2 || ~isempty(truth.chosen)
+                truth.mixture = '';
+            end
+            [owner, box, corner_box] = true_boxes(annotations, is_table, run);
+            is_marked = annotations.are_set('iscrowd') | annotations.are_set('ignore');
+            run.note('crowd-tables', is_table & is_marked);
+            run.note('collapsed-lists', ...
+                     ischar(gt) * (images.collapsed_lists() + annotations.collapsed_lists()));
+
             page = annotation_page(owner, 1);
             run.note('unknown-annotations', page == 0);
             truth.page = page(page > 0, 1);
             truth.box = box(page > 0, :);
-            run.note('inverted-tables', twinbench.scorers.tablebank.coco.are_inverted(truth.box));
-        end
-
-        function results = read_results(pred, run)
-            %READ_RESULTS Read a COCO results list, or a struct array with image_id, boxes and scores.
-            %   RESULTS has the columns image_id, box (x1, y1, x2, y2) and score, in file order. Its
-            %   named has the image id of each sound record, also of a page that is given with no
-            %   boxes, and its is_empty says that there was no record at all.
-            tree = [];
-            list = pred;
-            source = 'The prediction';
-            if ischar(pred)
-                source = pred;
-                tree = twinbench.formats.JsonTree(pred, run);
-                list = 1;
-            end
-            if all(isfield(pred, {'boxes', 'scores'}))
-                records = twinbench.formats.RecordList(tree, list, source, 'entry', 'tablebank:results', run);
-                named = records.ids('image_id');
-                [image_id, values, sound] = from_pages(pred, named, records.sound, run);
-            else
-                records = twinbench.formats.RecordList(tree, list, source, 'detection', ...
-                                                       'tablebank:results', run);
-                named = records.ids('image_id');
-                values = [bboxes(records, (1:records.count)'), records.numbers('score', 1)];
-                sound = records.sound;
-                image_id = named(sound, 1);
-                values = values(sound, :);
-            end
-            % Detectors give single precision, which decides how 29.9999999 is truncated.
-            box = double(single(twinbench.kit.boxes.corners(values(:, 1:4))));
-            results = struct('source', source, 'is_empty', isempty(named), 'named', named(sound, 1), ...
-                             'image_id', image_id, 'box', box, 'score', values(:, 5));
+            truth.corner_box = corner_box(page > 0, :);
+            run.note('inverted-tables', twinbench.scorers.tablebank.coco.are_inverted(truth.corner_box));
         end
 
         function lines = read_lines(path, truth, run)
             %READ_LINES Read a lines file for the pages of TRUTH, in the form of LINES.JOINED.
             tree = twinbench.formats.JsonTree(path, run);
-            records = twinbench.formats.RecordList(tree, 1, path, 'page', 'tablebank:lines', run);
+            records = twinbench.formats.RecordList(tree, 1, path, 'page', 'tablebank:lines', run, false, ...
+                                                   'image_id');
             image_id = records.ids('image_id', true);
             records.require(records.has('horizontal') | records.has('vertical'), 'horizontal or vertical');
             page = twinbench.scorers.tablebank.coco.page_of(image_id, truth);
             lines.horizontal = segments(records, 'horizontal', page);
             lines.vertical = segments(records, 'vertical', page);
-            twinbench.scorers.tablebank.coco.require_a_match(path, image_id, truth);
-            lines.unreadable = page(records.are_true('unreadable') & page > 0, 1);
+            if ~isempty(page) && ~any(page)
+                twinbench.scorers.tablebank.coco.refuse_as_unrelated(path, sprintf('%d', image_id(1)), truth);
+            end
+            run.note('collapsed-lists', records.collapsed_lists());
+            run.note('unknown-lines', page == 0, image_id);
+            run.note('unlisted-lines', ~ismember(truth.image_id, image_id), truth.image_id);
+            lines.unreadable = page(records.are_set('unreadable') & page > 0, 1);
         end
 
         function page = page_of(image_id, truth)
             %PAGE_OF The row of each image id among the pages, or 0, as a column.
-            [~, page] = ismember(image_id, truth.image_id);
-            page = page(:);
+            page = twinbench.formats.coco.rows_of(image_id, truth.image_id);
         end
 
-        function require_a_match(source, image_id, truth)
-            %REQUIRE_A_MATCH Refuse a file that has records, but none for a page of TRUTH.
-            if ~isempty(image_id) && ~any(ismember(image_id, truth.image_id))
-                error('twinbench:tablebank:noMatch', ...
-                      ['%s names no image of the ground truth, whose first id is %d. Check that the ', ...
-                       'two belong together.'], source, truth.image_id(1));
+        function refuse_as_unrelated(source, first_id, truth)
+            %REFUSE_AS_UNRELATED Refuse a file that has records, but none for a page of TRUTH.
+            named = '';
+            if ~isempty(truth.file_name{1})
+                named = [' (', truth.file_name{1}, ')'];
             end
+            error('twinbench:tablebank:noMatch', ...
+                  ['%s names no image of the ground truth: its first image_id is %s, and the ground ', ...
+                   'truth''s is %d%s. Check that the two belong together.'], ...
+                  source, first_id, truth.image_id(1), named);
         end
 
-        function values = sized_rows(answer, source, cause)
-            %SIZED_ROWS Turn one page's struct of boxes and scores into rows (x, y, width, height, score).
-            [boxes, scores] = deal(answer.boxes, answer.scores);
-            sound = twinbench.scorers.tablebank.coco.are_boxes(boxes) && isnumeric(scores) && ...
-                isreal(scores) && numel(boxes) == 4 * numel(scores) && all(isfinite(scores(:)));
-            if sound
-                values = [reshape(double(boxes), [], 4), double(scores(:))];
-                values(:, 3:4) = values(:, 3:4) - values(:, 1:2);
-            end
-            if ~sound || ~all(are_usable(values(:, 1:4)))
-                error(['twinbench:', cause], ...
-                      '%s must be boxes, as n rows (x1, y1, x2, y2), and n scores, all finite.', source);
-            end
+        function text = bbox_rule()
+            %BBOX_RULE What a record needs as its bbox, for messages.
+            text = 'a bbox of four finite numbers, none beyond 1e9';
         end
 
-        function answer = are_boxes(values)
-            %ARE_BOXES Tell whether VALUES is empty, or rows of four usable coordinates.
-            answer = isnumeric(values) && isreal(values) && ...
-                (isempty(values) || (ismatrix(values) && size(values, 2) == 4)) && ...
-                all(are_usable(double(values(:))));
+        function marked = are_usable(coordinates)
+            %ARE_USABLE Mark the rows whose numbers are all finite and within the limit.
+            marked = all(abs(coordinates) <= twinbench.core.catalog.limit('coordinate', 'tablebank'), 2);
         end
 
         function marked = are_inverted(boxes)
@@ -135,60 +109,95 @@ classdef coco
     end
 end
 
-function names = file_names(images, needs_names)
+function [tree, source, lists] = parts_of(gt, run)
+    % The fields of LISTS are nodes of the TREE, or without one the lists themselves.
+    tree = [];
+    source = 'The ground truth';
+    lists = gt;
+    if ischar(gt)
+        source = gt;
+        tree = twinbench.formats.JsonTree(gt, run);
+        lists = struct();
+        for key = {'images', 'annotations', 'categories'}
+            if tree.member(1, key{1}) > 0
+                lists.(key{1}) = tree.member(1, key{1});
+            end
+        end
+    end
+    if ~isscalar(lists) || ~all(isfield(lists, {'images', 'annotations'}))
+        error('twinbench:tablebank:truth', ...
+              ['%s is not COCO ground truth: an object with images and annotations. Check that it has ', ...
+               'not changed places with the results.'], source);
+    end
+end
+
+function categories = listed_categories(list_of)
+    categories = struct('ids', {cell(0, 1)}, 'names', {cell(0, 1)});
     try
-        names = images.texts('file_name');
-        images.require(~cellfun('isempty', names), 'a file_name');
-    catch failure
-        if needs_names
-            rethrow(failure);
-        end
-        names = {};
+        listed = list_of('categories', 'category', 'id');
+    catch
+        % The list only gives names, and a name that is asked for in vain is an error of its own.
+        return
+    end
+    categories = struct('ids', {listed.spellings('id')}, 'names', {listed.unchecked_texts('name')});
+    categories = twinbench.core.groups.take(categories, ~cellfun('isempty', categories.ids));
+end
+
+function is_table = are_tables(category, listed, chosen, run)
+    % Mark the annotations to keep. An id that only the prediction uses chooses none of them.
+    is_table = true(size(category));
+    if ~isempty(chosen) && any(ismember(chosen, [listed.ids; category]))
+        is_table = twinbench.formats.coco.are_chosen(category, chosen);
+        run.note('other-annotations', ~is_table);
+        run.note('no-category', cellfun('isempty', category));
     end
 end
 
-function [owner, box] = true_boxes(annotations)
-    % Each table's annotation and box. Each outline is a table, from its first point to its third.
-    % Only without any is bbox used.
-    [points, outlined] = annotations.unchecked_nested('segmentation', 6, true);
-    wanted = 'a segmentation that is a list of outlines, each six or more finite numbers';
-    annotations.require(are_usable(points), wanted, outlined);
-    plain = twinbench.core.groups.where(~ismember(1:annotations.count, outlined));
-    box = [points(:, [1, 2, 5, 6]); twinbench.kit.boxes.corners(bboxes(annotations, plain))];
-    [owner, order] = sort([outlined; plain]);
-    box = box(order, :);
+function [owner, box, corner_box] = true_boxes(annotations, is_table, run)
+    % Each table's annotation, box and corner box. Without any outline, bbox is used.
+    [outlined, around, by_corners] = outlines(annotations, is_table);
+    outline_count = twinbench.core.groups.sum_by(outlined, 1, annotations.count);
+    plain = is_table & outline_count == 0;
+    sized = annotations.unchecked_matrix('bbox', 4);
+    has_bbox = twinbench.scorers.tablebank.coco.are_usable(sized);
+    annotations.require(has_bbox | ~plain, twinbench.scorers.tablebank.coco.bbox_rule());
+    sized(~has_bbox, :) = NaN;
+    stated = twinbench.kit.boxes.corners(sized);
+    run.note('several-outlines', outline_count > 1);
+    % Tools differ by a pixel on where a box ends.
+    differs = any(abs(around - stated(outlined, :)) > 1, 2);
+    run.note('unused-bbox', differs & outline_count(outlined, 1) == 1);
+
+    [owner, order] = sort([outlined; twinbench.core.groups.where(plain)]);
+    both = [around, by_corners; stated(plain, [1:4, 1:4])];
+    [box, corner_box] = deal(both(order, 1:4), both(order, 5:8));
 end
 
-function sized = bboxes(records, chosen)
-    sized = records.unchecked_matrix('bbox', 4, chosen);
-    records.require(are_usable(sized), 'a bbox of four finite numbers, none beyond 1e9', chosen);
-end
-
-function [image_id, values, sound] = from_pages(answers, named, sound, run)
-    % Each detection's image id and sized row. The faulty pages are cleared from SOUND.
-    parts = cell(numel(answers), 1);
-    for k = twinbench.core.groups.where(sound)'
-        source = sprintf('The entry for image %d', named(k));
-        try
-            parts{k} = twinbench.scorers.tablebank.coco.sized_rows(answers(k), source, 'tablebank:results');
-        catch failure
-            run.refuse_error(failure);
-            sound(k) = false;
-        end
+function [owner, around, by_corners] = outlines(annotations, is_table)
+    % Each outline's annotation, the box around it, and its first and third points.
+    [values, lengths, owner] = annotations.unchecked_lists('segmentation');
+    kept = is_table(owner, 1);
+    values = values(kept(twinbench.core.groups.expand(lengths, lengths), 1), 1);
+    [lengths, owner] = deal(lengths(kept, 1), owner(kept, 1));
+    outline = twinbench.core.groups.expand(lengths, lengths);
+    wanted = ['a segmentation that is a list of outlines, each three or more points x, y within 1e9. ', ...
+              'Masks are not read: remove the segmentation to use the bbox'];
+    annotations.require(lengths >= 6 & mod(lengths, 2) == 0, wanted, owner);
+    annotations.require(twinbench.scorers.tablebank.coco.are_usable(values), wanted, owner(outline, 1));
+    [around, by_corners] = deal(zeros(0, 4));
+    if ~isempty(owner)
+        places = [outline, 2 - mod((1:numel(values))', 2)];
+        around = [accumarray(places, values, [], @min), accumarray(places, values, [], @max)];
+        by_corners = reshape(values(twinbench.core.groups.starts_of(lengths) + [0, 1, 4, 5]), [], 4);
     end
-    counts = cellfun('size', parts, 1);
-    image_id = named(twinbench.core.groups.expand(counts, counts), 1);
-    values = vertcat(zeros(0, 5), parts{:});
 end
 
 function found = segments(records, key, page)
-    [ends, owner] = records.unchecked_nested(key, 4, false);
+    [values, lengths, owner] = records.unchecked_lists(key);
     wanted = [key, ' to be a list of lines, each four finite numbers, none beyond 1e9'];
-    records.require(are_usable(ends), wanted, owner);
+    records.require(lengths == 4, wanted, owner);
+    ends = reshape(values, 4, [])';
+    records.require(twinbench.scorers.tablebank.coco.are_usable(ends), wanted, owner);
     found = [page(owner, 1), ends];
     found = found(found(:, 1) > 0, :);
-end
-
-function marked = are_usable(coordinates)
-    marked = all(abs(coordinates) <= twinbench.core.catalog.limit('coordinate', 'tablebank'), 2);
 end

@@ -119,7 +119,7 @@ function drawing = draw(detail, item)
     layer = @(role, side) twinbench.kit.drawings.box_layer(role, side.box(side.page == page, :));
     drawing = struct('layers', [layer('truth', truth), layer('prediction', outcome.pred)], ...
                      'caption', '', 'picture', '', 'size', []);
-    if ~isempty(folder) && ~isempty(truth.file_name)
+    if ~isempty(folder) && ~any(cellfun('isempty', truth.file_name))
         drawing.picture = twinbench.scorers.tablebank.lines.image_path(folder, truth.file_name{page});
     end
 end

@@ -6,7 +6,7 @@ classdef lines
         function find_lines = finder(folder, names, threads)
             %FINDER The function that finds lines in the pages with these file NAMES.
             %   FIND_LINES(PAGES, HOUGH) takes the rows of some pages, and whether to use the Hough
-            %   transform. It gives their lines as JOINED does.
+            %   transform. It gives their lines as JOINED does, and their sizes as FIND_IN_FILES does.
             find_lines = @(pages, hough) find_in_pages(folder, names, threads, pages, hough);
         end
 
@@ -21,16 +21,19 @@ classdef lines
             lines.unreadable = pages(~is_read, 1);
         end
 
-        function found = find_in_files(paths, hough, ~)
+        function [found, sizes] = find_in_files(paths, hough, ~)
             %FIND_IN_FILES A cell with the lines of each image file, or [] where it cannot be read.
+            %   SIZES has a row (width, height) for each, or NaN.
             if hough
                 twinbench.scorers.tablebank.lines.require_opencv();
             end
             found = cell(numel(paths), 1);
+            sizes = NaN(numel(paths), 2);
             for k = 1:numel(paths)
                 pixels = twinbench.scorers.tablebank.lines.read_page(paths{k});
                 if ~isempty(pixels)
                     found{k} = run_lines(pixels);
+                    sizes(k, :) = [size(pixels, 2), size(pixels, 1)];
                 end
             end
         end
@@ -100,10 +103,10 @@ classdef lines
     end
 end
 
-function lines = find_in_pages(folder, names, threads, pages, hough)
+function [lines, sizes] = find_in_pages(folder, names, threads, pages, hough)
     paths = cellfun(@(name) twinbench.scorers.tablebank.lines.image_path(folder, name), names(pages), ...
                     'UniformOutput', false);
-    found = twinbench.scorers.tablebank.lines.find_in_files(paths, hough, threads);
+    [found, sizes] = twinbench.scorers.tablebank.lines.find_in_files(paths, hough, threads);
     lines = twinbench.scorers.tablebank.lines.joined(pages, found);
 end
 

@@ -14,10 +14,11 @@ classdef reading
                 gts = cellfun(@twinbench.core.values.plain_text, gt(:)', 'UniformOutput', false);
             end
             if isempty(gts)
-                error('twinbench:tablebank:subsets', 'The list of ground truths is empty.');
+                error('twinbench:tablebank:subsets', ...
+                      'The list of ground truths is empty. Give at least one.');
             end
             source = line_source(options);
-            names = subset_names(gts, options.subset_names);
+            names = subset_names(run.origin.as_given(gts), options.subset_names);
             if runs_a_model(run) && isempty(options.images_dir)
                 error('twinbench:tablebank:model', 'A model needs the option images_dir.');
             end
@@ -25,9 +26,7 @@ classdef reading
             folders = image_folders(options, numel(gts), needs_images);
             subsets = struct('name', names, 'images_dir', folders, 'given_lines', [], 'find_lines', []);
             for k = 1:numel(gts)
-                subsets(k).truth = twinbench.scorers.tablebank.coco.read_labels(gts{k}, ...
-                                                                                ~isempty(folders{k}), ...
-                                                                                needs_images, run);
+                subsets(k).truth = twinbench.scorers.tablebank.coco.read_labels(gts{k}, needs_images, run);
             end
 
             if strcmp(source, 'file')
@@ -49,9 +48,9 @@ classdef reading
 
         function data = read(pred, run)
             %READ Read everything else before running a model, so that a mistake shows at once.
-            %   DATA has subsets and, for each, a cell in preds with the columns page, box and score;
-            %   a check without labels has neither. DATA.answered marks the pages of all subsets that
-            %   the prediction names.
+            %   DATA has subsets and, for each, a cell in preds with its detections (see
+            %   RESULTS.READ_RESULTS); a check without labels has neither. DATA.answered marks the pages
+            %   of all subsets that the prediction names.
             truth = run.truth();
             given = one_for_each(pred, truth);
             if isempty(truth)
@@ -70,9 +69,13 @@ classdef reading
                     twinbench.scorers.tablebank.model.run_model(run.options.model, given{k}, subset.truth, ...
                                                                 subset.images_dir, run);
                 end
-                [results, seen] = read_with_notes(given{k}, subset.truth, run);
-                preds{k} = on_known_pages(results, subset.truth, run);
-                answered{k} = ismember(subset.truth.image_id, seen);
+                labels = subset.truth;
+                % Noted here, since a check does not hear what reading the ground truth notes.
+                run.note('several-true-categories', numel(labels.page) * ~isempty(labels.mixture), ...
+                         'mixture', labels.mixture);
+                [found, empty_pages] = read_with_notes(given{k}, labels, run);
+                preds{k} = within_limit(found.detections, labels, run);
+                answered{k} = ismember(labels.image_id, [labels.image_id(found.pages, 1); empty_pages]);
             end
             data = struct('subsets', truth.subsets, 'preds', {preds}, 'answered', vertcat(answered{:}));
         end
@@ -83,7 +86,12 @@ classdef reading
             for k = 1:numel(data.subsets)
                 truth = data.subsets(k).truth;
                 parts{1, k} = sort(truth.image_id);
-                parts{2, k} = sortrows([truth.image_id(truth.page, 1), truth.box * 100]);
+                % The second reading of outlines is covered only where it differs from the published one.
+                boxes = truth.corner_box;
+                if ~isequal(truth.box, boxes)
+                    boxes = [boxes, truth.box]; %#ok<AGROW>
+                end
+                parts{2, k} = sortrows([truth.image_id(truth.page, 1), boxes * 100]);
             end
             parts = parts(:)';
         end
@@ -118,14 +126,15 @@ function names = subset_names(gts, names)
         numel(setdiff(list, {'', '.', '..', 'all'})) == numel(gts);
     if ~isempty(names)
         if ~are_usable(names)
-            error('twinbench:tablebank:subsets', 'Give one of subset_names for each subset; all is taken.');
+            error('twinbench:tablebank:subsets', ...
+                  'subset_names needs one name for each subset; all is taken.');
         end
         names = names(:)';
         return
     end
     paths = gts(cellfun('isclass', gts, 'char'));
     [parents, stems] = cellfun(@fileparts, regexprep(paths, '\.[gG][zZ]$', ''), 'UniformOutput', false);
-    folders = regexprep(parents, '.*[/\\]', '');
+    folders = regexprep(regexprep(parents, '([/\\]\.?)+$', ''), '.*[/\\]', '');
     numbered = arrayfun(@(k) sprintf('subset%d', k), 1:numel(gts), 'UniformOutput', false);
     choices = {stems, folders, numbered};
     names = choices{find(cellfun(are_usable, choices), 1)};
@@ -150,17 +159,13 @@ end
 function paths = paths_of(options, name, count)
     % An option's path for each subset. One folder of images may serve them all.
     paths = options.(name);
-    for joined = {strjoin(paths, ','), strjoin(paths, ', ')}
-        % The comma may have been part of one name.
-        if numel(paths) > 1 && (isfile(joined{1}) || isfolder(joined{1}))
-            paths = joined;
-        end
-    end
     if strcmp(name, 'images_dir') && isscalar(paths)
         paths = repmat(paths, 1, count);
     elseif numel(paths) ~= count
-        error('twinbench:tablebank:subsets', 'The option %s has %d paths, but there are %d subsets.', ...
-              name, numel(paths), count);
+        error('twinbench:tablebank:subsets', ...
+              'The option %s has %s for %s. Give one for each, in the same order.', name, ...
+              twinbench.core.grammar.counted(numel(paths), 'path'), ...
+              twinbench.core.grammar.counted(count, 'subset'));
     end
 end
 
@@ -169,7 +174,7 @@ function given = one_for_each(pred, truth)
     given = {pred};
     if iscell(pred)
         plain = cellfun(@twinbench.core.values.plain_text, pred(:)', 'UniformOutput', false);
-        if (~isempty(truth) && truth.is_list) || any(cellfun('isclass', plain, 'char'))
+        if (~isempty(truth) && truth.is_list) || names_files(plain, ~isempty(truth))
             given = plain;
         end
     end
@@ -177,10 +182,40 @@ function given = one_for_each(pred, truth)
         error('twinbench:tablebank:subsets', 'Give one prediction for each ground truth, in the same order.');
     end
     paths = given(cellfun('isclass', given, 'char'));
+    paths = cellfun(@(path) resolved(path), paths, 'UniformOutput', false);
     if numel(unique(paths)) < numel(paths)
         error('twinbench:tablebank:subsets', ...
               'Each subset needs a prediction file of its own, because image ids collide.');
     end
+end
+
+function path = resolved(path)
+    % One spelling for all that lead to the same file, which a model may have yet to write.
+    if twinbench.core.interpreter.is_octave()
+        found = feval('canonicalize_file_name', path);
+    else
+        [exists, details] = fileattrib(path);
+        found = '';
+        if exists && isscalar(details)
+            found = details.Name;
+        end
+    end
+    [parent, stem, extension] = fileparts(path);
+    if ~isempty(found)
+        path = found;
+    elseif strcmp([stem, extension], '..')
+        path = fileparts(resolved(parent));
+    elseif any(strcmp([stem, extension], {'', '.'})) && numel(parent) < numel(path)
+        path = resolved(parent);
+    elseif numel(parent) < numel(path)
+        path = fullfile(resolved(parent), [stem, extension]);
+    end
+end
+
+function answer = names_files(pred, has_one_truth)
+    % Tell a cell of subsets from one of records, in which stray text is only a bad record.
+    are_paths = cellfun('isclass', pred, 'char');
+    answer = any(are_paths) && (all(are_paths) || ~has_one_truth);
 end
 
 function count = count_named(given, run)
@@ -191,8 +226,9 @@ function count = count_named(given, run)
     end
     count = 0;
     for k = 1:numel(given)
-        [~, seen] = read_with_notes(given{k}, [], run);
-        count = count + numel(seen);
+        [found, empty_pages] = read_with_notes(given{k}, [], run);
+        empty_ids = regexp(sprintf('%d ', empty_pages), '\S+', 'match');
+        count = count + numel(unique([found.other_ids(:)', empty_ids]));
     end
 end
 
@@ -207,34 +243,28 @@ function require_scorable(given, options)
     end
 end
 
-function [results, seen] = read_with_notes(pred, truth, run)
-    % SEEN has the distinct ids that it names, with those on which a model found nothing.
-    results = twinbench.scorers.tablebank.coco.read_results(pred, run);
+function [found, empty_pages] = read_with_notes(pred, truth, run)
+    % EMPTY_PAGES has the ids of the pages on which a model found nothing.
+    found = twinbench.scorers.tablebank.results.read_results(pred, truth, run);
+    results = found.results;
     twinbench.scorers.tablebank.mixups.note_mixups(results, truth, run);
     run.note('inverted-detections', twinbench.scorers.tablebank.coco.are_inverted(results.box));
-    run.note('empty-results', run.is_check && results.is_empty);
-    empty_pages = [];
+    run.note('empty-results', run.is_check && found.record_count == 0);
+    empty_pages = zeros(0, 1);
     if ischar(pred)
         progress = twinbench.scorers.tablebank.model.read_progress(pred);
         run.note('unfinished-run', progress.is_unfinished);
         empty_pages = progress.empty_pages;
     end
-    seen = unique([results.named; empty_pages(:)]);
 end
 
-function pred = on_known_pages(results, truth, run)
-    twinbench.scorers.tablebank.coco.require_a_match(results.source, results.named, truth);
-    page = twinbench.scorers.tablebank.coco.page_of(results.image_id, truth);
-    run.note('unknown-images', page == 0, results.image_id);
-    pred = struct('page', page, 'box', results.box, 'score', results.score);
-    pred = twinbench.core.groups.take(pred, page > 0);
-
+function pred = within_limit(pred, truth, run)
+    % Set aside the detections of each page that has too many to pair.
     on_page = @(pages) twinbench.core.groups.sum_by(pages, 1, numel(truth.image_id));
-    [pairs, fullest] = max(on_page(pred.page) .* on_page(truth.page));
     most = twinbench.core.catalog.limit('pairs_on_page', 'tablebank');
-    if pairs > most
-        error('twinbench:limit:pairs', ...
-              '%s: the detections of image %d, times its tables, are over %d, which is the limit.', ...
-              results.source, truth.image_id(fullest), most);
-    end
+    is_crowded = on_page(pred.page(isfinite(pred.box(:, 1)))) .* on_page(truth.page) > most;
+    form = ['The detections of image %d, times its tables, are over %d, which is the limit. Keep only ', ...
+            'those with the highest scores.'];
+    run.set_aside('limit:pairs', is_crowded, @(page) sprintf(form, truth.image_id(page), most));
+    pred.box(ismember(pred.page, find(is_crowded)), :) = NaN;
 end

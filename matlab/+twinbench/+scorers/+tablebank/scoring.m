@@ -7,8 +7,8 @@ classdef scoring
             %SCORE Score each subset by itself. A page's own score is its F1, or 1 if it has no box at all.
             %   SCORED.detail has an outcome for each subset: subset; pred, the kept and corrected
             %   detections, also on pages that do not count; and pairs (see OVERLAPS.PAIR_UP). For each
-            %   page in file order, it has counted, areas (see OVERLAPS.COVERED_AREAS) and item, the
-            %   page's row in SCORED.
+            %   page in file order, it has set_aside, the number of its detections that earn nothing but
+            %   count; counted; areas (see OVERLAPS.COVERED_AREAS); and item, the page's row in SCORED.
             run.note('no-line-correction', run.has('unbounded-snap') && ~run.options.line_correction);
             detail = cell(size(data.preds));
             page_count = 0;
@@ -22,6 +22,7 @@ classdef scoring
             has_box = false(page_count, 1);
             for one = detail
                 has_box(one.item([one.pred.page; one.subset.truth.page])) = true;
+                has_box(one.item(one.set_aside > 0)) = true;
             end
             rates = twinbench.scorers.tablebank.scoring.reduce(parts, run);
             page_score = rates{strcmp(rates(:, 1), 'f1'), 2};
@@ -53,7 +54,8 @@ classdef scoring
         function check(data, run)
             %CHECK Note the pages at which the published script would stop.
             for k = 1:numel(data.subsets)
-                pages_without_tables(data.subsets(k).truth, data.preds{k}.page, run);
+                page = data.preds{k}.page;
+                pages_without_tables(data.subsets(k).truth, page(page > 0), run);
             end
         end
 
@@ -79,17 +81,25 @@ classdef scoring
 end
 
 function outcome = score_subset(subset, given, items_before, run)
+    run.note('outline-corners', any(subset.truth.box ~= subset.truth.corner_box, 2));
+    if run.has('outline-corners')
+        subset.truth.box = subset.truth.corner_box;
+    end
     truth = subset.truth;
-    pred = twinbench.core.groups.take(given, confident(given.score, run));
-    run.note('no-detections', isempty(pred.page));
+    kept = confident(given.score, run);
+    is_sound = isfinite(given.box(:, 1));
+    run.note('no-detections', ~any(kept));
+    pred = twinbench.core.groups.take(given, kept & is_sound);
+    detected_page = given.page(kept & given.page > 0, 1);
 
     unreadable = zeros(0, 1);
-    lines = lines_of(subset, pred.page, run);
+    lines = lines_of(subset, detected_page, run);
     if ~isempty(lines)
         pred.box = twinbench.scorers.tablebank.correction.correct(pred.page, pred.box, lines, run);
         unreadable = lines.unreadable;
     end
-    counted = counted_pages(truth, pred.page, unreadable, run);
+    counted = counted_pages(truth, detected_page, unreadable, run);
+    set_aside = set_aside_by_page(given.page(kept & ~is_sound, 1), truth, counted);
     areas = twinbench.scorers.tablebank.overlaps.covered_areas(pred.page, fix(pred.box), truth.page, ...
                                                                fix(truth.box), numel(counted));
     own = twinbench.core.groups.take(pred, counted(pred.page));
@@ -99,13 +109,14 @@ function outcome = score_subset(subset, given, items_before, run)
     % Items go by image id, since ground truths with one signature may list pages in any order.
     [~, order] = sort(truth.image_id);
     [~, place] = sort(order);
-    outcome = struct('subset', subset, 'pred', pred, 'counted', counted, 'areas', areas, 'pairs', pairs, ...
-                     'item', items_before + place);
+    outcome = struct('subset', subset, 'pred', pred, 'set_aside', set_aside, 'counted', counted, ...
+                     'areas', areas, 'pairs', pairs, 'item', items_before + place);
 end
 
 function kept = confident(scores, run)
     if ~isempty(run.options.min_score)
         kept = scores >= run.options.min_score;
+        run.note('below-min-score', ~kept, 'least', run.options.min_score);
         return
     end
     kept = scores >= run.entry.data.min_score;
@@ -118,8 +129,10 @@ function lines = lines_of(subset, detected_page, run)
     lines = subset.given_lines;
     if ~isempty(subset.find_lines)
         pages = reshape(unique(detected_page), [], 1);
-        lines = subset.find_lines(pages, run.has('hough-lines'));
+        [lines, sizes] = subset.find_lines(pages, run.has('hough-lines'));
         run.note('hough-lines', numel(pages) - numel(lines.unreadable));
+        differs = any(abs(sizes - subset.truth.size(pages, :)) > 1, 2);
+        run.note('other-image-size', differs, subset.truth.image_id(pages));
     end
 end
 
@@ -135,6 +148,15 @@ function counted = counted_pages(truth, detected_page, unreadable, run)
     if ~isempty(empty) && run.has('empty-page-abort')
         counted(empty(1):end) = false;
     end
+end
+
+function counts = set_aside_by_page(page, truth, counted)
+    % Count them on the pages that count. One that names no page goes to that with the least id.
+    ids = truth.image_id;
+    ids(~counted) = Inf;
+    [~, least] = min(ids);
+    page(page == 0) = least;
+    counts = twinbench.core.groups.sum_by(page, 1, numel(ids)) .* counted;
 end
 
 function empty = pages_without_tables(truth, detected_page, run)
@@ -153,19 +175,19 @@ function parts = page_parts(detail, page_count, run)
     sums = zeros(page_count, 4);
     for one = detail
         pairs = one.pairs;
-        counts = isfinite([pairs.detected(:, 1), pairs.true_box(:, 1)]);
-        if run.has('misses-are-free')
-            % A table that several detections share is counted once for each, so recall stays within 1.
-            counts(:, 2) = counts(:, 1);
-        end
-        if run.has('swapped-precision-recall')
-            counts = counts(:, [2, 1]);
-        end
-        values = [pairs.precision, pairs.recall, counts];
+        values = [pairs.precision, pairs.recall, isfinite([pairs.detected(:, 1), pairs.true_box(:, 1)])];
         for k = 1:4
             sums(one.item, k) = twinbench.core.groups.sum_by(pairs.page, values(:, k), numel(one.item));
         end
+        sums(one.item, 3) = sums(one.item, 3) + one.set_aside;
         counted(one.item) = one.counted;
+    end
+    if run.has('misses-are-free')
+        % A table that several detections share counts once for each, so recall stays within 1.
+        sums(:, 4) = sums(:, 3);
+    end
+    if run.has('swapped-precision-recall')
+        sums(:, [3, 4]) = sums(:, [4, 3]);
     end
     parts = struct('counted', counted, 'precision_sum', sums(:, 1), 'recall_sum', sums(:, 2), ...
                    'precision_count', sums(:, 3), 'recall_count', sums(:, 4));
@@ -186,7 +208,7 @@ end
 function metrics = overlap_metrics(group)
     pairs = [group.pairs];
     boxes = vertcat(pairs.detected);
-    n_pred = nnz(isfinite(boxes(:, 1)));
+    n_pred = nnz(isfinite(boxes(:, 1))) + sum(vertcat(group.set_aside));
     areas = num2cell(sum(vertcat(group.areas), 1));
     [detected, true_area, shared] = areas{:};
     metrics = {'mean_iou', twinbench.kit.rates.ratio(sum(vertcat(pairs.iou)), n_pred)

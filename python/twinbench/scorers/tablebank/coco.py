@@ -1,10 +1,9 @@
-"""Read COCO ground truth, COCO results and lines files into columns."""
+"""Read COCO ground truth and lines files into columns."""
 
 from __future__ import annotations
 
 import os
 from collections.abc import Mapping
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,15 +11,19 @@ import numpy as np
 
 from twinbench.core.catalog import limit
 from twinbench.core.errors import InputError
-from twinbench.core.groups import Bools, Floats, Ints, find_sorted
+from twinbench.core.groups import Bools, Floats, Ints, starts_of
 from twinbench.core.run import Run, Source
+from twinbench.formats.coco import Categories, are_chosen, census, chosen_ids, rows_of
 from twinbench.formats.files import is_path
 from twinbench.formats.json import read_json
-from twinbench.formats.records import RecordList
+from twinbench.formats.records import RecordList, Texts
 from twinbench.kit.boxes import corners
 from twinbench.scorers.tablebank.lines import Lines, Segments
 
+BBOX = "a bbox of four finite numbers, none beyond 1e9"
+
 _LARGEST_COORDINATE = limit("coordinate", "tablebank")
+_TRUTH = "tablebank:truth"
 
 
 @dataclass(frozen=True)
@@ -28,120 +31,104 @@ class Labels:
     """Pages in file order, and each true box (x1, y1, x2, y2) with the row of its page."""
 
     image_id: Ints
-    file_name: list[str]
+    file_name: list[str]  # empty text where a page has none
+    size: Floats  # width and height, or NaN
     page: Ints
-    box: Floats
+    box: Floats  # around the whole outline
+    corner_box: Floats  # from the outline's first point to its third, as published
+    categories: Categories
+    chosen: list[str]  # how records spell the option categories; empty without it
+    mixture: str  # a census of the tables' categories, if there are several and none is chosen
 
 
 @dataclass(frozen=True)
 class Results:
-    """Detections in file order; a box is (x1, y1, x2, y2), rounded to single precision."""
+    """Sound detections in file order; a box is (x1, y1, x2, y2), rounded to single precision."""
 
-    source: str
-    is_empty: bool  # whether there was no record at all
-    named: Ints  # the image id of each sound record, also of a page that is given with no boxes
     image_id: Ints
     box: Floats
     score: Floats
 
 
-def read_labels(gt: Source, wants_names: bool, needs_names: bool, run: Run) -> Labels:
-    """Read COCO ground truth.
-
-    If it `wants_names`, it has the file names of all pages or of none. If it also `needs_names`,
-    a page without one is refused.
-    """
-    source, content = _load(gt, "The ground truth", run)
+def read_labels(gt: Source, needs_names: bool, run: Run) -> Labels:
+    """Read COCO ground truth. If it `needs_names`, a page without a file name is refused."""
+    source, content = (
+        (os.fspath(gt), read_json(gt, run)) if is_path(gt) else ("The ground truth", gt)
+    )
     if not isinstance(content, Mapping) or not {"images", "annotations"} <= content.keys():
         message = f"{source} is not COCO ground truth: an object with images and annotations."
-        raise InputError("tablebank:truth", message)
-    images = RecordList(content["images"], source, "image", "tablebank:truth", run)
-    if not images.count:
-        raise InputError("tablebank:truth", f"{source} lists no images.")
-    image_id = images.ids("id", distinct=True)
-    file_name = _file_names(images, needs_names) if wants_names else []
-
-    annotations = RecordList(content["annotations"], source, "annotation", "tablebank:truth", run)
-    annotation_page = _rows_of(annotations.ids("image_id"), image_id)
-    owner, box = _true_boxes(annotations)
-    page = annotation_page[owner]
-    run.note("unknown-annotations", page < 0)
-    page, box = page[page >= 0], box[page >= 0]
-    run.note("inverted-tables", are_inverted(box))
-    return Labels(image_id, file_name, page, box)
-
-
-def read_results(pred: Source, run: Run) -> Results:
-    """Read a COCO results list, or ``{image_id: (boxes, scores)}`` in memory."""
-    source, content = _load(pred, "The prediction", run)
-    if isinstance(pred, Mapping):
-        entries = [{"image_id": image_id} for image_id in pred]
-        records = RecordList(entries, source, "entry", "tablebank:results", run)
-        named, sound = records.ids("image_id"), records.sound.copy()
-        image_id, rows = _from_pages(list(pred.values()), named, sound, run)
-    else:
-        records = RecordList(content, source, "detection", "tablebank:results", run)
-        named = records.ids("image_id")
-        rows = np.column_stack(
-            [_bboxes(records, np.arange(named.size)), records.numbers("score", 1)]
+        raise InputError(
+            _TRUTH, message + " Check that it has not changed places with the results."
         )
-        sound = records.sound
-        image_id, rows = named[sound], rows[sound]
-    # Detectors give single precision, which decides how 29.9999999 is truncated.
-    box = corners(rows[:, :4]).astype(np.float32).astype(np.float64)
-    return Results(source, not named.size, named[sound], image_id, box, rows[:, 4])
+    images = RecordList(content["images"], source, "image", _TRUTH, run, lone_key="id")
+    if not images.count:
+        raise InputError(_TRUTH, f"{source} lists no images. List every page, with its id.")
+    image_id, file_name = images.ids("id", distinct=True), images.unchecked_texts("file_name")
+    if needs_names:
+        images.require(np.array(file_name, object) != "", "a file_name, to be found in images_dir")
+    size = np.column_stack([images.unchecked_numbers(key) for key in ("width", "height")])
+
+    annotations = RecordList(
+        content["annotations"], source, "annotation", _TRUTH, run, lone_key="image_id"
+    )
+    annotation_page = rows_of(annotations.ids("image_id"), image_id)
+    listed, category = _listed_categories(content, run), annotations.spellings("category_id")
+    words = run.options["categories"]
+    chosen = chosen_ids(words, listed, category, source) if words else []
+    is_table = _are_tables(category, listed, chosen, run)
+    kinds, mixture = census(category, listed)
+    owner, box, corner_box = _true_boxes(annotations, is_table, run)
+    run.note(
+        "crowd-tables", is_table & (annotations.are_set("iscrowd") | annotations.are_set("ignore"))
+    )
+    run.note(
+        "collapsed-lists", is_path(gt) * (images.collapsed_lists() + annotations.collapsed_lists())
+    )
+
+    page = annotation_page[owner]
+    known = page >= 0
+    run.note("unknown-annotations", ~known)
+    run.note("inverted-tables", are_inverted(corner_box[known]))
+    tables = page[known], box[known], corner_box[known]
+    return Labels(
+        image_id, file_name, size, *tables, listed, chosen, mixture * (kinds > 1 and not chosen)
+    )
 
 
 def read_lines(path: str, truth: Labels, run: Run) -> Lines:
     """Read a lines file for the pages of `truth`."""
-    records = RecordList(read_json(path, run), path, "page", "tablebank:lines", run)
+    content = read_json(path, run)
+    records = RecordList(content, path, "page", "tablebank:lines", run, lone_key="image_id")
     image_id = records.ids("image_id", distinct=True)
     records.require(records.has("horizontal") | records.has("vertical"), "horizontal or vertical")
     page = page_of(image_id, truth)
     horizontal, vertical = (_segments(records, key, page) for key in ("horizontal", "vertical"))
-    require_a_match(path, image_id, truth)
-    return Lines(horizontal, vertical, page[records.are_true("unreadable") & (page >= 0)])
+    if page.size and (page < 0).all():
+        refuse_as_unrelated(path, str(image_id[0]), truth)
+    run.note("collapsed-lists", records.collapsed_lists())
+    run.note("unknown-lines", page < 0, image_id)
+    run.note("unlisted-lines", ~np.isin(truth.image_id, image_id), truth.image_id)
+    return Lines(horizontal, vertical, page[records.are_set("unreadable") & (page >= 0)])
 
 
 def page_of(image_id: Ints, truth: Labels) -> Ints:
     """Return the row of each image id among the pages, or -1."""
-    return _rows_of(image_id, truth.image_id)
+    return rows_of(image_id, truth.image_id)
 
 
-def require_a_match(source: str, image_id: Ints, truth: Labels) -> None:
+def refuse_as_unrelated(source: str, first_id: str, truth: Labels) -> None:
     """Refuse a file that has records, but none for a page of `truth`."""
-    if image_id.size and (page_of(image_id, truth) < 0).all():
-        message = (
-            f"{source} names no image of the ground truth, whose first id is {truth.image_id[0]}."
-            " Check that the two belong together."
-        )
-        raise InputError("tablebank:noMatch", message)
+    named = f" ({truth.file_name[0]})" if truth.file_name[0] else ""
+    message = (
+        f"{source} names no image of the ground truth: its first image_id is {first_id}, and the"
+        f" ground truth's is {truth.image_id[0]}{named}. Check that the two belong together."
+    )
+    raise InputError("tablebank:noMatch", message)
 
 
-def sized_rows(answer: Any, source: str, cause: str) -> Floats:
-    """Turn one page's (boxes, scores), or a mapping with those keys, into (x, y, w, h, score)."""
-    with suppress(KeyError, TypeError, ValueError, OverflowError):
-        pair = (answer["boxes"], answer["scores"]) if isinstance(answer, Mapping) else answer
-        boxes, scores = map(as_floats, pair)
-        if are_boxes(boxes) and np.isfinite(scores).all():
-            rows = np.column_stack([boxes.reshape(-1, 4), scores.ravel()])
-            rows[:, 2:4] -= rows[:, :2]
-            if are_boxes(rows[:, :4]):
-                return rows
-    message = f"{source} must be boxes, as n rows (x1, y1, x2, y2), and n scores, all finite."
-    raise InputError(cause, message)
-
-
-def as_floats(values: Any) -> Floats:
-    """Return lists, an array or a tensor on any device as an array."""
-    is_tensor = hasattr(values, "tolist") and not isinstance(values, np.ndarray)
-    return np.array(values.tolist() if is_tensor else values, np.float64)
-
-
-def are_boxes(values: Floats) -> bool:
-    """Tell whether an array is empty, one box, or rows of boxes, with usable coordinates."""
-    shaped = not values.size or (values.ndim in (1, 2) and values.shape[-1] == 4)
-    return shaped and bool(_are_usable(values.reshape(-1, 4)).all())
+def are_usable(coordinates: Floats) -> Bools:
+    """Mark the rows whose numbers are all finite and within the limit."""
+    return np.asarray((np.abs(coordinates) <= _LARGEST_COORDINATE).all(axis=1))
 
 
 def are_inverted(boxes: Floats) -> Bools:
@@ -149,71 +136,66 @@ def are_inverted(boxes: Floats) -> Bools:
     return np.asarray((boxes[:, 2:] < boxes[:, :2]).any(axis=1))
 
 
-def _load(given: Source, name: str, run: Run) -> tuple[str, Any]:
-    return (os.fspath(given), read_json(given, run)) if is_path(given) else (name, given)
-
-
-def _file_names(images: RecordList, needs_names: bool) -> list[str]:
+def _listed_categories(content: Mapping[str, Any], run: Run) -> Categories:
     try:
-        names = images.texts("file_name")
-        images.require(np.array([name != "" for name in names]), "a file_name")
+        listed = RecordList(content.get("categories"), "", "", _TRUTH, run, lone_key="id")
     except InputError:
-        if needs_names:
-            raise
-        return []
-    return names
+        # The list only gives names, and a name that is asked for in vain is an error of its own.
+        return Categories([], [])
+    ids, names = listed.spellings("id"), np.array(listed.unchecked_texts("name"), object)
+    return Categories(ids[ids != ""].tolist(), names[ids != ""].tolist())
 
 
-def _true_boxes(annotations: RecordList) -> tuple[Ints, Floats]:
-    """Return each table's annotation and box.
+def _are_tables(category: Texts, listed: Categories, chosen: list[str], run: Run) -> Bools:
+    """Mark the annotations to keep. An id that only the prediction uses chooses none of them."""
+    if set(chosen).isdisjoint([*listed.ids, *category]):
+        return np.ones(category.size, bool)
+    is_table = are_chosen(category, chosen)
+    run.note("other-annotations", ~is_table)
+    run.note("no-category", category == "")
+    return is_table
 
-    Each outline is a table, from its first point to its third. Only without any is bbox used.
-    """
-    points, outlined = annotations.unchecked_nested("segmentation", 6, allows_more=True)
-    wanted = "a segmentation that is a list of outlines, each six or more finite numbers"
-    annotations.require(_are_usable(points), wanted, outlined)
-    plain = np.flatnonzero(np.bincount(outlined, minlength=annotations.count) == 0)
-    box = np.concatenate([points[:, [0, 1, 4, 5]], corners(_bboxes(annotations, plain))])
-    owner = np.concatenate([outlined, plain])
+
+def _true_boxes(annotations: RecordList, is_table: Bools, run: Run) -> tuple[Ints, Floats, Floats]:
+    """Return each table's annotation, box and corner box. Without any outline, bbox is used."""
+    outlined, around, by_corners = _outlines(annotations, is_table)
+    outline_count = np.bincount(outlined, minlength=annotations.count)
+    plain, sized = is_table & (outline_count == 0), annotations.unchecked_matrix("bbox", 4)
+    has_bbox = are_usable(sized)
+    annotations.require(has_bbox | ~plain, BBOX)
+    stated = corners(np.where(has_bbox[:, None], sized, np.nan))
+    run.note("several-outlines", outline_count > 1)
+    # Tools differ by a pixel on where a box ends.
+    differs = (np.abs(around - stated[outlined]) > 1).any(axis=1)
+    run.note("unused-bbox", differs & (outline_count[outlined] == 1))
+
+    owner = np.concatenate([outlined, np.flatnonzero(plain)])
     order = np.argsort(owner, kind="stable")
-    return owner[order], box[order]
+    box, corner_box = (np.vstack([boxes, stated[plain]])[order] for boxes in (around, by_corners))
+    return owner[order], box, corner_box
 
 
-def _bboxes(records: RecordList, chosen: Ints) -> Floats:
-    sized = records.unchecked_matrix("bbox", 4, chosen)
-    records.require(_are_usable(sized), "a bbox of four finite numbers, none beyond 1e9", chosen)
-    return sized
-
-
-def _from_pages(answers: list[Any], named: Ints, sound: Bools, run: Run) -> tuple[Ints, Floats]:
-    """Return each detection's image id and sized row, and clear the faulty pages from `sound`."""
-    nothing = np.zeros((0, 5))
-    parts = [nothing] * len(answers)
-    for k in np.flatnonzero(sound).tolist():
-        try:
-            parts[k] = sized_rows(
-                answers[k], f"The entry for image {named[k]}", "tablebank:results"
-            )
-        except InputError as error:
-            run.refuse_error(error)
-            sound[k] = False
-    counts = np.fromiter(map(len, parts), np.int64)
-    return np.repeat(named, counts), np.concatenate([nothing, *parts])
+def _outlines(annotations: RecordList, is_table: Bools) -> tuple[Ints, Floats, Floats]:
+    """Return each outline's annotation, the box around it, and its first and third points."""
+    values, lengths, owner = annotations.unchecked_lists("segmentation")
+    values = values[np.repeat(is_table[owner], lengths)]
+    lengths, owner = lengths[is_table[owner]], owner[is_table[owner]]
+    wanted = (
+        "a segmentation that is a list of outlines, each three or more points x, y within 1e9."
+        " Masks are not read: remove the segmentation to use the bbox"
+    )
+    annotations.require((lengths >= 6) & (lengths % 2 == 0), wanted, owner)
+    annotations.require(are_usable(values[:, None]), wanted, np.repeat(owner, lengths))
+    points, first = values.reshape(-1, 2), starts_of(lengths) // 2
+    around = np.hstack([np.minimum.reduceat(points, first), np.maximum.reduceat(points, first)])
+    return owner, around, np.hstack([points[first], points[first + 2]])
 
 
 def _segments(records: RecordList, key: str, page: Ints) -> Segments:
-    ends, owner = records.unchecked_nested(key, 4)
+    values, lengths, owner = records.unchecked_lists(key)
     wanted = f"{key} to be a list of lines, each four finite numbers, none beyond 1e9"
-    records.require(_are_usable(ends), wanted, owner)
+    records.require(lengths == 4, wanted, owner)
+    ends = values.reshape(-1, 4)
+    records.require(are_usable(ends), wanted, owner)
     known = page[owner] >= 0
     return Segments(page[owner[known]], ends[known])
-
-
-def _are_usable(coordinates: Floats) -> Bools:
-    return np.asarray((np.abs(coordinates) <= _LARGEST_COORDINATE).all(axis=1))
-
-
-def _rows_of(ids: Ints, distinct_ids: Ints) -> Ints:
-    order = np.argsort(distinct_ids)
-    place = find_sorted(ids, distinct_ids[order])
-    return np.where(place < 0, -1, order[place])

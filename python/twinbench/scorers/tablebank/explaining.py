@@ -124,5 +124,5 @@ def _draw(detail: Detail, item: int) -> Drawing:
         Layer.of_boxes("truth", truth.box[truth.page == page]),
         Layer.of_boxes("prediction", pred.box[pred.page == page]),
     ]
-    picture = image_path(folder, truth.file_name[page]) if folder and truth.file_name else None
+    picture = image_path(folder, truth.file_name[page]) if folder and all(truth.file_name) else None
     return Drawing(layers, picture=picture)

@@ -47,8 +47,8 @@ class Lines:
     unreadable: Ints
 
 
-Finder = Callable[[list[int], bool], Lines]
-"""From the rows of some pages, and whether to use the Hough transform, to their lines."""
+Finder = Callable[[list[int], bool], tuple[Lines, Floats]]
+"""From the rows of some pages, and whether to use the Hough transform, to their lines and sizes."""
 
 
 def finder(folder: Path, names: list[str], threads: int) -> Finder:
@@ -68,16 +68,23 @@ def joined(pages: Sequence[int], found: Sequence[Found | None]) -> Lines:
     return Lines(horizontal, vertical, np.array([p for p in pages if p not in read], np.int64))
 
 
-def find_in_files(paths: Sequence[Path], hough: bool, threads: int) -> list[Found | None]:
-    """Return the lines of each image file, or None where it cannot be read."""
+def find_in_files(
+    paths: Sequence[Path], hough: bool, threads: int
+) -> tuple[list[Found | None], Floats]:
+    """Return each file's lines and its (width, height), or None and NaN if it cannot be read."""
     from concurrent.futures import ThreadPoolExecutor
 
     read: Callable[[Path], Pixels | None] = _read_with_opencv if hough else _read_pixels
 
-    def find_in_file(path: Path) -> Found | None:
-        pixels = read(path)
+    size = np.full((len(paths), 2), np.nan)
+
+    def find_in_file(row: int) -> Found | None:
+        pixels = read(paths[row])
         advance()
-        return None if pixels is None else find_in_pixels(pixels, hough)
+        if pixels is None:
+            return None
+        size[row] = pixels.shape[1], pixels.shape[0]
+        return find_in_pixels(pixels, hough)
 
     # Threads suffice: the decoders, OpenCV and NumPy all release the interpreter's lock.
     with (
@@ -86,7 +93,7 @@ def find_in_files(paths: Sequence[Path], hough: bool, threads: int) -> list[Foun
         ThreadPoolExecutor(threads or core_count()) as pool,
     ):
         warnings.filterwarnings("ignore", module="PIL")
-        return list(pool.map(find_in_file, paths))
+        return list(pool.map(find_in_file, range(len(paths)))), size
 
 
 def find_in_pixels(pixels: Pixels, hough: bool) -> Found:
@@ -144,15 +151,16 @@ def _find_in_pages(
     folder: Path,
     names: list[str],
     threads: int,
-    kept: dict[tuple[int, bool], Found | None],
+    kept: dict[tuple[int, bool], tuple[Found | None, Floats]],
     pages: list[int],
     hough: bool,
-) -> Lines:
+) -> tuple[Lines, Floats]:
     new = [page for page in pages if (page, hough) not in kept]
     paths = [image_path(folder, names[page]) for page in new]
-    for page, found in zip(new, find_in_files(paths, hough, threads), strict=True):
-        kept[page, hough] = found
-    return joined(pages, [kept[page, hough] for page in pages])
+    for page, found, size in zip(new, *find_in_files(paths, hough, threads), strict=True):
+        kept[page, hough] = found, size
+    sizes = np.reshape([kept[page, hough][1] for page in pages], (-1, 2))
+    return joined(pages, [kept[page, hough][0] for page in pages]), sizes
 
 
 def _segments(pages: list[int], ends: list[Floats]) -> Segments:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -13,14 +13,16 @@ import numpy as np
 from twinbench.core.catalog import limit
 from twinbench.core.contract import Part
 from twinbench.core.errors import InputError
-from twinbench.core.groups import Bools, Floats, Ints
+from twinbench.core.grammar import counted
+from twinbench.core.groups import Bools
 from twinbench.core.options import Options
 from twinbench.core.run import Run, Source
-from twinbench.formats.files import as_text_name, is_file, is_folder, is_path
+from twinbench.formats.files import as_text_name, is_path
 from twinbench.scorers.tablebank import coco, lines
-from twinbench.scorers.tablebank.coco import Labels, Results
+from twinbench.scorers.tablebank.coco import Labels
 from twinbench.scorers.tablebank.mixups import note_mixups
 from twinbench.scorers.tablebank.model import read_progress, run_model
+from twinbench.scorers.tablebank.results import Detections, Prediction, read_results
 
 ALL_SUBSETS = "all"
 
@@ -46,15 +48,6 @@ class Truth:
 
 
 @dataclass(frozen=True)
-class Detections:
-    """One subset's detections in file order, each with the row of its page."""
-
-    page: Ints
-    box: Floats
-    score: Floats
-
-
-@dataclass(frozen=True)
 class Data:
     """Each subset and its detections; a check without labels has neither."""
 
@@ -70,13 +63,16 @@ def read_truth(gt: Source, run: Run[Truth]) -> Truth:
     is_list = isinstance(gt, list | tuple) and (not gt or any(map(_may_be_truth, gt)))
     gts = list(gt) if is_list and isinstance(gt, list | tuple) else [gt]
     if not gts:
-        raise InputError("tablebank:subsets", "The list of ground truths is empty.")
-    source, names = _line_source(options), _subset_names(gts, options["subset_names"])
+        raise InputError(
+            "tablebank:subsets", "The list of ground truths is empty. Give at least one."
+        )
+    source = _line_source(options)
+    names = _subset_names(run.origin.as_given(gts), options["subset_names"])
     if _runs_a_model(run) and not options["images_dir"]:
         raise InputError("tablebank:model", "A model needs the option images_dir.")
     needs_images = source == "images" or _runs_a_model(run)
     folders = _image_folders(options, len(gts), needs_images)
-    all_labels = [coco.read_labels(one, folders[0] is not None, needs_images, run) for one in gts]
+    all_labels = [coco.read_labels(one, needs_images, run) for one in gts]
     files = _paths_of(options, "lines_file", len(gts)) if source == "file" else []
 
     subsets = []
@@ -94,7 +90,10 @@ def read(pred: Source, run: Run[Truth]) -> Data:
     truth = run.truth()
     given = _one_for_each(pred, truth)
     if truth is None:
-        count = sum(_read_with_notes(one, None, run)[1].size for one in given)
+        count = 0
+        for one in given:
+            found, empty_pages = _read_with_notes(one, None, run)
+            count += len({*found.other_ids, *map(str, empty_pages)})
         return Data([], [], np.ones(count, bool))
 
     run.settle(line_correction=truth.line_source is not None, line_source=truth.line_source)
@@ -104,9 +103,18 @@ def read(pred: Source, run: Run[Truth]) -> Data:
     for one, subset in zip(given, truth.subsets, strict=True):
         if _runs_a_model(run) and subset.images_dir is not None:
             run_model(run.options["model"], Path(one), subset.truth, subset.images_dir, run)
-        results, seen = _read_with_notes(one, subset.truth, run)
-        preds.append(_on_known_pages(results, subset.truth, run))
-        answered.append(np.isin(subset.truth.image_id, seen))
+        labels = subset.truth
+        # Noted here, since a check does not hear what reading the ground truth notes.
+        run.note(
+            "several-true-categories",
+            labels.page.size * bool(labels.mixture),
+            mixture=labels.mixture,
+        )
+        found, empty_pages = _read_with_notes(one, labels, run)
+        preds.append(_within_limit(found.detections, labels, run))
+        answered.append(
+            np.isin(labels.image_id, [*labels.image_id[found.pages].tolist(), *empty_pages])
+        )
     return Data(truth.subsets, preds, np.concatenate(answered))
 
 
@@ -114,7 +122,10 @@ def fingerprint(data: Data) -> list[Part]:
     """Return each subset's image ids and true boxes, in hundredths of a pixel."""
     parts: list[Part] = []
     for truth in (subset.truth for subset in data.subsets):
-        rows = np.column_stack([truth.image_id[truth.page], truth.box * 100])
+        # The second reading of outlines is covered only where it differs from the published one.
+        differs = (truth.box != truth.corner_box).any()
+        boxes = np.hstack([truth.corner_box, truth.box]) if differs else truth.box
+        rows = np.column_stack([truth.image_id[truth.page], boxes * 100])
         parts += [np.sort(truth.image_id), rows[np.lexsort(rows.T[::-1])]]
     return parts
 
@@ -148,7 +159,7 @@ def _subset_names(gts: list[Any], given: list[str] | None) -> list[str]:
 
     if given is not None:
         if not are_usable(given):
-            message = f"Give one of subset_names for each subset; {ALL_SUBSETS} is taken."
+            message = f"subset_names needs one name for each subset; {ALL_SUBSETS} is taken."
             raise InputError("tablebank:subsets", message)
         return given
     paths = [Path(one) for one in gts if is_path(one)]
@@ -172,14 +183,11 @@ def _image_folders(options: Options, count: int, needs_images: bool) -> list[Pat
 def _paths_of(options: Options, name: str, count: int) -> list[str]:
     """Return an option's path for each subset. One folder of images may serve them all."""
     paths: list[str] = options[name]
-    for joined in (",".join(paths), ", ".join(paths)):
-        # The comma may have been part of one name.
-        if len(paths) > 1 and (is_file(joined) or is_folder(joined)):
-            paths = [joined]
     if name == "images_dir" and len(paths) == 1:
         return paths * count
     if len(paths) != count:
-        message = f"The option {name} has {len(paths)} paths, but there are {count} subsets."
+        has, needs = counted(len(paths), "path"), counted(count, "subset")
+        message = f"The option {name} has {has} for {needs}. Give one for each, in the same order."
         raise InputError("tablebank:subsets", message)
     return paths
 
@@ -187,7 +195,7 @@ def _paths_of(options: Options, name: str, count: int) -> list[str]:
 def _one_for_each(pred: Any, truth: Truth | None) -> list[Any]:
     """Return the prediction for each subset."""
     is_list = isinstance(pred, list | tuple) and (
-        (truth is not None and truth.is_list) or any(map(is_path, pred))
+        (truth is not None and truth.is_list) or _names_files(pred, truth is not None)
     )
     given = list(pred) if is_list else [pred]
     if truth is not None and len(given) != len(truth.subsets):
@@ -200,6 +208,12 @@ def _one_for_each(pred: Any, truth: Truth | None) -> list[Any]:
     return given
 
 
+def _names_files(pred: Sequence[Any], has_one_truth: bool) -> bool:
+    """Tell a list of subsets from one of records, in which stray text is only a bad record."""
+    are_paths = [*map(is_path, pred)]
+    return any(are_paths) and (all(are_paths) or not has_one_truth)
+
+
 def _require_scorable(given: list[Any], options: Options) -> None:
     """Refuse to start a model whose detections could not be saved or scored."""
     if not all(is_path(one) and Path(one).suffix.lower() != ".gz" for one in given):
@@ -209,31 +223,32 @@ def _require_scorable(given: list[Any], options: Options) -> None:
         lines.require_opencv()
 
 
-def _read_with_notes(pred: Source, truth: Labels | None, run: Run) -> tuple[Results, Ints]:
-    """Also return the distinct ids that it names, with those on which a model found nothing."""
-    results = coco.read_results(pred, run)
+def _read_with_notes(pred: Source, truth: Labels | None, run: Run) -> tuple[Prediction, list[int]]:
+    """Also return the ids of the pages on which a model found nothing."""
+    found = read_results(pred, truth, run)
+    results = found.results
     note_mixups(results, truth, run)
     run.note("inverted-detections", coco.are_inverted(results.box))
-    run.note("empty-results", run.is_check and results.is_empty)
-    empty_pages = []
-    if is_path(pred):
-        progress = read_progress(Path(pred))
-        run.note("unfinished-run", progress.is_unfinished)
-        empty_pages = progress.empty_pages
-    return results, np.union1d(results.named, np.array(empty_pages, np.int64))
+    run.note("empty-results", run.is_check and not found.record_count)
+    if not is_path(pred):
+        return found, []
+    progress = read_progress(Path(pred))
+    run.note("unfinished-run", progress.is_unfinished)
+    return found, progress.empty_pages
 
 
-def _on_known_pages(results: Results, truth: Labels, run: Run) -> Detections:
-    coco.require_a_match(results.source, results.named, truth)
-    page = coco.page_of(results.image_id, truth)
-    known = page >= 0
-    run.note("unknown-images", ~known, results.image_id)
+def _within_limit(pred: Detections, truth: Labels, run: Run) -> Detections:
+    """Set aside the detections of each page that has too many to pair."""
     count, most = truth.image_id.size, limit("pairs_on_page", "tablebank")
-    pairs = np.bincount(page[known], minlength=count) * np.bincount(truth.page, minlength=count)
-    if pairs.max() > most:
-        message = (
-            f"{results.source}: the detections of image {truth.image_id[pairs.argmax()]}, times its"
-            f" tables, are over {most}, which is the limit."
-        )
-        raise InputError("limit:pairs", message)
-    return Detections(page[known], results.box[known], results.score[known])
+    found = np.bincount(pred.page[np.isfinite(pred.box[:, 0])], minlength=count)
+    is_crowded = found * np.bincount(truth.page, minlength=count) > most
+    run.set_aside(
+        "limit:pairs",
+        is_crowded,
+        lambda page: (
+            f"The detections of image {truth.image_id[page]}, times its tables, are over {most},"
+            " which is the limit. Keep only those with the highest scores."
+        ),
+    )
+    box = np.where(is_crowded[pred.page, None], np.nan, pred.box)
+    return Detections(pred.page, box, pred.score)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -15,7 +15,8 @@ from twinbench.scorers.tablebank.coco import Labels
 from twinbench.scorers.tablebank.correction import correct
 from twinbench.scorers.tablebank.lines import Lines
 from twinbench.scorers.tablebank.overlaps import Pairs, covered_areas, pair_up
-from twinbench.scorers.tablebank.reading import ALL_SUBSETS, Data, Detections, Subset
+from twinbench.scorers.tablebank.reading import ALL_SUBSETS, Data, Subset
+from twinbench.scorers.tablebank.results import Detections
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,7 @@ class Outcome:
 
     subset: Subset
     pred: Detections  # those that were kept, corrected, also on pages that do not count
+    set_aside: Ints  # each page's detections that earn nothing, but count
     counted: Bools  # the pages that the protocol does not drop
     areas: Floats  # each page's detected, true and shared pixels
     pairs: Pairs
@@ -45,6 +47,7 @@ def score(data: Data, run: Run) -> Scored[Detail]:
     has_box = np.zeros(page_count, bool)
     for one in detail:
         has_box[one.item[one.pred.page]] = has_box[one.item[one.subset.truth.page]] = True
+        has_box[one.item[one.set_aside > 0]] = True
     page_score = np.where(has_box, reduce(parts, run)["f1"], 1)
     return Scored(item=partial(_page_names, detail), score=page_score, parts=parts, detail=detail)
 
@@ -68,7 +71,7 @@ def more_metrics(scored: Scored[Detail], run: Run) -> Metrics:
 def check(data: Data, run: Run) -> None:
     """Note the pages at which the published script would stop."""
     for subset, pred in zip(data.subsets, data.preds, strict=True):
-        _pages_without_tables(subset.truth, pred.page, run)
+        _pages_without_tables(subset.truth, pred.page[pred.page >= 0], run)
 
 
 def subset_metrics(scored: Scored[Detail], run: Run) -> dict[str, dict[str, float]]:
@@ -86,25 +89,33 @@ def subset_metrics(scored: Scored[Detail], run: Run) -> dict[str, dict[str, floa
 
 
 def _score_subset(subset: Subset, given: Detections, first_item: int, run: Run) -> Outcome:
-    truth, kept = subset.truth, _confident(given.score, run)
-    page, box, scores = given.page[kept], given.box[kept], given.score[kept]
-    run.note("no-detections", not page.size)
+    truth = subset.truth
+    run.note("outline-corners", (truth.box != truth.corner_box).any(axis=1))
+    if run.has("outline-corners"):
+        truth = replace(truth, box=truth.corner_box)
+    kept, is_sound = _confident(given.score, run), np.isfinite(given.box[:, 0])
+    run.note("no-detections", not kept.any())
+    sound, detected_page = kept & is_sound, given.page[kept & (given.page >= 0)]
+    page, box, scores = given.page[sound], given.box[sound], given.score[sound]
 
     unreadable = np.zeros(0, np.int64)
-    if lines := _lines_of(subset, page, run):
+    if lines := _lines_of(subset, detected_page, run):
         box, unreadable = correct(page, box, lines, run), lines.unreadable
-    counted = _counted_pages(truth, page, unreadable, run)
+    counted = _counted_pages(truth, detected_page, unreadable, run)
+    set_aside = _set_aside_by_page(given.page[kept & ~is_sound], truth, counted)
     areas = covered_areas(page, np.trunc(box), truth.page, np.trunc(truth.box), counted.size)
     rows, tables = counted[page], counted[truth.page]
     pairs = pair_up(page[rows], box[rows], scores[rows], truth.page[tables], truth.box[tables], run)
     # Items go by image id, since ground truths with one signature may list pages in any order.
     item = first_item + np.argsort(np.argsort(truth.image_id))
-    return Outcome(subset, Detections(page, box, scores), counted, areas, pairs, item)
+    pred = Detections(page, box, scores)
+    return Outcome(replace(subset, truth=truth), pred, set_aside, counted, areas, pairs, item)
 
 
 def _confident(scores: Floats, run: Run) -> Bools:
-    if run.options["min_score"] is not None:
-        return np.asarray(scores >= run.options["min_score"])
+    if (least := run.options["min_score"]) is not None:
+        run.note("below-min-score", scores < least, least=least)
+        return np.asarray(scores >= least)
     confident: Bools = scores >= run.entry.data["min_score"]
     run.note("no-score-threshold", ~confident)
     return confident | run.has("no-score-threshold")
@@ -115,8 +126,10 @@ def _lines_of(subset: Subset, detected_page: Ints, run: Run) -> Lines | None:
     if subset.find_lines is None:
         return subset.given_lines
     pages = np.flatnonzero(np.bincount(detected_page)).tolist()
-    lines = subset.find_lines(pages, run.has("hough-lines"))
+    lines, size = subset.find_lines(pages, run.has("hough-lines"))
     run.note("hough-lines", len(pages) - lines.unreadable.size)
+    differs = (np.abs(size - subset.truth.size[pages]) > 1).any(axis=1)
+    run.note("other-image-size", differs, subset.truth.image_id[pages])
     return lines
 
 
@@ -131,6 +144,12 @@ def _counted_pages(truth: Labels, detected_page: Ints, unreadable: Ints, run: Ru
     if empty.size and run.has("empty-page-abort"):
         counted[empty[0] :] = False
     return counted
+
+
+def _set_aside_by_page(page: Ints, truth: Labels, counted: Bools) -> Ints:
+    """Count them on the pages that count. One that names no page goes to that with the least id."""
+    least = np.argmin(np.where(counted, truth.image_id, np.inf))
+    return np.bincount(np.where(page < 0, least, page), minlength=counted.size) * counted
 
 
 def _pages_without_tables(truth: Labels, detected_page: Ints, run: Run) -> Ints:
@@ -150,15 +169,16 @@ def _page_parts(detail: Detail, page_count: int, run: Run) -> Sums:
     sums = np.zeros((page_count, 4))
     for one in detail:
         pairs = one.pairs
-        detections = np.isfinite(pairs.detected[:, 0])
-        # A table that several detections share is counted once for each, so recall stays within 1.
-        tables = detections if run.has("misses-are-free") else np.isfinite(pairs.true_box[:, 0])
-        counts = (
-            (tables, detections) if run.has("swapped-precision-recall") else (detections, tables)
-        )
-        for k, column in enumerate((pairs.precision, pairs.recall, *counts)):
+        has_boxes = np.isfinite([pairs.detected[:, 0], pairs.true_box[:, 0]])
+        for k, column in enumerate((pairs.precision, pairs.recall, *has_boxes)):
             sums[one.item, k] = np.bincount(pairs.page, column, one.item.size)
+        sums[one.item, 2] += one.set_aside
         counted[one.item] = one.counted
+    if run.has("misses-are-free"):
+        # A table that several detections share counts once for each, so recall stays within 1.
+        sums[:, 3] = sums[:, 2]
+    if run.has("swapped-precision-recall"):
+        sums[:, [2, 3]] = sums[:, [3, 2]]
     names = ("precision_sum", "recall_sum", "precision_count", "recall_count")
     return {"counted": counted, **dict(zip(names, sums.T.copy(), strict=True))}
 
@@ -172,7 +192,9 @@ def _page_names(detail: Detail) -> list[str]:
 
 
 def _overlap_metrics(group: Detail) -> dict[str, float]:
-    n_pred = sum(int(np.isfinite(one.pairs.detected[:, 0]).sum()) for one in group)
+    n_pred = sum(
+        int(np.isfinite(one.pairs.detected[:, 0]).sum() + one.set_aside.sum()) for one in group
+    )
     detected, true, shared = np.vstack([one.areas for one in group]).sum(axis=0)
     return {
         "mean_iou": float(ratio(sum(one.pairs.iou.sum() for one in group), n_pred)),

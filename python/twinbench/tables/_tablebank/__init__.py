@@ -19,8 +19,9 @@ from twinbench.engine.report import Report
 from twinbench.formats.files import PathLike, is_path
 from twinbench.formats.output import write_whole
 from twinbench.scorers.tablebank import lines
-from twinbench.scorers.tablebank.coco import are_boxes, as_floats, read_labels
+from twinbench.scorers.tablebank.coco import are_usable, read_labels
 from twinbench.scorers.tablebank.correction import correct
+from twinbench.scorers.tablebank.results import as_boxes
 
 
 def evaluate_tablebank(
@@ -32,6 +33,7 @@ def evaluate_tablebank(
     images_dir: PathLike | Sequence[PathLike] | None = None,
     lines_file: PathLike | Sequence[PathLike] | None = None,
     min_score: float | None = None,
+    categories: str | Sequence[str] | None = None,
     model: Callable[[Any], Any] | str | None = None,
     subset_names: Sequence[str] | None = None,
     protocol: str | None = None,
@@ -90,15 +92,15 @@ def write_lines(
         The file names of the pages that could not be read. The file marks them as unreadable.
     """
     run = _run_with(protocol=protocol, threads=threads)
-    truth = read_labels(gt, wants_names=True, needs_names=True, run=run)
+    truth = read_labels(gt, needs_names=True, run=run)
     folder = lines.image_folder(images_dir)
     if is_path(gt) and Path(output).exists() and Path(output).samefile(gt):
         raise InputError("file:write", f"{output} is the ground truth. Choose another output.")
     paths = [lines.image_path(folder, name) for name in truth.file_name]
-    pages = lines.find_in_files(paths, run.has("hough-lines"), run.options["threads"])
+    pages, _ = lines.find_in_files(paths, run.has("hough-lines"), run.options["threads"])
     if not any(pages):
         message = f"{folder} has no readable image of any page, such as {truth.file_name[0]}."
-        raise InputError("tablebank:images", message)
+        raise InputError("tablebank:images", message + " Check images_dir.")
     records = map(_line_record, truth.image_id.tolist(), pages)
     write_whole(output, b"[\n" + b",\n".join(map(orjson.dumps, records)) + b"\n]\n")
     return [name for name, found in zip(truth.file_name, pages, strict=True) if found is None]
@@ -117,10 +119,10 @@ def _run_with(**options: Any) -> Run:
 
 
 def _four_columns(values: Any, name: str) -> Floats:
-    with suppress(TypeError, ValueError):
-        if are_boxes(rows := as_floats(values)):
-            return rows.reshape(-1, 4)
-    message = f"The {name} must be rows of four finite numbers (x1, y1, x2, y2)."
+    with suppress(TypeError, ValueError, OverflowError):
+        if are_usable(rows := as_boxes(values)).all():
+            return rows
+    message = f"The {name} must be rows of four finite numbers (x1, y1, x2, y2), none beyond 1e9."
     raise InputError("tablebank:boxes", message)
 
 
@@ -131,9 +133,10 @@ def _lines_of(page: Any, hough: bool) -> lines.Found:
             _four_columns(page.get("vertical", []), "vertical lines"),
         )
     if is_path(page):
-        found = lines.find_in_files([Path(page)], hough, 1)[0]
+        found = lines.find_in_files([Path(page)], hough, 1)[0][0]
         if found is None:
-            raise InputError("tablebank:images", f"Cannot read {page} as an image.")
+            message = f"Cannot read {page} as an image. Check the path, or save it as PNG."
+            raise InputError("tablebank:images", message)
         return found
     pixels = np.asarray(lines.eight_bit(page) if hasattr(page, "convert") else page)
     is_image = pixels.ndim >= 2 and pixels.shape[2:] in ((), (3,)) and pixels.size

@@ -1,0 +1,116 @@
+classdef coco
+    %COCO What readers of COCO JSON share: finding a record's image, and choosing categories.
+    %   LISTED has the columns ids and names, for the categories that a ground truth lists. Ids are
+    %   text, as the spellings of a RecordList give them.
+
+    methods (Static)
+
+        function places = rows_of(ids, distinct_ids)
+            %ROWS_OF The row of each id among the distinct ones, in any order, or 0, as a column.
+            [~, places] = ismember(ids, distinct_ids);
+            places = places(:);
+        end
+
+        function places = find_images(records, image_id, file_name, run)
+            %FIND_IMAGES The row of the image that each record's image_id names, or 0.
+            %   Text is a file name, with or without its folders and extension. Some tools write the
+            %   name 0042.png as the number 42, so numbers are names too if all of them fit and none is
+            %   an id.
+            numbers = records.unchecked_ids('image_id');
+            is_number = ~isnan(numbers);
+            places = twinbench.formats.coco.rows_of(numbers, image_id);
+            if all(places)
+                return
+            end
+
+            by_name = rows_by_name(records.spellings('image_id'), file_name);
+            all_fit = all(by_name(is_number));
+            if any(places) || ~all_fit
+                run.note('numbered-files', all_fit & is_number & places == 0);
+                by_name(is_number) = 0;
+            end
+            records.require(by_name >= 0, 'its image''s id, since several files have that name');
+            run.note('named-images', by_name > 0);
+            places = max(places, by_name);
+        end
+
+        function chosen = chosen_ids(words, listed, used, source)
+            %CHOSEN_IDS How records may spell the categories that WORDS name, by name or else by id.
+            %   USED has the category of each annotation. If all have one, the prediction may number its
+            %   categories in its own way, so any whole number will do.
+            words = words(:);
+            in_use = unique(used(~cellfun('isempty', used)));
+            is_number = cellfun(@(word) all(word >= '0' & word <= '9'), words);
+            is_known = (numel(in_use) <= 1 & is_number) | ...
+                ismember(words, [listed.names; listed.ids; in_use(:)]);
+            if ~all(is_known)
+                known = shortened(labelled(unique([listed.ids; in_use(:)]), listed));
+                if isempty(known)
+                    known = 'none';
+                end
+                error('twinbench:options:value', ...
+                      '%s has no category %s. Its categories are: %s. Give names or ids in categories.', ...
+                      source, words{find(~is_known, 1)}, known);
+            end
+            chosen = cell(size(words));
+            for k = 1:numel(words)
+                chosen{k} = listed.ids(strcmp(words{k}, listed.names), 1);
+                if isempty(chosen{k})
+                    chosen{k} = words(k);
+                end
+            end
+            chosen = [vertcat(chosen{:}); words(~is_number, 1)];
+        end
+
+        function marked = are_chosen(category, chosen)
+            %ARE_CHOSEN Mark the records that are of one of the CHOSEN categories, or of none.
+            marked = cellfun('isempty', category);
+            for k = 1:numel(chosen)
+                marked = marked | strcmp(category, chosen{k});
+            end
+        end
+
+        function [count, text] = census(category, listed)
+            %CENSUS How many categories the records are of, and a text that counts each, largest first.
+            [distinct, ~, place] = unique(category(~cellfun('isempty', category)));
+            count = numel(distinct);
+            [sizes, order] = sort(twinbench.core.groups.sum_by(place, 1, count), 'descend');
+            texts = cellfun(@(label, number) sprintf('%s has %d', label, number), ...
+                            labelled(distinct(order), listed), num2cell(sizes), 'UniformOutput', false);
+            text = shortened(texts);
+        end
+
+    end
+end
+
+function places = rows_by_name(names, file_name)
+    % 0 for a name that no image has, and -1 for one that several have.
+    base = regexprep(file_name(:), '.*[/\\]', '');
+    stem = regexprep(regexprep(base, '\.[^.]*$', ''), '^0+(?=[0-9]+$)', '');
+    [distinct, ~, place] = unique([file_name(:); base; stem]);
+    owner = repmat((1:numel(file_name))', 3, 1);
+    row = accumarray(place(:), owner, [], @max);
+    row(row ~= accumarray(place(:), owner, [], @min)) = -1;
+    [~, found] = ismember(names, distinct);
+    row = [0; row];
+    places = row(found(:) + 1) .* ~cellfun('isempty', names);
+end
+
+function labels = labelled(categories, listed)
+    labels = reshape(categories, [], 1);
+    for k = 1:numel(labels)
+        place = find(strcmp(labels{k}, listed.ids), 1);
+        if ~isempty(place) && ~isempty(listed.names{place})
+            labels{k} = [labels{k}, ' (', listed.names{place}, ')'];
+        end
+    end
+end
+
+function text = shortened(texts)
+    most_listed = 12;
+    texts = reshape(texts, 1, []);
+    if numel(texts) > most_listed
+        texts = [texts(1:most_listed), {'and others'}];
+    end
+    text = strjoin(texts, ', ');
+end

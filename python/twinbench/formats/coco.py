@@ -1,0 +1,108 @@
+"""What readers of COCO JSON share: finding a record's image, and choosing categories."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+
+import numpy as np
+
+from twinbench.core.errors import InputError
+from twinbench.core.groups import Bools, Floats, Ints, find_sorted
+from twinbench.core.run import Run
+from twinbench.formats.records import RecordList, Texts
+
+_MOST_LISTED = 12
+_SEVERAL = -2  # In place of a row, for a name that several images have.
+
+
+@dataclass(frozen=True)
+class Categories:
+    """The id and name of each category that a ground truth lists. Ids are spelt as text."""
+
+    ids: list[str]
+    names: list[str]
+
+
+def rows_of(ids: Ints, distinct_ids: Ints) -> Ints:
+    """Return the row of each id among the distinct ones, in any order, or -1."""
+    order = np.argsort(distinct_ids)
+    place = find_sorted(ids, distinct_ids[order])
+    return np.where(place < 0, -1, order[place])
+
+
+def find_images(records: RecordList, image_id: Ints, file_name: list[str], run: Run) -> Ints:
+    """Return the row of the image that each record's ``image_id`` names, or -1.
+
+    Text is a file name, with or without its folders and extension. Some tools write the name
+    ``0042.png`` as the number 42, so numbers are names too if all of them fit and none is an id.
+    """
+    numbers: Floats = records.unchecked_ids("image_id")
+    is_number = ~np.isnan(numbers)
+    by_id = np.full(records.count, -1)
+    by_id[is_number] = rows_of(numbers[is_number].astype(np.int64), image_id)
+    if (by_id >= 0).all():
+        return by_id
+
+    by_name = _rows_by_name(records.spellings("image_id"), file_name)
+    all_fit = (by_name[is_number] != -1).all()
+    if (by_id >= 0).any() or not all_fit:
+        run.note("numbered-files", all_fit & is_number & (by_id < 0))
+        by_name[is_number] = -1
+    records.require(by_name != _SEVERAL, "its image's id, since several files have that name")
+    run.note("named-images", by_name >= 0)
+    return np.where(by_name >= 0, by_name, by_id)
+
+
+def chosen_ids(words: list[str], listed: Categories, used: Texts, source: str) -> list[str]:
+    """Return how records may spell the categories that `words` name, by name or else by id.
+
+    `used` has the category of each annotation. If all have one, the prediction may number its
+    categories in its own way, so any whole number will do.
+    """
+    in_use = set(used) - {""}
+    numbers = [word for word in words if word.isascii() and word.isdecimal()]
+    chosen = []
+    for word in words:
+        is_free = len(in_use) <= 1 and word in numbers
+        if not (is_free or word in {*listed.names, *listed.ids, *in_use}):
+            known = _shortened([_labelled(one, listed) for one in sorted({*listed.ids, *in_use})])
+            message = f"{source} has no category {word}. Its categories are: {known or 'none'}."
+            raise InputError("options:value", message + " Give names or ids in categories.")
+        named = zip(listed.ids, listed.names, strict=True)
+        chosen += [one for one, name in named if name == word] or [word]
+    return chosen + [word for word in words if word not in numbers]
+
+
+def are_chosen(category: Texts, chosen: list[str]) -> Bools:
+    """Mark the records that are of one of the `chosen` categories, or of none."""
+    return np.fromiter(map({"", *chosen}.__contains__, category), bool, category.size)
+
+
+def census(category: Texts, listed: Categories) -> tuple[int, str]:
+    """Return how many categories the records are of, and a text that counts each, largest first."""
+    counts = Counter(category[category != ""])
+    ranked = sorted(counts, key=lambda one: (-counts[one], one))
+    return len(ranked), _shortened(
+        [f"{_labelled(one, listed)} has {counts[one]}" for one in ranked]
+    )
+
+
+def _rows_by_name(names: Texts, file_name: list[str]) -> Ints:
+    rows: dict[str, int] = {}
+    for row, path in enumerate(file_name):
+        base = re.sub(r"(?s).*[/\\]", "", path)
+        stem = re.sub(r"\.[^.]*\Z", "", base)
+        for name in {path, base, re.sub(r"\A0+(?=[0-9]+\Z)", "", stem)} - {""}:
+            rows[name] = _SEVERAL if name in rows else row
+    return np.array([rows.get(name, -1) for name in names], np.int64)
+
+
+def _labelled(category: str, listed: Categories) -> str:
+    name = listed.names[listed.ids.index(category)] if category in listed.ids else ""
+    return f"{category} ({name})" if name else category
+
+
+def _shortened(texts: list[str]) -> str:
+    return ", ".join(texts[:_MOST_LISTED] + ["and others"] * (len(texts) > _MOST_LISTED))
