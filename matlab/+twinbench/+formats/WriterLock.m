@@ -126,7 +126,7 @@ function start = start_of(pid)
         end
         status = fread(file, [1, 4096], '*uint8');
         fclose(file);
-        fields = regexp(char(status(find([')', status] == ')', 1, 'last'):end)), '\S+', 'match');
+        fields = regexp(char(status(find([true, status == ')'], 1, 'last'):end)), '\S+', 'match');
         if numel(fields) >= 20 && ~strcmp(fields{1}, 'Z')
             start = str2double(fields{20});
         end
