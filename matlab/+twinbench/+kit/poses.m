@@ -11,7 +11,7 @@ classdef poses
             counts = [numel(pred_usable), numel(gt_usable)];
             if counts(1) ~= counts(2) && ~any(counts == 1)
                 error('twinbench:pose:count', 'pred has %d poses and gt has %d. Give one for each.', ...
-                      counts);
+                      counts(1), counts(2));
             end
             usable = pred_usable & gt_usable;
             frames = find(usable);

@@ -57,7 +57,7 @@ def test_a_mix_up_is_named_with_its_count(matlab, tmp_path, root, mix_up, code, 
     pred = saved(tmp_path / "pred.json", [*mix_up(GT[:spoilt]), *GT[spoilt:]])
     assert counts(assert_same_findings(matlab, "stereobj", pred, root).problems) == {code: spoilt}
     report = assert_same_outcome(matlab, "stereobj", pred, root, tolerance=1e-6)
-    assert counts(report.notes) == {code: spoilt}
+    assert counts(note for note in report.notes if note.code != "next-to-nothing") == {code: spoilt}
     noisy = saved(tmp_path / "noisy.json", mix_up(PRED))
     assert list(counts(assert_same_findings(matlab, "stereobj", noisy, root).problems)) == [code]
 
@@ -72,7 +72,7 @@ def test_a_sound_submission_is_fit_however_weak(matlab, tmp_path):
         for poses in (PRED, true_poses, unrelated, constant, identity):
             pred = saved(tmp_path / "pred.json", poses)
             findings = assert_same_findings(matlab, "stereobj", pred, gt)
-            assert (findings.fit, findings.notes) == (True, ())
+            assert (findings.fit, counts(findings.notes)) == (True, {"not-scored": 1})
             assert findings.coverage == {"unit": "frame", "answered": 120, "total": 120}
             assert assert_same_findings(matlab, "stereobj", pred).fit
 

@@ -76,6 +76,8 @@ def test_poses_in_memory(matlab, tmp_path):
     matlab.run(code, p=records[0], g=records[1], folder=objects)
     report = twinbench.evaluate("stereobj", pred, gt, objects_dir=objects)
     twin = json.loads(matlab.get("twinbench.to_json(report)"))
+    # Only a struct array can name a frame twice.
+    assert twin["notes"].pop()["code"] == "repeated-names"
     assert_same_report(json.loads(report.to_json()), twin, 1e-6)
 
 
@@ -83,6 +85,7 @@ TWO_CLASSES = merged('"hammer":{"s":{"07":POSE}},"tube_rack_1.5_2_ml":{"s":{"07"
 EXTRAS = merged('"x":{"s":{"07":POSE}},"hammer":{"é":{"1":POSE},"s":{"7":POSE,"07":POSE},"e":{}}')
 SINGLE = merged('"s":{"07":POSE}', '"cls_type":"hammer","split":"test",')
 ALL_NULL = ["missing-frames", "missing-classes", "pose-shape"]
+SET_ASIDE = ["missing-frames", "missing-classes", "set-aside"]
 
 
 @pytest.mark.parametrize(
@@ -90,7 +93,7 @@ ALL_NULL = ["missing-frames", "missing-classes", "pose-shape"]
     [
         (one(), one(), {}, []),
         ("\ufeff" + one().replace(":", ":\r\n"), one(SQUARE), {}, ["saved-form"]),
-        (one('null,"07":POSE'), one(), {}, []),
+        (one('null,"07":POSE'), one(), {}, ["repeated-names"]),
         (one("null"), one(), {}, ALL_NULL),
         (one(SQUARE), one(), {}, ["pose-shape"]),
         (one(json.dumps([[np.nan] * 4] * 4)), one(), {}, ["nan-pose", "pose-shape"]),
@@ -114,13 +117,15 @@ ALL_NULL = ["missing-frames", "missing-classes", "pose-shape"]
         (one(), merged(""), {}, "stereobj:noFrames"),
         (one(), merged('"hammer":{"s":{"07":POSE}},"wrench":{"s":{}}'), {}, "stereobj:noFrames"),
         (one(), one("null"), {}, "stereobj:pose"),
-        (one("[1,2,3]"), one(), {}, "stereobj:pose"),
-        (one("[]"), one(), {}, "stereobj:pose"),
-        (one('{"R":1}'), one(), {}, "stereobj:pose"),
-        (one(POSE.replace("1]]", "true]]")), one(), {}, "stereobj:pose"),
-        (one(POSE.replace("1]]", '"1"]]')), one(), {}, "stereobj:pose"),
-        (one(POSE.replace("1]]", "null]]")), one(), {}, "stereobj:pose"),
-        (one(SQUARE.replace("[0,0,0,1]", "[0,0,1,1]")), one(), {}, "stereobj:pose"),
+        (one(), one("[1,2,3]"), {}, "stereobj:pose"),
+        (one("[1,2,3]"), one(), {}, SET_ASIDE),
+        (one("[]"), one(), {}, SET_ASIDE),
+        (one('{"R":1}'), one(), {}, SET_ASIDE),
+        (one(POSE.replace("1]]", "true]]")), one(), {}, SET_ASIDE),
+        (one(POSE.replace("1]]", '"1"]]')), one(), {}, SET_ASIDE),
+        (one(POSE.replace("1]]", "null]]")), one(), {}, SET_ASIDE),
+        (one(SQUARE.replace("[0,0,0,1]", "[0,0,1,1]")), one(), {}, SET_ASIDE),
+        (one(SQUARE.replace("[0,0,0,1]", "[1e-17,0,0,1]")), one(), {}, ["pose-shape"]),
         ("[]", one(), {}, "stereobj:layout"),
         (merged('"s":{"07":POSE}'), one(), {}, "stereobj:layout"),
         (one(head='"split":3,'), one(), {}, "stereobj:layout"),
@@ -190,7 +195,7 @@ def test_the_demo_prints_the_same(matlab, tmp_path, capsys):
     [
         ("0 0 0 0 0 1\n1 0 0 0 0 1\n", "model-columns"),
         ("2 0 0\n0 0 0 0 0 1\n1 0 0 0 0 1\n", "model-columns"),
-        ("0 0\n1 0\n0 1\n", "model-columns"),
+        ("0 0\n1 0\n1 1\n", "model-columns"),
         ("x,y,z\n0,0,0\n1,0,0\n", "model-text"),
     ],
 )

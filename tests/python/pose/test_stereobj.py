@@ -111,11 +111,11 @@ def test_millimetres_are_noted_but_a_wild_pose_is_not(case):
 
     def notes(pred, gt):
         report = evaluate_stereobj(pred, gt, objects_dir=objects, max_points=10)
-        return {note.code: note.count for note in report.notes}
+        return {note.code: note.count for note in report.notes if note.code != "next-to-nothing"}
 
     assert notes(scaled, gt) == {"millimetres": len(gt)}
     assert notes({**gt, first: scaled[first]}, gt) == {}
-    assert notes(scaled, scaled) == {"truth-millimetres": 3}
+    assert notes(scaled, scaled) == {"millimetres": len(gt), "truth-millimetres": 3}
 
 
 def test_an_error_on_the_threshold_is_no_hit_except_for_the_ycb_area(tmp_path):

@@ -17,47 +17,77 @@ classdef mixups
             run.note('non-rigid', estimates.is_finite & (skewed | mirrors), names);
             if ~isempty(object_ids)
                 run.note('unknown-objects', ~ismember(estimates.ids(:, 3), object_ids), names);
+                note_consecutive(unique(estimates.ids(:, 3))', sort(object_ids(:))', run);
             end
         end
 
         function note_near_poses(estimates, run)
-            %NOTE_NEAR_POSES Without true poses, note the objects that lie too near to be in millimetres.
-            nearest_millimetres = 10;
-            if isempty(estimates.score)
-                return
-            end
-            distance = twinbench.kit.pose_mixups.distances(estimates.pose);
-            is_near = distance > 0 & distance < nearest_millimetres;
+            %NOTE_NEAR_POSES Without true poses, note the objects that lie too near, or behind the camera.
             [~, ~, objects] = unique(estimates.ids(:, 3));
-            run.note('metres', twinbench.kit.pose_mixups.mostly(is_near, distance, objects(:)), ...
-                     twinbench.scorers.bop.estimates.row_names(estimates.ids));
+            names = twinbench.scorers.bop.estimates.row_names(estimates.ids);
+            twinbench.kit.pose_mixups.note_places(estimates.pose, objects(:), names, run);
         end
 
-        function note_mixups(pairs, targets, run)
-            %NOTE_MIXUPS Compare each target's best estimate with the instance nearest to it in rotation.
-            metre_ratios = [1 / 3000, 1 / 300];
-            pairs = twinbench.core.groups.take(pairs, pairs.file_rank == 1);
-            if isempty(pairs.target)
-                return
+        function note_mixups(estimates, pairs, targets, scenes, objects, run)
+            %NOTE_MIXUPS Compare each target's best estimate with its instances. A check may lack the OBJECTS.
+            [ids, ~, object_of] = unique(targets.ids(:, 3));
+            models = struct('name', {names_of(ids)}, 'symmetries', {cell(size(ids))});
+            if ~isempty(objects)
+                % ADI forgives any turn that leaves the shape alike, even where none is declared.
+                known = ~objects.by_adi(:) | cellfun('size', objects.symmetries(:), 3) > 1;
+                models.symmetries(known) = objects.symmetries(known);
+                twinbench.kit.pose_mixups.note_sizes(objects.diameter, models.name, run);
             end
-            [~, order] = sort(pairs.target);
-            pairs = twinbench.core.groups.take(pairs, order);
-            % The trace of R' R_true is largest for the nearest rotation. R may be written transposed.
-            [rotation, transposed] = deal([1:3, 5:7, 9:11], [1:4:9, 2:4:10, 3:4:11]);
-            fit_of = @(entries) sum(pairs.pred(:, entries) .* pairs.truth(:, rotation), 2);
-            fit = max(max(fit_of(rotation), fit_of(transposed)), -Inf);
-            nearest = twinbench.core.groups.first_largest(pairs.target, floor(fit * 1e6 + 0.5));
-            pairs = twinbench.core.groups.take(pairs, nearest);
+            best = twinbench.core.groups.where(pairs.file_rank == 1);
+            [target, order] = sort(pairs.target(best, 1));
+            paired = struct('pred', pairs.pred(best(order), :), 'truth', pairs.truth(best(order), :), ...
+                            'estimate', target, 'object', reshape(object_of(target), [], 1));
+            names = twinbench.scorers.bop.estimates.row_names(targets.ids(target, :));
+            twinbench.kit.pose_mixups.note_mixups(paired, models, names, ...
+                                                  @() seen(estimates, targets, scenes), run);
+        end
 
-            ids = targets.ids(pairs.target, :);
-            [~, ~, objects] = unique(ids(:, 3));
-            distances = @twinbench.kit.pose_mixups.distances;
-            ratio = distances(pairs.pred) ./ distances(pairs.truth);
-            is_short = ratio > metre_ratios(1) & ratio < metre_ratios(2);
-            run.note('metres', twinbench.kit.pose_mixups.mostly(is_short, ratio, objects(:)), ...
-                     twinbench.scorers.bop.estimates.row_names(ids));
-            twinbench.kit.pose_mixups.note_other_readings(pairs.pred, pairs.truth, objects(:), run);
+        function objects = objects_at_hand(root, dataset, targets, run)
+            %OBJECTS_AT_HAND Read the models for a check, which can do without them; else [].
+            reader = run.for_truth();
+            reader.settle('errors', {'mssd'}); % Their faces are not needed.
+            try
+                objects = twinbench.scorers.bop.truth.read_objects(root, dataset, ...
+                                                                   unique(targets.ids(:, 3)), reader);
+            catch failure
+                if ~twinbench.core.Run.is_about_input(failure)
+                    rethrow(failure);
+                end
+                objects = [];
+            end
         end
 
     end
+end
+
+function note_consecutive(used, known, run)
+    % Note ids that count the data set's objects from 0 or 1, as a network's classes do.
+    if ~isequal(used, known) && (isequal(used, 0:numel(known) - 1) || isequal(used, 1:numel(known)))
+        ids = sprintf(', %d', known);
+        run.note('consecutive-ids', numel(used), 'lowest', used(1), 'highest', used(end), 'ids', ids(3:end));
+    end
+end
+
+function names = names_of(ids)
+    names = arrayfun(@(id) sprintf('object %d', id), ids, 'UniformOutput', false);
+end
+
+function [pred, truth, names] = seen(estimates, targets, scenes)
+    % The best estimate of each id in each image, the instances, and the names of the ids.
+    image = twinbench.core.groups.find_rows(estimates.ids(:, 1:2), targets.image_ids);
+    [sorted, best] = sortrows([image, estimates.ids(:, 3), -estimates.score]);
+    best = best(twinbench.core.groups.opens_run(sorted(:, 1), sorted(:, 2)) & sorted(:, 1) > 0);
+    best = best(:);
+    [ids, ~, number] = unique([estimates.ids(best, 3); targets.ids(scenes.target, 3)]);
+    number = number(:);
+    pred = struct('pose', estimates.pose(best, :), 'image', image(best, 1), ...
+                  'object', number(1:numel(best), 1));
+    truth = struct('pose', scenes.pose, 'image', targets.image(scenes.target, 1), ...
+                   'object', number(numel(best) + 1:end, 1));
+    names = names_of(ids);
 end

@@ -61,7 +61,8 @@ classdef reading
             has_estimate = note_coverage(estimates.ids, target, truth.targets, run);
             pairs = twinbench.scorers.bop.pairs.pair_up(estimates, target, truth.targets, truth.scenes, ...
                                                         run.options.n_top);
-            twinbench.scorers.bop.mixups.note_mixups(pairs, truth.targets, run);
+            twinbench.scorers.bop.mixups.note_mixups(estimates, pairs, truth.targets, truth.scenes, ...
+                                                     truth.objects, run);
             if isempty(name)
                 name = ['results_', dataset.name, '-', dataset.split];
             end
@@ -122,7 +123,8 @@ function answered = read_unmeasured(pred, run)
     else
         scenes = twinbench.scorers.bop.truth.read_scenes(root, dataset, targets, run.for_truth());
         pairs = twinbench.scorers.bop.pairs.pair_up(estimates, target, targets, scenes, 1);
-        twinbench.scorers.bop.mixups.note_mixups(pairs, targets, run);
+        objects = twinbench.scorers.bop.mixups.objects_at_hand(root, dataset, targets, run);
+        twinbench.scorers.bop.mixups.note_mixups(estimates, pairs, targets, scenes, objects, run);
     end
     answered = answered_images(targets, has_estimate);
 end

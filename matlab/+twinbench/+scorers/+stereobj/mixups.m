@@ -8,27 +8,29 @@ classdef mixups
             finite = twinbench.scorers.stereobj.poses.is_finite(poses);
             names = twinbench.scorers.stereobj.poses.row_names(poses.keys);
             run.note('nan-pose', ~finite & ~poses.is_null, names);
-            run.note('pose-shape', poses.is_null | poses.is_square, names);
+            run.note('pose-shape', (poses.is_null & ~poses.is_faulty) | poses.is_square, names);
             run.note('non-rigid', finite & ~is_rigid(poses.pose), names);
         end
 
-        function note_mixups(pred, truth, object_of, run)
-            %NOTE_MIXUPS Note another unit or convention in PRED, which has a row for each true frame.
-            millimetre_ratios = [300 3000];
-            distances = @twinbench.kit.pose_mixups.distances;
-            ratio = distances(pred) ./ distances(truth.pose);
-            suspect = ratio > millimetre_ratios(1) & ratio < millimetre_ratios(2);
-            run.note('millimetres', twinbench.kit.pose_mixups.mostly(suspect, ratio, object_of), ...
-                     twinbench.scorers.stereobj.poses.row_names(truth.keys));
-            twinbench.kit.pose_mixups.note_other_readings(pred, truth.pose, object_of, run);
+        function note_mixups(poses, pred, truth, object_of, run)
+            %NOTE_MIXUPS Note another unit, convention or naming. PRED has the pose for each true frame.
+            classes = sort(truth.classes(:));
+            models = struct('name', {classes}, 'symmetries', {cell(size(classes))});
+            models.symmetries(~twinbench.scorers.stereobj.objects.are_symmetric(classes, run)) = {eye(3, 4)};
+            paired = struct('pred', pred, 'truth', truth.pose, 'estimate', (1:numel(object_of))', ...
+                            'object', object_of);
+            names = twinbench.scorers.stereobj.poses.row_names(truth.keys);
+            twinbench.kit.pose_mixups.note_mixups(paired, models, names, @() seen(poses, truth), run);
         end
 
         function note_truth_units(objects, truth, object_of, run)
-            %NOTE_TRUTH_UNITS Note the models and true poses that are too large to be in metres.
+            %NOTE_TRUTH_UNITS Note the models and true poses whose sizes cannot be in metres.
             widest_metres = 5;
             large = objects.diameter > widest_metres;
-            large(object_of(is_too_far(truth, object_of))) = true;
+            distance = twinbench.kit.pose_conventions.distances(truth);
+            large(object_of(twinbench.kit.pose_mixups.is_implausible(distance, object_of, run))) = true;
             run.note('truth-millimetres', large, 'classes', listed(objects.name(large)));
+            twinbench.kit.pose_mixups.note_sizes(objects.diameter, objects.name, run);
         end
 
         function note_padding(extra, missing, run)
@@ -64,7 +66,7 @@ classdef mixups
             is_short = ~cellfun('isempty', regexp(frames(:), '^[0-9]{1,5}$', 'once'));
             is_known = ismember(classes(:), known);
             run.note('short-frames', is_short(frame_of, 1) & is_known(object_of, 1), names);
-            run.note('millimetres', is_too_far(poses.pose, object_of), names);
+            twinbench.kit.pose_mixups.note_places(poses.pose, object_of, names, run);
         end
 
     end
@@ -79,11 +81,16 @@ function rigid = is_rigid(pose)
     rigid = all(abs(deviation) <= rigid_tolerance, 2) & dot(cross(x, y, 2), z, 2) >= 0;
 end
 
-function far = is_too_far(pose, object_of)
-    % Mark the poses of classes that lie too far from the camera to be in metres.
-    farthest_metres = 50;
-    distance = twinbench.kit.pose_mixups.distances(pose);
-    far = twinbench.kit.pose_mixups.mostly(distance > farthest_metres, distance, object_of);
+function [pred, true_poses, classes] = seen(poses, truth)
+    % Both sides with their frames and classes numbered alike, and the classes.
+    keys = twinbench.scorers.stereobj.poses.joined_keys([poses.keys, truth.keys]);
+    [codes, names] = twinbench.scorers.stereobj.poses.coded(keys);
+    [~, ~, frame] = unique(codes(:, 2:3), 'rows');
+    both = struct('pose', [poses.pose; truth.pose], 'image', frame(:), 'object', codes(:, 1));
+    is_given = (1:numel(frame))' <= size(poses.pose, 1);
+    pred = twinbench.core.groups.take(both, is_given);
+    true_poses = twinbench.core.groups.take(both, ~is_given);
+    classes = names{1};
 end
 
 function text = listed(names)

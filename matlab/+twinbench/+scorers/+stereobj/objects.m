@@ -17,15 +17,33 @@ classdef objects
                       folder, objects.name{missing});
             end
 
-            objects.symmetric = is_usually_symmetric(objects.name);
+            % Meshes beside an .xyz file are usual, and the published scripts pass over them too.
+            is_there = @(name) ~isempty(twinbench.formats.files.find_file(folder, name));
+            has_two = @(name) ~is_there([name, '.xyz']) && is_there([name, '.ply']) && ...
+                is_there([name, '.obj']);
+            run.note('two-meshes', cellfun(has_two, objects.name), objects.name);
+
             if ~isempty(run.options.symmetric)
                 is_known = @(name) any(strcmp(name, run.entry.data.classes)) || ...
                     ~isempty(twinbench.formats.models.find_model(folder, name));
-                objects.symmetric = chosen(run.options.symmetric, objects.name, is_known);
+                check_symmetric(run.options.symmetric, objects.name, is_known);
             end
+            objects.symmetric = twinbench.scorers.stereobj.objects.are_symmetric(objects.name, run);
             most = twinbench.core.catalog.limit('model_points', 'stereobj');
             objects.points = cellfun(@(file) points_in(file, most, run), files, 'UniformOutput', false);
             objects.diameter = cellfun(@twinbench.kit.poses.diameter, objects.points);
+        end
+
+        function mask = are_symmetric(names, run)
+            %ARE_SYMMETRIC Mark the classes that are scored by ADD-S.
+            chosen = run.options.symmetric;
+            if isempty(chosen)
+                mask = is_usually_symmetric(names);
+            elseif isscalar(chosen) && any(strcmp(chosen{1}, {'all', 'none'}))
+                mask = repmat(strcmp(chosen{1}, 'all'), size(names));
+            else
+                mask = ismember(names, chosen);
+            end
         end
 
         function objects = one_object(objects, name)
@@ -61,13 +79,12 @@ function points = points_in(file, most, run)
     end
 end
 
-function mask = chosen(symmetric, names, is_known)
+function check_symmetric(symmetric, names, is_known)
     if isscalar(symmetric) && any(strcmp(symmetric{1}, {'all', 'none'}))
         if any(strcmp(symmetric{1}, names))
             error('twinbench:stereobj:name', ...
                   'symmetric=%s could mean the class of that name. Rename it.', symmetric{1});
         end
-        mask = repmat(strcmp(symmetric{1}, 'all'), size(names));
         return
     end
     unknown = symmetric(~cellfun(is_known, symmetric));
@@ -76,5 +93,4 @@ function mask = chosen(symmetric, names, is_known)
               ['The option symmetric names ''%s'', which has no model. The scored classes ', ...
                'are: %s.'], unknown{1}, strjoin(names', ', '));
     end
-    mask = ismember(names, symmetric);
 end

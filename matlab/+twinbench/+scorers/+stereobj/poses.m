@@ -8,24 +8,34 @@ classdef poses
             %   POSES has source, form, split ([] if unnamed) and classes (a cell column, with those that
             %   have no row). It has a row for each frame in keys (the columns class, sequence and
             %   frame), pose, is_null and is_square (given as 4-by-4). A row of pose is the twelve numbers
-            %   of [R t], read by rows; it is NaN where is_null.
+            %   of [R t], read by rows; it is NaN where is_null. Those that were set aside are is_faulty,
+            %   and count as null.
+            last_row_slack = 1e-6; % Inverting a 4-by-4 matrix leaves rounding errors there.
             if ischar(given)
-                [poses, values] = from_file(given, run);
+                [poses, values, faults] = from_file(given, run);
             else
-                [poses, values] = from_memory(given, role);
+                [poses, values, faults] = from_memory(given, role, run);
+            end
+            if isempty(values.is_null)
+                % Where nothing is left, it is the whole layout that is wrong.
+                run.refuse('stereobj:layout', numel(faults), @(k) faults{k});
+            else
+                run.set_aside('stereobj:layout', numel(faults), @(k) faults{k});
             end
             poses.pose = values.numbers(:, 1:12);
-            poses.is_null = values.is_null;
             % A failed estimate is often NaN throughout, last row included.
-            poses.is_square = values.is_square & (all(values.numbers(:, 13:16) == [0 0 0 1], 2) | ...
-                                                  ~twinbench.scorers.stereobj.poses.is_finite(poses));
-            faulty = ~(values.is_plain | poses.is_square | poses.is_null);
-            rule = 'a pose must be three rows of four numbers, [R | t], or 4x4 with the last row 0 0 0 1.';
+            ends_well = all(abs(values.numbers(:, 13:16) - [0 0 0 1]) <= last_row_slack, 2);
+            finite = twinbench.scorers.stereobj.poses.is_finite(poses);
+            poses.is_square = values.is_square & (ends_well | ~finite);
+            poses.is_null = ~(values.is_plain | poses.is_square);
+            poses.is_faulty = poses.is_null & ~values.is_null;
+            poses.pose(poses.is_faulty, :) = NaN;
+            rule = ['a pose must be three rows of four numbers, [R | t], or 4x4 with the last row ', ...
+                    '0 0 0 1. Convert a flat list, a transposed matrix, a quaternion or separate R and ', ...
+                    't to that.'];
             names = twinbench.scorers.stereobj.poses.row_names(poses.keys);
-            run.refuse('stereobj:pose', faulty, @(row) sprintf('%s, %s: %s', poses.source, names(row), rule));
-            if any(faulty)
-                poses = twinbench.scorers.stereobj.poses.rows_where(poses, ~faulty);
-            end
+            run.set_aside('stereobj:pose', poses.is_faulty, ...
+                          @(row) sprintf('%s, %s: %s', poses.source, names(row), rule));
         end
 
         function finite = is_finite(poses)
@@ -39,13 +49,15 @@ classdef poses
             poses.pose = poses.pose(kept, :);
             poses.is_null = poses.is_null(kept, :);
             poses.is_square = poses.is_square(kept, :);
+            poses.is_faulty = poses.is_faulty(kept, :);
         end
 
         function name = only_class(poses)
             %ONLY_CLASS The class of poses that are to be in the single-class form.
             if numel(poses.classes) ~= 1
-                error('twinbench:stereobj:form', '%s has %d classes; the single form needs one.', ...
-                      poses.source, numel(poses.classes));
+                error('twinbench:stereobj:form', ...
+                      ['%s has %d classes; the single form needs one. Give one class, or choose the ', ...
+                       'merged form.'], poses.source, numel(poses.classes));
             end
             name = poses.classes{1};
         end
@@ -88,7 +100,7 @@ classdef poses
     end
 end
 
-function [poses, values] = from_file(path, run)
+function [poses, values, faults] = from_file(path, run)
     tree = twinbench.formats.JsonTree(path, run);
     classes = tree.member(1, 'pred');
     if classes == 0
@@ -96,19 +108,29 @@ function [poses, values] = from_file(path, run)
     end
     poses = struct('source', path, 'form', 'merged', 'split', text_of(tree, 'split', path));
     only = text_of(tree, 'cls_type', path);
+    repeats = 0;
     if isempty(only)
         if tree.kinds(classes) ~= '{'
             refuse(path, '"pred" is not an object');
         end
+        written = tree.counts(classes);
         [classes, ~, names] = tree.members(classes);
+        repeats = written - numel(classes);
     else
         poses.form = 'single';
         names = {only};
     end
-    need_objects(tree, classes, @(k) names{k}, path, run);
     [sequences, class_of, sequence_names] = tree.members(classes);
-    need_objects(tree, sequences, @(k) [names{class_of(k)}, '/', sequence_names{k}], path, run);
+    % What is not an object has no members, so the rest is read without it.
+    odd = twinbench.core.groups.where(tree.kinds(sequences) ~= '{');
+    odd_names = [names(tree.kinds(classes) ~= '{', 1)
+                 arrayfun(@(k) [names{class_of(k)}, '/', sequence_names{k}], odd, 'UniformOutput', false)];
+    faults = cellfun(@(name) layout_message(path, [name, ' is not an object']), odd_names, ...
+                     'UniformOutput', false);
     [nodes, sequence_of, frames] = tree.members(sequences);
+    parents = [classes; sequences];
+    written = sum(tree.counts(parents) .* (tree.kinds(parents) == '{'));
+    run.note('repeated-names', repeats + written - numel(sequences) - numel(nodes), 'source', path);
     poses.classes = names;
     poses.keys = struct('class', {names(class_of(sequence_of, 1), 1)}, ...
                         'sequence', {sequence_names(sequence_of, 1)}, 'frame', {frames});
@@ -119,28 +141,31 @@ function [poses, values] = from_file(path, run)
     values.numbers(values.is_plain, 1:12) = plain(values.is_plain, :);
 end
 
-function [poses, values] = from_memory(given, role)
+function [poses, values, faults] = from_memory(given, role, run)
     if ~isstruct(given) || ~all(isfield(given, {'class', 'sequence', 'frame', 'pose'}))
         % JSONDECODE rewrites keys such as 000007, so its output cannot stand for the file.
         error('twinbench:stereobj:layout', ...
               '%s must be a path, or a struct array with class, sequence, frame and pose.', role);
     end
+    is_key = true(numel(given), 1);
     for name = {'class', 'sequence', 'frame'}
         column = reshape({given.(name{1})}, [], 1);
         if ~iscellstr(column)
             column = cellfun(@twinbench.core.values.plain_text, column, 'UniformOutput', false);
         end
-        if ~iscellstr(column) || any(cellfun('size', column, 1) > 1)
-            error('twinbench:stereobj:layout', '%s: each %s must be text, such as ''000007''.', ...
-                  role, name{1});
-        end
+        is_key = is_key & cellfun('isclass', column, 'char') & cellfun('size', column, 1) <= 1;
         keys.(name{1}) = column;
     end
+    rule = 'give class, sequence and frame, each as text, such as "000007".';
+    faults = arrayfun(@(k) sprintf('%s, entry %d: %s', role, k, rule), find(~is_key), 'UniformOutput', false);
+    given = given(is_key);
+    keys = twinbench.core.groups.take(keys, is_key);
     % As with equal keys in a file, the later pose wins and keeps the earlier place.
     [~, ~, identity] = twinbench.scorers.stereobj.poses.coded(keys);
     [~, place] = twinbench.core.groups.unique_stable(identity);
     last = zeros(max([place; 0]), 1);
     last(place) = 1:numel(place);
+    run.note('repeated-names', numel(place) - numel(last), 'source', role);
     poses = struct('source', role, 'form', 'merged', 'split', [], ...
                    'classes', {twinbench.core.groups.unique_stable(keys.class)}, ...
                    'keys', twinbench.core.groups.take(keys, last));
@@ -167,12 +192,6 @@ function text = text_of(tree, key, path)
             refuse(path, ['"', key, '" is not a name']);
         end
     end
-end
-
-function need_objects(tree, nodes, name_of, path, run)
-    % What is not an object has no members, so a check goes on without it.
-    run.refuse('stereobj:layout', tree.kinds(nodes) ~= '{', ...
-               @(k) layout_message(path, [name_of(k), ' is not an object']));
 end
 
 function refuse(path, fault)

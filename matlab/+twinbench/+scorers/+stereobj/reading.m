@@ -6,7 +6,7 @@ classdef reading
         function truth = read_truth(gt, run)
             %READ_TRUTH Read every class's poses and model. A root is read for the option split, else for val.
             %   TRUTH has poses, objects and is_root. A check reads no model.
-            truth = read_part([], wanted_split([], run), gt, run);
+            truth = read_part([], run.options.split, gt, run);
         end
 
         function data = read(pred, run)
@@ -14,6 +14,11 @@ classdef reading
             %   DATA has objects, and a row for each true frame, in the ground truth's order, in keys,
             %   object (a row of objects), truth, pred (NaN where there is none) and answered. Without
             %   labels it has only answered, with a row for each given frame.
+            if ischar(pred) && isfolder(pred)
+                error('twinbench:file:missing', ...
+                      ['%s is a folder, but a submission is one file. Join single-class files with ', ...
+                       'merge_submissions, or the command twinbench pose merge.'], pred);
+            end
             poses = twinbench.scorers.stereobj.poses.read_poses(pred, 'The prediction', run);
             run.settle('form', twinbench.core.options.with_defaults({run.options.form}, poses.form));
             run.note('no-split', ischar(pred) && is_merged(run) && isempty(poses.split));
@@ -26,10 +31,11 @@ classdef reading
 
             check_split(poses, truth, run);
             data = line_up(poses, truth, run);
-            twinbench.scorers.stereobj.mixups.note_mixups(data.pred, truth.poses, data.object, run);
+            twinbench.scorers.stereobj.mixups.note_mixups(poses, data.pred, truth.poses, data.object, run);
             if ~run.is_check
                 twinbench.scorers.stereobj.mixups.note_truth_units(truth.objects, data.truth, ...
                                                                    data.object, run);
+                note_own_classes(truth.objects.name, run);
                 run.settle('split', truth.poses.split, ...
                            'symmetric', twinbench.scorers.stereobj.objects.cited_symmetric(truth.objects));
             end
@@ -49,11 +55,6 @@ end
 
 function answer = is_merged(run)
     answer = strcmp(run.options.form, 'merged');
-end
-
-function split = wanted_split(claimed, run)
-    split = twinbench.core.options.with_defaults({claimed}, 'val');
-    split = twinbench.core.options.with_defaults({run.options.split}, split);
 end
 
 function truth = read_part(only, split, gt, run)
@@ -85,7 +86,7 @@ function truth = truth_for(poses, run)
     if ~is_merged(run) && run.has_labels()
         only = twinbench.scorers.stereobj.poses.only_class(poses);
     end
-    split = wanted_split(poses.split, run);
+    split = twinbench.core.options.with_defaults({run.options.split}, poses.split);
     truth = run.truth(@(gt, reader) read_part(only, split, gt, reader));
     if ischar(only) && ~isequal(truth.poses.classes, {only})
         % An Evaluator has read every class.
@@ -94,9 +95,16 @@ function truth = truth_for(poses, run)
     end
 end
 
+function note_own_classes(classes, run)
+    if isempty(run.options.symmetric)
+        own = classes(~ismember(classes, run.entry.data.classes));
+        run.note('assumed-asymmetric', numel(own), 'classes', strjoin(own(:)', ', '));
+    end
+end
+
 function data = without_labels(poses, run)
     if isempty(poses.pose)
-        error('twinbench:stereobj:noMatch', '%s has no poses.', poses.source);
+        error('twinbench:stereobj:noMatch', '%s has no poses. Add them to it.', poses.source);
     end
     if ~isempty(run.options.split) && is_other_split(poses.split, run.options.split)
         run.note('other-split', 1, 'claimed', poses.split, 'split', run.options.split);
@@ -111,8 +119,9 @@ function check_split(poses, truth, run)
         return
     end
     if is_other_split(asked, held)
-        error('twinbench:stereobj:split', 'The option split is ''%s'', but %s holds ''%s''.', ...
-              asked, source, held);
+        error('twinbench:stereobj:split', ...
+              ['The option split is ''%s'', but %s holds ''%s''. Leave the option out, or give that ', ...
+               'split''s ground truth.'], asked, source, held);
     end
     if ~is_other_split(poses.split, held)
         return

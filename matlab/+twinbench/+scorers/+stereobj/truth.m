@@ -9,8 +9,8 @@ classdef truth
         end
 
         function truth = read_true_poses(gt, only, split, run)
-            %READ_TRUE_POSES The true poses of the class ONLY, or of all for []; a root is read for SPLIT.
-            %   TRUTH is as READ_POSES gives it.
+            %READ_TRUE_POSES The true poses of the class ONLY, or of all for [].
+            %   A root is read for SPLIT, or for val if that is []. TRUTH is as READ_POSES gives it.
             if twinbench.scorers.stereobj.truth.is_root(gt)
                 truth = read_root(gt, only, split, run);
             else
@@ -30,13 +30,15 @@ classdef truth
             end
             if ~isempty(unfilled)
                 error('twinbench:stereobj:noFrames', ...
-                      '%s has no frames of %s, so there is nothing to score.', truth.source, unfilled{1});
+                      ['%s has no frames of %s, so there is nothing to score. Add them, or leave the ', ...
+                       'class out.'], truth.source, unfilled{1});
             end
             wrong = find(~twinbench.scorers.stereobj.poses.is_finite(truth), 1);
             if ~isempty(wrong)
                 names = twinbench.scorers.stereobj.poses.row_names(truth.keys);
-                error('twinbench:stereobj:pose', '%s, %s: a true pose cannot be null, NaN or infinite.', ...
-                      truth.source, names(wrong));
+                error('twinbench:stereobj:pose', ...
+                      ['%s, %s: a true pose cannot be null, NaN or infinite. Correct it, or leave the ', ...
+                       'frame out.'], truth.source, names(wrong));
             end
         end
 
@@ -59,7 +61,10 @@ function truth = read_root(root, only, split, run)
         names = twinbench.core.paths.list_folder(fullfile(root, 'split'));
     end
     stems = regexprep(names, '\.json(\.gz)?$', '', 'ignorecase');
+    is_assumed = isempty(split);
+    split = twinbench.core.options.with_defaults({split}, 'val');
     wanted = ~strcmp(stems, names) & strncmp(stems, [split, '_'], numel(split) + 1);
+    run.note('assumed-split', is_assumed & ~strcmp(stems, names) & ~wanted);
     if ischar(only)
         wanted = wanted & strcmp(stems, [split, '_', only]);
     end
@@ -81,7 +86,7 @@ function truth = read_root(root, only, split, run)
     run.note('first-instance', instances > 1, twinbench.scorers.stereobj.poses.row_names(keys));
     never = false(size(instances));
     truth = struct('source', root, 'form', 'merged', 'split', split, 'classes', {classes(:)}, ...
-                   'keys', keys, 'pose', pose, 'is_null', never, 'is_square', never);
+                   'keys', keys, 'pose', pose, 'is_null', never, 'is_square', never, 'is_faulty', never);
 end
 
 function keys = read_split(path, name, run)
@@ -198,7 +203,7 @@ function check_names(names, source)
         ~cellfun('isempty', regexp(names, '^\.\.?$|[/\\\x00-\x1f]|^[A-Za-z]:', 'once'));
     if any(wrong)
         error('twinbench:stereobj:name', ...
-              '%s: ''%s'' must be a plain name, not empty and not a path.', ...
+              '%s: ''%s'' must be a plain name, not empty and not a path. Rename it.', ...
               source, names{find(wrong, 1)});
     end
 end

@@ -92,7 +92,7 @@ def read(pred: Source, run: Run[Truth]) -> Data:
     mixups.note_poses(sound, dataset.object_ids, run)
     has_estimate = _note_coverage(estimates.ids, target, truth.targets, run)
     pairs = pair_up(estimates, target, truth.targets, truth.scenes, run.options["n_top"])
-    mixups.note_mixups(pairs, truth.targets, run)
+    mixups.note_mixups(estimates, pairs, truth.targets, truth.scenes, truth.objects, run)
     measured = Measured(
         name=name or f"results_{dataset.name}-{dataset.split}",
         truth=truth,
@@ -149,7 +149,9 @@ def _read_unmeasured(pred: Source, run: Run) -> Bools:
         mixups.note_near_poses(estimates, run)
     else:
         scenes = read_scenes(root, dataset, targets, run.for_truth())
-        mixups.note_mixups(pair_up(estimates, target, targets, scenes, 1), targets, run)
+        pairs = pair_up(estimates, target, targets, scenes, 1)
+        objects = mixups.objects_at_hand(root, dataset, targets, run)
+        mixups.note_mixups(estimates, pairs, targets, scenes, objects, run)
     return _answered_images(targets, has_estimate)
 
 

@@ -3,45 +3,48 @@
 from __future__ import annotations
 
 import re
+from functools import partial
 from itertools import compress
 
 import numpy as np
 
 from twinbench.core.groups import Bools, Floats, Ints
 from twinbench.core.run import Run
-from twinbench.kit.pose_mixups import distances, mostly, note_other_readings
-from twinbench.scorers.stereobj.objects import Objects
-from twinbench.scorers.stereobj.poses import Key, Poses, column_codes, is_finite, row_names
+from twinbench.kit import pose_mixups
+from twinbench.kit.pose_conventions import distances
+from twinbench.kit.pose_renumbering import Seen
+from twinbench.kit.pose_search import Models, Paired
+from twinbench.scorers.stereobj.objects import Objects, are_symmetric
+from twinbench.scorers.stereobj.poses import Key, Poses, coded, column_codes, is_finite, row_names
 
 _RIGID_TOLERANCE = 1e-3
 _FRAME_DIGITS = 6
-_MILLIMETRE_RATIOS = (300, 3000)
 _WIDEST_METRES = 5
-_FARTHEST_METRES = 50
 
 
 def note_poses(poses: Poses, run: Run) -> None:
     """Note the poses that are not plain, finite and rigid."""
     finite, names = is_finite(poses), row_names(poses.keys)
     run.note("nan-pose", ~finite & ~poses.is_null, names)
-    run.note("pose-shape", poses.is_null | poses.is_square, names)
+    run.note("pose-shape", (poses.is_null & ~poses.is_faulty) | poses.is_square, names)
     run.note("non-rigid", finite & ~_is_rigid(poses.pose), names)
 
 
-@np.errstate(all="ignore")
-def note_mixups(pred: Floats, truth: Poses, object_of: Ints, run: Run) -> None:
-    """Note another unit or convention in `pred`, which has a row for each true frame."""
-    ratio = distances(pred) / distances(truth.pose)
-    suspect = (ratio > _MILLIMETRE_RATIOS[0]) & (ratio < _MILLIMETRE_RATIOS[1])
-    run.note("millimetres", mostly(suspect, ratio, object_of), row_names(truth.keys))
-    note_other_readings(pred, truth.pose, object_of, run)
+def note_mixups(poses: Poses, pred: Floats, truth: Poses, object_of: Ints, run: Run) -> None:
+    """Note another unit, convention or naming. `pred` has the pose for each true frame."""
+    classes = sorted(truth.classes)
+    symmetries = [None if each else np.eye(3, 4)[None] for each in are_symmetric(classes, run)]
+    paired = Paired(pred, truth.pose, np.arange(object_of.size), object_of)
+    seen = partial(_seen, poses, truth)
+    pose_mixups.note_mixups(paired, Models(classes, symmetries), row_names(truth.keys), seen, run)
 
 
 def note_truth_units(objects: Objects, truth: Floats, object_of: Ints, run: Run) -> None:
-    """Note the models and true poses that are too large to be in metres."""
+    """Note the models and true poses whose sizes cannot be in metres."""
     large = objects.diameter > _WIDEST_METRES
-    large[object_of[_is_too_far(truth, object_of)]] = True
+    large[object_of[pose_mixups.is_implausible(distances(truth), object_of, run)]] = True
     run.note("truth-millimetres", large, classes=", ".join(compress(objects.name, large)))
+    pose_mixups.note_sizes(objects.diameter, objects.name, run)
 
 
 def note_padding(extra: list[Key], missing: list[Key], run: Run) -> None:
@@ -68,7 +71,7 @@ def note_without_truth(poses: Poses, run: Run) -> None:
     short = {f for f in frames if len(f) < _FRAME_DIGITS and f.isascii() and f.isdigit()}
     run.note("short-frames", [key[2] in short and key[0] in known for key in poses.keys], names)
     object_of, _ = column_codes([key[0] for key in poses.keys])
-    run.note("millimetres", _is_too_far(poses.pose, object_of), names)
+    pose_mixups.note_places(poses.pose, object_of, names, run)
 
 
 @np.errstate(all="ignore")
@@ -80,7 +83,9 @@ def _is_rigid(pose: Floats) -> Bools:
     return np.asarray((deviation <= _RIGID_TOLERANCE).all(axis=(1, 2)) & (determinant >= 0))
 
 
-def _is_too_far(pose: Floats, object_of: Ints) -> Bools:
-    """Mark the poses of classes that lie too far from the camera to be in metres."""
-    distance = distances(pose)
-    return mostly(distance > _FARTHEST_METRES, distance, object_of)
+def _seen(poses: Poses, truth: Poses) -> tuple[Seen, Seen, list[str]]:
+    """Return both sides with their frames and classes numbered alike, and the classes."""
+    (codes, names), given = coded(poses.keys + truth.keys), len(poses.keys)
+    frame = np.unique(codes[:, 1] * len(names[2]) + codes[:, 2], return_inverse=True)[1]
+    pred = Seen(poses.pose, frame[:given], codes[:given, 0])
+    return pred, Seen(truth.pose, frame[given:], codes[given:, 0]), names[0]

@@ -12,6 +12,7 @@ from twinbench.core import catalog
 from twinbench.core.errors import InputError
 from twinbench.core.groups import Bools, Floats
 from twinbench.core.run import Run
+from twinbench.formats.files import find_file
 from twinbench.formats.models import find_model, read_model
 from twinbench.kit.poses import diameter
 
@@ -28,12 +29,21 @@ class Objects:
 
 def read_objects(folder: Path, classes: list[str], run: Run) -> Objects:
     """Read the models of `classes`, which are plain names."""
-    names, symmetric = sorted(classes), run.options["symmetric"]
-    files = [_model_file(folder, name) for name in names]
-    chosen = _usual(names) if symmetric is None else _chosen(symmetric, names, folder)
+    names = sorted(classes)
+    files = [_model_file(folder, name, run) for name in names]
+    if run.options["symmetric"] is not None:
+        _check_symmetric(run.options["symmetric"], names, folder)
     points = [_points_in(file, run) for file in files]
     diameters = np.array([diameter(model) for model in points])
-    return Objects(names, points, diameters, np.array([name in chosen for name in names]))
+    return Objects(names, points, diameters, are_symmetric(names, run))
+
+
+def are_symmetric(names: list[str], run: Run) -> Bools:
+    """Mark the classes that are scored by ADD-S."""
+    chosen = run.options["symmetric"]
+    if chosen in (["all"], ["none"]):
+        return np.full(len(names), chosen == ["all"])
+    return np.isin(names, _usual(names) if chosen is None else chosen)
 
 
 def one_object(objects: Objects, name: str) -> Objects:
@@ -48,8 +58,11 @@ def cited_symmetric(objects: Objects) -> list[str] | None:
     return None if chosen == _usual(objects.name) else chosen or ["none"]
 
 
-def _model_file(folder: Path, name: str) -> Path:
+def _model_file(folder: Path, name: str, run: Run) -> Path:
     if file := find_model(folder, name):
+        # Meshes beside an .xyz file are usual, and the published scripts pass over them too.
+        has_both = all(find_file(folder, name + suffix) for suffix in (".ply", ".obj"))
+        run.note("two-meshes", has_both and not find_file(folder, f"{name}.xyz"), first=name)
         return file
     message = f"{folder} has no {name}.xyz, .ply or .obj. Check the option objects_dir."
     raise InputError("file:missing", message)
@@ -67,12 +80,12 @@ def _usual(names: list[str]) -> list[str]:
     return [name for name in names if name in catalog.entry("stereobj").data["symmetric"]]
 
 
-def _chosen(symmetric: list[str], names: list[str], folder: Path) -> list[str]:
+def _check_symmetric(symmetric: list[str], names: list[str], folder: Path) -> None:
     if symmetric in (["all"], ["none"]):
         if symmetric[0] in names:
             message = f"symmetric={symmetric[0]} could mean the class of that name. Rename it."
             raise InputError("stereobj:name", message)
-        return names if symmetric == ["all"] else []
+        return
     for name in symmetric:
         if name not in catalog.entry("stereobj").data["classes"] and not find_model(folder, name):
             message = (
@@ -80,4 +93,3 @@ def _chosen(symmetric: list[str], names: list[str], folder: Path) -> list[str]:
                 f" {', '.join(names)}."
             )
             raise InputError("options:value", message)
-    return [name for name in names if name in symmetric]

@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 import gc
+import json
 import os
+import re
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from itertools import chain, compress
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -16,9 +19,17 @@ from twinbench.core.errors import InputError
 from twinbench.core.groups import Bools, Floats, Ints
 from twinbench.core.run import Run
 from twinbench.formats.files import is_path
-from twinbench.formats.json import read_json
+from twinbench.formats.json import parse_json
+from twinbench.formats.text import read_bytes
 
 Key = tuple[str, str, str]
+
+_TOKEN = re.compile(rb'("(?:[^"\\]++|\\.)*+")(\s*+:)?|[{}]')
+_LAST_ROW_SLACK = 1e-6  # Inverting a 4x4 matrix leaves rounding errors there.
+_POSE_RULE = (
+    "a pose must be three rows of four numbers, [R | t], or 4x4 with the last row 0 0 0 1. Convert"
+    " a flat list, a transposed matrix, a quaternion or separate R and t to that."
+)
 
 
 @dataclass(frozen=True)
@@ -26,7 +37,8 @@ class Poses:
     """A row for each (class, sequence, frame), in the order given.
 
     `classes` includes those without a row. `pose` is (F, 3, 4), and NaN where `is_null`.
-    `is_square` marks those that were given as 4x4.
+    `is_square` marks those that were given as 4x4. Those that were set aside are `is_faulty`, and
+    count as null.
     """
 
     source: str
@@ -37,6 +49,7 @@ class Poses:
     pose: Floats
     is_null: Bools
     is_square: Bools
+    is_faulty: Bools
 
 
 def is_finite(poses: Poses) -> Bools:
@@ -52,13 +65,17 @@ def rows_where(poses: Poses, kept: Bools) -> Poses:
         pose=poses.pose[kept],
         is_null=poses.is_null[kept],
         is_square=poses.is_square[kept],
+        is_faulty=poses.is_faulty[kept],
     )
 
 
 def only_class(poses: Poses) -> str:
     """Return the class of poses that are to be in the single-class form."""
     if len(poses.classes) != 1:
-        message = f"{poses.source} has {len(poses.classes)} classes; the single form needs one."
+        message = (
+            f"{poses.source} has {len(poses.classes)} classes; the single form needs one. Give one"
+            " class, or choose the merged form."
+        )
         raise InputError("stereobj:form", message)
     return poses.classes[0]
 
@@ -98,32 +115,38 @@ def _collector_paused() -> Iterator[None]:
 def read_poses(given: Any, role: str, run: Run) -> Poses:
     """Read either form of submission, or {(class, sequence, frame): pose}."""
     source = os.fspath(given) if is_path(given) else role
-    content = read_json(given, run) if is_path(given) else given
+    data, content = b"", given
+    if is_path(given):
+        data = read_bytes(given, run)
+        content, mended = parse_json(data, given)
+        run.note("lenient-json", mended, file=Path(given).name)
     form, split = "merged", None
     if isinstance(content, Mapping) and "pred" in content:
         split, by_class = _text(content, "split", source), content["pred"]
         if "cls_type" in content:
             form, by_class = "single", {_text(content, "cls_type", source): by_class}
-        keys, values = _flattened(by_class, source, run)
-        classes = list(by_class)
+        keys, values, faults = _flattened(by_class, source)
+        classes = [name for name in by_class if isinstance(name, str)]
+        if data:
+            sequences = sum(len(each) for each in by_class.values() if isinstance(each, dict))
+            kept = len(content) + len(classes) * (form == "merged") + sequences + len(keys)
+            run.note("repeated-names", _count_repeats(data, kept), source=source)
     elif not is_path(given) and isinstance(content, Mapping):
-        keys = []
-        for key in content:
-            if isinstance(key, tuple) and len(key) == 3 and _are_texts(key):
-                keys.append(key)
-            else:
-                fault = f"{key!r} is not (class, sequence, frame), each as text"
-                run.refuse_error(_layout(source, fault))
+        is_key = [isinstance(k, tuple) and len(k) == 3 and _are_texts(k) for k in content]
+        keys = list(compress(content, is_key))
+        rule = 'give class, sequence and frame, each as text, such as "000007".'
+        faults = [f"{source}, entry {k}: {rule}" for k, fits in enumerate(is_key, 1) if not fits]
         values = [content[key] for key in keys]
         classes = list(dict.fromkeys(key[0] for key in keys))
     else:
-        raise _layout(source, 'it has no "pred"')
+        raise InputError("stereobj:layout", _layout(source, 'it has no "pred"'))
 
+    # Where nothing is left, it is the whole layout that is wrong.
+    (run.set_aside if keys else run.refuse)("stereobj:layout", len(faults), faults.__getitem__)
     pose, is_null, is_square, faulty = _stacked(values)
-    rule = "a pose must be three rows of four numbers, [R | t], or 4x4 with the last row 0 0 0 1."
-    run.refuse("stereobj:pose", faulty, lambda row: f"{source}, {row_names(keys)(row)}: {rule}")
-    poses = Poses(source, form, split, classes, keys, pose, is_null, is_square)
-    return rows_where(poses, ~faulty) if faulty.any() else poses
+    names = row_names(keys)
+    run.set_aside("stereobj:pose", faulty, lambda row: f"{source}, {names(row)}: {_POSE_RULE}")
+    return Poses(source, form, split, classes, keys, pose, is_null | faulty, is_square, faulty)
 
 
 def _stacked(values: list[Any]) -> tuple[Floats, Bools, Bools, Bools]:
@@ -140,7 +163,8 @@ def _stacked(values: list[Any]) -> tuple[Floats, Bools, Bools, Bools]:
         matrix = as_numbers(value)
         # A failed estimate is often NaN throughout, last row included.
         if matrix.shape == (4, 4) and (
-            matrix[3].tolist() == [0, 0, 0, 1] or not np.isfinite(matrix[:3]).all()
+            np.abs(matrix[3] - [0, 0, 0, 1]).max() <= _LAST_ROW_SLACK
+            or not np.isfinite(matrix[:3]).all()
         ):
             matrix, is_square[row] = matrix[:3], True
         if matrix.shape == (3, 4):
@@ -156,9 +180,9 @@ def as_numbers(value: Any) -> Floats:
         if isinstance(value, list | tuple):
             # NumPy would read true as 1, and "1" too.
             items = np.array(value, object)
-            if not {bool, str, bytes, type(None)} & set(map(type, items.flat)):
+            if not {bool, np.bool_, str, np.str_, bytes, type(None)} & set(map(type, items.flat)):
                 return items.astype(np.float64)
-        elif (array := np.asarray(value)).dtype.kind in "iuf":
+        elif (array := np.asarray(value)).dtype.kind in "iuf" and not np.ma.is_masked(value):
             return array.astype(np.float64)
     except (ValueError, TypeError, OverflowError):
         pass
@@ -181,30 +205,53 @@ def _plain_matrices(values: list[Any]) -> Floats | None:
         return None
 
 
-def _flattened(by_class: Any, source: str, run: Run) -> tuple[list[Key], list[Any]]:
-    def checked(value: Any, name: str) -> Mapping[str, Any]:
-        try:
-            return _object(value, name, source)
-        except InputError as error:
-            run.refuse_error(error)
+def _flattened(by_class: Any, source: str) -> tuple[list[Key], list[Any], list[str]]:
+    """Return the keys, their values, and a message for each part that has another layout."""
+    if not isinstance(by_class, Mapping):
+        raise InputError("stereobj:layout", _layout(source, '"pred" is not an object'))
+    faults: list[str] = []
+
+    def members(value: Any, name: str) -> Mapping[str, Any]:
+        if not isinstance(value, Mapping):
+            faults.append(_layout(source, f"{name} is not an object"))
             return {}
+        if _are_texts(value):
+            return value
+        rule = 'give it as text, such as "000007".'
+        odd = (key for key in value if not isinstance(key, str))
+        faults.extend(f"{source}, {name} has the key {key!r:.40}: {rule}" for key in odd)
+        return {key: item for key, item in value.items() if isinstance(key, str)}
 
     keys: list[Key] = []
     values: list[Any] = []
-    for name, by_sequence in _object(by_class, '"pred"', source).items():
-        for sequence, given in checked(by_sequence, name).items():
-            by_frame = checked(given, f"{name}/{sequence}")
+    classes = {name: members(given, name) for name, given in members(by_class, '"pred"').items()}
+    for name, by_sequence in classes.items():
+        for sequence, given in by_sequence.items():
+            by_frame = members(given, f"{name}/{sequence}")
             keys += [(name, sequence, frame) for frame in by_frame]
             values += by_frame.values()
-    return keys, values
+    return keys, values, faults
 
 
-def _object(value: Any, name: str, source: str) -> Mapping[str, Any]:
-    if not isinstance(value, Mapping):
-        raise _layout(source, f"{name} is not an object")
-    if not _are_texts(value):
-        raise _layout(source, f'the keys of {name} are not all text, such as "000007"')
-    return value
+def _count_repeats(data: bytes, kept: int) -> int:
+    """Count the repeated keys under "pred" in JSON text. A parser kept `kept` keys in all."""
+    # Each key has a colon, so nearly every file is done here.
+    if data.count(b":") == kept:
+        return 0
+    # For each open object, its keys as written, and the repeats inside each one's latest value.
+    keys: list[list[str]] = [[""]]
+    inner: list[dict[str, int]] = [{}]
+    for token in _TOKEN.finditer(data):
+        if token[2]:
+            keys[-1].append(json.loads(token[1]))
+            inner[-1][keys[-1][-1]] = 0
+        elif token[0] == b"{":
+            keys.append([])
+            inner.append({})
+        elif token[0] == b"}" and len(keys) > 2:
+            written, below = keys.pop(), inner.pop()
+            inner[-1][keys[-1][-1]] = len(written) - len(below) + sum(below.values())
+    return inner[-1]["pred"]
 
 
 def _are_texts(items: Any) -> bool:
@@ -213,14 +260,13 @@ def _are_texts(items: Any) -> bool:
 
 def _text(content: Mapping[str, Any], key: str, source: str) -> str | None:
     if key in content and not (isinstance(content[key], str) and content[key]):
-        raise _layout(source, f'"{key}" is not a name')
+        raise InputError("stereobj:layout", _layout(source, f'"{key}" is not a name'))
     return content.get(key)
 
 
-def _layout(source: str, fault: str) -> InputError:
-    message = (
+def _layout(source: str, fault: str) -> str:
+    return (
         f"{source}: {fault}."
         ' Write {"split": ..., "pred": {class: {sequence: {frame: pose}}}},'
         ' or for one class {"cls_type": class, "split": ..., "pred": {sequence: {frame: pose}}}.'
     )
-    return InputError("stereobj:layout", message)

@@ -13,7 +13,7 @@ from twinbench.core.contract import Part
 from twinbench.core.errors import InputError
 from twinbench.core.groups import Bools, Floats, Ints
 from twinbench.core.run import Run, Source
-from twinbench.formats.files import is_file, is_path
+from twinbench.formats.files import is_file, is_folder, is_path
 from twinbench.scorers.stereobj import mixups
 from twinbench.scorers.stereobj.objects import Objects, cited_symmetric, one_object, read_objects
 from twinbench.scorers.stereobj.poses import (
@@ -27,7 +27,6 @@ from twinbench.scorers.stereobj.poses import (
 )
 from twinbench.scorers.stereobj.truth import Truth, is_root, one_class, read_true_poses
 
-_USUAL_SPLIT = "val"
 _FINGERPRINT_SCALE = 1e9
 _NO_OBJECTS = Objects([], [], np.zeros(0), np.zeros(0, bool))
 
@@ -50,11 +49,17 @@ class Data:
 
 def read_truth(gt: Source, run: Run[Truth]) -> Truth:
     """Read every class's poses and model. A root is read for the option split, else for val."""
-    return _read_part(None, run.options["split"] or _USUAL_SPLIT, gt, run)
+    return _read_part(None, run.options["split"], gt, run)
 
 
 def read(pred: Source, run: Run[Truth]) -> Data:
     """Read the prediction first, since its form and split say which truth is needed."""
+    if is_path(pred) and is_folder(pred):
+        message = (
+            f"{pred} is a folder, but a submission is one file. Join single-class files with"
+            " merge_submissions, or the command twinbench pose merge."
+        )
+        raise InputError("file:missing", message)
     poses = read_poses(pred, "The prediction", run)
     run.settle(form=run.options["form"] or poses.form)
     run.note("no-split", is_path(pred) and run.options["form"] == "merged" and not poses.split)
@@ -65,9 +70,10 @@ def read(pred: Source, run: Run[Truth]) -> Data:
 
     _check_split(poses, truth, run)
     data = _line_up(poses, truth, run)
-    mixups.note_mixups(data.pred, truth.poses, data.object, run)
+    mixups.note_mixups(poses, data.pred, truth.poses, data.object, run)
     if not run.is_check:
         mixups.note_truth_units(truth.objects, data.truth, data.object, run)
+        _note_own_classes(truth.objects.name, run)
         run.settle(split=truth.poses.split, symmetric=cited_symmetric(truth.objects))
     return data
 
@@ -81,7 +87,7 @@ def fingerprint(data: Data) -> list[Part]:
     return [*names, codes[order], *scaled]
 
 
-def _read_part(only: str | None, split: str, gt: Source, run: Run[Truth]) -> Truth:
+def _read_part(only: str | None, split: str | None, gt: Source, run: Run[Truth]) -> Truth:
     """Read the class `only`, or every class."""
     if run.is_check:
         return Truth(read_true_poses(gt, only, split, run), _NO_OBJECTS, is_root(gt))
@@ -102,7 +108,7 @@ def _models_folder(gt: Source, run: Run[Truth]) -> Path:
 def _truth_for(poses: Poses, run: Run[Truth]) -> Truth | None:
     """Return the part of the truth that this prediction is scored on."""
     only = only_class(poses) if run.options["form"] == "single" and run.has_labels else None
-    split = run.options["split"] or poses.split or _USUAL_SPLIT
+    split = run.options["split"] or poses.split
     truth = run.truth(partial(_read_part, only, split))
     if truth is None or only is None or truth.poses.classes == [only]:
         return truth
@@ -111,9 +117,15 @@ def _truth_for(poses: Poses, run: Run[Truth]) -> Truth | None:
     return replace(truth, poses=true_poses, objects=one_object(truth.objects, only))
 
 
+def _note_own_classes(classes: list[str], run: Run[Truth]) -> None:
+    if run.options["symmetric"] is None:
+        own = [name for name in classes if name not in run.entry.data["classes"]]
+        run.note("assumed-asymmetric", len(own), classes=", ".join(own))
+
+
 def _without_labels(poses: Poses, run: Run[Truth]) -> Data:
     if not poses.keys:
-        raise InputError("stereobj:noMatch", f"{poses.source} has no poses.")
+        raise InputError("stereobj:noMatch", f"{poses.source} has no poses. Add them to it.")
     if run.options["split"] and poses.split not in (None, run.options["split"]):
         run.note("other-split", 1, claimed=poses.split, split=run.options["split"])
     mixups.note_without_truth(poses, run)
@@ -126,7 +138,10 @@ def _check_split(poses: Poses, truth: Truth, run: Run[Truth]) -> None:
     if held is None:
         return
     if asked not in (None, held):
-        message = f"The option split is {asked!r}, but {source} holds {held!r}."
+        message = (
+            f"The option split is {asked!r}, but {source} holds {held!r}. Leave the option out, or"
+            " give that split's ground truth."
+        )
         raise InputError("stereobj:split", message)
     if poses.split in (None, held):
         return

@@ -35,6 +35,8 @@ from twinbench.scorers.stereobj.poses import (
     rows_where,
 )
 
+_USUAL_SPLIT = "val"
+
 
 @dataclass(frozen=True)
 class Truth:
@@ -50,10 +52,11 @@ def is_root(gt: Source) -> TypeGuard[PathLike]:
     return is_path(gt) and is_folder(gt)
 
 
-def read_true_poses(gt: Source, only: str | None, split: str, run: Run) -> Poses:
-    """Return the true poses of the class `only`, or of all; a root is read for `split`."""
+def read_true_poses(gt: Source, only: str | None, split: str | None, run: Run) -> Poses:
+    """Return the true poses of the class `only`, or of all. A root is read for `split` or val."""
     if is_root(gt):
-        truth = _read_root(Path(gt), only, split, run)
+        truth = _read_root(Path(gt), only, split or _USUAL_SPLIT, run)
+        run.note("assumed-split", 0 if split else _other_split_files(Path(gt)))
     else:
         truth = read_poses(gt, "The ground truth", run)
         truth = truth if only is None else one_class(truth, only)
@@ -64,11 +67,17 @@ def read_true_poses(gt: Source, only: str | None, split: str, run: Run) -> Poses
     filled = {key[0] for key in truth.keys}
     for name in truth.classes or ["any class"]:
         if name not in filled:
-            message = f"{truth.source} has no frames of {name}, so there is nothing to score."
+            message = (
+                f"{truth.source} has no frames of {name}, so there is nothing to score. Add them,"
+                " or leave the class out."
+            )
             raise InputError("stereobj:noFrames", message)
     if not (finite := is_finite(truth)).all():
         name = row_names(truth.keys)(int(np.argmin(finite)))
-        message = f"{truth.source}, {name}: a true pose cannot be null, NaN or infinite."
+        message = (
+            f"{truth.source}, {name}: a true pose cannot be null, NaN or infinite. Correct it, or"
+            " leave the frame out."
+        )
         raise InputError("stereobj:pose", message)
     return truth
 
@@ -96,8 +105,15 @@ def _check_names(names: Iterable[str], source: PathLike) -> None:
     """Refuse names that would lead out of the folder in which they name a file."""
     for name in names:
         if name in ("", ".", "..") or re.search(r"[/\\\x00-\x1f]|^[A-Za-z]:", name):
-            message = f"{source}: {name!r} must be a plain name, not empty and not a path."
+            message = (
+                f"{source}: {name!r} must be a plain name, not empty and not a path. Rename it."
+            )
             raise InputError("stereobj:name", message)
+
+
+def _other_split_files(root: Path) -> int:
+    names = filter(re.compile(r"(?i)\.json(\.gz)?$").search, names_in(root / "split"))
+    return sum(not name.startswith(f"{_USUAL_SPLIT}_") for name in names)
 
 
 def _read_root(root: Path, only: str | None, split: str, run: Run) -> Poses:
@@ -114,7 +130,7 @@ def _read_root(root: Path, only: str | None, split: str, run: Run) -> Poses:
     pose, instances = _read_labels(keys, Path(run.options["labels_dir"] or root), run)
     run.note("first-instance", instances > 1, row_names(keys))
     never = np.zeros(len(keys), bool)
-    return Poses(str(root), "merged", split, classes, keys, pose, never, never)
+    return Poses(str(root), "merged", split, classes, keys, pose, never, never, never)
 
 
 def _read_labels(keys: list[Key], folder: Path, run: Run) -> tuple[Floats, Ints]:
