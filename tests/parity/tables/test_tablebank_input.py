@@ -137,8 +137,8 @@ def test_strict_takes_the_box_around_an_outline(score):
     assert score(EXACT, gt).signature != strict.signature
 
 
-@pytest.mark.parametrize("seed", range(3))
-def test_outlines_from_any_corner_are_their_boxes_under_strict(score, seed):
+@pytest.mark.parametrize("seed", range(10))
+def test_outlines_from_any_corner_are_their_boxes_under_strict(seed):
     pred, gt, _ = naive.generate(seed)
     wanted = naive.strict(pred, gt)
     rng = np.random.default_rng(seed)
@@ -147,7 +147,7 @@ def test_outlines_from_any_corner_are_their_boxes_under_strict(score, seed):
         outline[:] = (
             rng.permutation([*points, *[points.mean(axis=0)] * rng.integers(3)]).ravel().tolist()
         )
-    metrics = score(pred, gt).metrics
+    metrics = twinbench.evaluate("tablebank", pred, gt, protocol="strict").metrics
     assert {key: metrics[key] for key in wanted} == pytest.approx(wanted, abs=1e-12)
 
 
@@ -163,14 +163,21 @@ def test_outlines_from_any_corner_are_their_boxes_under_strict(score, seed):
 def test_what_the_truth_says_in_vain_is_noted(score, fields, code):
     gt = GT | {"annotations": [EXACT[0] | fields, EXACT[1] | {"iscrowd": 0}]}
     assert noted(score(EXACT, gt).notes)[code].count == 1
+
+
+def test_plain_input_draws_no_note(score):
     assert score(EXACT).notes == ()
 
 
 @pytest.mark.parametrize("fields", [{}, {"score": None}, {"score": []}, {"confidence": 0.01}])
-def test_a_detection_without_a_score_counts_as_1_with_a_note(score, problems, fields):
+def test_a_detection_without_a_score_counts_as_1_with_a_note(score, fields):
     unscored = {"image_id": 4, "bbox": ELSEWHERE} | fields
     report = score([*EXACT, unscored])
     assert (report.metrics["precision"], noted(report.notes)["missing-scores"].count) == (2 / 3, 1)
+
+
+def test_only_a_file_in_which_some_lack_a_score_is_unfit(score, problems):
+    unscored = {"image_id": 4, "bbox": ELSEWHERE}
     assert problems([*EXACT, unscored]) == ["missing-scores"]
     assert noted(score([unscored] * 2).notes)["no-scores"].count == 2
     assert problems([unscored] * 2) == []
@@ -279,3 +286,11 @@ def test_subsets_are_named_after_their_folders_however_the_path_is_spelt(matlab,
     gts = [f"{tmp_path}/word/./gt.json", f"{tmp_path}/latex//gt.json"]
     report = assert_same_outcome(matlab, "tablebank", preds, gts)
     assert report.table("subsets")["subset"] == ["word", "latex", "all"]
+
+
+def test_the_current_folder_names_no_subset(tmp_path, monkeypatch):
+    for folder in (tmp_path, tmp_path / "latex"):
+        naive.save(folder, gt=GT)
+    monkeypatch.chdir(tmp_path)
+    report = twinbench.evaluate("tablebank", [EXACT] * 2, ["gt.json", "latex/gt.json"])
+    assert report.table("subsets")["subset"] == ["subset1", "subset2", "all"]
