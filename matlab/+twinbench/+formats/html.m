@@ -23,7 +23,7 @@ classdef html
                              'open', place(count + 1:end, 1), 'close', flipud(place(1:count, 1)), ...
                              'spans', elements.spans, 'is_left_open', closer(~tags.is_end, 1) == 0, ...
                              'has_other_entity', has_other_entity, ...
-                             'is_page', cellfun(@starts_as_page, texts(:)));
+                             'is_page', start_as_pages(texts(:)));
             markup = twinbench.formats.Markup(columns, characters.code);
         end
 
@@ -222,6 +222,11 @@ function spans = spans_of(tag)
             spans(k) = max(-largest_span, min(number, largest_span));
         end
     end
+end
+
+function marked = start_as_pages(texts)
+    marked = strncmpi(texts, '<html', 5);
+    marked(~marked) = cellfun(@starts_as_page, texts(~marked));
 end
 
 function answer = starts_as_page(text)

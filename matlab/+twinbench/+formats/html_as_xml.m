@@ -3,14 +3,18 @@ classdef html_as_xml
 
     methods (Static)
 
+        function texts = signs()
+            %SIGNS A text that holds none of these reads the same in XML.
+            texts = {'<T', 'Span', 'SPAN', 'xmlns', '<![CDATA['};
+        end
+
         function seen = as_xml_is_read(text)
             %AS_XML_IS_READ HTML that reads as the text does in XML; '' if it is no XML, or reads the same.
             %   In XML, CDATA is text, and a name in upper case or in a namespace is another name. So
             %   such a row, cell or span is renamed.
             seen = '';
-            signs = [strfind(text, '<T'), strfind(text, 'Span'), strfind(text, 'SPAN'), ...
-                     strfind(text, 'xmlns'), strfind(text, '<![CDATA[')];
-            if isempty(signs) || ~is_well_formed(text)
+            has_sign = cellfun(@(sign) any(strfind(text, sign)), twinbench.formats.html_as_xml.signs());
+            if ~any(has_sign) || ~is_well_formed(text)
                 return
             end
             [sections, between] = regexp(text, '<!--.*?-->|<!\[CDATA\[.*?\]\]>', 'match', 'split');

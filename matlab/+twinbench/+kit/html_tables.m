@@ -42,11 +42,12 @@ classdef html_tables
 
             data.as_html = reshape(1:numel(data.texts), 2, [])';
             [data.as_markdown, documents] = ...
-                rewritten(data.texts, @twinbench.formats.markdown.from_markdown, data.texts);
+                rewritten(data.texts, @twinbench.formats.markdown.from_markdown, {'|', '```'}, data.texts);
             data.as_xml = data.as_html;
             if reads_xml
+                signs = twinbench.formats.html_as_xml.signs();
                 [data.as_xml, documents] = ...
-                    rewritten(data.texts, @twinbench.formats.html_as_xml.as_xml_is_read, documents);
+                    rewritten(data.texts, @twinbench.formats.html_as_xml.as_xml_is_read, signs, documents);
             end
             data.markup = twinbench.formats.html.parse(documents);
             data.text_counts = twinbench.kit.html_cells.count_texts(data.markup);
@@ -193,9 +194,15 @@ function text = why(given, truth)
     end
 end
 
-function [places, documents] = rewritten(texts, rewrite, documents)
-    % Each text's document. What REWRITE makes of it, if anything, joins DOCUMENTS.
-    html = cellfun(rewrite, texts, 'UniformOutput', false);
+function [places, documents] = rewritten(texts, rewrite, signs, documents)
+    % Each text's document. What REWRITE makes of it, if anything, joins DOCUMENTS. A call for each text
+    % is slow in Octave, so only those that hold one of the SIGNS are tried.
+    is_tried = false(size(texts));
+    for k = 1:numel(signs)
+        is_tried = is_tried | ~cellfun('isempty', strfind(texts, signs{k})); %#ok<STRCL1>
+    end
+    html = cell(size(texts));
+    html(is_tried) = cellfun(rewrite, texts(is_tried), 'UniformOutput', false);
     is_new = ~cellfun('isempty', html);
     places = 1:numel(texts);
     places(is_new) = numel(documents) + (1:nnz(is_new));

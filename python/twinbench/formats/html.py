@@ -79,8 +79,9 @@ class Markup:
     def first(self, marked: Bools, documents: Ints) -> Ints:
         """Return the first marked element of each of the `documents`, or -1."""
         found = np.full(self.is_page.size, -1)
-        having, place = np.unique(self.document[marked], return_index=True)
-        found[having] = np.flatnonzero(marked)[place]
+        elements = np.flatnonzero(marked)
+        elements = elements[opens_run(self.document[elements])]
+        found[self.document[elements]] = elements
         return found[documents]
 
     def sizes(self, roots: Ints) -> Ints:
@@ -91,6 +92,8 @@ class Markup:
 
     def holds(self, roots: Ints, marked: Bools) -> Bools:
         """Mark the roots that are marked, or have a marked element inside them."""
+        if not marked.any():
+            return np.zeros(roots.shape, bool)
         before, first = np.append(0, np.cumsum(marked)), np.maximum(roots, 0)
         return np.asarray(before[first + self.sizes(roots)] > before[first])
 
@@ -196,7 +199,7 @@ def _closers(tags: _Tags, names: list[str]) -> Ints:
     ends_another = tags.is_end & ((depth <= 0) | (tags.name[inner] != tags.name))
     start_ends_one = ~tags.is_end & (depth > 0) & _ENDS[group, group[inner]]
     sloppy = np.unique(tags.document[ends_another | start_ends_one])
-    is_tidy_end = tags.is_end & ~np.isin(tags.document, sloppy)
+    is_tidy_end = tags.is_end & ~np.isin(tags.document, sloppy) if sloppy.size else tags.is_end
     closer[inner[is_tidy_end]] = index[is_tidy_end]
 
     ends = _ENDS.tolist()
@@ -233,19 +236,20 @@ def _scan(texts: list[str]) -> _Scan:
             plain.append("".join(pieces))
             counts.append(len(pieces))
             advance()
-    kind, document = np.array(kinds), np.repeat(np.arange(len(texts)), counts)
+    kind, document = np.fromiter(kinds, np.int64), np.repeat(np.arange(len(texts)), counts)
     words, written, is_end, is_empty, spans = zip(*map(_meaning, known), strict=True)
     names = sorted(set(words) - {""})
     places = {name: k for k, name in enumerate(names)}
     name = np.array([places.get(word, -1) for word in words])[kind]
 
-    width, before = np.array([*map(len, written)])[kind], np.cumsum(lengths)
+    width, before = np.array([*map(len, written)])[kind], np.fromiter(lengths, np.int64).cumsum()
     entities = np.flatnonzero(width)
-    characters = _code_points("".join(plain))
-    decoded = _code_points("".join(written[k] for k in kind[entities].tolist()))
-    characters = np.insert(characters, np.repeat(before[entities], width[entities]), decoded)
+    characters = _code_points("".join(plain)).copy()
+    if entities.size:
+        decoded = _code_points("".join(written[k] for k in kind[entities].tolist()))
+        characters = np.insert(characters, np.repeat(before[entities], width[entities]), decoded)
+        before += np.cumsum(width)
     characters[(characters >= 0xD800) & (characters < 0xE000)] = 0xFFFD  # half a surrogate pair
-    before += np.cumsum(width)
 
     tag = np.flatnonzero(name >= 0)
     columns = (np.array(column).take(kind[tag], axis=0) for column in (is_end, is_empty, spans))
@@ -265,7 +269,7 @@ def _meaning(markup: str) -> tuple[str, str, bool, bool, list[float]]:
         return "", text, False, False, [1.0, 1.0]
     name, is_end = tag[2].lower(), bool(tag[1])
     given = {key.lower(): "".join(value) for key, *value in _ATTRIBUTE.findall(tag[3])[::-1]}
-    spans = [_span(given.get(key, "1")) for key in ("rowspan", "colspan")]
+    spans = [_span(given[key]) if key in given else 1.0 for key in ("rowspan", "colspan")]
     return name, "", is_end, not is_end and (tag[4] == "/>" or name in _EMPTY), spans
 
 

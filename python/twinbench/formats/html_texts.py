@@ -24,6 +24,7 @@ _ESCAPES = {"&": "&amp;", "<": "&lt;", ">": "&gt;"}
 _BORDER_TAGS = len("</td><td>")  # what a | of Markdown turns into
 _NAME_AND_TAB = re.compile(rb"\s*+[^{\[<][^\t\n]*+\t")
 _STRING = rb'"(?:[^"\\]++|\\.)*+"'
+_KEY_END = re.compile(rb'"\s*+:')
 _NEXT_KEY = re.compile(rb'(?:[^"]++|%b(?!\s*+:))*+(%b)?' % (_STRING, _STRING))
 _LARGEST_ID = 1e15
 _FORMS = (
@@ -148,11 +149,17 @@ def _from_file(path: str, run: Run) -> _Found:
         raise _reworded(error, f"{error} {_FORMS}") from None
     run.note("lenient-json", mended, file=Path(path).name)
     found = _from_mapping(content, path)
-    # The parser keeps the last of equal keys without a word, so the text is searched for them.
-    keys = parse_json(b"[" + b",".join(filter(None, _NEXT_KEY.findall(data))) + b"]", path)[0]
-    if len(given := [key for key in keys if key in content]) > len(content):
-        run.note("repeated-names", ~is_first(np.array(given, object)), given)
+    _note_repeated_names(data, content, run)
     return found
+
+
+def _note_repeated_names(data: bytes, content: Mapping[str, Any], run: Run) -> None:
+    """The parser keeps the last of equal keys without a word, so the text is searched for them."""
+    if len(_KEY_END.findall(data)) == len(content):
+        return
+    keys = parse_json(b"[" + b",".join(filter(None, _NEXT_KEY.findall(data))) + b"]", "keys")[0]
+    names = [key for key in keys if key in content]
+    run.note("repeated-names", ~is_first(np.array(names, object)), names)
 
 
 def _from_tabbed_lines(text: str, path: str, run: Run) -> _Found:

@@ -58,7 +58,7 @@ def lay_out(markup: Markup, roots: Ints, is_whole: bool) -> Cells:
     table, element, line = table[is_cell], element[is_cell], line[is_cell]
 
     spans = np.fmax(markup.spans[element], 1).astype(np.int64)
-    covered = np.bincount(table, spans.prod(axis=1), roots.size)
+    covered = np.bincount(table, spans[:, 0] * spans[:, 1], roots.size)
     spans[covered[table] > limit("grid_slots")] = 1
     place = np.column_stack([row, _columns(table, line, row, spans)])
     shape = np.zeros((roots.size, 2), np.int64)
@@ -126,7 +126,8 @@ def _columns(table: Ints, line: Ints, row: Ints, spans: Ints) -> Ints:
     searched = np.flatnonzero(order < reach)
     found, last_table, last_row, free = [], -1, -1, 0
     busy_until: dict[int, int] = {}
-    for t, r, height, width, c in np.column_stack([table, row, spans, column])[searched].tolist():
+    columns = (values[searched].tolist() for values in (table, row, *spans.T, column))
+    for t, r, height, width, c in zip(*columns, strict=True):
         if t != last_table:
             busy_until, last_table, last_row = {}, t, -1
         if r != last_row:

@@ -48,7 +48,8 @@ def note_reading(data: Data, reads_text: bool, run: Run) -> None:
     run.note("other-entities", either_side(markup.has_other_entity[documents], run), names)
     run.note("unclosed-tables", either_side(is_unclosed, run), names)
     run.note("outside-cells", either_side(has_stray_text, run), names)
-    _note_no_table(data, ~has_table, run)
+    if not has_table.all():
+        _note_no_table(data, ~has_table, run)
     _note_several_tables(data, run)
     if reads_text:
         _note_no_text(data, run)

@@ -60,8 +60,9 @@ function sums = topology(cells, slots, choice)
     areas = prod(high - low, 2);
     blocks = twinbench.kit.html_tables.blocks_of(count);
 
-    rewards = cell(size(blocks, 1), 1);
-    for k = 1:numel(rewards)
+    % Where neither table has a span, the one pair of boxes is equal.
+    rewards = repmat({[1, 1]}, size(blocks, 1), 1);
+    for k = twinbench.core.groups.where(blocks(:, 2) > 1 | blocks(:, 4) > 1)'
         a = blocks(k, 1) + (0:blocks(k, 2) - 1);
         b = blocks(k, 3) + (0:blocks(k, 4) - 1);
         [common, around] = deal(1);

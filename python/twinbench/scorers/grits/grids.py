@@ -68,7 +68,7 @@ def _topology(cells: Cells, grids: _Grids, choice: Choice) -> list[Floats]:
     Item 0 of each table is the box of a plain cell; the slots of spanning cells follow.
     """
     slot = np.flatnonzero(grids.cell >= 0)
-    slot = slot[cells.spans[grids.cell[slot]].max(axis=1) > 1]
+    slot = slot[np.maximum(*cells.spans[grids.cell[slot]].T) > 1]
     cell, table = grids.cell[slot], grids.table[slot]
     count = 1 + np.bincount(table, minlength=2 * len(grids.grids))
     item, index = np.zeros_like(grids.cell), np.arange(slot.size) + table + 1
@@ -78,8 +78,12 @@ def _topology(cells: Cells, grids: _Grids, choice: Choice) -> list[Floats]:
     high[:, index] = low[:, index] + cells.spans[cell].T
     area, blocks = (high - low).prod(axis=0), blocks_of(count)
 
-    by_union, by_enclosing = [], []
+    by_union, by_enclosing, plain = [], [], np.ones(1)
     for first_a, m, first_b, n in blocks.tolist():
+        if m == n == 1:  # Neither table has a span.
+            by_union.append(plain)
+            by_enclosing.append(plain)
+            continue
         a, b = np.s_[..., first_a : first_a + m, None], np.s_[..., None, first_b : first_b + n]
         common = (np.minimum(high[a], high[b]) - np.maximum(low[a], low[b])).prod(axis=0)
         around = (np.maximum(high[a], high[b]) - np.minimum(low[a], low[b])).prod(axis=0)

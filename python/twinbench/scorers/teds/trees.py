@@ -42,7 +42,7 @@ def make_trees(data: Data, run: Run) -> Trees:
     markup, roots = data.markup, _roots(data, run)
     is_cell = markup.named("td") if run.has("th-not-a-cell") else markup.named("td", "th")
     has_th = markup.holds(roots, markup.named("th"))
-    has_odd_span = markup.holds(roots, is_cell & np.isnan(markup.spans).any(axis=1))
+    has_odd_span = markup.holds(roots, is_cell & np.isnan(markup.spans[:, 0] + markup.spans[:, 1]))
     run.note("th-not-a-cell", either_side(has_th, run), data.names)
     run.note("odd-spans", either_side(has_odd_span, run), data.names)
 
