@@ -135,3 +135,13 @@ def test_consecutive_ids_need_no_truth(matlab, tmp_path, count, codes):
     rows = [f"2,3,{k + 1},1,1 0 0 0 1 0 0 0 1,0 0 900,1\n" for k in range(count)]
     (result := tmp_path / "mine_lmo-test.csv").write_text("".join(rows))
     assert list(bop_problems(matlab, [result])) == codes
+
+
+@pytest.mark.parametrize(
+    ("pred", "ids"),
+    [(SOUND[:0], systems.IDS), (SOUND * np.nan, systems.IDS), (SOUND[:1], range(20, 26))],
+    ids=["no poses", "no finite pose", "no known id"],
+)
+def test_nothing_to_compare(matlab, tmp_path, pred, ids):
+    files = bop_inputs.save(tmp_path, systems.bop_world(TRUTH, pred, ids))
+    assert not CODES & bop_problems(matlab, files).keys()
