@@ -17,7 +17,7 @@ from support.parity import (
 
 GRID = naive.grid_table(2, 2)  # It has four relations.
 TRUTH = {"p": [GRID], "q": [GRID]}
-SCRIBBLE = np.random.default_rng(0).integers(0, 10**5, (300, 2)).tolist()
+SCRIBBLE = np.random.default_rng(0).integers(0, 10**5, (500, 2)).tolist()
 
 
 def counts(report):

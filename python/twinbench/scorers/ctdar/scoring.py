@@ -140,12 +140,8 @@ def _compare_relations(data: Data, thresholds: list[float], run: Run) -> Compare
 
 def _note_blanks(data: Data, compared: Compared, is_found: Bools, run: Run) -> None:
     """Note the relations found at the lowest threshold whose cells lie another distance apart."""
-    truth, mapped = compared.truth, compared.mapped[:, 0]
-    first, second, vertical = (
-        truth.first[is_found],
-        truth.second[is_found],
-        truth.vertical[is_found],
-    )
+    first, second = compared.truth.first[is_found], compared.truth.second[is_found]
+    vertical, mapped = compared.truth.vertical[is_found], compared.mapped[:, 0]
     true_blanks = blanks_between(data.truth, first, second, vertical)
     pred_blanks = blanks_between(data.pred, mapped[first], mapped[second], vertical)
     page = np.sort(data.truth.table_page[data.truth.cell_table[first[true_blanks != pred_blanks]]])
