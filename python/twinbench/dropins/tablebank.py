@@ -1,4 +1,4 @@
-"""The command line of python/scripts/evaluation.py."""
+"""The lines of CascadeTabNet's TableBank script; python/scripts/evaluation.py calls this."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ import argparse
 from pathlib import Path
 
 from twinbench.core.errors import InputError
-from twinbench.core.layout import print_notes
+from twinbench.dropins.remarks import print_remarks
 from twinbench.engine.evaluation import evaluate
 
 
@@ -17,12 +17,14 @@ def main() -> None:
     log = options.pop("log")
     try:
         report = evaluate("tablebank", **options)
-        scores = [report.metrics[key] for key in ("precision", "recall", "f1")]
-        text = "Precision: {}\nRecall: {}\nF1: {}\n".format(*scores)
-        print(text, end="")
-        print_notes(report.notes)
+        precision, recall, f1 = (report.metrics[key] for key in ("precision", "recall", "f1"))
+        logged = f"\n {precision} {recall} {f1}"
+        print("=" * 52)
+        print(f"Precision :  {precision}\nRecall :  {recall}\nF1 :  {f1}")
+        print(logged)
+        print_remarks(report)
         if log is not None:
-            _append(log, f"{report.signature}\n{text}")
+            _append(log, logged)
     except InputError as error:
         parser.exit(2, f"error: {error}\n")
 
@@ -40,7 +42,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--min-score", help="keep only detections that score at least this")
     add("--categories", help="the names or ids of the categories that are tables")
     add("--protocol", help="published (the default) or strict")
-    add("--log", type=Path, help="a file to append the signature and the scores to")
+    add("--log", type=Path, help="a file to append the three scores to")
     return parser
 
 

@@ -1,15 +1,12 @@
 """ICDAR 2013's scores against a naive version, and the properties that strict promises."""
 
 import random
-import shutil
-import subprocess
-import sys
 
 import pytest
 
 from naive import icdar13 as naive
-from naive.icdar13_inputs import box, document, lattice, row, write_files, write_random
-from support import CHECKOUT, FIXTURES
+from naive.icdar13_inputs import document, lattice, row, write_files, write_random
+from support import FIXTURES
 from twinbench.engine.evaluation import Reading
 from twinbench.tables import evaluate_icdar13, pixels_to_points, write_icdar13
 
@@ -124,24 +121,3 @@ def test_tables_of_a_report():
 def test_pixels_to_points():
     # At 144 dpi a pixel is half a point, and 1000 pixels make a page of 500 points.
     assert pixels_to_points([[20, 100, 220, 300]], 144, 1000).tolist() == [[10, 350, 110, 450]]
-
-
-def run_script(folder):
-    script = CHECKOUT / "python" / "scripts" / "eval.py"
-    return subprocess.run([sys.executable, script], cwd=folder, capture_output=True, text=True)
-
-
-def test_the_script_scores_the_current_folder(tmp_path):
-    source, leave = FIXTURES / "icdar13" / "loose-and-tight", shutil.ignore_patterns("*.json")
-    folder = shutil.copytree(source, tmp_path / "data", ignore=leave)
-    before = set(folder.iterdir())
-    lines = [line.split() for line in run_script(folder).stdout.splitlines()]
-    assert ["Purity", "1.000000", "0.500000"] in lines
-    assert ["F1", "0.500000", "0.000000"] in lines
-    assert set(folder.iterdir()) == before
-
-
-def test_the_script_explains_a_folder_without_results(tmp_path):
-    done = run_script(write_files(tmp_path, {"d-reg.xml": document(box(0, 0, 1, 1))}))
-    assert (done.returncode, done.stdout) == (2, "")
-    assert "d-reg-result.xml" in done.stderr

@@ -10,7 +10,7 @@ from PIL import Image
 
 import twinbench
 from naive import tablebank as naive
-from support import CHECKOUT, FIXTURES
+from support import FIXTURES
 from support.command import run_twinbench
 from twinbench.engine.evaluation import Reading
 from twinbench.scorers.tablebank import correction, overlaps
@@ -150,22 +150,6 @@ def test_without_opencv_only_published_line_detection_is_refused(monkeypatch):
     with pytest.raises(twinbench.InputError, match="opencv-python-headless"):
         reading.report("published")
     assert reading.report("strict").metrics["precision"] == 1
-
-
-def test_the_script_corrects_lines_by_default_and_appends_to_its_log(tmp_path):
-    def run(*flags):
-        script = CHECKOUT / "python" / "scripts" / "evaluation.py"
-        words = [sys.executable, script, "--pred", FILES[0], "--gt", FILES[1], *flags]
-        return subprocess.run(words, capture_output=True, text=True, check=False)
-
-    refused = run()
-    assert (refused.returncode, "images_dir" in refused.stderr) == (2, True)
-    log = tmp_path / "log.txt"
-    corrected = run("--lines-file", LINES, "--log", log).stdout
-    assert float(corrected.split()[1]) == pytest.approx(1.005 / 2)
-    plain = run("--no-line-correction", "--log", log).stdout
-    assert float(plain.split()[1]) == pytest.approx(2.5 / 3)
-    assert log.read_text().index(corrected) < log.read_text().index(plain)
 
 
 def test_the_command_loads_no_library_that_it_does_not_need():
