@@ -91,8 +91,9 @@ classdef nlvd_dataset < handle
         function content = annotation(self, image_id)
             %ANNOTATION A struct with image_id, image_path and regions (an n x 1 struct array).
             %   A region has x, y (its 1-based top left corner), width, height, phrase_id, phrase
-            %   and any further fields of its record. It may leave the image. The path is
-            %   <root>/images/<dataset>/<id>.jpg if that exists, else <id>.jpg.
+            %   and any further fields of its record. It may leave the image. The path is that of
+            %   <id>.jpg in <root>/images/<dataset>, else in <root>/images. If neither has the file,
+            %   it is the bare name.
             image = self.known_image(image_id);
             regions = one_based_regions(self.regions_of(image));
             phrases = self.text_id_to_phrase([regions.phrase_id]);
@@ -101,6 +102,9 @@ classdef nlvd_dataset < handle
             end
             name = sprintf('%d.jpg', image);
             path = fullfile(self.toolbox_path, 'images', self.dataset_name, name);
+            if ~isfile(path)
+                path = fullfile(self.toolbox_path, 'images', name);
+            end
             if ~isfile(path)
                 path = name;
             end

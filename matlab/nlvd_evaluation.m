@@ -27,8 +27,10 @@ function nlvd_evaluation(title, varargin)
         given = struct('level', level, 'subset', {subset});
         scored = twinbench.nlvd.toolbox_evaluation.score_file(files{level + 1}, title, dataset, root, given);
         if level == 0
+            fprintf('Evaluate localization based on the level_0.txt \n');
             twinbench.nlvd.toolbox_evaluation.localization(scored, false);
         end
+        fprintf('Evaluate detection based on level_%d.txt \n', level);
         twinbench.nlvd.toolbox_evaluation.detection(scored, false);
     end
 end

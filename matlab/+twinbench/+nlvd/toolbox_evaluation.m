@@ -27,14 +27,16 @@ classdef toolbox_evaluation
         end
 
         function [top, grid] = localization(scored, keep)
-            %LOCALIZATION Write and return what EVAL_LOCALIZATION does.
+            %LOCALIZATION Print, write and return what EVAL_LOCALIZATION does.
             data = scored.detail.localizations.top_iou';
             top = struct('data', data, 'median', median(data), 'mean', mean(data));
             grid = twinbench.scorers.nlvd.scoring.accuracy(scored.detail.localizations, ...
                                                            scored.run.options.ranks);
             summary = sprintf('\ntopOverlap median: %.3f \ntopOverlap mean: %.3f \n', ...
                               top.median, top.mean);
-            write_text(scored, 'ACC.txt', [sprintf('%.3f ', grid(:, 1)), summary]);
+            text = [sprintf('%.3f ', grid(:, 1)), summary];
+            write_text(scored, 'ACC.txt', text);
+            fprintf('ACC %s', text);
             if keep
                 write_mat(scored, 'ACC.mat', 'ACC', grid);
                 write_mat(scored, 'topOverlap.mat', 'topOverlap', top);
@@ -42,7 +44,7 @@ classdef toolbox_evaluation
         end
 
         function [global_ap, global_curves, mean_ap, text_curves] = detection(scored, keep)
-            %DETECTION Write and return what EVAL_DETECTION does.
+            %DETECTION Print, write and return what EVAL_DETECTION does.
             detections = scored.detail.detections;
             thresholds = scored.run.options.ap_thresholds;
             level = scored.run.options.level;
@@ -59,6 +61,8 @@ classdef toolbox_evaluation
             write_text(scored, sprintf('level%d_AP.txt', level), ...
                        sprintf('threhshold: %.1f\tgAP: %f\tmAP: %f\n', ...
                                [thresholds; global_ap; mean_ap]));
+            fprintf('gAP with threshold %.1f is %f\nmAP with threshold %.1f is %f\n', ...
+                    [thresholds; global_ap; thresholds; mean_ap]);
 
             [global_curves, text_curves] = deal(cell(size(thresholds)));
             for k = 1:numel(thresholds)
@@ -81,7 +85,6 @@ end
 
 function write_text(scored, name, text)
     twinbench.formats.output.write_whole(output_path(scored, name), text);
-    fprintf('%s\n%s', output_path(scored, name), text);
 end
 
 function write_mat(scored, name, variable, value)

@@ -140,7 +140,8 @@ class NLVDDataset:
 
         A region has ``x``, ``y`` (its 0-based top left corner), ``width``, ``height``,
         ``phrase_id``, ``phrase`` and any further fields of its record. It may leave the image.
-        The path is ``<root>/images/<dataset_name>/<id>.jpg`` if that exists, else ``<id>.jpg``.
+        The path is that of ``<id>.jpg`` in ``<root>/images/<dataset_name>``, else in
+        ``<root>/images``. If neither has the file, it is the bare name.
 
         Raises:
             KeyError: The image is not in the subset.
@@ -149,8 +150,9 @@ class NLVDDataset:
         regions = copy.deepcopy(self._regions(key))
         for region in regions:
             region["phrase"] = self._phrase(region["phrase_id"])
-        path = Path(self.image_dir, self.dataset_name, f"{key}.jpg")
-        image_path = str(path) if is_file(path) else path.name
+        name = f"{key}.jpg"
+        places = Path(self.image_dir, self.dataset_name, name), Path(self.image_dir, name)
+        image_path = next((str(path) for path in places if is_file(path)), name)
         return {"image_id": image_id, "image_path": image_path, "regions": regions}
 
     def text_id_to_phrase(self, text_ids: Iterable[Id] | Id) -> list[str]:

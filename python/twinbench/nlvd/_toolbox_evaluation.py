@@ -1,4 +1,4 @@
-"""The published toolbox's three evaluation functions, with its arguments and output files."""
+"""The published toolbox's three evaluation functions, with its arguments, lines and files."""
 
 from __future__ import annotations
 
@@ -53,7 +53,9 @@ def nlvd_evaluation(
             folder / f"level_{level}.txt", title, dataset, root, level=level, subset=subset
         )
         if level == 0:
+            print("Evaluate localization based on the level_0.txt ")
             scored.localization(save=False)
+        print(f"Evaluate detection based on level_{level}.txt ")
         scored.detection(save=False)
 
 
@@ -137,11 +139,10 @@ class _ScoredFile:
         assert localizations is not None
         data, grid = localizations.top_iou, accuracy(localizations, self.run.options["ranks"])
         top = {"data": data, "median": float(np.median(data)), "mean": float(data.mean())}
-        self._write_text(
-            "ACC.txt",
-            "".join(f"{value:.3f} " for value in grid[:, 0])
-            + f"\ntopOverlap median: {top['median']:.3f} \ntopOverlap mean: {top['mean']:.3f} \n",
-        )
+        text = "".join(f"{value:.3f} " for value in grid[:, 0])
+        text += f"\ntopOverlap median: {top['median']:.3f} \ntopOverlap mean: {top['mean']:.3f} \n"
+        self._write_text("ACC.txt", text)
+        print(f"ACC {text}", end="")
         if save:
             self._write_mat("ACC.mat", ACC=grid)
             self._write_mat("topOverlap.mat", topOverlap=top)
@@ -156,10 +157,13 @@ class _ScoredFile:
             raise InputError("nlvd:thresholdNames", message)
 
         global_ap, mean_ap = average_precisions(detections, self.run)
-        rows = zip(thresholds, global_ap, mean_ap, strict=True)
+        rows = list(zip(thresholds, global_ap, mean_ap, strict=True))
         # The misspelling is the published file's.
         line = "threhshold: {:.1f}\tgAP: {:f}\tmAP: {:f}\n"
         self._write_text(f"level{level}_AP.txt", "".join(line.format(*row) for row in rows))
+        for threshold, pooled, mean in rows:
+            print(f"gAP with threshold {threshold:.1f} is {pooled:f}")
+            print(f"mAP with threshold {threshold:.1f} is {mean:f}")
 
         global_curves = [_record(curve(detections, k)) for k in range(len(thresholds))]
         text_curves = [_text_curves(detections, column) for column in range(len(thresholds))]
@@ -174,7 +178,6 @@ class _ScoredFile:
 
     def _write_text(self, name: str, text: str) -> None:
         write_whole(self._path(name), text.encode())
-        print(f"{self._path(name)}\n{text}", end="")
 
     def _write_mat(self, name: str, **variables: Any) -> None:
         from scipy.io import savemat
