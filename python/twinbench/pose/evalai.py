@@ -1,4 +1,4 @@
-"""Host a StereOBJ-1M challenge on EvalAI: import `evaluate` in the evaluation script."""
+"""Host a StereOBJ-1M challenge on EvalAI. ``examples/evalai`` has a whole evaluation script."""
 
 from __future__ import annotations
 
@@ -27,7 +27,8 @@ def evaluate(
         user_submission_file: The participant's poses.
         phase_codename: The challenge phase, such as ``"test"``.
         **kwargs: ``split_codename``, the leaderboard's data set split (by default the phase and
-            ``_split``); ``objects_dir`` (by default ``objects`` beside the true poses);
+            ``_split``); ``objects_dir`` (by default ``objects`` beside the true poses, which
+            suits a local trial but does not exist on a worker);
             ``symmetric``, ``max_points``, ``ycb_auc``, ``protocol``, ``backend`` and ``threads``.
             Others, such as EvalAI's ``submission_metadata``, are ignored.
 
