@@ -27,7 +27,7 @@ from twinbench.scorers.nlvd.annotations import (
     load_splits,
     source_files,
 )
-from twinbench.scorers.nlvd.column_file import ColumnFile, write_columns
+from twinbench.scorers.nlvd.column_file import ColumnFile, load_h5py, write_columns
 from twinbench.scorers.nlvd.store import first_changed, stamp_of, store_path
 
 Columns = dict[str, NDArray[Any]]
@@ -48,6 +48,7 @@ def pack(folder: Path) -> list[Path]:
             f"{folder} has no region file to pack, such as train_region_description.json. Name the"
             " folder that holds the annotation files, such as annotations/vg_v1.",
         )
+    load_h5py()  # Refuses before the long read, not after it.
     sizes = {subset: files["regions"].stat().st_size for subset, files in sources.items()}
     with progress("Packing annotations", sum(sizes.values())) as advance:
         for subset, files in sources.items():

@@ -37,14 +37,23 @@ _PRIME = 4294967291
 _SQUARE_WEIGHT = 1000003
 
 
-class StoreVersionError(InputError):
-    """A store in a format that this release does not know."""
+class UnsupportedStoreError(InputError):
+    """A store that may be sound, but whose version is unknown or whose library is absent."""
+
+
+def load_h5py() -> Any:
+    """Return h5py, which is an extra on versions of Python for which it has no wheels."""
+    try:
+        import h5py
+    except ImportError:
+        message = "An annotation store needs twinbench's extra `store` (pip install h5py)."
+        raise UnsupportedStoreError("nlvd:storeExtra", message) from None
+    return h5py
 
 
 def write_columns(path: Path, header: dict[str, Any], columns: Mapping[str, NDArray[Any]]) -> None:
     """Write the file whole or not at all. The columns are little-endian integers."""
-    import h5py
-
+    h5py = load_h5py()
     image, described = io.BytesIO(), {}
     # The format of HDF5 1.8 has checksums on its own records, and is what R2019b reads.
     with h5py.File(image, "w", libver=("v108", "v108")) as file:
@@ -126,8 +135,7 @@ class ColumnFile:
         )
 
     def _read_directory(self) -> None:
-        import h5py
-
+        h5py = load_h5py()
         with h5py.File(self._file, "r") as file:
             version = int(file["version"][0])
             if version != VERSION:
@@ -135,7 +143,7 @@ class ColumnFile:
                     f"{self.path} is a store of version {version}, but this twinbench reads "
                     f"version {VERSION}. {PACK_AGAIN}, or upgrade twinbench."
                 )
-                raise StoreVersionError("nlvd:storeVersion", message)
+                raise UnsupportedStoreError("nlvd:storeVersion", message)
             text = file["header"][()].tobytes()
             if checksum(text) != file["header_sum"][0]:
                 raise self.damaged()

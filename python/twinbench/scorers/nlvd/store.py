@@ -20,7 +20,7 @@ from twinbench.scorers.nlvd.annotations import source_files
 from twinbench.scorers.nlvd.column_file import (
     PACK_AGAIN,
     ColumnFile,
-    StoreVersionError,
+    UnsupportedStoreError,
     checksum,
 )
 
@@ -46,7 +46,7 @@ def open_store(folder: Path, subset: str) -> Store | None:
     unusable: InputError
     try:
         file = ColumnFile(path)
-    except StoreVersionError as error:
+    except UnsupportedStoreError as error:
         unusable = error
     else:
         if file.header["subset"] != subset:
