@@ -12,7 +12,7 @@ from twinbench.core.errors import InputError
 @click.command()
 @click.argument("dataset")
 @click.option(
-    "--url", help="A mirror's address.  [default: the authors' site, which is unverified]"
+    "--url", help="A mirror's address.  [default: the authors' site]"
 )
 @click.option("--from", "archive", type=Path, help="A local tar or zip archive to unpack instead.")
 @root_flag
