@@ -11,9 +11,7 @@ from twinbench.core.errors import InputError
 
 @click.command()
 @click.argument("dataset")
-@click.option(
-    "--url", help="A mirror's address.  [default: the authors' site]"
-)
+@click.option("--url", help="A mirror's address.  [default: the authors' site]")
 @click.option("--from", "archive", type=Path, help="A local tar or zip archive to unpack instead.")
 @root_flag
 def download(dataset: str, url: str | None, archive: Path | None, root: Path | None) -> None:
