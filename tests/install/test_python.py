@@ -48,14 +48,14 @@ def install(tmp_path_factory):
             if not (libraries / top).exists():
                 (libraries / top).symlink_to(library.locate_file(top))
 
-    def install(source, **variables):
+    def install(*arguments, **variables):
         home = tmp_path_factory.mktemp("python") / AWKWARD
         venv.create(home, symlinks=os.name != "nt")
         paths = sysconfig.get_paths("venv", {"base": home, "platbase": home})
         Path(paths["purelib"], "libraries.pth").write_text(str(libraries), encoding="utf-8")
         programs = Path(paths["scripts"])
         pip = [sys.executable, "-m", "pip", "--python", programs / "python"]
-        run(*pip, "install", "--no-cache-dir", source, cwd=home, **variables)
+        run(*pip, "install", "--no-cache-dir", *arguments, cwd=home, **variables)
         return programs
 
     return install
@@ -125,6 +125,18 @@ def test_help_loads_no_heavy_library(wheel, tmp_path):
     loaded = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert "twinbench.cli" in loaded
     assert not loaded & {"numpy", "scipy", "tqdm", "h5py", "lxml", "_twinbench_native"}
+
+
+@pytest.mark.skipif(sys.version_info >= (3, 13), reason="NumPy 1 has no wheels for this Python.")
+def test_the_wheel_beside_docling_core_and_numpy_1(install, tmp_path):
+    # One environment serves for both, since versions that suit both suit either. Without the lower
+    # bound, pip would settle a conflict by going back to an early docling-core.
+    neighbours = ["docling-core>=2.100", "numpy<2"]
+    # What pip fetches comes before the linked libraries. Compiling it all would only take time.
+    programs = install("--no-compile", distributed("*.whl"), *neighbours)
+    code = "import docling_core, numpy; print(numpy.__version__)"
+    assert run(programs / "python", "-c", code, cwd=tmp_path).stdout.startswith("1.")
+    assert_demo_scores(run(programs / "twinbench", "demo", cwd=tmp_path).stdout)
 
 
 def test_the_sdist_with_no_compiler(install, tmp_path):
