@@ -1,7 +1,8 @@
 """Areas and overlaps of upright boxes.
 
 A box is a row (low, low, high, high); which axis comes first does not matter. With `inclusive`,
-the corners are pixels that belong to the box, so each side is 1 longer.
+the corners are pixels that belong to the box, so each side is 1 longer. A third axis may hold
+several versions of each box, and is broadcast.
 """
 
 from __future__ import annotations
@@ -33,9 +34,15 @@ def iou(a: Floats, b: Floats, inclusive: bool) -> Floats:
     with np.errstate(over="ignore", invalid="ignore"):
         shared = overlap(a, b, inclusive)
         union = area(a, inclusive) + area(b, inclusive) - shared
-        return np.divide(shared, union, out=np.zeros(shared.size), where=shared > 0)
+        return np.divide(shared, union, out=np.zeros(shared.shape), where=shared > 0)
 
 
 def corners(sized: Floats) -> Floats:
     """Return (n, 4) rows ``[x, y, width, height]`` as ``[x1, y1, x2, y2]``."""
     return np.hstack([sized[:, :2], sized[:, :2] + sized[:, 2:]])
+
+
+def ordered(boxes: Floats) -> Floats:
+    """Return (n, 4) boxes with the low corner first."""
+    first, second = boxes[:, :2], boxes[:, 2:]
+    return np.hstack([np.minimum(first, second), np.maximum(first, second)])

@@ -104,8 +104,9 @@ def test_a_sound_submission_has_no_mixup_however_weak(tmp_path, seed):
     rng = np.random.default_rng(seed)
     truth, true = scene(rng, count=[20, 2000][seed % 2])
     guesses = np.sort(rng.integers(1, 500, (len(true), 2, 2)), axis=1).reshape(-1, 4)
+    displaced = true + np.tile(rng.integers(-60, 61, (len(true), 2)), 2)
     # The tall constant box would do better mirrored, but only by luck.
     tall = np.tile([150, 150, 380, 240], (len(true), 1))
-    for boxes in (true, true + rng.integers(-2, 3, true.shape), true + 40, guesses, tall):
+    for boxes in (true, true + rng.integers(-2, 3, true.shape), displaced, guesses, tall):
         findings = twinbench.check("nlvd", written(tmp_path, truth, boxes), tmp_path)
         assert counts(findings.problems).keys() <= {"next-to-nothing"}

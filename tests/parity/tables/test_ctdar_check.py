@@ -70,7 +70,7 @@ def gt(tmp_path_factory):
 def test_a_mix_up_is_noted(matlab, gt, code, needs_truth, pages):
     as_structs = [{"name": name, "tables": tables} for name, tables in pages.items()]
     report = twinbench.evaluate("ctdar", pages, gt, track="B2", protocol="strict")
-    (note,) = report.notes
+    (note,) = (note for note in report.notes if note.code != "next-to-nothing")
     assert note.code == code
     matlab.run("f = twinbench.check('ctdar', p, gt, 'track', 'B2');", p=as_structs, gt=gt)
     assert matlab.get("{f.problems.message}") == [note.message]
@@ -92,12 +92,15 @@ def weak_systems(seed):
 
 
 @pytest.mark.parametrize("seed", range(10))
-def test_a_weak_system_is_fit(matlab, tmp_path, gt, seed):
+def test_a_weak_system_shows_no_mix_up(matlab, tmp_path, gt, seed):
     for pages in weak_systems(seed):
-        assert problems(twinbench.check("ctdar", pages, TRUTH, track="B2")) == {}
+        found = problems(twinbench.check("ctdar", pages, TRUTH, track="B2"))
+        assert found.keys() <= {"next-to-nothing"}
         if seed == 0:
             write_ctdar(tmp_path, pages)
-            assert assert_same_findings(matlab, "ctdar", tmp_path, gt, track="B2").fit
+            assert (
+                problems(assert_same_findings(matlab, "ctdar", tmp_path, gt, track="B2")) == found
+            )
 
 
 def test_every_fault_is_listed(matlab, tmp_path, gt):

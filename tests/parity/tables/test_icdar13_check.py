@@ -88,7 +88,7 @@ def test_mixups_that_show_without_truth(matlab, tmp_path, boxes, code):
     assert list(codes(findings.problems)) == [code]
 
 
-def test_weak_results_are_fit(truth):
+def test_weak_results_show_no_mixup(truth):
     for seed in range(10):
         rng = np.random.default_rng(seed)
         for boxes in (
@@ -99,7 +99,8 @@ def test_weak_results_are_fit(truth):
             TRUE + rng.normal(0, 10 * seed, TRUE.shape),
         ):
             for gt in (truth, None):
-                assert twinbench.check("icdar13", as_results(boxes), gt).problems == ()
+                problems = twinbench.check("icdar13", as_results(boxes), gt).problems
+                assert codes(problems).keys() <= {"next-to-nothing"}
 
 
 def test_transposed_cells(matlab, tmp_path):

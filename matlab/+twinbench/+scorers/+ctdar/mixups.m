@@ -7,58 +7,70 @@ classdef mixups
             %NOTE_MIXUPS Judge the results by themselves and by where the true tables lie, if there are any.
             boxes = [pred.tables.boxes; pred.cells.boxes];
             tiny = nnz(all(boxes >= 0 & boxes <= 1, 2) & any(boxes > 0, 2));
-            if tiny >= max(0.9 * size(boxes, 1), fewest())
-                run.note('unit-coordinates', tiny, 'total', size(boxes, 1));
-            elseif ~note_other_readings(pred.tables.boxes, pred_page, truth, run)
+            is_tiny = tiny >= max(0.9 * size(boxes, 1), fewest());
+            run.note('unit-coordinates', tiny * is_tiny, 'total', size(boxes, 1));
+            changes = note_reading(pred.tables, pred_page, truth, is_tiny, run);
+            if ~is_tiny && ~any(strcmp(changes, 'swapped-axes'))
                 note_cells_in_crop(pred, run);
                 note_swapped_indices(pred, run);
             end
             note_exclusive_ends(pred, run);
+            note_repeated_corners(pred.tables, pred_page, truth, run);
         end
 
     end
 end
 
-function is_noted = note_other_readings(boxes, page, truth, run)
-    % Note tables that fit with their axes swapped or scaled, and tell whether they do.
+function changes = note_reading(tables, page, truth, is_tiny, run)
+    % Note another way to read the tables that fits far better, and return its changes.
     most_tables = 2000;
-    wanted.boxes = truth.tables.boxes;
-    wanted.counts = twinbench.core.groups.sum_by(truth.table_page, 1, max([truth.table_page; page; 0]));
-    used = find(wanted.counts(page, 1) > 0 & all(boxes(:, 3:4) > 0, 2), most_tables);
-    is_noted = false;
-    if numel(used) < fewest()
+    box_format = 'xyxy';
+    codes = {'swapped-axes', 'swapped-axes'; 'flipped-y', 'other-scale'; 'box-scale', 'other-scale'};
+    if is_tiny
+        codes(end + 1, :) = {'box-scale', ''};
+    end
+    % A rectangle's first and third points keep the order of the numbers it was made from.
+    numbers = tables.boxes;
+    first = tables.start(tables.is_box);
+    numbers(tables.is_box, :) = [tables.points(first, :), tables.points(first + 2, :)];
+    used = 1:min(numel(page), most_tables);
+    found = twinbench.kit.box_mixups.find_reading(numbers(used, :), page(used), truth.tables.boxes, ...
+                                                  truth.table_page, box_format);
+    changes = {};
+    if ~isempty(found)
+        twinbench.kit.box_notes.note_reading(found, box_format, codes, run);
+        changes = twinbench.kit.box_notes.changes(found, box_format);
+    end
+end
+
+function note_repeated_corners(tables, page, truth, run)
+    % Note outlines of four or five points that lie on just three corners of their box.
+    most_on_a_page = 50;
+    matching_iou = 0.8;
+    chosen = twinbench.core.groups.where(~tables.is_box & (tables.count == 4 | tables.count == 5));
+    if isempty(chosen)
         return
     end
-    page = page(used);
-    boxes = boxes(used, :);
-    [pages, ~, place] = unique(page);
-    unrelated = pages(1 + mod(place(:) - 1 + floor(numel(pages) / 2), numel(pages)), 1);
-
-    % A loose fit counts for the given reading, so that a detector's own bias is no evidence.
-    given = hit_count(boxes, page, wanted, 0.6);
-    true_reach = reach(wanted.boxes, truth.table_page);
-    scale = median(true_reach(pages, :) ./ reach(boxes, place(:)), 1);
-    readings = {'swapped-axes', boxes(:, [2 1 4 3]); 'other-scale', boxes .* [scale, scale]};
-    hits_of = @(read) [hit_count(read, page, wanted, 0.8), given, hit_count(read, unrelated, wanted, 0.8)];
-    [code, hits] = twinbench.kit.mixups.best_reading(readings, hits_of);
-    is_noted = ~isempty(code);
-    if is_noted
-        shown = floor(100 * scale + 0.5) / 100;
-        run.note(code, hits(1), 'given', given, 'x', shown(1), 'y', shown(2));
+    points = tables.start(chosen) + mod(0:4, tables.count(chosen));
+    x = reshape(tables.points(points, 1), [], 5);
+    y = reshape(tables.points(points, 2), [], 5);
+    boxes = tables.boxes(chosen, :);
+    on_corners = (x == boxes(:, 1) | x == boxes(:, 3)) & (y == boxes(:, 2) | y == boxes(:, 4));
+    corner = sort((x == boxes(:, 3)) + 2 * (y == boxes(:, 4)), 2);
+    chosen = chosen(all(on_corners, 2) & sum(diff(corner, 1, 2) ~= 0, 2) == 2);
+    if isempty(chosen)
+        return
     end
-end
-
-function total = hit_count(boxes, page, wanted, least)
-    most_on_a_page = 50;
-    starts = twinbench.core.groups.starts_of(wanted.counts);
-    [i, j] = twinbench.core.groups.expand(starts(page), min(wanted.counts(page), most_on_a_page));
-    total = numel(unique(i(twinbench.kit.boxes.iou(boxes(i, :), wanted.boxes(j, :), false) >= least)));
-end
-
-function corner = reach(boxes, page)
-    % How far right and down the tables of each page go.
-    corner = max([accumarray(page, boxes(:, 3), [], @max), ...
-                  accumarray(page, boxes(:, 4), [], @max)], 0);
+    counts = twinbench.core.groups.sum_by(truth.table_page, 1, max([truth.table_page; page]));
+    starts = twinbench.core.groups.starts_of(counts);
+    [i, j] = twinbench.core.groups.expand(starts(page(chosen)), min(counts(page(chosen)), most_on_a_page));
+    overlaps = twinbench.kit.boxes.iou(tables.boxes(chosen(i), :), truth.tables.boxes(j, :), false);
+    matches = numel(unique(j(overlaps >= matching_iou)));
+    evidence = '';
+    if matches > 0
+        evidence = [' Whole boxes would match ', twinbench.core.grammar.counted(matches, 'true table'), '.'];
+    end
+    run.note('repeated-corner', numel(chosen), {tables.source_of(chosen(1))}, 'evidence', evidence);
 end
 
 function note_cells_in_crop(pred, run)

@@ -20,10 +20,10 @@ classdef mixups
             run.note('reversed-corners', any(boxes(:, 3:4) < boxes(:, 1:2), 2));
             tiny = nnz(all(boxes >= 0 & boxes <= 1.05, 2) & any(boxes ~= fix(boxes), 2));
             large = nnz(any(boxes > longest_side, 2));
-            if tiny >= max(0.9 * total, 1)
-                run.note('unit-coordinates', tiny, 'total', total);
-            elseif ~isempty(truth)
-                note_other_readings(pred, truth, run);
+            is_tiny = tiny >= max(0.9 * total, 1);
+            run.note('unit-coordinates', tiny * is_tiny, 'total', total);
+            if ~isempty(truth)
+                note_reading(pred, truth, is_tiny, run);
             elseif large >= max(0.2 * total, fewest_boxes)
                 run.note('large-coordinates', large, 'total', total);
             end
@@ -40,17 +40,20 @@ function note_cells(pred, names, run)
     run.note('reversed-spans', any(span(:, 3:4) < span(:, 1:2), 2), cell_document);
 end
 
-function [pred_row, true_row] = same_page(pred, truth, shift)
-    % Pair the tables of each page, with SHIFT added to the predicted pages. Only a document's first
-    % variant is used, which has the same file number as its result.
+function keys = page_keys(layout)
+    % Only a document's first variant is met, which has the same file number as its result.
+    keys = layout.file * 2^34 + layout.page;
+end
+
+function used = first_results(pred)
     most_results = 2000;
-    pred_key = pred.file * 2^34 + pred.page + shift;
-    [pred_row, true_row] = twinbench.kit.matching.pairs_within(pred_key(1:min(end, most_results), 1), ...
-                                                               truth.file * 2^34 + truth.page);
+    used = 1:min(numel(pred.file), most_results);
 end
 
 function note_transposed(pred, truth, run)
-    [pred_row, true_row] = same_page(pred, truth, 0);
+    keys = page_keys(pred);
+    keys = keys(first_results(pred), 1);
+    [pred_row, true_row] = twinbench.kit.matching.pairs_within(keys, page_keys(truth));
     if isempty(pred_row)
         return
     end
@@ -80,79 +83,42 @@ function values = unrelated(values)
     values = circshift(values, floor(size(values, 1) / 2), 1);
 end
 
-function note_other_readings(pred, truth, run)
-    codes = {'pages-from-zero', 'sizes-as-corners', 'swapped-axes', 'flipped-y', ...
-             'pixels-as-points'};
-    readings = all_readings(pred, truth);
-    % Of readings that hit as often, the one that changes least wins.
-    [~, best] = max(readings(:, 1) - sum(readings(:, 4:end), 2) / 8);
-    if twinbench.kit.mixups.reads_better(readings(best, 1), readings(1, 1), readings(best, 2))
-        for code = codes(readings(best, 4:end) > 0)
-            run.note(code{1}, readings(best, 1), 'given', readings(1, 1), ...
-                     'dpi', readings(best, 3));
-        end
+function note_reading(pred, truth, is_tiny, run)
+    box_format = 'xyxy';
+    keys = page_keys(pred);
+    used = first_results(pred);
+    sizes = page_sizes(truth);
+    found = twinbench.kit.box_mixups.find_reading(pred.corners(used, :), keys(used), truth.layout.box, ...
+                                                  page_keys(truth.layout), box_format, sizes, [], 1);
+    if isempty(found)
+        return
     end
+    codes = {'shifted-items', 'pages-from-zero'
+             'sizes-as-corners', 'sizes-as-corners'
+             'swapped-axes', 'swapped-axes'
+             'flipped-y', 'flipped-y'};
+    % Pixels of a rendered page have one scale for both axes.
+    [x, y] = deal(found.factor(1), found.factor(2));
+    if is_tiny
+        codes(end + 1, :) = {'box-scale', ''};
+    elseif abs(x / y - 1) < 0.1 && abs(x - 1) > 0.05
+        codes(end + 1, :) = {'box-scale', 'pixels-as-points'};
+    end
+    twinbench.kit.box_notes.note_reading(found, box_format, codes, run, 'dpi', likely_dpi(2 * 72 / (x + y)));
 end
 
-function readings = all_readings(pred, truth)
-    % A row for each combination of mix-ups, none first: hits, hits by chance, DPI and the codes.
-    heights = displayed_heights(truth);
-    readings = zeros(0, 8);
-    for changes = (dec2bin(0:7) == '1')'
-        [pred_row, true_row] = same_page(pred, truth.layout, changes(1));
-        if isempty(pred_row)
-            readings(end + 1, :) = 0; %#ok<AGROW>
-            continue
-        end
-        boxes = pred.corners(pred_row, :);
-        true_boxes = truth.layout.box(true_row, :);
-        if changes(2)
-            boxes = twinbench.kit.boxes.corners(boxes);
-        end
-        if changes(3)
-            boxes = boxes(:, [2, 1, 4, 3]);
-        end
-        boxes = twinbench.scorers.icdar13.layout.ordered_corners(boxes);
-        likely = likely_dpi(boxes(:, 3) ./ true_boxes(:, 3));
-        for flipped = [false, true]
-            for dpi = [72, likely(likely ~= 72)]
-                moved = boxes * (72 / dpi);
-                if flipped
-                    moved(:, [4, 2]) = heights(true_row, 1) - moved(:, [2, 4]);
-                end
-                readings(end + 1, :) = [count_hits(moved, true_boxes, true_row), ...
-                                        count_hits(moved, unrelated(true_boxes), true_row), ...
-                                        dpi, changes', flipped, dpi ~= 72]; %#ok<AGROW>
-            end
-        end
-    end
-end
-
-function heights = displayed_heights(truth)
+function sizes = page_sizes(truth)
     sizes = twinbench.scorers.icdar13.layout.displayed_size(vertcat(truth.pages{:}));
     first_page = twinbench.core.groups.starts_of(cellfun('length', truth.pages));
     document = truth.document(truth.layout.file, 1);
-    heights = sizes(first_page(document, 1) + truth.layout.page - 1, 2);
+    sizes = sizes(first_page(document, 1) + truth.layout.page - 1, :);
 end
 
-function dpi = likely_dpi(ratios)
-    % Go by the right edges, which a flipped y leaves alone. 72 means points.
+function dpi = likely_dpi(dpi)
     usual = [96, 100, 120, 144, 150, 200, 216, 250, 300, 400, 600];
-    ratios = ratios(ratios > 0.1 & ratios < 100);
-    dpi = 72;
-    if ~isempty(ratios) && abs(median(ratios) - 1) >= 0.15
-        dpi = 72 * median(ratios);
-        [~, nearest] = min(abs(usual - dpi));
-        if abs(dpi / usual(nearest) - 1) < 0.04
-            dpi = usual(nearest);
-        end
-        dpi = floor(dpi + 0.5);
+    [~, nearest] = min(abs(usual - dpi));
+    if abs(dpi / usual(nearest) - 1) < 0.04
+        dpi = usual(nearest);
     end
-end
-
-function count = count_hits(boxes, true_boxes, true_row)
-    % At 0.5, a large table in the middle of its page would still hit its own mirror image.
-    hit_iou = 0.75;
-    iou = twinbench.kit.boxes.iou(boxes, true_boxes, false);
-    count = numel(unique(true_row(iou >= hit_iou)));
+    dpi = floor(dpi + 0.500001);
 end

@@ -5,10 +5,9 @@ classdef mixups
 
         function note_mixups(results, truth, run)
             %NOTE_MIXUPS Judge the first box of each line; unless TRUTH is [], of each positive query's line.
-            fewest_boxes = 5;
             line = results.located_line(1:min(end, twinbench.scorers.nlvd.results.sampled_lines()), 1);
             total = numel(line);
-            if total < fewest_boxes
+            if total < fewest_boxes()
                 return
             end
             boxes = results.boxes(twinbench.scorers.nlvd.results.first_boxes(results, line), :);
@@ -16,32 +15,49 @@ classdef mixups
             % Fractions of the image lie in 0..1, or in 1..2 once Python's writer has added 1.
             tiny = nnz(all(boxes >= 0 & boxes <= 2, 2));
             inverted = nnz(any(boxes(:, 3:4) < boxes(:, 1:2), 2) & all(boxes(:, 3:4) > 0, 2));
+            codes = {'swapped-axes', 'swapped-axes'};
             if tiny >= 0.9 * total
                 run.note('unit-coordinates', tiny, 'total', total);
-            elseif inverted >= max(0.2 * total, fewest_boxes)
+                codes(2, :) = {'box-scale', ''};
+            elseif inverted >= max(0.2 * total, fewest_boxes())
                 run.note('sizes-as-corners', inverted, 'total', total);
-            elseif ~isempty(truth)
-                [~, image_index] = ismember(results.block_image(results.line_block(line)), truth.images);
-                query = (image_index - 1) * twinbench.scorers.nlvd.ids.id_limit() + results.line_text(line);
-                place = twinbench.core.groups.find_sorted(query, truth.positive);
-                [box, true_box] = twinbench.core.groups.expand(truth.box_start(place), ...
-                                                               truth.box_count(place));
-                note_other_readings(boxes(box, :), truth.boxes(true_box, :), run);
+                codes(2, :) = {'sizes-as-corners', ''};
             end
+            if isempty(truth)
+                return
+            end
+
+            [~, image] = ismember(results.block_image(results.line_block(line)), truth.images);
+            query = (image - 1) * twinbench.scorers.nlvd.ids.id_limit() + results.line_text(line);
+            place = twinbench.core.groups.find_sorted(query, truth.positive);
+            [box, row] = twinbench.core.groups.expand(truth.box_start(place), truth.box_count(place));
+            box_format = 'yxyx';
+            true_boxes = twinbench.kit.box_formats.as_corners(truth.boxes(row, :), box_format);
+            found = twinbench.kit.box_mixups.find_reading(boxes, (1:total)', true_boxes, box, box_format, ...
+                                                          image_sizes(truth, image(box)), image(box));
+            if ~isempty(found)
+                twinbench.kit.box_notes.note_reading(found, box_format, codes, run);
+            end
+            note_off_by_one(boxes(box, :), truth.boxes(row, :), run);
         end
 
     end
 end
 
-function note_other_readings(boxes, true_boxes, run)
-    hits = @(predicted, against) nnz(twinbench.kit.boxes.iou(predicted, against, true) >= 0.5);
-    swapped = boxes(:, [2, 1, 4, 3]);
-    unrelated = circshift(true_boxes, floor(size(true_boxes, 1) / 2), 1);
-    given = hits(boxes, true_boxes);
-    if twinbench.kit.mixups.reads_better(hits(swapped, true_boxes), given, hits(swapped, unrelated))
-        run.note('swapped-axes', hits(swapped, true_boxes), 'given', given);
-    end
+function sizes = image_sizes(truth, image)
+    % The annotations have no sizes, but the many regions of an image reach about to its edges.
+    query_image = floor(truth.positive / twinbench.scorers.nlvd.ids.id_limit()) + 1;
+    owner = query_image(twinbench.core.groups.expand(truth.box_start, truth.box_count), 1);
+    reach = [accumarray(owner, truth.boxes(:, 4), [], @max), accumarray(owner, truth.boxes(:, 3), [], @max)];
+    reach(accumarray(owner, 1) < fewest_boxes(), :) = 0;
+    sizes = reach(image, :);
+end
 
+function count = fewest_boxes()
+    count = 5;
+end
+
+function note_off_by_one(boxes, true_boxes, run)
     % A detector's own bias hides a shift of one pixel, so only exact copies are evidence.
     exact = @(shift) nnz(all(boxes + shift == true_boxes, 2));
     copies_at = @(shift) [exact(shift), exact(0), exact(-shift)];

@@ -4,62 +4,65 @@ from __future__ import annotations
 
 import numpy as np
 
+from twinbench.core.grammar import counted
 from twinbench.core.groups import Bools, Floats, Ints, expand, starts_of
 from twinbench.core.run import Run
+from twinbench.kit.box_mixups import find_reading
+from twinbench.kit.box_notes import changes, note_reading
 from twinbench.kit.boxes import iou
-from twinbench.kit.mixups import Hits, best_reading, reads_better
+from twinbench.kit.mixups import reads_better
+from twinbench.kit.polygons import Outlines
 from twinbench.scorers.ctdar.layout import Layout
 
 _FEWEST = 5
 _MOST_TABLES = 2000
 _MOST_ON_A_PAGE = 50
+_MATCHING_IOU = 0.8
+_FORMAT = "xyxy"
+_CODES = {"swapped-axes": "swapped-axes", "flipped-y": "other-scale", "box-scale": "other-scale"}
 
 
 def note_mixups(pred: Layout, pred_page: Ints, truth: Layout, run: Run) -> None:
     """Judge the results by themselves and by where the true tables lie, if there are any."""
     boxes = np.vstack([pred.tables.boxes, pred.cells.boxes])
     tiny = np.sum(((boxes >= 0) & (boxes <= 1)).all(axis=1) & (boxes > 0).any(axis=1))
-    if tiny >= max(0.9 * len(boxes), _FEWEST):
-        run.note("unit-coordinates", tiny, total=len(boxes))
-    elif not _note_other_readings(pred.tables.boxes, pred_page, truth, run):
+    is_tiny = bool(tiny >= max(0.9 * len(boxes), _FEWEST))
+    run.note("unit-coordinates", tiny * is_tiny, total=len(boxes))
+    numbers, page = _as_written(pred.tables)[:_MOST_TABLES], pred_page[:_MOST_TABLES]
+    found = find_reading(numbers, page, truth.tables.boxes, truth.table_page, _FORMAT)
+    if found:
+        note_reading(found, _FORMAT, _CODES | {"box-scale": ""} if is_tiny else _CODES, run)
+    if not is_tiny and not (found and "swapped-axes" in changes(found, _FORMAT)):
         _note_cells_in_crop(pred, run)
         _note_swapped_indices(pred, run)
     _note_exclusive_ends(pred, run)
+    _note_repeated_corners(pred.tables, pred_page, truth, run)
 
 
-def _note_other_readings(boxes: Floats, page: Ints, truth: Layout, run: Run) -> bool:
-    """Note tables that fit with their axes swapped or scaled, and tell whether they do."""
-    true_counts = np.bincount(truth.table_page, minlength=page.max(initial=0) + 1)
-    rows = np.flatnonzero((true_counts[page] > 0) & (boxes[:, 2:] > 0).all(axis=1))[:_MOST_TABLES]
-    if rows.size < _FEWEST:
-        return False
-    page, boxes = page[rows], boxes[rows]
-    pages, rank = np.unique(page, return_inverse=True)
-
-    def count(read: Floats, on: Ints, least: float) -> int:
-        i, j = expand(starts_of(true_counts)[on], np.minimum(true_counts[on], _MOST_ON_A_PAGE))
-        return np.unique(i[iou(read[i], truth.tables.boxes[j], inclusive=False) >= least]).size
-
-    # A loose fit counts for the given reading, so that a detector's own bias is no evidence.
-    given, unrelated = count(boxes, page, 0.6), pages[(rank + pages.size // 2) % pages.size]
-    reach = _reach(truth.tables.boxes, truth.table_page, true_counts.size)[pages]
-    scale = np.median(reach / _reach(boxes, rank, pages.size), axis=0)
-    best = best_reading(
-        [("swapped-axes", boxes[:, [1, 0, 3, 2]]), ("other-scale", boxes * np.tile(scale, 2))],
-        lambda read: Hits(count(read, page, 0.8), given, count(read, unrelated, 0.8)),
-    )
-    if best:
-        code, hits = best
-        x, y = (np.floor(100 * scale + 0.5) / 100).tolist()
-        run.note(code, hits.other, given=given, x=x, y=y)
-    return best is not None
+def _as_written(tables: Outlines) -> Floats:
+    """A rectangle's first and third points keep the order of the numbers it was made from."""
+    numbers, first = tables.boxes.copy(), tables.start[tables.is_box]
+    numbers[tables.is_box] = np.hstack([tables.points[first], tables.points[first + 2]])
+    return numbers
 
 
-def _reach(boxes: Floats, page: Ints, size: int) -> Floats:
-    """Return how far right and down the tables of each page go."""
-    reach = np.zeros((size, 2))
-    np.maximum.at(reach, page, boxes[:, 2:])
-    return reach
+def _note_repeated_corners(tables: Outlines, page: Ints, truth: Layout, run: Run) -> None:
+    """Note outlines of four or five points that lie on just three corners of their box."""
+    rows = np.flatnonzero(~tables.is_box & ((tables.count == 4) | (tables.count == 5)))
+    points = tables.points[tables.start[rows, None] + np.arange(5) % tables.count[rows, None]]
+    is_low, is_high = (points == tables.boxes[rows, None, k : k + 2] for k in (0, 2))
+    corner = np.sort(is_high[:, :, 0] + 2 * is_high[:, :, 1], axis=1)
+    has_three = np.count_nonzero(np.diff(corner), axis=1) == 2
+    rows = rows[(is_low | is_high).all(axis=(1, 2)) & has_three]
+    if not rows.size:
+        return
+    counts = np.bincount(truth.table_page, minlength=page.max() + 1)
+    on = page[rows]
+    i, j = expand(starts_of(counts)[on], np.minimum(counts[on], _MOST_ON_A_PAGE))
+    overlaps = iou(tables.boxes[rows[i]], truth.tables.boxes[j], inclusive=False)
+    matches = np.unique(j[overlaps >= _MATCHING_IOU]).size
+    evidence = f" Whole boxes would match {counted(matches, 'true table')}." if matches else ""
+    run.note("repeated-corner", rows.size, [tables.source_of(rows[0])], evidence=evidence)
 
 
 def _note_cells_in_crop(pred: Layout, run: Run) -> None:

@@ -4,15 +4,18 @@ from __future__ import annotations
 
 import numpy as np
 
-from twinbench.core.groups import Floats, expand, find_sorted
+from twinbench.core.groups import Floats, Ints, expand, find_sorted, opens_run
 from twinbench.core.run import Run
-from twinbench.kit.boxes import iou as box_iou
-from twinbench.kit.mixups import Hits, best_reading, reads_better
+from twinbench.kit.box_formats import as_corners
+from twinbench.kit.box_mixups import find_reading
+from twinbench.kit.box_notes import note_reading
+from twinbench.kit.mixups import Hits, best_reading
 from twinbench.scorers.nlvd.ids import ID_LIMIT
 from twinbench.scorers.nlvd.results import SAMPLED_LINES, Results, first_boxes
 from twinbench.scorers.nlvd.truth import Truth
 
 _FEWEST_BOXES = 5
+_FORMAT = "yxyx"
 
 
 def note_mixups(results: Results, truth: Truth | None, run: Run) -> None:
@@ -25,25 +28,36 @@ def note_mixups(results: Results, truth: Truth | None, run: Run) -> None:
     # Fractions of the image lie in 0..1, or in 1..2 once Python's writer has added 1.
     tiny = np.sum(((boxes >= 0) & (boxes <= 2)).all(axis=1))
     inverted = np.sum((boxes[:, 2:] < boxes[:, :2]).any(axis=1) & (boxes[:, 2:] > 0).all(axis=1))
+    codes = {"swapped-axes": "swapped-axes"}
     if tiny >= 0.9 * len(boxes):
         run.note("unit-coordinates", tiny, total=len(boxes))
+        codes["box-scale"] = ""
     elif inverted >= max(0.2 * len(boxes), _FEWEST_BOXES):
         run.note("sizes-as-corners", inverted, total=len(boxes))
-    elif truth is not None:
-        image = find_sorted(results.block_image[results.line_block[line]], truth.images)
-        place = find_sorted(image * ID_LIMIT + results.line_text[line], truth.positive)
-        box, true = expand(truth.box_start[place], truth.box_count[place])
-        _note_other_readings(boxes[box], truth.boxes[true], run)
+        codes["sizes-as-corners"] = ""
+    if truth is None:
+        return
+
+    image = find_sorted(results.block_image[results.line_block[line]], truth.images)
+    place = find_sorted(image * ID_LIMIT + results.line_text[line], truth.positive)
+    box, row = expand(truth.box_start[place], truth.box_count[place])
+    true, sizes = as_corners(truth.boxes[row], _FORMAT), _image_sizes(truth, image[box])
+    if found := find_reading(boxes, np.arange(len(boxes)), true, box, _FORMAT, sizes, image[box]):
+        note_reading(found, _FORMAT, codes, run)
+    _note_off_by_one(boxes[box], truth.boxes[row], run)
 
 
-def _note_other_readings(boxes: Floats, true: Floats, run: Run) -> None:
-    def hits(predicted: Floats, against: Floats) -> int:
-        return int(np.sum(box_iou(predicted, against, inclusive=True) >= 0.5))
+def _image_sizes(truth: Truth, image: Ints) -> Floats:
+    """The annotations have no sizes, but the many regions of an image reach about to its edges."""
+    owner = truth.positive // ID_LIMIT
+    opens = opens_run(owner)
+    starts = truth.box_start[opens]
+    reach = np.maximum.reduceat(truth.boxes[:, 2:], starts)
+    reach[np.diff(starts, append=len(truth.boxes)) < _FEWEST_BOXES] = 0
+    return reach[find_sorted(image, owner[opens]), ::-1]
 
-    swapped, unrelated = boxes[:, [1, 0, 3, 2]], np.roll(true, len(true) // 2, axis=0)
-    if reads_better(hits(swapped, true), hits(boxes, true), hits(swapped, unrelated)):
-        run.note("swapped-axes", hits(swapped, true), given=hits(boxes, true))
 
+def _note_off_by_one(boxes: Floats, true: Floats, run: Run) -> None:
     # A detector's own bias hides a shift of one pixel, so only exact copies are evidence.
     def exact(shift: int) -> int:
         return int(np.sum((boxes + shift == true).all(axis=1)))
