@@ -3,6 +3,10 @@ classdef ChunkReader < handle
     %   A plain file is read piece by piece. One that is compressed, in UTF-16 or has a byte-order
     %   mark is held in memory as a whole.
 
+    properties (SetAccess = private)
+        byte_count  % The size of the text, before its line ends are made alike.
+    end
+
     properties (Access = private)
         piece_bytes
         file = -1
@@ -27,12 +31,15 @@ classdef ChunkReader < handle
                 opening = reshape(fread(id, 4, '*uint8'), 1, []);
                 [encoding, mark_length] = twinbench.formats.text.encoding_of(opening);
                 if strcmp(encoding, 'UTF-8') && mark_length == 0 && ...
-                        ~twinbench.formats.compression.is_gzip(opening) && fseek(id, 0, 'bof') == 0
+                        ~twinbench.formats.compression.is_gzip(opening) && fseek(id, 0, 'eof') == 0
+                    self.byte_count = ftell(id);
+                    frewind(id);
                     self.file = id;
                     return
                 end
             end
             self.whole = twinbench.formats.text.read_bytes(path, run);
+            self.byte_count = numel(self.whole);
         end
 
         function chunk = next(self)

@@ -55,6 +55,7 @@ classdef pairs
             kernel = {'backend', run.options.backend, 'threads', run.options.threads};
             [objects, object_of] = deal(truth.objects, truth.object(pairs.target, 1));
             image = truth.targets.image(pairs.target, 1);
+            advance = twinbench.core.progress.start('Measuring poses', numel(image));
             for k = reshape(unique(object_of), 1, [])
                 here = object_of == k;
                 given = {objects.model{k}.points, pred_poses(:, :, here), true_poses(:, :, here)};
@@ -82,6 +83,7 @@ classdef pairs
                         errors.ad(here) = distance(given{:}, kernel{:});
                     end
                 end
+                advance(nnz(here));
             end
             if asked('vsd')
                 errors.vsd = surface_errors(truth, pairs, isfinite(errors.te), kernel);
@@ -99,6 +101,7 @@ function errors = surface_errors(truth, pairs, is_finite, kernel)
     [image, object_of] = deal(truth.targets.image(pairs.target, 1), truth.object(pairs.target, 1));
     errors = inf(numel(image), numel(rule.taus));
     needed = unique(image(is_finite));
+    advance = twinbench.core.progress.start('Drawing poses', numel(needed));
     for part = twinbench.core.groups.batches(ones(size(needed)), images_at_once)
         here = needed(part{1});
         depth = cellfun(@twinbench.scorers.bop.layout.read_depth, truth.depth(here), ...
@@ -115,5 +118,6 @@ function errors = surface_errors(truth, pairs, is_finite, kernel)
                                                                     pairs.truth(chosen, :), images, ...
                                                                     image_of(chosen), rule, choice);
         end
+        advance(numel(here));
     end
 end

@@ -37,10 +37,12 @@ classdef truth
             needs_depth = ismember('vsd', run.options.errors);
             runs = twinbench.core.groups.runs_of(targets.image_ids(:, 1));
             [instances, cameras] = deal(cell(size(runs)));
+            advance = twinbench.core.progress.start('Reading scenes', numel(runs));
             for k = 1:numel(runs)
                 ids = targets.image_ids(runs{k}, :);
                 paths = twinbench.scorers.bop.layout.scene_files(root, dataset, ids(1), run);
                 [instances{k}, cameras{k}] = read_scene(paths, ids, needs_depth, run);
+                advance(1);
             end
             instances = vertcat(instances{:});
             cameras = vertcat(cameras{:});

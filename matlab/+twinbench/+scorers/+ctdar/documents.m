@@ -9,6 +9,7 @@ classdef documents
             %   limit is set aside. If LENIENT, a malformed one is left to the caller.
 
             [parsed, faults] = deal(cell(numel(sources), 1));
+            advance = twinbench.core.progress.start('Reading pages', numel(sources));
             for page = 1:numel(sources)
                 try
                     parsed{page} = twinbench.formats.xml.parse_xml(content_of(page), sources{page});
@@ -20,6 +21,7 @@ classdef documents
                         run.set_aside_error(failure);
                     end
                 end
+                advance(1);
             end
             tree = twinbench.formats.XmlTree(sources, parsed);
             tables = tree.descendants(tree.roots(), 'table');

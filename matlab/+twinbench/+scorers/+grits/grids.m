@@ -11,10 +11,12 @@ classdef grids
             measures = {'union', 'enclosing', 'subsequence', 'blocks', 'unpopular_blocks'};
             sizes = (cells.slots(1:2:end) + 1) .* (cells.slots(2:2:end) + 1);
             sums = zeros(numel(sizes), numel(measures));
+            advance = twinbench.core.progress.start('Comparing tables', numel(sizes));
             for batch = twinbench.kit.html_tables.pair_batches(sizes)
                 tables = (2 * batch{1}(1) - 1:2 * batch{1}(end))';
                 slots = filled(cells, tables);
                 sums(batch{1}, :) = [topology(cells, slots, choice), content(cells, tables, slots, choice)];
+                advance(numel(batch{1}));
             end
             found = cell2struct(num2cell(sums, 1), measures, 2);
         end

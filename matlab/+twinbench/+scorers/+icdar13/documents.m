@@ -77,6 +77,7 @@ end
 
 function tree = read_tree(listing, chosen, sources, faults, run)
     parsed = cell(size(chosen));
+    advance = twinbench.core.progress.start('Reading tables', nnz(chosen));
     for k = reshape(find(chosen), 1, [])
         try
             bytes = twinbench.formats.listings.read_listed(listing, chosen(k), run);
@@ -84,6 +85,7 @@ function tree = read_tree(listing, chosen, sources, faults, run)
         catch failure
             faults.add_error(failure, k, sources{k});
         end
+        advance(1);
     end
     tree = twinbench.formats.XmlTree(sources, parsed);
 end

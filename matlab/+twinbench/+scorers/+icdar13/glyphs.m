@@ -14,7 +14,12 @@ classdef glyphs
                       ['Scoring regions needs %s-glyphs.json, since MATLAB cannot read a PDF. ', ...
                        'Make it %s'], documents{missing}, remedy);
             end
-            [pages, stamps] = cellfun(@(path) read_sidecar(path), paths, 'UniformOutput', false);
+            [pages, stamps] = deal(cell(size(paths)));
+            advance = twinbench.core.progress.start('Reading glyphs', numel(paths));
+            for k = 1:numel(paths)
+                [pages{k}, stamps{k}] = read_sidecar(paths{k});
+                advance(1);
+            end
             stamped = find(~cellfun('isempty', stamps));
             if isempty(stamped)
                 return

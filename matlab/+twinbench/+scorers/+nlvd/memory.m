@@ -19,8 +19,10 @@ classdef memory
             [ids, counts, tables] = deal(cell(size(images)));
             % An image that was set aside counts as one fault, whatever it holds.
             runs = {run, run.aside()};
+            advance = twinbench.core.progress.start('Reading the prediction', numel(images));
             for k = 1:numel(images)
                 [ids{k}, counts{k}, tables{k}] = block_of(images(k), pred(k), truth, runs{1 + is_bad(k)});
+                advance(1);
             end
             count = vertcat(zeros(0, 1), counts{:});
             values = vertcat(zeros(0, 5), tables{:});

@@ -12,6 +12,7 @@ classdef result_file
             [lines_before, inside_block, has_image] = deal(0, false, false);
             [bad_ids, first_fault] = deal(0, '');
             chunk = reader.next();
+            advance = twinbench.core.progress.start('Reading the prediction', reader.byte_count);
             while ~isempty(chunk)
                 if chunk(end) ~= 10
                     chunk = long_line(chunk, path, lines_before + 1, run);
@@ -48,6 +49,7 @@ classdef result_file
                 lines_before = lines_before + numel(used);
                 inside_block = inside_block || any(used);
                 has_image = has_image || any(is_header & sound);
+                advance(numel(chunk));
                 chunk = reader.next();
             end
             if inside_block && ~has_image && ~run.is_check

@@ -83,6 +83,7 @@ function errors = errors_of(data, used, run)
     % Each frame's ADD, or its ADD-S if its class is symmetric.
     measures = {@twinbench.kit.poses.add, @twinbench.kit.poses.adds};
     errors = Inf(size(data.object));
+    advance = twinbench.core.progress.start('Measuring poses', numel(errors));
     for k = 1:numel(used)
         chosen = data.object == k;
         measure = measures{1 + data.objects.symmetric(k)};
@@ -90,6 +91,7 @@ function errors = errors_of(data, used, run)
                                  twinbench.kit.poses.as_pages(data.pred(chosen, :)), ...
                                  twinbench.kit.poses.as_pages(data.truth(chosen, :)), ...
                                  'backend', run.options.backend, 'threads', run.options.threads);
+        advance(nnz(chosen));
     end
 end
 

@@ -126,6 +126,7 @@ function [pose, instances] = read_labels(keys, folder, run)
         found = twinbench.formats.files.find_file(folder, paths{k}(numel(folder) + 2:end));
         paths{k} = twinbench.core.options.with_defaults({found}, paths{k});
     end
+    advance = twinbench.core.progress.start('Reading labels', numel(paths));
     for start = 1:files_at_once:numel(paths)
         batch = paths(start:min(end, start + files_at_once - 1));
         [tree, labels] = parsed_together(batch, run);
@@ -140,6 +141,7 @@ function [pose, instances] = read_labels(keys, folder, run)
                    '"R" (3x3) and "t" (three numbers).'], ...
                   batch{file(wrong)}, keys.class{chosen(wrong)});
         end
+        advance(numel(batch));
     end
 end
 

@@ -29,12 +29,14 @@ classdef lines
             end
             found = cell(numel(paths), 1);
             sizes = NaN(numel(paths), 2);
+            advance = twinbench.core.progress.start('Finding lines', numel(paths));
             for k = 1:numel(paths)
                 pixels = twinbench.scorers.tablebank.lines.read_page(paths{k});
                 if ~isempty(pixels)
                     found{k} = run_lines(pixels);
                     sizes(k, :) = [size(pixels, 2), size(pixels, 1)];
                 end
+                advance(1);
             end
         end
 

@@ -49,6 +49,7 @@ function run_pages(model, path, truth, images_dir, run)
     file.path = path;
     file.byte_count = [];
     [unreadable, malformed] = deal({}, []);
+    advance = twinbench.core.progress.start('Running the model', numel(waiting));
     for k = 1:numel(waiting)
         page = waiting(k);
         name = truth.file_name{page};
@@ -56,6 +57,7 @@ function run_pages(model, path, truth, images_dir, run)
         pixels = twinbench.scorers.tablebank.lines.read_page(image_file);
         if isempty(pixels)
             unreadable{end + 1} = name; %#ok<AGROW>
+            advance(1);
             continue
         elseif isempty(file.byte_count)
             file.byte_count = open_for_appending(path, empty);
@@ -76,6 +78,7 @@ function run_pages(model, path, truth, images_dir, run)
         else
             file = save_page(file, truth, page, values, run);
         end
+        advance(1);
     end
 
     if numel(unreadable) == numel(truth.image_id)

@@ -61,11 +61,13 @@ function distance = distances(trees, choice)
     % Changing a cell into one of the same spans costs the share of their tokens that differ.
     blocks = twinbench.kit.html_tables.blocks_of(trees.count);
     distance = zeros(size(blocks, 1), 1);
+    advance = twinbench.core.progress.start('Comparing tables', numel(distance));
     for batch = twinbench.kit.html_tables.pair_batches(prod(trees.count, 2))
         own = blocks(batch{1}, :);
         costs = twinbench.kernels.edits.compare_sequences(trees.tokens, trees.token_start, ...
                                                           trees.token_count, own, 'levenshtein', choice);
         distance(batch{1}) = twinbench.kernels.edits.tree_distances(trees.size, trees.label, own, ...
                                                                     costs, choice);
+        advance(numel(batch{1}));
     end
 end
