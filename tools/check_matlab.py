@@ -45,6 +45,7 @@ FLAGS_MISSING_FROM_OCTAVE = {
 }
 BLOCK_OPENERS = {"function", "if", "for", "parfor", "while", "switch", "try", "spmd"}
 OCTAVE_TEST = re.compile(
+    r"(?P<after>(?!.*\|\|).*&&)?"
     r"(?P<negated>~)?(?:(?:\w+\.)*is_octave(?:\(\))?|exist\('OCTAVE_VERSION','builtin'\))"
     r"(?P<narrowed>&&(?!.*\|\|).*)?"
 )
@@ -65,9 +66,13 @@ class Block:
 
 @dataclass
 class Scope:
-    """A top-level function: its variables, and its statements with the interpreters they need."""
+    """A top-level function: the names that hide built-ins in it, and its statements.
 
-    variables: set[str] = field(default_factory=set)
+    Each statement comes with the interpreters that alone run the blocks around it.
+    """
+
+    name: str = ""
+    defined: set[str] = field(default_factory=set)
     statements: list[tuple[list[Token], set[str | None]]] = field(default_factory=list)
 
 
@@ -76,33 +81,36 @@ def check(source: str) -> list[Finding]:
     comments = [token for token in tokens(source) if token.kind == "comment"]
     escaped = {comment.line for comment in comments if ESCAPE.search(comment.text)}
     findings = [(c.line, "# comments are Octave's; use %") for c in comments if c.text[0] == "#"]
-    functions = {_function_name(s) for s in statements(source) if s[0].text == "function"}
-    for scope in _scopes(source):
+    for scope in scopes_of(source):
         for statement, only_in in scope.statements:
             findings += _syntax_faults(statement)
-            calls = _call_faults(statement, scope.variables | functions, only_in)
+            calls = _call_faults(statement, scope.defined, only_in)
             findings += [finding for finding in calls if finding[0] not in escaped]
     return sorted(set(findings))
 
 
-def _scopes(source: str) -> list[Scope]:
+def scopes_of(source: str) -> list[Scope]:
+    """Split a file's text into its top-level functions."""
+    functions = {_function_name(s) for s in statements(source) if s[0].text == "function"}
     scopes = [Scope()]
     blocks: list[Block] = []
     for statement in statements(source):
         word = statement[0].text
         if word == "function" and not any(block.keyword == word for block in blocks):
-            scopes.append(Scope())
+            scopes.append(Scope(_function_name(statement)))
         is_properties = word == "properties" and not blocks and not _assignments(statement)
         if word in BLOCK_OPENERS or is_properties:
             blocks.append(Block(word))
         elif blocks and word == "end":
             blocks.pop()
         elif blocks and blocks[-1].keyword == "properties":
-            scopes[-1].variables.add(word)
+            scopes[-1].defined.add(word)
         if blocks and word in {"if", "elseif", "else"}:
             _enter_branch(blocks[-1], "".join(token.text for token in statement[1:]))
-        scopes[-1].variables.update(_variables(statement))
+        scopes[-1].defined.update(_variables(statement))
         scopes[-1].statements.append((statement, {block.only_in for block in blocks}))
+    for scope in scopes:
+        scope.defined |= functions
     return scopes
 
 
@@ -110,7 +118,7 @@ def _enter_branch(block: Block, condition: str) -> None:
     block.only_in = block.later_only_in
     if test := OCTAVE_TEST.fullmatch(condition):
         block.only_in = "MATLAB" if test["negated"] else "Octave"
-        if not test["narrowed"]:
+        if not test["after"] and not test["narrowed"]:
             block.later_only_in = OTHER_SIDE[block.only_in]
 
 

@@ -18,7 +18,7 @@ TOKEN = re.compile(
                 | (?:\d+(?:\.(?!\.\.|[*/\\^'])\d*)?|\.\d+)(?:[eEdD][+-]?\d+)?[ij]?)
       | (?P<char>'(?:[^']|'')*')
       | (?P<string>"(?:[^"\\]|\\.|"")*")
-      | (?P<symbol>\.'|\.?\*\*|\+\+|--|&&|\|\||[-+*/^|&=~!<>]=|.)""",
+      | (?P<symbol>\.'|\.?\*\*|\.[*/\\^](?!=)|\+\+|--|&&|\|\||[-+*/^|&=~!<>]=|.)""",
     re.VERBOSE,
 )
 KEYWORDS = frozenset(
@@ -36,14 +36,18 @@ class Token:
     line: int
     brackets: str
     spaced: bool
+    column: int = 0
+
+    def ends_value(self) -> bool:
+        """Whether a value may end with this, so that an operator or an index may follow."""
+        is_value = self.kind in {"name", "field", "number", "char", "string"}
+        is_last_index = self.text == "end" and bool(self.brackets)
+        return is_value or is_last_index or self.text in {")", "]", "}", "'", ".'"}
 
     def continues(self, previous: Token) -> bool:
         """Whether this applies to the value before it, as an index or a transpose would."""
-        is_value = previous.kind in {"name", "field", "number", "char", "string"}
-        ends_value = previous.text in {")", "]", "}", "'", ".'"}
-        is_last_index = previous.text == "end" and bool(previous.brackets)
         starts_element = self.spaced and self.brackets.endswith(("[", "{"))
-        return (is_value or ends_value or is_last_index) and not starts_element
+        return previous.ends_value() and not starts_element
 
 
 def tokens(source: str) -> Iterator[Token]:
@@ -65,7 +69,7 @@ def tokens(source: str) -> Iterator[Token]:
             if text in {")", "]", "}"}:
                 brackets = brackets[:-1]
             if kind not in {"space", "continuation"}:
-                previous = Token(kind, text, number, brackets, spaced)
+                previous = Token(kind, text, number, brackets, spaced, match.start())
                 yield previous
             if text in {"(", "[", "{"}:
                 brackets += text

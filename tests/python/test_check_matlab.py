@@ -43,6 +43,9 @@ FAULTS = {
     "if a.is_octave()\nend\nunlink(f);": "unlink",
     "if a.is_octave() && b || c\nunlink(f);\nend": "unlink",
     "if a.is_octave() && b\nelse\nstring(f);\nend": "string",
+    "if b && a.is_octave()\nunlink(f);\nelse\nstring(f);\nend": "string",
+    "if c || b && a.is_octave()\nunlink(f);\nend": "unlink",
+    "y .*= 2;": "*=",
 }
 PORTABLE = [
     '% printf # != "x"\n%{\ny += 1;\n%}\nx = [1, ... printf != \n 2];',
