@@ -33,6 +33,14 @@ def workers_of(pid):
     return found
 
 
+def is_importing(worker):
+    return sum(worker.cpu_times()[:2]) > 0.04
+
+
+def reads_for_a_sweep(worker):
+    return "--process-name" in worker.parent().cmdline() and is_reading(worker)
+
+
 def is_reading(worker):
     # The limits are set, and the thread that watches the parent started, just before the first PDF.
     return worker.num_threads() > 1
@@ -62,11 +70,7 @@ def endless_command(folder, is_ready, *words):
                 os.killpg(process.pid, signal.SIGKILL)
 
 
-@pytest.mark.parametrize(
-    "is_ready",
-    [lambda worker: sum(worker.cpu_times()[:2]) > 0.04, is_reading],
-    ids=["importing", "reading"],
-)
+@pytest.mark.parametrize("is_ready", [is_importing, is_reading])
 def test_ctrl_c_ends_the_workers_quietly(tmp_path, is_ready):
     with endless_command(tmp_path, is_ready) as (process, worker):
         os.killpg(process.pid, signal.SIGINT)
@@ -76,18 +80,17 @@ def test_ctrl_c_ends_the_workers_quietly(tmp_path, is_ready):
 
 
 def test_ctrl_c_ends_a_sweep_that_reads_pdfs_quietly(tmp_path):
-    def reads_for_the_sweep(worker):
-        return "--process-name" in worker.parent().cmdline() and is_reading(worker)
-
     words = ["sweep", "icdar13", tmp_path, "--gt", tmp_path]
-    with endless_command(tmp_path, reads_for_the_sweep, *words) as (process, _):
+    with endless_command(tmp_path, reads_for_a_sweep, *words) as (process, _):
         os.killpg(process.pid, signal.SIGINT)
         printed, complaints = process.communicate(timeout=30)
     assert (process.returncode, printed, complaints.strip()) == (130, "", "")
 
 
-def test_a_worker_ends_with_a_parent_that_is_killed(tmp_path):
-    with endless_command(tmp_path, is_reading) as (process, _):
+@pytest.mark.parametrize("is_ready", [is_importing, is_reading, reads_for_a_sweep])
+def test_a_worker_ends_with_a_parent_that_is_killed(tmp_path, is_ready):
+    words = ["sweep", "icdar13", tmp_path, "--gt", tmp_path] * (is_ready is reads_for_a_sweep)
+    with endless_command(tmp_path, is_ready, *words) as (process, _):
         process.kill()
         # The pipes close only when the worker has gone too.
         process.communicate(timeout=30)

@@ -12,7 +12,6 @@ import logging
 import os
 import signal
 import sys
-import threading
 import time
 from collections.abc import Generator, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
@@ -24,6 +23,7 @@ from typing import Any
 from twinbench.core.catalog import limit
 from twinbench.core.errors import InputError
 from twinbench.core.progress import Advance
+from twinbench.core.workers import end_with_parent
 from twinbench.formats.files import as_text_name
 from twinbench.kernels.backends import core_count
 
@@ -120,7 +120,7 @@ def _new_worker() -> Any:
     multiprocessing.current_process().daemon = False
     most_bytes = limit("pdf_memory_bytes", "icdar13")
     return ProcessPoolExecutor(
-        1, initializer=_start_worker, initargs=(most_bytes,), env=_ENVIRONMENT
+        1, initializer=_start_worker, initargs=(os.getpid(), most_bytes), env=_ENVIRONMENT
     )
 
 
@@ -144,7 +144,7 @@ def _ctrl_c_held_back() -> Iterator[None]:
         signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
-def _start_worker(most_bytes: int) -> None:
+def _start_worker(parent: int, most_bytes: int) -> None:
     # Ctrl-C reaches the workers too, but it is for the parent to end them.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     # A damaged PDF gives one error, and no warnings besides.
@@ -152,18 +152,12 @@ def _start_worker(most_bytes: int) -> None:
     # Two savings of time: pdfminer logs every token, and the modules need no garbage collection.
     logging.Logger.debug = lambda *args, **kwargs: None  # type: ignore[method-assign]
     gc.freeze()
-    threading.Thread(target=_end_with_parent, args=(os.getppid(),), daemon=True).start()
+    end_with_parent(parent)
     if sys.platform == "linux":
         import resource
 
         with suppress(ValueError):  # A lower cap is in force already.
             resource.setrlimit(resource.RLIMIT_DATA, (most_bytes, most_bytes))
-
-
-def _end_with_parent(parent: int) -> None:
-    while os.getppid() == parent:
-        time.sleep(_WATCH_SECONDS)
-    os._exit(1)
 
 
 def _sidecar_of(path: Path) -> bytes:
