@@ -1,4 +1,4 @@
-"""The directives `catalog-options NAME`, `catalog-quirks`, `catalog-notes` and `catalog-limits`.
+"""The directives `catalog-options NAME`, `catalog-metric-keys NAME` and so on.
 
 Each makes a table from shared/catalog/NAME.json, so that the manual says what the code does.
 """
@@ -66,6 +66,22 @@ class Options(CatalogTable):
         return [_code(item["name"]), _allowed(item), default, _prose(item["help"])]
 
 
+class MetricKeys(CatalogTable):
+    key = "metric_keys"
+    headings = ("Key", "Meaning")
+
+    def cells(self, item: dict[str, Any]) -> list[Cell]:
+        return [_code(item["key"]), _with_code(item["help"])]
+
+
+class InMemory(CatalogTable):
+    key = "in_memory"
+    headings = ("In memory", "Form")
+
+    def cells(self, item: dict[str, Any]) -> list[Cell]:
+        return [_prose(item["language"]), _with_code(item["help"])]
+
+
 class Quirks(CatalogTable):
     key = "quirks"
     headings = ("Quirk", "Published", "Strict", "Its note says")
@@ -121,11 +137,17 @@ def _prose(text: str) -> Cell:
     return [nodes.emphasis(text=p) if k % 2 else nodes.Text(p) for k, p in enumerate(parts)]
 
 
+def _with_code(text: str) -> Cell:
+    """Return text with what stands between backticks as code."""
+    parts = text.split("`")
+    return [nodes.literal(text=p) if k % 2 else nodes.Text(p) for k, p in enumerate(parts)]
+
+
 def _row(cells: list[Cell]) -> nodes.row:
     return nodes.row("", *(nodes.entry("", nodes.paragraph("", "", *cell)) for cell in cells))
 
 
 def setup(app: Sphinx) -> ExtensionMetadata:
-    for table in (Options, Quirks, Notes, Limits):
-        app.add_directive(f"catalog-{table.key}", table)
+    for table in (Options, MetricKeys, InMemory, Quirks, Notes, Limits):
+        app.add_directive(f"catalog-{table.key.replace('_', '-')}", table)
     return {"parallel_read_safe": True}

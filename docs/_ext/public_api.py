@@ -47,6 +47,7 @@ class MatlabApi(SphinxDirective):
         # "." is the MATLAB domain's name for the top folder.
         entries = [".. mat:currentmodule:: ."]
         files = (self.config.matlab_src_dir / folder).glob("*.m")
+        files = (file for file in files if file.stem != "Contents")
         for file in sorted(files, key=lambda file: _functions_first(file.stem)):
             # The MATLAB domain lists nothing in the page's contents, but headings are listed.
             entries.append(f"{file.stem}\n{'-' * len(file.stem)}")
