@@ -46,10 +46,11 @@ function write_data_set(root, points, info, images)
     write(fullfile(scene, 'scene_gt_info.json'), by_id(images, {struct('visib_fract', 1)}));
     camera = struct('cam_K', [500, 0, 320, 0, 500, 240, 0, 0, 1], 'depth_scale', 1);
     write(fullfile(scene, 'scene_camera.json'), by_id(images, camera));
-    mkdir(fullfile(scene, 'depth'));
+    % 480 x 640 values of 1000. It is a ready file, since not every Octave can write 16 bits.
+    wall = fullfile(twinbench.core.paths.shared_folder(), 'sample', 'bop', 'wall.png');
     for image = images
         name = sprintf('%06d.png', image);
-        imwrite(repmat(uint16(1000), 480, 640), fullfile(scene, 'depth', name));
+        write(fullfile(scene, 'depth', name), twinbench.formats.files.read_raw(wall));
     end
 
     sides = [0, 1, 3, 2; 4, 5, 7, 6; 0, 1, 5, 4; 2, 3, 7, 6; 0, 2, 6, 4; 1, 3, 7, 5];

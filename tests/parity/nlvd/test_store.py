@@ -30,7 +30,9 @@ answers = {each(@(k) d.annotation(k)), each(@(k) d.test_text_ids(k, 0)), ...
 def phrase_and_warning(matlab, root):
     matlab.run("lastwarn('', ''); d = nlvd_dataset('vg_v1', 'test', root);", root=root)
     matlab.run("[~, cause] = lastwarn(); phrases = d.text_id_to_phrase(3);")
-    return matlab.get("phrases{1}"), matlab.get("cause")
+    # Octave 10 also records warnings of its own that are turned off.
+    cause = matlab.get("cause")
+    return matlab.get("phrases{1}"), cause if cause.startswith("twinbench:") else ""
 
 
 @pytest.mark.parametrize("seed", range(6))

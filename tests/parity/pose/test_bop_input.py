@@ -9,7 +9,6 @@ from PIL import Image
 import twinbench
 from naive.bop_inputs import disturbed, image_of, plate, pose_of, random_pose, save
 from support import FIXTURES
-from support.bridge import MatlabError
 from support.capped import capped_outcomes
 from support.parity import assert_same_findings, assert_same_outcome, assert_same_refusal
 
@@ -140,7 +139,12 @@ def test_faults_in_the_data_set(matlab, plates, name, old, new, cause):
 
 @pytest.mark.parametrize(
     ("suffix", "value", "dtype"),
-    [("png", 0, np.uint16), ("png", 257 * 8, np.uint16), ("tif", 4000, np.uint16)],
+    [
+        ("png", 0, np.uint16),
+        ("png", 257 * 8, np.uint16),
+        ("tif", 4000, np.uint16),
+        ("tif", 4000.5, np.float32),
+    ],
 )
 def test_forms_of_depth(matlab, plates, suffix, value, dtype):
     for file in plates[1].rglob("*.png"):
@@ -149,20 +153,11 @@ def test_forms_of_depth(matlab, plates, suffix, value, dtype):
     assert assert_same_outcome(matlab, "bop", *plates).metrics["ar_vsd"] == pytest.approx(0.525)
 
 
-def test_depth_of_eight_bits_is_refused(matlab, plates, tmp_path, monkeypatch):
+def test_depth_of_eight_bits_is_refused(matlab, plates, monkeypatch):
     monkeypatch.setattr("twinbench.scorers.bop.layout.read_image", lambda _: Image.new("L", (4, 3)))
     with pytest.raises(twinbench.InputError, match="cut it to 8"):
         twinbench.evaluate("bop", *plates)
     monkeypatch.undo()
-    for decoder in ("imread", "__magick_read__"):  # MATLAB's and Octave's
-        code = f"function [a, b] = {decoder}(varargin)\na = uint8(9); b = [];\nend\n"
-        (tmp_path / f"{decoder}.m").write_text(code)
-    matlab.run("addpath(folder);", folder=tmp_path)
-    try:
-        with pytest.raises(MatlabError, match="cut it to 8"):
-            matlab.run("twinbench.evaluate('bop', files{:});", files=plates)
-    finally:
-        matlab.run("rmpath(folder);", folder=tmp_path)
 
     Image.new("L", (640, 480), 9).save(plates[1] / SCENE / "depth/000002.png")
     assert_same_refusal(matlab, "bop", *plates, "bop:depth")

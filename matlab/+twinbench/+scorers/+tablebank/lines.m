@@ -87,6 +87,10 @@ classdef lines
                 pixels = 255 * uint8(pixels);
             elseif isa(pixels, 'uint16')
                 pixels = uint8(bitshift(pixels, -8));
+            elseif isfloat(pixels)
+                pixels = uint8(floor(pixels));
+            elseif ~isa(pixels, 'uint8')
+                pixels = uint8(mod(floor(double(pixels) / 256), 256));
             end
             if size(pixels, 3) == 4
                 blank = 255 - double(pixels);
