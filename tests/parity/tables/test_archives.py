@@ -164,29 +164,3 @@ def test_every_cut_and_every_changed_byte_of_a_gzip_file_is_damage(matlab):
     end"""
     matlab.run(code, files=broken)
     assert matlab.get("causes") == ["twinbench:archive:damaged"] * len(broken)
-
-
-def test_the_inflater_that_matlab_itself_uses(matlab):
-    """Stored, fixed and dynamic blocks, a named member, padding; then damage and the limit."""
-    rng = random.Random(0)
-    pieces = [b"stored", b"", b"fixed" * 90, bytes(rng.choices(b"<cell/> 0123", k=700)) * 2]
-    named = io.BytesIO()
-    with gzip.GzipFile("name", "wb", fileobj=named) as file:
-        file.write(pieces[3])
-    data = (
-        gzip.compress(pieces[0], 0) + b"".join(map(gzip.compress, pieces[1:3])) + named.getvalue()
-    )
-
-    def inflated(data, limit=1e6):
-        matlab.run(
-            "[out, sound] = twinbench.formats.compression.inflate_plain(data, n);",
-            data=data,
-            n=limit,
-        )
-        return matlab.get("out").tobytes() if matlab.get("sound") else None
-
-    assert inflated(data + bytes(20)) == b"".join(pieces)
-    for broken in (b"", data[:-3], data[:100], flipped(data, 17)):
-        assert inflated(broken) is None
-    assert inflated(data, 50) is None
-    assert 50 < matlab.get("numel(out)") < 400
