@@ -25,9 +25,8 @@ $(INSTALLED): pyproject.toml $(NATIVE) | $(BIN)/pip
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[dev]'
 	@touch $@
 
-# conda-forge's Octave would call compilers that it does not bring along, so these are named.
 mex: ## Build the MEX files for MATLAB or Octave, and the CUDA one wherever nvcc exists
-	CC="$(CC)" CXX="$(CXX)" CXXLD="$(CXX)" $(MATLAB) run "addpath('matlab'); twinbench.build_mex"
+	$(MATLAB) run "addpath('matlab'); twinbench.build_mex"
 
 demo: setup ## Score a toy detector on the sample data, in Python and, if present, MATLAB or Octave
 	$(BIN)/python python/demo.py

@@ -95,6 +95,24 @@ classdef output
             end
         end
 
+        function in_scratch_folder(work)
+            %IN_SCRATCH_FOLDER Call WORK(FOLDER) with a new temporary folder, and remove that afterwards.
+
+            folder = tempname();
+            mkdir(folder);
+            remover = onCleanup(@() twinbench.formats.output.remove_folder(folder));
+            work(folder);
+        end
+
+        function remove_folder(folder)
+            %REMOVE_FOLDER Delete a temporary folder with all that it holds. A failure is no error.
+
+            if twinbench.core.interpreter.is_octave()
+                confirm_recursive_rmdir(false, 'local');
+            end
+            [~] = rmdir(folder, 's');
+        end
+
         function refuse_wildcard(path)
             %REFUSE_WILDCARD Keep MATLAB's DELETE and MOVEFILE from reaching other files through a *.
 
