@@ -15,21 +15,8 @@ function demo(root)
                 @twinbench.demos.bop, ...
                 @twinbench.demos.icdar13, @twinbench.demos.ctdar, ...
                 @twinbench.demos.tablebank, @twinbench.demos.html_tables};
+    root = twinbench.core.values.plain_text(root);
     for k = 1:numel(sections)
-        run_section(sections{k}, twinbench.core.values.plain_text(root));
+        twinbench.formats.output.in_scratch_folder(@(folder) sections{k}(root, folder));
     end
-end
-
-function run_section(section, root)
-    scratch = tempname();
-    mkdir(scratch);
-    remover = onCleanup(@() remove_folder(scratch));
-    section(root, scratch);
-end
-
-function remove_folder(folder)
-    if twinbench.core.interpreter.is_octave()
-        confirm_recursive_rmdir(false, 'local');
-    end
-    rmdir(folder, 's');
 end

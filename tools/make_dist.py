@@ -25,6 +25,7 @@ Files = dict[str, bytes]
 MATLAB_LAYOUT = {
     "matlab/": "",
     "shared/catalog/": "twinbench_shared/catalog/",
+    "shared/fixtures/": "twinbench_shared/fixtures/",
     "shared/native/": "twinbench_shared/native/",
     "shared/sample/": "twinbench_shared/sample/",
 }

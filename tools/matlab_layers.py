@@ -14,6 +14,8 @@ CHECKOUT = Path(__file__).resolve().parents[1]
 
 # The files directly in +twinbench are public, so they cannot move into their layer's folder.
 ENGINE_FILES = {"Evaluator", "Findings", "Report", "benchmarks", "check", "evaluate", "to_json"}
+# The self-test exercises everything, so it lies with the demos.
+TOP_FILES = {"selftest", "diagnosis"}
 # As in Python, a report offers what is built on it.
 ALLOWED_UPWARDS = {("Report", "twinbench.analysis.saved.save_report")}
 
@@ -76,6 +78,8 @@ def _fault(own: list[str], target: list[str]) -> str | None:
 
 def _height(name: str) -> int:
     heights = _heights()
+    if name in TOP_FILES:
+        return heights["demos"]
     return heights.get(name, heights["engine" if name in ENGINE_FILES else "analysis"])
 
 

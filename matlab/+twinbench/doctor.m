@@ -4,7 +4,7 @@ function text = doctor()
     %
     %   TEXT = twinbench.doctor() returns those lines instead.
     %
-    %   See also twinbench.build_mex.
+    %   See also twinbench.build_mex, twinbench.selftest.
 
     twinbench.kernels.backends.load_mex();
     common = twinbench.core.catalog.common();

@@ -43,8 +43,6 @@ class Installed:
         (home / "nvcc").chmod(0o755)
 
     def run(self, code, **variables):
-        compilers = {"CC": "cc", "CXX": "c++", "CXXLD": "c++"}  # As in `make mex`.
-        variables |= {name: os.environ.get(name, usual) for name, usual in compilers.items()}
         variables |= {"XDG_CACHE_HOME": self.home / "cache", "TMPDIR": self.home}
         variables |= {"PATH": f"{self.home}{os.pathsep}{os.environ['PATH']}"}
         done = run(*self.program, self.prelude + code, cwd=self.empty, **variables)
@@ -102,6 +100,21 @@ def test_golden_cases_at_an_awkward_path_without_utf8(unzipped, tmp_path):
     reports = unzipped.run(code, **ASCII_ONLY).stdout.split("<report>")[1:]
     for printed, (*_, expected) in zip(reports, cases, strict=True):
         assert_metrics(printed[printed.index("{") :], expected)
+
+
+def test_the_zip_passes_its_self_test(unzipped):
+    printed = unzipped.run("twinbench.selftest").stdout
+    assert "ok    scores, portable" in printed
+    assert " 0 failed." in printed
+
+
+def test_the_octave_package_has_what_the_self_test_reads(unzipped, package):
+    def fixtures(copy):
+        root = copy.folder / "twinbench_shared/fixtures"
+        return {file.relative_to(root) for file in root.rglob("*")}
+
+    assert fixtures(package) == fixtures(unzipped)
+    assert "ok    16-bit PNG" in package.run("twinbench.selftest('interpreter')").stdout
 
 
 def test_an_installed_copy_looks_for_nlvd_data_in_the_current_folder(unzipped):

@@ -10,7 +10,8 @@ function failed = run_tests(area)
     %
     %   A test file is a function that returns localfunctions(). Those named test_* are run. Tests
     %   made from data return a struct array instead, with a name and a handle called body. FAIL
-    %   marks a check that did not hold, and CRASH any other error; both count as failed.
+    %   marks a check that did not hold, and CRASH any other error; both count as failed. SKIP marks
+    %   a test that called testing.skip.
     if nargin < 1
         area = '';
     end
@@ -22,11 +23,12 @@ function failed = run_tests(area)
     files = find_test_files(suite, char(area));
     outcomes = cellfun(@(file) run_file(suite, file), files, 'UniformOutput', false);
     outcomes = [outcomes{:}];
-    fprintf('matlab: %d passed, %d failed\n', sum(outcomes), sum(~outcomes));
+    counts = cellfun(@(outcome) nnz(strcmp(outcomes, outcome)), {'passed', 'failed', 'skipped'});
+    fprintf('matlab: %d passed, %d failed, %d skipped\n', counts);
 
     if nargout > 0
-        failed = sum(~outcomes);
-    elseif ~all(outcomes)
+        failed = counts(2);
+    elseif counts(2) > 0
         error('testing:failed', 'The MATLAB suite failed.');
     end
 end
@@ -48,7 +50,7 @@ function files = find_test_files(suite, area)
     end
 end
 
-function passed = run_file(suite, file)
+function outcomes = run_file(suite, file)
     % One folder is on the path at a time, so that areas can use the same file names.
     [folder, name] = fileparts(fullfile(suite, file));
     addpath(folder);
@@ -58,10 +60,11 @@ function passed = run_file(suite, file)
         tests = list_tests(name);
     catch failure
         print_failure(file, failure);
-        passed = false;
+        outcomes = {'failed'};
         return
     end
-    passed = arrayfun(@(one) run_test(one.body, [file, ': ', one.name]), tests(:)');
+    outcomes = arrayfun(@(one) {run_test(one.body, [file, ': ', one.name])}, tests(:)');
+    passed = strcmp(outcomes, 'passed');
     fprintf('%-50s %3d of %3d  %5.1f s\n', file, sum(passed), numel(passed), toc(started));
 end
 
@@ -75,20 +78,25 @@ function tests = list_tests(name)
     assert(~isempty(tests), 'testing:empty', 'The file holds no test.');
 end
 
-function passed = run_test(body, label)
+function outcome = run_test(body, label)
     try
         body();
-        passed = true;
+        outcome = 'passed';
     catch failure
-        print_failure(label, failure);
-        passed = false;
+        if strcmp(failure.identifier, 'testing:skip')
+            fprintf('SKIP %s\n    %s\n', label, failure.message);
+            outcome = 'skipped';
+        else
+            print_failure(label, failure);
+            outcome = 'failed';
+        end
     end
 end
 
 function print_failure(label, failure)
     % Octave's assert raises with no identifier, but shows in the stack.
     in_assert = ~isempty(failure.stack) && strcmp(failure.stack(1).name, 'assert');
-    if in_assert || startsWith(failure.identifier, {'testing:', 'MATLAB:assertion:'})
+    if in_assert || startsWith(failure.identifier, {'testing:', 'twinbench:selftest:', 'MATLAB:assertion:'})
         verdict = 'FAIL';
     else
         verdict = 'CRASH';

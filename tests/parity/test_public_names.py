@@ -42,6 +42,7 @@ PYTHON_ONLY = {
 MATLAB_ONLY = {
     "demo": "its twin is the script python/demo.py",
     "twinbench.build_mex": "pip builds the Python extension",
+    "twinbench.selftest": "it tests an installation that has no Python",
     "twinbench.Ranking.disp": "Python prints through __str__",
     "twinbench.Comparison.disp": "Python prints through __str__",
     "twinbench.QuirkEffects.disp": "Python prints through __str__",
