@@ -5,6 +5,7 @@
 #   matlab.sh run CODE    run CODE in $OCTAVE if that is set, else in MATLAB, else in Octave
 #   matlab.sh octave      print the command that starts Octave
 #   matlab.sh install     make sure that the parity tests have MATLAB or Octave to drive
+#   matlab.sh conda       install conda-forge's Octave as .venv/bin/octave
 set -eu
 
 has() {
@@ -38,10 +39,19 @@ install_with_apt() {
             apt-get install -y -qq --no-install-recommends octave octave-dev
 }
 
+find_conda() {
+    command -v micromamba || command -v mamba || command -v conda
+}
+
 install_with_conda() {
+    if ! conda=$(find_conda); then
+        echo "Found none of micromamba, mamba and conda." >&2
+        exit 1
+    fi
     prefix=$PWD/.venv/octave
-    echo "Installing Octave from conda-forge into $prefix with $1 (about 2 GB)."
-    "$1" create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge octave
+    echo "Installing Octave from conda-forge into $prefix with $conda (about 2 GB)."
+    "$conda" create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge octave
+    mkdir -p .venv/bin
     # This build finds its own functions only when told where it lives.
     cat > .venv/bin/octave << 'END'
 #!/bin/sh
@@ -69,12 +79,10 @@ install() {
         echo "Installing Octave with Homebrew."
         brew install octave && return
     fi
-    for conda in micromamba mamba conda; do
-        if has "$conda"; then
-            install_with_conda "$conda"
-            return
-        fi
-    done
+    if find_conda > /dev/null; then
+        install_with_conda
+        return
+    fi
     echo "The tests need MATLAB or Octave, and apt, brew and conda could not install Octave." >&2
     echo "Install Octave 7.3 or newer, and put it on PATH or name it in OCTAVE." >&2
     exit 1
@@ -85,8 +93,9 @@ case ${1:-} in
     run) run "$2" ;;
     octave) find_octave ;;
     install) install ;;
+    conda) install_with_conda ;;
     *)
-        echo "usage: $0 present | run CODE | octave | install" >&2
+        echo "usage: $0 present | run CODE | octave | install | conda" >&2
         exit 2
         ;;
 esac

@@ -29,6 +29,9 @@ jobs:
       - uses: actions/setup-python@v5
         with:
           python-version: ${{ matrix.python }}
+      - name: Give Octave something to draw with
+        if: runner.os == 'Linux'
+        run: sudo apt-get update && sudo apt-get install -y gnuplot-nox fonts-freefont-otf
       - run: make test
       - run: make test-install
       - run: make demo lint docs
@@ -36,6 +39,21 @@ jobs:
         with:
           name: dist-${{ matrix.os }}
           path: dist/
+
+  # A newer Octave than Ubuntu's, with an 8-bit image library and no compilers of its own.
+  octave-conda:
+    runs-on: ubuntu-latest
+    timeout-minutes: 45
+    env:
+      OCTAVE: ${{ github.workspace }}/.venv/bin/octave
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.13"
+      - run: make setup
+      - run: sh tools/matlab.sh conda
+      - run: make test demo
 
   # Everything, parity tests included, on a runner with a licensed `matlab` on its path. To turn it
   # on, put that runner's label in the repository variable MATLAB_RUNNER.
@@ -50,13 +68,14 @@ jobs:
       - run: make demo
 
   # On GitHub's runners the licence comes with MathWorks' action, so make cannot start MATLAB. These
-  # are the MATLAB statements of `make mex test demo`.
+  # are the MATLAB statements of `make mex test demo`, and the self-test. R2021a is the oldest
+  # release that the action installs.
   matlab-hosted:
     strategy:
       fail-fast: false
       matrix:
         include:
-          - {os: ubuntu-22.04, release: R2022a}
+          - {os: ubuntu-latest, release: R2021a}
           - {os: ubuntu-latest, release: latest}
           - {os: windows-latest, release: latest}
     runs-on: ${{ matrix.os }}
@@ -70,7 +89,7 @@ jobs:
           release: ${{ matrix.release }}
       - uses: matlab-actions/run-command@v2
         with:
-          command: addpath('matlab'); twinbench.build_mex; twinbench.doctor
+          command: addpath('matlab'); twinbench.build_mex; twinbench.selftest
       - uses: matlab-actions/run-command@v2
         with:
           command: addpath('tests/matlab'); run_tests
