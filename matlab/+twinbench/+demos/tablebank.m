@@ -43,7 +43,10 @@ function gt = draw_pages(folder)
         page(1 + (box(2):40:box(4)), 1 + (box(1):box(3))) = 20;
         page(1 + (box(2):box(4)), 1 + (box(1):80:box(3))) = 20;
         name = sprintf('page%d.png', k);
+        % Some Octaves warn that they keep only 8 bits, which is all that a page has.
+        before = warning('off', 'Octave:GraphicsMagick-Quantum-Depth');
         imwrite(page, fullfile(folder, name));
+        warning(before);
         gt.images(k) = struct('id', k, 'file_name', name);
         gt.annotations(k) = struct('image_id', k, 'bbox', [box(1:2), box(3:4) - box(1:2)]);
     end
