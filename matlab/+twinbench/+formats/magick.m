@@ -60,14 +60,18 @@ end
 
 function varargout = call_library(name, path, argument)
     % These two functions are how Octave's IMREAD ends, after a search and a second look at the header.
-    % The warning that the library has only 8 bits does not apply to what this class returns.
-    before = warning('off', 'Octave:GraphicsMagick-Quantum-Depth');
-    restore = onCleanup(@() warning(before));
     path = twinbench.core.paths.absolute(path);
+    before = warning();
+    restore = onCleanup(@() warning(before));
+    % Octave 7 does not record a warning that is off. The one about 8 bits does not apply to this class.
+    warning('on', 'all');
+    warning('off', 'Octave:GraphicsMagick-Quantum-Depth');
     lastwarn('');
     [varargout{1:nargout}] = feval(name, path, argument);
+    said = lastwarn();
+    clear('restore');
     % Octave only warns of bad PNG pixels or a cut-off JPEG, and gives wrong pixels.
-    assert(isempty(regexp(lastwarn(), 'IDAT:|Premature end of JPEG', 'once')));
+    assert(isempty(regexp(said, 'IDAT:|Premature end of JPEG', 'once')));
 end
 
 function varargout = read_file(path, extent)

@@ -61,6 +61,21 @@ def test_a_cut_off_jpeg_is_refused(matlab, tmp_path, lost):
     assert refusals(matlab, path, sound[:-lost]) == (UNREADABLE,) * 2
 
 
+def test_a_cut_off_jpeg_is_refused_with_warnings_off(matlab, tmp_path):
+    matlab.run("before = warning(); warning('off', 'all'); silent = warning();")
+    refused = refusals(matlab, tmp_path / "a.jpg", noise("JPEG", 24)[:-100])
+    matlab.run("after = warning(); warning(before);")
+    assert refused == (UNREADABLE,) * 2
+    assert matlab.get("after") == matlab.get("silent")
+
+
+def test_reading_leaves_each_warning_as_it_was(matlab, tmp_path):
+    matlab.run("before = warning();")
+    assert refusals(matlab, tmp_path / "a.jpg", noise("JPEG", 24)) == (None, None)
+    before, after = (sorted(map(str, matlab.get(name))) for name in ("before", "warning()"))
+    assert after == before
+
+
 @pytest.mark.parametrize("shape", [(1, 1), (1, 5), (40, 51), (45, 46), (300, 70)])
 def test_a_png_of_any_length_gives_its_pixels(matlab, tmp_path, shape):
     pixels = np.random.default_rng(0).integers(1, 65535, shape, np.uint16)

@@ -28,11 +28,10 @@ answers = {each(@(k) d.annotation(k)), each(@(k) d.test_text_ids(k, 0)), ...
 
 
 def phrase_and_warning(matlab, root):
-    matlab.run("lastwarn('', ''); d = nlvd_dataset('vg_v1', 'test', root);", root=root)
-    matlab.run("[~, cause] = lastwarn(); phrases = d.text_id_to_phrase(3);")
-    # Octave 10 also records warnings of its own that are turned off.
-    cause = matlab.get("cause")
-    return matlab.get("phrases{1}"), cause if cause.startswith("twinbench:") else ""
+    # Not lastwarn, where Octave 10 also records warnings of its own that are turned off.
+    said = matlab.run("d = nlvd_dataset('vg_v1', 'test', root);", root=root)
+    matlab.run("phrases = d.text_id_to_phrase(3);")
+    return matlab.get("phrases{1}"), said
 
 
 @pytest.mark.parametrize("seed", range(6))
@@ -77,7 +76,13 @@ def test_a_copy_is_fresh_and_an_edit_is_stale(matlab, tmp_path, padding):
     shutil.copytree(folder, tmp_path / "copy" / "annotations" / "vg_v1")
     assert phrase_and_warning(matlab, tmp_path / "copy") == ("a red cup .", "")
     edit_unseen(source, b"red", b"tan")
-    assert phrase_and_warning(matlab, tmp_path) == ("a tan cup .", "twinbench:nlvd:storeStale")
+    phrase, said = phrase_and_warning(matlab, tmp_path)
+    assert phrase == "a tan cup ."
+    assert "is stale" in said
+    matlab.run("before = warning('off', 'twinbench:nlvd:storeStale');")
+    silenced = phrase_and_warning(matlab, tmp_path)
+    matlab.run("warning(before);")
+    assert silenced == ("a tan cup .", "")
 
 
 def as_version_2(path):
