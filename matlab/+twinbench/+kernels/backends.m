@@ -88,7 +88,7 @@ classdef backends
 
         function target = mex_target(kernel, backend)
             %MEX_TARGET The source of a MEX file, its name, and the folders where it may lie.
-            %   The name holds a checksum of the interpreter's version and one of the source with all
+            %   The name holds a checksum of the interpreter and one of the source with all
             %   that it includes, so a stale or foreign file is never loaded. It is empty if KERNEL has no
             %   such BACKEND. The first folder lies beside the sources; the second is the user's own, for
             %   a copy of twinbench that cannot be written to. The field built lists those that hold it.
@@ -97,7 +97,9 @@ classdef backends
             extensions = struct('native', '.cpp', 'cuda', '.cu');
             target.source = fullfile(native, 'mex', [kernel, extensions.(backend)]);
             target.folders = {fullfile(native, 'build'), fullfile(user_cache(), 'twinbench')};
-            interpreter = twinbench.core.signature.checksum({{version(), computer(), mexext()}});
+            % Two builds of one Octave version, such as Debian's and conda-forge's, link other libraries.
+            facts = {version(), matlabroot(), computer(), mexext()};
+            interpreter = twinbench.core.signature.checksum({facts});
             target.prefix = sprintf('twinbench_%s_%s_%s_', kernel, backend, interpreter);
             target.name = '';
             target.built = {};

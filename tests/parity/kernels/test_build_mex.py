@@ -93,7 +93,7 @@ def test_a_file_that_does_not_load_is_reported_or_replaced(copy):
     assert "Building" not in own.run("twinbench.build_mex();")
 
 
-@pytest.mark.parametrize("fact", ["version", "computer"])
+@pytest.mark.parametrize("fact", ["version", "matlabroot"])
 def test_another_interpreter_has_other_file_names(matlab, tmp_path, fact):
     target = "twinbench.kernels.backends.mex_target('scan', 'native')"
     mock = f"function text = {fact}()\ntext = 'another';\nend\n"
