@@ -30,7 +30,8 @@ classdef box_notes
             %NOTE_READING Give a note for each of a reading's CHANGES: box-format or box-scale.
             %   Each row of the cell CODES may give a change a note of the benchmark's own, or none with
             %   ''; a later row overrides an earlier. Its text can use {evidence}, {shift} and the
-            %   NAME, VALUE pairs that follow RUN. shifted-items has no common note.
+            %   NAME, VALUE pairs that follow RUN. Of these, {remedy} ends the common notes, and is empty
+            %   by default. shifted-items has no common note.
             codes = [{'flipped-y', 'box-scale'; 'box-scale', 'box-scale'}; codes];
             notes = twinbench.kit.box_notes.changes(reading, expected);
             for k = 1:numel(notes)
@@ -39,6 +40,9 @@ classdef box_notes
             end
             form = twinbench.kit.box_formats.entry(expected);
             gaps = {'evidence', evidence(reading, expected), 'shift', reading.shift, 'wanted', form.numbers};
+            if ~any(strcmp(varargin(1:2:end), 'remedy'))
+                gaps = [gaps, {'remedy', ''}];
+            end
             for code = reshape(unique(notes(~cellfun('isempty', notes))), 1, [])
                 run.note(code{1}, reading.hits, gaps{:}, varargin{:});
             end

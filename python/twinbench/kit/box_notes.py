@@ -46,13 +46,14 @@ def note_reading(
     """Give a note for each of a reading's `changes`: ``box-format`` or ``box-scale``.
 
     `codes` may give a change a note of the benchmark's own, or none with "". Its text can use
-    ``{evidence}``, ``{shift}`` and the `details`. ``shifted-items`` has no common note.
+    ``{evidence}``, ``{shift}`` and the `details`. Of these, ``{remedy}`` ends the common notes, and
+    is empty by default. ``shifted-items`` has no common note.
     """
     wanted = box_formats.entry(expected)["numbers"]
     gaps = {"evidence": _evidence(reading, expected), "shift": reading.shift, "wanted": wanted}
     named = {**_COMMON_CODES, **codes}
     for code in {named.get(change, "box-format") for change in changes(reading, expected)} - {""}:
-        run.note(code, reading.hits, **gaps, **details)
+        run.note(code, reading.hits, **gaps, **{"remedy": "", **details})
 
 
 def _evidence(reading: Reading, expected: str) -> str:
