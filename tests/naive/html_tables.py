@@ -54,18 +54,21 @@ def random_table(rng):
     return node("table", *rows)
 
 
-def nested_tags(tags):
+def nested_tags(tags, closes=True):
     """Return tags such as "td" and "/td" with every element closed, and no stray end tag."""
     cells, row_groups = {"td", "th"}, {"thead", "tbody", "tfoot"}
     ended_by = {"td": cells, "th": cells, "tr": cells | {"tr"}, "body": {"head"}}
     ended_by["tbody"] = ended_by["tfoot"] = cells | {"tr"} | row_groups
+    headings = {f"h{level}" for level in range(1, 7)}
+    ended_by |= {name: {"head", "p"} for name in ("div", *headings)}
+    ended_by |= {"p": {"head", "p"} | headings, "table": {"head", "p", "pre", "a"} | headings}
     nested, stack = [], []
     for tag in tags:
         if not tag.startswith("/"):
-            while stack and stack[-1] in ended_by.get(tag, ()):
+            while closes and stack and stack[-1] in ended_by.get(tag, ()):
                 nested.append("/" + stack.pop())
             nested.append(tag)
-            if tag in ("br", "hr", "img", "col", "meta"):
+            if tag in ("br", "hr", "img", "col", "meta", "link", "base"):
                 nested.append("/" + tag)
             else:
                 stack.append(tag)

@@ -14,16 +14,19 @@ classdef Markup
         name
         open  % the places of its two tags among the tokens
         close
+        tag  % its start tag among those of the scan
         spans  % rowspan and colspan; NaN if not an integer
         is_left_open  % only the end of the text closes it
+        follows_body  % the last tag of body or html before it is an end tag
+        row_tags  % counts the tags of rows and row groups up to its own, stray end tags too
         has_other_entity  % for each document, as is the next
-        is_page  % it starts with <html or <!doctype
+        is_page  % it starts with <html or <!doctype, or with a tag of a page's head
     end
 
     methods
 
         function self = Markup(columns, characters)
-            %MARKUP Made by twinbench.formats.html.parse.
+            %MARKUP Made by twinbench.formats.html.nest.
             %   COLUMNS has the properties but tokens, and CHARACTERS fill the places between the tags.
             for field = fieldnames(columns)'
                 self.(field{1}) = columns.(field{1});
@@ -83,6 +86,17 @@ classdef Markup
             self.tokens = self.tokens(kept, 1);
             self.open = place(self.open, 1);
             self.close = place(self.close, 1);
+        end
+
+        function self = without(self, marked)
+            %WITHOUT The markup in which the marked elements have lost their tags, but no content.
+            kept = true(size(self.tokens));
+            kept([self.open(marked); self.close(marked)]) = false;
+            for field = {'document', 'name', 'open', 'close', 'tag', 'spans', 'is_left_open', ...
+                         'follows_body', 'row_tags'}
+                self.(field{1}) = self.(field{1})(~marked, :);
+            end
+            self = self.keeping(kept);
         end
 
     end

@@ -131,7 +131,8 @@ function [codes, owner] = decoded(codes, owner)
         return
     end
     [distinct, ~, kind] = unique(found(:));
-    [new, count] = twinbench.formats.characters.code_points(twinbench.formats.characters.entity_texts(distinct));
+    texts = twinbench.formats.characters.entity_texts(distinct);
+    [new, count] = twinbench.formats.characters.code_points(texts);
     start = twinbench.core.groups.starts_of(count);
     edits = struct('first', first(:), 'last', last(:), 'start', start(kind(:)), 'count', count(kind(:)));
     edits = twinbench.core.groups.take(edits, edits.count > 0 & owner(edits.first) == owner(edits.last));

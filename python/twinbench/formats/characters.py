@@ -41,7 +41,7 @@ def entity_texts(entities: Sequence[str]) -> list[str]:
 
 
 def fold(texts: Sequence[str]) -> list[str]:
-    """Return NFKC of Unicode 14, except that Hangul jamo stay apart and accents keep their order."""
+    """Return NFKC of Unicode 14, but Hangul jamo stay apart and accents keep their order."""
     return [text if text.isascii() else _folded(text) for text in texts]
 
 

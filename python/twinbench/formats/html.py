@@ -2,21 +2,20 @@
 
 from __future__ import annotations
 
-import math
-import re
 import sys
-from collections import Counter, defaultdict
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import count
 
 import numpy as np
 from numpy.typing import NDArray
 
 from twinbench.core.groups import Bools, Floats, Ints, opens_run
-from twinbench.core.progress import progress
+from twinbench.formats.html_tags import Scan, Tags, scan
 
 FIRST_TAG = sys.maxunicode + 1
 
+_HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 # A start tag of each of these names ends an innermost open element of the names beside it.
 _ENDED_BY = {
     "td": ("td", "th"),
@@ -25,22 +24,18 @@ _ENDED_BY = {
     "tbody": ("td", "th", "tr", "thead", "tbody", "tfoot"),
     "tfoot": ("td", "th", "tr", "thead", "tbody", "tfoot"),
     "body": ("head",),
+    "table": ("head", "p", *_HEADINGS, "pre", "a"),
+    "p": ("head", "p", *_HEADINGS),
+    **dict.fromkeys(("div", *_HEADINGS), ("head", "p")),
 }
 # The same as a matrix, by a name's place in _GROUPS. The last place is for any other name.
 _GROUPS = sorted(set(_ENDED_BY).union(*_ENDED_BY.values()))
 _ENDS = np.array([[b in _ENDED_BY.get(a, ()) for b in [*_GROUPS, ""]] for a in [*_GROUPS, ""]])
 
-_PAGE = re.compile(r"\s*<(html|!doctype)", re.IGNORECASE | re.ASCII)
-_MARKUP = re.compile(
-    r"""(</?[A-Za-z](?:[^>=]++|=\s*+(?:"[^"]*+"|'[^']*+')?+)*+>?"""
-    r"|<!--.*?(?:-->|\Z)|<![^>]*+>?|&#?\w++;)",
-    re.ASCII | re.DOTALL,
+_OF_ELEMENTS = (
+    *("document", "name", "open", "close", "tag", "spans"),
+    *("is_left_open", "follows_body", "row_tags"),
 )
-_TAG = re.compile(r"<(/?)([\w:.-]+)(.*?)(/>|>|)\Z", re.ASCII | re.DOTALL)
-_ATTRIBUTE = re.compile(r"""([^\s=/]+)(?:\s*=\s*(?:"([^"]*)"|'([^']*)'|(\S*)))?""", re.ASCII)
-_ENTITIES = {"amp": "&", "lt": "<", "gt": ">", "quot": '"', "apos": "'", "nbsp": "\xa0"}
-_EMPTY = ("br", "hr", "img", "col", "meta")
-_LARGEST_SPAN = 1e9
 
 
 @dataclass(frozen=True)
@@ -56,10 +51,13 @@ class Markup:
     name: Ints
     open: Ints  # the places of its two tags among the tokens
     close: Ints
+    tag: Ints  # its start tag among those of the scan
     spans: Floats  # (elements, 2): rowspan and colspan; NaN if not an integer
     is_left_open: Bools  # only the end of the text closes it
+    follows_body: Bools  # the last tag of body or html before it is an end tag
+    row_tags: Ints  # counts the tags of rows and row groups up to its own, stray end tags too
     has_other_entity: Bools  # for each document, as is the next
-    is_page: Bools  # it starts with <html or <!doctype
+    is_page: Bools  # it starts with <html or <!doctype, or with a tag of a page's head
 
     def named(self, *names: str) -> Bools:
         """Mark the elements that have one of these names."""
@@ -104,36 +102,24 @@ class Markup:
             self, tokens=self.tokens[kept], open=place[self.open], close=place[self.close]
         )
 
-
-@dataclass(frozen=True)
-class _Tags:
-    """The tags of all texts, in order."""
-
-    document: Ints
-    place: Ints  # how many characters come before it, in the texts end to end
-    name: Ints
-    is_end: Bools
-    is_empty: Bools  # like <br>, it is a whole element with no content
-    spans: Floats
+    def without(self, marked: Bools) -> Markup:
+        """Return the markup in which the marked elements have lost their tags, but no content."""
+        kept = np.ones(self.tokens.size, bool)
+        kept[self.open[marked]] = kept[self.close[marked]] = False
+        columns = {key: getattr(self, key)[~marked] for key in _OF_ELEMENTS}
+        return replace(self, **columns).keeping(kept)
 
 
-@dataclass(frozen=True)
-class _Scan:
-    """The texts' code points end to end, with entities decoded, and the tags among them."""
-
-    characters: NDArray[np.int32]
-    tags: _Tags
-    names: list[str]
-    document_end: Ints  # for each document, as is the next
-    has_other_entity: Bools
-
-
-def parse(texts: list[str]) -> Markup:
+def parse(texts: Sequence[str]) -> Markup:
     """Read each text as a document of its own."""
-    found = _scan(texts)
+    return nest(scan(texts, keeps_comments=False), closes=True)
+
+
+def nest(found: Scan, closes: bool) -> Markup:
+    """Make elements of the tags. Unless it `closes`, a start tag ends no other element."""
     tags, start = found.tags, np.flatnonzero(~found.tags.is_end)
     document, name = tags.document[start], tags.name[start]
-    closer = _closers(tags, found.names)[start]
+    closer = _closers(tags, found.names, closes)[start]
 
     # Every element gets a start token and an end token. To put these in order, tag k has 4 times:
     #   4k      if it is a document's first tag, what the document before left open ends
@@ -141,7 +127,7 @@ def parse(texts: list[str]) -> Markup:
     #   4k + 2  its own element starts
     #   4k + 3  that element ends, if it is empty
     is_empty, is_left_open = closer == start, closer < 0
-    after_last = np.searchsorted(tags.document, np.arange(len(texts)), "right")[document]
+    after_last = np.searchsorted(tags.document, np.arange(found.is_page.size), "right")[document]
     end_time = np.where(is_left_open, 4 * after_last, 4 * closer + 1 + 2 * is_empty)
     # The ends are reversed, so that those of one time come from the inside out.
     order = np.argsort(np.append(end_time[::-1], 4 * start + 2), kind="stable")
@@ -149,10 +135,10 @@ def parse(texts: list[str]) -> Markup:
     tags_before[order] = np.arange(order.size)
     characters_before = np.where(is_left_open, found.document_end[document], tags.place[closer])
     opens = tags_before[start.size :] + tags.place[start]
-    closes = tags_before[: start.size][::-1] + characters_before
+    ends = tags_before[: start.size][::-1] + characters_before
 
     tokens = np.zeros(found.characters.size + order.size, np.int32)
-    tokens[opens], tokens[closes] = FIRST_TAG + 2 * name, FIRST_TAG + 2 * name + 1
+    tokens[opens], tokens[ends] = FIRST_TAG + 2 * name, FIRST_TAG + 2 * name + 1
     tokens[tokens == 0] = found.characters
     return Markup(
         tokens=tokens,
@@ -160,15 +146,29 @@ def parse(texts: list[str]) -> Markup:
         document=document,
         name=name,
         open=opens,
-        close=closes,
+        close=ends,
+        tag=start,
         spans=tags.spans.take(start, axis=0),
         is_left_open=is_left_open,
+        follows_body=_follow_body(found)[start],
+        row_tags=np.cumsum(_named(found, "tr", "thead", "tbody", "tfoot"), dtype=np.int64)[start],
         has_other_entity=found.has_other_entity,
-        is_page=np.array([bool(_PAGE.match(text)) for text in texts]),
+        is_page=found.is_page,
     )
 
 
-def _closers(tags: _Tags, names: list[str]) -> Ints:
+def _named(found: Scan, *names: str) -> Bools:
+    return np.array([name in names for name in found.names], bool)[found.tags.name]
+
+
+def _follow_body(found: Scan) -> Bools:
+    tags, is_border = found.tags, _named(found, "body", "html")
+    borders = np.flatnonzero(is_border | opens_run(tags.document))
+    is_outside = is_border[borders] & tags.is_end[borders]
+    return np.repeat(is_outside, np.diff(borders, append=is_border.size))
+
+
+def _closers(tags: Tags, names: list[str], closes: bool) -> Ints:
     """Return the tag that ends each start tag's element, or -1 if the end of the text does.
 
     The rule, going through a document with a stack of the open elements:
@@ -182,7 +182,8 @@ def _closers(tags: _Tags, names: list[str]) -> Ints:
     stack. In a tidy one, each end tag ends the innermost element and no start tag ends any, so
     counting the tags gives the answer for all such documents at once.
     """
-    group = np.array([_GROUPS.index(n) if n in _GROUPS else -1 for n in names], int)[tags.name]
+    groups = [_GROUPS.index(name) if closes and name in _GROUPS else -1 for name in names]
+    group = np.array(groups, int)[tags.name]
     index = np.arange(group.size)
     closer = np.where(tags.is_empty, index, -1)
 
@@ -218,69 +219,3 @@ def _closers(tags: _Tags, names: list[str]) -> Ints:
                 stack.append((k, name, own_group))
                 open_count[name] += 1
     return closer
-
-
-def _scan(texts: list[str]) -> _Scan:
-    """Split the texts into characters and tags. Markup that repeats is interpreted once."""
-    known: dict[str, int] = defaultdict(count().__next__)
-    kinds: list[int] = []
-    lengths: list[int] = []
-    plain, counts = [], []
-    with progress("Reading HTML", len(texts)) as advance:
-        for text in texts:
-            # An empty comment marks the end of each document.
-            *parts, last = _MARKUP.split(text)
-            pieces = [*parts[::2], last]
-            kinds += map(known.__getitem__, [*parts[1::2], "<!>"])
-            lengths += map(len, pieces)
-            plain.append("".join(pieces))
-            counts.append(len(pieces))
-            advance()
-    kind, document = np.fromiter(kinds, np.int64), np.repeat(np.arange(len(texts)), counts)
-    words, written, is_end, is_empty, spans = zip(*map(_meaning, known), strict=True)
-    names = sorted(set(words) - {""})
-    places = {name: k for k, name in enumerate(names)}
-    name = np.array([places.get(word, -1) for word in words])[kind]
-
-    width, before = np.array([*map(len, written)])[kind], np.fromiter(lengths, np.int64).cumsum()
-    entities = np.flatnonzero(width)
-    characters = _code_points("".join(plain)).copy()
-    if entities.size:
-        decoded = _code_points("".join(written[k] for k in kind[entities].tolist()))
-        characters = np.insert(characters, np.repeat(before[entities], width[entities]), decoded)
-        before += np.cumsum(width)
-    characters[(characters >= 0xD800) & (characters < 0xE000)] = 0xFFFD  # half a surrogate pair
-
-    tag = np.flatnonzero(name >= 0)
-    columns = (np.array(column).take(kind[tag], axis=0) for column in (is_end, is_empty, spans))
-    tags = _Tags(document[tag], before[tag], name[tag], *columns)
-    has_other_entity = np.bincount(document[width > 1], minlength=len(texts)) > 0
-    return _Scan(characters, tags, names, before[np.cumsum(counts) - 1], has_other_entity)
-
-
-def _code_points(text: str) -> NDArray[np.int32]:
-    return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), "<i4")
-
-
-def _meaning(markup: str) -> tuple[str, str, bool, bool, list[float]]:
-    """Return a tag's name, an entity's text, and a tag's `is_end`, `is_empty` and spans."""
-    if not (tag := _TAG.match(markup)):
-        text = (_character(markup[1:-1]) or markup) if markup[0] == "&" else ""
-        return "", text, False, False, [1.0, 1.0]
-    name, is_end = tag[2].lower(), bool(tag[1])
-    given = {key.lower(): "".join(value) for key, *value in _ATTRIBUTE.findall(tag[3])[::-1]}
-    spans = [_span(given[key]) if key in given else 1.0 for key in ("rowspan", "colspan")]
-    return name, "", is_end, not is_end and (tag[4] == "/>" or name in _EMPTY), spans
-
-
-def _character(entity: str) -> str:
-    if number := re.fullmatch(r"#(?:([0-9]{1,8})|[xX]([0-9a-fA-F]{1,8}))", entity):
-        code = int(number[1]) if number[1] else int(number[2], 16)
-        return chr(code) if 0 < code <= sys.maxunicode else ""
-    return _ENTITIES.get(entity, "")
-
-
-def _span(value: str) -> float:
-    if not re.fullmatch(r"\s*[+-]?\d+\s*", value, re.ASCII):
-        return math.nan
-    return max(-_LARGEST_SPAN, min(float(value), _LARGEST_SPAN))

@@ -93,7 +93,9 @@ def test_white_space_is_pythons(matlab):
         assert_both_give(matlab, "single_spaced", texts, [re.sub(r"\s+", " ", t) for t in texts])
 
 
-@pytest.mark.parametrize("texts", [[], [""], ["é"], ["", "a\x7f\x80", "", "\u07ff\u0800\U00010000"]])
+@pytest.mark.parametrize(
+    "texts", [[], [""], ["é"], ["", "a\x7f\x80", "", "\u07ff\u0800\U00010000"]]
+)
 def test_code_points_go_there_and_back(matlab, texts):
     expected = [[ord(letter) for text in texts for letter in text], [*map(len, texts)]]
     codes, counts = characters.code_points(texts)

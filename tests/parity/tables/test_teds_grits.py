@@ -13,7 +13,6 @@ from twinbench import tables
 from twinbench.core import catalog
 from twinbench.engine.bootstrap import resampler_of
 from twinbench.engine.evaluation import Reading
-from twinbench.formats import html
 
 BOTH = pytest.mark.parametrize("benchmark", ["teds", "grits"])
 
@@ -93,33 +92,16 @@ def test_long_texts_match_as_in_difflib(matlab, tmp_path, backend):
     assert "popular-characters" in {note.code for note in report.notes}
 
 
-def test_elements_close_as_in_the_naive_version(matlab):
-    rng = random.Random(5)
-    names = ["td", "th", "tr", "thead", "tbody", "tfoot", "head", "body", "table", "b", "br"]
-    choices = names * 2 + [f"/{name}" for name in names]
-    sloppy = [rng.choices(choices, k=rng.randrange(1, 25)) for _ in range(200)]
-    documents = [tags for own in sloppy for tags in (own, naive.nested_tags(own))]
-    # A written </br> would be a stray end tag, and make a tidy document sloppy.
-    texts = ["".join(f"<{tag}>" for tag in tags if tag != "/br") for tags in documents]
-    expected = [tag for tags in documents for tag in naive.nested_tags(tags)]
-
-    def tags_of(codes):
-        return ["/" * (int(code) % 2) + sorted(names)[int(code) // 2] for code in codes]
-
-    assert tags_of(html.parse(texts).tokens - html.FIRST_TAG) == expected
-    matlab.run("markup = twinbench.formats.html.parse(texts);", texts=texts)
-    assert tags_of(np.ravel(matlab.get("double(markup.tokens) - markup.first_tag - 2"))) == expected
-
-
 @BOTH
 def test_any_jumble_of_markup_reads_alike(matlab, tmp_path, benchmark):
     rng = random.Random(4)
     pieces = """<table> <table> </table> <tr> <tr> </tr> <td> <td> <td> </td> <TH> </th>
         <td/> <b> </b> <br> </br> <unk> <tbody> <thead> </thead> <tfoot> <head> <body> <div>
         <!-- --> <!x> < > & ; " ' = / <td colspan=2 rowspan='2' ROWSPAN="0"
-        colspan colspan=x &amp; &#x41; &#0; &#xD800; &#1114112; &ge;
+        colspan colspan=x &amp; &#x41; &#0; &#xD800; &#1114112; &ge; &nGt; &no;
+        <p> <h1> <style> </style> <title> <?x> <link> </body>
         a b é \U0001d6fc | --- ``` \\""".split()  # noqa: SIM905
-    pieces += [" ", " ", "\n", "\x00", "\ud800.", '<td rowspan=" 3 ">', "\n|-|\n", "\n```"]
+    pieces += [" ", " ", "\n", "\r", "\x00", "\ud800.", '<td rowspan=" 3 ">', "\n|-|\n", "\n```"]
 
     def jumble():
         start = rng.choice(["<html><table>", "<table>", ""])
