@@ -15,17 +15,10 @@ from sphinx.application import Sphinx
 from sphinx.util.docutils import SphinxDirective
 from sphinx.util.typing import ExtensionMetadata
 
+from twinbench.analysis.describe import allowed_text
+from twinbench.core.catalog import Option
+
 CATALOG = Path(__file__).resolve().parents[2] / "shared" / "catalog"
-KINDS = {
-    "boolean": "true or false",
-    "integer": "a whole number",
-    "integers": "whole numbers",
-    "number": "a number",
-    "numbers": "numbers",
-    "path": "a path",
-    "paths": "paths",
-    "texts": "a list of text",
-}
 
 Cell = list[nodes.Node]
 
@@ -119,10 +112,7 @@ def _marked(code: str, item: dict[str, Any]) -> Cell:
 def _allowed(option: dict[str, Any]) -> Cell:
     if "choices" in option:
         return _code(option["choices"])
-    kind = KINDS.get(option["type"], option["type"])
-    bounds = (("min", "from"), ("max", "up to"))
-    limits = [f"{word} {option[key]}" for key, word in bounds if key in option]
-    return _prose(" ".join([kind, *limits]))
+    return _prose(allowed_text(Option(**option)))
 
 
 def _code(value: Any) -> Cell:

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from twinbench import tables as tables
     from twinbench.analysis.audit import QuirkEffects, audit
     from twinbench.analysis.compare import Comparison, compare
+    from twinbench.analysis.describe import describe
     from twinbench.analysis.ranking import Ranking
     from twinbench.analysis.saved import load_report
     from twinbench.analysis.sweep import sweep
@@ -47,6 +48,7 @@ __all__ = [
     "benchmarks",
     "check",
     "compare",
+    "describe",
     "doctor",
     "evaluate",
     "load_report",
@@ -62,6 +64,7 @@ __getattr__, __dir__ = lazy_names(
     {
         "analysis.audit": ["QuirkEffects", "audit"],
         "analysis.compare": ["Comparison", "compare"],
+        "analysis.describe": ["describe"],
         "analysis.saved": ["load_report"],
         "analysis.tabulate": ["tabulate"],
         "analysis.ranking": ["Ranking"],

@@ -40,7 +40,7 @@ classdef catalog
             entry.in_sweep = entry.codes(is_unfit | in_sweep);
             entry = or_defaults(entry, struct('answers', entry.unit, 'version', common.version, ...
                                               'file', '', 'matlab', '', 'several', false, ...
-                                              'explain', struct()));
+                                              'explain', struct(), 'metric_keys', [], 'in_memory', []));
             entry.explain = or_defaults(entry.explain, common.explain);
             if isempty(entry.batch_keys)
                 entry.batch_keys = common.batch_keys;

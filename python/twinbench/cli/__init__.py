@@ -26,6 +26,13 @@ def demo(root: Path | None) -> None:
 
 
 @click.command()
+@click.argument("benchmark", required=False)
+def describe(benchmark: str | None) -> None:
+    """Print a benchmark's inputs, options and metric keys, or list the benchmarks."""
+    twinbench.describe(benchmark)
+
+
+@click.command()
 def doctor() -> None:
     """Say which back ends work here, and how to get the others."""
     print(twinbench.doctor())
@@ -38,6 +45,7 @@ def doctor() -> None:
         download.download,
         demo,
         doctor,
+        describe,
         evaluate,
         check.check,
         sweep.sweep,

@@ -56,6 +56,8 @@ class Entry:
     unit: str  # what is independent, and so resampled
     answers: str  # what a prediction answers one of at a time
     headline: list[str]
+    metric_keys: list[dict[str, str]]  # each key, with <gaps> for what varies, and its help
+    in_memory: list[dict[str, str]]  # each language, and help on its forms of pred and gt
     batch_keys: list[dict[str, str]]  # the name and type of each part of an in-memory item's key
     several: bool  # whether it takes a list of predictions, each with its own ground truth
     options: list[Option]
@@ -101,6 +103,8 @@ def entry(benchmark: str) -> Entry:
         file=raw.get("file"),
         module=raw.get("python"),
         explain=common()["explain"] | raw.get("explain", {}),
+        metric_keys=raw.get("metric_keys", []),
+        in_memory=raw.get("in_memory", []),
         batch_keys=raw["batch_keys"] or common()["batch_keys"],
         answers=raw.get("answers", raw["unit"]),
         several=raw.get("several", False),

@@ -20,6 +20,8 @@ _LISTS = {
     "options": (("name", "type", "help", "signature"), ("default", "choices", "min", "max")),
     "quirks": (("name", "found", "published", "strict", "effect"), ("unfit", "in_sweep", "group")),
     "notes": (("code", "message"), ("unfit", "in_sweep")),
+    "metric_keys": (("key", "help"), ()),
+    "in_memory": (("language", "help"), ()),
     "batch_keys": (("name", "type"), ()),
 }
 _SIGNATURES = ("always", "changed", "never")
