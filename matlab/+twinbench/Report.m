@@ -2,7 +2,25 @@ classdef Report
     %REPORT The scores of one prediction under one protocol. It displays as a table.
     %   twinbench.evaluate makes reports. Read a value as report.metrics('gAP@0.5').
     %
-    %   See also twinbench.evaluate, twinbench.to_json.
+    %   Report Properties:
+    %       benchmark  - The benchmark's name.
+    %       protocol   - 'published' or 'strict'.
+    %       options    - A struct of the options that can change a score.
+    %       signature  - The line to cite beside a number.
+    %       metrics    - A containers.Map; [] where undefined. twinbench.describe explains the keys.
+    %       notes      - A struct column (code, count, message): what bears on the score.
+    %       intervals  - With the option 'bootstrap', a Map of [low, high] for each headline metric.
+    %       resampling - How those were made: unit, units, resamples, seed and confidence.
+    %
+    %   Report Methods:
+    %       table      - COLUMNS = report.table(NAME), such as 'items', 'errors' or 'curves'.
+    %       save       - report.save(PATH) keeps it in a MAT file, for twinbench.load_report.
+    %       save_items - report.save_items(PATH) writes the table 'items' as CSV.
+    %
+    %   For more, ask for a method's own help, as in help twinbench.Report.table.
+    %
+    %   See also twinbench.evaluate, twinbench.plot, twinbench.tabulate, twinbench.compare,
+    %   twinbench.to_json.
 
     properties (SetAccess = private)
         benchmark  % The benchmark's name.
@@ -21,6 +39,8 @@ classdef Report
         ordered_values
         ordered_intervals
         table_builders
+        % The absolute path of the prediction or saved report, after which tables and plots name it.
+        source
     end
 
     methods
@@ -32,6 +52,7 @@ classdef Report
             self.options = fields.options;
             self.signature = fields.signature;
             self.notes = fields.notes;
+            self.source = fields.source;
             self.ordered_keys = reshape(fields.keys, 1, []);
             self.ordered_values = reshape(double(fields.values), 1, []);
             self.table_builders = fields.tables;

@@ -15,6 +15,7 @@ function report = load_report(path)
         end
         fields = report_fields(reshape(content.report, 1, []), path);
         fields.tables = structfun(@builder, content.tables, 'UniformOutput', false);
+        fields.source = twinbench.core.paths.absolute(path);
         report = twinbench.Report(fields);
     catch failure
         if strcmp(failure.identifier, 'twinbench:saved:version')

@@ -1,25 +1,29 @@
 function text = tabulate(reports, format, varargin)
     %TABULATE Reports as a table for a paper, with a row for each and the signatures to cite.
-    %   TEXT = twinbench.tabulate(REPORTS, FORMAT) takes a report or a cell of reports of one
-    %   benchmark. FORMAT is 'markdown' (the default) or 'latex' (with booktabs), to four decimals,
-    %   or 'csv'.
+    %   TEXT = twinbench.tabulate(REPORTS, FORMAT) takes a report, a cell of reports of one
+    %   benchmark, or a containers.Map of them by name. FORMAT is 'markdown' (the default) or 'latex'
+    %   (with booktabs), to four decimals, or 'csv'.
     %
-    %   TEXT = twinbench.tabulate(..., 'names', NAMES, 'metrics', KEYS) names the rows, in place of
-    %   their protocols, and chooses other columns than the headline metrics.
+    %   TEXT = twinbench.tabulate(REPORTS, FORMAT, NAME, VALUE) sets:
+    %       'names'    a name for each row. By default it is what tells the reports apart: the name
+    %                  of the prediction or saved report, or of its folder; the protocol; if need be,
+    %                  the options
+    %       'metrics'  the keys of the columns; by default the headline metrics
     %
-    %   See also twinbench.evaluate, twinbench.load_report.
+    %   See also twinbench.evaluate, twinbench.load_report, twinbench.plot.
 
-    if ~iscell(reports)
-        reports = {reports};
+    given = twinbench.analysis.naming.own_options(varargin, {'names', 'metrics'}, 'tabulate:usage');
+    [reports, names] = twinbench.analysis.naming.named_reports(reports, given.names, 'tabulate:usage');
+    if isempty(names)
+        names = twinbench.analysis.naming.default_names(reports);
     end
-    require_reports(reports);
     if nargin < 2
         format = [];
     end
     declared = struct('name', 'format', 'type', 'text', 'default', 'markdown', 'min', [], ...
                       'max', [], 'environment', [], 'choices', {{'csv', 'markdown', 'latex'}});
     chosen = twinbench.core.options.resolve_options(declared, {'format', format});
-    [names, keys] = rows_and_columns(reports, varargin);
+    keys = column_keys(reports, given.metrics);
     signatures = cellfun(@(report) report.signature, reports(:), 'UniformOutput', false);
     [values, low, high] = deal(NaN(numel(reports), numel(keys)));
     for k = 1:numel(reports)
@@ -55,33 +59,10 @@ function text = tabulate(reports, format, varargin)
     text = [strjoin(lines', newline), newline];
 end
 
-function require_reports(reports)
-    are = @(name) cellfun(@(report) isa(report, name), reports(:));
-    if any(are('twinbench.Comparison'))
-        refuse('A comparison is not a report. Give its two reports, a and b, or print it.');
-    elseif isempty(reports) || ~all(are('twinbench.Report'))
-        refuse('Give one or more reports. Open a saved one with load_report.');
-    end
-end
-
-function [names, keys] = rows_and_columns(reports, pairs)
-    [given, rest] = twinbench.core.options.take_pairs(pairs, {'names', 'metrics'});
-    if ~isempty(rest) && any(strcmpi(rest(1), {'names', 'metrics'}))
-        refuse('The option %s has no value.', rest{1});
-    elseif ~isempty(rest)
-        refuse('There is no option %s. Choose from: names, metrics.', ...
-               twinbench.core.values.describe(rest{1}));
-    end
-    names = twinbench.core.values.as_cells(given.names)';
-    keys = twinbench.core.values.as_cells(given.metrics);
-    if ~iscellstr([names; keys'])
-        refuse('Give names and metrics as text.');
-    elseif isempty(names)
-        names = cellfun(@(report) report.protocol, reports(:), 'UniformOutput', false);
-    elseif numel(names) ~= numel(reports)
-        refuse('Give a name for each report; got %s for %s.', ...
-               twinbench.core.grammar.counted(numel(names), 'name'), ...
-               twinbench.core.grammar.counted(numel(reports), 'report'));
+function keys = column_keys(reports, given)
+    keys = twinbench.analysis.naming.texts_of(given);
+    if ~iscellstr(keys)
+        refuse('Give the metrics as text.');
     end
     if isempty(keys)
         keys = reports{1}.headline();

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from twinbench.analysis.audit import QuirkEffects, audit
     from twinbench.analysis.compare import Comparison, compare
     from twinbench.analysis.describe import describe
+    from twinbench.analysis.plot import plot
     from twinbench.analysis.ranking import Ranking
     from twinbench.analysis.saved import load_report
     from twinbench.analysis.sweep import sweep
@@ -52,6 +53,7 @@ __all__ = [
     "doctor",
     "evaluate",
     "load_report",
+    "plot",
     "register",
     "sweep",
     "tabulate",
@@ -65,6 +67,7 @@ __getattr__, __dir__ = lazy_names(
         "analysis.audit": ["QuirkEffects", "audit"],
         "analysis.compare": ["Comparison", "compare"],
         "analysis.describe": ["describe"],
+        "analysis.plot": ["plot"],
         "analysis.saved": ["load_report"],
         "analysis.tabulate": ["tabulate"],
         "analysis.ranking": ["Ranking"],

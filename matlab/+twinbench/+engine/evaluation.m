@@ -6,7 +6,7 @@ classdef evaluation
 
         function reading = read_inputs(benchmark, pred, gt, pairs)
             %READ_INPUTS Check the options and read both inputs, once for any set of quirks.
-            %   READING has the benchmark's data and the run.
+            %   READING has the benchmark's data, the run, and as source the prediction's path, if any.
             entry = twinbench.core.catalog.entry(benchmark);
             run = twinbench.engine.steps.start_run(entry, gt, pairs);
             reading = twinbench.engine.evaluation.read_by(run, run.origin.settled_input(entry, pred));
@@ -16,6 +16,7 @@ classdef evaluation
             %READ_BY Read a prediction with a run that has been started.
             steps = twinbench.engine.steps.steps_of(run.entry);
             reading.run = run;
+            reading.source = path_of(pred, run);
             reading.data = run.origin.shortening_errors(@() steps.read(pred, run));
         end
 
@@ -49,6 +50,7 @@ classdef evaluation
 
             fields.benchmark = entry.name;
             fields.protocol = protocol;
+            fields.source = reading.source;
             given = twinbench.engine.steps.given_options(run);
             fields.options = twinbench.core.signature.cited_options(entry, given);
             truth = twinbench.engine.evaluation.fingerprint(reading);
@@ -65,6 +67,16 @@ classdef evaluation
             end
         end
 
+    end
+end
+
+function path = path_of(pred, run)
+    if iscell(pred) && ~isempty(pred)
+        pred = pred{1};
+    end
+    path = '';
+    if ischar(pred) && any(strcmp(pred, run.origin.paths(:, 1)))
+        path = pred;
     end
 end
 

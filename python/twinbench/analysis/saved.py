@@ -8,7 +8,9 @@ from __future__ import annotations
 import io
 import json
 import warnings
+from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -53,7 +55,8 @@ def load_report(path: PathLike) -> Report:
         if (version := content["twinbench_format"].item()) != FORMAT:
             message = f"{path} is a saved report of format {version:g}. Use a newer twinbench."
             raise InputError("saved:version", message)
-        return _report(json.loads(content["report"].tobytes()), _fields(content["tables"]))
+        report = _report(json.loads(content["report"].tobytes()), _fields(content["tables"]))
+        return replace(report, _source=str(Path(path).absolute()))
     except InputError:
         raise
     except Exception:  # SciPy raises many kinds of error on a damaged file.

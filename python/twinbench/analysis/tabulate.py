@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
-from twinbench.analysis.compare import Comparison
+from twinbench.analysis.naming import Reports, default_names, named_reports
 from twinbench.core.errors import InputError
-from twinbench.core.grammar import counted
 from twinbench.core.options import one_of
 from twinbench.engine.report import Report
 from twinbench.formats.output import csv_text
@@ -27,7 +26,7 @@ _LATEX_NAMES = {
 
 
 def tabulate(
-    reports: Report | Sequence[Report],
+    reports: Reports,
     format: str = "markdown",
     *,
     names: Sequence[str] | None = None,
@@ -36,22 +35,16 @@ def tabulate(
     """Return a table with a row for each report, followed by the signatures to cite.
 
     Args:
-        reports: Reports of one benchmark.
+        reports: A report, a list of reports of one benchmark, or a dict of them by name.
         format: ``markdown`` or ``latex`` (with booktabs), to four decimals; or ``csv``.
-        names: A name for each row; by default the protocol.
+        names: A name for each row. By default it is what tells the reports apart: the name of
+            the prediction or saved report, or of its folder; the protocol; if need be, the options.
         metrics: The keys of the columns; by default the headline metrics.
     """
-    rows = list(reports) if isinstance(reports, Iterable) else [reports]
-    if any(isinstance(row, Comparison) for row in rows):
-        raise _refusal("A comparison is not a report. Give its two reports, a and b, or print it.")
-    if not rows or not all(isinstance(row, Report) for row in rows):
-        raise _refusal("Give one or more reports. Open a saved one with load_report.")
-    names, metrics = ([given] if isinstance(given, str) else given for given in (names, metrics))
+    rows, labels = named_reports(reports, names, "tabulate:usage")
+    labels = labels or default_names(rows)
+    metrics = [metrics] if isinstance(metrics, str) else metrics
     chosen = one_of("format", format, FORMATS)
-    labels = [report.protocol for report in rows] if names is None else list(names)
-    if len(labels) != len(rows):
-        given = f"{counted(len(labels), 'name')} for {counted(len(rows), 'report')}"
-        raise _refusal(f"Give a name for each report; got {given}.")
     keys = list(metrics or rows[0]._headline())
     _require_metrics(rows, keys)
     if chosen == "csv":

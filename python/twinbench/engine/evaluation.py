@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import os
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
@@ -28,6 +29,7 @@ class Reading:
 
     data: Any
     run: Run
+    source: str = ""  # the prediction's path, if it has one
 
     @classmethod
     def of(
@@ -41,7 +43,7 @@ class Reading:
     def by(cls, run: Run, pred: Any) -> Reading:
         """Read a prediction with a run that has been started."""
         with run.origin.shortening_errors():
-            return cls(steps_of(run.entry).read(pred, run), run)
+            return cls(steps_of(run.entry).read(pred, run), run, _path_of(pred, run))
 
     @property
     def entry(self) -> catalog.Entry:
@@ -78,6 +80,7 @@ class Reading:
             metrics={key: _plain(value) for key, value in metrics.items()},
             notes=run.origin.shortened_notes(run.notes.worded(self.entry, quirks)),
             _tables=partial(_tables, scored, run.without_source()),
+            _source=self.source,
         )
         if not run.options["bootstrap"]:
             return report
@@ -106,13 +109,19 @@ def evaluate(benchmark: str, pred: Any, gt: Any, **options: Any) -> Report:
         gt: The path of the ground truth, or the same content in memory.
         **options: ``protocol`` (``"published"``, the default, or ``"strict"``), ``backend``,
             ``threads``, ``bootstrap``, ``seed`` and the benchmark's own options.
-            None means the default.
+            None means the default. `describe` prints them, the inputs' forms and the metric keys.
 
     Raises:
         InputError: An input or option cannot be used.
     """
     reading = Reading.of(benchmark, pred, gt, options)
     return reading.report(reading.options["protocol"])
+
+
+def _path_of(pred: Any, run: Run) -> str:
+    first = pred[0] if isinstance(pred, list | tuple) and pred else pred
+    path = os.fspath(first) if isinstance(first, str | os.PathLike) else ""
+    return path if path in run.origin.paths else ""
 
 
 def _metrics(steps: Steps, scored: Scored[Any], run: Run) -> dict[str, Any]:

@@ -43,6 +43,8 @@ class Report:
     _tables: Callable[[], Tables] = field(repr=False, compare=False)
     intervals: dict[str, tuple[float, float] | tuple[None, None]] | None = None
     resampling: dict[str, Any] | None = None
+    # The absolute path of the prediction or saved report, after which tables and plots name it.
+    _source: str = field(default="", repr=False, compare=False)
 
     def table(self, name: str) -> dict[str, Any]:
         """Return one of the tables behind the metrics, as equally long columns by name.
@@ -99,9 +101,9 @@ class Report:
 
     def plot(self, axes: Axes | None = None) -> Axes:
         """Draw the table ``curves`` with matplotlib, on `axes` or a new figure; return the axes."""
-        from twinbench.analysis.plot import plot_curves
+        from twinbench.analysis.plot import plot
 
-        return plot_curves(self, axes)
+        return plot(self, axes)
 
     def __str__(self) -> str:
         lines = [metrics_text({self.protocol: self.metrics}), ""]
