@@ -1,7 +1,19 @@
 classdef Comparison
     %COMPARISON B minus A in each headline metric. It displays as a table.
     %
-    %   See also twinbench.compare, twinbench.to_json.
+    %   Comparison Properties:
+    %       a           - The report of A.
+    %       b           - The report of B.
+    %       differences - A containers.Map of structs by metric: delta, its 95% interval, and p.
+    %       resampling  - A struct: unit, units, resamples, seed and confidence.
+    %       gained      - A struct column (item, a, b) of the items whose own score rose most.
+    %       lost        - Those whose score fell most.
+    %       notes       - Warnings about the comparison; each report has its own notes too.
+    %
+    %   twinbench.plot(COMPARISON) draws the curves of both, and
+    %   twinbench.tabulate({COMPARISON.a, COMPARISON.b}) makes a table of them.
+    %
+    %   See also twinbench.compare, twinbench.Report, twinbench.to_json.
 
     properties (SetAccess = private)
         a            % The report of A.

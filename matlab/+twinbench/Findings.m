@@ -3,6 +3,13 @@ classdef Findings
     %   A problem for a fault has the error's identifier as its code, and a line for each of the
     %   first places. The other problems are notes that rule a submission out.
     %
+    %   Findings Properties:
+    %       benchmark - The benchmark's name.
+    %       fit       - True if there is no problem.
+    %       coverage  - A struct: how many of the unit are answered, and their total; [] if unknown.
+    %       problems  - A struct column (code, count, message): why it is not fit.
+    %       notes     - The same, for remarks that do not rule it out.
+    %
     %   See also twinbench.check, twinbench.to_json.
 
     properties (SetAccess = private)

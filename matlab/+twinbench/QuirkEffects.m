@@ -3,6 +3,15 @@ classdef QuirkEffects
     %   It displays as a table, largest effect first. The changes need not add up to the whole gap.
     %   Quirks that cannot be separated share one name, joined by '+'.
     %
+    %   QuirkEffects Properties:
+    %       benchmark - The benchmark's name.
+    %       signature - That of the published score.
+    %       published - A containers.Map of the headline metrics.
+    %       strict    - The same under strict.
+    %       quirks    - A Map from each quirk to a Map of the changes from published.
+    %       sentences - A Map from each quirk to what it does to this input.
+    %       touched   - A Map from each quirk to a cell of the items whose own results change.
+    %
     %   See also twinbench.audit, twinbench.to_json.
 
     properties (SetAccess = private)

@@ -3,6 +3,16 @@ classdef Ranking
     %   Only predictions with the commonest signature are ranked: a file that settles other options,
     %   such as one pose class alone, is not the same contest. Ties share a rank.
     %
+    %   Ranking Properties:
+    %       benchmark - The benchmark's name.
+    %       ranked_by - The metric that decides the order; [] if nothing could be scored.
+    %       signature - The strict signature that all ranked rows share.
+    %       rows      - A struct column: pred, rank, answered, total, strict, published, signature,
+    %                   error and notes. strict and published each have keys and values.
+    %
+    %   Ranking Methods:
+    %       to_csv - TEXT = ranking.to_csv() has a line for each prediction.
+    %
     %   See also twinbench.sweep, twinbench.to_json.
 
     properties (SetAccess = private)

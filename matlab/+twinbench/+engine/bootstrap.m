@@ -133,6 +133,7 @@ function values = drawn_scores(scorers, state, resamples, once_each)
     draws_at_once = 2^18;
     block = max(floor(draws_at_once / numel(state)), 1);
     blocks = cell(1, ceil(resamples / block));
+    advance = twinbench.core.progress.start('Resampling', resamples);
     for k = 1:numel(blocks)
         count = min(block, resamples - (k - 1) * block);
         [weights, state] = twinbench.engine.bootstrap.unit_weights(state, count);
@@ -141,6 +142,7 @@ function values = drawn_scores(scorers, state, resamples, once_each)
         end
         scores = cellfun(@(score) score(weights), scorers, 'UniformOutput', false);
         blocks{k} = cat(3, scores{:});
+        advance(count);
     end
     values = vertcat(blocks{:});
 end

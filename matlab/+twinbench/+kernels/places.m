@@ -45,6 +45,7 @@ function [overall, in_group] = portable_places(values, start, count, group, mark
     slice_values = 2^20;
     opens_slice = twinbench.core.groups.opens_run(floor(position / slice_values));
     cuts = find([opens_slice; true]);
+    advance = twinbench.core.progress.start('Ranking', numel(cuts) - 1);
     for k = 1:numel(cuts) - 1
         part = twinbench.core.groups.take(runs, cuts(k):cuts(k + 1) - 1);
         [member, index] = twinbench.core.groups.expand(part.start, part.count);
@@ -52,6 +53,7 @@ function [overall, in_group] = portable_places(values, start, count, group, mark
         marked = marks(here, 1) - position(cuts(k)) + 1;
         [whole, slot] = add_keys(whole, -values(index), here, marked);
         grouped = add_keys(grouped, part.group(member) * slot_count + slot, here, marked);
+        advance(1);
     end
     opens = twinbench.core.groups.opens_run(runs.group);
     group_start = position(opens);

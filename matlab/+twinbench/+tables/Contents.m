@@ -1,0 +1,16 @@
+% TABLES Table similarities, line correction, and result files.
+% Call each name with its package, as in twinbench.tables.teds, and ask for help in the same way.
+%
+% Two tables in HTML
+%   teds             - Their tree-edit-distance similarity.
+%   grits            - Their grid table similarity.
+%
+% Boxes
+%   correct_boxes    - Move the edges of boxes onto a page's ruled lines.
+%   pixels_to_points - Convert boxes on a page's image to PDF points.
+%
+% Result files
+%   write_ctdar      - Write cTDaR's XML.
+%   write_icdar13    - Write ICDAR 2013's XML.
+%
+% See also twinbench.Contents, twinbench.evaluate, twinbench.describe.
