@@ -70,7 +70,11 @@ def _nlvd(folder):
     for level in (0, 1):
         with dataset.create_test("my_run", level) as test:
             for image in dataset.image_ids:
-                test.set_results(image, [ROWS] * len(test.text_ids(image)))
+                # The image's first region answers every query, which is weak but fit to submit.
+                first = dataset.annotation(image)["regions"][0]
+                x, y = first["x"], first["y"]
+                box = [y, x, y + first["height"], x + first["width"], 0.5]
+                test.set_results(image, [[box]] * len(test.text_ids(image)))
     shutil.copy(folder / "results/vg_v1/my_run/level_0.txt", folder)
 
 

@@ -94,7 +94,7 @@ def test_a_refused_batch_stores_nothing_and_reset_forgets():
     evaluator = twinbench.Evaluator("nlvd", GT, level=0)
     evaluator.update({1: FIRST})
     before = evaluator.compute()
-    for batch in ({2: SECOND, 3: {9: [1, 2, 3]}}, {2.5: SECOND}, [FIRST]):
+    for batch in ({2: SECOND, "x": FIRST}, {2.5: SECOND}, [FIRST]):
         with pytest.raises(twinbench.InputError):
             evaluator.update(batch)
     assert evaluator.compute() == before

@@ -18,7 +18,7 @@ HIT, MISS = "[1, 1, 10, 10, 0.9]", "[50, 50, 60, 60, 0.1]"
 def preds(tmp_path, monkeypatch, matlab):
     """Paths relative to the current folder of both languages."""
     honest = f"1:\n\t2: {HIT}\n\t10: {MISS}\n2:\n\t2: {HIT}\n3:\n\t9: {MISS}\n"
-    texts = {"skips": f"2:\n\t2: {HIT}\n", "=bad()": "1:\n\t2: [1]\n", "honest": honest}
+    texts = {"skips": f"2:\n\t2: {HIT}\n", "=bad()": "no results\n", "honest": honest}
     for name, text in texts.items():
         (tmp_path / name).mkdir()
         (tmp_path / name / "level_0.txt").write_text(text)
@@ -39,7 +39,7 @@ def test_skipping_hard_items_never_wins_and_a_bad_file_costs_no_other(preds):
     skips = rows["skips"]
     assert (skips["published"]["acc@0.5"], skips["strict"]["acc@0.5"]) == (1, 1 / 4)
     assert (skips["answered"], skips["total"]) == (1, 3)
-    assert "line 2" in rows["=bad()"]["error"]
+    assert "no block for any image" in rows["=bad()"]["error"]
     assert "level:1" in rows["level_1.txt"]["error"]
 
 
