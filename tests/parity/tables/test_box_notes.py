@@ -93,6 +93,14 @@ def test_nlvd_on_a_grid(matlab, tmp_path, per_image, sizes, reading):
     assert_says(assert_same_findings(matlab, "nlvd", file, tmp_path), ["box-scale"], reading)
 
 
+def test_nlvd_judges_no_box_that_was_set_aside(matlab, tmp_path):
+    boxes = ["0.1, 0.2, 0.5, 0.6"] * 6 + ["nan, 0.2, 0.5, 0.6"] * 6
+    lines = [f"\t{k}: [{box}, 0.5]\n" for k, box in enumerate(boxes)]
+    (file := tmp_path / "level_0.txt").write_text("1:\n" + "".join(lines))
+    findings = assert_same_findings(matlab, "nlvd", file)
+    assert {note.code: note.count for note in findings.problems}["unit-coordinates"] == 6
+
+
 def write_outlines(folder, boxes, points="{0},{1} {0},{3} {2},{3} {2},{1}"):
     folder.mkdir()
     for k, box in enumerate(boxes.astype(int).tolist()):

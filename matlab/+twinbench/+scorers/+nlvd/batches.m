@@ -18,9 +18,12 @@ classdef batches
             top_score = 1e308;
             scores(isnan(scores) | scores == Inf) = top_score;
             scores(scores == -Inf) = -top_score;
-            % It ends before it starts, so it overlaps nothing.
-            nowhere = [0, 0, -1, -1];
-            values = [repmat(nowhere, numel(scores), 1), scores(:)];
+            values = [repmat(nowhere(), numel(scores), 1), scores(:)];
+        end
+
+        function marked = are_set_aside(boxes)
+            %ARE_SET_ASIDE Mark the n-by-4 BOXES that WRONG_ROWS made.
+            marked = all(boxes == nowhere(), 2);
         end
 
         function values = rows_in_table(table, count, lines)
@@ -31,4 +34,9 @@ classdef batches
         end
 
     end
+end
+
+function box = nowhere()
+    % It ends before it starts, so it overlaps nothing.
+    box = [0, 0, -1, -1];
 end

@@ -6,11 +6,12 @@ classdef mixups
         function note_mixups(results, truth, run)
             %NOTE_MIXUPS Judge the first box of each line; unless TRUTH is [], of each positive query's line.
             line = results.located_line(1:min(end, twinbench.scorers.nlvd.results.sampled_lines()), 1);
-            total = numel(line);
+            boxes = results.boxes(twinbench.scorers.nlvd.results.first_boxes(results, line), :);
+            is_given = ~twinbench.scorers.nlvd.batches.are_set_aside(boxes);
+            [line, boxes, total] = deal(line(is_given, 1), boxes(is_given, :), nnz(is_given));
             if total < fewest_boxes()
                 return
             end
-            boxes = results.boxes(twinbench.scorers.nlvd.results.first_boxes(results, line), :);
 
             % Fractions of the image lie in 0..1, or in 1..2 once Python's writer has added 1.
             tiny = nnz(all(boxes >= 0 & boxes <= 2, 2));

@@ -36,6 +36,11 @@ def wrong_rows(scores: Floats) -> Floats:
     return np.column_stack([np.tile(_NOWHERE, (scores.size, 1)), ranked])
 
 
+def are_set_aside(boxes: Floats) -> Bools:
+    """Mark the (n, 4) boxes that `wrong_rows` made."""
+    return np.asarray((boxes == _NOWHERE).all(axis=1))
+
+
 def rows_in_table(table: Floats, count: Ints, lines: Ints) -> Floats:
     """Return some `lines` of a table in which each line has `count` rows."""
     return table[expand(starts_of(count)[lines], count[lines])[1]]

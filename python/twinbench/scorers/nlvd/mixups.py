@@ -10,6 +10,7 @@ from twinbench.kit.box_formats import as_corners
 from twinbench.kit.box_mixups import find_reading
 from twinbench.kit.box_notes import note_reading
 from twinbench.kit.mixups import Hits, best_reading
+from twinbench.scorers.nlvd.batches import are_set_aside
 from twinbench.scorers.nlvd.ids import ID_LIMIT
 from twinbench.scorers.nlvd.results import SAMPLED_LINES, Results, first_boxes
 from twinbench.scorers.nlvd.truth import Truth
@@ -22,6 +23,8 @@ def note_mixups(results: Results, truth: Truth | None, run: Run) -> None:
     """Judge the first box of each line; with `truth`, of each positive query's line."""
     line = results.located_line[:SAMPLED_LINES]
     boxes = results.boxes[first_boxes(results, line)]
+    is_given = ~are_set_aside(boxes)
+    line, boxes = line[is_given], boxes[is_given]
     if len(boxes) < _FEWEST_BOXES:
         return
 
