@@ -108,6 +108,11 @@ def test_refusals(matlab, tmp_path, changes, options, cause):
         ({"d-glyphs.json": lattice(y=[], n=[], dx=[])}, {}, "no-glyphs"),
         ({"d-glyphs.json": lattice(y=[1], n=[1], dx=[1], shifted=True)}, {}, "unusual-pages"),
         ({"d-glyphs.json": lattice(y=1, n=1, dx=1, shifted=True)}, {}, "unusual-pages"),
+        (
+            {"d-glyphs.json": lattice(width=[6], shifted=[True])},
+            {},
+            "unusual-pages",
+        ),
         ({"old/d-reg-result.xml": "never read"}, {}, "hidden-files"),
         (
             {"d-reg-result.xml": None, "d-reg-result.xml/d-REG-result.xml": document()},

@@ -84,14 +84,14 @@ def _pages_of(content: Any, source: object) -> list[Page]:
     """Check the decoded content of a sidecar and return its pages."""
     if not isinstance(content, dict) or "version" not in content:
         raise _damaged(source, "it has no version")
-    if content["version"] != VERSION or isinstance(content["version"], bool):
+    if (version := _alone(content["version"])) != VERSION or isinstance(version, bool):
         message = (
             f"{source} is a glyph file of version {content['version']!r}, but this release reads"
             f" version {VERSION}. Upgrade twinbench, or write it again with `twinbench tables"
             " glyphs FOLDER`."
         )
         raise InputError("icdar13:glyphsVersion", message)
-    scale, records = content.get("scale"), content.get("pages")
+    scale, records = _alone(content.get("scale")), content.get("pages")
     records = [records] if isinstance(records, dict) else records  # As for `_whole_numbers`.
     if not _is_number(scale) or not scale or not isinstance(records, list) or not records:
         raise _damaged(source, "it needs a scale above 0 and a list of pages")
@@ -110,15 +110,20 @@ def _pages_of(content: Any, source: object) -> list[Page]:
 
 def _page(record: Any, scale: float) -> Page:
     rows, counts, steps = (_whole_numbers(record[key]) for key in ("y", "n", "dx"))
-    width, height, rotate = (record[key] for key in ("width", "height", "rotate"))
+    width, height, rotate = (_alone(record[key]) for key in ("width", "height", "rotate"))
     if not all(map(_is_number, (width, height, rotate))) or rotate not in (0, 90, 180, 270):
         raise ValueError
     if rows.size != counts.size or (counts < 0).any() or sum(counts.tolist()) != steps.size:
         raise ValueError
-    if not isinstance(shifted := record.get("shifted", False), bool):
+    if not isinstance(shifted := _alone(record.get("shifted", False)), bool):
         raise ValueError
     x, y = np.cumsum(steps) / scale, np.repeat(rows, counts) / scale
     return Page(width, height, int(rotate), shifted, x, y)
+
+
+def _alone(value: Any) -> Any:
+    """Take [6] for 6, since MATLAB's jsondecode cannot tell them apart."""
+    return value[0] if isinstance(value, list) and len(value) == 1 else value
 
 
 def _whole_numbers(values: Any) -> Ints:
