@@ -3,12 +3,12 @@ classdef folders
 
     methods (Static)
 
-        function [paths, names] = list_files(folder, ending, depth)
+        function [paths, names] = list_files(folder, ending, depth, run)
             %LIST_FILES The files whose names end in ENDING, whatever the letter case, in byte order.
             %   PATHS and NAMES (without the folder) are cell columns. DEPTH is how many levels of
             %   subfolders to search: 0 for none, Inf for all. Hidden names and __MACOSX are left out. A
             %   folder that links lead to more than once is searched once. A name with .gz added counts too,
-            %   unless the plain file lies beside it.
+            %   unless the plain file lies beside it, which RUN hears of if it is given and not [].
 
             if isfile(folder)
                 error('twinbench:file:missing', ...
@@ -17,6 +17,7 @@ classdef folders
                 error('twinbench:file:missing', 'There is no folder %s. Check the path.', folder);
             end
             [paths, names, seen] = deal(cell(0, 1));
+            hidden = cell(0, 2);
             waiting = {folder};
             levels = 0;
             k = 0;
@@ -40,6 +41,7 @@ classdef folders
                 if any(packed)
                     plain = twinbench.formats.folders.without_ending(entries(packed), '');
                     wanted(packed) = ~ismember(plain, entries(wanted));
+                    hidden = [hidden; inside(packed & ~wanted, 1), entries(packed & ~wanted, 1)]; %#ok<AGROW>
                 end
                 paths = [paths; inside(wanted, 1)]; %#ok<AGROW>
                 names = [names; entries(wanted, 1)]; %#ok<AGROW>
@@ -47,6 +49,10 @@ classdef folders
                     waiting = [waiting; inside(is_folder, 1)]; %#ok<AGROW>
                     levels(end + 1:numel(waiting)) = levels(k) + 1;
                 end
+            end
+            if nargin > 3 && ~isempty(run)
+                [~, order] = sort(hidden(:, 1));
+                run.note('hidden-gzip', numel(order), hidden(order, 2));
             end
             [~, order] = sort(paths);
             paths = paths(order, 1);

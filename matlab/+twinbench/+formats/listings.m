@@ -8,10 +8,13 @@ classdef listings
 
     methods (Static)
 
-        function files = list_folder(folder, ending, depth)
+        function files = list_folder(folder, ending, depth, run)
             %LIST_FOLDER What LIST_FILES finds.
 
-            [files.sources, files.names] = twinbench.formats.folders.list_files(folder, ending, depth);
+            if nargin < 4
+                run = [];
+            end
+            [files.sources, files.names] = twinbench.formats.folders.list_files(folder, ending, depth, run);
             files.kind = 'folder';
             files.contents = {};
         end
@@ -21,7 +24,7 @@ classdef listings
             %   The benchmark needs the note archive-links.
 
             if isfolder(path)
-                files = twinbench.formats.listings.list_folder(path, ending, depth);
+                files = twinbench.formats.listings.list_folder(path, ending, depth, run);
                 return
             elseif isfile(path) && twinbench.formats.folders.has_ending({path}, '.xml')
                 error('twinbench:archive:damaged', ...

@@ -77,8 +77,8 @@ def inflated(content: IO[bytes], packed: Callable[[], int], source: object) -> I
                 yield piece
     except (InputError, MemoryError):
         raise
-    except Exception as error:  # The inflaters' errors share no narrower class.
-        message = f"{source} is compressed, but cut short or damaged ({error}). Copy it again."
+    except Exception:  # The inflaters' errors share no narrower class.
+        message = f"{source} is compressed, but cut short or damaged. Copy it again."
         raise InputError("archive:damaged", message) from None
 
 

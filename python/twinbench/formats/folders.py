@@ -6,15 +6,18 @@ import os
 from pathlib import Path
 
 from twinbench.core.errors import InputError
+from twinbench.core.run import Run
 from twinbench.formats.files import PathLike, as_text_name, is_file, is_folder
 
 
-def list_files(folder: PathLike, ending: str, depth: int | None = 0) -> list[Path]:
+def list_files(
+    folder: PathLike, ending: str, depth: int | None = 0, run: Run | None = None
+) -> list[Path]:
     """Return the files whose names end in `ending`, whatever the letter case, in byte order.
 
-    A name with ``.gz`` added counts too, unless the plain file lies beside it. `depth` is how many
-    levels of subfolders to search: 0 for none, None for all. A folder that links lead to more than
-    once is searched once.
+    A name with ``.gz`` added counts too, unless the plain file lies beside it, which `run` hears of.
+    `depth` is how many levels of subfolders to search: 0 for none, None for all. A folder that
+    links lead to more than once is searched once.
     """
     if is_file(folder):
         message = (
@@ -37,7 +40,10 @@ def list_files(folder: PathLike, ending: str, depth: int | None = 0) -> list[Pat
             elif depth is None or level < depth:
                 waiting.append((entry.path, level + 1))
     plain = {file for file in files if file == _without_gz(file)}
-    return [Path(file) for file in sorted(files) if file in plain or file[:-3] not in plain]
+    hidden = {file for file in files if file not in plain and _without_gz(file) in plain}
+    if run is not None:
+        run.note("hidden-gzip", len(hidden), [as_text_name(Path(f).name) for f in sorted(hidden)])
+    return [Path(file) for file in sorted(files) if file not in hidden]
 
 
 def without_ending(name: str, ending: str) -> str:

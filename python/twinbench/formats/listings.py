@@ -28,16 +28,18 @@ class Listing:
     contents: list[bytes] | None = None
 
 
-def list_folder(folder: PathLike, ending: str, depth: int | None) -> Listing:
+def list_folder(
+    folder: PathLike, ending: str, depth: int | None, run: Run | None = None
+) -> Listing:
     """Return what `list_files` finds."""
-    files = list_files(folder, ending, depth)
+    files = list_files(folder, ending, depth, run)
     return Listing([as_text_name(file.name) for file in files], list(map(str, files)))
 
 
 def list_results(path: PathLike, ending: str, depth: int | None, run: Run) -> Listing:
     """List a folder, or an archive at any depth. The benchmark needs the note ``archive-links``."""
     if is_folder(path):
-        return list_folder(path, ending, depth)
+        return list_folder(path, ending, depth, run)
     if is_file(path) and str(path).lower().endswith(".xml"):
         message = (
             f"{path} is a single XML file. Give the folder or the archive that holds them all."

@@ -6,7 +6,8 @@ classdef documents
         function [layout, faults] = read_documents(sources, content_of, with_cells, run, lenient)
             %READ_DOCUMENTS The layout of these pages, whose bytes CONTENT_OF(PAGE) gives.
             %   A page that cannot be parsed has no tables, and its error in the cell FAULTS. One past a
-            %   limit is set aside. If LENIENT, a malformed one is left to the caller.
+            %   limit, or whose gzip is damaged, is set aside. If LENIENT, a malformed one is left to the
+            %   caller.
 
             [parsed, faults] = deal(cell(numel(sources), 1));
             advance = twinbench.core.progress.start('Reading pages', numel(sources));
@@ -15,7 +16,7 @@ classdef documents
                     parsed{page} = twinbench.formats.xml.parse_xml(content_of(page), sources{page});
                 catch failure
                     faults{page} = failure;
-                    if ~startsWith(failure.identifier, 'twinbench:xml:')
+                    if ~startsWith(failure.identifier, {'twinbench:xml:', 'twinbench:archive:'})
                         run.refuse_error(failure);
                     elseif ~(lenient && strcmp(failure.identifier, 'twinbench:xml:malformed'))
                         run.set_aside_error(failure);

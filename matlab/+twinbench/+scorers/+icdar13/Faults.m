@@ -40,9 +40,8 @@ classdef Faults < handle
         end
 
         function add_error(self, failure, file, source)
-            %ADD_ERROR Record an error that was caught. One for a file that cannot be read is refused.
-            if ~startsWith(failure.identifier, 'twinbench:xml:') && ...
-                    ~startsWith(failure.identifier, 'twinbench:icdar13:')
+            %ADD_ERROR Record an error that was caught. One for a file that cannot be opened is refused.
+            if ~startsWith(failure.identifier, {'twinbench:xml:', 'twinbench:archive:', 'twinbench:icdar13:'})
                 self.run.refuse_error(failure);
                 return
             end

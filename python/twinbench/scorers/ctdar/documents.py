@@ -46,7 +46,8 @@ def read_documents(
 ) -> tuple[Layout, dict[int, InputError]]:
     """Return the layout of these pages, and what is wrong with those that cannot be parsed.
 
-    A page past a limit is set aside. If `lenient`, a malformed one is left to the caller.
+    A page past a limit, or whose gzip is damaged, is set aside. If `lenient`, a malformed one is
+    left to the caller.
     """
     tables, cells, faults = _Found(), _Found(), {}
     indices: list[str | None] = []
@@ -57,7 +58,7 @@ def read_documents(
                 root = parse_xml(content_of(page), source)
             except InputError as error:
                 faults[page] = error
-                if not error.identifier.startswith("twinbench:xml:"):
+                if not error.identifier.startswith(("twinbench:xml:", "twinbench:archive:")):
                     run.refuse_error(error)
                 elif not (lenient and error.identifier == MALFORMED):
                     run.set_aside_error(error)

@@ -38,9 +38,9 @@ class Faults:
         self.marked[files] = True
 
     def add_error(self, error: InputError, file: int, source: str) -> None:
-        """Record an error that was caught. One for a file that cannot be read is refused."""
+        """Record an error that was caught. One for a file that cannot be opened is refused."""
         cause, message = error.identifier.removeprefix("twinbench:"), str(error)
-        if not cause.startswith(("xml:", "icdar13:")):
+        if not cause.startswith(("xml:", "archive:", "icdar13:")):
             self._run.refuse_error(error)
             return
         if cause == "xml:malformed" and self._of_results and not self._run.is_check:
