@@ -5,7 +5,7 @@ classdef backstop
 
         function note_low_score(answered, scored, metrics, run)
             %NOTE_LOW_SCORE Give the note next-to-nothing if every headline metric is that low.
-            next_to_nothing = 0.02;
+            next_to_nothing = 0.02 * run.entry.explain.full_score;
             fewest_items = 10;  % Any system may miss a handful.
             headline = cellfun(@double, metrics(ismember(metrics(:, 1), run.entry.headline), 2));
             defined = headline(isfinite(headline));

@@ -10,7 +10,7 @@ from twinbench.core.contract import Metrics, Scored, built
 from twinbench.core.groups import Bools
 from twinbench.core.run import Run
 
-_NEXT_TO_NOTHING = 0.02
+_NEXT_TO_NOTHING = 0.02  # of the full score
 _FEWEST_ITEMS = 10  # Any system may miss a handful.
 
 
@@ -19,7 +19,8 @@ def note_low_score(answered: Bools, scored: Scored[Any], metrics: Metrics, run: 
     headline = np.array([np.squeeze(metrics[key]) for key in run.entry.headline if key in metrics])
     defined = headline[np.isfinite(headline)]
     count = np.count_nonzero(answered)
-    if not defined.size or defined.max() >= _NEXT_TO_NOTHING or 2 * count <= len(answered):
+    bound = _NEXT_TO_NOTHING * run.entry.explain["full_score"]
+    if not defined.size or defined.max() >= bound or 2 * count <= len(answered):
         return
     # A headline may be an error, which is best when low. The items' own scores never are.
     scores = np.asarray(built(scored.score))
@@ -29,6 +30,6 @@ def note_low_score(answered: Bools, scored: Scored[Any], metrics: Metrics, run: 
             count,
             total=len(answered),
             unit=run.entry.answers,
-            bound=_NEXT_TO_NOTHING,
+            bound=bound,
             causes=run.entry.explain["likely_causes"],
         )
