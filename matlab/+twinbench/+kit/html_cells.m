@@ -3,13 +3,27 @@ classdef html_cells
 
     methods (Static)
 
+        function cells = make_cells(table, place, spans, codes, counts, total)
+            %MAKE_CELLS Gather placed cells of TOTAL tables, in the order of those, with their texts.
+            %   CODES has the texts end to end, and COUNTS their lengths. Each cell has table, place (row
+            %   and column, from 0), spans, text_start and text_count within text, and a row of boxes
+            %   (x0, y0, x1, y1, or NaN; no rows if no table has boxes). Each table has count, shape, and
+            %   slots: those of its grid, or those that its cells cover if they are more.
+            cells = struct('table', table, 'place', place, 'spans', spans, 'text', codes, ...
+                           'text_start', twinbench.core.groups.starts_of(counts), 'text_count', counts, ...
+                           'boxes', zeros(0, 4), 'count', twinbench.core.groups.sum_by(table, 1, total));
+            reach = [zeros(total, 2); place + spans];
+            owner = [(1:total)'; table];
+            cells.shape = [accumarray(owner, reach(:, 1), [total, 1], @max), ...
+                           accumarray(owner, reach(:, 2), [total, 1], @max)];
+            covered = twinbench.core.groups.sum_by(table, prod(spans, 2), total);
+            cells.slots = max(covered, prod(cells.shape, 2));
+        end
+
         function cells = lay_out(markup, roots, is_whole)
-            %LAY_OUT Where each cell below ROOTS lies in its table's grid, and what text it has.
-            %   Each cell has table, place (row and column, from 0), spans, and text_start and text_count
-            %   within text. Each table has count, shape, and slots: those of its grid, or those that its
-            %   cells cover if they are more. A table that covers too many slots loses its spans.
+            %LAY_OUT Place the cells below ROOTS, or if IS_WHOLE all those of their documents.
             %   ROOTS has a row for each pair. Pair k has the true table 2k - 1 and the predicted 2k.
-            %   If IS_WHOLE, a table also has all other cells of its document.
+            %   A table past grid_slots loses its spans. CELLS is as from MAKE_CELLS.
 
             roots = reshape(roots', [], 1);
             total = numel(roots);
@@ -27,30 +41,46 @@ classdef html_cells
             opens_table = twinbench.core.groups.opens_run(table);
             line = cumsum(opens_table | ~is_cell);
             row = line - cummax(line .* opens_table);
-            [table, element] = deal(table(is_cell, 1), element(is_cell, 1));
-            [line, row] = deal(line(is_cell, 1), row(is_cell, 1));
+            [table, element, row] = deal(table(is_cell, 1), element(is_cell, 1), row(is_cell, 1));
 
             spans = max(markup.spans(element, :), 1);
             covered = twinbench.core.groups.sum_by(table, prod(spans, 2), total);
             spans(covered(table) > twinbench.core.catalog.limit('grid_slots'), :) = 1;
-            cells.table = table;
-            cells.place = [row, columns_of(table, line, row, spans)];
-            cells.spans = spans;
-            reach = [zeros(total, 2); cells.place + spans];
-            owner = [(1:total)'; table];
-            cells.shape = [accumarray(owner, reach(:, 1), [], @max), ...
-                           accumarray(owner, reach(:, 2), [], @max)];
-            cells.count = twinbench.core.groups.sum_by(table, 1, total);
-            cells.slots = max(covered, prod(cells.shape, 2));
+            place = [row, twinbench.kit.html_cells.free_columns(table, row, spans)];
+            [text, start, count] = cell_texts(markup, element);
+            cells = twinbench.kit.html_cells.make_cells(table, place, spans, text, count, total);
+            cells.text_start = start;
+            cells.slots = max(covered, cells.slots);
+        end
 
-            % Each run of tags becomes one blank; a cell's text lies between those of its own tags.
-            is_tag = markup.tokens >= markup.first_tag;
-            kept = ~is_tag | twinbench.core.groups.opens_run(is_tag);
-            through = cumsum(kept);
-            cells.text = markup.tokens(kept, 1);
-            cells.text(is_tag(kept)) = 32;
-            cells.text_start = through(markup.open(element, 1), 1) + 1;
-            cells.text_count = max(through(markup.close(element, 1), 1) - cells.text_start, 0);
+        function column = free_columns(table, row, spans)
+            %FREE_COLUMNS Start each cell, in reading order, at the first free column of its row.
+            %   A column is busy while a cell from above spans it.
+            %   The naive twin is _grid in tests/naive/html_tables.py.
+            [height, width] = deal(spans(:, 1), spans(:, 2));
+            before = cumsum(width) - width;
+            column = before - cummax(before .* twinbench.core.groups.opens_run(table, row));
+            % Only the rows that a rowspan touches need a search for free columns.
+            order = table * 2^32 + row;
+            searched = twinbench.core.groups.where(order < cummax((order + height) .* (height > 1)));
+            % A column is busy up to a value of ORDER, which the next table is past.
+            busy_until = zeros(2 * twinbench.core.catalog.limit('grid_slots') + 2, 1);
+            last = -1;
+            for k = searched'
+                if order(k) ~= last
+                    free = column(k);
+                    last = order(k);
+                end
+                while busy_until(free + 1) > last
+                    free = free + 1;
+                end
+                column(k) = free;
+                if height(k) > 1
+                    covered = free + 1:free + width(k);
+                    busy_until(covered) = max(busy_until(covered), last + height(k));
+                end
+                free = free + width(k);
+            end
         end
 
         function counts = count_texts(markup)
@@ -106,32 +136,13 @@ function [first, sizes] = documents_of(markup, roots)
     sizes(roots > 0) = counts(document);
 end
 
-function column = columns_of(table, line, row, spans)
-    % Start each cell at the first free column of its row. LINE numbers the rows of all tables.
-    % A column is busy while a cell from above spans it.
-    % The naive twin is _grid in tests/naive/html_tables.py.
-    [height, width] = deal(spans(:, 1), spans(:, 2));
-    before = cumsum(width) - width;
-    column = before - cummax(before .* twinbench.core.groups.opens_run(line));
-    % Only the rows that a rowspan touches need a search for free columns.
-    order = table * 2^32 + row;
-    searched = twinbench.core.groups.where(order < cummax((order + height) .* (height > 1)));
-    % A column is busy up to a value of ORDER, which the next table is past.
-    busy_until = zeros(2 * twinbench.core.catalog.limit('grid_slots') + 2, 1);
-    last = -1;
-    for k = searched'
-        if order(k) ~= last
-            free = column(k);
-            last = order(k);
-        end
-        while busy_until(free + 1) > last
-            free = free + 1;
-        end
-        column(k) = free;
-        if height(k) > 1
-            covered = free + 1:free + width(k);
-            busy_until(covered) = max(busy_until(covered), last + height(k));
-        end
-        free = free + width(k);
-    end
+function [text, start, count] = cell_texts(markup, element)
+    % Each run of tags becomes one blank; a cell's text lies between those of its own tags.
+    is_tag = markup.tokens >= markup.first_tag;
+    kept = ~is_tag | twinbench.core.groups.opens_run(is_tag);
+    through = cumsum(kept);
+    text = markup.tokens(kept, 1);
+    text(is_tag(kept)) = 32;
+    start = through(markup.open(element, 1), 1) + 1;
+    count = max(through(markup.close(element, 1), 1) - start, 0);
 end

@@ -94,17 +94,6 @@ classdef html_tables
             in_pair = marked(:, 2) | (marked(:, 1) & ~run.is_check);
         end
 
-        function limits = pair_limits(cells, characters)
-            %PAIR_LIMITS The limits on cells and on text, given each table's amounts.
-            %   A row of LIMITS has a limit's name and value, and what each pair takes: with a perfect
-            %   prediction, and as it is.
-            least_characters = 1000;
-            characters = max(characters, least_characters);
-            limits = {'cell_pairs', twinbench.core.catalog.limit('cell_pairs'), cells .* cells(:, 1)
-                      'character_pairs', twinbench.core.catalog.limit('character_pairs'), ...
-                      characters .* characters(:, 1)};
-        end
-
         function marked = set_aside_past(data, limits, run)
             %SET_ASIDE_PAST Mark the predictions that take their pair past a limit, and set them aside.
             %   Where a perfect prediction would be past it too, the truth is at fault, which is an error.
@@ -118,19 +107,6 @@ classdef html_tables
                     marked = marked | is_past;
                 end
             end
-        end
-
-        function blocks = blocks_of(counts)
-            %BLOCKS_OF The kernels' blocks for items that lie table after table, with these COUNTS.
-            %   COUNTS has a row for each pair, or is a column with one for each table.
-            counts = reshape(counts', [], 1);
-            blocks = reshape([twinbench.core.groups.starts_of(counts), counts]', 4, [])';
-        end
-
-        function batches = pair_batches(sizes)
-            %PAIR_BATCHES Cut the pairs into runs whose matrices, of these SIZES, take little memory.
-            batch_values = 2^20;
-            batches = twinbench.core.groups.batches(sizes, batch_values);
         end
 
     end

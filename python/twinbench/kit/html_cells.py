@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,7 +16,7 @@ _NO_BREAK_SPACE = 0xA0
 
 @dataclass(frozen=True)
 class Cells:
-    """The cells of all tables in order. Pair k has the true table 2k and the predicted 2k + 1."""
+    """The cells of all tables, table after table."""
 
     table: Ints
     place: Ints  # (cells, 2): row and column, from 0
@@ -24,6 +24,7 @@ class Cells:
     text: NDArray[np.int32]
     text_start: Ints
     text_count: Ints
+    boxes: Floats  # (cells, 4): x0, y0, x1, y1, or NaN; no rows if no table has boxes
     count: Ints  # for each table, as are the next two
     shape: Ints  # (tables, 2)
     slots: Floats  # those of its grid, or those that its cells cover if they are more
@@ -39,10 +40,23 @@ class TextCounts:
     has_stray: Bools  # it has text in a table but in no cell, or in a cell but in no table
 
 
+def make_cells(
+    table: Ints, place: Ints, spans: Ints, codes: NDArray[np.int32], counts: Ints, total: int
+) -> Cells:
+    """Gather placed cells of `total` tables, in the order of those, with their texts end to end."""
+    shape = np.zeros((total, 2), np.int64)
+    for axis in range(2):
+        np.maximum.at(shape[:, axis], table, place[:, axis] + spans[:, axis])
+    covered = np.bincount(table, spans[:, 0] * spans[:, 1], total)
+    count, slots = np.bincount(table, minlength=total), np.fmax(covered, shape.prod(axis=1))
+    texts = codes, starts_of(counts), counts
+    return Cells(table, place, spans, *texts, np.zeros((0, 4)), count, shape, slots)
+
+
 def lay_out(markup: Markup, roots: Ints, is_whole: bool) -> Cells:
     """Place the cells below the (pairs, 2) `roots`, or if `is_whole` all those of their documents.
 
-    A table past grid_slots loses its spans.
+    Pair k has the true table 2k and the predicted 2k + 1. A table past grid_slots loses its spans.
     """
     roots = roots.ravel()
     table, element = expand(
@@ -55,17 +69,46 @@ def lay_out(markup: Markup, roots: Ints, is_whole: bool) -> Cells:
     opens_table = opens_run(table)
     line = np.cumsum(opens_table | ~is_cell, dtype=np.int64)
     row = (line - np.maximum.accumulate(line * opens_table))[is_cell]
-    table, element, line = table[is_cell], element[is_cell], line[is_cell]
+    table, element = table[is_cell], element[is_cell]
 
     spans = np.fmax(markup.spans[element], 1).astype(np.int64)
     covered = np.bincount(table, spans[:, 0] * spans[:, 1], roots.size)
     spans[covered[table] > limit("grid_slots")] = 1
-    place = np.column_stack([row, _columns(table, line, row, spans)])
-    shape = np.zeros((roots.size, 2), np.int64)
-    for axis in range(2):
-        np.maximum.at(shape[:, axis], table, place[:, axis] + spans[:, axis])
-    count, slots = np.bincount(table, minlength=roots.size), np.fmax(covered, shape.prod(axis=1))
-    return Cells(table, place, spans, *_texts(markup, element), count, shape, slots)
+    place = np.column_stack([row, free_columns(table, row, spans)])
+    text, start, count = _texts(markup, element)
+    cells = make_cells(table, place, spans, text, count, roots.size)
+    return replace(cells, text_start=start, slots=np.fmax(covered, cells.slots))
+
+
+def free_columns(table: Ints, row: Ints, spans: Ints) -> Ints:
+    """Start each cell, in reading order, at the first free column of its row.
+
+    A column is busy while a cell from above spans it.
+    The naive twin is `_grid` in tests/naive/html_tables.py.
+    """
+    before = starts_of(spans[:, 1])
+    column: Ints = before - np.maximum.accumulate(before * opens_run(table, row))
+    # Only the rows that a rowspan touches need a search for free columns.
+    order = table * 2**32 + row
+    reach = np.maximum.accumulate(np.where(spans[:, 0] > 1, order + spans[:, 0], 0))
+    searched = np.flatnonzero(order < reach)
+    found, last_table, last_row, free = [], -1, -1, 0
+    busy_until: dict[int, int] = {}
+    columns = (values[searched].tolist() for values in (table, row, *spans.T, column))
+    for t, r, height, width, c in zip(*columns, strict=True):
+        if t != last_table:
+            busy_until, last_table, last_row = {}, t, -1
+        if r != last_row:
+            free, last_row = c, r
+        while busy_until.get(free, 0) > r:
+            free += 1
+        found.append(free)
+        if height > 1:
+            for k in range(free, free + width):
+                busy_until[k] = max(busy_until.get(k, 0), r + height)
+        free += width
+    column[searched] = found
+    return column
 
 
 def count_texts(markup: Markup) -> TextCounts:
@@ -110,37 +153,6 @@ def _documents(markup: Markup, roots: Ints) -> tuple[Ints, Ints]:
     document = np.append(markup.document, -1)[roots]
     first = np.searchsorted(markup.document, document)
     return first, np.searchsorted(markup.document, document, "right") - first
-
-
-def _columns(table: Ints, line: Ints, row: Ints, spans: Ints) -> Ints:
-    """Start each cell at the first free column of its row.
-
-    `line` numbers the rows of all tables. A column is busy while a cell from above spans it.
-    The naive twin is `_grid` in tests/naive/html_tables.py.
-    """
-    before = starts_of(spans[:, 1])
-    column: Ints = before - np.maximum.accumulate(before * opens_run(line))
-    # Only the rows that a rowspan touches need a search for free columns.
-    order = table * 2**32 + row
-    reach = np.maximum.accumulate(np.where(spans[:, 0] > 1, order + spans[:, 0], 0))
-    searched = np.flatnonzero(order < reach)
-    found, last_table, last_row, free = [], -1, -1, 0
-    busy_until: dict[int, int] = {}
-    columns = (values[searched].tolist() for values in (table, row, *spans.T, column))
-    for t, r, height, width, c in zip(*columns, strict=True):
-        if t != last_table:
-            busy_until, last_table, last_row = {}, t, -1
-        if r != last_row:
-            free, last_row = c, r
-        while busy_until.get(free, 0) > r:
-            free += 1
-        found.append(free)
-        if height > 1:
-            for k in range(free, free + width):
-                busy_until[k] = max(busy_until.get(k, 0), r + height)
-        free += width
-    column[searched] = found
-    return column
 
 
 def _texts(markup: Markup, element: Ints) -> tuple[NDArray[np.int32], Ints, Ints]:

@@ -7,32 +7,25 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
-from twinbench.core import groups
-from twinbench.core.catalog import limit
 from twinbench.core.contract import Part
 from twinbench.core.errors import InputError
-from twinbench.core.groups import Bools, Floats, Ints, expand, starts_of
-from twinbench.core.progress import progress
+from twinbench.core.groups import Bools, Ints, expand
 from twinbench.core.run import Run, Source
 from twinbench.formats.html import Markup, parse
 from twinbench.formats.html_as_xml import as_xml_is_read
 from twinbench.formats.html_texts import Texts, is_json_lines, read_texts
 from twinbench.formats.markdown import from_markdown
 from twinbench.kit.html_cells import TextCounts, count_texts
+from twinbench.kit.table_pairs import Limit
 
 Truth = Texts
 
-Limit = tuple[str, int, Floats]
-"""A limit's name and value, and what each pair takes: with a perfect prediction, and as it is."""
-
 _IMAGE_ENDING = re.compile(r"\.(png|jpe?g|tiff?|bmp|pdf)\Z", re.IGNORECASE | re.ASCII)
-_BATCH_VALUES = 1 << 20
-_LEAST_CHARACTERS = 1000
 
 
 @dataclass(frozen=True)
@@ -117,12 +110,6 @@ def either_side(marked: Bools, run: Run) -> Bools:
     return marked[:, 1] if run.is_check else marked[:, 0] | marked[:, 1]
 
 
-def pair_limits(cells: Ints, characters: Floats) -> list[Limit]:
-    """Return the limits on cells and on text, given each table's amounts."""
-    sizes = {"cell_pairs": cells, "character_pairs": np.maximum(characters, _LEAST_CHARACTERS)}
-    return [(name, limit(name), size * size[:, :1].astype(float)) for name, size in sizes.items()]
-
-
 def set_aside_past(data: Data, limits: list[Limit], run: Run) -> Bools:
     """Mark the predictions that take their pair past a limit, and set them aside.
 
@@ -135,19 +122,6 @@ def set_aside_past(data: Data, limits: list[Limit], run: Run) -> Bools:
             _report_past(data, is_past, amounts[:, 0] > most, f"{name}, which is {most}", run)
             marked |= is_past
     return marked
-
-
-def blocks_of(counts: Ints) -> Ints:
-    """Return the kernels' blocks for items that lie table after table, with these counts."""
-    return np.column_stack([starts_of(counts.ravel()), counts.ravel()]).reshape(-1, 4)
-
-
-def pair_batches(sizes: Ints) -> Iterator[slice]:
-    """Cut the pairs into runs whose matrices, of these sizes, take little memory."""
-    with progress("Comparing tables", sizes.size) as advance:
-        for batch in groups.batches(sizes, _BATCH_VALUES):
-            yield batch
-            advance(batch.stop - batch.start)
 
 
 def _report_past(data: Data, is_past: Bools, is_truths: Bools, passed: str, run: Run) -> None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from twinbench.engine.evaluation import Reading, evaluate
@@ -21,6 +21,7 @@ def evaluate_teds(
     gt: PathLike | Mapping[str, Any],
     *,
     structure_only: bool | None = None,
+    ignore_nodes: str | Sequence[str] | None = None,
     split: str | None = None,
     protocol: str | None = None,
     backend: str | None = None,
@@ -41,6 +42,7 @@ def teds(
     gt: str,
     *,
     structure_only: bool | None = None,
+    ignore_nodes: str | Sequence[str] | None = None,
     protocol: str | None = None,
     backend: str | None = None,
 ) -> float:
@@ -50,7 +52,12 @@ def teds(
     warning. Give ``protocol="strict"`` for such a table, or for Markdown. It also warns of what
     else can decide a score unseen, such as ``th`` cells, padded cells or a second table.
     """
-    options = {"structure_only": structure_only, "protocol": protocol, "backend": backend}
+    options = {
+        "structure_only": structure_only,
+        "ignore_nodes": ignore_nodes,
+        "protocol": protocol,
+        "backend": backend,
+    }
     return _score_pair("teds", pred, gt, options)["teds"]
 
 

@@ -41,7 +41,8 @@ function [parts, roots] = scores(data, run)
                                                          'threads', run.options.threads});
     [roots, cells] = make_cells(data, run);
     % Every measure is taken, so that the notes can count the tables that a quirk changes.
-    found = twinbench.scorers.grits.grids.similarities(cells, choice);
+    measures = {'union', 'enclosing', 'subsequence', 'blocks', 'unpopular_blocks'};
+    found = twinbench.kit.grits_pairs.sums(cells, by_pair(1:numel(roots)), measures, choice);
     noise = twinbench.kit.items.noise();
     run.note('enclosing-box-iou', abs(found.enclosing - found.union) > noise);
     run.note('blocks-not-lcs', abs(found.blocks - found.subsequence) > noise);
@@ -67,9 +68,7 @@ function [roots, cells] = make_cells(data, run)
     [markup, roots, is_whole] = deal(data.markup, find_roots(data, run), run.has('tables-stacked'));
     cells = twinbench.kit.html_cells.lay_out(markup, roots, is_whole);
     slots = by_pair(prod(cells.shape, 2));
-    characters = twinbench.core.groups.sum_by(cells.table, cells.text_count, numel(roots));
-    limits = [{'grid_slots', twinbench.core.catalog.limit('grid_slots'), cummax(by_pair(cells.slots), 2)}
-              twinbench.kit.html_tables.pair_limits(slots, by_pair(characters))];
+    limits = twinbench.kit.grits_pairs.limits(cells, by_pair(1:numel(roots)));
     is_past = twinbench.kit.html_tables.set_aside_past(data, limits, run);
     covered = twinbench.core.groups.sum_by(cells.table, prod(cells.spans, 2), numel(roots));
     is_uneven = twinbench.kit.html_tables.either_side(by_pair(covered) ~= slots, run);

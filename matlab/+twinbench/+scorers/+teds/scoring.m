@@ -35,39 +35,20 @@ function [teds, roots] = scores(data, run)
     % Each pair's TEDS, and the tables that were compared.
     choice = twinbench.kernels.backends.choose('edits', {'backend', run.options.backend, ...
                                                          'threads', run.options.threads});
-    trees = twinbench.scorers.teds.trees.make_trees(data, run);
-    distance = distances(trees, choice);
+    [trees, roots] = twinbench.scorers.teds.trees.make_trees(data, run);
+    scored = twinbench.core.groups.where(all(roots > 0, 2));
+    pairs = 2 * scored + [-1, 0];
+    distance = twinbench.kit.teds_pairs.distances(trees, pairs, ~run.options.structure_only, choice);
 
-    elements = max(data.markup.sizes(trees.roots), [], 2);
-    nodes = max(trees.count, [], 2);
-    is_scored = all(trees.roots > 0, 2);
-    is_wrong = is_scored & distance > 0;
+    [counts_inline, counts_root] = deal(run.has('inline-tags-counted'), ~run.has('root-not-counted'));
+    elements = max(twinbench.kit.table_pairs.by_pair(trees.elements, pairs), [], 2);
+    nodes = max(twinbench.kit.table_pairs.by_pair(trees.count, pairs), [], 2);
+    is_wrong = distance > 0;
     run.note('inline-tags-counted', is_wrong & elements > nodes);
     run.note('root-not-counted', is_wrong);
-    table_size = nodes;
-    if run.has('inline-tags-counted')
-        table_size = elements;
+    if counts_inline
+        run.note('many-inline-tags', is_wrong & elements > 2 * nodes, data.names(scored));
     end
-    run.note('many-inline-tags', is_wrong & table_size > 2 * nodes, data.names);
-    if run.has('root-not-counted')
-        table_size = table_size - 1;
-    end
-    teds = 1 - distance ./ max(table_size, 1);
-    teds(~is_scored) = 0;
-    roots = trees.roots;
-end
-
-function distance = distances(trees, choice)
-    % Changing a cell into one of the same spans costs the share of their tokens that differ.
-    blocks = twinbench.kit.html_tables.blocks_of(trees.count);
-    distance = zeros(size(blocks, 1), 1);
-    advance = twinbench.core.progress.start('Comparing tables', numel(distance));
-    for batch = twinbench.kit.html_tables.pair_batches(prod(trees.count, 2))
-        own = blocks(batch{1}, :);
-        costs = twinbench.kernels.edits.compare_sequences(trees.tokens, trees.token_start, ...
-                                                          trees.token_count, own, 'levenshtein', choice);
-        distance(batch{1}) = twinbench.kernels.edits.tree_distances(trees.size, trees.label, own, ...
-                                                                    costs, choice);
-        advance(numel(batch{1}));
-    end
+    teds = zeros(size(data.names));
+    teds(scored) = twinbench.kit.teds_pairs.scores(trees, pairs, distance, counts_inline, counts_root);
 end

@@ -4,27 +4,21 @@ from __future__ import annotations
 
 import numpy as np
 
-from twinbench.core.catalog import limit
 from twinbench.core.contract import Metrics, Scored, Sums
 from twinbench.core.groups import Floats, Ints
 from twinbench.core.run import Run
 from twinbench.kernels.backends import choose
+from twinbench.kit import grits_pairs
 from twinbench.kit.html_cells import Cells, lay_out
 from twinbench.kit.html_notes import note_padding
 from twinbench.kit.html_scores import Detail, by_name, means
-from twinbench.kit.html_tables import (
-    chosen_documents,
-    either_side,
-    first_tables,
-    pair_limits,
-    set_aside_past,
-)
+from twinbench.kit.html_tables import chosen_documents, either_side, first_tables, set_aside_past
 from twinbench.kit.items import NOISE
 from twinbench.kit.rates import f1
-from twinbench.scorers.grits.grids import similarities
 from twinbench.scorers.grits.reading import Data
 
 _KEYS = ("grits_top", "precision_top", "recall_top", "grits_con", "precision_con", "recall_con")
+_MEASURES = ("union", "enclosing", "subsequence", "blocks", "unpopular_blocks")
 
 
 def score(data: Data, run: Run) -> Scored[Detail]:
@@ -56,15 +50,15 @@ def _scores(data: Data, run: Run) -> tuple[dict[str, Floats], Ints]:
     choice = choose(run.options["backend"], run.options["threads"])
     roots, cells = _cells(data, run)
     # Every measure is taken, so that the notes can count the tables that a quirk changes.
-    found = similarities(cells, choice)
-    run.note("enclosing-box-iou", np.abs(found.enclosing - found.union) > NOISE)
-    run.note("blocks-not-lcs", np.abs(found.blocks - found.subsequence) > NOISE)
-    run.note("popular-characters", np.abs(found.unpopular_blocks - found.blocks) > NOISE)
+    found = grits_pairs.sums(cells, _pairs(roots), _MEASURES, choice)
+    run.note("enclosing-box-iou", np.abs(found["enclosing"] - found["union"]) > NOISE)
+    run.note("blocks-not-lcs", np.abs(found["blocks"] - found["subsequence"]) > NOISE)
+    run.note("popular-characters", np.abs(found["unpopular_blocks"] - found["blocks"]) > NOISE)
 
-    topology = found.enclosing if run.has("enclosing-box-iou") else found.union
-    content = found.subsequence
+    topology = found["enclosing"] if run.has("enclosing-box-iou") else found["union"]
+    content = found["subsequence"]
     if run.has("blocks-not-lcs"):
-        content = found.unpopular_blocks if run.has("popular-characters") else found.blocks
+        content = found["unpopular_blocks"] if run.has("popular-characters") else found["blocks"]
     columns = *_rates(topology, roots, cells), *_rates(content, roots, cells)
     return dict(zip(_KEYS, columns, strict=True)), roots
 
@@ -74,10 +68,7 @@ def _cells(data: Data, run: Run) -> tuple[Ints, Cells]:
     markup, roots, is_whole = data.markup, _roots(data, run), run.has("tables-stacked")
     cells = lay_out(markup, roots, is_whole)
     slots = cells.shape.prod(axis=1).reshape(-1, 2)
-    characters = np.bincount(cells.table, cells.text_count, roots.size).astype(float)
-    larger = np.maximum.accumulate(cells.slots.reshape(-1, 2), axis=1)
-    limits = [("grid_slots", limit("grid_slots"), larger)]
-    is_past = set_aside_past(data, limits + pair_limits(slots, characters.reshape(-1, 2)), run)
+    is_past = set_aside_past(data, grits_pairs.limits(cells, _pairs(roots)), run)
     covered = np.bincount(cells.table, cells.spans[:, 0] * cells.spans[:, 1], roots.size)
     is_uneven = either_side(covered.reshape(-1, 2) != slots, run)
     run.note("uneven-grids", is_uneven & ~is_past, data.names)
@@ -85,6 +76,10 @@ def _cells(data: Data, run: Run) -> tuple[Ints, Cells]:
         roots[is_past, 1] = -1
         cells = lay_out(markup, roots, is_whole)
     return roots, cells
+
+
+def _pairs(roots: Ints) -> Ints:
+    return np.arange(roots.size).reshape(-1, 2)
 
 
 def _roots(data: Data, run: Run) -> Ints:

@@ -7,13 +7,12 @@ import numpy as np
 from twinbench.core.contract import Metrics, Scored, Sums
 from twinbench.core.groups import Floats, Ints
 from twinbench.core.run import Run
-from twinbench.kernels.backends import Choice, choose
-from twinbench.kernels.edits import compare_sequences, tree_distances
+from twinbench.kernels.backends import choose
+from twinbench.kit import teds_pairs
 from twinbench.kit.html_notes import note_padding
 from twinbench.kit.html_scores import Detail, by_name, means
-from twinbench.kit.html_tables import blocks_of, pair_batches
 from twinbench.scorers.teds.reading import Data
-from twinbench.scorers.teds.trees import Trees, make_trees
+from twinbench.scorers.teds.trees import make_trees
 
 
 def score(data: Data, run: Run) -> Scored[Detail]:
@@ -43,26 +42,19 @@ def check(data: Data, run: Run) -> None:
 def _scores(data: Data, run: Run) -> tuple[Floats, Ints]:
     """Return each pair's TEDS, and the tables that were compared."""
     choice = choose(run.options["backend"], run.options["threads"])
-    trees = make_trees(data, run)
-    distance = _distances(trees, choice)
+    trees, roots = make_trees(data, run)
+    rows = np.flatnonzero((roots >= 0).all(axis=1))
+    pairs = np.column_stack([2 * rows, 2 * rows + 1])
+    distance = teds_pairs.distances(trees, pairs, not run.options["structure_only"], choice)
 
-    elements, nodes = data.markup.sizes(trees.roots).max(axis=1), trees.count.max(axis=1)
-    is_scored = (trees.roots >= 0).all(axis=1)
-    is_wrong = is_scored & (distance > 0)
+    counts_inline, counts_root = run.has("inline-tags-counted"), not run.has("root-not-counted")
+    elements, nodes = trees.elements[pairs].max(axis=1), trees.count[pairs].max(axis=1)
+    is_wrong = distance > 0
     run.note("inline-tags-counted", is_wrong & (elements > nodes))
     run.note("root-not-counted", is_wrong)
-    size = elements if run.has("inline-tags-counted") else nodes
-    run.note("many-inline-tags", is_wrong & (size > 2 * nodes), data.names)
-    if run.has("root-not-counted"):
-        size = size - 1
-    return np.where(is_scored, 1 - distance / np.maximum(size, 1), 0), trees.roots
-
-
-def _distances(trees: Trees, choice: Choice) -> Floats:
-    """Changing a cell into one of the same spans costs the share of their tokens that differ."""
-    blocks, distance = blocks_of(trees.count), np.zeros(len(trees.roots))
-    contents = trees.tokens, trees.token_start, trees.token_count
-    for batch in pair_batches(trees.count.prod(axis=1)):
-        costs = compare_sequences(*contents, blocks[batch], "levenshtein", choice)
-        distance[batch] = tree_distances(trees.size, trees.label, blocks[batch], costs, choice)
-    return distance
+    if counts_inline:
+        has_many = is_wrong & (elements > 2 * nodes)
+        run.note("many-inline-tags", has_many, lambda k: data.names[rows[k]])
+    teds = np.zeros(len(roots))
+    teds[rows] = teds_pairs.scores(trees, pairs, distance, counts_inline, counts_root)
+    return teds, roots
