@@ -15,7 +15,7 @@ def list_files(
 ) -> list[Path]:
     """Return the files whose names end in `ending`, whatever the letter case, in byte order.
 
-    A name with ``.gz`` added counts too, unless the plain file lies beside it, which `run` hears of.
+    A name with ``.gz`` added counts too, unless the plain file lies beside it; `run` hears of that.
     `depth` is how many levels of subfolders to search: 0 for none, None for all. A folder that
     links lead to more than once is searched once.
     """
