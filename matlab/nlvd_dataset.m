@@ -9,6 +9,26 @@ classdef nlvd_dataset < handle
     %
     %   After `twinbench nlvd pack` it reads from the store only what is asked for.
     %
+    %   nlvd_dataset Properties:
+    %       dataset_name - The folder in <root>/annotations.
+    %       subset_name  - 'train', 'val' or 'test'.
+    %       toolbox_path - The root.
+    %       split_ids    - The image ids of this subset.
+    %       im2rid       - Region ids, in fields x<image id>.
+    %       rid2r        - Region records as stored (0-based), in fields x<region id>.
+    %       tid2p        - Phrases, in fields x<text id>.
+    %       level1       - Level-1 text ids, in fields x<image id>; [] outside test.
+    %       level2       - The same for level 2.
+    %
+    %   nlvd_dataset Methods:
+    %       image_ids_in_subset - IDS = dataset.image_ids_in_subset()
+    %       annotation          - An image's path and regions: dataset.annotation(IMAGE_ID)
+    %       text_id_to_phrase   - PHRASES = dataset.text_id_to_phrase(TEXT_IDS)
+    %       test_text_ids       - What to look for: dataset.test_text_ids(IMAGE_ID, LEVEL_ID)
+    %       create_test         - Open a result file: TEST = dataset.create_test(TITLE, LEVEL_ID)
+    %
+    %   For more, ask for a method's own help, as in help nlvd_dataset.annotation.
+    %
     %   See also nlvd_test, nlvd_evaluation, demo.
 
     properties (SetAccess = private)

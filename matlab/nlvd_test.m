@@ -9,6 +9,23 @@ classdef nlvd_test < handle
     %
     %   While the file is open, another process that opens it gets twinbench:file:locked.
     %
+    %   nlvd_test Properties:
+    %       dataset     - The nlvd_dataset that is being tested.
+    %       test_dir    - The folder of the result file.
+    %       level_id    - 0, 1 or 2.
+    %       result_path - The path of the result file.
+    %       backup_path - Where the earlier file went, or ''.
+    %       is_finished - Whether the file is closed.
+    %       fid         - The open file.
+    %
+    %   nlvd_test Methods:
+    %       text_ids            - What to look for in an image: test.text_ids(IMAGE_ID)
+    %       set_results         - Write an image: test.set_results(IMAGE_ID, TEXT_IDS, BOXES_AND_SCORES)
+    %       remaining_image_ids - The images that the file does not hold yet.
+    %       finish              - Close the file.
+    %
+    %   For more, ask for a method's own help, as in help nlvd_test.set_results.
+    %
     %   See also nlvd_dataset, nlvd_evaluation, demo.
 
     properties (SetAccess = private)

@@ -7,7 +7,16 @@ classdef Evaluator < handle
     %       evaluator.update(struct('image_id', 7, 'text_ids', ids, 'boxes_and_scores', {rows}));
     %       report = evaluator.compute();
     %
-    %   See also twinbench.evaluate.
+    %   Evaluator Methods:
+    %       update  - evaluator.update(BATCH) checks a batch and stores a copy.
+    %       compute - REPORT = evaluator.compute(), or compute(PROTOCOL), scores all that is stored.
+    %       merge   - evaluator.merge(OTHER) takes over another evaluator's predictions.
+    %       reset   - evaluator.reset() forgets the predictions, and keeps the ground truth.
+    %
+    %   twinbench.describe(BENCHMARK) gives the form of a batch, which is a prediction in memory.
+    %   For more, ask for a method's own help, as in help twinbench.Evaluator.update.
+    %
+    %   See also twinbench.evaluate, twinbench.describe, twinbench.Report.
 
     properties (Access = private)
         run

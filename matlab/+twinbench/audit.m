@@ -19,6 +19,7 @@ function found = audit(benchmark, pred, gt, varargin)
     labels(cellfun('isempty', labels)) = {quirks(cellfun('isempty', labels)).name};
     [~, group] = twinbench.core.groups.unique_stable(labels);
     effects = struct('name', cell(1, max([group; 0])), 'change', [], 'sentence', [], 'touched', []);
+    advance = twinbench.core.progress.start('Switching quirks off', numel(effects));
     for k = 1:numel(effects)
         names = {quirks(group == k).name};
         without = twinbench.engine.evaluation.make_report(reading, 'published', names);
@@ -28,6 +29,7 @@ function found = audit(benchmark, pred, gt, varargin)
         effects(k).change = after.values - before.values;
         effects(k).sentence = strjoin({noted.message}, ' ');
         effects(k).touched = touched(items, without.table('items'));
+        advance(1);
     end
     sizes = arrayfun(@(effect) max([abs(effect.change), 0]), effects);
     strict = twinbench.engine.evaluation.make_report(reading, 'strict');

@@ -6,12 +6,28 @@ function report = evaluate(benchmark, pred, gt, varargin)
     %
     %   REPORT = twinbench.evaluate(..., 'protocol', 'strict') gives what that script meant.
     %
-    %   REPORT = twinbench.evaluate(..., NAME, VALUE) sets 'backend', 'threads', 'bootstrap', 'seed'
-    %   or one of the benchmark's own options. [] means the default.
+    %   REPORT = twinbench.evaluate(..., NAME, VALUE) sets the benchmark's own options, or these.
+    %   [] means the default.
+    %       'protocol'   'published' or 'strict'
+    %       'bootstrap'  the number of resamples for 95% intervals, such as 1000
+    %       'seed'       the seed of those resamples
+    %       'backend'    'auto', 'portable', 'native' or 'cuda'
+    %       'threads'    the most to use; by default one for each core
+    %
+    %   twinbench.describe(BENCHMARK) prints the forms of PRED and GT, every option and the metric
+    %   keys. REPORT displays as a table; help twinbench.Report lists what it holds.
     %
     %   Bad input raises an error whose identifier is twinbench:<area>:<cause>.
     %
-    %   See also twinbench.Report, twinbench.to_json.
+    %   Example:
+    %       truth = struct('name', 'page', 'tables', [0, 0, 100, 100]);
+    %       found = struct('name', 'page', 'tables', [0, 0, 100, 75]);
+    %       report = twinbench.evaluate('ctdar', found, truth, 'track', 'A');
+    %       report.metrics('f1@0.7')
+    %
+    %   See also twinbench.describe, twinbench.Report, twinbench.check, twinbench.Evaluator,
+    %   twinbench.audit, twinbench.compare, twinbench.sweep, twinbench.plot, twinbench.tabulate,
+    %   twinbench.Contents.
 
     if nargin < 3
         error('twinbench:evaluate:usage', 'Call twinbench.evaluate(benchmark, pred, gt, ...).');

@@ -24,8 +24,12 @@ function ranking = sweep(benchmark, preds, gt, varargin)
         error('twinbench:sweep:usage', ...
               'Give a sweep one or more paths, and no protocol: it scores under both.');
     end
-    found = cellfun(@(pred) scored_row(entry, pred, gt, pairs, own.rank_by), preds, ...
-                    'UniformOutput', false);
+    found = cell(size(preds));
+    advance = twinbench.core.progress.start('Scoring', numel(preds));
+    for k = 1:numel(preds)
+        found{k} = scored_row(entry, preds{k}, gt, pairs, own.rank_by);
+        advance(1);
+    end
     ranking = twinbench.Ranking(entry.name, vertcat(found{:}));
 end
 

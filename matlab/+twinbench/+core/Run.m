@@ -2,6 +2,20 @@ classdef Run < handle
     %RUN One evaluation or check, as a benchmark's functions see it. twinbench makes it.
     %   It gives them the options, the ground truth and the quirks, and takes their notes.
     %
+    %   Run Properties:
+    %       options  - A struct of every option, checked or at its default. Paths are absolute.
+    %       is_check - True where what is read will not be scored.
+    %
+    %   Run Methods:
+    %       truth     - TRUTH = run.truth() is the ground truth, or [] in a check without labels.
+    %       has       - run.has(QUIRK) tells whether a quirk is switched on.
+    %       settle    - run.settle(NAME, VALUE) sets an option that the input decides.
+    %       note      - run.note(CODE, MARKED, NAMES) counts items under a note or a quirk.
+    %       refuse    - run.refuse(CAUSE, MARKED, MESSAGE_OF) raises an error for the first item.
+    %       set_aside - run.set_aside(CAUSE, MARKED, MESSAGE_OF) reports items that cannot be used.
+    %
+    %   For more, ask for a method's own help, as in help twinbench.core.Run.note.
+    %
     %   See also twinbench.register.
 
     properties (SetAccess = private)

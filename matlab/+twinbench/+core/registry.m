@@ -54,6 +54,8 @@ classdef registry
             entry = with_list(entry, 'quirks', {'name', 'found', 'published', 'strict', 'effect'}, ...
                               {'unfit', 'in_sweep', 'group'}, file);
             entry = with_list(entry, 'notes', {'code', 'message'}, {'unfit', 'in_sweep'}, file);
+            entry = with_list(entry, 'metric_keys', {'key', 'help'}, {}, file);
+            entry = with_list(entry, 'in_memory', {'language', 'help'}, {}, file);
             entry = with_list(entry, 'batch_keys', {'name', 'type'}, {}, file);
             check_options(twinbench.core.values.as_cells(entry.options), file);
             entry.file = file;

@@ -125,3 +125,13 @@ def test_an_entrys_text_stays_text(capsys, matlab, register):
     text = words(described(capsys, matlab, "pointing"))
     assert "100%s \\n" in text
     assert "a (any of 0.1, 2, 3; default: 0.1,2) b (numbers up to 0) c (true or false;" in text
+
+
+@pytest.mark.parametrize("key", ["metric_keys", "in_memory"])
+def test_a_faulty_list_is_refused_alike(matlab, register, key):
+    register(**{key: ["accuracy"]})
+    with pytest.raises(twinbench.InputError, match=f"{key} must be a list of objects") as ours:
+        twinbench.describe("pointing")
+    with pytest.raises(MatlabError) as theirs:
+        matlab.call("twinbench.describe", "pointing")
+    assert theirs.value.message == str(ours.value)
