@@ -76,7 +76,7 @@ function entry = decoded(file)
     try
         text = fileread(file);
         % A byte-order mark may stand before the object.
-        entry = jsondecode(text(find(text == '{', 1):end));
+        entry = twinbench.core.interpreter.decode_json(text(find([text, '{'] == '{', 1):end));
     catch failure
         refuse(file, ['it is not valid JSON in UTF-8 (', failure.message, ')']);
     end

@@ -15,7 +15,7 @@ classdef json
             bytes = twinbench.formats.text.read_bytes(path, run);
             if twinbench.formats.text.is_utf8(bytes) && is_shallow(bytes) && all(bytes)
                 try
-                    content = jsondecode(twinbench.core.interpreter.from_utf8(bytes));
+                    content = decoded(bytes);
                     return
                 catch
                     % The slower parser below mends the text, or says where it is wrong.
@@ -26,7 +26,7 @@ classdef json
                 run.note('lenient-json', count, 'file', twinbench.formats.files.file_name(path));
             end
             try
-                content = jsondecode(twinbench.core.interpreter.from_utf8(rewritten(bytes, respelt)));
+                content = decoded(rewritten(bytes, respelt));
             catch failure
                 error('twinbench:file:json', '%s: this is not valid JSON (%s).', path, failure.message);
             end
@@ -85,6 +85,10 @@ classdef json
         end
 
     end
+end
+
+function content = decoded(bytes)
+    content = twinbench.core.interpreter.decode_json(twinbench.core.interpreter.from_utf8(bytes));
 end
 
 function answer = is_shallow(bytes)

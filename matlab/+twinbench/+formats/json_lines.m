@@ -6,7 +6,7 @@ classdef json_lines
         function list = as_list(data)
             %AS_LIST The text of the list. Each line stays in its place, so an error names the right one.
             is_text = data ~= 32 & data ~= 9 & data ~= 10;
-            data = data(1:find(is_text, 1, 'last'));
+            data = data(1:find([true, is_text], 1, 'last') - 1);
             % A comma follows each line with text but the last.
             line_ends = find(data == 10);
             text_so_far = cumsum(is_text);

@@ -152,7 +152,7 @@ end
 function stem = stem_of(name)
     stem = name;
     dot = find(name == '.', 1, 'last');
-    if any(strcmpi(name(dot + 1:end), {'png', 'jpg', 'jpeg', 'tif', 'tiff', 'bmp', 'pdf'}))
+    if ~isempty(dot) && any(strcmpi(name(dot + 1:end), {'png', 'jpg', 'jpeg', 'tif', 'tiff', 'bmp', 'pdf'}))
         stem = name(1:dot - 1);
     end
 end

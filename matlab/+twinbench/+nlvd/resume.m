@@ -46,7 +46,7 @@ classdef resume
             start = starts(end);
             file_size = start + numel(last_block);
             % A power cut can leave zero bytes where the last writes should be.
-            last_block = last_block(1:find(last_block ~= 0, 1, 'last'));
+            last_block = without_last_zeros(last_block);
             noted_length = max([0; spans(spans(:, 1) == start, 2) - start]);
             kept = start + numel(last_block);
             if numel(images) < numel(starts)
@@ -86,7 +86,7 @@ function [starts, images, last_block] = find_blocks(path, dataset)
     end
     fseek(file, starts(end), 'bof');
     last_block = read(file, Inf);
-    tail = as_ascii(last_block(1:find(last_block ~= 0, 1, 'last')));
+    tail = as_ascii(without_last_zeros(last_block));
     if isempty(tail) || isequal(regexp(tail, '^\d+[ \t]*:?[ \t\r]*', 'end', 'once'), numel(tail))
         images(end) = [];
     end
@@ -97,6 +97,10 @@ function [starts, images, last_block] = find_blocks(path, dataset)
                'subset. Check the subset and that the file is UTF-8, or use another title. ', ...
                'The file is unchanged.'], path, starts(bad));
     end
+end
+
+function bytes = without_last_zeros(bytes)
+    bytes = bytes(1:find([true, bytes ~= 0], 1, 'last') - 1);
 end
 
 function starts = block_starts(file)
