@@ -18,6 +18,7 @@ function [gAP, global_PREC_REC, mAP, text_PREC_REC] = eval_detection(file, varar
     if nargin < 1
         error('twinbench:evaluate:usage', 'Call eval_detection(file, level, ...).');
     end
+    file = twinbench.core.values.plain_text(file);
     [given.level, ~, given.subset, title, dataset, keep, given.ap_thresholds, root] = ...
         twinbench.core.options.with_defaults(varargin, 0, [], [], 'sample_test', 'vg_v1', false, ...
                                              [], []);

@@ -15,6 +15,7 @@ function [topOverlap, ACC] = eval_localization(file, varargin)
     if nargin < 1
         error('twinbench:evaluate:usage', 'Call eval_localization(file, ...).');
     end
+    file = twinbench.core.values.plain_text(file);
     given.level = 0;
     [given.subset, title, dataset, keep, given.acc_thresholds, given.ranks, root] = ...
         twinbench.core.options.with_defaults(varargin, [], 'sample_test_matlab', 'vg_v1', false, ...

@@ -114,6 +114,7 @@ classdef nlvd_dataset < handle
             %   and any further fields of its record. It may leave the image. The path is that of
             %   <id>.jpg in <root>/images/<dataset>, else in <root>/images. If neither has the file,
             %   it is the bare name.
+            image_id = twinbench.core.values.plain_text(image_id);
             image = self.known_image(image_id);
             regions = one_based_regions(self.regions_of(image));
             phrases = self.text_id_to_phrase([regions.phrase_id]);
@@ -134,7 +135,7 @@ classdef nlvd_dataset < handle
         function phrases = text_id_to_phrase(self, text_ids)
             %TEXT_ID_TO_PHRASE The phrase of each text id, as an n x 1 cell of char ([] for none).
             phrases = [];
-            ids = twinbench.scorers.nlvd.ids.as_ids(text_ids);
+            ids = twinbench.scorers.nlvd.ids.as_ids(twinbench.core.values.plain_text(text_ids));
             if isempty(ids)
                 return
             end
@@ -157,6 +158,7 @@ classdef nlvd_dataset < handle
             if nargin < 3
                 level_id = [];
             end
+            [image_id, level_id] = twinbench.core.values.plain_text(image_id, level_id);
             level = self.ready_level(level_id);
             image = self.known_image(image_id);
             if level == 0
@@ -174,6 +176,7 @@ classdef nlvd_dataset < handle
             %CREATE_TEST Open <root>/results/<dataset>/TEST_TITLE/level_<LEVEL_ID>.txt for results.
             %   TEST = dataset.create_test(TEST_TITLE, LEVEL_ID) keeps an earlier file as a backup.
             %   TEST = dataset.create_test(..., 'resume', true) continues it. See nlvd_test.
+            test_title = twinbench.core.values.plain_text(test_title);
             folder = twinbench.nlvd.toolbox.result_folder(self.toolbox_path, ...
                                                           self.dataset_name, test_title);
             test = nlvd_test(self, folder, varargin{:});
@@ -259,7 +262,7 @@ classdef nlvd_dataset < handle
 end
 
 function [dataset, subset, root] = dataset_arguments(given)
-    given = cellfun(@twinbench.core.values.plain_text, given, 'UniformOutput', false);
+    given = twinbench.core.values.plain_text(given);
     values = {'vg_v1', 'train', []};
     if numel(given) >= 2 && strcmpi(given{end - 1}, 'root')
         values{3} = given{end};

@@ -13,6 +13,7 @@ function nlvd_evaluation(title, varargin)
     if nargin < 1
         error('twinbench:evaluate:usage', 'Call nlvd_evaluation(title, ...).');
     end
+    title = twinbench.core.values.plain_text(title);
     [dataset, subset, ~, root] = twinbench.core.options.with_defaults(varargin, 'vg_v1', [], [], []);
     if islogical(subset) || isnumeric(subset)
         subset = [];

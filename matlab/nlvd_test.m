@@ -54,9 +54,10 @@ classdef nlvd_test < handle
             if nargin < 2 || ~isa(dataset, 'nlvd_dataset')
                 usage_error();
             end
+            [test_dir, varargin] = twinbench.core.values.plain_text(test_dir, varargin);
             [level_id, resume] = test_arguments(varargin);
             self.dataset = dataset;
-            self.test_dir = twinbench.core.values.plain_text(test_dir);
+            self.test_dir = test_dir;
             self.level_id = dataset.ready_level(level_id);
             path = fullfile(twinbench.scorers.nlvd.annotations.absolute_path(test_dir), ...
                             sprintf('level_%d.txt', self.level_id));
@@ -112,7 +113,7 @@ classdef nlvd_test < handle
                       '%s is finished. Open it with ''resume'', true to add images.', ...
                       self.result_path);
             end
-            image = known_image(self.dataset, image_id);
+            image = known_image(self.dataset, twinbench.core.values.plain_text(image_id));
             if any(self.resumed_images == image)
                 error('twinbench:nlvd:imageDone', ...
                       ['Image %d is already in %s and would count twice. ', ...
@@ -123,6 +124,7 @@ classdef nlvd_test < handle
                 boxes_and_scores = ids;
                 ids = asked;
             end
+            ids = twinbench.core.values.plain_text(ids);
             [written, scores, block] = twinbench.nlvd.blocks.format_block(image, ids, boxes_and_scores);
 
             % Another block after a half-written one would make that one look whole. So the test
@@ -202,7 +204,7 @@ function [level_id, resume] = test_arguments(given)
         return
     end
     resume = given{2};
-    if numel(given) > 2 || ~strcmpi(twinbench.core.values.plain_text(given{1}), 'resume') || ...
+    if numel(given) > 2 || ~strcmpi(given{1}, 'resume') || ...
             ~(isequal(resume, true) || isequal(resume, false))
         usage_error();
     end

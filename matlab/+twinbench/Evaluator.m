@@ -31,7 +31,7 @@ classdef Evaluator < handle
                 error('twinbench:evaluate:usage', 'Call twinbench.Evaluator(benchmark, gt, ...).');
             end
             entry = twinbench.core.catalog.entry(benchmark);
-            started = twinbench.engine.steps.start_run(entry, gt, varargin);
+            started = twinbench.engine.steps.start_run(entry, twinbench.core.values.plain_text(gt), varargin);
             started.origin.shortening_errors(@() started.truth());
             self.run = started;
         end
@@ -41,6 +41,7 @@ classdef Evaluator < handle
             %   BATCH is the benchmark's in-memory prediction, a struct array with an element for
             %   each image, frame or document. An item given again replaces the earlier one. A
             %   refused batch stores nothing; an item that is set aside is stored, and COMPUTE notes it.
+            batch = twinbench.core.values.plain_text(batch);
             batch = snapshot(with_plain_keys(batch, self.run.entry.batch_keys));
             self.require_same_fields(batch);
             try
@@ -78,7 +79,7 @@ classdef Evaluator < handle
         function report = compute(self, protocol)
             %COMPUTE Score all that is stored, under PROTOCOL or else the one given at the start.
             %   The order of the batches plays no part. The stored predictions are kept.
-            if nargin < 2 || isempty(protocol)
+            if nargin < 2 || isempty(twinbench.core.values.plain_text(protocol))
                 protocol = self.run.options.protocol;
             end
             chosen = twinbench.core.options.resolve_options(self.run.entry.options, {'protocol', protocol});
@@ -140,8 +141,7 @@ function batch = with_plain_keys(batch, keys)
     % A column with its fields in order, whose keys are doubles or char rows.
     sound = isstruct(batch) && all(isfield(batch, {keys.name}));
     for k = 1:numel(keys) * (sound && ~isempty(batch))
-        values = cellfun(@twinbench.core.values.plain_text, {batch.(keys(k).name)}, ...
-                         'UniformOutput', false);
+        values = {batch.(keys(k).name)};
         if strcmp(keys(k).type, 'text')
             sound = sound && iscellstr(values);
         else

@@ -8,6 +8,7 @@ function found = audit(benchmark, pred, gt, varargin)
     if nargin < 3
         error('twinbench:evaluate:usage', 'Call twinbench.audit(benchmark, pred, gt, ...).');
     end
+    [pred, gt] = twinbench.core.values.plain_text(pred, gt);
     reading = twinbench.engine.evaluation.read_inputs(benchmark, pred, gt, [varargin, {'bootstrap', 0}]);
     published = twinbench.engine.evaluation.make_report(reading, 'published');
     keys = published.headline();

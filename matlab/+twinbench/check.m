@@ -17,6 +17,7 @@ function findings = check(benchmark, pred, gt, varargin)
     elseif nargin < 3
         gt = [];
     end
+    [pred, gt] = twinbench.core.values.plain_text(pred, gt);
     entry = twinbench.core.catalog.entry(benchmark);
     run = twinbench.engine.steps.start_run(entry, gt, varargin, true);
     coverage = struct('unit', entry.answers, 'answered', [], 'total', []);

@@ -15,10 +15,11 @@ function comparison = compare(benchmark, pred_a, pred_b, gt, varargin)
     elseif nargin < 4
         gt = [];
     end
+    [pred_a, pred_b, gt, varargin] = twinbench.core.values.plain_text(pred_a, pred_b, gt, varargin);
     entry = twinbench.core.catalog.entry(benchmark);
     options = twinbench.core.options.resolve_options(entry.options, varargin);
-    a = report_of(entry, twinbench.core.values.plain_text(pred_a), gt, varargin);
-    b = report_of(entry, twinbench.core.values.plain_text(pred_b), gt, varargin);
+    a = report_of(entry, pred_a, gt, varargin);
+    b = report_of(entry, pred_b, gt, varargin);
     contests = regexprep({a.signature, b.signature}, '\|version:[^|]*$', '');
     if ~strcmp(contests{:})
         error('twinbench:compare:signature', ...

@@ -32,6 +32,7 @@ function report = evaluate(benchmark, pred, gt, varargin)
     if nargin < 3
         error('twinbench:evaluate:usage', 'Call twinbench.evaluate(benchmark, pred, gt, ...).');
     end
+    [pred, gt] = twinbench.core.values.plain_text(pred, gt);
     reading = twinbench.engine.evaluation.read_inputs(benchmark, pred, gt, varargin);
     report = twinbench.engine.evaluation.make_report(reading, reading.run.options.protocol);
 end

@@ -22,9 +22,7 @@ function failed = selftest(parts)
     if nargin < 1
         parts = known;
     end
-    parts = cellfun(@twinbench.core.values.plain_text, ...
-                    twinbench.core.values.as_cells(twinbench.core.values.plain_text(parts)), ...
-                    'UniformOutput', false);
+    parts = twinbench.core.values.as_cells(twinbench.core.values.plain_text(parts));
     if isempty(parts) || ~iscellstr(parts) || ~all(ismember(parts, known))
         error('twinbench:selftest:part', 'The parts of the self-test are %s.', strjoin(known, ', '));
     end

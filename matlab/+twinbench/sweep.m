@@ -17,9 +17,8 @@ function ranking = sweep(benchmark, preds, gt, varargin)
     entry = twinbench.core.catalog.entry(benchmark);
     [own, pairs] = twinbench.core.options.take_pairs(varargin, {'rank_by', 'protocol'});
     twinbench.core.options.resolve_options(entry.options, pairs);
-    preds = cellfun(@twinbench.core.values.plain_text, ...
-                    twinbench.core.values.as_cells(twinbench.core.values.plain_text(preds)), ...
-                    'UniformOutput', false);
+    [preds, gt] = twinbench.core.values.plain_text(preds, gt);
+    preds = twinbench.core.values.as_cells(preds);
     if isempty(preds) || ~iscellstr(preds) || ~isempty(own.protocol)
         error('twinbench:sweep:usage', ...
               'Give a sweep one or more paths, and no protocol: it scores under both.');

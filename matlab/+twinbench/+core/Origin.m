@@ -26,10 +26,8 @@ classdef Origin < handle
 
         function given = settled_input(self, entry, given)
             %SETTLED_INPUT A prediction or ground truth with its paths absolute; content stays as it is.
-            given = twinbench.core.values.plain_text(given);
             if entry.several && iscell(given)
-                for k = reshape(find(cellfun('isclass', given, 'char') | ...
-                                     cellfun('isclass', given, 'string')), 1, [])
+                for k = reshape(find(cellfun('isclass', given, 'char')), 1, [])
                     given{k} = self.settled_input(entry, given{k});
                 end
             elseif is_path(given) && (isempty(entry.file) || self.holds(given))

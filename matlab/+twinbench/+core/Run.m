@@ -61,6 +61,7 @@ classdef Run < handle
 
         function settle(self, varargin)
             %SETTLE Set options that the input decides, as name-value pairs. The signature cites them.
+            varargin = twinbench.core.values.plain_text(varargin);
             for k = 1:2:numel(varargin)
                 self.options.(varargin{k}) = varargin{k + 1};
             end
@@ -87,6 +88,7 @@ classdef Run < handle
 
         function is_on = has(self, quirk)
             %HAS Tell whether a quirk is switched on. Ask in score or later: one reading serves all.
+            quirk = twinbench.core.values.plain_text(quirk);
             require(self.entry.name, quirk, {self.entry.quirks.name}, 'quirk');
             if isempty(self.quirks)
                 error('twinbench:contract:quirk', ...
@@ -104,6 +106,7 @@ classdef Run < handle
             %   cell or a vector, or with NAMES(ROW) if that is a function.
             %
             %   run.note(..., NAME, VALUE) fills the text's other gaps.
+            code = twinbench.core.values.plain_text(code);
             require(self.entry.name, code, self.entry.codes, 'note or quirk');
             marked_rows = rows_of(marked);
             if isempty(marked_rows)
@@ -111,7 +114,7 @@ classdef Run < handle
             elseif mod(numel(varargin), 2) == 1
                 varargin = [{'first', name_at(varargin{1}, marked_rows(1))}, varargin(2:end)];
             end
-            self.notes.add(code, numel(marked_rows), varargin);
+            self.notes.add(code, numel(marked_rows), twinbench.core.values.plain_text(varargin));
         end
 
         function refuse(self, cause, marked, message_of)
@@ -119,8 +122,9 @@ classdef Run < handle
             %   CAUSE is 'area:cause', and MESSAGE_OF(ROW) says where the fault is and what to do.
             %   twinbench.check lists the faults instead, so the reader must go on without these items.
             marked_rows = rows_of(marked);
+            cause = twinbench.core.values.plain_text(cause);
             self.notes.refuse(numel(marked_rows), ['twinbench:', cause], ...
-                              @(k) message_of(marked_rows(k)));
+                              @(k) twinbench.core.values.plain_text(message_of(marked_rows(k))));
         end
 
         function set_aside(self, cause, marked, message_of)
@@ -131,7 +135,8 @@ classdef Run < handle
             if self.is_exacting || self.notes.collects_faults
                 self.refuse(cause, marked, message_of);
             elseif ~isempty(marked_rows)
-                self.notes.set_aside(cause, numel(marked_rows), message_of(marked_rows(1)));
+                [cause, message] = twinbench.core.values.plain_text(cause, message_of(marked_rows(1)));
+                self.notes.set_aside(cause, numel(marked_rows), message);
             end
         end
 

@@ -8,7 +8,7 @@ classdef options
             %   OPTIONS has a field for every declared option; [] stands for its default. A list of
             %   numbers becomes a row and a list of text a cell row.
 
-            given = cellfun(@twinbench.core.values.plain_text, given, 'UniformOutput', false);
+            given = twinbench.core.values.plain_text(given);
             if mod(numel(given), 2) == 1 || ~iscellstr(given(1:2:end))
                 error('twinbench:options:pairs', ...
                       'Give options as name-value pairs, such as ''protocol'', ''strict''.');
@@ -48,7 +48,7 @@ classdef options
         function [taken, rest] = take_pairs(pairs, names)
             %TAKE_PAIRS Split name-value PAIRS into a struct for NAMES ([] if absent) and the rest.
 
-            pairs = cellfun(@twinbench.core.values.plain_text, pairs, 'UniformOutput', false);
+            pairs = twinbench.core.values.plain_text(pairs);
             taken = cell2struct(cell(size(names)), names, 2);
             kept = true(size(pairs));
             for k = 1:2:numel(pairs) - 1
@@ -68,10 +68,10 @@ classdef options
                 error('twinbench:evaluate:usage', 'At most %s may follow the first.', ...
                       twinbench.core.grammar.counted(numel(varargin), 'argument'));
             end
+            given = twinbench.core.values.plain_text(given);
             varargout = varargin;
             present = find(~cellfun(@isempty, given));
-            varargout(present) = cellfun(@twinbench.core.values.plain_text, given(present), ...
-                                         'UniformOutput', false);
+            varargout(present) = given(present);
         end
 
     end
@@ -112,7 +112,7 @@ function list = checked_list(option, kind, value)
 end
 
 function result = checked(option, kind, value)
-    result = converted(kind, twinbench.core.values.plain_text(value));
+    result = converted(kind, value);
     if isempty(result)
         wanted = struct('boolean', 'true or false', 'integer', 'a whole number', ...
                         'number', 'a number', 'text', 'text', 'path', 'a path', ...

@@ -3,17 +3,12 @@ classdef values
 
     methods (Static)
 
-        function value = plain_text(value)
-            %PLAIN_TEXT Turn a string object into char, or an array of them into a cell of char.
-            %   Any other value is returned as it is.
+        function varargout = plain_text(varargin)
+            %PLAIN_TEXT The arguments with char for each string, and a cell of char for each string array.
+            %   It reaches into cells, structs and Maps. Whatever users hand over goes through it first,
+            %   so that no other code meets a string.
 
-            if isa(value, 'string')
-                if isscalar(value)
-                    value = char(value);
-                else
-                    value = cellstr(value);
-                end
-            end
+            varargout = without_strings(varargin(:))';
         end
 
         function cells = as_cells(list)
@@ -62,5 +57,49 @@ classdef values
             end
         end
 
+    end
+end
+
+function [cells, changed] = without_strings(cells)
+    % One level of nesting at a time, since a prediction may hold a great many small containers.
+    changed = cellfun('isclass', cells, 'string');
+    cells(changed) = cellfun(@(text) as_char(text), cells(changed), 'UniformOutput', false);
+    is_struct = cellfun('isclass', cells, 'struct');
+    is_map = cellfun('isclass', cells, 'containers.Map');
+    nested = is_struct | is_map | cellfun('isclass', cells, 'cell');
+    if ~any(nested)
+        return
+    end
+    contents = cells;
+    contents(is_struct) = cellfun(@struct2cell, cells(is_struct), 'UniformOutput', false);
+    contents(is_map) = cellfun(@(map) map.values(), cells(is_map), 'UniformOutput', false);
+    contents = cellfun(@(inner) inner(:), contents(nested), 'UniformOutput', false);
+    [inner, inner_changed] = without_strings(vertcat(cell(0, 1), contents{:}));
+    if any(inner_changed)
+        contents = mat2cell(inner, cellfun('prodofsize', contents), 1);
+        cells(nested) = cellfun(@(one, own) refilled(one, own), cells(nested), contents, ...
+                                'UniformOutput', false);
+        changed = changed | nested;
+    end
+end
+
+function text = as_char(given)
+    % Unlike CHAR, CELLSTR also takes a missing string.
+    text = cellstr(given);
+    if isscalar(text)
+        text = text{1};
+    end
+end
+
+function container = refilled(container, contents)
+    if isempty(contents)
+        return
+    elseif iscell(container)
+        container = reshape(contents, size(container));
+    elseif isstruct(container)
+        names = fieldnames(container);
+        container = reshape(cell2struct(reshape(contents, numel(names), []), names, 1), size(container));
+    else
+        container = containers.Map(container.keys(), contents', 'UniformValues', false);
     end
 end

@@ -17,8 +17,23 @@ classdef outside
             [read_step, score_step] = deal(found.read, found.score);
             found.read = @(pred, run) checked_data(read_step(pred, run));
             found.score = @(data, run) checked_scores(score_step(data, run));
+            for step = {'fingerprint', 'reduce', 'more_metrics'}
+                found.(step{1}) = with_plain_text(found.(step{1}));
+            end
+            if ~isempty(found.report)
+                report_step = found.report;
+                found.report = @(scored, run) structfun(@(build) with_plain_text(build), ...
+                                                        report_step(scored, run), 'UniformOutput', false);
+            end
         end
 
+    end
+end
+
+function plain = with_plain_text(work)
+    plain = work;
+    if isa(work, 'function_handle')
+        plain = @(varargin) twinbench.core.values.plain_text(work(varargin{:}));
     end
 end
 

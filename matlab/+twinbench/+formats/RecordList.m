@@ -71,6 +71,7 @@ classdef RecordList < handle
         function values = ids(self, key, distinct)
             %IDS The n-by-1 whole numbers under KEY, each smaller than 2^53 in size.
             %   The text '7' is 7. If the optional DISTINCT is true, no two records may have the same.
+            key = twinbench.core.values.plain_text(key);
             values = self.unchecked_ids(key);
             whole = ~isnan(values);
             self.require(whole, [with_article(key), ' that is a whole number']);
@@ -83,6 +84,7 @@ classdef RecordList < handle
         function values = texts(self, key, distinct)
             %TEXTS The texts under KEY, as an n-by-1 cell of char.
             %   If the optional DISTINCT is true, no two records may have the same.
+            key = twinbench.core.values.plain_text(key);
             [values, is_text] = self.as_texts(self.column(key));
             self.require(is_text, [with_article(key), ' that is text']);
             if nargin > 2 && distinct
@@ -97,6 +99,7 @@ classdef RecordList < handle
             %NUMBERS The n-by-1 finite numbers under KEY. Text, true and false are not numbers.
             %   A record without the key, or with null, gets the optional DEFAULT. If there is none,
             %   it is refused.
+            key = twinbench.core.values.plain_text(key);
             given = self.column(key);
             values = self.as_numbers(given);
             holds = isfinite(values);
@@ -111,6 +114,7 @@ classdef RecordList < handle
 
         function values = matrix(self, key, width)
             %MATRIX An n-by-WIDTH matrix: under KEY, each record has a list of WIDTH finite numbers.
+            key = twinbench.core.values.plain_text(key);
             values = self.unchecked_matrix(key, width);
             holds = all(isfinite(values), 2);
             self.require(holds, sprintf('%s of %d finite numbers', with_article(key), width));
@@ -122,6 +126,7 @@ classdef RecordList < handle
             %   VALUES is m-by-WIDTH, with the rows of all records in order, and the m-by-1 OWNER has
             %   the record of each, from 1. A record without the key, or with null, has no rows. In
             %   memory, a record's rows are a matrix or a cell of vectors.
+            key = twinbench.core.values.plain_text(key);
             [members, owner] = self.members(self.column(key));
             values = self.as_rows(members, width);
             holds = all(isfinite(values), 2);
@@ -311,7 +316,7 @@ classdef RecordList < handle
 
         function [values, is_text] = as_texts(self, given)
             if iscell(given)
-                values = cellfun(@twinbench.core.values.plain_text, given, 'UniformOutput', false);
+                values = given;
                 is_text = cellfun('isclass', values, 'char') & cellfun('size', values, 1) <= 1;
                 values(~is_text | cellfun('isempty', values)) = {''};
             else

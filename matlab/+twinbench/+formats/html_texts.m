@@ -77,7 +77,7 @@ function found = from_memory(given, source, run)
     if isa(given, 'containers.Map')
         [names, html] = deal(keys(given), values(given));
     elseif isstruct(given) && all(isfield(given, {'name', 'html'}))
-        names = cellfun(@twinbench.core.values.plain_text, {given.name}, 'UniformOutput', false);
+        names = {given.name};
         html = {given.html};
     end
     if ~iscellstr(names)
@@ -93,7 +93,6 @@ function html = html_in_memory(value, run)
     if isscalar(value) && isfield(value, 'html')
         value = value.html;
     end
-    value = twinbench.core.values.plain_text(value);
     html = [];
     if isempty(value) && (ischar(value) || isa(value, 'double'))
         html = '';

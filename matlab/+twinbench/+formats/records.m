@@ -19,7 +19,7 @@ classdef records
             %   noted and not refused. Use the list's sound to let those records earn nothing.
             %
             %   See also twinbench.formats.RecordList.
-            source = twinbench.core.values.plain_text(source);
+            [source, noun] = twinbench.core.values.plain_text(source, noun);
             cause = [run.entry.name, ':record'];
             set_aside = nargin > 3 && set_aside;
             if ~ischar(source)
@@ -41,6 +41,11 @@ classdef records
             %   optional NAMES. If no id is wanted, the error is twinbench:BENCHMARK:noMatch, which the
             %   optional NO_MATCH() may word. Where records were set aside, give their list's SOUND: a faulty
             %   id then draws no second complaint. [] stands for an optional argument that is left out.
+            [given, wanted] = twinbench.core.values.plain_text(given, wanted);
+            % One string has become char, but is still a list.
+            if ischar(given) || ischar(wanted)
+                [given, wanted] = deal(cellstr(given), cellstr(wanted));
+            end
             if nargin < 5 || isempty(names)
                 names = given;
             end

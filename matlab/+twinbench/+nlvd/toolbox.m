@@ -11,7 +11,6 @@ classdef toolbox
             if nargin < 1
                 root = [];
             end
-            root = twinbench.core.values.plain_text(root);
             if isempty(root)
                 root = getenv('TWINBENCH_ROOT');
             end
@@ -49,7 +48,6 @@ end
 
 function name = inner_path(name, role)
     % Check that NAME stays inside the folder it is joined to, on every platform.
-    name = twinbench.core.values.plain_text(name);
     shown = ['a ', class(name)];
     if ischar(name) && size(name, 1) <= 1
         shown = ['''', name, ''''];

@@ -9,15 +9,12 @@ function absent = merge_submissions(inputs, output)
     %
     %   See also twinbench.pose.write_submission.
 
-    if nargin < 2 || ~ischar(twinbench.core.values.plain_text(output)) || ...
-            ~iscellstr(as_paths(inputs))
+    if nargin == 2
+        [inputs, output] = twinbench.core.values.plain_text(inputs, output);
+        inputs = twinbench.core.values.as_cells(inputs);
+    end
+    if nargin < 2 || ~ischar(output) || ~iscellstr(inputs)
         error('twinbench:evaluate:usage', 'Call merge_submissions(files_or_folder, output_file).');
     end
-    output = twinbench.core.values.plain_text(output);
-    absent = twinbench.scorers.stereobj.writing.merge_submissions(as_paths(inputs), output);
-end
-
-function paths = as_paths(inputs)
-    paths = twinbench.core.values.as_cells(twinbench.core.values.plain_text(inputs));
-    paths = cellfun(@twinbench.core.values.plain_text, paths, 'UniformOutput', false);
+    absent = twinbench.scorers.stereobj.writing.merge_submissions(inputs, output);
 end

@@ -17,8 +17,7 @@ function left_out = write_submission(poses, output, varargin)
     entry = twinbench.core.catalog.entry('stereobj');
     declared = entry.options(ismember({entry.options.name}, {'form', 'split'}));
     options = twinbench.core.options.resolve_options(declared, varargin);
-    poses = twinbench.core.values.plain_text(poses);
-    output = twinbench.core.values.plain_text(output);
+    [poses, output] = twinbench.core.values.plain_text(poses, output);
     left_out = twinbench.scorers.stereobj.writing.write_submission(poses, output, options.split, ...
                                                                    options.form);
 end

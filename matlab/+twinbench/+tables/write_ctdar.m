@@ -21,6 +21,7 @@ function paths = write_ctdar(folder, pages)
     if nargin < 2 || ~ischar(folder)
         error('twinbench:evaluate:usage', 'Call twinbench.tables.write_ctdar(folder, pages).');
     end
+    pages = twinbench.core.values.plain_text(pages);
     [names, contents] = twinbench.scorers.ctdar.memory.page_names(pages);
     for k = 1:numel(names)
         name = names{k};

@@ -18,7 +18,7 @@ function paths = write_icdar13(folder, results, task)
     if nargin < 3
         task = 'reg';
     end
-    task = twinbench.core.values.plain_text(task);
+    [folder, results, task] = twinbench.core.values.plain_text(folder, results, task);
     if ~ischar(task) || ~any(strcmpi(task, {'reg', 'str'}))
         error('twinbench:options:value', 'The task must be reg or str, not %s.', ...
               twinbench.core.values.describe(task));
@@ -31,8 +31,7 @@ function paths = write_icdar13(folder, results, task)
             error('twinbench:icdar13:content', ...
                   '''%s'' cannot be part of a file''s name. Use one such as ''eu-001''.', names{k});
         end
-        paths{k} = fullfile(twinbench.core.values.plain_text(folder), ...
-                            [names{k}, '-', task, '-result.xml']);
+        paths{k} = fullfile(folder, [names{k}, '-', task, '-result.xml']);
         texts{k} = document_text(contents{k}, ['The result for ', names{k}], task);
     end
     cellfun(@twinbench.formats.output.write_whole, paths, texts);

@@ -173,7 +173,6 @@ end
 
 function [number, is_number] = one_number(value)
     % A number, which may be written as text; else NaN.
-    value = twinbench.core.values.plain_text(value);
     if ischar(value) && isrow(value) && all(double(value) < 128) && ...
        ~isempty(regexp(lower(value), with_numbers('^\s*N\s*$'), 'start', 'once'))
         value = numbers_in(lower(value), 1);

@@ -9,8 +9,7 @@ classdef memory
             pages = twinbench.core.values.as_cells(pages)';
             sound = all(cellfun(@(page) isscalar(page) && all(isfield(page, {'name', 'tables'})), pages));
             if sound
-                names = cellfun(@(page) twinbench.core.values.plain_text(page.name), pages, ...
-                                'UniformOutput', false);
+                names = cellfun(@(page) page.name, pages, 'UniformOutput', false);
                 tables = cellfun(@(page) page.tables, pages, 'UniformOutput', false);
             end
             if ~sound || ~iscellstr(names) || numel(unique(names)) < numel(names)

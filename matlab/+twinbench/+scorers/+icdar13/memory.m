@@ -12,8 +12,7 @@ classdef memory
             end
             sound = isstruct(given) && all(isfield(given, {'name', field}));
             if sound
-                names = cellfun(@twinbench.core.values.plain_text, reshape({given.name}, [], 1), ...
-                                'UniformOutput', false);
+                names = reshape({given.name}, [], 1);
                 contents = reshape({given.(field)}, [], 1);
                 sound = iscellstr(names) && all(cellfun('size', names, 1) == 1) && ...
                     numel(unique(names)) == numel(names);
@@ -120,7 +119,7 @@ function [page, spans, texts] = structure(given, source)
         refuse(source, wanted);
     end
     spans = as_rows(given.spans, 4, source, spans_wanted());
-    texts = reshape(twinbench.core.values.as_cells(twinbench.core.values.plain_text(given.texts)), [], 1);
+    texts = reshape(twinbench.core.values.as_cells(given.texts), [], 1);
     if ~iscellstr(texts) || numel(texts) ~= size(spans, 1) || any(cellfun('size', texts, 1) > 1)
         refuse(source, sprintf('texts must list %s, one for each span', ...
                                twinbench.core.grammar.counted(size(spans, 1), 'string')));

@@ -98,7 +98,6 @@ classdef annotations
 
         function path = absolute_path(path)
             %ABSOLUTE_PATH A folder's path, made independent of the current folder.
-            path = twinbench.core.values.plain_text(path);
             if ~ischar(path) || ~isrow(path)
                 error('twinbench:nlvd:folderName', 'A folder must be given as text.');
             end

@@ -23,7 +23,6 @@ classdef ids
         function ids = as_ids(values)
             %AS_IDS Ids given as numbers, decimal text or a cell of either, as a double column.
             %   Whatever is not a whole number from 0 up becomes NaN.
-            values = twinbench.core.values.plain_text(values);
             if iscell(values)
                 ids = cellfun(@twinbench.scorers.nlvd.ids.as_ids, values(:), 'UniformOutput', false);
                 ids(cellfun('prodofsize', ids) ~= 1) = {NaN};

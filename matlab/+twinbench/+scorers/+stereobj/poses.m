@@ -150,9 +150,6 @@ function [poses, values, faults] = from_memory(given, role, run)
     is_key = true(numel(given), 1);
     for name = {'class', 'sequence', 'frame'}
         column = reshape({given.(name{1})}, [], 1);
-        if ~iscellstr(column)
-            column = cellfun(@twinbench.core.values.plain_text, column, 'UniformOutput', false);
-        end
         is_key = is_key & cellfun('isclass', column, 'char') & cellfun('size', column, 1) <= 1;
         keys.(name{1}) = column;
     end

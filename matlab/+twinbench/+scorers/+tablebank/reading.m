@@ -11,7 +11,7 @@ classdef reading
             options = run.options;
             gts = {gt};
             if iscell(gt)
-                gts = cellfun(@twinbench.core.values.plain_text, gt(:)', 'UniformOutput', false);
+                gts = gt(:)';
             end
             if isempty(gts)
                 error('twinbench:tablebank:subsets', ...
@@ -172,11 +172,8 @@ end
 function given = one_for_each(pred, truth)
     % A cell with the prediction for each subset of TRUTH, which may be [].
     given = {pred};
-    if iscell(pred)
-        plain = cellfun(@twinbench.core.values.plain_text, pred(:)', 'UniformOutput', false);
-        if (~isempty(truth) && truth.is_list) || names_files(plain, ~isempty(truth))
-            given = plain;
-        end
+    if iscell(pred) && ((~isempty(truth) && truth.is_list) || names_files(pred(:)', ~isempty(truth)))
+        given = pred(:)';
     end
     if ~isempty(truth) && numel(given) ~= numel(truth.subsets)
         error('twinbench:tablebank:subsets', 'Give one prediction for each ground truth, in the same order.');

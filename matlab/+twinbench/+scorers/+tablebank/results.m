@@ -123,7 +123,7 @@ function labels = as_labels(given)
     labels = {};
     if isnumeric(given)
         labels = num2cell(given(:));
-    elseif ischar(given) || iscellstr(given) || isa(given, 'string') || isa(given, 'categorical')
+    elseif ischar(given) || iscellstr(given) || isa(given, 'categorical')
         labels = reshape(cellstr(given), [], 1);
     end
 end
