@@ -10,10 +10,10 @@ MISS_HIT_FLAGS := --brief --input-encoding utf-8
 
 NATIVE := CMakeLists.txt $(shell find shared/native -type f ! -path '*/build/*' ! -path '*/mex/*')
 
-.PHONY: help setup mex demo test dist test-install speed lint format docs
+.PHONY: help setup mex demo test test-matlab-rules dist test-install speed lint format docs
 
 help: ## List these targets
-	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-13s %s\n", $$1, $$2 }' Makefile
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-18s %s\n", $$1, $$2 }' Makefile
 
 setup: $(INSTALLED) ## Make .venv, with the package and the development tools
 
@@ -38,6 +38,9 @@ test: setup ## Run the Python, parity and MATLAB tests, installing Octave if the
 	@$(MAKE) --no-print-directory mex
 	$(BIN)/pytest --quiet --numprocesses 2
 	$(MATLAB) run "addpath('tests/matlab'); exit(double(run_tests() > 0))"
+
+test-matlab-rules: setup ## Run MATLAB's branches in Octave, and report what MATLAB would refuse
+	PYTHONPATH=tools $(BIN)/python -m matlab_rules
 
 dist: setup ## Build the wheel, the sdist, the MATLAB zip and the Octave package into dist/
 	$(BIN)/python tools/make_dist.py dist

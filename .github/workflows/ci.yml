@@ -33,6 +33,7 @@ jobs:
         if: runner.os == 'Linux'
         run: sudo apt-get update && sudo apt-get install -y gnuplot-nox fonts-freefont-otf
       - run: make test
+      - run: make test-matlab-rules
       - run: make test-install
       - run: make demo lint docs
       - uses: actions/upload-artifact@v4

@@ -15,10 +15,8 @@ classdef images
                 assert(isfile(path));
                 [extent, head] = stated_size(path, most);
                 fits = prod(extent) <= most;
-                if fits && twinbench.core.interpreter.is_octave()
-                    [pixels, palette] = twinbench.formats.magick.decode(path, head, extent);
-                elseif fits
-                    [pixels, palette] = with_imread(path, head);
+                if fits
+                    [pixels, palette] = decoded(path, head, extent);
                 end
             catch failure
                 % These do not mean that the image is damaged.
@@ -35,6 +33,14 @@ classdef images
             end
         end
 
+    end
+end
+
+function [pixels, palette] = decoded(path, head, extent)
+    if twinbench.core.interpreter.is_octave()
+        [pixels, palette] = twinbench.formats.magick.decode(path, head, extent);
+    else
+        [pixels, palette] = with_imread(path, head);
     end
 end
 

@@ -1,0 +1,4 @@
+function count = maxNumCompThreads()
+    %MAXNUMCOMPTHREADS The number of threads that may compute.
+    count = nproc('current');
+end
