@@ -66,6 +66,12 @@ function test_scores_and_reports()
     same_with_strings(@(varargin) twinbench.tabulate({report, report}, varargin{:}), ...
                       'latex', 'names', {'ours', 'theirs'}, 'metrics', {'teds', 'n_gt'});
 
+    same_with_strings(@twinbench.describe, 'teds');
+    % The options are read before anything is drawn, so this needs no graphics.
+    given = strings_of('names', {'ours', 'theirs'}, 'curves', {'absent', 'other'});
+    failure = testing.assert_error(@() twinbench.plot({report, report}, given{:}), 'twinbench:plot:usage');
+    testing.assert_equal(startsWith(failure.message, 'There is no curve ''absent''.'), true);
+
     [folder, cleanup] = testing.scratch_folder(); %#ok<ASGLU>
     report.save(fullfile(folder, 'report.mat'));
     same_with_strings(@(path) twinbench.to_json(twinbench.load_report(path)), fullfile(folder, 'report.mat'));
@@ -164,7 +170,7 @@ function test_the_self_test()
 end
 
 function test_no_public_function_is_left_out()
-    without_text = {'benchmarks', 'build_mex', 'doctor', 'plot', 'diameter', 'projection_error', ...
+    without_text = {'benchmarks', 'build_mex', 'doctor', 'diameter', 'projection_error', ...
                     'rotation_error', 'translation_error', 'symmetries', 'pixels_to_points'};
     here = fileparts(mfilename('fullpath'));
     tested = [fileread(fullfile(here, 'test_strings.m')), fileread(fullfile(here, 'test_samples.m'))];
