@@ -22,12 +22,13 @@ classdef checking
             % Without its functions no model runs, and nothing is written unless a report is made.
             functions = entry.options(strcmp({entry.options.type}, 'function'));
             [~, pairs] = twinbench.core.options.take_pairs(pairs, reshape({functions.name}, 1, []));
+            pairs = with_check_defaults(pairs, entry);
             try
                 % A check's own reading skips what only a score needs, so the input is read again.
                 notes = scored(twinbench.engine.evaluation.read_inputs(entry.name, pred, gt, pairs));
-                notes = notes(ismember({notes.code}, {'set-aside', 'next-to-nothing'}), 1);
+                notes = notes(ismember({notes.code}, {'set-aside', 'next-to-nothing', 'model-size'}), 1);
             catch failure
-                % Such as depth images that are not at hand.
+                % Such as 3D models that are not at hand.
                 require_about_input(failure);
                 unscored = checked.aside();
                 unscored.note('not-scored', 1);
@@ -35,6 +36,19 @@ classdef checking
             end
         end
 
+    end
+end
+
+function pairs = with_check_defaults(pairs, entry)
+    % An entry may name defaults that need fewer files and less time, such as no depth images.
+    if ~isfield(entry, 'data') || ~isfield(entry.data, 'check_defaults')
+        return
+    end
+    for name = fieldnames(entry.data.check_defaults)'
+        [given, rest] = twinbench.core.options.take_pairs(pairs, name);
+        if isempty(given.(name{1}))
+            pairs = [rest, name, {entry.data.check_defaults.(name{1})}];
+        end
     end
 end
 

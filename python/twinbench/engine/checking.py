@@ -19,7 +19,7 @@ from twinbench.core.run import Run
 from twinbench.engine.evaluation import Reading
 from twinbench.engine.steps import start_run, steps_of
 
-_SCORING_NOTES = ("set-aside", "next-to-nothing")
+_SCORING_NOTES = ("set-aside", "next-to-nothing", "model-size")
 
 
 @dataclass(frozen=True)
@@ -110,11 +110,14 @@ def _notes_of_scoring(
     entry, origin = checked.entry, checked.origin
     # Without its functions no model runs, and nothing is written unless a report is made.
     functions = {option.name: None for option in entry.options if option.type == "function"}
+    # An entry may name defaults that need fewer files and less time, such as no depth images.
+    given = {name: value for name, value in options.items() if value is not None}
+    chosen = {**entry.data.get("check_defaults", {}), **given, **functions}
     # A check's own reading skips what only a score needs, so the input is read again, which
     # a pipe does not allow.
-    with suppress(InputError):  # Such as depth images that are not at hand.
+    with suppress(InputError):  # Such as 3D models that are not at hand.
         if not any(Path(path).is_fifo() for path in origin.paths):
-            reading = Reading.of(entry.name, pred, gt, {**options, **functions}, origin.folder)
+            reading = Reading.of(entry.name, pred, gt, chosen, origin.folder)
             return tuple(note for note in _scored(reading) if note.code in _SCORING_NOTES)
     unscored = checked.aside()
     unscored.note("not-scored", 1)
