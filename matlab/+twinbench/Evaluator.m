@@ -39,8 +39,9 @@ classdef Evaluator < handle
         function update(self, batch)
             %UPDATE Check a batch and store a copy of it.
             %   BATCH is the benchmark's in-memory prediction, a struct array with an element for
-            %   each image, frame or document. An item given again replaces the earlier one. A
-            %   refused batch stores nothing; an item that is set aside is stored, and COMPUTE notes it.
+            %   each image, frame or document. An item given again replaces the earlier one, even
+            %   within a batch; COMPUTE notes it if the two differ. A refused batch stores nothing; an
+            %   item that is set aside is stored, and COMPUTE notes it.
             batch = twinbench.core.values.plain_text(batch);
             batch = snapshot(with_plain_keys(batch, self.run.entry.batch_keys));
             self.require_same_fields(batch);
@@ -99,7 +100,7 @@ classdef Evaluator < handle
     methods (Access = private)
 
         function reading = reading_of(self, stored)
-            pred = latest(vertcat(stored{:}), self.run.entry.batch_keys);
+            [pred, replaced] = latest(vertcat(stored{:}), self.run.entry.batch_keys);
             % Where order can change a built-in benchmark's score, its ground truth gives its own.
             truth = self.run.truth();
             if isempty(self.run.entry.file) && isfield(truth, 'order')
@@ -109,6 +110,9 @@ classdef Evaluator < handle
                 pred = pred(order);
             end
             reading = twinbench.engine.evaluation.read_by(self.run.under([]), pred);
+            reading.run.note('replaced-items', numel(replaced), ...
+                             @(k) key_text(replaced(k), self.run.entry.batch_keys), ...
+                             'unit', self.run.entry.answers);
         end
 
         function digits = fingerprint(self, stored)
@@ -186,8 +190,14 @@ function number = as_number(value)
     end
 end
 
-function items = latest(items, keys)
-    % The last item with each key, sorted by key.
+function text = key_text(item, keys)
+    parts = cellfun(@(name) num2str(item.(name)), {keys.name}, 'UniformOutput', false);
+    text = strjoin(parts, '/');
+end
+
+function [items, replaced] = latest(items, keys)
+    % The last item with each key, sorted by key, and those of them that differ from an earlier one.
+    replaced = [];
     if isempty(items)
         return
     end
@@ -199,6 +209,9 @@ function items = latest(items, keys)
         end
         [~, ~, codes(:, k)] = unique(values(:));
     end
-    [~, last] = unique(codes, 'rows', 'last');
+    [~, last, group] = unique(codes, 'rows', 'last');
+    earlier = setdiff((1:numel(items))', last);
+    differs = arrayfun(@(k) ~isequaln(items(k), items(last(group(k)))), earlier);
+    replaced = items(last(unique(group(earlier(logical(differs))))));
     items = items(last);
 end

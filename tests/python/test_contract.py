@@ -94,6 +94,7 @@ def test_shared_code_names_no_benchmark(root):
 def test_the_code_has_the_catalogs_notes_and_quirks(root, benchmark):
     own = code_files(root, "scorers", benchmark)
     shared = [file for layer in SHARED_LAYERS for file in code_files(root, layer)]
+    shared += root.glob("*.m")
     listed = codes_of(benchmark) | codes_of("common")
     unused = listed.difference(*map(texts_in, own + shared))
     assert unused == UNUSED[root].keys() & listed

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from twinbench.core import catalog
@@ -35,25 +35,27 @@ class Evaluator:
             run.truth()
         self._run = run.without_source()
         self._stored: dict[Any, Any] = {}
+        self._replaced: set[Any] = set()  # the keys that were given again with other answers
 
     def update(self, batch: Mapping[Any, Any]) -> None:
         """Check a batch and store a copy of it.
 
         `batch` is the benchmark's in-memory prediction, a dict by image, frame or document, of
         lists, NumPy arrays, CPU tensors or other containers. An item given again replaces the
-        earlier one, so one that a distributed sampler repeats counts once. A refused batch stores
-        nothing; an item that is set aside is stored, and `compute` notes it.
+        earlier one, so one that a distributed sampler repeats counts once; `compute` notes it if
+        the two differ. A refused batch stores nothing; an item that is set aside is stored, and
+        `compute` notes it.
         """
         if not isinstance(batch, Mapping):
             raise self._bad_key(batch)
-        copied = {self._key(key): snapshot(value) for key, value in batch.items()}
+        copied = [(self._key(key), snapshot(value)) for key, value in batch.items()]
         try:
-            find_faults(copied, Run(self._run.entry, self._run.options, is_check=True))
+            find_faults(dict(copied), Run(self._run.entry, self._run.options, is_check=True))
         except InputError as error:
             # A whole prediction may not be empty, but a batch may.
             if not error.identifier.endswith(":noMatch"):
                 raise
-        self._stored |= copied
+        self._store(copied)
 
     def merge(self, other: Evaluator) -> None:
         """Take over the predictions of an evaluator with the same benchmark, options and truth."""
@@ -70,7 +72,8 @@ class Evaluator:
                     " Give each the same, whole ground truth, or compute them one by one."
                 )
                 raise InputError("evaluator:merge", message)
-        self._stored = merged
+        self._store(other._stored.items())
+        self._replaced |= other._replaced
 
     def compute(self, protocol: str | None = None) -> Report:
         """Score all that is stored, under `protocol` or else the one given at the start.
@@ -81,14 +84,22 @@ class Evaluator:
             raise InputError("evaluator:empty", "There is nothing to score; call update first.")
         chosen = resolve_options(self._run.entry.options, {"protocol": protocol})["protocol"]
         reading = self._reading(self._stored)
+        names = [*map(_key_text, sorted(self._replaced))]
+        reading.run.note("replaced-items", len(names), names, unit=reading.entry.answers)
         return reading.report(chosen if protocol else reading.options["protocol"])
 
     def reset(self) -> None:
         """Forget the predictions, and keep the ground truth for the next epoch."""
-        self._stored = {}
+        self._stored, self._replaced = {}, set()
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _blank_evaluator, (self._run.entry,), vars(self)
+
+    def _store(self, items: Iterable[tuple[Any, Any]]) -> None:
+        for key, answers in items:
+            if key in self._stored and not are_identical(self._stored[key], answers):
+                self._replaced.add(key)
+            self._stored[key] = answers
 
     def _reading(self, stored: dict[Any, Any]) -> Reading:
         # Where order can change a built-in benchmark's score, its ground truth gives its own.
@@ -129,6 +140,10 @@ def _blank_evaluator(entry: catalog.Entry) -> Evaluator:
     # The truth may be of a class in an outside module, which unpickling could not import itself.
     steps_of(entry)
     return Evaluator.__new__(Evaluator)
+
+
+def _key_text(key: Any) -> str:
+    return "/".join(map(str, key if isinstance(key, tuple) else [key]))
 
 
 def _key_part(part: Any, kind: str) -> int | str | None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections import UserString
 from collections.abc import Iterable, Mapping
 from copy import deepcopy
@@ -36,8 +37,12 @@ def are_identical(a: Any, b: Any) -> bool:
     """Tell whether two values have the same types and content. In doubt, they do not."""
     if type(a) is not type(b):
         return False
+    if isinstance(a, np.ndarray) and object in (a.dtype, b.dtype):
+        return are_identical(a.tolist(), b.tolist())
     if isinstance(a, np.ndarray):
         return np.array_equal(a, b, equal_nan=a.dtype.kind == b.dtype.kind == "f")
+    if isinstance(a, float):
+        return a == b or (math.isnan(a) and math.isnan(b))
     if isinstance(a, list | tuple):
         return len(a) == len(b) and all(map(are_identical, a, b))
     if isinstance(a, dict):

@@ -11,6 +11,7 @@ import pytest
 
 import twinbench
 from support.bridge import MatlabError
+from support.parity import assert_same_report
 from support.samples import SAMPLES, Sample
 from twinbench.engine.values import are_identical, snapshot
 
@@ -62,6 +63,37 @@ def test_the_same_truth_in_another_file_and_order_merges(matlab, tmp_path):
     matlab.run("e1.merge(e2);")
     assert one.compute("strict").metrics["recall"] == 1
     assert matlab.get("e1.compute('strict').metrics('recall')") == 1
+
+
+def test_an_item_that_is_replaced_by_other_answers_is_noted(matlab, tmp_path):
+    one, other = two_evaluators(matlab, tmp_path, truth(10, 10), truth(10, 10))
+    matlab.run("page = @(id, box) struct('image_id', id, 'boxes', box, 'scores', 1);")
+
+    def replaced():
+        report = one.compute("strict")
+        twin = json.loads(matlab.get("twinbench.to_json(e1.compute('strict'))"))
+        assert_same_report(json.loads(report.to_json()), twin)
+        assert report.metrics["precision"] == 1
+        return [
+            (note.count, note.message) for note in report.notes if note.code == "replaced-items"
+        ]
+
+    one.update({1: ([BOX], [1])})
+    matlab.run("e1.update(page(1, box));")
+    assert replaced() == []
+
+    # What is replaced counts for nothing, not even as set aside.
+    other.update({2: ([[np.nan] * 4], [1]), "2": ([BOX], [1])})
+    one.merge(other)
+    matlab.run("e2.update([page(2, nan(1, 4)), page(2, box)]); e1.merge(e2);")
+    [(count, message)] = replaced()
+    assert count == 1
+    assert "only the last counts; it is 2." in message
+
+    one.reset()
+    one.update({2: ([BOX], [1])})
+    matlab.run("e1.reset(); e1.update(page(2, box));")
+    assert replaced() == []
 
 
 @pytest.mark.parametrize("name", SAMPLES)

@@ -152,7 +152,6 @@ def test_merged_evaluators_give_the_files_report_each_time(matlab, write):
         batch = {"id": name, "value": np.array([value, 0.0])}
         matlab.run(f"one = e{{{side + 1}}}; one.update(batch);", batch=batch)
 
-    update(0, "g0", -9)  # It is replaced, and so not counted.
     for k in [5, 4, 3, 2, 1, 1, 0]:
         update(k % 2, f"g{k}", GUESSES[k])
     both[0].merge(pickle.loads(pickle.dumps(both[1])))

@@ -8,7 +8,12 @@ import pytest
 
 import twinbench
 from naive import html_tables as naive
-from support.parity import assert_same_outcome, assert_same_refusal, assert_same_tables
+from support.parity import (
+    assert_same_outcome,
+    assert_same_refusal,
+    assert_same_report,
+    assert_same_tables,
+)
 from twinbench import tables
 from twinbench.core import catalog
 from twinbench.engine.bootstrap import resampler_of
@@ -220,7 +225,9 @@ def test_merged_evaluators_equal_the_files(matlab, tmp_path, benchmark):
     other.update({})
     other.update({"t00": a, "t01": b})
     one.merge(other)
-    assert one.compute() == expected
+    report = one.compute()
+    assert (report.signature, report.metrics) == (expected.signature, expected.metrics)
+    assert (report.notes[:-1], report.notes[-1].code) == (expected.notes, "replaced-items")
     matlab.run(
         "one = twinbench.Evaluator(x{1:2}); other = twinbench.Evaluator(x{1:2});"
         "one.update(struct('name', {'t02', 't01'}, 'html', {x{5}, 'stale'}));"
@@ -228,4 +235,5 @@ def test_merged_evaluators_equal_the_files(matlab, tmp_path, benchmark):
         "other.update(struct('name', {'t00', 't01'}, 'html', {x{3}, x{4}})); one.merge(other);",
         x=[benchmark, files[1], a, b, c],
     )
-    assert matlab.get("twinbench.to_json(one.compute())") == matlab.get("twinbench.to_json(report)")
+    twin = json.loads(matlab.get("twinbench.to_json(one.compute())"))
+    assert_same_report(json.loads(report.to_json()), twin)
