@@ -79,6 +79,15 @@ def nested_tags(tags, closes=True):
     return nested + ["/" + name for name in reversed(stack)]
 
 
+def stripped(tree, names):
+    """Return the tree in which the elements of these names have given way to their children."""
+    children = []
+    for child in tree[3]:
+        inner = child if isinstance(child, str) else stripped(child, names)
+        children += inner[3] if not isinstance(inner, str) and inner[0] in names else [inner]
+    return *tree[:3], tuple(children)
+
+
 def _elements(tree):
     yield tree
     for child in tree[3]:
@@ -140,18 +149,53 @@ def _pieces(children):
         yield from [child] if isinstance(child, str) else _pieces(child[3])
 
 
-def _grid(tree):
-    slots, r = {}, -1
-    for tag, rowspan, colspan, children in _elements(tree):
-        r += tag == "tr"
-        if tag in ("td", "th"):
-            c = next(c for c in range(len(slots) + 1) if (r, c) not in slots)
-            for i in range(r, r + rowspan):
-                for j in range(c, c + colspan):
-                    box = c - j, r - i, c + colspan - j, r + rowspan - i
-                    slots[i, j] = box, " ".join(_pieces(children))
-    rows, columns = (max((key[k] + 1 for key in slots), default=0) for k in (0, 1))
-    return [[slots.get((i, j), ((0, 0, 1, 1), "")) for j in range(columns)] for i in range(rows)]
+def _placed(tree, joins_rows):
+    """Yield each cell with its row. A loose one is in no tr."""
+    row, is_open = -1, False
+
+    def visit(tree, in_row):
+        nonlocal row, is_open
+        is_border = tree[0] in ("tr", "thead", "tbody", "tfoot")
+        is_open &= not is_border
+        row += tree[0] == "tr"
+        if tree[0] in ("td", "th"):
+            if not (in_row or joins_rows or is_open):
+                row, is_open = row + 1, True
+            yield row, tree
+        for child in tree[3]:
+            if not isinstance(child, str):
+                yield from visit(child, in_row or tree[0] == "tr")
+        is_open &= not is_border
+
+    return visit(tree, False)
+
+
+def _listed(tree, joins_rows):
+    taken, cells = set(), []
+    for r, (_, rowspan, colspan, children) in _placed(tree, joins_rows):
+        c = next(c for c in range(len(taken) + 1) if (r, c) not in taken)
+        rows, columns = range(r, r + rowspan), range(c, c + colspan)
+        taken |= {(i, j) for i in rows for j in columns}
+        text = " ".join(_pieces(children))
+        cells.append({"row_nums": rows, "column_nums": columns, "cell_text": text})
+    return cells
+
+
+def _grid(table, quirks=()):
+    """Return the slots of a tree or of listed cells, each with its extent, text and box."""
+    cells = table if isinstance(table, list) else _listed(table, "cells-outside-rows" in quirks)
+    if not cells:
+        return []
+    keys = "row_nums", "column_nums"
+    height, width = (1 + max(0, *(n for cell in cells for n in cell[key])) for key in keys)
+    grid = [[((0, 0, 1, 1), "", (0, 0, 0, 0))] * width for _ in range(height)]
+    for cell in cells:
+        (top, bottom), (left, right) = ((min(cell[key]), max(cell[key]) + 1) for key in keys)
+        for i in range(top, bottom):
+            for j in range(left, right):
+                extent = left - j, top - i, right - j, bottom - i
+                grid[i][j] = extent, cell.get("cell_text", ""), tuple(cell.get("bbox", [0] * 4))
+    return grid
 
 
 def _align(a, b, reward):
@@ -163,12 +207,13 @@ def _align(a, b, reward):
     return best[-1][-1]
 
 
-def grits(pred, gt, quirks):
+def grits(pred, gt, quirks, has_boxes=False):
     def area(box):
-        return (box[2] - box[0]) * (box[3] - box[1])
+        return max(box[2] - box[0], 0) * max(box[3] - box[1], 0)
 
-    def top(x, y):
-        a, b = x[0], y[0]
+    def overlap(a, b):
+        if not area(a) or not area(b):
+            return 0
         common = area([*map(max, a[:2], b[:2]), *map(min, a[2:], b[2:])])
         around = area([*map(min, a[:2], b[:2]), *map(max, a[2:], b[2:])])
         return common / (around if "enclosing-box-iou" in quirks else area(a) + area(b) - common)
@@ -187,8 +232,11 @@ def grits(pred, gt, quirks):
         )
         return sum(reward(a[i][c], b[j][d]) for i, j in rows for c, d in columns)
 
-    a, b, metrics = _grid(gt), _grid(pred), {}
-    for name, total in (("top", summed(top)), ("con", summed(con))):
+    a, b, metrics = _grid(gt, quirks), _grid(pred, quirks), {}
+    totals = {"top": summed(lambda x, y: overlap(x[0], y[0])), "con": summed(con)}
+    if has_boxes:
+        totals["loc"] = summed(lambda x, y: overlap(x[2], y[2]))
+    for name, total in totals.items():
         r, p = (total / sum(map(len, grid)) if grid else 1 for grid in (a, b))
         f = 2 * p * r / (p + r) if p + r else 0
         metrics |= {f"grits_{name}": f, f"precision_{name}": p, f"recall_{name}": r}

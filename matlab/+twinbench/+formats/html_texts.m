@@ -3,12 +3,13 @@ classdef html_texts
 
     methods (Static)
 
-        function texts = read_texts(given, side, split, run)
+        function texts = read_texts(given, side, split, reads_cells, run)
             %READ_TEXTS One side's tables, from a path, a struct array or a containers.Map.
             %   SIDE is 'ground truth' or 'prediction'. TEXTS has source, is_folder, why_empty (what the
-            %   source holds instead, should it have no tables) and three cell columns: names (sorted),
-            %   html ([] for a prediction that is set aside) and pages (the filename of a table that
-            %   goes by its table_id, and else []).
+            %   source holds instead, should it have no tables) and four cell columns: names (sorted),
+            %   html ([] for a prediction that is set aside), cells (those of a table that came as a list
+            %   of them, and else []) and pages (the filename of a table that goes by its table_id, and
+            %   else []). Unless it READS_CELLS, a list of cells is a faulty record.
 
             texts.source = ['The ', side];
             texts.is_folder = ischar(given) && isfolder(given);
@@ -24,12 +25,13 @@ classdef html_texts
             else
                 found = from_file(given, run);
             end
-            html = [judged(found, texts.source, run); cell(size(found.unreadable))];
-            pages = [found.pages; cell(size(found.unreadable))];
+            [html, cells] = judged(found, texts.source, reads_cells, run);
+            columns = [html, cells, found.pages; cell(numel(found.unreadable), 3)];
             [names, order] = unique([found.names; found.unreadable], 'last');
             texts.names = names(:);
-            texts.html = html(order, 1);
-            texts.pages = pages(order, 1);
+            texts.html = columns(order, 1);
+            texts.cells = columns(order, 2);
+            texts.pages = columns(order, 3);
             texts.why_empty = found.why_empty;
         end
 
@@ -42,20 +44,29 @@ classdef html_texts
 end
 
 function found = tables_found(names, html, why_empty)
-    % The tables in the order of their source, before they are judged. HTML is [] for a faulty one.
-    % Unreadable names are set aside already.
+    % The tables in the order of their source, before they are judged. HTML is [] for a faulty one,
+    % and a struct for a list of cells. Unreadable names are set aside already.
     found = struct('names', {names(:)}, 'html', {html(:)}, 'pages', {cell(numel(names), 1)}, ...
                    'unreadable', {cell(0, 1)}, 'why_empty', why_empty);
 end
 
-function html = judged(found, source, run)
-    [names, html] = deal(found.names, found.html);
+function [html, cells] = judged(found, source, reads_cells, run)
+    [names, html, cells] = deal(found.names, found.html, cell(size(found.html)));
+    is_list = cellfun('isclass', html, 'struct') & reads_cells;
+    if any(is_list)
+        lists = [html{is_list}];
+        [html(is_list), cells(is_list)] = deal({lists.html}, {lists.cells});
+    end
     is_text = cellfun('isclass', html, 'char');
     most = twinbench.core.catalog.limit('html_characters');
     is_long = is_text & cellfun('length', html) > most / 10;
     is_long(is_long) = cellfun(@character_count, html(is_long)) > most;
     faulty = ['%s has no HTML for %s: give HTML text, alone or as the member html, or PubTabNet''s ', ...
               'structure with as many cells as it has td tags.'];
+    if reads_cells
+        faulty = [faulty, ' Or give a list of cells, each with whole numbers from 0 in row_nums and ', ...
+                  'column_nums, and optionally four numbers in bbox and text in cell_text.'];
+    end
     long = ['%s: the text for %s is past the limit html_characters, which is %d. ', ...
             'Give one table in each text.'];
     twice = '%s gives %s twice. Keep one, or give each table a name of its own.';
@@ -63,7 +74,8 @@ function html = judged(found, source, run)
     run.set_aside('limit:html', is_long, @(k) sprintf(long, source, names{k}, most));
     is_repeated = ~twinbench.core.groups.is_first(names);
     run.refuse('html:repeated', is_repeated, @(k) sprintf(twice, source, names{k}));
-    html(is_long) = {[]};
+    html(is_long | ~is_text) = {[]};
+    cells(is_long) = {[]};
 end
 
 function count = character_count(text)
@@ -103,10 +115,25 @@ function html = html_in_memory(value, run)
         end
     elseif isscalar(value) && isfield(value, 'cells')
         value.cells = twinbench.core.values.as_cells(value.cells);
-        tree = twinbench.formats.JsonTree('html', run, twinbench.core.interpreter.to_utf8(jsonencode(value)));
-        joined = from_tokens(tree, 1);
-        html = joined{1};
+        html = html_through_json(value, run);
+    elseif isstruct(value) || iscell(value)
+        html = html_through_json(twinbench.core.values.as_cells(value), run);
     end
+end
+
+function html = html_through_json(value, run)
+    try
+        % JSONDECODE renames the member "cell text", and a struct array has [] where a text is left out.
+        text = strrep(jsonencode(value), '"cellText":', '"cell_text":');
+        text = ['{"html":', strrep(text, '"cell_text":[]', '"cell_text":""'), '}'];
+        tree = twinbench.formats.JsonTree('html', run, twinbench.core.interpreter.to_utf8(text));
+    catch
+        % It holds what JSON cannot, such as a function.
+        html = [];
+        return
+    end
+    html = html_of(tree, 1);
+    html = html{1};
 end
 
 function found = from_folder(folder, run)
@@ -129,7 +156,8 @@ function found = from_folder(folder, run)
     why_empty = 'It has no .html file.';
     if ~isempty(others)
         why_empty = [why_empty, ' Subfolders and other files, such as ', others{1}, ', are not read. ', ...
-                     'If each file holds one table in HTML or Markdown, change its ending to .html.'];
+                     'If each file holds one table in HTML or Markdown, change its ending to .html. ', ...
+                     'For whole pages, such as a parser''s .md files, use the benchmark doctables.'];
     end
     names = twinbench.formats.folders.without_ending(files, '.html');
     was_read = cellfun('isclass', html, 'char');
@@ -139,7 +167,7 @@ end
 
 function found = from_file(path, run)
     bytes = twinbench.formats.text.read_bytes(path, run);
-    first = find(~is_blank(bytes), 1);
+    first = find(bytes ~= uint8(32) & (bytes < uint8(9) | bytes > uint8(13)), 1);
     if ~isempty(first) && ~any(bytes(first) == '{[<')
         stop = first + find(bytes(first + 1:end) == 9 | bytes(first + 1:end) == 10, 1);
         if any(bytes(stop) == 9)
@@ -171,7 +199,7 @@ end
 function found = from_tabbed_lines(bytes, path, run)
     % Read PaddleOCR's form: on each line a name, a tab and the HTML.
     require_utf8(bytes, path);
-    lines = filled_lines(bytes);
+    lines = twinbench.formats.json_lines.filled_lines(bytes);
     tabs = [twinbench.core.groups.where(bytes == uint8(9)); Inf];
     tab = tabs(1 + twinbench.core.groups.count_up_to(tabs(1:end - 1, 1), lines.start - 1));
     has_tab = tab < lines.stop;
@@ -184,7 +212,7 @@ function found = from_tabbed_lines(bytes, path, run)
 end
 
 function found = from_json_lines(path, side, split, run)
-    [tree, numbers, broken] = parsed_lines(path, run);
+    [tree, numbers, broken] = sound_lines(path, run);
     nodes = tree.children(1);
     nodes = nodes(1:end - 1, 1);
     [names, pages] = names_and_pages(tree, nodes);
@@ -198,11 +226,11 @@ function found = from_json_lines(path, side, split, run)
               '%s holds several splits. Choose one, such as val, with the option split.', path);
     end
 
-    if ~isempty(broken) && ~any(is_named)
-        error(['twinbench:', broken{1, 1}], '%s', broken{1, 2});
+    if ~isempty(broken.number) && ~any(is_named)
+        error(['twinbench:', broken.cause{1}], '%s', broken.message{1});
     end
-    for k = 1:size(broken, 1)
-        run.set_aside(broken{k, 1}, 1, @(~) broken{k, 2});
+    for k = 1:numel(broken.number)
+        run.set_aside(broken.cause{k}, 1, @(~) broken.message{k});
     end
     template = '%s, line %d: each line must be an object with html, and with filename or table_id.';
     run.set_aside('html:record', ~is_named, @(k) sprintf(template, path, numbers(k)));
@@ -217,74 +245,20 @@ function found = from_json_lines(path, side, split, run)
     end
 end
 
-function [tree, numbers, broken] = parsed_lines(path, run)
-    % The sound lines as one list with a 0 at its end, and their numbers. BROKEN has a row for each
-    % other line, with the cause and the message.
-    bytes = [twinbench.formats.text.read_bytes(path, run), uint8(10)];
-    most = twinbench.core.catalog.limit('line_bytes');
-    lines = filled_lines(bytes);
-    if any(lines.stop - lines.start > most)
-        error('twinbench:limit:line', '%s has a line of over %d bytes, which is the limit.', path, most);
+function [tree, numbers, broken] = sound_lines(path, run)
+    % As PARSE_LINES gives them, with a message for each broken line.
+    bytes = twinbench.formats.text.read_bytes(path, run);
+    lengths = diff([0; twinbench.core.groups.where(bytes == uint8(10)); numel(bytes) + 1]) - 1;
+    if any(lengths > twinbench.core.catalog.limit('line_bytes'))
+        error('twinbench:limit:line', '%s', twinbench.formats.text.long_line_message(path));
     end
-    bytes(lines.stop) = uint8(',');
-    % Notes are taken only once it is known which lines count.
-    quiet = run.aside();
-    [tree, cause] = as_list(bytes, lines, path, quiet);
-    broken = cell(0, 2);
-    if ~isempty(cause) || ~isempty(quiet.notes.worded(run.entry, {}))
-        [is_sound, broken] = sound_lines(bytes, lines, path);
-        lines = twinbench.core.groups.take(lines, is_sound);
-        tree = as_list(bytes, lines, path, run);
-    end
-    numbers = lines.number;
-end
-
-function [is_sound, broken] = sound_lines(bytes, lines, path)
-    % Halve each run of lines that does not parse, down to the broken ones.
+    [tree, numbers, broken] = twinbench.formats.json_lines.parse_lines(bytes, path, run);
     template = ['%s, line %d: this is not valid JSON. Write each table as one JSON object on a line ', ...
                 'of its own, in UTF-8.'];
-    broken = cell(0, 2);
-    is_sound = true(size(lines.number));
-    waiting = {find(is_sound)};
-    while ~isempty(waiting)
-        [own, waiting] = deal(waiting{1}, waiting(2:end));
-        [~, cause] = as_list(bytes, twinbench.core.groups.take(lines, own), path, []);
-        if ~isempty(cause) && isscalar(own)
-            is_sound(own) = false;
-            broken(end + 1, :) = {cause, sprintf(template, path, lines.number(own))}; %#ok<AGROW>
-        elseif ~isempty(cause)
-            waiting = [{own(1:floor(end / 2)), own(floor(end / 2) + 1:end)}, waiting]; %#ok<AGROW>
-        end
-        if size(broken, 1) > twinbench.core.catalog.limit('malformed_lines')
-            error(['twinbench:', broken{1, 1}], '%s', broken{1, 2});
-        end
+    broken.message = arrayfun(@(n) sprintf(template, path, n), broken.number, 'UniformOutput', false);
+    if numel(broken.number) > twinbench.core.catalog.limit('malformed_lines')
+        error(['twinbench:', broken.cause{1}], '%s', broken.message{1});
     end
-end
-
-function [tree, cause] = as_list(bytes, lines, path, run)
-    % Parse LINES, which end in commas, as one list. CAUSE is '' if each is one JSON value.
-    [tree, cause] = deal([], 'file:json');
-    [~, index] = twinbench.core.groups.expand(lines.start, lines.stop - lines.start + 1);
-    try
-        tree = twinbench.formats.JsonTree(path, run, [uint8('['), bytes(index), uint8('0]')]);
-        if tree.counts(1) == numel(lines.start) + 1
-            cause = '';
-        end
-    catch failure
-        cause = cause_of(failure);
-    end
-end
-
-function lines = filled_lines(bytes)
-    % The lines that are not blank. Each has its number, start and stop, which is its line end.
-    stops = [twinbench.core.groups.where(bytes == uint8(10)); numel(bytes) + 1];
-    lines = struct('number', (1:numel(stops))', 'start', [1; stops(1:end - 1, 1) + 1], 'stop', stops);
-    filled_before = [0; cumsum(~is_blank(bytes(:)))];
-    lines = twinbench.core.groups.take(lines, filled_before(lines.stop) > filled_before(lines.start));
-end
-
-function marked = is_blank(bytes)
-    marked = bytes == uint8(32) | (bytes >= uint8(9) & bytes <= uint8(13));
 end
 
 function [names, pages] = names_and_pages(tree, nodes)
@@ -318,14 +292,20 @@ function cause = cause_of(failure)
 end
 
 function html = html_of(tree, nodes)
-    % The text of each record, as a cell column; [] for a faulty one.
-    is_object = tree.kinds(nodes) == '{';
-    nodes(is_object) = tree.member(nodes(is_object), 'html');
+    % The text or the list of cells of each record, as a cell column; [] for a faulty one.
+    inner = tree.member(nodes, 'html');
+    nodes(inner > 0) = inner(inner > 0);
     kinds = tree.kinds(nodes);
     html = tree.texts(nodes);
     html(kinds ~= '"' & kinds ~= 'z') = {[]};
-    if any(kinds == '{')
-        html(kinds == '{') = from_tokens(tree, nodes(kinds == '{'));
+    has_tokens = inner > 0 & tree.member(nodes, 'structure') > 0;
+    if any(has_tokens)
+        html(has_tokens) = from_tokens(tree, nodes(has_tokens));
+    end
+    nodes(kinds == '{') = tree.member(nodes(kinds == '{'), 'cells');
+    is_list = tree.kinds(nodes) == '[' & ~has_tokens;
+    if any(is_list)
+        html(is_list) = twinbench.formats.cell_lists.from_cells(tree, nodes(is_list));
     end
 end
 

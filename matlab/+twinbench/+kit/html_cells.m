@@ -6,9 +6,10 @@ classdef html_cells
         function cells = make_cells(table, place, spans, codes, counts, total)
             %MAKE_CELLS Gather placed cells of TOTAL tables, in the order of those, with their texts.
             %   CODES has the texts end to end, and COUNTS their lengths. Each cell has table, place (row
-            %   and column, from 0), spans, text_start and text_count within text, and a row of boxes
-            %   (x0, y0, x1, y1, or NaN; no rows if no table has boxes). Each table has count, shape, and
-            %   slots: those of its grid, or those that its cells cover if they are more.
+            %   and column, from 0; row -1 stands for the last), spans, text_start and text_count within
+            %   text, and a row of boxes (x0, y0, x1, y1, or NaN; no rows if no table has boxes). Each table
+            %   has count, shape, has_loose (a cell that is in no row), and slots: those of its grid, or
+            %   those that its cells cover if they are more.
             cells = struct('table', table, 'place', place, 'spans', spans, 'text', codes, ...
                            'text_start', twinbench.core.groups.starts_of(counts), 'text_count', counts, ...
                            'boxes', zeros(0, 4), 'count', twinbench.core.groups.sum_by(table, 1, total));
@@ -18,12 +19,27 @@ classdef html_cells
                            accumarray(owner, reach(:, 2), [total, 1], @max)];
             covered = twinbench.core.groups.sum_by(table, prod(spans, 2), total);
             cells.slots = max(covered, prod(cells.shape, 2));
+            cells.has_loose = false(total, 1);
         end
 
-        function cells = lay_out(markup, roots, is_whole)
+        function listed = listed_cells(markup, lists)
+            %LISTED_CELLS Gather the cells that the first documents list; one that is no list has [].
+            %   Each has element (the td that holds its text), place, spans and a row of boxes. A document
+            %   has_boxes if it is a list, and each of its cells has a box.
+            is_list = false(size(markup.is_page));
+            is_list(1:numel(lists)) = cellfun('size', lists, 2) > 0;
+            cells = vertcat(zeros(0, 8), lists{is_list(1:numel(lists))});
+            element = twinbench.core.groups.where(is_list(markup.document, 1) & markup.named('td'));
+            is_list(markup.document(element(isnan(cells(:, 5))))) = false;
+            listed = struct('element', element, 'place', cells(:, 1:2), 'spans', cells(:, 3:4), ...
+                            'boxes', cells(:, 5:8), 'has_boxes', is_list);
+        end
+
+        function cells = lay_out(markup, listed, roots, is_whole, joins_rows)
             %LAY_OUT Place the cells below ROOTS, or if IS_WHOLE all those of their documents.
             %   ROOTS has a row for each pair. Pair k has the true table 2k - 1 and the predicted 2k.
-            %   A table past grid_slots loses its spans. CELLS is as from MAKE_CELLS.
+            %   A table past grid_slots loses its spans. A cell that is in no row opens one, or if it
+            %   JOINS_ROWS it joins the latest. CELLS is as from MAKE_CELLS.
 
             roots = reshape(roots', [], 1);
             total = numel(roots);
@@ -32,25 +48,28 @@ classdef html_cells
                 [first, sizes] = documents_of(markup, roots);
             end
             [table, element] = twinbench.core.groups.expand(first, sizes);
-            is_cell = markup.named('td', 'th');
-            is_part = is_cell | markup.named('tr');
-            table = table(is_part(element), 1);
-            element = element(is_part(element), 1);
-            is_cell = is_cell(element, 1);
-            % A cell before any tr starts a row, as a tr does.
-            opens_table = twinbench.core.groups.opens_run(table);
-            line = cumsum(opens_table | ~is_cell);
-            row = line - cummax(line .* opens_table);
-            [table, element, row] = deal(table(is_cell, 1), element(is_cell, 1), row(is_cell, 1));
-
+            [table, element, row, is_loose] = rows_of(markup, table, element, joins_rows);
+            own = twinbench.core.groups.find_sorted(element, listed.element);
+            [is_listed, own] = deal(own > 0, own(own > 0, 1));
             spans = max(markup.spans(element, :), 1);
+            spans(is_listed, :) = listed.spans(own, :);
             covered = twinbench.core.groups.sum_by(table, prod(spans, 2), total);
             spans(covered(table) > twinbench.core.catalog.limit('grid_slots'), :) = 1;
-            place = [row, twinbench.kit.html_cells.free_columns(table, row, spans)];
+
+            % Where row -1 has no last row to stand for, it is row 0.
+            has_height = twinbench.core.groups.sum_by(table, row + spans(:, 1) > 0, total) > 0;
+            row(~has_height(table)) = 0;
+            place = [row, twinbench.kit.html_cells.free_columns(table, row + 1, max(spans .* ~is_listed, 1))];
+            place(is_listed, :) = listed.place(own, :);
             [text, start, count] = cell_texts(markup, element);
             cells = twinbench.kit.html_cells.make_cells(table, place, spans, text, count, total);
             cells.text_start = start;
             cells.slots = max(covered, cells.slots);
+            cells.has_loose(table(is_loose)) = true;
+            if ~isempty(own)
+                cells.boxes = NaN(numel(table), 4);
+                cells.boxes(is_listed, :) = listed.boxes(own, :);
+            end
         end
 
         function column = free_columns(table, row, spans)
@@ -134,6 +153,24 @@ function [first, sizes] = documents_of(markup, roots)
     [first, sizes] = deal(zeros(size(roots)));
     first(roots > 0) = starts(document);
     sizes(roots > 0) = counts(document);
+end
+
+function [table, element, row, is_loose] = rows_of(markup, table, element, joins_rows)
+    % The cells among the elements: each one's table, element, row and whether it is loose.
+    % A row that a loose cell opens lasts until the next tag of a row or of a group of rows.
+    [is_part, is_row] = deal(markup.named('td', 'th', 'tr'), markup.named('tr'));
+    [table, element] = deal(table(is_part(element), 1), element(is_part(element), 1));
+    [is_row, offset] = deal(is_row(element, 1), table * numel(markup.tokens));
+    is_loose = markup.open(element, 1) + offset > cummax((markup.close(element, 1) + offset) .* is_row);
+    opens = is_row;
+    if ~joins_rows
+        is_new = twinbench.core.groups.opens_run(table, is_loose, markup.row_tags(element));
+        opens = is_row | (is_loose & is_new);
+    end
+    line = cumsum(opens);
+    row = line - 1 - cummax((line - opens) .* twinbench.core.groups.opens_run(table));
+    [table, element] = deal(table(~is_row, 1), element(~is_row, 1));
+    [row, is_loose] = deal(row(~is_row, 1), is_loose(~is_row, 1));
 end
 
 function [text, start, count] = cell_texts(markup, element)

@@ -44,16 +44,16 @@ classdef html_notes
         end
 
         function warn_of(notes, protocol)
-            %WARN_OF Warn a caller who scores one pair, and sees no report, of what decides its score.
+            %WARN_OF Warn a caller who scores pairs, and sees no report, of what decides their scores.
 
             % The other notes and quirks come with most imperfect pairs, or say what a score of 0 says.
             warned = {'set-aside', 'several-tables', 'other-form', 'escaped-html', 'no-true-table', ...
                       'odd-spans', 'padded-cells', 'no-text', 'no-true-text', 'other-entities', ...
-                      'dropped-cdata'};
+                      'dropped-cdata', 'no-boxes'};
             if strcmp(protocol, 'published')
                 warned = [warned, {'bare-table-zero', 'markdown-not-read', 'th-not-a-cell', ...
                                    'many-inline-tags', 'tables-stacked', 'read-as-xml', ...
-                                   'popular-characters'}];
+                                   'popular-characters', 'cells-outside-rows'}];
             end
             for k = 1:numel(notes)
                 if any(strcmp(notes(k).code, warned))
@@ -138,6 +138,5 @@ function name = text_name(data, document)
 end
 
 function values = by_text(column, places)
-    % With one pair, plain indexing would give a column.
-    values = reshape(column(places), size(places));
+    values = twinbench.kit.table_pairs.by_pair(column, places);
 end

@@ -1,7 +1,8 @@
 classdef html_scores
     %HTML_SCORES From the scores of pairs of HTML tables to the metrics, and to the tables that explain them.
-    %   The detail of SCORED has data, roots (the table element of each side that was scored, or 0) and
-    %   is_whole (whether the cells outside that element were scored too).
+    %   The detail of SCORED has data, roots (the table element of each side that was scored, or 0),
+    %   is_whole (whether the cells outside that element were scored too) and joins_rows (whether a cell
+    %   in no row joined the latest).
 
     methods (Static)
 
@@ -55,14 +56,17 @@ end
 
 function detail = with_outcomes(detail, scores, reads_text)
     % Add the cells, each pair's four sizes, and the first of OUTCOME_NAMES that describes it.
-    cells = twinbench.kit.html_cells.lay_out(detail.data.markup, detail.roots, detail.is_whole);
+    cells = twinbench.kit.html_cells.lay_out(detail.data.markup, detail.data.listed, detail.roots, ...
+                                             detail.is_whole, detail.joins_rows);
     sizes = reshape(cells.shape', 4, [])';
     [rows_differ, columns_differ] = deal(sizes(:, 1) ~= sizes(:, 3), sizes(:, 2) ~= sizes(:, 4));
-    % Each true cell a is compared with the predicted cell b that has its place in the order.
+    % Each true cell a is compared with the predicted cell b that has its place in reading order.
     count = reshape(cells.count, 2, [])';
     first = twinbench.core.groups.starts_of(cells.count);
-    [pair, a] = twinbench.core.groups.expand(first(1:2:end), min(count, [], 2));
-    b = a + count(pair, 1);
+    [pair, a] = twinbench.core.groups.expand(first(1:2:end), count(:, 1) .* (count(:, 1) == count(:, 2)));
+    [~, order] = sortrows([cells.table, cells.place]);
+    [~, in_order] = sort(order(:));
+    b = reshape(order(in_order(a, 1) + count(pair, 1)), [], 1);
     is_moved = any(cells.place(a, :) ~= cells.place(b, :) | cells.spans(a, :) ~= cells.spans(b, :), 2);
     in_pair = @(marked) twinbench.core.groups.sum_by(pair, marked, size(count, 1)) > 0;
     fits = [all(scores > 1 - twinbench.kit.items.noise(), 2), ...
@@ -135,7 +139,9 @@ function layer = grid_layer(role, cells, table, left)
     drawn_cells = 500;
     drawn = find(cells.table == table, drawn_cells);
     corner = cells.place(drawn, [2, 1]) + [left, 0];
-    far_corner = corner + cells.spans(drawn, [2, 1]);
+    height = cells.shape(table, 1);
+    corner(:, 2) = mod(corner(:, 2), height);
+    far_corner = min(corner + cells.spans(drawn, [2, 1]), [Inf, height]);
     layer = twinbench.kit.drawings.box_layer(role, [corner .* slot_size(), far_corner .* slot_size()]);
 end
 

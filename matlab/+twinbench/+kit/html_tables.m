@@ -4,23 +4,27 @@ classdef html_tables
 
     methods (Static)
 
-        function truth = read_truth(gt, run)
-            %READ_TRUTH Read the true tables' texts.
-            truth = twinbench.formats.html_texts.read_texts(gt, 'ground truth', run.options.split, run);
+        function truth = read_truth(gt, for_grids, run)
+            %READ_TRUTH Read the true tables' texts. FOR_GRIDS, a table may be a list of cells.
+            split = run.options.split;
+            truth = twinbench.formats.html_texts.read_texts(gt, 'ground truth', split, for_grids, run);
             if isempty(truth.names)
                 error('twinbench:html:empty', '%s has no tables. %s', truth.source, truth.why_empty);
             end
         end
 
-        function data = read_pairs(pred, reads_xml, run)
-            %READ_PAIRS Pair the texts by name and parse them, also as XML if the published tool READS_XML.
-            %   Without labels, each true text is empty. DATA has names, answered, texts (pair after pair;
-            %   these are the first documents), one markup for both sides, and its text_counts. For each
+        function data = read_pairs(pred, for_grids, run)
+            %READ_PAIRS Pair the texts by name and parse them.
+            %   FOR_GRIDS, a table may be a list of cells, and a text is also read as XML, as the published
+            %   GriTS does. Without labels, each true text is empty.
+            %
+            %   DATA has names, answered, texts (pair after pair; these are the first documents), one
+            %   markup for both sides, its text_counts, and the cells that came listed. For each
             %   text, as_html is its document, as_markdown the same or that of the HTML which its Markdown
             %   stands for, and as_xml the same or that of the HTML which an XML parser sees in it.
-            truth = run.truth();
-            given = twinbench.formats.html_texts.read_texts(pred, 'prediction', run.options.split, run);
-            if ~isempty(run.options.split) && ~isempty(truth) && ...
+            [truth, split] = deal(run.truth(), run.options.split);
+            given = twinbench.formats.html_texts.read_texts(pred, 'prediction', split, for_grids, run);
+            if ~isempty(split) && ~isempty(truth) && ...
                     ~any(twinbench.formats.html_texts.is_json_lines({given.source, truth.source}))
                 error('twinbench:html:split', ...
                       'The option split chooses among JSON Lines, but neither input is a .jsonl file.');
@@ -28,6 +32,7 @@ classdef html_tables
             if isempty(truth)
                 truth = given;
                 truth.html(:) = {''};
+                truth.cells(:) = {[]};
             end
             answer = answers(given, truth, run);
             if ~any(answer)
@@ -44,13 +49,16 @@ classdef html_tables
             [data.as_markdown, documents] = ...
                 rewritten(data.texts, @twinbench.formats.markdown.from_markdown, {'|', '```'}, data.texts);
             data.as_xml = data.as_html;
-            if reads_xml
+            if for_grids
                 signs = twinbench.formats.html_as_xml.signs();
                 [data.as_xml, documents] = ...
                     rewritten(data.texts, @twinbench.formats.html_as_xml.as_xml_is_read, signs, documents);
             end
             data.markup = twinbench.formats.html.parse(documents);
             data.text_counts = twinbench.kit.html_cells.count_texts(data.markup);
+            cells = [{[]}; given.cells];
+            lists = reshape([truth.cells, cells(answer + 1, 1)]', [], 1);
+            data.listed = twinbench.kit.html_cells.listed_cells(data.markup, lists);
         end
 
         function parts = fingerprint(data)

@@ -3,6 +3,12 @@ function metrics = grits(pred, gt, varargin)
     %   METRICS = twinbench.tables.grits(PRED, GT) has the fields grits_top, precision_top,
     %   recall_top and the same three with _con, each from 0 to 1. It warns as teds does.
     %
+    %   A table may also be a struct array of cells, with row_nums and column_nums from 0, and
+    %   optionally cell_text and bbox. Where all have boxes, the three fields with _loc follow.
+    %
+    %   METRICS = twinbench.tables.grits(PREDS, GTS), for two equally long cells or string arrays, is a
+    %   struct column with an element for each pair. A prediction that cannot be used scores 0.
+    %
     %   METRICS = twinbench.tables.grits(PRED, GT, NAME, VALUE) takes the options protocol and
     %   backend. Markdown needs the protocol strict.
     %
@@ -11,8 +17,15 @@ function metrics = grits(pred, gt, varargin)
     if nargin < 2
         error('twinbench:evaluate:usage', 'Call twinbench.tables.grits(pred, gt, ...).');
     end
-    named = @(html) struct('name', 'the given pair', 'html', {html});
-    report = twinbench.evaluate('grits', named(pred), named(gt), varargin{:});
-    twinbench.kit.html_notes.warn_of(report.notes, report.protocol);
-    metrics = rmfield(report.table('units'), 'unit');
+    [pred, gt] = twinbench.kit.table_pairs.named(pred, gt);
+    keys = {'grits_top'; 'precision_top'; 'recall_top'; 'grits_con'; 'precision_con'; 'recall_con'};
+    values = zeros(0, numel(keys));
+    if ~isempty(gt)
+        report = twinbench.evaluate('grits', pred, gt, varargin{:});
+        twinbench.kit.html_notes.warn_of(report.notes, report.protocol);
+        % Acc-Con is a share of many tables.
+        parts = rmfield(report.table('units'), {'unit', 'acc_con'});
+        [keys, values] = deal(fieldnames(parts), cell2mat(struct2cell(parts)'));
+    end
+    metrics = cell2struct(num2cell(values), keys, 2);
 end

@@ -4,16 +4,22 @@ function value = teds(pred, gt, varargin)
     %   <html> around it scores 0, with a warning. VALUE is rarely below 0. It also warns of what else
     %   can decide a score unseen, such as th cells, padded cells or a second table.
     %
+    %   VALUES = twinbench.tables.teds(PREDS, GTS), for two equally long cells or string arrays, is a
+    %   column with each pair's score. No prediction raises an error: one that cannot be used scores 0.
+    %
     %   VALUE = twinbench.tables.teds(PRED, GT, NAME, VALUE) takes the options structure_only,
-    %   protocol and backend. The protocol strict also reads a bare table, and Markdown.
+    %   ignore_nodes, protocol and backend. The protocol strict also reads a bare table, and Markdown.
     %
     %   See also twinbench.tables.grits, twinbench.evaluate.
 
     if nargin < 2
         error('twinbench:evaluate:usage', 'Call twinbench.tables.teds(pred, gt, ...).');
     end
-    named = @(html) struct('name', 'the given pair', 'html', {html});
-    report = twinbench.evaluate('teds', named(pred), named(gt), varargin{:});
-    twinbench.kit.html_notes.warn_of(report.notes, report.protocol);
-    value = report.metrics('teds');
+    [pred, gt] = twinbench.kit.table_pairs.named(pred, gt);
+    value = zeros(0, 1);
+    if ~isempty(gt)
+        report = twinbench.evaluate('teds', pred, gt, varargin{:});
+        twinbench.kit.html_notes.warn_of(report.notes, report.protocol);
+        value = getfield(report.table('units'), 'teds');
+    end
 end

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -13,11 +13,13 @@ import numpy as np
 
 from twinbench.core.catalog import limit
 from twinbench.core.errors import InputError
-from twinbench.core.groups import is_first
+from twinbench.core.groups import Floats, is_first
 from twinbench.core.run import Run, Source
+from twinbench.formats.cell_lists import CellList, from_cells
 from twinbench.formats.files import as_text_name, is_folder, is_path
 from twinbench.formats.folders import is_litter, list_files, without_ending
 from twinbench.formats.json import parse_json
+from twinbench.formats.json_lines import parse_lines
 from twinbench.formats.text import read_bytes, read_chunks
 
 _ESCAPES = {"&": "&amp;", "<": "&lt;", ">": "&gt;"}
@@ -39,6 +41,7 @@ class Texts:
 
     source: str
     html: dict[str, str | None]  # None for a prediction that is set aside
+    cells: dict[str, Floats]  # those of each table that came as a `CellList`
     pages: dict[str, str]  # the filename of each table that goes by its table_id
     is_folder: bool
     why_empty: str  # what the source holds instead, should it have no tables
@@ -49,14 +52,17 @@ class _Found:
     """The tables in the order of their source, before they are judged."""
 
     names: list[str] = field(default_factory=list)
-    html: list[str | None] = field(default_factory=list)  # None for a faulty one
+    html: list[str | CellList | None] = field(default_factory=list)  # None for a faulty one
     pages: dict[str, str] = field(default_factory=dict)
     unreadable: list[str] = field(default_factory=list)  # names that are set aside already
     why_empty: str = "Check the path."
 
 
-def read_texts(given: Source, side: str, split: str | None, run: Run) -> Texts:
-    """Read a path or a dict. `side` is ``ground truth`` or ``prediction``."""
+def read_texts(given: Source, side: str, split: str | None, reads_cells: bool, run: Run) -> Texts:
+    """Read a path or a dict. `side` is ``ground truth`` or ``prediction``.
+
+    Unless it `reads_cells`, a list of cells is a faulty record.
+    """
     source = os.fspath(given) if is_path(given) else f"The {side}"
     in_folder = is_path(given) and is_folder(given)
     if in_folder:
@@ -67,8 +73,11 @@ def read_texts(given: Source, side: str, split: str | None, run: Run) -> Texts:
         found = _from_json_lines(source, side, split, run)
     else:
         found = _from_file(source, run)
-    html = dict.fromkeys(found.unreadable) | _judged(found, source, run)
-    return Texts(source, dict(sorted(html.items())), found.pages, in_folder, found.why_empty)
+    html = dict.fromkeys(found.unreadable) | _judged(found, source, reads_cells, run)
+    tables = dict(zip(found.names, found.html, strict=True)).items()
+    cells = {name: t.cells for name, t in tables if isinstance(t, CellList) and html[name]}
+    html = dict(sorted(html.items()))
+    return Texts(source, html, cells, found.pages, in_folder, found.why_empty)
 
 
 def is_json_lines(source: str) -> bool:
@@ -76,7 +85,7 @@ def is_json_lines(source: str) -> bool:
     return source.lower().endswith((".jsonl", ".jsonl.gz"))
 
 
-def _judged(found: _Found, source: str, run: Run) -> dict[str, str | None]:
+def _judged(found: _Found, source: str, reads_cells: bool, run: Run) -> dict[str, str | None]:
     html: dict[str, str | None] = {}
     faulty, long, repeated = [], [], []
     most = limit("html_characters")
@@ -84,6 +93,8 @@ def _judged(found: _Found, source: str, run: Run) -> dict[str, str | None]:
         if name in html:
             repeated.append(name)
         html[name] = None
+        if isinstance(text, CellList):
+            text = text.html if reads_cells else None
         if text is None:
             faulty.append(name)
         elif len(text) > most // 10 and len(text) + _BORDER_TAGS * text.count("|") > most:
@@ -94,6 +105,11 @@ def _judged(found: _Found, source: str, run: Run) -> dict[str, str | None]:
         "give HTML text, alone or as the member html, or PubTabNet's structure with as many cells"
         " as it has td tags."
     )
+    if reads_cells:
+        wanted += (
+            " Or give a list of cells, each with whole numbers from 0 in row_nums and column_nums,"
+            " and optionally four numbers in bbox and text in cell_text."
+        )
     past = f"is past the limit html_characters, which is {most}. Give one table in each text."
     twice = "twice. Keep one, or give each table a name of its own."
     run.set_aside(
@@ -132,7 +148,8 @@ def _from_folder(folder: str, run: Run) -> _Found:
     if others:
         found.why_empty += (
             f" Subfolders and other files, such as {others[0]}, are not read. If each file holds"
-            " one table in HTML or Markdown, change its ending to .html."
+            " one table in HTML or Markdown, change its ending to .html. For whole pages, such as"
+            " a parser's .md files, use the benchmark doctables."
         )
     return found
 
@@ -167,7 +184,7 @@ def _from_tabbed_lines(text: str, path: str, run: Run) -> _Found:
     found, untabbed = _Found(), []
     for number, line in enumerate(text.split("\n"), 1):
         name, tab, html = line.partition("\t")
-        if not line.strip(" \t\v\f"):
+        if not line.strip(" \t"):
             continue
         if tab:
             found.names.append(name)
@@ -180,21 +197,10 @@ def _from_tabbed_lines(text: str, path: str, run: Run) -> _Found:
 
 
 def _from_json_lines(path: str, side: str, split: str | None, run: Run) -> _Found:
-    found, broken, unnamed, without_split = _Found(), [], [], []
+    found, unnamed, without_split = _Found(), [], []
+    broken: list[InputError] = []
     splits: set[str] = set()
-    lines = (line for chunk in read_chunks(path, run) for line in chunk.split(b"\n")[:-1])
-    for number, line in enumerate(lines, 1):
-        if not line.strip():
-            continue
-        try:
-            record, mended = parse_json(line, path)
-        except InputError as error:
-            wanted = "Write each table as one JSON object on a line of its own, in UTF-8."
-            broken += [_reworded(error, f"{path}, line {number}: this is not valid JSON. {wanted}")]
-            if len(broken) > limit("malformed_lines"):
-                raise broken[0] from None
-            continue
-        run.note("lenient-json", mended, file=Path(path).name)
+    for number, record in _sound_lines(path, broken, run):
         name, page = _name_and_page(record)
         if name is None:
             unnamed.append(number)
@@ -226,6 +232,21 @@ def _from_json_lines(path: str, side: str, split: str | None, run: Run) -> _Foun
     return found
 
 
+def _sound_lines(path: str, broken: list[InputError], run: Run) -> Iterator[tuple[int, Any]]:
+    """Yield each line's number and value, a part of the file at a time. The rest join `broken`."""
+    wanted = "Write each table as one JSON object on a line of its own, in UTF-8."
+    before = 0
+    for chunk in read_chunks(path, run):
+        values, causes = parse_lines(chunk, path, run)
+        for number, cause in causes.items():
+            message = f"{path}, line {before + number}: this is not valid JSON. {wanted}"
+            broken.append(InputError(cause, message))
+        if len(broken) > limit("malformed_lines"):
+            raise broken[0]
+        yield from ((before + number, value) for number, value in values.items())
+        before += chunk.count(b"\n")
+
+
 def _name_and_page(record: Any) -> tuple[str | None, str | None]:
     """A PDF, as in FinTabNet, can have several tables, so table_id names them."""
     file, table = _member(record, "filename"), _member(record, "table_id")
@@ -249,11 +270,17 @@ def _reworded(error: InputError, message: str) -> InputError:
     return InputError(error.identifier.removeprefix("twinbench:"), message)
 
 
-def _html_of(record: Any) -> str | None:
-    html = record.get("html", False) if isinstance(record, Mapping) else record
+def _html_of(record: Any) -> str | CellList | None:
+    html = record
+    if isinstance(record, Mapping):
+        if "html" not in record:
+            return from_cells(record.get("cells"))
+        html = record["html"]
     if html is None or isinstance(html, str):
         return html or ""
-    return _from_tokens(html)
+    if isinstance(html, Mapping):
+        return _from_tokens(html) if "structure" in html else from_cells(html.get("cells"))
+    return from_cells(html)
 
 
 def _from_tokens(html: Any) -> str | None:

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from twinbench.core.catalog import limit
-from twinbench.core.groups import Bools, Floats, Ints, expand, opens_run, starts_of
+from twinbench.core.groups import Bools, Floats, Ints, expand, find_sorted, opens_run, starts_of
 from twinbench.formats.html import FIRST_TAG, Markup
 
 _NO_BREAK_SPACE = 0xA0
@@ -19,15 +19,27 @@ class Cells:
     """The cells of all tables, table after table."""
 
     table: Ints
-    place: Ints  # (cells, 2): row and column, from 0
+    place: Ints  # (cells, 2): row and column, from 0; row -1 stands for the last
     spans: Ints  # (cells, 2)
     text: NDArray[np.int32]
     text_start: Ints
     text_count: Ints
     boxes: Floats  # (cells, 4): x0, y0, x1, y1, or NaN; no rows if no table has boxes
-    count: Ints  # for each table, as are the next two
+    count: Ints  # for each table, as are the next three
     shape: Ints  # (tables, 2)
     slots: Floats  # those of its grid, or those that its cells cover if they are more
+    has_loose: Bools  # it has a cell that is in no row
+
+
+@dataclass(frozen=True)
+class Listed:
+    """The cells that came in lists, whose places are given."""
+
+    element: Ints  # the td that holds its text
+    place: Ints
+    spans: Ints
+    boxes: Floats
+    has_boxes: Bools  # for each document: it is a list, and each of its cells has a box
 
 
 @dataclass(frozen=True)
@@ -50,34 +62,54 @@ def make_cells(
     covered = np.bincount(table, spans[:, 0] * spans[:, 1], total)
     count, slots = np.bincount(table, minlength=total), np.fmax(covered, shape.prod(axis=1))
     texts = codes, starts_of(counts), counts
-    return Cells(table, place, spans, *texts, np.zeros((0, 4)), count, shape, slots)
+    return Cells(
+        table, place, spans, *texts, np.zeros((0, 4)), count, shape, slots, np.zeros(total, bool)
+    )
 
 
-def lay_out(markup: Markup, roots: Ints, is_whole: bool) -> Cells:
+def listed_cells(markup: Markup, lists: list[Floats | None]) -> Listed:
+    """Gather the `CellList.cells` of the first documents; one that is no list has None."""
+    is_list = np.zeros(markup.is_page.size, bool)
+    is_list[: len(lists)] = [cells is not None for cells in lists]
+    cells = np.vstack([np.zeros((0, 8)), *(cells for cells in lists if cells is not None)])
+    element = np.flatnonzero(is_list[markup.document] & markup.named("td"))
+    is_list[markup.document[element[np.isnan(cells[:, 4])]]] = False
+    whole = cells[:, :4].astype(np.int64)
+    return Listed(element, whole[:, :2], whole[:, 2:], cells[:, 4:], is_list)
+
+
+def lay_out(markup: Markup, listed: Listed, roots: Ints, is_whole: bool, joins_rows: bool) -> Cells:
     """Place the cells below the (pairs, 2) `roots`, or if `is_whole` all those of their documents.
 
     Pair k has the true table 2k and the predicted 2k + 1. A table past grid_slots loses its spans.
+    A cell that is in no row opens one, or if it `joins_rows` it joins the latest.
     """
     roots = roots.ravel()
     table, element = expand(
         *_documents(markup, roots) if is_whole else (roots, markup.sizes(roots))
     )
-    is_cell = markup.named("td", "th")[element]
-    kept = is_cell | markup.named("tr")[element]
-    table, element, is_cell = table[kept], element[kept], is_cell[kept]
-    # A cell before any tr starts a row, as a tr does.
-    opens_table = opens_run(table)
-    line = np.cumsum(opens_table | ~is_cell, dtype=np.int64)
-    row = (line - np.maximum.accumulate(line * opens_table))[is_cell]
-    table, element = table[is_cell], element[is_cell]
-
+    table, element, row, is_loose = _rows(markup, table, element, joins_rows)
+    own = find_sorted(element, listed.element)
+    is_listed, own = own >= 0, own[own >= 0]
     spans = np.fmax(markup.spans[element], 1).astype(np.int64)
+    spans[is_listed] = listed.spans[own]
     covered = np.bincount(table, spans[:, 0] * spans[:, 1], roots.size)
     spans[covered[table] > limit("grid_slots")] = 1
-    place = np.column_stack([row, free_columns(table, row, spans)])
+
+    # Where row -1 has no last row to stand for, it is row 0.
+    has_height = np.bincount(table, row + spans[:, 0] > 0, roots.size) > 0
+    row[~has_height[table]] = 0
+    column = free_columns(table, row + 1, np.where(is_listed[:, None], 1, spans))
+    place = np.column_stack([row, column])
+    place[is_listed] = listed.place[own]
     text, start, count = _texts(markup, element)
     cells = make_cells(table, place, spans, text, count, roots.size)
-    return replace(cells, text_start=start, slots=np.fmax(covered, cells.slots))
+    boxes = cells.boxes
+    if own.size:
+        boxes = np.full((table.size, 4), np.nan)
+        boxes[is_listed] = listed.boxes[own]
+    slots, has_loose = np.fmax(covered, cells.slots), np.bincount(table, is_loose, roots.size) > 0
+    return replace(cells, text_start=start, boxes=boxes, slots=slots, has_loose=has_loose)
 
 
 def free_columns(table: Ints, row: Ints, spans: Ints) -> Ints:
@@ -153,6 +185,26 @@ def _documents(markup: Markup, roots: Ints) -> tuple[Ints, Ints]:
     document = np.append(markup.document, -1)[roots]
     first = np.searchsorted(markup.document, document)
     return first, np.searchsorted(markup.document, document, "right") - first
+
+
+def _rows(
+    markup: Markup, table: Ints, element: Ints, joins_rows: bool
+) -> tuple[Ints, Ints, Ints, Bools]:
+    """Return the cells among the elements: each one's table, element, row and whether it is loose.
+
+    A row that a loose cell opens lasts until the next tag of a row or of a group of rows.
+    """
+    kept = markup.named("td", "th", "tr")[element]
+    table, element = table[kept], element[kept]
+    is_row, offset = markup.named("tr")[element], table * markup.tokens.size
+    reach = np.maximum.accumulate(np.where(is_row, markup.close[element] + offset, -1))
+    is_loose = markup.open[element] + offset > reach
+    opens = is_row
+    if not joins_rows:
+        opens = is_row | (is_loose & opens_run(table, is_loose, markup.row_tags[element]))
+    line = np.cumsum(opens, dtype=np.int64)
+    row = line - 1 - np.maximum.accumulate((line - opens) * opens_run(table))
+    return table[~is_row], element[~is_row], row[~is_row], is_loose[~is_row]
 
 
 def _texts(markup: Markup, element: Ints) -> tuple[NDArray[np.int32], Ints, Ints]:

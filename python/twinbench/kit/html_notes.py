@@ -30,10 +30,11 @@ _FENCE_OR_SENTENCE = re.compile(r"^```|[.!?:]\s*+$", re.ASCII)
 _WARNED_NOTES = {
     *("set-aside", "several-tables", "other-form", "escaped-html", "no-true-table", "odd-spans"),
     *("padded-cells", "no-text", "no-true-text", "other-entities", "dropped-cdata"),
+    "no-boxes",
 }
 _WARNED_UNDER_PUBLISHED = {
     *("bare-table-zero", "markdown-not-read", "th-not-a-cell", "many-inline-tags"),
-    *("tables-stacked", "read-as-xml", "popular-characters"),
+    *("tables-stacked", "read-as-xml", "popular-characters", "cells-outside-rows"),
 }
 
 
@@ -82,7 +83,7 @@ def note_padding(
 
 
 def warn_of(notes: Sequence[Note], protocol: str) -> None:
-    """Warn a caller who scores one pair, and sees no report, of what decides its score."""
+    """Warn a caller who scores pairs, and sees no report, of what decides their scores."""
     warned = _WARNED_NOTES | _WARNED_UNDER_PUBLISHED if protocol == "published" else _WARNED_NOTES
     for note in notes:
         if note.code in warned:

@@ -39,11 +39,13 @@ class Detail:
     data: Data
     roots: Ints
     is_whole: bool = False  # whether the cells outside that element were scored too
+    joins_rows: bool = False  # whether a cell in no row joined the latest
 
     @cached_property
     def cells(self) -> Cells:
         """The cells of those tables."""
-        return lay_out(self.data.markup, self.roots, self.is_whole)
+        data = self.data
+        return lay_out(data.markup, data.listed, self.roots, self.is_whole, self.joins_rows)
 
 
 def means(sums: Sums, keys: Sequence[str]) -> Metrics:
@@ -85,10 +87,11 @@ def _outcomes(detail: Detail, scores: dict[str, Floats], reads_text: bool) -> In
     """Return the first of `_OUTCOMES` that describes each pair."""
     cells, total = detail.cells, len(detail.roots)
     rows_differ, columns_differ = (cells.shape[0::2] != cells.shape[1::2]).T
-    # Each true cell a is compared with the predicted cell b that has its place in the order.
+    # Each true cell a is compared with the predicted cell b that has its place in reading order.
     count = cells.count.reshape(-1, 2)
-    pair, a = expand(starts_of(cells.count)[0::2], count.min(axis=1))
-    b = a + count[pair, 0]
+    pair, a = expand(starts_of(cells.count)[0::2], count[:, 0] * (count[:, 0] == count[:, 1]))
+    order = np.lexsort((cells.place[:, 1], cells.place[:, 0], cells.table))
+    b = order[np.argsort(order)[a] + count[pair, 0]]
     is_moved = ((cells.place[a] != cells.place[b]) | (cells.spans[a] != cells.spans[b])).any(axis=1)
     fits = [
         np.all([values > 1 - NOISE for values in scores.values()], axis=0),
@@ -161,7 +164,9 @@ def _draw(detail: Detail, outcome: Ints, pair: int) -> Drawing:
 def _grid_layer(role: str, cells: Cells, table: int, left: int) -> Layer:
     drawn = np.flatnonzero(cells.table == table)[:_DRAWN_CELLS]
     corner = cells.place[drawn, ::-1] + [left, 0]
+    corner[corner[:, 1] < 0, 1] += cells.shape[table, 0]
     far_corner = corner + cells.spans[drawn, ::-1]
+    far_corner[:, 1] = np.minimum(far_corner[:, 1], cells.shape[table, 0])
     return Layer.of_boxes(role, np.hstack([corner * _SLOT_SIZE, far_corner * _SLOT_SIZE]))
 
 

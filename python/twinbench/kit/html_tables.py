@@ -20,7 +20,7 @@ from twinbench.formats.html import Markup, parse
 from twinbench.formats.html_as_xml import as_xml_is_read
 from twinbench.formats.html_texts import Texts, is_json_lines, read_texts
 from twinbench.formats.markdown import from_markdown
-from twinbench.kit.html_cells import TextCounts, count_texts
+from twinbench.kit.html_cells import Listed, TextCounts, count_texts, listed_cells
 from twinbench.kit.table_pairs import Limit
 
 Truth = Texts
@@ -37,43 +37,49 @@ class Data:
     texts: list[str]  # pair after pair; these are the first documents
     markup: Markup
     text_counts: TextCounts
+    listed: Listed
     as_html: Ints  # the document of each text
     as_markdown: Ints  # the same, or that of the HTML which its Markdown stands for
     as_xml: Ints  # the same, or that of the HTML which an XML parser sees in it
 
 
-def read_truth(gt: Source, run: Run[Truth]) -> Truth:
-    """Read the true tables' texts."""
-    truth = read_texts(gt, "ground truth", run.options["split"], run)
+def read_truth(gt: Source, for_grids: bool, run: Run[Truth]) -> Truth:
+    """Read the true tables' texts. `for_grids`, a table may be a list of cells."""
+    truth = read_texts(gt, "ground truth", run.options["split"], for_grids, run)
     if not truth.html:
         raise InputError("html:empty", f"{truth.source} has no tables. {truth.why_empty}")
     return truth
 
 
-def read_pairs(pred: Source, reads_xml: bool, run: Run[Truth]) -> Data:
-    """Pair the texts by name and parse them, also as XML if the published tool `reads_xml`.
+def read_pairs(pred: Source, for_grids: bool, run: Run[Truth]) -> Data:
+    """Pair the texts by name and parse them.
 
-    Without labels, each true text is empty.
+    `for_grids`, a table may be a list of cells, and a text is also read as XML, as the published
+    GriTS does. Without labels, each true text is empty.
     """
     truth, split = run.truth(), run.options["split"]
-    given = read_texts(pred, "prediction", split, run)
+    given = read_texts(pred, "prediction", split, for_grids, run)
     if split and truth and not any(map(is_json_lines, (given.source, truth.source))):
         message = "The option split chooses among JSON Lines, but neither input is a .jsonl file."
         raise InputError("html:split", message)
-    answers = given.html if truth is None else _answers(given, truth, run)
+    answers = _answers(given, truth or given, run)
     if not answers:
         raise InputError("html:noMatch", f"{given.source} answers no table. {_why(given, truth)}")
     true = truth.html if truth else dict.fromkeys(answers, "")
-    texts = [text or "" for name in true for text in (true[name], answers.get(name))]
-    answered = np.array([answers.get(name) is not None for name in true])
+    html = {name: given.html[answer] for name, answer in answers.items()}
+    texts = [text or "" for name in true for text in (true[name], html.get(name))]
+    answered = np.array([html.get(name) is not None for name in true])
+    given_cells = {name: given.cells.get(answer) for name, answer in answers.items()}
+    sides = truth.cells if truth else {}, given_cells
+    lists = [cells.get(name) for name in true for cells in sides]
 
     documents = list(texts)
     as_html = np.arange(len(texts)).reshape(-1, 2)
     as_markdown = _rewritten(texts, from_markdown, documents)
-    as_xml = _rewritten(texts, as_xml_is_read, documents) if reads_xml else as_html
+    as_xml = _rewritten(texts, as_xml_is_read, documents) if for_grids else as_html
     markup = parse(documents)
-    counts = count_texts(markup)
-    return Data(list(true), answered, texts, markup, counts, as_html, as_markdown, as_xml)
+    counts, listed = count_texts(markup), listed_cells(markup, lists)
+    return Data(list(true), answered, texts, markup, counts, listed, as_html, as_markdown, as_xml)
 
 
 def fingerprint(data: Data) -> list[Part]:
@@ -135,8 +141,8 @@ def _report_past(data: Data, is_past: Bools, is_truths: Bools, passed: str, run:
     run.set_aside("limit:table", is_past & ~is_truths, message_of("prediction", remedy))
 
 
-def _answers(given: Texts, truth: Texts, run: Run) -> dict[str, str | None]:
-    """Return the predictions by true name.
+def _answers(given: Texts, truth: Texts, run: Run) -> dict[str, str]:
+    """Return the name of each prediction by its true name.
 
     Two names that are left over also match if they stand for the same file, and no other name of
     either side does. With a folder on either side, an image's ending makes no difference.
@@ -147,7 +153,7 @@ def _answers(given: Texts, truth: Texts, run: Run) -> dict[str, str | None]:
         has_folder = given.is_folder or truth.is_folder
         return [_IMAGE_ENDING.sub("", file) for file in files] if has_folder else files
 
-    answers = {name: html for name, html in given.html.items() if name in truth.html}
+    answers = {name: name for name in given.html if name in truth.html}
     missing = [name for name in truth.html if name not in answers]
     left_over = [name for name in given.html if name not in answers]
     true_files, given_files = files_of(missing, truth), files_of(left_over, given)
@@ -155,7 +161,7 @@ def _answers(given: Texts, truth: Texts, run: Run) -> dict[str, str | None]:
     true_name, unknown = dict(zip(true_files, missing, strict=True)), []
     for name, file in zip(left_over, given_files, strict=True):
         if true_uses[file] == given_uses[file] == 1:
-            answers[true_name[file]] = given.html[name]
+            answers[true_name[file]] = name
         else:
             unknown.append(name)
     run.note("unknown-tables", len(unknown), unknown)

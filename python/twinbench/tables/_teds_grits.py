@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, overload
 
 from twinbench.engine.evaluation import Reading, evaluate
 from twinbench.engine.report import Report
 from twinbench.engine.steps import steps_of
 from twinbench.formats.files import PathLike
 from twinbench.kit.html_notes import warn_of
+from twinbench.kit.table_pairs import named
 
 __all__ = ["evaluate_grits", "evaluate_teds", "grits", "teds"]
 
-_PAIR = "the given pair"
+_List = list[Any] | tuple[Any, ...]
 
 
 def evaluate_teds(
@@ -37,6 +38,7 @@ def evaluate_teds(
     return evaluate("teds", **locals())
 
 
+@overload
 def teds(
     pred: str,
     gt: str,
@@ -45,20 +47,40 @@ def teds(
     ignore_nodes: str | Sequence[str] | None = None,
     protocol: str | None = None,
     backend: str | None = None,
-) -> float:
+) -> float: ...
+@overload
+def teds(
+    pred: _List,
+    gt: _List,
+    *,
+    structure_only: bool | None = None,
+    ignore_nodes: str | Sequence[str] | None = None,
+    protocol: str | None = None,
+    backend: str | None = None,
+) -> list[float]: ...
+def teds(
+    pred: str | _List,
+    gt: str | _List,
+    *,
+    structure_only: bool | None = None,
+    ignore_nodes: str | Sequence[str] | None = None,
+    protocol: str | None = None,
+    backend: str | None = None,
+) -> float | list[float]:
     """Return the TEDS of two HTML texts: 1 if the tables are equal, and rarely below 0.
+
+    Given two equally long lists, it returns each pair's score, in order. No prediction raises an
+    error: one that cannot be used scores 0.
 
     Under ``published``, the default, a table without ``<html>`` around it scores 0, with a
     warning. Give ``protocol="strict"`` for such a table, or for Markdown. It also warns of what
     else can decide a score unseen, such as ``th`` cells, padded cells or a second table.
     """
-    options = {
-        "structure_only": structure_only,
-        "ignore_nodes": ignore_nodes,
-        "protocol": protocol,
-        "backend": backend,
-    }
-    return _score_pair("teds", pred, gt, options)["teds"]
+    options = {"structure_only": structure_only, "ignore_nodes": ignore_nodes}
+    preds, gts, is_many = named(pred, gt)
+    each = _score_pairs("teds", preds, gts, {**options, "protocol": protocol, "backend": backend})
+    scores = [values["teds"] for values in each]
+    return scores if is_many else scores[0]
 
 
 def evaluate_grits(
@@ -75,28 +97,60 @@ def evaluate_grits(
     """Score HTML tables by GriTS: `twinbench.evaluate` with the options spelt out.
 
     `pred` and `gt` are each a file of JSON, JSON Lines or tab-separated lines, a folder of .html
-    files, or ``{name: html}``. An option left at None takes its default.
+    files, or ``{name: html}``. In JSON and in memory a table may also be a list of cells, whose
+    boxes give GriTS-Loc. An option left at None takes its default.
     """
     return evaluate("grits", **locals())
 
 
+@overload
 def grits(
-    pred: str, gt: str, *, protocol: str | None = None, backend: str | None = None
-) -> dict[str, float]:
+    pred: str | Mapping[str, Any],
+    gt: str | Mapping[str, Any],
+    *,
+    protocol: str | None = None,
+    backend: str | None = None,
+) -> dict[str, float]: ...
+@overload
+def grits(
+    pred: _List,
+    gt: _List,
+    *,
+    protocol: str | None = None,
+    backend: str | None = None,
+) -> list[dict[str, float]]: ...
+def grits(
+    pred: str | Mapping[str, Any] | _List,
+    gt: str | Mapping[str, Any] | _List,
+    *,
+    protocol: str | None = None,
+    backend: str | None = None,
+) -> dict[str, float] | list[dict[str, float]]:
     """Return the GriTS of two HTML texts. The prediction comes first, as in `evaluate`.
 
     The keys are ``grits_top``, ``precision_top``, ``recall_top`` and the same three with ``_con``,
-    each from 0 to 1. Markdown needs ``protocol="strict"``. It warns as `teds` does.
+    each from 0 to 1. A table may also be ``{"cells": [...]}``; where all have boxes, the three
+    with ``_loc`` follow. Markdown needs ``protocol="strict"``. It takes two lists, and warns, as
+    `teds` does.
     """
-    return _score_pair("grits", pred, gt, {"protocol": protocol, "backend": backend})
+    preds, gts, is_many = named(pred, gt)
+    each = _score_pairs("grits", preds, gts, {"protocol": protocol, "backend": backend})
+    for values in each:
+        del values["acc_con"]  # It is a share of many tables.
+    return each if is_many else each[0]
 
 
-def _score_pair(benchmark: str, pred: str, gt: str, options: dict[str, Any]) -> dict[str, float]:
+def _score_pairs(
+    benchmark: str, pred: dict[str, Any], gt: dict[str, Any], options: dict[str, Any]
+) -> list[dict[str, float]]:
     """Read and score, but make no report: a training loop would pay for its signature each time."""
-    reading = Reading.of(benchmark, {_PAIR: pred}, {_PAIR: gt}, options)
+    if not gt:
+        return []
+    reading = Reading.of(benchmark, pred, gt, options)
     entry, protocol = reading.entry, reading.options["protocol"]
     quirks = entry.quirks_of(protocol)
     run = reading.run.under(quirks)
-    scored = steps_of(entry).score(reading.data, run)
+    parts = steps_of(entry).score(reading.data, run).parts
     warn_of(run.notes.worded(entry, quirks), protocol)
-    return {key: float(values[0]) for key, values in scored.parts.items()}
+    rows = zip(*(values.tolist() for values in parts.values()), strict=True)
+    return [dict(zip(parts, row, strict=True)) for row in rows]

@@ -232,7 +232,7 @@ def test_a_check_lists_every_fault_and_passes_a_weak_submission(matlab, tmp_path
         assert findings.fit
         assert (findings.coverage["answered"], findings.coverage["total"]) == (5, total)
 
-    answers = {"a": 1, "b": [], "c": "&lt;table&gt;", "d": "|a|\n|-|", "z": PAGE}
+    answers = {"a": 1, "b": [2], "c": "&lt;table&gt;", "d": "|a|\n|-|", "z": PAGE}
     pred = write(tmp_path / "pred.json", answers | {"e": PAGE.replace("=2", "=two")})
     findings = assert_same_findings(matlab, benchmark, pred, gt)
     assert {note.code: note.count for note in findings.problems} == {

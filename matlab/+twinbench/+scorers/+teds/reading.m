@@ -1,11 +1,11 @@
 classdef reading
-    %READING Read the true tables, and the prediction for each. The files are the same as for GriTS.
+    %READING Read the true tables, and the prediction for each. GriTS reads the same files.
 
     methods (Static)
 
         function truth = read_truth(gt, run)
             %READ_TRUTH Read the true tables' texts.
-            truth = twinbench.kit.html_tables.read_truth(gt, run);
+            truth = twinbench.kit.html_tables.read_truth(gt, false, run);
         end
 
         function data = read(pred, run)

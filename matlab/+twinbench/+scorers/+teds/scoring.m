@@ -9,8 +9,9 @@ classdef scoring
             if ~run.options.structure_only
                 twinbench.kit.html_notes.note_padding(data, teds, @(part, quiet) scores(part, quiet), run);
             end
+            detail = struct('data', data, 'roots', roots, 'is_whole', false, 'joins_rows', false);
             scored = struct('item', {data.names}, 'score', max(teds, 0), 'parts', struct('teds', teds), ...
-                            'detail', struct('data', data, 'roots', roots, 'is_whole', false));
+                            'detail', detail);
         end
 
         function metrics = reduce(sums, ~)

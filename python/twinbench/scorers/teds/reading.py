@@ -1,4 +1,4 @@
-"""Read the true tables, and the prediction for each. The files are the same as for GriTS."""
+"""Read the true tables, and the prediction for each. GriTS reads the same files."""
 
 from __future__ import annotations
 
@@ -17,13 +17,13 @@ Data = html_tables.Data
 
 def read_truth(gt: Source, run: Run[Truth]) -> Truth:
     """Read the true tables' texts."""
-    return html_tables.read_truth(gt, run)
+    return html_tables.read_truth(gt, for_grids=False, run=run)
 
 
 def read(pred: Source, run: Run[Truth]) -> Data:
     """Pair the texts by name and parse them."""
     _settle_ignored(run)
-    data = html_tables.read_pairs(pred, reads_xml=False, run=run)
+    data = html_tables.read_pairs(pred, for_grids=False, run=run)
     html_notes.note_reading(data, reads_text=not run.options["structure_only"], run=run)
     has_cdata = np.reshape(["[" in text and "<![CDATA[" in text for text in data.texts], (-1, 2))
     run.note("dropped-cdata", html_tables.either_side(has_cdata, run), data.names)
