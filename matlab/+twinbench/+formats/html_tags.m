@@ -28,9 +28,8 @@ classdef html_tags
             first = twinbench.core.groups.starts_of(counts);
             byte = start + first(document, 1) - 1;
             % Markup that repeats is interpreted once.
-            [distinct, ~, kind] = unique([{'<!>'}, pieces{:}]);
-            kind = reshape(kind(2:end), [], 1);
-            [meanings, found.names, written] = meanings_of(distinct(:), patterns, keeps_comments);
+            [distinct, kind] = distinct_of([cell(1, 0), pieces{:}]');
+            [meanings, found.names, written] = meanings_of(distinct, patterns, keeps_comments);
             marks = twinbench.core.groups.take(meanings, kind);
 
             [found.characters, is_kept] = characters_of(texts, bytes, byte, marks);
@@ -81,6 +80,23 @@ function patterns = markup_patterns()
                        '|[!?][^>]*+>?)|&#?\w++;'];
     patterns.page = ['^(?:\s*+<(?:html|!doctype)|(?:\s++|<(?:', comment, '|[!?][^>]*+>|html', inside_tag, ...
                      '>))*+<(?:head|meta|link|base|title|style|script)', name_end, ')'];
+end
+
+function [distinct, kind] = distinct_of(pieces)
+    % Sorting texts is slow, so the commonest tags are picked out first.
+    % An empty comment keeps the list from being empty.
+    distinct = {'<!>'};
+    kind = zeros(size(pieces));
+    for tag = {'<td>', '</td>', '<tr>', '</tr>'}
+        is_same = strcmp(pieces, tag{1});
+        if any(is_same)
+            distinct = [distinct; tag]; %#ok<AGROW>
+            kind(is_same) = numel(distinct);
+        end
+    end
+    [others, ~, place] = unique(pieces(kind == 0));
+    kind(kind == 0) = numel(distinct) + place;
+    distinct = [distinct; others(:)];
 end
 
 function [meanings, names, markups] = meanings_of(markups, patterns, keeps_comments)

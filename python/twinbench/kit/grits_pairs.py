@@ -137,9 +137,10 @@ def _content(cells: Cells, grids: _Grids, wanted: list[str], choice: Choice) -> 
             # Only a long predicted text has popular characters.
             chosen = np.flatnonzero(longest[grids.pairs[:, 1]] >= POPULAR_FROM)
             found[measure] += found["blocks"]
-        own = blocks[chosen]
-        rewards = compare_sequences(cells.text, start, length, own, measure, choice)
-        found[measure][chosen] = align_grids(grids.item, grids.grids[chosen], own, rewards, choice)
+        if chosen.size:
+            own, shapes = blocks[chosen], grids.grids[chosen]
+            rewards = compare_sequences(cells.text, start, length, own, measure, choice)
+            found[measure][chosen] = align_grids(grids.item, shapes, own, rewards, choice)
     return [*found.values()]
 
 

@@ -90,24 +90,25 @@ def lay_out(markup: Markup, listed: Listed, roots: Ints, is_whole: bool, joins_r
     )
     table, element, row, is_loose = _rows(markup, table, element, joins_rows)
     own = find_sorted(element, listed.element)
-    is_listed, own = own >= 0, own[own >= 0]
-    spans = np.fmax(markup.spans[element], 1).astype(np.int64)
-    spans[is_listed] = listed.spans[own]
+    given = np.flatnonzero(own >= 0)
+    own, spans = own[given], np.fmax(markup.spans.take(element, axis=0), 1).astype(np.int64)
+    spans[given] = listed.spans[own]
     covered = np.bincount(table, spans[:, 0] * spans[:, 1], roots.size)
     spans[covered[table] > limit("grid_slots")] = 1
 
     # Where row -1 has no last row to stand for, it is row 0.
     has_height = np.bincount(table, row + spans[:, 0] > 0, roots.size) > 0
     row[~has_height[table]] = 0
-    column = free_columns(table, row + 1, np.where(is_listed[:, None], 1, spans))
-    place = np.column_stack([row, column])
-    place[is_listed] = listed.place[own]
+    searched = spans.copy()
+    searched[given] = 1
+    place = np.column_stack([row, free_columns(table, row + 1, searched)])
+    place[given] = listed.place[own]
     text, start, count = _texts(markup, element)
     cells = make_cells(table, place, spans, text, count, roots.size)
     boxes = cells.boxes
     if own.size:
         boxes = np.full((table.size, 4), np.nan)
-        boxes[is_listed] = listed.boxes[own]
+        boxes[given] = listed.boxes[own]
     slots, has_loose = np.fmax(covered, cells.slots), np.bincount(table, is_loose, roots.size) > 0
     return replace(cells, text_start=start, boxes=boxes, slots=slots, has_loose=has_loose)
 
