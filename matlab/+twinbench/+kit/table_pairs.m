@@ -41,10 +41,11 @@ classdef table_pairs
         function [pred, gt, is_many] = named(pred, gt)
             %NAMED One pair, or two lists of them, as struct arrays with html and names that sort in order.
             %   A list is a cell or a string array. The truth decides, since a prediction may be anything.
-            is_many = iscell(gt) || (isa(gt, 'string') && ~isscalar(gt));
+            [pred, gt] = twinbench.core.values.plain_text(pred, gt);
+            is_many = iscell(gt);
             if ~is_many
                 [names, pred, gt] = deal({'the given pair'}, {pred}, {gt});
-            elseif (iscell(pred) || isa(pred, 'string')) && numel(pred) == numel(gt)
+            elseif iscell(pred) && numel(pred) == numel(gt)
                 template = sprintf('pair %%0%dd', numel(sprintf('%d', numel(gt))));
                 names = arrayfun(@(k) sprintf(template, k), (1:numel(gt))', 'UniformOutput', false);
             else
@@ -52,16 +53,9 @@ classdef table_pairs
                       ['The truth is a list of %d, so the prediction must be a list of as many. Repeat ', ...
                        'a true table for each answer to it.'], numel(gt));
             end
-            pred = struct('name', names, 'html', as_cell_column(pred));
-            gt = struct('name', names, 'html', as_cell_column(gt));
+            pred = struct('name', names, 'html', pred(:));
+            gt = struct('name', names, 'html', gt(:));
         end
 
-    end
-end
-
-function items = as_cell_column(items)
-    items = items(:);
-    if ~iscell(items)
-        items = cellstr(items);
     end
 end

@@ -11,6 +11,7 @@ import twinbench
 from naive import html_tables as naive
 from support.parity import assert_same_findings, assert_same_outcome, assert_same_tables
 from twinbench import tables
+from twinbench.core import catalog
 
 BOTH = pytest.mark.parametrize("benchmark", ["teds", "grits"])
 ROWS = "<tr><td>Bolt</td><td>4</td></tr><tr><td>Nut</td><td>9</td></tr>"
@@ -88,7 +89,7 @@ def test_published_grits_sees_what_an_xml_parser_sees(matlab, tmp_path):
     report = assert_same_outcome(matlab, "grits", *saved(tmp_path, pred, gt))
     for name in gt:
         trees = (tree_of(ElementTree.fromstring(side[name])) for side in (pred, gt))
-        expected = naive.grits(*trees, {"enclosing-box-iou", "blocks-not-lcs"})
+        expected = naive.grits(*trees, catalog.entry("grits").quirks_of("published"))
         for key in ("grits_top", "grits_con"):
             assert report.metrics[f"{name}/{key}"] == pytest.approx(expected[key])
 
