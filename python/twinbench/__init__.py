@@ -14,6 +14,7 @@ from twinbench.core.exports import lazy_names
 from twinbench.core.registry import register
 
 if TYPE_CHECKING:
+    from twinbench import grounding as grounding
     from twinbench import nlvd as nlvd
     from twinbench import pose as pose
     from twinbench import tables as tables
@@ -81,5 +82,5 @@ __getattr__, __dir__ = lazy_names(
         "core.notes": ["Note"],
         "engine.report": ["Report"],
     },
-    packages=["nlvd", "pose", "tables"],
+    packages=["grounding", "nlvd", "pose", "tables"],
 )

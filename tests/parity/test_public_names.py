@@ -10,7 +10,7 @@ import inspect
 import twinbench
 from support import CHECKOUT
 
-FAMILIES = ("nlvd", "pose", "tables")
+FAMILIES = ("grounding", "nlvd", "pose", "tables")
 PACKAGES = ("twinbench", *(f"twinbench.{family}" for family in FAMILIES))
 
 # Python's name, and MATLAB's where it is spelt differently. A class takes its methods along.

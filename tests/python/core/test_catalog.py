@@ -20,7 +20,8 @@ def test_the_catalog_and_the_package_have_one_version():
 def test_the_typed_function_has_the_catalogs_options(benchmark):
     entry = catalog.entry(benchmark)
     name = f"evaluate_{benchmark}"
-    (family,) = (f for f in (twinbench.nlvd, twinbench.pose, twinbench.tables) if name in f.__all__)
+    families = twinbench.grounding, twinbench.nlvd, twinbench.pose, twinbench.tables
+    (family,) = (one for one in families if name in one.__all__)
     parameters = inspect.signature(getattr(family, name)).parameters
     assert set(parameters) == {"pred", "gt", *(option.name for option in entry.options)}
 
