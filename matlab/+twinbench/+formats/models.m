@@ -1,12 +1,12 @@
 classdef models
-    %MODELS Read an object's model from an .xyz, .ply or .obj file.
+    %MODELS Read an object's model from an .xyz, .ply, .obj or .stl file.
 
     methods (Static)
 
         function path = find_model(folder, name)
             %FIND_MODEL The model file of this NAME in the most preferred format, or ''.
 
-            for suffix = {'.xyz', '.ply', '.obj'}
+            for suffix = {'.xyz', '.ply', '.obj', '.stl'}
                 path = twinbench.formats.files.find_file(folder, [name, suffix{1}]);
                 if ~isempty(path)
                     return
@@ -15,21 +15,24 @@ classdef models
         end
 
         function model = read_model(path, run)
-            %READ_MODEL An object's model from an .xyz, .ply or .obj file, which may end in .gz.
+            %READ_MODEL An object's model in the format that its suffix names, which .gz may follow.
             %   MODEL.points is N-by-3, in the file's order and unit. MODEL.faces is M-by-3: the 1-based
-            %   triangles of a .ply file, else none.
+            %   triangles of a .ply or .stl file, else none. Where RUN is [] and cannot note it, what may be
+            %   misread is refused.
 
-            [~, ~, suffix] = fileparts(regexprep(lower(path), '\.gz$', ''));
             faces = zeros(0, 3);
-            switch suffix
+            switch suffix_of(path)
                 case '.ply'
                     [points, faces] = twinbench.formats.ply.read_ply(path);
+                case '.stl'
+                    [points, faces] = twinbench.formats.stl.read_stl(path);
                 case '.obj'
                     points = read_obj(path);
                 case '.xyz'
                     points = read_xyz(path, run);
                 otherwise
-                    error('twinbench:pose:model', '%s: a model must be an .xyz, .ply or .obj file.', path);
+                    error('twinbench:pose:model', ...
+                          '%s: a model must be an .xyz, .ply, .obj or .stl file.', path);
             end
             if isempty(points)
                 error('twinbench:pose:model', '%s holds no points. Export the model again.', path);
@@ -41,7 +44,20 @@ classdef models
             model = struct('points', points, 'faces', faces);
         end
 
+        function model = read_mesh(path)
+            %READ_MESH Read a model outside a run, with the faces of any format that has them.
+
+            model = twinbench.formats.models.read_model(path, []);
+            if strcmp(suffix_of(path), '.obj')
+                model.faces = obj_faces(path);
+            end
+        end
+
     end
+end
+
+function suffix = suffix_of(path)
+    [~, ~, suffix] = fileparts(regexprep(lower(path), '\.gz$', ''));
 end
 
 function points = read_xyz(path, run)
@@ -65,7 +81,7 @@ function points = read_xyz(path, run)
     odd = find(counts ~= 0 & counts ~= 3, 1);
     name = twinbench.formats.files.file_name(path);
     % Only bare numbers can be read by threes across lines, as the published scripts read them.
-    if had_comments || ~isempty(heading) || any(is_separator)
+    if had_comments || ~isempty(heading) || any(is_separator) || isempty(run)
         if ~isempty(odd)
             causes = {'Leave out normals and colours:', ...
                       'Commas may be decimal marks: write decimal points, and'};
@@ -73,7 +89,9 @@ function points = read_xyz(path, run)
                   '%s, line %d has %s. %s give x, y and z alone on each line.', ...
                   path, odd, twinbench.core.grammar.counted(counts(odd), 'number'), causes{1 + has_commas});
         end
-        run.note('model-text', 1, 'name', name);
+        if ~isempty(run)
+            run.note('model-text', 1, 'name', name);
+        end
     end
     if mod(numel(values), 3) ~= 0
         error('twinbench:pose:model', ...
@@ -89,9 +107,7 @@ end
 function points = read_obj(path)
     text = [uncommented(path, []), newline];
     [first, last, line] = words_of(text);
-    opens = line ~= [0; line(1:end - 1)];
-    v = twinbench.core.groups.where(opens & first == last & reshape(text(first), [], 1) == 'v' & ...
-                                    line == [line(2:end); 0]);
+    v = twinbench.core.groups.where(is_keyword('v', text, first, last, line));
     % A weight or a colour may follow the coordinates.
     line = [line; 0; 0; 0];
     short = find(line(v + 3) ~= line(v), 1);
@@ -101,6 +117,35 @@ function points = read_obj(path)
     text(last(v + 3) + 1) = newline;
     [~, kept] = twinbench.core.groups.expand(first(v + 1), last(v + 3) - first(v + 1) + 2);
     points = reshape(twinbench.formats.words.numbers_of(text(kept'), path, 'vertex', 1), 3, [])';
+end
+
+function faces = obj_faces(path)
+    % A corner's texture and normal follow it after slashes.
+    text = [uncommented(path, []), newline];
+    places = 1:numel(text);
+    text(cummax(places .* (text == '/')) > cummax(places .* (text <= ' '))) = ' ';
+    [first, last, line] = words_of(text);
+    vertices = cumsum(is_keyword('v', text, first, last, line));
+    f = twinbench.core.groups.where(is_keyword('f', text, first, last, line));
+    words_in_line = accumarray(line, 1);
+    lengths = words_in_line(line(f), 1) - 1;
+    text(last(f + lengths) + 1) = newline;
+    [~, kept] = twinbench.core.groups.expand(first(f + 1), last(f + lengths) - first(f + 1) + 2);
+    corners = twinbench.formats.words.numbers_of(text(kept'), path, 'face', 1);
+    % A negative number counts back from the latest vertex.
+    face = twinbench.core.groups.expand(f, lengths);
+    corners = corners + (corners < 0) .* (vertices(f(face), 1) + 1);
+    if ~all(ismember(corners, 1:vertices(end)))
+        error('twinbench:pose:model', ...
+              '%s: a face names a vertex that it does not have. Export the model again.', path);
+    end
+    faces = twinbench.formats.ply.fans(lengths, corners);
+end
+
+function mask = is_keyword(letter, text, first, last, line)
+    % Mark the words that are this one LETTER, open a line, and have more after them.
+    mask = line ~= [0; line(1:end - 1)] & line == [line(2:end); 0] & first == last & ...
+        reshape(text(first), [], 1) == letter;
 end
 
 function [text, had_comments] = uncommented(path, run)

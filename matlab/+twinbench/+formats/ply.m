@@ -48,9 +48,15 @@ classdef ply
             elseif ~all(corners >= 0 & corners < size(points, 1) & corners == round(corners))
                 refuse(path, 'a face names a vertex that it does not have');
             end
+            faces = twinbench.formats.ply.fans(lengths, corners + 1);
+        end
+
+        function faces = fans(lengths, corners)
+            %FANS Cut polygons, whose CORNERS follow one another in a column, into M-by-3 triangles.
+
             starts = twinbench.core.groups.starts_of(lengths);
             [face, second] = twinbench.core.groups.expand(starts + 1, max(lengths - 2, 0));
-            faces = 1 + [corners(starts(face, 1), 1), corners(second, 1), corners(second + 1, 1)];
+            faces = [corners(starts(face, 1), 1), corners(second, 1), corners(second + 1, 1)];
         end
 
     end

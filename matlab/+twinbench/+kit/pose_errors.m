@@ -81,7 +81,7 @@ classdef pose_errors
         function errors = rotation_error(pred, gt)
             %ROTATION_ERROR The angle between the rotations of two poses, in degrees.
             %   The true R is inverted, not transposed, since labelled rotations are seldom orthonormal.
-            [pred, gt, usable] = twinbench.kit.poses.paired_poses(pred, gt);
+            [pred, gt, usable] = twinbench.kit.poses.paired_poses(as_unshifted(pred), as_unshifted(gt));
             [next, last] = deal([2, 3, 1], [3, 1, 2]);
             cofactors = gt(next, next, :) .* gt(last, last, :) - gt(next, last, :) .* gt(last, next, :);
             determinant = sum(gt(1, 1:3, :) .* cofactors(1, :, :), 2);
@@ -113,6 +113,13 @@ function [first, second, usable] = pose_maps(pred, gt, camera)
         cameras(:, 1, [1:3, 5:7, 9:11]) = as_cameras(camera, usable);
         first = twinbench.kernels.deviation.composed(cameras, first);
         second = twinbench.kernels.deviation.composed(cameras, second);
+    end
+end
+
+function value = as_unshifted(value)
+    % Plain rotations as poses with no translation, and anything else as it is.
+    if isnumeric(value) && ndims(value) <= 3 && size(value, 1) == 3 && size(value, 2) == 3
+        value = cat(2, full(double(value)), zeros(3, 1, size(value, 3)));
     end
 end
 

@@ -11,7 +11,9 @@
 %   rotation_error    - The angle between two rotations.
 %   translation_error - The distance between two translations.
 %
-% Models
+% Models and poses
+%   read_model        - An object's points and triangles from a PLY, OBJ, STL or XYZ file.
+%   make_poses        - Poses from matrices, quaternions or rotation vectors, and translations.
 %   diameter          - The largest distance between two points.
 %   nearest           - The nearest point to each query.
 %   symmetries        - An object's symmetries as poses.

@@ -57,7 +57,7 @@ def read_ply(path: PathLike) -> tuple[Floats, Ints]:
         if name in _CORNER_LISTS and lengths is not None:
             if not ((corners >= 0) & (corners < len(points)) & (corners == corners.round())).all():
                 raise _refusal(path, "a face names a vertex that it does not have")
-            return points, _fans(lengths, corners.astype(np.int64))
+            return points, fans(lengths, corners.astype(np.int64))
     return points, np.zeros((0, 3), np.int64)
 
 
@@ -187,7 +187,8 @@ def _column(values: Any) -> Column:
     return lengths_or_none, np.array(values, np.float64).ravel()
 
 
-def _fans(lengths: Ints, corners: Ints) -> Ints:
+def fans(lengths: Ints, corners: Ints) -> Ints:
+    """Cut polygons, whose `corners` follow one another, into (M, 3) triangles."""
     starts = starts_of(lengths)
     face, second = expand(starts + 1, np.maximum(lengths - 2, 0))
     return np.take(corners, np.column_stack([starts[face], second, second + 1]))

@@ -150,11 +150,12 @@ def projection_error(
 
 @np.errstate(all="ignore")
 def rotation_error(pred: ArrayLike, gt: ArrayLike) -> Floats:
-    """Return the angle between the rotations, (F,), in degrees. The poses are as in `add`.
+    """Return the angle between the rotations, (F,), in degrees.
 
-    The true R is inverted, not transposed, since labelled rotations are seldom orthonormal.
+    Either side is poses as in `add`, or their rotations alone, as (F, 3, 3) or (3, 3). The true R
+    is inverted, not transposed, since labelled rotations are seldom orthonormal.
     """
-    first, second, usable = paired_poses(pred, gt)
+    first, second, usable = paired_poses(_as_unshifted(pred, "pred"), _as_unshifted(gt, "gt"))
     true = second[:, :, :3]
     cofactors = np.cross(true[:, [1, 2, 0]], true[:, [2, 0, 1]])
     determinant = (true[:, 0] * cofactors[:, 0]).sum(axis=1)
@@ -173,6 +174,14 @@ def _spread(found: Floats, usable: Bools) -> Floats:
     errors = np.full((usable.size, *found.shape[1:]), np.inf)
     errors[usable] = found
     return errors
+
+
+def _as_unshifted(value: ArrayLike, name: str) -> Floats:
+    """Return plain rotations as poses with no translation, and other numbers as they are."""
+    numbers = as_numbers(value, name, "pose:poses")
+    if numbers.ndim <= 3 and numbers.shape[-2:] == (3, 3):
+        return np.insert(numbers, 3, 0, axis=-1)
+    return numbers
 
 
 def _as_set(value: ArrayLike | None) -> Floats:

@@ -8,6 +8,7 @@ from typing import Any
 from twinbench.engine.evaluation import evaluate as _evaluate
 from twinbench.engine.report import Report
 from twinbench.formats.files import PathLike
+from twinbench.kit.own_poses import make_poses, read_model
 from twinbench.kit.pose_errors import (
     mspd,
     mssd,
@@ -26,11 +27,13 @@ __all__ = [
     "diameter",
     "evaluate_bop",
     "evaluate_stereobj",
+    "make_poses",
     "merge_submissions",
     "mspd",
     "mssd",
     "nearest",
     "projection_error",
+    "read_model",
     "rotation_error",
     "symmetries",
     "translation_error",
