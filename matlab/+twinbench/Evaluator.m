@@ -135,7 +135,10 @@ classdef Evaluator < handle
 
         function values = setting(self)
             values = struct2cell(twinbench.engine.steps.given_options(self.run));
-            values = [{self.run.entry.name}; values(~strcmp({self.run.entry.options.signature}, 'never'))];
+            options = self.run.entry.options;
+            % No signature cites the unit of lengths, but the stored predictions are in it.
+            counts = ~strcmp({options.signature}, 'never') | strcmp({options.name}, 'unit');
+            values = [{self.run.entry.name}; values(counts)];
         end
 
     end
@@ -146,7 +149,10 @@ function batch = with_plain_keys(batch, keys)
     sound = isstruct(batch) && all(isfield(batch, {keys.name}));
     for k = 1:numel(keys) * (sound && ~isempty(batch))
         values = {batch.(keys(k).name)};
-        if strcmp(keys(k).type, 'text')
+        if strcmp(keys(k).type, 'text or integer')
+            values = twinbench.core.ids.id_texts(values);
+        end
+        if startsWith(keys(k).type, 'text')
             sound = sound && iscellstr(values);
         else
             values = cellfun(@as_number, values, 'UniformOutput', false);

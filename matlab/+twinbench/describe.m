@@ -65,7 +65,7 @@ function text = allowed_text(option)
     end
     kinds = {'boolean', 'true or false'; 'function', 'a function'; 'integer', 'a whole number'
              'integers', 'whole numbers'; 'number', 'a number'; 'path', 'a path'
-             'texts', 'a list of text'; option.type, option.type};
+             'texts', 'a list of text'; 'mapping', 'arrays by name, in code only'; option.type, option.type};
     text = kinds{find(strcmp(option.type, kinds(:, 1)), 1), 2};
     if ~isempty(option.min)
         text = [text, ' from ', twinbench.core.options.value_text(option.min)];

@@ -116,7 +116,8 @@ function result = checked(option, kind, value)
     if isempty(result)
         wanted = struct('boolean', 'true or false', 'integer', 'a whole number', ...
                         'number', 'a number', 'text', 'text', 'path', 'a path', ...
-                        'callable', 'a function handle');
+                        'callable', 'a function handle', ...
+                        'mapping', 'a struct or containers.Map with one or more names as its keys');
         refuse(option, wanted.(strrep(kind, 'function', 'callable')), value);
     end
     if ~isempty(option.choices)
@@ -144,6 +145,12 @@ function result = converted(kind, value)
             end
         case 'function'
             if isa(value, 'function_handle')
+                result = value;
+            end
+        case 'mapping'
+            if isstruct(value) && isscalar(value)
+                result = twinbench.core.values.as_map(fieldnames(value), struct2cell(value));
+            elseif isa(value, 'containers.Map') && strcmp(value.KeyType, 'char')
                 result = value;
             end
         case {'text', 'path'}

@@ -154,7 +154,7 @@ function [convention, counts] = search(pairs, models, by_place, given, run)
     number = cumsum(twinbench.core.groups.opens_run(pairs.estimate)) - 1;
     few = mod(number, 1 + floor(numel(number) / most_fitted)) == 0;
     convention = twinbench.kit.pose_conventions.fitted(pairs.pred(few, :), pairs.truth(few, :), ...
-                                                       run.entry.data.unit, by_place);
+                                                       given_unit(run), by_place);
     is_turn_alone = changes_only(convention, 'turn');
     if is_turn_alone && convention.turn == 1
         return
@@ -220,10 +220,19 @@ function note_found(found, models, is_poor, run)
         if numel(found) > 1 || ~all(is_poor)
             whose = ['those of ', strjoin(reshape(models.name(found(k).counts(:, 4) > 0), 1, []), ', ')];
         end
-        steps = twinbench.kit.pose_conventions.steps_of(found(k).convention, run.entry.data.unit);
+        steps = twinbench.kit.pose_conventions.steps_of(found(k).convention, given_unit(run));
         sentences{k} = ['To convert ', whose, ', ', steps, '.'];
         total = total + sum(found(k).counts, 1);
     end
     run.note('pose-convention', total(1), 'given', total(2), 'total', total(4), ...
              'steps', strjoin(sentences, ' '));
+end
+
+function unit = given_unit(run)
+    % The unit in which the user gave the poses, and so must convert them to.
+    names = struct('cm', 'centimetres', 'mm', 'millimetres');
+    unit = run.entry.data.unit;
+    if isfield(run.options, 'unit') && isfield(names, run.options.unit)
+        unit = names.(run.options.unit);
+    end
 end

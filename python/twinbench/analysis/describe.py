@@ -15,6 +15,7 @@ _KINDS = {
     "function": "a function",
     "integer": "a whole number",
     "integers": "whole numbers",
+    "mapping": "arrays by name, in code only",
     "number": "a number",
     "path": "a path",
     "texts": "a list of text",

@@ -52,7 +52,8 @@ class ForEachBenchmark(Group):
             gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
             self._run(entry.name, **given)
 
-        flags = [*map(_flag, entry.options)]
+        # A mapping holds arrays, which only code can give.
+        flags = [_flag(option) for option in entry.options if option.type != "mapping"]
         self._refuse_clashes(entry, flags)
         return click.Command(
             entry.name,

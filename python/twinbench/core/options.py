@@ -23,6 +23,7 @@ _WANTED = {
     "text": "text",
     "path": "a path",
     "function": "a function, or its name as module:function",
+    "mapping": "a dict with one or more names as its keys",
 }
 
 
@@ -91,6 +92,9 @@ def _converted(kind: str, value: Any) -> Any:
         return bool(value) if isinstance(value, int | float) and value in (0, 1) else None
     if kind == "function":
         return value if callable(value) else _named_function(value)
+    if kind == "mapping":
+        is_named = isinstance(value, Mapping) and all(isinstance(key, str) for key in value)
+        return dict(value) if is_named and value else None
     if kind in ("text", "path"):
         value = os.fspath(value) if isinstance(value, os.PathLike) else value
         return value if isinstance(value, str) and value else None

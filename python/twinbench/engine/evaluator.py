@@ -7,6 +7,7 @@ from typing import Any
 
 from twinbench.core import catalog
 from twinbench.core.errors import InputError
+from twinbench.core.ids import id_texts
 from twinbench.core.options import resolve_options
 from twinbench.core.run import Run
 from twinbench.engine.checking import find_faults
@@ -116,8 +117,10 @@ class Evaluator:
             return None
 
     def _setting(self) -> tuple[str, list[Any]]:
-        cited = (option for option in self._run.entry.options if option.signature != "never")
-        return self._run.entry.name, [given_options(self._run)[option.name] for option in cited]
+        entry = self._run.entry
+        # No signature cites the unit of lengths, but the stored predictions are in it.
+        names = (o.name for o in entry.options if o.signature != "never" or o.name == "unit")
+        return entry.name, [given_options(self._run)[name] for name in names]
 
     def _key(self, given: Any) -> Any:
         """Return one spelling for 7, "7", 7.0 and a tensor of 7."""
@@ -147,6 +150,8 @@ def _key_text(key: Any) -> str:
 
 
 def _key_part(part: Any, kind: str) -> int | str | None:
+    if kind == "text or integer":
+        (part,), kind = id_texts([part]), "text"
     if kind == "text":
         return str(part) if isinstance(part, str) else None
     try:

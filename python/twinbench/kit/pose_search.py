@@ -168,7 +168,7 @@ def _search(
         return nothing
     number = np.cumsum(opens_run(pairs.estimate)) - 1
     few = _rows(pairs, number % (1 + number.size // _MOST_FITTED) == 0)
-    convention = pose_conventions.fitted(few.pred, few.truth, run.entry.data["unit"], by_place)
+    convention = pose_conventions.fitted(few.pred, few.truth, _given_unit(run), by_place)
     if convention == Convention():
         return nothing
 
@@ -212,7 +212,13 @@ def _note_found(found: dict[Convention, Ints], models: Models, is_poor: Bools, r
     for convention, counts in found.items():
         names = ", ".join(compress(models.name, counts[:, 3]))
         whose = "them" if len(found) == 1 and is_poor.all() else f"those of {names}"
-        steps = pose_conventions.steps_of(convention, run.entry.data["unit"])
+        steps = pose_conventions.steps_of(convention, _given_unit(run))
         sentences.append(f"To convert {whose}, {steps}.")
         total += counts.sum(axis=0)
     run.note("pose-convention", total[0], given=total[1], total=total[3], steps=" ".join(sentences))
+
+
+def _given_unit(run: Run) -> str:
+    """Return the unit in which the user gave the poses, and so must convert them to."""
+    names = {"cm": "centimetres", "mm": "millimetres"}
+    return str(names.get(run.options.get("unit", ""), run.entry.data["unit"]))

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from numpy.typing import ArrayLike
+
 from twinbench.engine.evaluation import evaluate as _evaluate
 from twinbench.engine.report import Report
 from twinbench.formats.files import PathLike
@@ -80,6 +82,8 @@ def evaluate_stereobj(
     form: str | None = None,
     split: str | None = None,
     objects_dir: PathLike | None = None,
+    models: Mapping[str, ArrayLike] | None = None,
+    unit: str | None = None,
     labels_dir: PathLike | None = None,
     symmetric: Sequence[str] | None = None,
     max_points: int | None = None,
@@ -93,7 +97,8 @@ def evaluate_stereobj(
     """Score StereOBJ-1M poses: `twinbench.evaluate` with the options spelt out.
 
     `pred` is a submission file, its content as a dict, or ``{(class, sequence, frame): pose}``.
-    A pose is (3, 4), ``[R | t]`` from model to camera, in metres. `gt` is any of these or the data
-    set's root folder. An option left at None takes its default.
+    A pose is (3, 4), ``[R | t]`` from model to camera, in `unit`, by default metres. `gt` is any
+    of these or the data set's root folder. `models` is ``{class: (N, 3) points}``, in place of
+    `objects_dir`. An option left at None takes its default.
     """
     return _evaluate("stereobj", **locals())

@@ -23,12 +23,12 @@ end
 
 function test_names_that_may_have_lost_their_zeros_are_refused()
     gt = testing.fixture('stereobj', 'shifts-and-flip', 'gt.json');
+    decoded = jsondecode(fileread(gt));
+    testing.assert_error(@() twinbench.evaluate('stereobj', decoded, gt, 'objects_dir', bars()), ...
+                         'twinbench:stereobj:layout');
     numbered = struct('class', 'hammer', 'sequence', '1a', 'frame', 1, 'pose', eye(4));
-    for pred = {jsondecode(fileread(gt)), numbered}
-        testing.assert_error(@() twinbench.evaluate('stereobj', pred{1}, gt, ...
-                                                    'objects_dir', bars()), ...
-                             'twinbench:stereobj:layout');
-    end
+    testing.assert_error(@() twinbench.pose.write_submission(numbered, tempname(), 'split', 'test'), ...
+                         'twinbench:stereobj:layout');
 end
 
 function folder = bars()

@@ -36,7 +36,7 @@ def test_a_file_keeps_its_sound_poses(matlab, tmp_path, root):
 
 
 def test_memory_keeps_its_sound_poses(matlab, root):
-    pred = TRUTH | {("hammer", "a", "1"): POSE.T, ("hammer", "a", 3): POSE}
+    pred = TRUTH | {("hammer", "a", "1"): POSE.T, ("hammer", "a", 3.5): POSE}
     report = twinbench.evaluate("stereobj", pred, root)
     assert report.metrics["mean/acc@0.1m"] == 100 * 3 / 4
     assert counts(report) == {"missing-frames": 1, "set-aside": 2}

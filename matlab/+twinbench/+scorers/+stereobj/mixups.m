@@ -24,13 +24,20 @@ classdef mixups
         end
 
         function note_truth_units(objects, truth, object_of, run)
-            %NOTE_TRUTH_UNITS Note the models and true poses whose sizes cannot be in metres.
+            %NOTE_TRUTH_UNITS Note the models and true poses whose sizes cannot be in the unit that was read.
             widest_metres = 5;
             large = objects.diameter > widest_metres;
             distance = twinbench.kit.pose_conventions.distances(truth);
             large(object_of(twinbench.kit.pose_mixups.is_implausible(distance, object_of, run))) = true;
             run.note('truth-millimetres', large, 'classes', listed(objects.name(large)));
             twinbench.kit.pose_mixups.note_sizes(objects.diameter, objects.name, run);
+            if ~strcmp(run.options.unit, 'm')
+                % Poses that were in metres already shrink a second time, and their errors with them.
+                is_inside = distance > 0 & distance < objects.diameter(object_of, 1) / 2;
+                near = 2 * accumarray(object_of, double(is_inside)) > accumarray(object_of, 1);
+                run.note('truth-too-near', near, 'classes', listed(objects.name(near)), ...
+                         'unit', run.options.unit);
+            end
         end
 
         function note_padding(extra, missing, run)

@@ -5,32 +5,18 @@ classdef objects
 
         function objects = read_objects(folder, classes, run)
             %READ_OBJECTS The columns name, points, diameter and symmetric, sorted by name.
-            %   CLASSES are plain names.
+            %   CLASSES are plain names. Their models are in FOLDER or, if that is [], the option models.
 
             objects.name = sort(classes(:));
-            files = cellfun(@(name) twinbench.formats.models.find_model(folder, name), objects.name, ...
-                            'UniformOutput', false);
-            missing = find(cellfun('isempty', files), 1);
-            if ~isempty(missing)
-                error('twinbench:file:missing', ...
-                      '%s has no %s.xyz, .ply or .obj. Check the option objects_dir.', ...
-                      folder, objects.name{missing});
-            end
-
-            % Meshes beside an .xyz file are usual, and the published scripts pass over them too.
-            is_there = @(name) ~isempty(twinbench.formats.files.find_file(folder, name));
-            has_two = @(name) ~is_there([name, '.xyz']) && is_there([name, '.ply']) && ...
-                is_there([name, '.obj']);
-            run.note('two-meshes', cellfun(has_two, objects.name), objects.name);
-
             if ~isempty(run.options.symmetric)
-                is_known = @(name) any(strcmp(name, run.entry.data.classes)) || ...
-                    ~isempty(twinbench.formats.models.find_model(folder, name));
+                is_known = @(name) any(strcmp(name, [objects.name; run.entry.data.classes(:)])) || ...
+                    has_model(name, folder, run);
                 check_symmetric(run.options.symmetric, objects.name, is_known);
             end
             objects.symmetric = twinbench.scorers.stereobj.objects.are_symmetric(objects.name, run);
-            most = twinbench.core.catalog.limit('model_points', 'stereobj');
-            objects.points = cellfun(@(file) points_in(file, most, run), files, 'UniformOutput', false);
+            per_metre = twinbench.kit.own_poses.per_metre(run.options.unit);
+            objects.points = cellfun(@(name) points_of(name, folder, run) / per_metre, objects.name, ...
+                                     'UniformOutput', false);
             objects.diameter = cellfun(@twinbench.kit.poses.diameter, objects.points);
         end
 
@@ -69,13 +55,43 @@ function mask = is_usually_symmetric(names)
     mask = ismember(names, entry.data.symmetric);
 end
 
-function points = points_in(file, most, run)
-    model = twinbench.formats.models.read_model(file, run);
-    points = model.points;
+function answer = has_model(name, folder, run)
+    if isempty(folder)
+        answer = isKey(run.options.models, name);
+    else
+        answer = ~isempty(twinbench.formats.models.find_model(folder, name));
+    end
+end
+
+function file = model_file(folder, name, run)
+    file = twinbench.formats.models.find_model(folder, name);
+    if isempty(file)
+        error('twinbench:file:missing', ...
+              '%s has no %s.xyz, .ply, .obj or .stl. Check the option objects_dir.', folder, name);
+    end
+    % Meshes beside an .xyz file are usual, and the published scripts pass over them too.
+    is_there = @(suffix) ~isempty(twinbench.formats.files.find_file(folder, [name, suffix]));
+    run.note('two-meshes', ~is_there('.xyz') && nnz(cellfun(is_there, {'.ply', '.obj', '.stl'})) > 1, {name});
+end
+
+function points = points_of(name, folder, run)
+    models = run.options.models;
+    if ~isempty(folder)
+        source = model_file(folder, name, run);
+        model = twinbench.formats.models.read_model(source, run);
+        points = model.points;
+    elseif isKey(models, name)
+        source = ['The model ', name];
+        points = twinbench.kit.poses.as_points(models(name), source, 3, 1);
+    else
+        error('twinbench:stereobj:objects', 'The option models has no %s. It has: %s.', ...
+              name, strjoin(keys(models), ', '));
+    end
+    most = twinbench.core.catalog.limit('model_points', 'stereobj');
     if size(points, 1) > most
         error('twinbench:limit:points', ...
               '%s has %d points; the limit is %d. Use a coarser model.', ...
-              file, size(points, 1), most);
+              source, size(points, 1), most);
     end
 end
 

@@ -3,18 +3,21 @@ classdef poses
 
     methods (Static)
 
-        function poses = read_poses(given, role, run)
-            %READ_POSES Read either form of submission, or a struct array.
+        function poses = read_poses(given, role, run, takes_numbers)
+            %READ_POSES Read either form of submission, or a struct array, into metres.
             %   POSES has source, form, split ([] if unnamed) and classes (a cell column, with those that
             %   have no row). It has a row for each frame in keys (the columns class, sequence and
             %   frame), pose, is_null and is_square (given as 4-by-4). A row of pose is the twelve numbers
             %   of [R t], read by rows; it is NaN where is_null. Those that were set aside are is_faulty,
             %   and count as null.
+            %
+            %   With TAKES_NUMBERS, a sequence or frame in memory may be a whole number. A writer does not
+            %   take them: EvalAI would count 7 as a miss of 000007.
             last_row_slack = 1e-6; % Inverting a 4-by-4 matrix leaves rounding errors there.
             if ischar(given)
                 [poses, values, faults] = from_file(given, run);
             else
-                [poses, values, faults] = from_memory(given, role, run);
+                [poses, values, faults] = from_memory(given, role, run, nargin > 3 && takes_numbers);
             end
             if isempty(values.is_null)
                 % Where nothing is left, it is the whole layout that is wrong.
@@ -30,6 +33,8 @@ classdef poses
             poses.is_null = ~(values.is_plain | poses.is_square);
             poses.is_faulty = poses.is_null & ~values.is_null;
             poses.pose(poses.is_faulty, :) = NaN;
+            poses.pose(:, 4:4:12) = poses.pose(:, 4:4:12) / ...
+                twinbench.kit.own_poses.per_metre(run.options.unit);
             rule = ['a pose must be three rows of four numbers, [R | t], or 4x4 with the last row ', ...
                     '0 0 0 1. Convert a flat list, a transposed matrix, a quaternion or separate R and ', ...
                     't to that.'];
@@ -141,7 +146,7 @@ function [poses, values, faults] = from_file(path, run)
     values.numbers(values.is_plain, 1:12) = plain(values.is_plain, :);
 end
 
-function [poses, values, faults] = from_memory(given, role, run)
+function [poses, values, faults] = from_memory(given, role, run, takes_numbers)
     if ~isstruct(given) || ~all(isfield(given, {'class', 'sequence', 'frame', 'pose'}))
         % JSONDECODE rewrites keys such as 000007, so its output cannot stand for the file.
         error('twinbench:stereobj:layout', ...
@@ -150,10 +155,14 @@ function [poses, values, faults] = from_memory(given, role, run)
     is_key = true(numel(given), 1);
     for name = {'class', 'sequence', 'frame'}
         column = reshape({given.(name{1})}, [], 1);
+        if takes_numbers && ~strcmp(name{1}, 'class')
+            column = twinbench.core.ids.id_texts(column);
+        end
         is_key = is_key & cellfun('isclass', column, 'char') & cellfun('size', column, 1) <= 1;
         keys.(name{1}) = column;
     end
-    rule = 'give class, sequence and frame, each as text, such as "000007".';
+    rule = ['give class, sequence and frame, each as text, such as "000007". Only in scoring may a ', ...
+            'sequence or frame be a whole number.'];
     faults = arrayfun(@(k) sprintf('%s, entry %d: %s', role, k, rule), find(~is_key), 'UniformOutput', false);
     given = given(is_key);
     keys = twinbench.core.groups.take(keys, is_key);

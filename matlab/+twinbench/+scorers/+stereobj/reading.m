@@ -19,7 +19,7 @@ classdef reading
                       ['%s is a folder, but a submission is one file. Join single-class files with ', ...
                        'merge_submissions, or the command twinbench pose merge.'], pred);
             end
-            poses = twinbench.scorers.stereobj.poses.read_poses(pred, 'The prediction', run);
+            poses = twinbench.scorers.stereobj.poses.read_poses(pred, 'The prediction', run, true);
             run.settle('form', twinbench.core.options.with_defaults({run.options.form}, poses.form));
             run.note('no-split', ischar(pred) && is_merged(run) && isempty(poses.split));
             twinbench.scorers.stereobj.mixups.note_poses(poses, run);
@@ -70,12 +70,16 @@ function truth = read_part(only, split, gt, run)
 end
 
 function folder = models_folder(gt, run)
+    % The folder of models, or [] if the option models holds them.
     folder = run.options.objects_dir;
-    if ~isempty(folder)
+    if ~isempty(folder) && ~isempty(run.options.models)
+        error('twinbench:stereobj:objects', 'Give the option models or objects_dir, not both.');
+    elseif ~isempty(folder) || ~isempty(run.options.models)
         return
     elseif ~ischar(gt) || isfile(gt)
         error('twinbench:stereobj:objects', ...
-              'Give the option objects_dir, the folder of models, with this ground truth.');
+              ['Give the option objects_dir, the folder of models, with this ground truth. In code, ', ...
+               'the option models takes them as arrays.']);
     end
     folder = fullfile(gt, 'objects');
 end

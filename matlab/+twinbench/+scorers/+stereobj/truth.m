@@ -14,7 +14,7 @@ classdef truth
             if twinbench.scorers.stereobj.truth.is_root(gt)
                 truth = read_root(gt, only, split, run);
             else
-                truth = twinbench.scorers.stereobj.poses.read_poses(gt, 'The ground truth', run);
+                truth = twinbench.scorers.stereobj.poses.read_poses(gt, 'The ground truth', run, true);
                 if ischar(only)
                     truth = twinbench.scorers.stereobj.truth.one_class(truth, only);
                 end
@@ -83,6 +83,7 @@ function truth = read_root(root, only, split, run)
     keys = twinbench.scorers.stereobj.poses.joined_keys(each);
     folder = twinbench.core.options.with_defaults({run.options.labels_dir}, root);
     [pose, instances] = read_labels(keys, folder, run);
+    pose(:, 4:4:12) = pose(:, 4:4:12) / twinbench.kit.own_poses.per_metre(run.options.unit);
     run.note('first-instance', instances > 1, twinbench.scorers.stereobj.poses.row_names(keys));
     never = false(size(instances));
     truth = struct('source', root, 'form', 'merged', 'split', split, 'classes', {classes(:)}, ...

@@ -40,11 +40,17 @@ def note_mixups(poses: Poses, pred: Floats, truth: Poses, object_of: Ints, run: 
 
 
 def note_truth_units(objects: Objects, truth: Floats, object_of: Ints, run: Run) -> None:
-    """Note the models and true poses whose sizes cannot be in metres."""
-    large = objects.diameter > _WIDEST_METRES
-    large[object_of[pose_mixups.is_implausible(distances(truth), object_of, run)]] = True
+    """Note the models and true poses whose sizes cannot be in the unit that was read."""
+    large, distance = objects.diameter > _WIDEST_METRES, distances(truth)
+    large[object_of[pose_mixups.is_implausible(distance, object_of, run)]] = True
     run.note("truth-millimetres", large, classes=", ".join(compress(objects.name, large)))
     pose_mixups.note_sizes(objects.diameter, objects.name, run)
+    if run.options["unit"] != "m":
+        # Poses that were in metres already shrink a second time, and their errors with them.
+        is_inside = (distance > 0) & (distance < objects.diameter[object_of] / 2)
+        near = 2 * np.bincount(object_of, is_inside) > np.bincount(object_of)
+        classes = ", ".join(compress(objects.name, near))
+        run.note("truth-too-near", near, classes=classes, unit=run.options["unit"])
 
 
 def note_padding(extra: list[Key], missing: list[Key], run: Run) -> None:

@@ -14,7 +14,8 @@ from twinbench.core.groups import Bools, Floats
 from twinbench.core.run import Run
 from twinbench.formats.files import find_file
 from twinbench.formats.models import find_model, read_model
-from twinbench.kit.poses import diameter
+from twinbench.kit.own_poses import per_metre
+from twinbench.kit.poses import as_points, diameter
 
 
 @dataclass(frozen=True)
@@ -27,13 +28,12 @@ class Objects:
     symmetric: Bools
 
 
-def read_objects(folder: Path, classes: list[str], run: Run) -> Objects:
-    """Read the models of `classes`, which are plain names."""
+def read_objects(folder: Path | None, classes: list[str], run: Run) -> Objects:
+    """Read the models of `classes`, which are plain names, from `folder` or the option models."""
     names = sorted(classes)
-    files = [_model_file(folder, name, run) for name in names]
     if run.options["symmetric"] is not None:
-        _check_symmetric(run.options["symmetric"], names, folder)
-    points = [_points_in(file, run) for file in files]
+        _check_symmetric(run.options["symmetric"], names, folder, run)
+    points = [_points_of(name, folder, run) / per_metre(run.options["unit"]) for name in names]
     diameters = np.array([diameter(model) for model in points])
     return Objects(names, points, diameters, are_symmetric(names, run))
 
@@ -61,17 +61,25 @@ def cited_symmetric(objects: Objects) -> list[str] | None:
 def _model_file(folder: Path, name: str, run: Run) -> Path:
     if file := find_model(folder, name):
         # Meshes beside an .xyz file are usual, and the published scripts pass over them too.
-        has_both = all(find_file(folder, name + suffix) for suffix in (".ply", ".obj"))
-        run.note("two-meshes", has_both and not find_file(folder, f"{name}.xyz"), first=name)
+        meshes = sum(bool(find_file(folder, name + suffix)) for suffix in (".ply", ".obj", ".stl"))
+        run.note("two-meshes", meshes > 1 and not find_file(folder, f"{name}.xyz"), first=name)
         return file
-    message = f"{folder} has no {name}.xyz, .ply or .obj. Check the option objects_dir."
+    message = f"{folder} has no {name}.xyz, .ply, .obj or .stl. Check the option objects_dir."
     raise InputError("file:missing", message)
 
 
-def _points_in(file: Path, run: Run) -> Floats:
-    points, most = read_model(file, run).points, catalog.limit("model_points", "stereobj")
-    if len(points) > most:
-        message = f"{file} has {len(points)} points; the limit is {most}. Use a coarser model."
+def _points_of(name: str, folder: Path | None, run: Run) -> Floats:
+    if folder:
+        file = _model_file(folder, name, run)
+        source, points = str(file), read_model(file, run).points
+    elif name in run.options["models"]:
+        source = f"The model {name}"
+        points = as_points(run.options["models"][name], source, (3,))
+    else:
+        held = ", ".join(sorted(run.options["models"]))
+        raise InputError("stereobj:objects", f"The option models has no {name}. It has: {held}.")
+    if len(points) > (most := catalog.limit("model_points", "stereobj")):
+        message = f"{source} has {len(points)} points; the limit is {most}. Use a coarser model."
         raise InputError("limit:points", message)
     return points
 
@@ -80,14 +88,15 @@ def _usual(names: list[str]) -> list[str]:
     return [name for name in names if name in catalog.entry("stereobj").data["symmetric"]]
 
 
-def _check_symmetric(symmetric: list[str], names: list[str], folder: Path) -> None:
+def _check_symmetric(symmetric: list[str], names: list[str], folder: Path | None, run: Run) -> None:
     if symmetric in (["all"], ["none"]):
         if symmetric[0] in names:
             message = f"symmetric={symmetric[0]} could mean the class of that name. Rename it."
             raise InputError("stereobj:name", message)
         return
     for name in symmetric:
-        if name not in catalog.entry("stereobj").data["classes"] and not find_model(folder, name):
+        has_model = find_model(folder, name) if folder else name in run.options["models"]
+        if not has_model and name not in [*names, *run.entry.data["classes"]]:
             message = (
                 f"The option symmetric names {name!r}, which has no model. The scored classes are:"
                 f" {', '.join(names)}."

@@ -17,15 +17,18 @@ import numpy as np
 
 from twinbench.core.errors import InputError
 from twinbench.core.groups import Bools, Floats, Ints
+from twinbench.core.ids import id_texts
 from twinbench.core.run import Run
 from twinbench.formats.files import is_path
 from twinbench.formats.json import parse_json
 from twinbench.formats.text import read_bytes
+from twinbench.kit.own_poses import per_metre
 
 Key = tuple[str, str, str]
 
 _TOKEN = re.compile(rb'("(?:[^"\\]++|\\.)*+")(\s*+:)?|[{}]')
 _LAST_ROW_SLACK = 1e-6  # Inverting a 4x4 matrix leaves rounding errors there.
+_NAME_RULE = 'as text, such as "000007". Only in scoring may a sequence or frame be a whole number.'
 _POSE_RULE = (
     "a pose must be three rows of four numbers, [R | t], or 4x4 with the last row 0 0 0 1. Convert"
     " a flat list, a transposed matrix, a quaternion or separate R and t to that."
@@ -112,8 +115,13 @@ def _collector_paused() -> Iterator[None]:
 
 
 @_collector_paused()
-def read_poses(given: Any, role: str, run: Run) -> Poses:
-    """Read either form of submission, or {(class, sequence, frame): pose}."""
+def read_poses(given: Any, role: str, run: Run, takes_numbers: bool = False) -> Poses:
+    """Read either form of submission, or {(class, sequence, frame): pose}, into metres.
+
+    With `takes_numbers`, a sequence or frame in memory may be a whole number. A writer does not
+    take them: EvalAI would count 7 as a miss of 000007.
+    """
+    as_names: Callable[[Any], list[Any]] = id_texts if takes_numbers else list
     source = os.fspath(given) if is_path(given) else role
     data, content = b"", given
     if is_path(given):
@@ -125,25 +133,32 @@ def read_poses(given: Any, role: str, run: Run) -> Poses:
         split, by_class = _text(content, "split", source), content["pred"]
         if "cls_type" in content:
             form, by_class = "single", {_text(content, "cls_type", source): by_class}
-        keys, values, faults = _flattened(by_class, source)
+        keys, values, faults = _flattened(by_class, source, as_names)
         classes = [name for name in by_class if isinstance(name, str)]
         if data:
             sequences = sum(len(each) for each in by_class.values() if isinstance(each, dict))
             kept = len(content) + len(classes) * (form == "merged") + sequences + len(keys)
             run.note("repeated-names", _count_repeats(data, kept), source=source)
     elif not is_path(given) and isinstance(content, Mapping):
-        is_key = [isinstance(k, tuple) and len(k) == 3 and _are_texts(k) for k in content]
-        keys = list(compress(content, is_key))
-        rule = 'give class, sequence and frame, each as text, such as "000007".'
+        named = [(*k[:1], *as_names(k[1:])) if isinstance(k, tuple) else () for k in content]
+        is_key = [len(key) == 3 and _are_texts(key) for key in named]
+        keys = list(compress(named, is_key))
+        rule = f"give class, sequence and frame, each {_NAME_RULE}"
         faults = [f"{source}, entry {k}: {rule}" for k, fits in enumerate(is_key, 1) if not fits]
-        values = [content[key] for key in keys]
+        values = list(compress(content.values(), is_key))
         classes = list(dict.fromkeys(key[0] for key in keys))
     else:
         raise InputError("stereobj:layout", _layout(source, 'it has no "pred"'))
+    if not data:
+        # 7 and "7" are one name. As in a file, the later pose wins and keeps the earlier place.
+        latest = dict(zip(keys, values, strict=True))
+        run.note("repeated-names", len(keys) - len(latest), source=source)
+        keys, values = list(latest), list(latest.values())
 
     # Where nothing is left, it is the whole layout that is wrong.
     (run.set_aside if keys else run.refuse)("stereobj:layout", len(faults), faults.__getitem__)
     pose, is_null, is_square, faulty = _stacked(values)
+    pose[:, :, 3] /= per_metre(run.options["unit"])
     names = row_names(keys)
     run.set_aside("stereobj:pose", faulty, lambda row: f"{source}, {names(row)}: {_POSE_RULE}")
     return Poses(source, form, split, classes, keys, pose, is_null | faulty, is_square, faulty)
@@ -205,31 +220,33 @@ def _plain_matrices(values: list[Any]) -> Floats | None:
         return None
 
 
-def _flattened(by_class: Any, source: str) -> tuple[list[Key], list[Any], list[str]]:
+def _flattened(by_class: Any, source: str, as_names: Callable[[Any], list[Any]]) -> tuple[list[Key], list[Any], list[str]]:
     """Return the keys, their values, and a message for each part that has another layout."""
     if not isinstance(by_class, Mapping):
         raise InputError("stereobj:layout", _layout(source, '"pred" is not an object'))
     faults: list[str] = []
 
-    def members(value: Any, name: str) -> Mapping[str, Any]:
+    def members(value: Any, name: str, as_names: Callable[[Any], list[Any]]) -> list[Any]:
         if not isinstance(value, Mapping):
             faults.append(_layout(source, f"{name} is not an object"))
-            return {}
+            return []
         if _are_texts(value):
-            return value
-        rule = 'give it as text, such as "000007".'
-        odd = (key for key in value if not isinstance(key, str))
+            return list(value.items())
+        pairs = list(zip(as_names(value), value.values(), strict=True))
+        rule = f"give it {_NAME_RULE}"
+        odd = (key for key, _ in pairs if not isinstance(key, str))
         faults.extend(f"{source}, {name} has the key {key!r:.40}: {rule}" for key in odd)
-        return {key: item for key, item in value.items() if isinstance(key, str)}
+        return [(key, item) for key, item in pairs if isinstance(key, str)]
 
     keys: list[Key] = []
     values: list[Any] = []
-    classes = {name: members(given, name) for name, given in members(by_class, '"pred"').items()}
+    named = members(by_class, '"pred"', list)
+    classes = {name: members(given, name, as_names) for name, given in named}
     for name, by_sequence in classes.items():
-        for sequence, given in by_sequence.items():
-            by_frame = members(given, f"{name}/{sequence}")
-            keys += [(name, sequence, frame) for frame in by_frame]
-            values += by_frame.values()
+        for sequence, given in by_sequence:
+            by_frame = members(given, f"{name}/{sequence}", as_names)
+            keys += [(name, sequence, frame) for frame, _ in by_frame]
+            values += [pose for _, pose in by_frame]
     return keys, values, faults
 
 

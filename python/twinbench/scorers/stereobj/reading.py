@@ -60,7 +60,7 @@ def read(pred: Source, run: Run[Truth]) -> Data:
             " merge_submissions, or the command twinbench pose merge."
         )
         raise InputError("file:missing", message)
-    poses = read_poses(pred, "The prediction", run)
+    poses = read_poses(pred, "The prediction", run, takes_numbers=True)
     run.settle(form=run.options["form"] or poses.form)
     run.note("no-split", is_path(pred) and run.options["form"] == "merged" and not poses.split)
     mixups.note_poses(poses, run)
@@ -96,11 +96,19 @@ def _read_part(only: str | None, split: str | None, gt: Source, run: Run[Truth])
     return Truth(poses, read_objects(folder, poses.classes, run), is_root(gt))
 
 
-def _models_folder(gt: Source, run: Run[Truth]) -> Path:
+def _models_folder(gt: Source, run: Run[Truth]) -> Path | None:
+    """Return the folder of models, or None if the option models holds them."""
+    if run.options["models"] and run.options["objects_dir"]:
+        raise InputError("stereobj:objects", "Give the option models or objects_dir, not both.")
+    if run.options["models"]:
+        return None
     if run.options["objects_dir"]:
         return Path(run.options["objects_dir"])
     if not is_path(gt) or is_file(gt):
-        message = "Give the option objects_dir, the folder of models, with this ground truth."
+        message = (
+            "Give the option objects_dir, the folder of models, with this ground truth. In code,"
+            " the option models takes them as arrays."
+        )
         raise InputError("stereobj:objects", message)
     return Path(gt, "objects")
 

@@ -24,6 +24,7 @@ from twinbench.formats.files import (
     is_path,
 )
 from twinbench.formats.json import read_json
+from twinbench.kit.own_poses import per_metre
 from twinbench.scorers.stereobj.objects import Objects
 from twinbench.scorers.stereobj.poses import (
     Key,
@@ -58,7 +59,7 @@ def read_true_poses(gt: Source, only: str | None, split: str | None, run: Run) -
         truth = _read_root(Path(gt), only, split or _USUAL_SPLIT, run)
         run.note("assumed-split", 0 if split else _other_split_files(Path(gt)))
     else:
-        truth = read_poses(gt, "The ground truth", run)
+        truth = read_poses(gt, "The ground truth", run, takes_numbers=True)
         truth = truth if only is None else one_class(truth, only)
     _check_names(truth.classes, truth.source)
     if "mean" in truth.classes:
@@ -128,6 +129,7 @@ def _read_root(root: Path, only: str | None, split: str, run: Run) -> Poses:
         raise InputError("file:missing", message)
     keys = [key for name in classes for key in _read_split(files[name], name, run)]
     pose, instances = _read_labels(keys, Path(run.options["labels_dir"] or root), run)
+    pose[:, :, 3] /= per_metre(run.options["unit"])
     run.note("first-instance", instances > 1, row_names(keys))
     never = np.zeros(len(keys), bool)
     return Poses(str(root), "merged", split, classes, keys, pose, never, never, never)
