@@ -21,6 +21,9 @@ HTML = "<html><body><table><tr><td>Oats</td><td>{}</td></tr></table></body></htm
 
 MATLAB_VARIABLES = """
 pose = [eye(3), [0; 0; 0.5]];
+true_R = repmat(eye(3), 1, 1, 4);
+true_t = repmat([0, 0, 500], 4, 1);
+estimate = @(frame) deal([1, 0, 0, 0], [9 * (frame - 1), 0, 500]);
 boxes = [38, 88, 362, 212];
 detect = @(path, phrases) repmat({[5, 5, 40, 40, 0.5]}, numel(phrases), 1);
 """
@@ -32,6 +35,10 @@ def python_variables():
     return {
         "twinbench": twinbench,
         "pose": POSE,
+        "true_R": [np.eye(3)] * 4,
+        "true_t": [[0, 0, 500]] * 4,
+        # A tenth of the mug's diameter is 20 mm, which the last frame misses.
+        "estimate": lambda frame: ([1, 0, 0, 0], [9 * frame, 0, 500]),
         "boxes": [[38, 88, 362, 212]],
         "detect": lambda path, phrases: [ROWS] * len(phrases),
         "predictions": [
@@ -103,6 +110,9 @@ def _stereobj(folder):
     write_submission(poses("hammer"), folder / "hammer.json", split="val", form="single")
     for name in ("merged.json", "merged_val.json", "val.json"):
         write_submission(poses(*classes), folder / name, split="val")
+    corners = "vertex -100 0 0\nvertex 100 0 0\nvertex 0 20 0\n"
+    facet = f"facet normal 0 0 1\nouter loop\n{corners}endloop\nendfacet\n"
+    _write(folder / "mug.stl", f"solid mug\n{facet}endsolid mug\n")
     for name in ("mug", "bowl"):
         _write(folder / "models" / f"{name}.xyz", bar)
     for name in ("pred.json", "gt.json"):

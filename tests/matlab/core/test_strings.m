@@ -113,6 +113,15 @@ function test_poses()
                       {testing.fixture('stereobj', 'single-class', 'pred.json')});
 end
 
+function test_own_poses()
+    same_with_strings(@twinbench.pose.read_model, testing.fixture('stereobj', 'bars', 'hammer.xyz'));
+    pose = same_with_strings(@twinbench.pose.make_poses, [1, 0, 0, 0], [0, 0, 900], ...
+                             'form', 'wxyz', 'unit', 'mm', 'to_unit', 'cm');
+    poses = struct('class', 'mug', 'sequence', 'a', 'frame', {1, '2'}, 'pose', pose);
+    same_with_strings(@(varargin) twinbench.to_json(twinbench.evaluate(varargin{:})), ...
+                      'stereobj', poses, poses, 'models', struct('mug', eye(3)), 'unit', 'cm');
+end
+
 function test_the_nlvd_toolbox()
     [root, cleanup] = testing.scratch_folder(); %#ok<ASGLU>
     for name = twinbench.core.paths.list_folder(testing.fixture('nlvd-api', 'annotations', 'vg_v1'))

@@ -101,7 +101,12 @@ def test_every_form_of_rotation_gives_rodrigues_matrix(make):
     cross, turn = np.cross(np.eye(3), axes[:, None]), angles[:, None]
     matrices = np.eye(3) + np.sin(turn) * cross + (1 - np.cos(turn)) * cross @ cross
     wxyz = np.hstack([np.cos(angles / 2), axes * np.sin(angles / 2)]) * rng.normal(size=(20, 1))
-    forms = {"matrix": matrices, "wxyz": wxyz, "xyzw": np.roll(wxyz, -1, 1), "rotvec": axes * angles}
+    forms = {
+        "matrix": matrices,
+        "wxyz": wxyz,
+        "xyzw": np.roll(wxyz, -1, 1),
+        "rotvec": axes * angles,
+    }
     for form, rotations in forms.items():
         poses = make(rotations, shifts, form=form, unit="mm")
         np.testing.assert_allclose(poses, np.dstack([matrices, shifts / 1000]), atol=1e-14)
@@ -114,7 +119,9 @@ def test_one_pose_from_columns_in_another_unit(make):
 
 def test_a_failed_estimate_costs_its_pose_alone(make):
     rotations = [[0, 0, 0, 0], [np.nan, 0, 0, 1], [1, 0, 0, 0], [2, 0, 0, 0]]
-    poses = make(rotations, [[0, 0, 1], [0, 0, 1], [np.inf, 0, 1], [0, 0, 0]], form="wxyz", unit="m")
+    poses = make(
+        rotations, [[0, 0, 1], [0, 0, 1], [np.inf, 0, 1], [0, 0, 0]], form="wxyz", unit="m"
+    )
     assert np.isnan(poses[:3]).all()
     assert poses[3].tolist() == np.eye(3, 4).tolist()
 

@@ -98,7 +98,9 @@ def test_no_match_shows_both_sides(case):
         )
 
 
-@pytest.mark.parametrize("key", [("hammer", "s", 7.5), ("hammer", "s", True), (1, "s", "7"), ("hammer", "s"), "hammer"])
+@pytest.mark.parametrize(
+    "key", [("hammer", "s", 7.5), ("hammer", "s", True), (1, "s", "7"), ("hammer", "s"), "hammer"]
+)
 def test_names_in_memory_must_be_text_or_whole_numbers(case, key):
     with pytest.raises(InputError, match="as text"):
         evaluate_stereobj({key: AT_REST}, case[2], objects_dir=case[3])

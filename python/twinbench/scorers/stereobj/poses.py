@@ -220,7 +220,9 @@ def _plain_matrices(values: list[Any]) -> Floats | None:
         return None
 
 
-def _flattened(by_class: Any, source: str, as_names: Callable[[Any], list[Any]]) -> tuple[list[Key], list[Any], list[str]]:
+def _flattened(
+    by_class: Any, source: str, as_names: Callable[[Any], list[Any]]
+) -> tuple[list[Key], list[Any], list[str]]:
     """Return the keys, their values, and a message for each part that has another layout."""
     if not isinstance(by_class, Mapping):
         raise InputError("stereobj:layout", _layout(source, '"pred" is not an object'))
