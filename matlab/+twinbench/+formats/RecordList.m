@@ -15,8 +15,8 @@ classdef RecordList < handle
     end
 
     properties (Access = private)
-        % With a JsonTree, the items and the values of a column are its nodes. Without one, the
-        % items are a struct array or a cell of structs, and the values are a cell column.
+        % With a JsonTree or ScannedTree, the items and the values of a column are its nodes.
+        % Without one, the items are a struct array or a cell of structs, and the values are a cell column.
         tree
         items
         source
@@ -199,10 +199,25 @@ classdef RecordList < handle
             if ~all(whole)
                 spelt = self.unchecked_texts(key);
             end
-            % Adding 0 turns -0 into 0.
-            [distinct, ~, place] = unique(numbers(whole) + 0);
-            digits = strsplit(sprintf('%d ', distinct), ' ');
+            [distinct, ~, place] = unique(numbers(whole));
+            digits = twinbench.formats.text.spelt_numbers(distinct);
             spelt(whole) = digits(place);
+        end
+
+        function [texts, place] = labels(self, key)
+            %LABELS A cell column of texts, which may repeat, and each record's place in it or 0.
+            %   Text stays as it is, and a whole number is its plain digits. Empty text has no place.
+            given = self.column(key);
+            numbers = self.as_numbers(given);
+            whole = abs(numbers) < flintmax & numbers == fix(numbers);
+            others = twinbench.core.groups.where(~whole);
+            words = self.as_texts(given(others, 1));
+            is_text = ~cellfun('isempty', words);
+            [texts, ~, of_text] = unique(words(is_text, 1));
+            [distinct, ~, of_number] = unique(numbers(whole, 1));
+            place = zeros(self.count, 1);
+            place([others(is_text, 1); find(whole)]) = [of_text(:); numel(texts) + of_number(:)];
+            texts = [texts(:); twinbench.formats.text.spelt_numbers(distinct)];
         end
 
         function values = unchecked_ids(self, key)

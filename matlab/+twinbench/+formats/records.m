@@ -29,7 +29,7 @@ classdef records
             elseif endsWith(lower(source), '.jsonl') || endsWith(lower(source), '.jsonl.gz')
                 tree = read_json_lines(source, run, set_aside);
             else
-                tree = twinbench.formats.JsonTree(source, run);
+                tree = twinbench.formats.json_columns.read_columns(source, run);
             end
             list = twinbench.formats.RecordList(tree, 1, source, noun, cause, run, set_aside);
         end
@@ -80,14 +80,15 @@ function message = no_match_message(given, wanted)
 end
 
 function tree = read_json_lines(path, run, set_aside)
+    as_list = @twinbench.formats.json_lines.as_list;
     data = twinbench.formats.text.read_bytes(path, run);
     try
-        tree = twinbench.formats.JsonTree(path, run, twinbench.formats.json_lines.as_list(data));
+        tree = twinbench.formats.json_columns.parse_columns(as_list(data), path, run);
     catch failure
         if ~set_aside
             rethrow(failure);
         end
         data = twinbench.formats.json_lines.without_damage(data);
-        tree = twinbench.formats.JsonTree(path, run, twinbench.formats.json_lines.as_list(data));
+        tree = twinbench.formats.json_columns.parse_columns(as_list(data), path, run);
     end
 end

@@ -139,6 +139,17 @@ classdef text
             end
         end
 
+        function texts = spelt_numbers(numbers)
+            %SPELT_NUMBERS Whole numbers in their plain digits, as a cell column.
+
+            texts = cell(0, 1);
+            if ~isempty(numbers)
+                % Adding 0 turns -0 into 0.
+                digits = sprintf('%d ', numbers + 0);
+                texts = mat2cell(digits(digits ~= ' '), 1, diff([0, find(digits == ' ')]) - 1)';
+            end
+        end
+
         function matches = spans_equal(bytes, starts, counts, text)
             %SPANS_EQUAL Mark the stretches of UTF-8 bytes that spell TEXT, as a logical column.
 

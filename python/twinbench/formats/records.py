@@ -3,27 +3,21 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from contextlib import suppress
-from itertools import chain
-from pathlib import Path
-from typing import Any
+from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
 from twinbench.core.errors import InputError
-from twinbench.core.groups import Bools, Floats, Ints, find_sorted, is_first
+from twinbench.core.groups import Bools, Floats, Ints, find_sorted, is_first, starts_of
 from twinbench.core.run import Names, Run, Source
 from twinbench.formats import json_lines
 from twinbench.formats.files import is_path
-from twinbench.formats.json import parse_json, read_json
+from twinbench.formats.json_columns import Column, Parsed, parse_columns, read_columns
 from twinbench.formats.text import read_bytes
 
 Ids = Sequence[str] | Ints
 Texts = NDArray[np.object_]
-
-_LISTS = (list, tuple, np.ndarray)
 
 
 class RecordList:
@@ -49,21 +43,19 @@ class RecordList:
         set_aside: bool = False,
         lone_key: str = "",
     ) -> None:
+        if not isinstance(items, Column):
+            items = Parsed([items if isinstance(items, list | tuple | Mapping) else None])
         # MATLAB's jsonencode writes a list of one as its member, which `lone_key` then identifies.
-        self._collapsed = int(bool(lone_key) and isinstance(items, Mapping) and lone_key in items)
-        items = [items] if self._collapsed else items
-        if not isinstance(items, list | tuple):
+        self._collapsed = int(bool(lone_key) and items.has_key(lone_key))
+        if not (self._collapsed or items.are_lists()[0]):
             message = f"{source} must have a list with one object per {noun}: [{{...}}, {{...}}]."
             raise InputError(cause, message)
         self._source, self._noun, self._cause = source, noun, cause
         self._report = run.set_aside if set_aside else run.refuse
-        self._items: Sequence[Any] = items
-        self.count = len(items)
+        self._items = items if self._collapsed else items.members()[0]
+        self.count = len(self._items)
         self.sound: Bools = np.ones(self.count, bool)
-        if set(map(type, items)) - {dict}:
-            are_objects = _marks(isinstance(item, Mapping) for item in items)
-            self.require(are_objects, "to be an object, whole and well formed")
-            self._items = [item if isinstance(item, Mapping) else {} for item in items]
+        self.require(self._items.are_objects(), "to be an object, whole and well formed")
 
     def ids(self, key: str, distinct: bool = False) -> Ints:
         """Return the (n,) whole numbers under `key`, each smaller than 2**53 in size.
@@ -79,10 +71,8 @@ class RecordList:
 
     def texts(self, key: str, distinct: bool = False) -> list[str]:
         """Return the n texts under `key`. With `distinct`, no two records may have the same."""
-        values = self._column(key)
-        is_text = _marks(isinstance(value, str) for value in values)
+        texts, is_text = self.unchecked_texts(key), self._column(key).texts()[1] >= 0
         self.require(is_text, f"{_a(key)} that is text")
-        texts = [value if isinstance(value, str) else "" for value in values]
         if distinct:
             rows = np.flatnonzero(is_text)
             self.require(is_first(np.array(texts, object)[rows]), f"{_a(key)} of its own", rows)
@@ -118,8 +108,11 @@ class RecordList:
         Returns:
             The (m, width) rows of all records in order, and the (m,) record of each, from 0.
         """
-        rows, owner = _members(self._column(key))
-        values = _as_rows(rows, width)
+        given = self._column(key)
+        rows, counts = given.members()
+        is_stray = _are_strays(given)
+        values = np.insert(_as_rows(rows, width), starts_of(counts)[is_stray], np.nan, axis=0)
+        owner = np.repeat(np.arange(self.count), counts + is_stray)
         holds = np.asarray(np.isfinite(values).all(axis=1))
         self.require(holds, f"{key} to be a list of lists, each {width} finite numbers", owner)
         values[~holds] = 0
@@ -132,6 +125,8 @@ class RecordList:
 
         :meta private:
         """
+        if holds.all():
+            return
         faulty = np.zeros(self.count, bool)
         faulty[~holds if owner is None else owner[~holds]] = True
         faulty &= self.sound
@@ -147,22 +142,23 @@ class RecordList:
 
         :meta private:
         """
-        return _marks(value is not None for value in self._column(key))
+        return ~self._column(key).are_null()
 
     def are_empty(self, key: str) -> Bools:
         """Mark the records that have nothing, null or ``[]``, which is MATLAB's null, under `key`.
 
         :meta private:
         """
-        return _marks(v is None or (_is_list(v) and not len(v)) for v in self._column(key))
+        given = self._column(key)
+        return np.asarray(given.are_null() | (given.are_lists() & (given.members()[1] == 0)))
 
     def are_set(self, key: str) -> Bools:
         """Mark the records that have true or a number above 0 under `key`.
 
         :meta private:
         """
-        values = self._column(key)
-        return _marks(value is True for value in values) | (_as_numbers(values) > 0)
+        given = self._column(key)
+        return given.are_true() | (given.numbers() > 0)
 
     def collapsed_lists(self) -> int:
         """Count the lists of one that were given as their member, in what has been read so far.
@@ -179,7 +175,7 @@ class RecordList:
         ids = self.unchecked_ids(key)
         whole = ~np.isnan(ids)
         spelt = np.array([""] * self.count if whole.all() else self.unchecked_texts(key), object)
-        distinct, place = np.unique(ids[whole].astype(np.int64), return_inverse=True)
+        distinct, place = _distinct(ids[whole].astype(np.int64))
         spelt[whole] = np.array([*map(str, distinct.tolist())], object)[place]
         return spelt
 
@@ -189,24 +185,42 @@ class RecordList:
         :meta private:
         """
         given = self._column(key)
-        values = _as_numbers(
-            [float(v) if isinstance(v, str) and _is_digits(v) else v for v in given]
-        )
-        return np.where((np.abs(values) < 2**53) & (values == np.trunc(values)), values, np.nan)
+        values, (texts, place) = given.numbers(), given.texts()
+        if texts:
+            digits = np.array([float(text) if _is_digits(text) else np.nan for text in texts])
+            values = np.where(place < 0, values, digits[place])
+        return np.where(_are_whole(values), values, np.nan)
+
+    def labels(self, key: str) -> tuple[list[str], Ints]:
+        """Return a list of texts, which may repeat, and each record's place in it or -1.
+
+        Text stays as it is, and a whole number is its plain digits. Empty text has no place.
+
+        :meta private:
+        """
+        given = self._column(key)
+        values, (texts, place) = given.numbers(), given.texts()
+        if "" in texts:
+            place[np.array([*texts, ""], object)[place] == ""] = -1
+        is_whole = _are_whole(values)
+        distinct, number_place = _distinct(values[is_whole].astype(np.int64))
+        place[is_whole] = len(texts) + number_place
+        return [*texts, *map(str, distinct.tolist())], place
 
     def unchecked_texts(self, key: str) -> list[str]:
         """Return `texts` with empty text in place of a refusal.
 
         :meta private:
         """
-        return [value if isinstance(value, str) else "" for value in self._column(key)]
+        texts, place = self._column(key).texts()
+        return [*np.array([*texts, ""], object)[place]]
 
     def unchecked_numbers(self, key: str) -> Floats:
         """Return `numbers` with NaN in place of all that is not a number.
 
         :meta private:
         """
-        return _as_numbers(self._column(key))
+        return self._column(key).numbers()
 
     def unchecked_matrix(self, key: str, width: int) -> Floats:
         """Return `matrix` with NaN in place of a refusal.
@@ -225,17 +239,26 @@ class RecordList:
         :meta private:
         """
         given = self._column(key)
-        are_flat = [_is_list(v) and len(v) > 0 and not _is_list(v[0]) for v in given]
-        self._collapsed += sum(are_flat)
-        rows, owner = _members(
-            [[v] if flat else v for v, flat in zip(given, are_flat, strict=True)]
-        )
-        rows = [row if _is_list(row) else () for row in rows]
-        lengths = np.fromiter(map(len, rows), np.int64)
-        return _as_numbers(list(chain.from_iterable(rows))), lengths, owner
+        rows, counts = given.members()
+        inner, lengths = rows.members()
+        owner = np.repeat(np.arange(self.count), counts)
+        is_flat = _are_strays(given)
+        is_flat[counts > 0] = ~rows.are_lists()[starts_of(counts)[counts > 0]]
+        self._collapsed += int(np.count_nonzero(is_flat & (counts > 0)))
+        if not is_flat.any():
+            return inner.numbers(), lengths, owner
 
-    def _column(self, key: str) -> list[Any]:
-        return [item.get(key) for item in self._items]
+        # The flat lists join the others, and all are put back in the order of their records.
+        in_flat = is_flat[owner]
+        values = np.append(inner.numbers()[np.repeat(~in_flat, lengths)], rows.numbers()[in_flat])
+        lengths = np.append(lengths[~in_flat], counts[is_flat])
+        owner = np.append(owner[~in_flat], np.flatnonzero(is_flat))
+        order = np.argsort(owner, kind="stable")
+        by_record = np.argsort(np.repeat(owner, lengths), kind="stable")
+        return values[by_record], lengths[order], owner[order]
+
+    def _column(self, key: str) -> Column:
+        return self._items.field(key)
 
 
 def read(source: Source, noun: str, run: Run, set_aside: bool = False) -> RecordList:
@@ -264,7 +287,7 @@ def read(source: Source, noun: str, run: Run, set_aside: bool = False) -> Record
     if is_path(source):
         name = os.fspath(source)
         is_lines = name.lower().endswith((".jsonl", ".jsonl.gz"))
-        items = _read_json_lines(name, run, set_aside) if is_lines else read_json(name, run)
+        items = _read_json_lines(name, run, set_aside) if is_lines else read_columns(name, run)
     elif isinstance(source, Mapping):
         names = [key["name"] for key in run.entry.batch_keys]
         items = [_with_key(item, names, key) for key, item in source.items()]
@@ -312,16 +335,14 @@ def _no_match(given: Ids, wanted: Ids) -> str:
     )
 
 
-def _read_json_lines(path: str, run: Run, set_aside: bool) -> object:
+def _read_json_lines(path: str, run: Run, set_aside: bool) -> Column:
     data = read_bytes(path, run)
     try:
-        items, mended = parse_json(json_lines.as_list(data), path)
+        return parse_columns(json_lines.as_list(data), path, run)
     except InputError:
         if not set_aside:
             raise
-        items, mended = parse_json(json_lines.as_list(json_lines.without_damage(data)), path)
-    run.note("lenient-json", mended, file=Path(path).name)
-    return items
+        return parse_columns(json_lines.as_list(json_lines.without_damage(data)), path, run)
 
 
 def _with_key(item: object, names: list[str], key: object) -> object:
@@ -333,45 +354,33 @@ def _a(key: str) -> str:
     return f"an {key}" if key.startswith(tuple("aeiou")) else f"a {key}"
 
 
-def _marks(flags: Iterable[bool]) -> Bools:
-    return np.fromiter(flags, bool)
-
-
 def _is_digits(text: str) -> bool:
     return text.isascii() and text.isdecimal()
 
 
-def _is_list(value: Any) -> bool:
-    """Tell whether a value has members; an array of no dimensions has none."""
-    return isinstance(value, _LISTS) and getattr(value, "ndim", 1) > 0
+def _are_whole(values: Floats) -> Bools:
+    return np.asarray((np.abs(values) < 2**53) & (values == np.trunc(values)))
 
 
-def _members(values: list[Any]) -> tuple[list[Any], Ints]:
-    """Return what the lists hold, and the list of each. Any other value is one faulty member."""
-    lists: list[Any] = [() if v is None else v if _is_list(v) else [None] for v in values]
-    owner = np.repeat(np.arange(len(lists)), np.fromiter(map(len, lists), np.int64))
-    return list(chain.from_iterable(lists)), owner
+def _distinct(numbers: Ints) -> tuple[Ints, Ints]:
+    """Return the distinct numbers and the place of each. Small ones, as ids are, need no sort."""
+    if numbers.min(initial=0) < 0 or numbers.max(initial=0) > 4 * numbers.size:
+        return np.unique(numbers, return_inverse=True)
+    is_used = np.bincount(numbers) > 0
+    return np.flatnonzero(is_used), (np.cumsum(is_used) - 1)[numbers]
 
 
-def _as_rows(lists: list[Any], width: int) -> Floats:
+def _are_strays(lists: Column) -> Bools:
+    """Mark what stands in place of a list. It counts as one faulty member."""
+    return ~lists.are_lists() & ~lists.are_null()
+
+
+def _as_rows(lists: Column, width: int) -> Floats:
     """Return a row of NaN for all that is not a list of this width."""
-    if set(map(type, lists)) - {list} or set(map(len, lists)) - {width}:
-        lists = [row if _is_list(row) and len(row) == width else [np.nan] * width for row in lists]
-    return _as_numbers(list(chain.from_iterable(lists))).reshape(-1, width)
-
-
-def _as_numbers(values: list[Any]) -> Floats:
-    """Return NaN for all that is not a number."""
-    if set(map(type, values)) <= {int, float, type(None)}:
-        with suppress(OverflowError):
-            return np.array(values, np.float64)
-    return np.fromiter(map(_as_number, values), np.float64, len(values))
-
-
-def _as_number(value: Any) -> float:
-    value = value.tolist() if hasattr(value, "tolist") else value
-    try:
-        # `float` alone would take true for 1 and "3" for 3.
-        return np.nan if isinstance(value, bool | str | bytes) else float(value)
-    except (TypeError, ValueError, OverflowError):
-        return np.nan
+    members, counts = lists.members()
+    fits = counts == width
+    if fits.all():
+        return members.numbers().reshape(-1, width)
+    rows = np.full((fits.size, width), np.nan)
+    rows[fits] = members.numbers()[np.repeat(fits, counts)].reshape(-1, width)
+    return rows

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import codecs
+import io
 import itertools
 import json
 from collections.abc import Iterator
@@ -22,7 +23,10 @@ def read_bytes(path: PathLike, run: Run | None = None) -> bytes:
 
     Give `run` where the published tool takes plain UTF-8 only.
     """
-    return b"".join(_text_pieces(path, run))
+    # Unlike a join, this never holds a large file twice.
+    whole = io.BytesIO()
+    whole.writelines(_text_pieces(path, run))
+    return whole.getvalue()
 
 
 def read_chunks(

@@ -17,7 +17,7 @@ from twinbench.formats import records
 CAUSE = "twinbench:tablebank:record"
 READ = """
 entry = twinbench.core.catalog.entry('tablebank');
-run = twinbench.core.Run(entry, struct(), [], checks, twinbench.core.Notes(checks));
+run = twinbench.core.Run(entry, struct('backend', []), [], checks, twinbench.core.Notes(checks));
 list = twinbench.formats.records.read(source, 'answer', run);
 columns = cell(1, 1 + strcmp(method, 'nested'));
 [columns{:}] = list.(method)('x', inputs{:});
@@ -45,7 +45,7 @@ CASES = [
 
 
 def in_python(source, method, *inputs, checks=False):
-    run = Run(catalog.entry("tablebank"), {}, checks, Notes(checks))
+    run = Run(catalog.entry("tablebank"), {"backend": None}, checks, Notes(checks))
     found = records.read(source, "answer", run)
     columns = getattr(found, method)("x", *inputs)
     return columns, found.sound.tolist(), [note.message for note in run.notes.faults()]
@@ -172,7 +172,7 @@ def test_the_key_of_a_dict_is_put_in_its_record():
 
 def set_aside_in_both(matlab, source):
     """Return the numbers under x, the marks of the sound records, and the notes' counts."""
-    run = Run(catalog.entry("tablebank"), {})
+    run = Run(catalog.entry("tablebank"), {"backend": None})
     found = records.read(source, "answer", run, set_aside=True)
     column, notes = found.numbers("x").tolist(), run.notes.worded(run.entry, frozenset())
     code = READ.replace("'answer', run", "'answer', run, true")

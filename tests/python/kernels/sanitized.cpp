@@ -1,10 +1,12 @@
-// Runs the scanner and the places on files, for a build with AddressSanitizer. Every input lies in
+// Runs the scanners and the places on files, for a build with AddressSanitizer. Every input lies in
 // a heap block of exactly its size, so one byte too far is caught. Answers go out as doubles.
 //
 //     sanitized scan TEXT PIECE_BYTES
+//     sanitized columns TEXT...
 //     sanitized places VALUES START COUNT GROUP MARKS
 #include <cstdio>
 
+#include "columns.hpp"
 #include "places.hpp"
 #include "scan.hpp"
 
@@ -40,6 +42,24 @@ void run_scan(char** words) {
     print(scan::rows_at(text.data(), text.size(), 5, starts.data(), starts.size()));
 }
 
+// Prints the columns' lengths. Each start of a text is scanned too, with a bracket to end it.
+void run_columns(char** words) {
+    for (; *words; ++words) {
+        const auto text = read_file<char>(*words);
+        for (std::size_t size = 1; size < std::min<std::size_t>(text.size(), 300); ++size) {
+            std::vector<char> start(text.begin(), text.begin() + size);
+            start.back() = ']';
+            columns::Scan(start.data(), size);
+        }
+        const columns::Scan found(text.data(), text.size());
+        std::vector<std::size_t> lengths;
+        for (const columns::Column& column : found.columns) {
+            if (found.is_plain) lengths.push_back(column.kinds.size());
+        }
+        print(lengths);
+    }
+}
+
 void run_places(char** words) {
     const auto values = read_file<double>(words[0]);
     const auto integers = [&](int k) { return read_file<std::int64_t>(words[k]); };
@@ -54,7 +74,8 @@ void run_places(char** words) {
 
 int main(int, char** words) {
     try {
-        (words[1][0] == 's' ? run_scan : run_places)(words + 2);
+        const char operation = words[1][0];
+        (operation == 's' ? run_scan : operation == 'c' ? run_columns : run_places)(words + 2);
     } catch (const std::invalid_argument& refusal) {
         std::fprintf(stderr, "%s", refusal.what());
         return 2;

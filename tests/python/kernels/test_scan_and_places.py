@@ -1,11 +1,14 @@
 """The scanner and the places on each back end, and the C++ under AddressSanitizer."""
 
+import json
 import os
+import random
 import subprocess
 
 import numpy as np
 import pytest
 
+from naive import json_columns
 from naive import scan as naive
 from support.paths import CHECKOUT
 from twinbench.kernels import places
@@ -68,6 +71,12 @@ def test_the_sanitizers_find_nothing(tmp_path):
         for piece_bytes in ("1", "7", "65536"):
             assert run("scan", [text], piece_bytes) == expected
     run("scan", [b"1: [1, 2"], "7", status=2)
+
+    documents = [json_columns.document(random.Random(seed)) for seed in range(20)]
+    for text, lengths in zip(documents, run("columns", documents), strict=True):
+        columns = json_columns.columns([json.loads(text)]).values()
+        assert sorted(lengths) == sorted(len(kinds) for kinds, _ in columns)
+    assert run("columns", json_columns.NOT_PLAIN) == [[]] * len(json_columns.NOT_PLAIN)
 
     for given in map(naive.marked_list, range(12)):
         expected = [np.ravel(part).tolist() for part in naive.places(*given)]
