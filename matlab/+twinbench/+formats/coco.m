@@ -11,6 +11,19 @@ classdef coco
             places = places(:);
         end
 
+        function text = bbox_rule()
+            %BBOX_RULE What a record needs as its bbox, for messages.
+            text = 'a bbox of four finite numbers, none beyond 1e9';
+        end
+
+        function places = places_among(texts, distinct)
+            %PLACES_AMONG The place of each text among the distinct ones, or 0, as a column.
+            places = zeros(numel(texts), 1);
+            if ~isempty(texts) && ~isempty(distinct)
+                [~, places(:)] = ismember(texts, distinct);
+            end
+        end
+
         function places = find_images(records, image_id, file_name, run)
             %FIND_IMAGES The row of the image that each record's image_id names, or 0.
             %   Text is a file name, with or without its folders and extension. Some tools write the
@@ -23,7 +36,7 @@ classdef coco
                 return
             end
 
-            by_name = rows_by_name(records.spellings('image_id'), file_name);
+            by_name = rows_by_name(records.spellings('image_id'), file_name, true);
             all_fit = all(by_name(is_number));
             if any(places) || ~all_fit
                 run.note('numbered-files', all_fit & is_number & places == 0);
@@ -44,7 +57,7 @@ classdef coco
             is_known = (numel(in_use) <= 1 & is_number) | ...
                 ismember(words, [listed.names; listed.ids; in_use(:)]);
             if ~all(is_known)
-                known = shortened(labelled(unique([listed.ids; in_use(:)]), listed));
+                known = twinbench.formats.coco.shortened(labelled(unique([listed.ids; in_use(:)]), listed));
                 if isempty(known)
                     known = 'none';
                 end
@@ -77,16 +90,29 @@ classdef coco
             [sizes, order] = sort(twinbench.core.groups.sum_by(place, 1, count), 'descend');
             texts = cellfun(@(label, number) sprintf('%s has %d', label, number), ...
                             labelled(distinct(order), listed), num2cell(sizes), 'UniformOutput', false);
-            text = shortened(texts);
+            text = twinbench.formats.coco.shortened(texts);
+        end
+
+        function text = shortened(texts)
+            %SHORTENED Join the first few texts with commas.
+            most_listed = 12;
+            texts = reshape(texts, 1, []);
+            if numel(texts) > most_listed
+                texts = [texts(1:most_listed), {'and others'}];
+            end
+            text = strjoin(texts, ', ');
         end
 
     end
 end
 
-function places = rows_by_name(names, file_name)
+function places = rows_by_name(names, file_name, drops_zeros)
     % 0 for a name that no image has, and -1 for one that several have.
-    base = regexprep(file_name(:), '.*[/\\]', '');
-    stem = regexprep(regexprep(base, '\.[^.]*$', ''), '^0+(?=[0-9]+$)', '');
+    base = base_of(file_name(:));
+    stem = regexprep(base, '\.[^.]*$', '');
+    if drops_zeros
+        stem = unpadded(stem);
+    end
     [distinct, ~, place] = unique([file_name(:); base; stem]);
     owner = repmat((1:numel(file_name))', 3, 1);
     row = accumarray(place(:), owner, [], @max);
@@ -106,11 +132,10 @@ function labels = labelled(categories, listed)
     end
 end
 
-function text = shortened(texts)
-    most_listed = 12;
-    texts = reshape(texts, 1, []);
-    if numel(texts) > most_listed
-        texts = [texts(1:most_listed), {'and others'}];
-    end
-    text = strjoin(texts, ', ');
+function names = base_of(paths)
+    names = regexprep(paths, '.*[/\\]', '');
+end
+
+function names = unpadded(names)
+    names = regexprep(names, '^0+(?=[0-9]+$)', '');
 end

@@ -16,6 +16,11 @@ classdef box_options
             names = {'pixels', 'unit', 'thousand', 'grid999', 'frame', 'unit-square'};
         end
 
+        function text = within_limit()
+            %WITHIN_LIMIT What a record needs once its boxes are scaled, for messages.
+            text = 'boxes that are within 1e9 once they are in pixels';
+        end
+
         function written = written_boxes(numbers, usual_format, records, record, sizes, image, run)
             %WRITTEN_BOXES Gather what the options need to read NUMBERS, by default in the USUAL_FORMAT.
             %   RECORD is each box's row in RECORDS, and IMAGE its row in the truth's m-by-2 SIZES, or 0 if
@@ -117,7 +122,7 @@ function best = remedy(reading, written, item, true_boxes, true_item, sizes)
     tried.size(~isnan(sizes)) = sizes(~isnan(sizes));
     common = twinbench.core.catalog.common();
     [best, most] = deal('', 0);
-    for box_scale = twinbench.kit.box_options.scales()
+    for box_scale = [{written.box_scale}, twinbench.kit.box_options.scales()]
         for box_format = twinbench.kit.box_options.formats()
             [tried.box_format, tried.box_scale] = deal(box_format{1}, box_scale{1});
             ious = twinbench.kit.boxes.iou(twinbench.kit.box_options.as_corners(tried), ...

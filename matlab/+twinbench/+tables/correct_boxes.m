@@ -24,7 +24,7 @@ function boxes = correct_boxes(boxes, page, varargin)
 end
 
 function values = four_columns(values, name)
-    [values, are_boxes] = twinbench.scorers.tablebank.results.as_boxes(values);
+    [values, are_boxes] = twinbench.formats.box_lists.as_boxes(values);
     if ~are_boxes || ~all(twinbench.scorers.tablebank.coco.are_usable(values))
         error('twinbench:tablebank:boxes', ...
               'The %s must be rows of four finite numbers (x1, y1, x2, y2), none beyond 1e9.', name);

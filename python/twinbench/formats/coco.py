@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,7 +14,10 @@ from twinbench.core.groups import Bools, Floats, Ints, find_sorted
 from twinbench.core.run import Run
 from twinbench.formats.records import RecordList, Texts
 
+BBOX = "a bbox of four finite numbers, none beyond 1e9"
+
 _MOST_LISTED = 12
+_PICTURE = r"(?i)\.(png|jpe?g|tiff?|bmp|webp)\Z"
 _SEVERAL = -2  # In place of a row, for a name that several images have.
 
 
@@ -32,6 +36,12 @@ def rows_of(ids: Ints, distinct_ids: Ints) -> Ints:
     return np.where(place < 0, -1, order[place])
 
 
+def places_among(texts: Sequence[str], distinct: Sequence[str]) -> Ints:
+    """Return the place of each text among the distinct ones, or -1."""
+    places = {text: place for place, text in enumerate(distinct)}
+    return np.array([places.get(text, -1) for text in texts], np.int64)
+
+
 def find_images(records: RecordList, image_id: Ints, file_name: list[str], run: Run) -> Ints:
     """Return the row of the image that each record's ``image_id`` names, or -1.
 
@@ -45,7 +55,7 @@ def find_images(records: RecordList, image_id: Ints, file_name: list[str], run: 
     if (by_id >= 0).all():
         return by_id
 
-    by_name = _rows_by_name(records.spellings("image_id"), file_name)
+    by_name = _rows_by_name(records.spellings("image_id").tolist(), file_name, _unpadded)
     all_fit = (by_name[is_number] != -1).all()
     if (by_id >= 0).any() or not all_fit:
         run.note("numbered-files", all_fit & is_number & (by_id < 0))
@@ -67,7 +77,7 @@ def chosen_ids(words: list[str], listed: Categories, used: Texts, source: str) -
     for word in words:
         is_free = len(in_use) <= 1 and word in numbers
         if not (is_free or word in {*listed.names, *listed.ids, *in_use}):
-            known = _shortened([_labelled(one, listed) for one in sorted({*listed.ids, *in_use})])
+            known = shortened([_labelled(one, listed) for one in sorted({*listed.ids, *in_use})])
             message = f"{source} has no category {word}. Its categories are: {known or 'none'}."
             raise InputError("options:value", message + " Give names or ids in categories.")
         named = zip(listed.ids, listed.names, strict=True)
@@ -84,25 +94,32 @@ def census(category: Texts, listed: Categories) -> tuple[int, str]:
     """Return how many categories the records are of, and a text that counts each, largest first."""
     counts = Counter(category[category != ""])
     ranked = sorted(counts, key=lambda one: (-counts[one], one))
-    return len(ranked), _shortened(
-        [f"{_labelled(one, listed)} has {counts[one]}" for one in ranked]
-    )
+    return len(ranked), shortened([f"{_labelled(one, listed)} has {counts[one]}" for one in ranked])
 
 
-def _rows_by_name(names: Texts, file_name: list[str]) -> Ints:
+def shortened(texts: list[str]) -> str:
+    """Join the first few texts with commas."""
+    return ", ".join(texts[:_MOST_LISTED] + ["and others"] * (len(texts) > _MOST_LISTED))
+
+
+def _rows_by_name(names: list[str], file_name: list[str], spelt: Callable[[str], str]) -> Ints:
+    """Look among the paths, their last parts, and those without extension as `spelt`."""
     rows: dict[str, int] = {}
     for row, path in enumerate(file_name):
-        base = re.sub(r"(?s).*[/\\]", "", path)
-        stem = re.sub(r"\.[^.]*\Z", "", base)
-        for name in {path, base, re.sub(r"\A0+(?=[0-9]+\Z)", "", stem)} - {""}:
+        base = _base(path)
+        for name in {path, base, spelt(re.sub(r"\.[^.]*\Z", "", base))} - {""}:
             rows[name] = _SEVERAL if name in rows else row
     return np.array([rows.get(name, -1) for name in names], np.int64)
+
+
+def _base(path: str) -> str:
+    return path.replace("\\", "/").rpartition("/")[2]
+
+
+def _unpadded(name: str) -> str:
+    return re.sub(r"\A0+(?=[0-9]+\Z)", "", name)
 
 
 def _labelled(category: str, listed: Categories) -> str:
     name = listed.names[listed.ids.index(category)] if category in listed.ids else ""
     return f"{category} ({name})" if name else category
-
-
-def _shortened(texts: list[str]) -> str:
-    return ", ".join(texts[:_MOST_LISTED] + ["and others"] * (len(texts) > _MOST_LISTED))

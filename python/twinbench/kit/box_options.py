@@ -25,6 +25,7 @@ from twinbench.kit.matching import pairs_within
 
 FORMATS = ("xywh", "xyxy", "cxcywh", "yxyx")
 SCALES = ("pixels", "unit", "thousand", "grid999", "frame", "unit-square")
+WITHIN_LIMIT = "boxes that are within 1e9 once they are in pixels"
 
 _GRIDS = {"unit": 1, "thousand": 1000, "grid999": 999}
 _MOST_ON_AN_ITEM = 50  # As in the search for mix-ups.
@@ -163,7 +164,7 @@ def _remedy(
     size = _positive(sizes[true])
     paired = replace(paired, size=np.where(np.isnan(size), paired.size, size))
     words, best, most = common()["box_readings"], "", 0.0
-    for box_scale, box_format in product(SCALES, FORMATS):
+    for box_scale, box_format in product([written.box_scale, *SCALES], FORMATS):
         tried = as_corners(replace(paired, box_format=box_format, box_scale=box_scale))
         ious = iou(tried, true_boxes[true], inclusive=False)
         is_hit = ious >= reading.least

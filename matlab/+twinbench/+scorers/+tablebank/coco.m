@@ -57,7 +57,7 @@ classdef coco
 
         function lines = read_lines(path, truth, run)
             %READ_LINES Read a lines file for the pages of TRUTH, in the form of LINES.JOINED.
-            tree = twinbench.formats.JsonTree(path, run);
+            tree = twinbench.formats.json_columns.read_columns(path, run);
             records = twinbench.formats.RecordList(tree, 1, path, 'page', 'tablebank:lines', run, false, ...
                                                    'image_id');
             image_id = records.ids('image_id', true);
@@ -91,11 +91,6 @@ classdef coco
                   source, first_id, truth.image_id(1), named);
         end
 
-        function text = bbox_rule()
-            %BBOX_RULE What a record needs as its bbox, for messages.
-            text = 'a bbox of four finite numbers, none beyond 1e9';
-        end
-
         function marked = are_usable(coordinates)
             %ARE_USABLE Mark the rows whose numbers are all finite and within the limit.
             marked = all(abs(coordinates) <= twinbench.core.catalog.limit('coordinate', 'tablebank'), 2);
@@ -116,7 +111,7 @@ function [tree, source, lists] = parts_of(gt, run)
     lists = gt;
     if ischar(gt)
         source = gt;
-        tree = twinbench.formats.JsonTree(gt, run);
+        tree = twinbench.formats.json_columns.read_columns(gt, run);
         lists = struct();
         for key = {'images', 'annotations', 'categories'}
             if tree.member(1, key{1}) > 0
@@ -160,7 +155,7 @@ function [owner, box, corner_box] = true_boxes(annotations, is_table, run)
     plain = is_table & outline_count == 0;
     sized = annotations.unchecked_matrix('bbox', 4);
     has_bbox = twinbench.scorers.tablebank.coco.are_usable(sized);
-    annotations.require(has_bbox | ~plain, twinbench.scorers.tablebank.coco.bbox_rule());
+    annotations.require(has_bbox | ~plain, twinbench.formats.coco.bbox_rule());
     sized(~has_bbox, :) = NaN;
     stated = twinbench.kit.boxes.corners(sized);
     run.note('several-outlines', outline_count > 1);

@@ -20,7 +20,8 @@ classdef mixups
             run.note('unit-coordinates', tiny * is_tiny, 'total', total);
             changes = {};
             if ~isempty(truth)
-                changes = note_reading(boxes, results.image_id(best), truth, is_tiny, run);
+                written = twinbench.kit.box_options.rows_of(results.written, best);
+                changes = note_reading(written, results.image_id(best), truth, is_tiny, run);
                 note_off_by_one(boxes, results.image_id(best), truth, run);
             end
             inverted = nnz(twinbench.scorers.tablebank.coco.are_inverted(boxes));
@@ -32,9 +33,8 @@ classdef mixups
     end
 end
 
-function changes = note_reading(boxes, image_id, truth, is_tiny, run)
+function changes = note_reading(written, image_id, truth, is_tiny, run)
     % Note another way to read the boxes or ids that fits far better, and return its changes.
-    box_format = 'xywh';
     codes = {'swapped-axes', 'swapped-axes'
              'corners-as-sizes', 'corners-as-sizes'
              'sizes-as-corners', 'sizes-as-corners'
@@ -42,14 +42,9 @@ function changes = note_reading(boxes, image_id, truth, is_tiny, run)
     if is_tiny
         codes(end + 1, :) = {'box-scale', ''};
     end
-    bboxes = [boxes(:, 1:2), boxes(:, 3:4) - boxes(:, 1:2)];
-    found = twinbench.kit.box_mixups.find_reading(bboxes, image_id, truth.box, truth.image_id(truth.page), ...
-                                                  box_format, truth.size(truth.page, :), [], [1, -1]);
-    changes = {};
-    if ~isempty(found)
-        twinbench.kit.box_notes.note_reading(found, box_format, codes, run);
-        changes = twinbench.kit.box_notes.changes(found, box_format);
-    end
+    [true_id, sizes] = deal(truth.image_id(truth.page), truth.size(truth.page, :));
+    changes = twinbench.kit.box_options.note_mixup(written, image_id, truth.box, true_id, sizes, [], ...
+                                                   [1, -1], codes, run);
 end
 
 function note_off_by_one(boxes, image_id, truth, run)

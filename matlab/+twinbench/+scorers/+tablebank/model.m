@@ -63,7 +63,7 @@ function run_pages(model, path, truth, images_dir, run)
             file.byte_count = open_for_appending(path, empty);
         end
         [answer.boxes, answer.scores] = model(repmat(pixels, [1, 1, 3 / size(pixels, 3)]));
-        [values, ~, is_well_formed] = twinbench.scorers.tablebank.results.page_rows(answer);
+        [values, ~, is_well_formed] = twinbench.formats.box_lists.answer_rows(answer);
         if ~is_well_formed
             malformed(end + 1) = page; %#ok<AGROW>
             if numel(malformed) == most_false_starts && ~file.has_records && isempty(empty)
@@ -98,6 +98,7 @@ function run_pages(model, path, truth, images_dir, run)
 end
 
 function file = save_page(file, truth, page, values, run)
+    values(:, 3:4) = values(:, 3:4) - values(:, 1:2);
     is_sound = twinbench.scorers.tablebank.results.are_sound(values);
     run.note('bad-answers', ~all(is_sound), 'first', truth.file_name{page});
     % A faulty detection gets a null bbox, so that whoever reads the file sets it aside.

@@ -235,6 +235,10 @@ function require_scorable(given, options)
         error('twinbench:tablebank:model', ...
               'With a model, the prediction is a plain JSON file to save detections in.');
     end
+    if ~isempty(options.box_format) || strcmp(options.box_scale, 'frame')
+        error('twinbench:tablebank:model', ...
+              'A model gives (x1, y1, x2, y2) and no frame. Leave out box_format, and that scale.');
+    end
     if strcmp(options.line_source, 'images') && strcmp(options.protocol, 'published')
         twinbench.scorers.tablebank.lines.require_opencv();
     end

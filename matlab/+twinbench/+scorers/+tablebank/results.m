@@ -10,8 +10,8 @@ classdef results
             %     detections  page, box (x1, y1, x2, y2) and score of those that are scored, in file order.
             %                 One that was set aside has a box of NaN. It has the page 0 if it names none,
             %                 and an infinite score if its own is of no use, so that no least score spares it.
-            %     results     image_id, box and score of the sound ones, also of unknown images, for the
-            %                 search for mix-ups
+            %     results     image_id, box, score and written (see box_options) of the sound ones, also of
+            %                 unknown images, for the search for mix-ups
             %     pages       the page of each record that names one, also with no box or another category
             %     other_ids   the distinct image ids of the other records, as text
             %     uses_names  whether an image_id is a file's name
@@ -24,20 +24,31 @@ classdef results
             given_id = records.unchecked_ids('image_id');
             given_id(isnan(given_id)) = flintmax;
             image_id = given_id;
-            chosen = {};
+            [chosen, sizes] = deal({}, zeros(0, 2));
             if ~isempty(truth)
                 image_id(page > 0) = truth.image_id(page(page > 0));
-                chosen = truth.chosen;
+                [chosen, sizes] = deal(truth.chosen, truth.size);
             end
 
             if is_by_page
-                found = from_pages(pred, records, chosen, run);
+                [found, usual_format] = deal(from_pages(pred, records, chosen, run), 'xyxy');
             else
-                found = from_records(records, chosen);
+                [found, usual_format] = deal(from_records(records, chosen), 'xywh');
             end
             [record, values] = deal(found.record, found.values);
             is_sound = has_id(record, 1) & twinbench.scorers.tablebank.results.are_sound(values);
             is_used = is_sound & found.is_chosen;
+            values(~is_sound, 1:4) = NaN;
+            sized_page = page(record, 1) .* is_used;
+            written = twinbench.kit.box_options.written_boxes(values(:, 1:4), usual_format, records, ...
+                                                              record, sizes, sized_page, run);
+            box = twinbench.kit.box_options.as_corners(written);
+            if ~strcmp(written.box_scale, 'pixels')
+                is_usable = twinbench.scorers.tablebank.coco.are_usable(box);
+                box(~is_usable, :) = NaN;
+                wanted = twinbench.kit.box_options.within_limit();
+                records.require(is_usable | sized_page == 0, wanted, record);
+            end
             note_categories(found.category(is_sound, 1), found.is_chosen(is_sound, 1), truth, run);
             note_scores(values(is_used, 5), found.lacks_score(is_used, 1), run);
             is_unknown = has_id & page == 0;
@@ -45,9 +56,8 @@ classdef results
                 run.note('unknown-images', is_used & is_unknown(record, 1), name(record, 1));
             end
 
-            values(~is_sound, 1:4) = NaN;
             % Detectors give single precision, which decides how 29.9999999 is truncated.
-            box = double(single(twinbench.kit.boxes.corners(values(:, 1:4))));
+            box = double(single(box));
             score = values(:, 5);
             score(~isfinite(score)) = Inf;
             by_page = struct('page', page(record, 1), 'box', box, 'score', score);
@@ -55,45 +65,17 @@ classdef results
             scored = found.is_chosen & ~is_unknown(record, 1);
             prediction.record_count = records.count;
             prediction.detections = twinbench.core.groups.take(by_page, scored);
-            prediction.results = twinbench.core.groups.take(by_id, is_used);
+            placed = is_used & ~isnan(box(:, 1));
+            prediction.results = twinbench.core.groups.take(by_id, placed);
+            prediction.results.written = twinbench.kit.box_options.rows_of(written, placed);
             prediction.pages = page(page > 0, 1);
             prediction.other_ids = unique(name(is_unknown, 1));
             prediction.uses_names = any(image_id ~= given_id);
         end
 
-        function [values, labels, is_well_formed] = page_rows(answer)
-            %PAGE_ROWS Turn one page's struct of boxes and scores into rows (x, y, width, height, score).
-            %   LABELS is a cell column with the struct's labels, or with [] for each box. An answer of
-            %   another form gives one row of NaN.
-            [boxes, are_boxes] = twinbench.scorers.tablebank.results.as_boxes(answer.boxes);
-            count = size(boxes, 1);
-            labels = cell(count, 1);
-            if isfield(answer, 'labels') && ~isempty(answer.labels)
-                labels = as_labels(answer.labels);
-            end
-            is_well_formed = are_boxes && isnumeric(answer.scores) && isreal(answer.scores) && ...
-                numel(answer.scores) == count && numel(labels) == count;
-            if is_well_formed
-                boxes(~twinbench.scorers.tablebank.coco.are_usable(boxes), :) = NaN;
-                values = [boxes(:, 1:2), boxes(:, 3:4) - boxes(:, 1:2), double(answer.scores(:))];
-            else
-                [values, labels] = deal(NaN(1, 5), {[]});
-            end
-        end
-
         function marked = are_sound(values)
-            %ARE_SOUND Mark the rows (x, y, width, height, score) that can be scored.
+            %ARE_SOUND Mark the rows of a box and its score that can be scored.
             marked = twinbench.scorers.tablebank.coco.are_usable(values(:, 1:4)) & isfinite(values(:, 5));
-        end
-
-        function [boxes, are_boxes] = as_boxes(values)
-            %AS_BOXES Nothing, one box or rows of boxes as an n-by-4 double, and whether VALUES is that.
-            are_boxes = isnumeric(values) && isreal(values) && ismatrix(values) && ...
-                (isempty(values) || size(values, 2) == 4 || isequal(size(values), [4, 1]));
-            boxes = zeros(0, 4);
-            if are_boxes
-                boxes = reshape(double(values), [], 4);
-            end
         end
 
     end
@@ -103,29 +85,19 @@ function [records, source, is_by_page] = records_of(pred, run)
     [tree, list, source, noun] = deal([], pred, 'The prediction', 'detection');
     is_truth = isfield(pred, 'annotations');
     if ischar(pred)
-        [tree, list, source] = deal(twinbench.formats.JsonTree(pred, run), 1, pred);
+        [tree, list, source] = deal(twinbench.formats.json_columns.read_columns(pred, run), 1, pred);
         is_truth = tree.member(1, 'annotations') > 0;
     end
     if is_truth
         error('twinbench:tablebank:results', ...
               '%s has annotations, as ground truth does. Give a plain list of detections.', source);
     end
-    is_by_page = all(isfield(pred, {'boxes', 'scores'}));
+    is_by_page = twinbench.formats.box_lists.is_by_image(pred);
     if is_by_page
         noun = 'entry';
     end
     records = twinbench.formats.RecordList(tree, list, source, noun, 'tablebank:results', run, true, ...
                                            'image_id');
-end
-
-function labels = as_labels(given)
-    % None where they are neither numbers nor text.
-    labels = {};
-    if isnumeric(given)
-        labels = num2cell(given(:));
-    elseif ischar(given) || iscellstr(given) || isa(given, 'categorical')
-        labels = reshape(cellstr(given), [], 1);
-    end
 end
 
 function [page, name] = pages_of(records, source, truth, run)
@@ -146,7 +118,7 @@ function [page, name] = pages_of(records, source, truth, run)
 end
 
 function found = from_records(records, chosen)
-    % A row for each detection: its record, its values (x, y, width, height and score, with NaN for
+    % A row for each detection: its record, its values (a box as written and a score, with NaN for
     % what is no number), category, is_chosen and lacks_score.
     found.record = (1:records.count)';
     found.category = records.spellings('category_id');
@@ -159,38 +131,19 @@ function found = from_records(records, chosen)
     end
     score(found.lacks_score) = 1;
     records.require(twinbench.scorers.tablebank.coco.are_usable(sized) | ~found.is_chosen, ...
-                    twinbench.scorers.tablebank.coco.bbox_rule());
+                    twinbench.formats.coco.bbox_rule());
     records.require(isfinite(score) | ~found.is_chosen, 'a score that is a finite number');
     found.values = [sized, score];
 end
 
 function found = from_pages(pred, entries, chosen, run)
-    [parts, labels] = deal(cell(numel(pred), 1));
-    is_well_formed = true(numel(pred), 1);
-    for k = 1:numel(pred)
-        [parts{k}, labels{k}, is_well_formed(k)] = twinbench.scorers.tablebank.results.page_rows(pred(k));
-    end
-    counts = cellfun('size', parts, 1);
-    found.record = twinbench.core.groups.expand(counts, counts);
-    found.values = vertcat(zeros(0, 5), parts{:});
-    labelled = twinbench.formats.RecordList([], struct('label', vertcat(cell(0, 1), labels{:})), '', '', ...
-                                            'tablebank:results', run);
-    found.category = labelled.spellings('label');
+    joined = twinbench.formats.box_lists.stacked(pred, entries, run);
+    found = struct('record', joined.entry, 'values', joined.values, 'lacks_score', false(size(joined.entry)));
+    found.category = joined.labels.spellings('label');
     found.is_chosen = twinbench.formats.coco.are_chosen(found.category, chosen) | isempty(chosen);
-    found.lacks_score = false(size(found.record));
-
     is_faulty = ~twinbench.scorers.tablebank.results.are_sound(found.values);
     run.set_aside('tablebank:results', is_faulty & found.is_chosen & entries.sound(found.record, 1), ...
-                  @(row) fault_of(entries, found.record(row), is_well_formed));
-end
-
-function message = fault_of(entries, entry, is_well_formed)
-    wanted = 'must be boxes, as n rows (x1, y1, x2, y2), and n scores, with n labels or none';
-    if is_well_formed(entry)
-        wanted = 'has a box or score that is not finite, or a coordinate beyond 1e9';
-    end
-    names = entries.spellings('image_id');
-    message = sprintf('The entry for image %s %s.', names{entry}, wanted);
+                  joined.fault_of);
 end
 
 function note_categories(category, is_chosen, truth, run)

@@ -3,9 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
@@ -13,14 +11,13 @@ from twinbench.core.catalog import limit
 from twinbench.core.errors import InputError
 from twinbench.core.groups import Bools, Floats, Ints, starts_of
 from twinbench.core.run import Run, Source
-from twinbench.formats.coco import Categories, are_chosen, census, chosen_ids, rows_of
+from twinbench.formats.coco import BBOX, Categories, are_chosen, census, chosen_ids, rows_of
 from twinbench.formats.files import is_path
-from twinbench.formats.json import read_json
+from twinbench.formats.json_columns import Column, Parsed, read_columns
 from twinbench.formats.records import RecordList, Texts
+from twinbench.kit.box_options import Written
 from twinbench.kit.boxes import corners
 from twinbench.scorers.tablebank.lines import Lines, Segments
-
-BBOX = "a bbox of four finite numbers, none beyond 1e9"
 
 _LARGEST_COORDINATE = limit("coordinate", "tablebank")
 _TRUTH = "tablebank:truth"
@@ -48,19 +45,19 @@ class Results:
     image_id: Ints
     box: Floats
     score: Floats
+    written: Written
 
 
 def read_labels(gt: Source, needs_names: bool, run: Run) -> Labels:
     """Read COCO ground truth. If it `needs_names`, a page without a file name is refused."""
-    source, content = (
-        (os.fspath(gt), read_json(gt, run)) if is_path(gt) else ("The ground truth", gt)
-    )
-    if not isinstance(content, Mapping) or not {"images", "annotations"} <= content.keys():
+    source = os.fspath(gt) if is_path(gt) else "The ground truth"
+    content = read_columns(gt, run) if is_path(gt) else Parsed([gt])
+    if not (content.has_key("images") and content.has_key("annotations")):
         message = f"{source} is not COCO ground truth: an object with images and annotations."
         raise InputError(
             _TRUTH, message + " Check that it has not changed places with the results."
         )
-    images = RecordList(content["images"], source, "image", _TRUTH, run, lone_key="id")
+    images = RecordList(content.field("images"), source, "image", _TRUTH, run, lone_key="id")
     if not images.count:
         raise InputError(_TRUTH, f"{source} lists no images. List every page, with its id.")
     image_id, file_name = images.ids("id", distinct=True), images.unchecked_texts("file_name")
@@ -69,7 +66,7 @@ def read_labels(gt: Source, needs_names: bool, run: Run) -> Labels:
     size = np.column_stack([images.unchecked_numbers(key) for key in ("width", "height")])
 
     annotations = RecordList(
-        content["annotations"], source, "annotation", _TRUTH, run, lone_key="image_id"
+        content.field("annotations"), source, "annotation", _TRUTH, run, lone_key="image_id"
     )
     annotation_page = rows_of(annotations.ids("image_id"), image_id)
     listed, category = _listed_categories(content, run), annotations.spellings("category_id")
@@ -97,7 +94,7 @@ def read_labels(gt: Source, needs_names: bool, run: Run) -> Labels:
 
 def read_lines(path: str, truth: Labels, run: Run) -> Lines:
     """Read a lines file for the pages of `truth`."""
-    content = read_json(path, run)
+    content = read_columns(path, run)
     records = RecordList(content, path, "page", "tablebank:lines", run, lone_key="image_id")
     image_id = records.ids("image_id", distinct=True)
     records.require(records.has("horizontal") | records.has("vertical"), "horizontal or vertical")
@@ -136,9 +133,9 @@ def are_inverted(boxes: Floats) -> Bools:
     return np.asarray((boxes[:, 2:] < boxes[:, :2]).any(axis=1))
 
 
-def _listed_categories(content: Mapping[str, Any], run: Run) -> Categories:
+def _listed_categories(content: Column, run: Run) -> Categories:
     try:
-        listed = RecordList(content.get("categories"), "", "", _TRUTH, run, lone_key="id")
+        listed = RecordList(content.field("categories"), "", "", _TRUTH, run, lone_key="id")
     except InputError:
         # The list only gives names, and a name that is asked for in vain is an error of its own.
         return Categories([], [])

@@ -6,8 +6,7 @@ import numpy as np
 
 from twinbench.core.groups import Floats, Ints
 from twinbench.core.run import Run
-from twinbench.kit.box_mixups import find_reading
-from twinbench.kit.box_notes import changes, note_reading
+from twinbench.kit.box_options import note_mixup, rows_of
 from twinbench.kit.matching import pairs_within
 from twinbench.kit.mixups import Hits, best_reading
 from twinbench.scorers.tablebank.coco import Labels, Results, are_inverted
@@ -16,7 +15,6 @@ _MOST_BOXES = 2000
 _FEWEST_BOXES = 5
 _MOST_TABLES = 50  # A page with more is no evidence, which keeps the pairs few.
 _SAME_PIXEL = 0.01
-_FORMAT = "xywh"
 _CODES = {
     "swapped-axes": "swapped-axes",
     "corners-as-sizes": "corners-as-sizes",
@@ -37,24 +35,13 @@ def note_mixups(results: Results, truth: Labels | None, run: Run) -> None:
     found = []
     if truth is not None:
         codes = _CODES | {"box-scale": ""} if is_tiny else _CODES
-        found = _note_reading(boxes, image_id, truth, codes, run)
+        true_side = truth.box, truth.image_id[truth.page], truth.size[truth.page]
+        written = rows_of(results.written, best)
+        found = note_mixup(written, image_id, *true_side, None, (1, -1), codes, run)
         _note_off_by_one(boxes, image_id, truth, run)
     inverted = np.sum(are_inverted(boxes))
     if inverted >= max(0.2 * best.size, _FEWEST_BOXES) and found != ["sizes-as-corners"]:
         run.note("negative-sizes", inverted, total=best.size)
-
-
-def _note_reading(
-    boxes: Floats, image_id: Ints, truth: Labels, codes: dict[str, str], run: Run
-) -> list[str]:
-    """Note another way to read the boxes or ids that fits far better, and return its changes."""
-    bboxes = np.hstack([boxes[:, :2], boxes[:, 2:] - boxes[:, :2]])
-    true_id, sizes = truth.image_id[truth.page], truth.size[truth.page]
-    found = find_reading(bboxes, image_id, truth.box, true_id, _FORMAT, sizes, shifts=(1, -1))
-    if found is None:
-        return []
-    note_reading(found, _FORMAT, codes, run)
-    return changes(found, _FORMAT)
 
 
 def _note_off_by_one(boxes: Floats, image_id: Ints, truth: Labels, run: Run) -> None:

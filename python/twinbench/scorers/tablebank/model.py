@@ -21,13 +21,14 @@ from twinbench.core.errors import InputError
 from twinbench.core.groups import Floats
 from twinbench.core.progress import progress
 from twinbench.core.run import Run
+from twinbench.formats.box_lists import answer_rows
 from twinbench.formats.json import read_json
 from twinbench.formats.output import write_whole
 from twinbench.formats.text import read_bytes
 from twinbench.formats.writer_lock import WriterLock
 from twinbench.scorers.tablebank.coco import Labels
 from twinbench.scorers.tablebank.lines import image_path, read_page
-from twinbench.scorers.tablebank.results import are_sound, page_rows, read_results
+from twinbench.scorers.tablebank.results import are_sound, read_results
 
 _PROGRESS_FORMAT = 1
 _CLOSING = b"]\n"
@@ -87,6 +88,7 @@ def _run_pages(
 
     def save(page: int, rows: Floats, labels: list[Any]) -> None:
         nonlocal size, has_records
+        rows[:, 2:4] -= rows[:, :2]
         run.note("bad-answers", not are_sound(rows).all(), first=truth.file_name[page])
         size = _append(path, size, b"," * has_records + _line_of(truth, page, rows, labels))
         has_records = True
@@ -104,7 +106,7 @@ def _run_pages(
             except Exception as error:
                 error.add_note(f"The model failed on {name}. Earlier pages are saved in {path}.")
                 raise
-            if (found := page_rows(answer)) is None:
+            if (found := answer_rows(answer)) is None:
                 malformed.append(page)
                 if len(malformed) == _MOST_FALSE_STARTS and not (has_records or empty):
                     _refuse_model(truth.file_name[malformed[0]])

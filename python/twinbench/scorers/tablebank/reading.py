@@ -219,6 +219,11 @@ def _require_scorable(given: list[Any], options: Options) -> None:
     if not all(is_path(one) and Path(one).suffix.lower() != ".gz" for one in given):
         message = "With a model, the prediction is a plain JSON file to save detections in."
         raise InputError("tablebank:model", message)
+    if options["box_format"] or options["box_scale"] == "frame":
+        message = (
+            "A model gives (x1, y1, x2, y2) and no frame. Leave out box_format, and that scale."
+        )
+        raise InputError("tablebank:model", message)
     if options["line_source"] == "images" and options["protocol"] == "published":
         lines.require_opencv()
 

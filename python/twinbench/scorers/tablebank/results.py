@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 from collections.abc import Mapping
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,12 +12,13 @@ import numpy as np
 from twinbench.core.errors import InputError
 from twinbench.core.groups import Bools, Floats, Ints
 from twinbench.core.run import Run
-from twinbench.formats.coco import Categories, are_chosen, census, find_images
+from twinbench.formats import box_lists
+from twinbench.formats.coco import BBOX, Categories, are_chosen, census, find_images
 from twinbench.formats.files import is_path
-from twinbench.formats.json import read_json
+from twinbench.formats.json_columns import Parsed, read_columns
 from twinbench.formats.records import RecordList, Texts
-from twinbench.kit.boxes import corners
-from twinbench.scorers.tablebank.coco import BBOX, Labels, Results, are_usable, refuse_as_unrelated
+from twinbench.kit import box_options
+from twinbench.scorers.tablebank.coco import Labels, Results, are_usable, refuse_as_unrelated
 
 _CAUSE = "tablebank:results"
 _NO_ID = 2**53  # For a file name that no page has. Every id is smaller.
@@ -54,7 +54,7 @@ class _Columns:
     """A row for each detection."""
 
     record: Ints
-    values: Floats  # x, y, width, height and score, with NaN for what is no number
+    values: Floats  # a box as written, and its score, with NaN for what is no number
     category: Texts
     is_chosen: Bools
     lacks_score: Bools
@@ -62,16 +62,15 @@ class _Columns:
 
 def read_results(pred: Any, truth: Labels | None, run: Run) -> Prediction:
     """Read a COCO results list, or ``{image_id: (boxes, scores)}`` in memory."""
-    source, content = (
-        (os.fspath(pred), read_json(pred, run)) if is_path(pred) else ("The prediction", pred)
-    )
-    if isinstance(content, Mapping) and "annotations" in content:
+    source = os.fspath(pred) if is_path(pred) else "The prediction"
+    content = read_columns(pred, run) if is_path(pred) else Parsed([pred])
+    if content.has_key("annotations"):
         message = (
             f"{source} has annotations, as ground truth does. Give a plain list of detections."
         )
         raise InputError(_CAUSE, message)
-    is_by_page = isinstance(pred, Mapping) and "image_id" not in pred
-    items = [{"image_id": key} for key in content] if is_by_page else content
+    is_by_page = box_lists.is_by_image(pred)
+    items = box_lists.entries_of(pred) if is_by_page else content
     noun = "entry" if is_by_page else "detection"
     records = RecordList(items, source, noun, _CAUSE, run, set_aside=True, lone_key="image_id")
     run.note("collapsed-lists", is_path(pred) * records.collapsed_lists())
@@ -85,10 +84,21 @@ def read_results(pred: Any, truth: Labels | None, run: Run) -> Prediction:
 
     chosen = truth.chosen if truth is not None else []
     found = (
-        _from_pages(content, records, chosen, run) if is_by_page else _from_records(records, chosen)
+        _from_pages(pred, records, chosen, run) if is_by_page else _from_records(records, chosen)
     )
     record, values = found.record, found.values
     is_sound = has_id[record] & are_sound(values)
+    numbers = np.where(is_sound[:, None], values[:, :4], np.nan)
+    sized_page = np.where(is_sound & found.is_chosen, page[record], -1)
+    sizes = np.zeros((0, 2)) if truth is None else truth.size
+    usual_format = "xyxy" if is_by_page else "xywh"
+    written = box_options.written_boxes(
+        numbers, usual_format, records, record, sizes, sized_page, run
+    )
+    box = box_options.as_corners(written)
+    if written.box_scale != "pixels":
+        box[~are_usable(box)] = np.nan
+        records.require(are_usable(box) | (sized_page < 0), box_options.WITHIN_LIMIT, record)
     is_used = is_sound & found.is_chosen
     _note_categories(found.category[is_sound], found.is_chosen[is_sound], truth, run)
     _note_scores(values[is_used, 4], found.lacks_score[is_used], run)
@@ -97,63 +107,24 @@ def read_results(pred: Any, truth: Labels | None, run: Run) -> Prediction:
         run.note("unknown-images", is_used & is_unknown[record], lambda row: name[record[row]])
 
     # Detectors give single precision, which decides how 29.9999999 is truncated.
-    box = (
-        corners(np.where(is_sound[:, None], values[:, :4], np.nan)).astype(np.float32).astype(float)
-    )
+    box = box.astype(np.float32).astype(float)
     score = np.where(np.isfinite(values[:, 4]), values[:, 4], np.inf)
     scored = found.is_chosen & ~is_unknown[record]
+    placed = is_used & ~np.isnan(box[:, 0])
+    written = box_options.rows_of(written, placed)
     return Prediction(
         record_count=records.count,
         detections=Detections(page[record[scored]], box[scored], score[scored]),
-        results=Results(image_id[record[is_used]], box[is_used], score[is_used]),
+        results=Results(image_id[record[placed]], box[placed], score[placed], written),
         pages=page[page >= 0],
         other_ids=sorted(set(name[is_unknown])),
         uses_names=bool((image_id != given_id).any()),
     )
 
 
-def page_rows(answer: Any) -> tuple[Floats, list[Any]] | None:
-    """Turn (boxes, scores), or a mapping with those keys, into rows (x, y, width, height, score).
-
-    Also return a mapping's ``labels``, or None for each box. An answer of another form gives None.
-    """
-    with suppress(KeyError, TypeError, ValueError, OverflowError):
-        is_mapping = isinstance(answer, Mapping)
-        boxes, scores = (answer["boxes"], answer["scores"]) if is_mapping else answer
-        rows = np.column_stack([as_boxes(boxes), _as_array(scores, "iufO").astype(float).ravel()])
-        rows[~are_usable(rows[:, :4]), :4] = np.nan
-        rows[:, 2:4] -= rows[:, :2]
-        if not is_mapping or answer.get("labels") is None:
-            return rows, [None] * len(rows)
-        return rows, _as_array(answer["labels"], "iufU").reshape(len(rows)).tolist()
-    return None
-
-
 def are_sound(values: Floats) -> Bools:
-    """Mark the rows (x, y, width, height, score) that can be scored."""
+    """Mark the rows of a box and its score that can be scored."""
     return are_usable(values[:, :4]) & np.isfinite(values[:, 4])
-
-
-def as_boxes(values: Any) -> Floats:
-    """Return nothing, one box or rows of boxes as (n, 4), from lists, arrays or tensors.
-
-    Raises:
-        TypeError, ValueError: They are not numbers, or have another shape.
-    """
-    boxes = _as_array(values, "iufO").astype(float)
-    if boxes.size and (boxes.ndim not in (1, 2) or boxes.shape[-1] != 4):
-        raise ValueError("A box has four numbers.")
-    return boxes.reshape(-1, 4)
-
-
-def _as_array(values: Any, kinds: str) -> np.typing.NDArray[Any]:
-    """Return an array of one of these NumPy `kinds`, so that true and "3" are no numbers."""
-    # A list takes a tensor off its device, and has None where an array is masked.
-    needs_list = hasattr(values, "tolist") and type(values) is not np.ndarray
-    array = np.asarray(values.tolist() if needs_list else values)
-    if array.dtype.kind not in kinds:
-        raise TypeError(f"Values of the type {array.dtype} will not do.")
-    return array
 
 
 def _pages(records: RecordList, source: str, truth: Labels | None, run: Run) -> tuple[Ints, Texts]:
@@ -185,24 +156,12 @@ def _from_records(records: RecordList, chosen: list[str]) -> _Columns:
 def _from_pages(
     pred: Mapping[Any, Any], entries: RecordList, chosen: list[str], run: Run
 ) -> _Columns:
-    answers = [page_rows(answer) for answer in pred.values()]
-    is_malformed = np.array([answer is None for answer in answers], bool)
-    parts = [answer or (np.full((1, 5), np.nan), [None]) for answer in answers]
-    record = np.repeat(np.arange(len(parts)), [len(rows) for rows, _ in parts])
-    values = np.vstack([np.zeros((0, 5)), *(rows for rows, _ in parts)])
-    labels = [{"label": label} for _, labels in parts for label in labels]
-    category = RecordList(labels, "", "", _CAUSE, run).spellings("label")
+    found = box_lists.stacked(pred, entries, run)
+    category = found.labels.spellings("label")
     is_chosen = are_chosen(category, chosen) | (not chosen)
-
-    def message_of(row: int) -> str:
-        entry = record[row]
-        wanted = "must be boxes, as n rows (x1, y1, x2, y2), and n scores, with n labels or none"
-        if not is_malformed[entry]:
-            wanted = "has a box or score that is not finite, or a coordinate beyond 1e9"
-        return f"The entry for image {entries.spellings('image_id')[entry]} {wanted}."
-
-    run.set_aside(_CAUSE, ~are_sound(values) & is_chosen & entries.sound[record], message_of)
-    return _Columns(record, values, category, is_chosen, np.zeros(record.size, bool))
+    is_faulty = ~are_sound(found.values) & is_chosen & entries.sound[found.entry]
+    run.set_aside(_CAUSE, is_faulty, found.fault_of)
+    return _Columns(found.entry, found.values, category, is_chosen, np.zeros(category.size, bool))
 
 
 def _note_categories(category: Texts, is_chosen: Bools, truth: Labels | None, run: Run) -> None:

@@ -16,12 +16,12 @@ from twinbench.core.groups import Floats
 from twinbench.core.run import Run
 from twinbench.engine.evaluation import evaluate
 from twinbench.engine.report import Report
+from twinbench.formats.box_lists import as_boxes
 from twinbench.formats.files import PathLike, is_path
 from twinbench.formats.output import write_whole
 from twinbench.scorers.tablebank import lines
 from twinbench.scorers.tablebank.coco import are_usable, read_labels
 from twinbench.scorers.tablebank.correction import correct
-from twinbench.scorers.tablebank.results import as_boxes
 
 
 def evaluate_tablebank(
@@ -34,6 +34,8 @@ def evaluate_tablebank(
     lines_file: PathLike | Sequence[PathLike] | None = None,
     min_score: float | None = None,
     categories: str | Sequence[str] | None = None,
+    box_format: str | None = None,
+    box_scale: str | None = None,
     model: Callable[[Any], Any] | str | None = None,
     subset_names: Sequence[str] | None = None,
     protocol: str | None = None,
