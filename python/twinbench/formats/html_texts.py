@@ -6,6 +6,7 @@ import os
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from itertools import accumulate, repeat
 from pathlib import Path
 from typing import Any
 
@@ -27,7 +28,7 @@ _BORDER_TAGS = len("</td><td>")  # what a | of Markdown turns into
 _NAME_AND_TAB = re.compile(rb"\s*+[^{\[<][^\t\n]*+\t")
 _STRING = rb'"(?:[^"\\]++|\\.)*+"'
 _KEY_END = re.compile(rb'"\s*+:')
-_NEXT_KEY = re.compile(rb'(?:[^"]++|%b(?!\s*+:))*+(%b)?' % (_STRING, _STRING))
+_KEY_OR_BRACE = re.compile(rb'(?:[^"{}]++|%b(?!\s*+:))*+([{}]|%b)?' % (_STRING, _STRING))
 _LARGEST_ID = 1e15
 _FORMS = (
     "Give one JSON object from names to HTML, JSON Lines in a file named .jsonl, lines of a name,"
@@ -174,8 +175,10 @@ def _note_repeated_names(data: bytes, content: Mapping[str, Any], run: Run) -> N
     """The parser keeps the last of equal keys without a word, so the text is searched for them."""
     if len(_KEY_END.findall(data)) == len(content):
         return
-    keys = parse_json(b"[" + b",".join(filter(None, _NEXT_KEY.findall(data))) + b"]", "keys")[0]
-    names = [key for key in keys if key in content]
+    pieces = _KEY_OR_BRACE.findall(data)
+    depths = accumulate(map({b"{": 1, b"}": -1}.get, pieces, repeat(0)))
+    keys = [key for key, depth in zip(pieces, depths, strict=True) if depth == 1 and len(key) > 1]
+    names = parse_json(b"[" + b",".join(keys) + b"]", "keys")[0]
     run.note("repeated-names", ~is_first(np.array(names, object)), names)
 
 

@@ -131,6 +131,11 @@ def test_loc_needs_the_boxes_of_every_table(matlab, tmp_path, answer, has_loc):
     assert ("no-boxes" in counts(report)) != has_loc
 
 
+def test_a_table_may_have_the_name_of_a_member(matlab, tmp_path):
+    tables = {"bbox": [LEFT | {"cell_text": "}"}], "cells": {"cells": [LEFT]}}
+    assert assert_same_outcome(matlab, "grits", *saved(tmp_path, tables, tables)).notes == ()
+
+
 def test_the_order_of_a_list_is_no_error_of_spans(matlab, tmp_path):
     files = saved(tmp_path, {"t": [RIGHT | {"cell_text": "8"}, LEFT]}, {"t": AS_HTML})
     report = assert_same_outcome(matlab, "grits", *files)
