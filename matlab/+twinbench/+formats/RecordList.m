@@ -274,6 +274,22 @@ classdef RecordList < handle
             self.collapsed = self.collapsed + nnz(are_flat);
         end
 
+        function [values, tree] = column(self, key)
+            %COLUMN The values under KEY, for other modules of formats: nodes of the TREE, or a cell column.
+            tree = self.tree;
+            if ~isempty(self.tree)
+                values = self.tree.member(self.items, key);
+                return
+            end
+            values = cell(self.count, 1);
+            if iscell(self.items)
+                has_key = cellfun(@(item) isfield(item, key), self.items);
+                values(has_key) = cellfun(@(item) item.(key), self.items(has_key), 'UniformOutput', false);
+            elseif isfield(self.items, key)
+                values(:) = {self.items.(key)};
+            end
+        end
+
     end
 
     methods (Access = private)
@@ -292,20 +308,6 @@ classdef RecordList < handle
                 [owner, order] = sort([owner; others]);
                 found = [found; zeros(size(others))];
                 found = found(order, 1);
-            end
-        end
-
-        function values = column(self, key)
-            if ~isempty(self.tree)
-                values = self.tree.member(self.items, key);
-                return
-            end
-            values = cell(self.count, 1);
-            if iscell(self.items)
-                has_key = cellfun(@(item) isfield(item, key), self.items);
-                values(has_key) = cellfun(@(item) item.(key), self.items(has_key), 'UniformOutput', false);
-            elseif isfield(self.items, key)
-                values(:) = {self.items.(key)};
             end
         end
 

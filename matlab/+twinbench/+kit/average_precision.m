@@ -140,6 +140,26 @@ classdef average_precision
                               'precision', cat(1, parts.precision));
         end
 
+        function curves = rows_of(curves, selection)
+            %ROWS_OF The curves with only these detections, and with all their truths.
+            for name = {'curve', 'unit', 'score', 'true_at', 'dropped_at'}
+                curves.(name{1}) = curves.(name{1})(selection, 1);
+            end
+        end
+
+        function scores = unit_scores(curves, count, score_ties, recall_grid)
+            %UNIT_SCORES For each of COUNT units, the AP of all its boxes as one curve, over the thresholds.
+            %   A unit without truths scores 1 unless it has a false detection.
+            order = twinbench.kit.average_precision.ranked(curves.unit, curves.score);
+            curves = twinbench.kit.average_precision.rows_of(curves, order);
+            [curves.count, curves.curve, curves.true_curve] = deal(count, curves.unit, curves.true_unit);
+            measures = twinbench.kit.average_precision.measure(curves, score_ties, recall_grid);
+            scores = reshape(mean(measures.ap, 2), [], 1);
+            is_kept = curves.dropped_at ~= twinbench.kit.average_precision.every_threshold();
+            is_clean = twinbench.core.groups.sum_by(curves.unit, is_kept, count) == 0;
+            scores(isnan(scores)) = is_clean(isnan(scores));
+        end
+
         function levels = recall_levels(recall_grid)
             %RECALL_LEVELS The 101 levels, as a column. Of COCO's own, ten are one float step too high.
             percent = (0:100)';

@@ -71,7 +71,7 @@ class RecordList:
 
     def texts(self, key: str, distinct: bool = False) -> list[str]:
         """Return the n texts under `key`. With `distinct`, no two records may have the same."""
-        texts, is_text = self.unchecked_texts(key), self._column(key).texts()[1] >= 0
+        texts, is_text = self.unchecked_texts(key), self.column(key).texts()[1] >= 0
         self.require(is_text, f"{_a(key)} that is text")
         if distinct:
             rows = np.flatnonzero(is_text)
@@ -108,7 +108,7 @@ class RecordList:
         Returns:
             The (m, width) rows of all records in order, and the (m,) record of each, from 0.
         """
-        given = self._column(key)
+        given = self.column(key)
         rows, counts = given.members()
         is_stray = _are_strays(given)
         values = np.insert(_as_rows(rows, width), starts_of(counts)[is_stray], np.nan, axis=0)
@@ -142,14 +142,14 @@ class RecordList:
 
         :meta private:
         """
-        return ~self._column(key).are_null()
+        return ~self.column(key).are_null()
 
     def are_empty(self, key: str) -> Bools:
         """Mark the records that have nothing, null or ``[]``, which is MATLAB's null, under `key`.
 
         :meta private:
         """
-        given = self._column(key)
+        given = self.column(key)
         return np.asarray(given.are_null() | (given.are_lists() & (given.members()[1] == 0)))
 
     def are_set(self, key: str) -> Bools:
@@ -157,7 +157,7 @@ class RecordList:
 
         :meta private:
         """
-        given = self._column(key)
+        given = self.column(key)
         return given.are_true() | (given.numbers() > 0)
 
     def collapsed_lists(self) -> int:
@@ -184,7 +184,7 @@ class RecordList:
 
         :meta private:
         """
-        given = self._column(key)
+        given = self.column(key)
         values, (texts, place) = given.numbers(), given.texts()
         if texts:
             digits = np.array([float(text) if _is_digits(text) else np.nan for text in texts])
@@ -198,7 +198,7 @@ class RecordList:
 
         :meta private:
         """
-        given = self._column(key)
+        given = self.column(key)
         values, (texts, place) = given.numbers(), given.texts()
         if "" in texts:
             place[np.array([*texts, ""], object)[place] == ""] = -1
@@ -212,7 +212,7 @@ class RecordList:
 
         :meta private:
         """
-        texts, place = self._column(key).texts()
+        texts, place = self.column(key).texts()
         return [*np.array([*texts, ""], object)[place]]
 
     def unchecked_numbers(self, key: str) -> Floats:
@@ -220,14 +220,14 @@ class RecordList:
 
         :meta private:
         """
-        return self._column(key).numbers()
+        return self.column(key).numbers()
 
     def unchecked_matrix(self, key: str, width: int) -> Floats:
         """Return `matrix` with NaN in place of a refusal.
 
         :meta private:
         """
-        return _as_rows(self._column(key), width)
+        return _as_rows(self.column(key), width)
 
     def unchecked_lists(self, key: str) -> tuple[Floats, Ints, Ints]:
         """Read under `key` lists of numbers of any length; a flat list of numbers is one of them.
@@ -238,7 +238,7 @@ class RecordList:
 
         :meta private:
         """
-        given = self._column(key)
+        given = self.column(key)
         rows, counts = given.members()
         inner, lengths = rows.members()
         owner = np.repeat(np.arange(self.count), counts)
@@ -257,7 +257,11 @@ class RecordList:
         by_record = np.argsort(np.repeat(owner, lengths), kind="stable")
         return values[by_record], lengths[order], owner[order]
 
-    def _column(self, key: str) -> Column:
+    def column(self, key: str) -> Column:
+        """Return the values under `key`, for other modules of `formats`.
+
+        :meta private:
+        """
         return self._items.field(key)
 
 

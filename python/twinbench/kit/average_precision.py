@@ -11,7 +11,7 @@ curve, and `measure`; a benchmark with a matching of its own needs only the last
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -198,6 +198,24 @@ def measure(
         for part in batches(size, _VALUES_AT_ONCE)
     ]
     return Measures(*map(np.concatenate, zip(*parts, strict=True)))
+
+
+def rows_of(curves: Curves, selection: Ints) -> Curves:
+    """Return the curves with only these detections, and with all their truths."""
+    names = ("curve", "unit", "score", "true_at", "dropped_at")
+    return replace(curves, **{name: getattr(curves, name)[selection] for name in names})
+
+
+def unit_scores(curves: Curves, count: int, score_ties: bool, recall_grid: bool) -> Floats:
+    """Return for each of `count` units the AP of all its boxes as one curve, over the thresholds.
+
+    A unit without truths scores 1 unless it has a false detection.
+    """
+    by_unit = replace(curves, count=count, curve=curves.unit, true_curve=curves.true_unit)
+    by_unit = rows_of(by_unit, ranked(curves.unit, curves.score))
+    ap = measure(by_unit, score_ties, recall_grid).ap[0].mean(axis=0)
+    is_clean = np.bincount(curves.unit, curves.dropped_at != EVERY_THRESHOLD, count) == 0
+    return np.asarray(np.where(np.isnan(ap), is_clean, ap))
 
 
 def recall_levels(recall_grid: bool) -> Floats:

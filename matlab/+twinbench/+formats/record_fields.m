@@ -1,0 +1,69 @@
+classdef record_fields
+    %RECORD_FIELDS Keys of records that hold a list of any length, or an object.
+
+    methods (Static)
+
+        function [values, counts] = number_lists(records, key)
+            %NUMBER_LISTS The lists' numbers end to end, with NaN for other values, and each record's count.
+            %   A value that is no list is a list of one, as JSONENCODE writes that. Null is empty.
+            [given, tree] = records.column(key);
+            if isempty(tree)
+                lists = cellfun(@(list) numbers_in(list), given, 'UniformOutput', false);
+                [values, counts] = deal(vertcat(zeros(0, 1), lists{:}), cellfun('prodofsize', lists));
+                return
+            end
+            kinds = tree.kinds(given);
+            is_lone = kinds ~= '[' & kinds ~= 'z' & kinds ~= ' ';
+            lists = given .* (kinds == '[');
+            counts = tree.counts(lists) + is_lone;
+            values = tree.numbers(tree.children(lists));
+            if any(is_lone)
+                is_member = ~is_lone(twinbench.core.groups.expand(counts, counts), 1);
+                [members, values] = deal(values, zeros(size(is_member)));
+                [values(is_member), values(~is_member)] = deal(members, tree.numbers(given(is_lone)));
+            end
+        end
+
+        function [values, counts] = id_lists(records, key)
+            %ID_LISTS NUMBER_LISTS of whole numbers, which each record needs. A faulty one fits no id.
+            [values, counts] = twinbench.formats.record_fields.number_lists(records, key);
+            is_id = abs(values) < flintmax & values == fix(values);
+            wanted = [key, ' to be a list of whole numbers'];
+            % In memory an empty list looks like an absent key, so it will do if other records have the key.
+            [~, tree] = records.column(key);
+            records.require(records.has(key) | (isempty(tree) && any(counts)), wanted);
+            records.require(is_id, wanted, twinbench.core.groups.expand(counts, counts));
+            values(~is_id) = flintmax;
+        end
+
+        function texts = inner_texts(records, key, inner_key)
+            %INNER_TEXTS The text under INNER_KEY of each record's object under KEY, or '', as a cell column.
+            [given, tree] = records.column(key);
+            if isempty(tree)
+                texts = cellfun(@(object) text_in(object, inner_key), given, 'UniformOutput', false);
+            else
+                texts = tree.texts(tree.member(given, inner_key));
+            end
+        end
+
+    end
+end
+
+function values = numbers_in(list)
+    if isnumeric(list) && isreal(list)
+        values = double(list(:));
+    elseif iscell(list)
+        values = NaN(numel(list), 1);
+        is_number = cellfun(@isnumeric, list) & cellfun('isreal', list) & cellfun('prodofsize', list) == 1;
+        values(is_number) = cellfun(@double, list(is_number));
+    else
+        values = NaN;
+    end
+end
+
+function text = text_in(object, key)
+    text = '';
+    if isscalar(object) && isfield(object, key) && ischar(object.(key))
+        text = object.(key);
+    end
+end

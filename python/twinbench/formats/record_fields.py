@@ -1,0 +1,39 @@
+"""Keys of records that hold a list of any length, or an object."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from twinbench.core.groups import Floats, Ints, starts_of
+from twinbench.formats.records import RecordList
+
+_NO_ID = 2**53  # Ids are smaller than this.
+
+
+def number_lists(records: RecordList, key: str) -> tuple[Floats, Ints]:
+    """Return the lists' numbers end to end, with NaN for other values, and each record's count.
+
+    A value that is no list is a list of one, as MATLAB's jsonencode writes that. Null is empty.
+    """
+    given = records.column(key)
+    members, counts = given.members()
+    values, is_lone = members.numbers(), ~given.are_lists() & ~given.are_null()
+    if is_lone.any():
+        values = np.insert(values, starts_of(counts)[is_lone], given.numbers()[is_lone])
+    return values, counts + is_lone
+
+
+def id_lists(records: RecordList, key: str) -> tuple[Ints, Ints]:
+    """Return `number_lists` of whole numbers, which each record needs. A faulty one fits no id."""
+    values, counts = number_lists(records, key)
+    is_id = (np.abs(values) < _NO_ID) & (values == np.trunc(values))
+    wanted = f"{key} to be a list of whole numbers"
+    records.require(records.has(key), wanted)
+    records.require(is_id, wanted, np.repeat(np.arange(counts.size), counts))
+    return np.where(is_id, values, _NO_ID).astype(np.int64), counts
+
+
+def inner_texts(records: RecordList, key: str, inner_key: str) -> list[str]:
+    """Return the text under `inner_key` of each record's object under `key`, or empty text."""
+    texts, place = records.column(key).field(inner_key).texts()
+    return [*np.array([*texts, ""], object)[place]]
