@@ -35,6 +35,8 @@ def evaluate_nlvd(
     ap_thresholds: Sequence[float] | None = None,
     acc_thresholds: Sequence[float] | None = None,
     ranks: Sequence[int] | None = None,
+    box_format: str | None = None,
+    box_scale: str | None = None,
     protocol: str | None = None,
     backend: str | None = None,
     threads: int | None = None,
@@ -43,9 +45,9 @@ def evaluate_nlvd(
 ) -> Report:
     """Score NLVD results: `twinbench.evaluate` with the options spelt out.
 
-    `pred` is a result file, or ``{image_id: {text_id: rows}}`` with (n, 5) rows
-    ``[y1, x1, y2, x2, score]`` in 0-based, inclusive pixels. `gt` is the annotation folder, or a
-    dict with ``im2rid`` and ``rid2r`` and, above level 0, ``level1`` or ``level2``. An option
-    left at None takes its default.
+    `pred` is a result file, a ``.json`` or ``.jsonl`` file of records, or
+    ``{image_id: {text_id: rows}}`` with (n, 5) rows ``[y1, x1, y2, x2, score]`` in 0-based,
+    inclusive pixels. `gt` is the annotation folder, or a dict with ``im2rid`` and ``rid2r`` and,
+    above level 0, ``level1`` or ``level2``. An option left at None takes its default.
     """
     return evaluate("nlvd", **locals())

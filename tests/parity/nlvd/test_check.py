@@ -51,8 +51,8 @@ def test_every_malformed_line_is_counted_and_the_first_are_placed(matlab, tmp_pa
 
 
 def test_a_check_gives_up_on_a_file_of_another_kind(matlab, tmp_path):
-    (tmp_path / "results.json").write_text('"image": 1,\n' * 50_000)
-    assert counts(assert_same_findings(matlab, "nlvd", tmp_path / "results.json").problems) == {
+    (tmp_path / "results.txt").write_text('"image": 1,\n' * 50_000)
+    assert counts(assert_same_findings(matlab, "nlvd", tmp_path / "results.txt").problems) == {
         "twinbench:limit:faults": 1,
         "twinbench:nlvd:resultLine": 1000,
     }

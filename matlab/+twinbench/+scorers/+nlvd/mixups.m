@@ -34,24 +34,26 @@ classdef mixups
             [box, row] = twinbench.core.groups.expand(truth.box_start(place), truth.box_count(place));
             box_format = 'yxyx';
             true_boxes = twinbench.kit.box_formats.as_corners(truth.boxes(row, :), box_format);
+            sizes = twinbench.scorers.nlvd.mixups.image_sizes(truth, image(box));
             found = twinbench.kit.box_mixups.find_reading(boxes, (1:total)', true_boxes, box, box_format, ...
-                                                          image_sizes(truth, image(box)), image(box));
+                                                          sizes, image(box));
             if ~isempty(found)
                 twinbench.kit.box_notes.note_reading(found, box_format, codes, run);
             end
             note_off_by_one(boxes(box, :), truth.boxes(row, :), run);
         end
 
-    end
-end
+        function sizes = image_sizes(truth, image)
+            %IMAGE_SIZES Estimate each image's width and height, as its many regions reach about to its edges.
+            query_image = floor(truth.positive / twinbench.scorers.nlvd.ids.id_limit()) + 1;
+            owner = query_image(twinbench.core.groups.expand(truth.box_start, truth.box_count), 1);
+            reach = [accumarray(owner, truth.boxes(:, 4), [], @max), ...
+                     accumarray(owner, truth.boxes(:, 3), [], @max)];
+            reach(accumarray(owner, 1) < fewest_boxes(), :) = 0;
+            sizes = reach(image, :);
+        end
 
-function sizes = image_sizes(truth, image)
-    % The annotations have no sizes, but the many regions of an image reach about to its edges.
-    query_image = floor(truth.positive / twinbench.scorers.nlvd.ids.id_limit()) + 1;
-    owner = query_image(twinbench.core.groups.expand(truth.box_start, truth.box_count), 1);
-    reach = [accumarray(owner, truth.boxes(:, 4), [], @max), accumarray(owner, truth.boxes(:, 3), [], @max)];
-    reach(accumarray(owner, 1) < fewest_boxes(), :) = 0;
-    sizes = reach(image, :);
+    end
 end
 
 function count = fewest_boxes()

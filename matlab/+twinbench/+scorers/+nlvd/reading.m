@@ -51,7 +51,13 @@ classdef reading
                 settle_level(name, run);
             end
             truth = run.truth();
-            results = twinbench.scorers.nlvd.results.read_results(pred, truth, run);
+            is_records = twinbench.scorers.nlvd.records.are_records(pred);
+            if is_records
+                batch = twinbench.scorers.nlvd.records.record_batch(pred, truth, run);
+                results = twinbench.scorers.nlvd.results.results_of(batch, truth, run);
+            else
+                results = twinbench.scorers.nlvd.results.read_results(pred, truth, run);
+            end
             if ~isempty(truth)
                 note_unknown_images(results, truth, source, run);
                 results = twinbench.scorers.nlvd.stand_ins.with_stand_ins(results, truth);
@@ -63,7 +69,9 @@ classdef reading
             else
                 answered = true(numel(twinbench.scorers.nlvd.results.answered_images(results)), 1);
             end
-            twinbench.scorers.nlvd.mixups.note_mixups(results, truth, run);
+            if ~is_records
+                twinbench.scorers.nlvd.mixups.note_mixups(results, truth, run);
+            end
             data = struct('truth', truth, 'pred', results, 'answered', answered);
         end
 
@@ -115,8 +123,9 @@ function folder = picture_folder(annotations)
 end
 
 function settle_level(name, run)
-    names = {'level_0.txt', 'level_1.txt', 'level_2.txt'};
-    named = find(strcmpi(name, names) | strcmpi(name, strcat(names, '.gz'))) - 1;
+    names = strcat(repmat({'level_0'; 'level_1'; 'level_2'}, 1, 3), ...
+                   repmat({'.txt', '.json', '.jsonl'}, 3, 1));
+    named = find(any(strcmpi(name, names) | strcmpi(name, strcat(names, '.gz')), 2)) - 1;
     given = run.options.level;
     if ~isempty(given)
         run.note('other-level', any(named ~= given), 'name', name, 'level', given);

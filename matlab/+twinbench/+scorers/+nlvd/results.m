@@ -12,22 +12,24 @@ classdef results
             %   located lines, which also keep their coordinates in boxes, are those with boxes on a
             %   positive query; if TRUTH is [], they are the first SAMPLED_LINES with boxes. After the
             %   scores of all boxes comes a 0, for the published protocol's dummy box.
-            state = struct('parts', {{}}, 'blocks', 0, 'lines', 0, 'located', 0, 'last_image', -1);
-            take_batch = @(state, batch) with_batch(state, batch, truth);
-            if ischar(pred)
-                state = twinbench.scorers.nlvd.result_file.file_batches(pred, run, take_batch, state);
+            if ~isempty(run.options.box_format) || ~strcmp(run.options.box_scale, 'pixels')
+                error('twinbench:options:value', ...
+                      ['box_format and box_scale are for records, in a file named .json or .jsonl. ', ...
+                       'Other results are always [y1, x1, y2, x2] in pixels, so leave both options out.']);
+            elseif ischar(pred)
+                take_batch = @(state, batch) with_batch(state, batch, truth);
+                results = joined(twinbench.scorers.nlvd.result_file.file_batches(pred, run, take_batch, ...
+                                                                                 no_lines()));
             else
-                state = take_batch(state, twinbench.scorers.nlvd.memory.memory_batches(pred, truth, run));
+                batch = twinbench.scorers.nlvd.memory.memory_batches(pred, truth, run);
+                results = twinbench.scorers.nlvd.results.results_of(batch, truth, run);
             end
-            none = zeros(0, 1);
-            ending = struct('block_image', none, 'block_start', none, 'line_block', none, ...
-                            'line_text', none, 'line_box_count', none, 'line_is_unsorted', false(0, 1), ...
-                            'scores', 0, 'located_line', none, 'boxes', zeros(0, 4));
-            parts = [state.parts{:}, ending];
-            for name = fieldnames(ending)'
-                results.(name{1}) = vertcat(parts.(name{1}));
-            end
-            if ~ischar(pred) && ~isempty(truth)
+        end
+
+        function results = results_of(batches, truth, run)
+            %RESULTS_OF The lines of one batch from no result file, whose boxes may well have decimals.
+            results = joined(with_batch(no_lines(), batches, truth));
+            if ~isempty(truth)
                 run.note('fractional-boxes', any(results.boxes ~= floor(results.boxes), 2));
             end
         end
@@ -50,6 +52,21 @@ classdef results
             count = 20000;
         end
 
+    end
+end
+
+function state = no_lines()
+    state = struct('parts', {{}}, 'blocks', 0, 'lines', 0, 'located', 0, 'last_image', -1);
+end
+
+function results = joined(state)
+    none = zeros(0, 1);
+    ending = struct('block_image', none, 'block_start', none, 'line_block', none, ...
+                    'line_text', none, 'line_box_count', none, 'line_is_unsorted', false(0, 1), ...
+                    'scores', 0, 'located_line', none, 'boxes', zeros(0, 4));
+    parts = [state.parts{:}, ending];
+    for name = fieldnames(ending)'
+        results.(name{1}) = vertcat(parts.(name{1}));
     end
 end
 

@@ -44,14 +44,14 @@ def note_mixups(results: Results, truth: Truth | None, run: Run) -> None:
     image = find_sorted(results.block_image[results.line_block[line]], truth.images)
     place = find_sorted(image * ID_LIMIT + results.line_text[line], truth.positive)
     box, row = expand(truth.box_start[place], truth.box_count[place])
-    true, sizes = as_corners(truth.boxes[row], _FORMAT), _image_sizes(truth, image[box])
+    true, sizes = as_corners(truth.boxes[row], _FORMAT), image_sizes(truth, image[box])
     if found := find_reading(boxes, np.arange(len(boxes)), true, box, _FORMAT, sizes, image[box]):
         note_reading(found, _FORMAT, codes, run)
     _note_off_by_one(boxes[box], truth.boxes[row], run)
 
 
-def _image_sizes(truth: Truth, image: Ints) -> Floats:
-    """The annotations have no sizes, but the many regions of an image reach about to its edges."""
+def image_sizes(truth: Truth, image: Ints) -> Floats:
+    """Estimate each image's width and height, since its many regions reach about to its edges."""
     owner = truth.positive // ID_LIMIT
     opens = opens_run(owner)
     starts = truth.box_start[opens]

@@ -27,7 +27,8 @@ from twinbench.scorers.nlvd.annotations import (
 )
 from twinbench.scorers.nlvd.batches import NO_ID
 from twinbench.scorers.nlvd.mixups import note_mixups
-from twinbench.scorers.nlvd.results import Results, answered_images, read_results
+from twinbench.scorers.nlvd.records import are_records, record_batch
+from twinbench.scorers.nlvd.results import Results, answered_images, read_results, results_of
 from twinbench.scorers.nlvd.stand_ins import with_stand_ins
 from twinbench.scorers.nlvd.store import Store, open_store
 from twinbench.scorers.nlvd.truth import Truth, asked_counts, truth_of
@@ -88,13 +89,18 @@ def read(pred: Source, run: Run[Truth]) -> Data:
             require_file(path)
         _settle_level(Path(path or "").name, run)
     truth = run.truth()
-    results = read_results(pred, truth, run)
+    is_records = are_records(pred)
+    if path is not None and is_records:
+        results = results_of([record_batch(path, truth, run)], truth, run)
+    else:
+        results = read_results(pred, truth, run)
     if truth is not None:
         _note_unknown_images(results, truth, path or "The prediction", run)
         results = with_stand_ins(results, truth)
     elif not results.line_block.size:
         raise InputError("nlvd:noMatch", f"The prediction has no query line. {_LAYOUT}")
-    note_mixups(results, truth, run)
+    if not is_records:
+        note_mixups(results, truth, run)
     return Data(truth, results)
 
 
@@ -131,7 +137,7 @@ def _picture_folder(folder: Path) -> str:
 
 
 def _settle_level(name: str, run: Run) -> None:
-    named = re.fullmatch(r"level_([012])\.txt(\.gz)?", name.lower())
+    named = re.fullmatch(r"level_([012])\.(txt|jsonl?)(\.gz)?", name.lower())
     given = run.options["level"]
     if given is not None:
         run.note("other-level", bool(named and int(named[1]) != given), name=name, level=given)

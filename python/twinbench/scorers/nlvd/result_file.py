@@ -111,7 +111,7 @@ def _set_aside(saved: Salvage, fault: Callable[[int], str], bad_ids: int, run: R
 def _other_kind(path: PathLike, first_fault: str) -> str:
     return (
         f"{path} was not read beyond {limit('malformed_lines')} lines without a valid id. If it is"
-        f" JSON or has another layout, write the results with set_results. {first_fault}"
+        f" JSON, name it .json or .jsonl; else write the results with set_results. {first_fault}"
     )
 
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from twinbench.core.errors import InputError
 from twinbench.core.groups import Bools, Floats, Ints, find_sorted, starts_of
 from twinbench.core.run import Run, Source
 from twinbench.formats.files import is_path
@@ -41,9 +42,20 @@ class Results:
 
 def read_results(pred: Source, truth: Truth | None, run: Run) -> Results:
     """Read a result file, or ``{image_id: {text_id: rows}}`` with 0-based rows."""
+    if run.options["box_format"] or run.options["box_scale"] != "pixels":
+        message = (
+            "box_format and box_scale are for records, in a file named .json or .jsonl. Other"
+            " results are always [y1, x1, y2, x2] in pixels, so leave both options out."
+        )
+        raise InputError("options:value", message)
     if is_path(pred):
         return _collect(file_batches(pred, run), truth)
-    results = _collect(memory_batches(pred, truth, run), truth)
+    return results_of(memory_batches(pred, truth, run), truth, run)
+
+
+def results_of(batches: Iterable[Batch], truth: Truth | None, run: Run) -> Results:
+    """Join lines that come from no result file, and whose boxes may well have decimals."""
+    results = _collect(batches, truth)
     if truth is not None:
         run.note("fractional-boxes", (results.boxes != np.floor(results.boxes)).any(axis=1))
     return results
