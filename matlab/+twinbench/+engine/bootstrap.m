@@ -52,7 +52,9 @@ classdef bootstrap
             steps = twinbench.engine.steps.steps_of(run.entry);
             if ~isempty(steps.resampler)
                 score = steps.resampler(@(name) report.table(name), keys, run);
-                return
+                if ~isempty(score)
+                    return
+                end
             end
             units = report.table('units');
             names = fieldnames(units);

@@ -86,8 +86,13 @@ class Benchmark(Generic[Truth, Data, Detail]):
     """Those that follow `reduce`'s and get no interval from it, such as each class's."""
     report: Callable[[Scored[Detail], Run[Truth]], Tables] | None = None
     """Adds tables, or replaces default ones."""
-    resampler: Callable[[Callable[[str], Table], list[str], Run[Truth]], Resampler] | None = None
-    """Works from a report's tables alone, since either language may have saved them."""
+    resampler: (
+        Callable[[Callable[[str], Table], list[str], Run[Truth]], Resampler | None] | None
+    ) = None
+    """Works from a report's tables alone, since either language may have saved them.
+
+    It returns None where the options leave only metrics of `reduce`.
+    """
     export: Callable[[Scored[Detail], Metrics, Run[Truth]], None] | None = None
     """Writes the published tool's own files, if the options ask. It runs for one protocol."""
 

@@ -85,8 +85,8 @@ def resampler_of(report: Report, keys: list[str]) -> Resampler:
     """Return the benchmark's own resampler, or one that gives `reduce` the units' weighted sums."""
     run = _run_of(report)
     steps = steps_of(run.entry)
-    if steps.resampler:
-        return steps.resampler(report.table, keys, run)
+    if steps.resampler and (own := steps.resampler(report.table, keys, run)):
+        return own
     units, reduce = report.table("units"), steps.reduce
     assert reduce is not None
     # Without a column count, each unit is one item.
