@@ -50,6 +50,37 @@ classdef surface
             end
         end
 
+        function shares = visible_shares(model, poses, image, delta, choice)
+            %VISIBLE_SHARES The share of each pose's silhouette that is visible in one IMAGE, or 0.
+            %   It is drawn on a canvas three times as wide and high, so what the frame cuts off is hidden.
+
+            [camera, extent, count] = deal(image.camera, image.size, size(poses, 1));
+            cameras = repmat(camera + [0, 0, extent], count, 1);
+            [low, high] = covered_box(model.points, poses, cameras, repmat(3 * extent, count, 1));
+            windows = [low, high - low];
+            shares = zeros(count, 1);
+            drawable = twinbench.core.groups.where(all(high > low, 2));
+            for part = twinbench.core.groups.batches(prod(windows(drawable, 3:4), 2), 2^18)
+                chosen = drawable(part{1});
+                window = windows(chosen, :);
+                drawn = twinbench.kernels.raster.render_depth(model.points, model.faces, poses(chosen, :), ...
+                                                              cameras(chosen, :), window, choice);
+                covered = twinbench.core.groups.where(drawn > 0);
+                starts = twinbench.core.groups.starts_of(prod(window(:, 3:4), 2));
+                owner = twinbench.core.groups.count_up_to(starts, covered);
+                place = covered - starts(owner, 1);
+                pixel = window(owner, 1:2) - extent + ...
+                    [mod(place, window(owner, 3)), floor(place ./ window(owner, 3))];
+                is_inside = all(pixel >= 0 & pixel < extent, 2);
+                [u, v] = deal(pixel(is_inside, 1), pixel(is_inside, 2));
+                stretch = sqrt(1 + ((u - camera(3)) / camera(1)).^2 + ((v - camera(4)) / camera(2)).^2);
+                seen = double(image.pixels(1 + v + u * extent(2), 1)) * image.scale .* stretch;
+                is_visible = is_in_front(drawn(covered(is_inside, 1), 1) .* stretch, seen, delta);
+                visible = twinbench.core.groups.sum_by(owner(is_inside, 1), is_visible, numel(chosen));
+                shares(chosen) = visible ./ max(twinbench.core.groups.sum_by(owner, 1, numel(chosen)), 1);
+            end
+        end
+
         function sound = are_cameras(cameras)
             %ARE_CAMERAS Mark the matrices, each a row of 9 numbers by rows, that can be intrinsics.
 
@@ -99,10 +130,14 @@ function [low, high] = covered_box(points, poses, cameras, extent)
     high(unbounded, :) = extent(unbounded, :);
 end
 
+function in_front = is_in_front(distances, seen, delta)
+    % The BOP toolkit subtracts in float32.
+    in_front = single(distances) - single(seen) <= single(delta) | seen == 0;
+end
+
 function errors = compared(distances, seen, owner, count, rule)
-    % DISTANCES from the camera's centre are the estimate's, then the truth's. The BOP toolkit
-    % subtracts in float32.
-    in_front = single(distances) - single(seen) <= single(rule.delta) | seen == 0;
+    % DISTANCES from the camera's centre are the estimate's, then the truth's.
+    in_front = is_in_front(distances, seen, rule.delta);
     true_visible = distances(:, 2) > 0 & in_front(:, 2);
     visible = distances(:, 1) > 0 & (in_front(:, 1) | true_visible);
     either = twinbench.core.groups.sum_by(owner, visible | true_visible, count);

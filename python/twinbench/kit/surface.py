@@ -114,6 +114,43 @@ def discrepancies(
     return errors
 
 
+@np.errstate(all="ignore")
+def visible_shares(
+    model: Model, poses: Floats, image: Images, delta: float, choice: Choice
+) -> Floats:
+    """Return the share of each pose's silhouette that is visible in one `image`, or 0 without one.
+
+    It is drawn on a canvas three times as wide and high, so what the frame cuts off is hidden.
+    """
+    (width, height), (fx, fy, cx, cy) = image.size[0], image.camera[0]
+    cameras = np.tile([fx, fy, cx + width, cy + height], (len(poses), 1))
+    low, high = _covered_box(model.points, poses, cameras, 3 * image.size)
+    windows, shares = np.hstack([low, high - low]), np.zeros(len(poses))
+    drawable = np.flatnonzero((high > low).all(axis=1))
+    for part in batches(windows[drawable, 2:].prod(axis=1), _PIXELS_AT_ONCE):
+        rows = drawable[part]
+        window = windows[rows]
+        drawn = render_depth(model.points, model.faces, poses[rows], cameras[rows], window, choice)
+        covered, starts = np.flatnonzero(drawn > 0), starts_of(window[:, 2:].prod(axis=1))
+        owner = np.searchsorted(starts, covered, "right") - 1
+        down, across = np.divmod(covered - starts[owner], window[owner, 2])
+        u, v = window[owner, 0] + across - width, window[owner, 1] + down - height
+        is_inside = (u >= 0) & (u < width) & (v >= 0) & (v < height)
+        u, v = u[is_inside], v[is_inside]
+        stretch = np.sqrt(1 + ((u - cx) / fx) ** 2 + ((v - cy) / fy) ** 2)
+        seen = image.pixels[v * width + u] * image.scale[0] * stretch
+        is_visible = _is_in_front(drawn[covered[is_inside]] * stretch, seen, delta)
+        visible = np.bincount(owner[is_inside], is_visible, rows.size)
+        shares[rows] = visible / np.maximum(np.bincount(owner, minlength=rows.size), 1)
+    return shares
+
+
+def _is_in_front(distance: Floats, seen: Floats, delta: float) -> Bools:
+    # The BOP toolkit subtracts in float32.
+    behind = distance.astype(np.float32) - seen.astype(np.float32)
+    return np.asarray((behind <= np.float32(delta)) | (seen == 0))
+
+
 def _covered_box(points: Floats, poses: Floats, cameras: Floats, size: Ints) -> tuple[Ints, Ints]:
     """Return the first (column, row) that the model may cover, and one past the last."""
     corners = np.array([*product(*zip(points.min(0), points.max(0), strict=True))])
@@ -129,14 +166,8 @@ def _compared(
     estimated: Floats, true: Floats, seen: Floats, owner: Ints, count: int, rule: Rule
 ) -> Floats:
     """Compare distances from the camera's centre; `owner` is each pixel's pair, and never falls."""
-
-    def is_in_front(distance: Floats) -> Bools:
-        # The BOP toolkit subtracts in float32.
-        behind = distance.astype(np.float32) - seen.astype(np.float32)
-        return np.asarray((behind <= np.float32(rule.delta)) | (seen == 0))
-
-    true_visible = (true > 0) & is_in_front(true)
-    visible = (estimated > 0) & (is_in_front(estimated) | true_visible)
+    true_visible = (true > 0) & _is_in_front(true, seen, rule.delta)
+    visible = (estimated > 0) & (_is_in_front(estimated, seen, rule.delta) | true_visible)
     gap = np.where(visible & true_visible, np.abs(true - estimated) / rule.diameter, np.inf)
     ends = np.searchsorted(owner, np.arange(count + 1))
     masks = (visible | true_visible, *(gap < tau for tau in rule.taus))
