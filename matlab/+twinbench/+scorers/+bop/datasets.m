@@ -9,7 +9,8 @@ classdef datasets
             %   is_video, is_fisheye and the folder of scenes. For one outside the toolkit's table, the ids
             %   are empty, and width may be. Its suffix names the sensor in a scene's files, and its errors
             %   are the only ones that the toolkit allows, if it restricts them. Data sets that may share a
-            %   folder have one family.
+            %   folder have one family. Its object_names are those of the ids from 1, if it has any, and
+            %   most_estimates is detection's cap.
             words = strsplit(named_part(name), '-', 'CollapseDelimiters', false);
             is_named = any(numel(words) == [2, 3]) && ~any(cellfun('isempty', words));
             if ~isempty(options.dataset) && ~(is_named && strcmpi(words{1}, options.dataset))
@@ -28,7 +29,10 @@ classdef datasets
                 width = row.wide_width;
             end
             dataset = struct('name', row.name, 'split', first_given(options.split, words{2}), ...
-                             'split_type', split_type, 'object_ids', row.objects, 'adi_ids', row.adi, ...
+                             'split_type', split_type, 'object_ids', row.objects, ...
+                             'object_names', {row.object_names}, ...
+                             'adi_ids', first_given(options.adi_objects, row.adi), ...
+                             'most_estimates', first_given(options.max_estimates, row.most_estimates), ...
                              'width', first_given(options.im_width, width), ...
                              'delta', first_given(options.vsd_delta, row.delta), 'is_video', row.video, ...
                              'is_delta_assumed', isempty(options.vsd_delta) && row.lacks_delta, ...
@@ -64,6 +68,7 @@ classdef datasets
             run.note('fixed-tables', isempty(dataset.object_ids), 'dataset', dataset.name);
             is_assumed = any(strcmp('vsd', errors)) && dataset.is_delta_assumed;
             run.note('assumed-delta', is_assumed, 'dataset', dataset.name, 'delta', dataset.delta);
+            run.note('ycb-figures', run.options.ycb_auc && strcmp(dataset.name, 'ycbv'));
         end
 
     end
@@ -82,7 +87,8 @@ function row = table_row(name)
     % What the toolkit's table says of a data set, with defaults for what it leaves out.
     row = struct('name', name, 'split_type', [], 'objects', [], 'adi', [], 'width', [], ...
                  'delta', 15, 'video', false, 'wide_type', [], 'wide_width', [], 'family', [], ...
-                 'suffix', '', 'errors', {{}}, 'fisheye', false, 'lacks_delta', true);
+                 'suffix', '', 'errors', {{}}, 'fisheye', false, 'lacks_delta', true, ...
+                 'most_estimates', 100, 'object_names', {{}});
     entry = twinbench.core.catalog.entry('bop');
     for listed = twinbench.core.values.as_cells(entry.data.datasets)
         if strcmpi(listed{1}.name, name)
@@ -91,6 +97,9 @@ function row = table_row(name)
                 row.(field{1}) = listed{1}.(field{1});
             end
         end
+    end
+    if isfield(row, 'names')
+        row.object_names = entry.data.object_names.(row.names);
     end
 end
 

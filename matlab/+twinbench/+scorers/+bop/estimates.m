@@ -26,9 +26,20 @@ classdef estimates
             estimates = twinbench.core.groups.take(estimates, has_ids);
         end
 
-        function estimates = sound_estimates(estimates)
-            %SOUND_ESTIMATES Leave out those that were set aside, which have their note.
-            estimates = twinbench.core.groups.take(estimates, estimates.is_sound);
+        function ranks = ranks_within(estimates, groups)
+            %RANKS_WITHIN Rank the estimates that have the same row of GROUPS by falling score, as n-by-2.
+            %   Equal scores keep their order in the first ranking. In the second they go by object, then by
+            %   R, row by row, and then by t, with the poses that are not finite last.
+            numbers = estimates.pose(:, [1:3, 5:7, 9:11, 4:4:12]);
+            numbers(~estimates.is_finite, :) = 0;
+            ties = {numbers(:, []), [estimates.ids(:, 3), ~estimates.is_finite, numbers]};
+            ranks = zeros(size(numbers, 1), 2);
+            for k = 1:2
+                [~, order] = sortrows([groups, -estimates.score, ties{k}]);
+                sorted = num2cell(groups(order, :), 1);
+                opens = twinbench.core.groups.opens_run(sorted{:});
+                ranks(order, k) = twinbench.core.groups.place_in_run(cumsum(opens));
+            end
         end
 
         function name = result_name(pred)

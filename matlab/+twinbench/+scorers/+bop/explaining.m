@@ -12,12 +12,32 @@ classdef explaining
             tables.pairs = @() pair_table(scored.detail);
             tables.units = @() unit_table(scored);
             tables.curves = @() curve_table(scored);
-            tables.errors = @() twinbench.kit.pose_causes.cause_table(getfield(misses.value(), 'cause'));
+            tables.errors = @() cause_table(truth, misses.value());
             tables.by_object = @() causes_by_object(truth, misses.value());
             tables.by_visibility = @() causes_by_visibility(truth, misses.value());
             drawn = twinbench.kit.drawings.tables(@() worst_instances(truth, misses.value()), ...
                                                   @(instance) draw(measured, misses.value(), instance));
             tables = twinbench.core.values.with_fields(tables, drawn);
+            if ~isfield(scored.detail, 'judged')
+                return
+            end
+            [judged, limit] = deal(scored.detail.judged, share_of_diameter());
+            object_columns = @twinbench.scorers.bop.detection_tables.object_columns;
+            tables.objects = @() with_objects(truth, object_columns(judged));
+            tables.items = @() twinbench.core.contract.scored_items(scored);
+            tables.curves = @() twinbench.scorers.bop.detection_tables.curve_table(judged);
+            tables.false_estimates = @() twinbench.scorers.bop.detection_tables.false_table(measured, ...
+                                                                                            limit, run);
+            tables.estimates = @() twinbench.scorers.bop.detection_tables.estimate_table(judged);
+            tables.instances = @() twinbench.scorers.bop.detection_tables.instance_table(judged);
+        end
+
+        function score = resampler(table, keys, run)
+            %RESAMPLER Resample detection's APs. Recalls are functions of sums, and are left to REDUCE.
+            score = [];
+            if twinbench.scorers.bop.tasks.is_detection(run)
+                score = twinbench.scorers.bop.detection_tables.weighted_headline(table, keys, run);
+            end
         end
 
         function export(scored, metrics, run)
@@ -25,25 +45,45 @@ classdef explaining
             if isempty(run.options.scores_dir)
                 return
             end
-            value_of = @(key) metrics{strcmp(key, metrics(:, 1)), 2};
-            scores = struct();
-            for ending = {'', '_mspd', '_mssd', '_vsd'}
-                scores.(['bop19_average_recall', ending{1}]) = value_of(['ar', ending{1}]);
-            end
-            scores.bop19_average_time_per_image = value_of('time_per_image');
-            path = fullfile(run.options.scores_dir, scored.detail.measured.name, 'scores_bop19.json');
+            [name, keys] = summary_layout(twinbench.scorers.bop.tasks.is_detection(run));
+            scores = structfun(@(key) metrics{strcmp(key, metrics(:, 1)), 2}, keys, 'UniformOutput', false);
+            path = fullfile(run.options.scores_dir, scored.detail.measured.name, name);
             twinbench.formats.output.write_whole(path, [twinbench.formats.json.json_text(scores), newline]);
         end
 
     end
 end
 
+function share = share_of_diameter()
+    share = 0.1;
+end
+
+function [name, keys] = summary_layout(is_detection)
+    % The name of the toolkit's summary file, and our key for each of its own.
+    if is_detection
+        name = 'scores_bop24.json';
+        keys = struct('bop24_average_time_per_image', 'time_per_image', 'bop24_mAP', 'ap', ...
+                      'bop24_mAP_mspd', 'ap_mspd', 'bop24_mAP_mssd', 'ap_mssd', ...
+                      'bop24_mAP_mssd_mm', 'ap_mssd_mm', 'bop25_mAP', 'ap_mssd', ...
+                      'bop25_mAP_mm', 'ap_mssd_mm');
+    else
+        name = 'scores_bop19.json';
+        keys = struct('bop19_average_recall', 'ar', 'bop19_average_recall_mspd', 'ar_mspd', ...
+                      'bop19_average_recall_mssd', 'ar_mssd', 'bop19_average_recall_vsd', 'ar_vsd', ...
+                      'bop19_average_time_per_image', 'time_per_image');
+    end
+end
+
 function content = object_table(scored)
-    truth = scored.detail.measured.truth;
     sums = twinbench.scorers.bop.scoring.object_sums(scored);
-    content = struct('object', {object_names(truth)}, 'diameter', truth.objects.diameter, ...
-                     'symmetries', cellfun('size', truth.objects.symmetries, 3), 'instances', sums.instances);
-    content = twinbench.core.values.with_fields(content, per_instance(sums));
+    figures = twinbench.core.values.with_fields(struct('instances', sums.instances), per_instance(sums));
+    content = with_objects(scored.detail.measured.truth, figures);
+end
+
+function content = with_objects(truth, figures)
+    content = struct('object', {object_keys(truth)}, 'diameter', truth.objects.diameter, ...
+                     'symmetries', cellfun('size', truth.objects.symmetries, 3));
+    content = with_names(twinbench.core.values.with_fields(content, figures), truth);
 end
 
 function content = item_table(scored)
@@ -105,17 +145,17 @@ end
 
 function misses = find_misses(detail, run)
     % Match at an MSSD of 0.1 diameters, then pair what is left of both sides at any distance.
-    % MISSES has a row for each instance: its cause, or 0 if it is found. Where an estimate was left
-    % over for it, pair is theirs, else 0, and share is their MSSD in diameters.
-    share_of_diameter = 0.1;
+    % MISSES has a row for each instance: its cause, or 0 if it is found or hidden. Where an estimate
+    % was left over for it, pair is theirs, else 0, and share is their MSSD in diameters.
     [measured, truth, pairs] = deal(detail.measured, detail.measured.truth, detail.measured.pairs);
     errors = twinbench.scorers.bop.matching.compared_errors(measured, 'mssd', run);
-    right = twinbench.scorers.bop.matching.match(measured, detail.ranks, errors, share_of_diameter);
+    right = twinbench.scorers.bop.matching.match(measured, detail.ranks, errors, share_of_diameter());
     is_taken = ismember(pairs.estimate, pairs.estimate(right(right > 0)));
-    spare_ranks = detail.ranks .* ~(is_taken | right(pairs.instance, 1) > 0);
+    is_missed = right == 0 & truth.scenes.is_counted;
+    spare_ranks = detail.ranks .* (~is_taken & is_missed(pairs.instance, 1));
     pair = twinbench.scorers.bop.matching.match(measured, spare_ranks, measured.errors.mssd, Inf);
 
-    cause = (right == 0) * find(strcmp('missing', twinbench.kit.pose_causes.cause_names()));
+    cause = is_missed * find(strcmp('missing', twinbench.kit.pose_causes.cause_names()));
     kernel = {'backend', run.options.backend, 'threads', run.options.threads};
     [objects, object_of] = deal(truth.objects, truth.object(truth.scenes.target, 1));
     as_pages = @twinbench.kit.poses.as_pages;
@@ -123,7 +163,7 @@ function misses = find_misses(detail, run)
         chosen = pair > 0 & object_of == k;
         pred = pairs.pred(pair(chosen), :);
         alike = nearest_alike(pred, truth.scenes.pose(chosen, :), objects.symmetries{k});
-        reach = share_of_diameter * objects.diameter(k);
+        reach = share_of_diameter() * objects.diameter(k);
         cause(chosen) = twinbench.kit.pose_causes.causes(objects.model{k}.points, as_pages(pred), ...
                                                          as_pages(alike), reach, false, kernel{:});
     end
@@ -146,18 +186,24 @@ function alike = nearest_alike(pred, truth, symmetries)
     alike = reshape(alike, [], 12);
 end
 
+function content = cause_table(truth, misses)
+    content = twinbench.kit.pose_causes.cause_table(misses.cause(truth.scenes.is_counted, 1));
+end
+
 function content = causes_by_object(truth, misses)
-    content = causes_by('object', object_names(truth), truth.object(truth.scenes.target, 1), misses);
+    object_of = truth.object(truth.scenes.target, 1);
+    content = with_names(causes_by('object', object_keys(truth), object_of, truth, misses), truth);
 end
 
 function content = causes_by_visibility(truth, misses)
     names = {'under 25%'; '25% to 50%'; '50% to 75%'; '75% or more'};
     band = 1 + sum(truth.scenes.visibility >= [0.25, 0.5, 0.75], 2);
-    content = causes_by('visible', names, band, misses);
+    content = causes_by('visible', names, band, truth, misses);
 end
 
-function content = causes_by(heading, names, group, misses)
-    counts = struct(heading, {names}, 'instances', twinbench.core.groups.sum_by(group, 1, numel(names)));
+function content = causes_by(heading, names, group, truth, misses)
+    instances = twinbench.core.groups.sum_by(group, truth.scenes.is_counted, numel(names));
+    counts = struct(heading, {names}, 'instances', instances);
     by_cause = twinbench.kit.pose_causes.cause_counts(misses.cause, group, numel(names));
     content = twinbench.core.values.with_fields(counts, by_cause);
 end
@@ -186,6 +232,16 @@ function drawing = draw(measured, misses, instance)
                                                      twinbench.kit.poses.as_pages(pair.truth));
 end
 
-function names = object_names(truth)
+function content = with_names(content, truth)
+    % Add the objects' names, for a data set that has some.
+    names = truth.dataset.object_names;
+    if ~isempty(names)
+        [~, place] = ismember(truth.objects.id, 1:numel(names));
+        names = [{''}; names(:)];
+        content.name = names(1 + place);
+    end
+end
+
+function names = object_keys(truth)
     names = arrayfun(@(id) sprintf('obj%d', id), truth.objects.id, 'UniformOutput', false);
 end

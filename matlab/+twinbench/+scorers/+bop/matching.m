@@ -15,6 +15,8 @@ classdef matching
                     limits = twinbench.kit.surface.shares()';
                 case 'mspd'
                     limits = (5:5:50)';
+                case 'mssd_mm'
+                    limits = (2:2:20)';
                 case 'proj'
                     limits = 5;
                 case 're'
@@ -36,7 +38,7 @@ classdef matching
                 errors = cat(3, measured.errors.re, measured.errors.te);
                 return
             end
-            errors = measured.errors.(name);
+            errors = measured.errors.(strrep(name, '_mm', ''));
             if strcmp(name, 'mspd')
                 errors = usual_width / measured.truth.dataset.width * errors;
             elseif is_in_diameters(name)
@@ -55,7 +57,7 @@ classdef matching
         function is_far = has_far_origin(measured, name)
             %HAS_FAR_ORIGIN Mark the pairs that the toolkit takes to be far apart, by their origins alone.
             pairs = measured.pairs;
-            if is_in_diameters(name)
+            if is_in_diameters(name) || strcmp(name, 'mssd_mm')
                 is_far = ~(measured.errors.te < diameters(measured));
             elseif ~strcmp(name, 'vsd')
                 is_far = false(size(pairs.target));
@@ -65,6 +67,17 @@ classdef matching
                 apart = sqrt(sum((pred(:, 1:2) ./ pred(:, 3) - truth(:, 1:2) ./ truth(:, 3)).^2, 2));
                 overlaps = apart < diameters(measured) / 2 .* (1 ./ pred(:, 3) + 1 ./ truth(:, 3));
                 is_far = ~overlaps | pred(:, 3) == 0 | truth(:, 3) == 0;
+            end
+        end
+
+        function is_lost = lost_as_far(measured, names)
+            %LOST_AS_FAR Mark the pairs that would pass a threshold of these errors, but for far origins.
+            is_lost = false(size(measured.pairs.target));
+            for name = names
+                errors = twinbench.scorers.bop.matching.scaled_errors(measured, name{1});
+                limits = twinbench.scorers.bop.matching.thresholds(name{1}, false);
+                is_far = twinbench.scorers.bop.matching.has_far_origin(measured, name{1});
+                is_lost = is_lost | (is_far & twinbench.scorers.bop.matching.could_match(errors, limits));
             end
         end
 

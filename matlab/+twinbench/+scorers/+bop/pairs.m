@@ -3,21 +3,19 @@ classdef pairs
 
     methods (Static)
 
-        function pairs = pair_up(estimates, target, targets, scenes, n_top)
+        function pairs = pair_up(estimates, target, targets, scenes, n_top, is_cut)
             %PAIR_UP A row for each valid instance and each estimate of its target that either protocol keeps.
             %   TARGET is each estimate's, or 0. An estimate's rank in its target is 0 where it is cut. Equal
-            %   scores are ranked by file order in file_rank, and by their poses in pose_rank.
+            %   scores are ranked by file order in file_rank, and by their poses in pose_rank. The optional
+            %   IS_CUT, as estimates by 2, marks those that detection's cap has cut in either ranking.
             listed = twinbench.core.groups.where(target > 0);
             estimates = twinbench.core.groups.take(estimates, listed);
             target = target(listed, 1);
-            % Poses are ordered by R, row by row, and then by t. Those that are not finite go last.
-            numbers = estimates.pose(:, [1:3, 5:7, 9:11, 4:4:12]);
-            numbers(~estimates.is_finite, :) = 0;
-            ties = {zeros(numel(listed), 0), [~estimates.is_finite, numbers]};
-            ranks = zeros(numel(listed), 2);
-            for k = 1:2
-                [~, order] = sortrows([target, -estimates.score, ties{k}]);
-                ranks(order, k) = twinbench.core.groups.place_in_run(target(order));
+            ranks = twinbench.scorers.bop.estimates.ranks_within(estimates, target);
+            option = 'n_top';
+            if nargin > 5
+                ranks(is_cut(listed, :)) = 0;
+                option = 'max_estimates';
             end
             if n_top < 0
                 ranks(ranks > targets.inst_count(target, 1)) = 0;
@@ -30,7 +28,7 @@ classdef pairs
             most = twinbench.core.catalog.limit('pairs', 'bop');
             if sum(counts) > most
                 error('twinbench:limit:pairs', ...
-                      'There are over %d pairs of poses to measure, the limit. Lower n_top.', most);
+                      'There are over %d pairs of poses to measure, the limit. Lower %s.', most, option);
             end
             starts = twinbench.core.groups.starts_of(valid);
             [kept, instance] = twinbench.core.groups.expand(starts(target, 1), counts);

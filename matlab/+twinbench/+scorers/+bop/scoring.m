@@ -1,5 +1,5 @@
 classdef scoring
-    %SCORING From each pair's errors to matches, and from matches to recalls.
+    %SCORING From each pair's errors to matches, and from matches to recalls. Detection branches off here.
 
     methods (Static)
 
@@ -8,7 +8,8 @@ classdef scoring
             %   The part instances is a target's share of the denominator, and each other part its share of
             %   one metric's numerator. The detail has measured, each pair's ranks under the protocol, and
             %   unit_kind, which is image or scene. By error, its hits count the matches at each threshold,
-            %   and its distances have each instance's error for an area.
+            %   and its distances have each instance's error for an area. Detection has judged in place
+            %   of those two.
             measured = data.measured;
             truth = measured.truth;
             per_target = @(values) twinbench.core.groups.sum_by(truth.scenes.target, values, ...
@@ -16,6 +17,15 @@ classdef scoring
             ranks = measured.pairs.pose_rank;
             if run.has('score-ties')
                 ranks = measured.pairs.file_rank;
+            end
+            kind = run.options.resample;
+            if isempty(kind)
+                kinds = {'image', 'scene'};
+                kind = kinds{1 + truth.dataset.is_video};
+            end
+            if twinbench.scorers.bop.tasks.is_detection(run)
+                scored = score_detection(measured, ranks, kind, run);
+                return
             end
             instances = per_target(1);
             if run.options.n_top > 0
@@ -50,11 +60,6 @@ classdef scoring
             parts = twinbench.core.values.with_fields(parts, found);
             note_quirks(measured, instances, run);
 
-            kind = run.options.resample;
-            if isempty(kind)
-                kinds = {'image', 'scene'};
-                kind = kinds{1 + truth.dataset.is_video};
-            end
             ids = truth.targets.ids;
             scored.item = @() twinbench.scorers.bop.scoring.joined_ids(ids);
             scored.score = @() mean_recall(parts);
@@ -64,14 +69,22 @@ classdef scoring
                                    'distances', distances, 'unit_kind', kind);
         end
 
-        function metrics = reduce(sums, ~)
+        function metrics = reduce(sums, run)
             %REDUCE Each recall and area as a share of the valid instances, and the number of those.
-            metrics = [shares_of(sums); {'targets', sums.instances}];
+            %   No AP is a function of sums, so all of detection's metrics are MORE_METRICS.
+            metrics = cell(0, 2);
+            if ~twinbench.scorers.bop.tasks.is_detection(run)
+                metrics = [shares_of(sums); {'targets', sums.instances}];
+            end
         end
 
         function metrics = more_metrics(scored, run)
             %MORE_METRICS The time, the recalls at each threshold, the means over objects and each object's.
             [detail, objects] = deal(scored.detail, scored.detail.measured.truth.objects);
+            if isfield(detail, 'judged')
+                metrics = twinbench.scorers.bop.detection.metrics(detail.measured, detail.judged);
+                return
+            end
             metrics = {'time_per_image', detail.measured.time_per_image};
             for listed = {'mssd', 'mspd'; 'd', 'px'}
                 [name, unit] = listed{:};
@@ -100,6 +113,9 @@ classdef scoring
                 own = cellfun(@(key) [prefix, key], keys, 'UniformOutput', false);
                 metrics = [metrics; own, num2cell(by_object(k, :)')]; %#ok<AGROW>
             end
+            if run.options.ycb_auc
+                metrics = [metrics; ycb_metrics(detail, sums.instances)];
+            end
         end
 
         function sums = object_sums(scored)
@@ -123,6 +139,47 @@ classdef scoring
             millimetres = 100;
         end
 
+    end
+end
+
+function scored = score_detection(measured, ranks, kind, run)
+    % The items are the listed images, since one without a target can hold false estimates.
+    image_ids = measured.truth.targets.image_ids;
+    unit_ids = image_ids(:, 1:1 + strcmp(kind, 'image'));
+    unit_of = cumsum(twinbench.core.groups.opens_run(unit_ids(:, 1), unit_ids(:, end)));
+    judged = twinbench.scorers.bop.detection.judge(measured, ranks, unit_of, run);
+    parts = twinbench.scorers.bop.detection.image_parts(measured, judged, run);
+    scored.item = @() twinbench.scorers.bop.scoring.joined_ids(image_ids);
+    scored.score = @() twinbench.scorers.bop.detection.image_scores(parts);
+    scored.unit = @() twinbench.scorers.bop.scoring.joined_ids(unit_ids);
+    scored.parts = parts;
+    scored.detail = struct('measured', measured, 'ranks', ranks, 'unit_kind', kind, 'judged', judged);
+end
+
+function metrics = ycb_metrics(detail, instances)
+    % The YCB-Video toolbox's figures: pooled, as means over objects, and by object.
+    [truth, present] = deal(detail.measured.truth, twinbench.core.groups.where(instances > 0));
+    object_of = truth.object(truth.scenes.target, 1);
+    [keys, pooled] = ycb_figures(detail.distances, object_of > 0, sum(instances));
+    [own, own_keys] = deal(zeros(numel(keys), numel(present)), cell(numel(keys), numel(present)));
+    for k = 1:numel(present)
+        [~, own(:, k)] = ycb_figures(detail.distances, object_of == present(k), instances(present(k)));
+        own_keys(:, k) = strcat(sprintf('obj%d/', truth.objects.id(present(k))), keys);
+    end
+    metrics = [[keys; strcat('mean/', keys); own_keys(:)], ...
+               num2cell([pooled; sum(own, 2) / max(numel(present), 1); own(:)])];
+end
+
+function [keys, values] = ycb_figures(distances, is_in, count)
+    [reach, ycb_millimetres] = deal(twinbench.scorers.bop.scoring.area_millimetres(), 20);
+    [keys, values] = deal(cell(0, 1), zeros(0, 1));
+    for name = fieldnames(distances)'
+        errors = distances.(name{1});
+        errors = errors(is_in & isfinite(errors), 1);
+        % The toolbox takes each step of the curve at its upper end, which adds the last error.
+        area = (sum(reach - errors) + max([errors; 0])) / reach;
+        keys = [keys; {['auc_ycb_', name{1}, '@10cm']; ['recall_', name{1}, '@2cm']}]; %#ok<AGROW>
+        values = [values; [area; nnz(errors < ycb_millimetres)] / max(count, 1)]; %#ok<AGROW>
     end
 end
 
@@ -169,18 +226,15 @@ function note_quirks(measured, instances, run)
     [truth, pairs, names] = deal(measured.truth, measured.pairs, run.options.errors);
     run.note('score-ties', numel(unique(pairs.target(pairs.file_rank ~= pairs.pose_rank))));
     thresholds = @twinbench.scorers.bop.matching.thresholds;
-    [lost_as_far, lost_by_unit] = deal(false(size(pairs.target)));
-    for listed = names
-        name = listed{1};
-        errors = twinbench.scorers.bop.matching.scaled_errors(measured, name);
-        passes = twinbench.scorers.bop.matching.could_match(errors, thresholds(name, false));
-        lost_as_far = lost_as_far | (passes & twinbench.scorers.bop.matching.has_far_origin(measured, name));
-        if any(strcmp(name, {'te', 'rete'}))
-            passes_in_mm = twinbench.scorers.bop.matching.could_match(errors, thresholds(name, true));
-            lost_by_unit = lost_by_unit | (passes & ~passes_in_mm);
+    run.note('far-origin', twinbench.scorers.bop.matching.lost_as_far(measured, names));
+    lost_by_unit = false(size(pairs.target));
+    for name = {'te', 'rete'}
+        if ismember(name{1}, names)
+            errors = twinbench.scorers.bop.matching.scaled_errors(measured, name{1});
+            passes = @(in_mm) twinbench.scorers.bop.matching.could_match(errors, thresholds(name{1}, in_mm));
+            lost_by_unit = lost_by_unit | (passes(false) & ~passes(true));
         end
     end
-    run.note('far-origin', lost_as_far);
     run.note('te-units', lost_by_unit);
     if any(isfield(one_threshold(), names))
         present = nnz(accumarray(truth.object, instances));

@@ -2,19 +2,13 @@ classdef truth
     %TRUTH Read a data set's targets, true poses, cameras and models.
     methods (Static)
 
-        function targets = read_targets(root, dataset, run)
-            %READ_TARGETS The list of targets, sorted by ids: scene, image and object.
-            %   TARGETS also has their inst_count and image, which is a row of image_ids.
-            path = twinbench.scorers.bop.layout.targets_file(root, dataset, run);
-            tree = twinbench.formats.JsonTree(path, run);
-            records = entries_of(tree, 1);
-            if isempty(records)
-                error('twinbench:bop:truth', '%s must be a list of one or more targets.', path);
-            elseif all(tree.member(records, 'im_id')) && ~any(tree.member(records, 'obj_id'))
+        function listed = read_targets(path, run)
+            %READ_TARGETS A list of targets, as sorted rows of scene, image, object and instance count.
+            [tree, records] = listed_targets(path, run);
+            if all(tree.member(records, 'im_id')) && ~any(tree.member(records, 'obj_id'))
                 error('twinbench:bop:truth', ...
-                      ['%s lists images without obj_id, as test_targets_bop24.json does for the ', ...
-                       'detection task, which is not covered. Give targets with obj_id and inst_count.'], ...
-                      path);
+                      ['%s lists images without obj_id, as test_targets_bop24.json does for detection. ', ...
+                       'Set the option task to that, or give targets with obj_id and inst_count.'], path);
             end
             place = places(path, 'target', 1:numel(records));
             listed = cellfun(@(key) whole_numbers(tree, records, key, place), ...
@@ -25,54 +19,56 @@ classdef truth
                 name_of = twinbench.scorers.bop.estimates.row_names(listed(:, 1:3));
                 error('twinbench:bop:truth', '%s lists %s twice. Keep one.', path, name_of(repeated));
             end
-            opens = twinbench.core.groups.opens_run(listed(:, 1), listed(:, 2));
-            targets = struct('ids', listed(:, 1:3), 'inst_count', listed(:, 4), 'image', cumsum(opens), ...
-                             'image_ids', listed(opens, 1:2));
         end
 
-        function scenes = read_scenes(root, dataset, targets, run)
-            %READ_SCENES Read the scenes that the targets name, and keep the instances that count.
-            %   SCENES has the target, pose and visibility of each valid instance, by target and in file
-            %   order; and the camera and depth_scale of each image.
-            needs_depth = ismember('vsd', run.options.errors);
-            runs = twinbench.core.groups.runs_of(targets.image_ids(:, 1));
-            [instances, cameras] = deal(cell(size(runs)));
+        function ids = read_image_list(path, run)
+            %READ_IMAGE_LIST The scene and image id of each entry of a list of targets, in its order.
+            [tree, records] = listed_targets(path, run);
+            place = places(path, 'target', 1:numel(records));
+            ids = [whole_numbers(tree, records, 'scene_id', place), ...
+                   whole_numbers(tree, records, 'im_id', place)];
+        end
+
+        function instances = read_instances(root, dataset, image_ids, run)
+            %READ_INSTANCES Read the images with these sorted rows of scene and image id.
+            %   INSTANCES has each true pose's image, ids (scene, image and object), pose and visibility, in
+            %   file order; and each image's camera and depth_scale. A visibility to be derived is NaN.
+            runs = twinbench.core.groups.runs_of(image_ids(:, 1));
+            [found, cameras] = deal(cell(size(runs)));
             advance = twinbench.core.progress.start('Reading scenes', numel(runs));
             for k = 1:numel(runs)
-                ids = targets.image_ids(runs{k}, :);
+                ids = image_ids(runs{k}, :);
                 paths = twinbench.scorers.bop.layout.scene_files(root, dataset, ids(1), run);
-                [instances{k}, cameras{k}] = read_scene(paths, ids, needs_depth, run);
+                derives_from_depth = isempty(paths{2}) && isfolder(fullfile(fileparts(paths{1}), 'depth'));
+                needs_depth = derives_from_depth || ismember('vsd', run.options.errors);
+                [found{k}, cameras{k}] = read_scene(paths, ids, needs_depth, run);
                 advance(1);
             end
-            instances = vertcat(instances{:});
-            cameras = vertcat(cameras{:});
-            target = twinbench.core.groups.find_rows(instances(:, 1:3), targets.ids);
-            visibility = instances(:, 4);
-            kept = valid_instances(target, visibility, targets, run);
-            scenes = struct('target', target(kept, 1), 'pose', instances(kept, 5:16), ...
-                            'visibility', visibility(kept, 1), 'camera', cameras(:, 1:9), ...
-                            'depth_scale', cameras(:, 10));
+            [found, cameras] = deal(vertcat(found{:}), vertcat(cameras{:}));
+            instances = struct('image', twinbench.core.groups.find_rows(found(:, 1:2), image_ids), ...
+                               'ids', found(:, 1:3), 'pose', found(:, 5:16), 'visibility', found(:, 4), ...
+                               'camera', cameras(:, 1:9), 'depth_scale', cameras(:, 10));
         end
 
         function objects = read_objects(root, dataset, ids, run)
-            %READ_OBJECTS Read models_eval for the objects with these sorted IDS.
+            %READ_OBJECTS Read the models of the objects with these sorted IDS.
             %   OBJECTS has each one's id, diameter, model, declared symmetries and their expansion. Its
             %   by_adi marks those that the error ad scores by ADI, and listed counts the data set's objects.
-            path = twinbench.scorers.bop.layout.model_file(root, 'models_info.json');
-            [infos, tree, described] = by_id(path, ids, 'object', run);
-            place = places(path, 'object', ids);
+            path = twinbench.scorers.bop.layout.info_file(root, run);
             objects.id = ids;
-            objects.diameter = finite_numbers(tree, infos, 'diameter', place);
-            if ~all(objects.diameter > 0)
-                error('twinbench:bop:truth', '%s: diameter must be above 0.', ...
-                      place(find(objects.diameter <= 0, 1)));
+            if ~isempty(path)
+                [objects.diameter, objects.declared] = read_infos(path, ids, run);
             end
-            objects.declared = declared_symmetries(tree, infos, place);
-            run.note('symmetry-keys', has_other_symmetry_key(tree, infos), ids);
+            objects.model = arrayfun(@(id) twinbench.scorers.bop.truth.read_mesh(root, id, run), ids, ...
+                                     'UniformOutput', false);
+            folder = twinbench.scorers.bop.layout.models_folder(root, run);
+            run.note('derived-models', numel(ids) * endsWith(folder, 'models'));
+            if isempty(path)
+                [objects.diameter, objects.declared] = derived_infos(objects.model, ids, run);
+            end
             step = run.options.max_sym_disc_step;
             objects.symmetries = cellfun(@(each) twinbench.kit.symmetries.expanded(each, step), ...
                                          objects.declared, 'UniformOutput', false);
-            objects.model = arrayfun(@(id) read_mesh(root, id, run), ids, 'UniformOutput', false);
 
             % A model's box is between one and 1.8 diameters across; this far out, the units differ.
             scale_slack = 5;
@@ -82,44 +78,111 @@ classdef truth
             run.note('model-scale', odd, ids);
             objects.by_adi = cellfun(@(each) ~isempty(each.discrete) || ~isempty(each.continuous), ...
                                      objects.declared);
-            if ~isempty(dataset.object_ids)
+            if ~isempty(dataset.object_ids) || ~isempty(dataset.adi_ids)
                 objects.by_adi = ismember(ids, dataset.adi_ids);
-                described = dataset.object_ids;
-                run.note('unlisted-objects', ~ismember(ids, described), ids, 'dataset', dataset.name);
             end
-            objects.listed = numel(unique([ids; described(:)]));
+            known = twinbench.scorers.bop.truth.known_ids(root, dataset, run);
+            run.note('unlisted-objects', ~ismember(ids, known), ids, 'dataset', dataset.name);
+            known = unique([ids; known(:)]);
+            for option = {'adi_objects', 'objects'}
+                chosen = run.options.(option{1});
+                run.note('unknown-choice', ~ismember(chosen, known), chosen, 'option', option{1});
+            end
+            objects.listed = numel(known);
+            if ~isempty(run.options.objects)
+                objects.listed = numel(run.options.objects);
+            end
+        end
+
+        function model = read_mesh(root, object_id, run)
+            %READ_MESH One object's model.
+            path = twinbench.scorers.bop.layout.mesh_file(root, object_id, run);
+            model = twinbench.formats.models.read_model(path, run);
+            most = twinbench.core.catalog.limit('model_points', 'bop');
+            if size(model.points, 1) > most
+                error('twinbench:limit:points', ...
+                      '%s has over %d points, which is the limit. Use a coarser model.', path, most);
+            elseif ismember('vsd', run.options.errors) && isempty(model.faces)
+                error('twinbench:pose:model', ...
+                      '%s has no faces, so VSD cannot draw it. Leave vsd out of the option errors.', path);
+            end
+        end
+
+        function ids = known_ids(root, dataset, run)
+            %KNOWN_IDS The data set's objects: the toolkit's, else those described, else those with meshes.
+            ids = dataset.object_ids;
+            if ~isempty(ids)
+                return
+            end
+            path = twinbench.scorers.bop.layout.info_file(root, run);
+            if isempty(path)
+                ids = twinbench.scorers.bop.layout.mesh_ids(root, run);
+            else
+                ids = twinbench.scorers.bop.truth.described_ids(path);
+            end
         end
 
         function ids = described_ids(path)
-            %DESCRIBED_IDS The sorted ids of the objects in a models_info.json, as a column.
+            %DESCRIBED_IDS The sorted keys of a file that is by object or by image, as a column.
             [~, ~, ids] = by_id(path, zeros(0, 1), 'object', []);
         end
 
     end
 end
 
+function [tree, records] = listed_targets(path, run)
+    tree = twinbench.formats.JsonTree(path, run);
+    records = entries_of(tree, 1);
+    if isempty(records)
+        error('twinbench:bop:truth', '%s must be a list of one or more targets.', path);
+    end
+end
+
+function [diameters, declared] = read_infos(path, ids, run)
+    [infos, tree] = by_id(path, ids, 'object', run);
+    place = places(path, 'object', ids);
+    diameters = finite_numbers(tree, infos, 'diameter', place);
+    if ~all(diameters > 0)
+        error('twinbench:bop:truth', '%s: diameter must be above 0.', place(find(diameters <= 0, 1)));
+    end
+    declared = declared_symmetries(tree, infos, place);
+    run.note('symmetry-keys', has_other_symmetry_key(tree, infos), ids);
+end
+
+function [diameters, declared] = derived_infos(models, ids, run)
+    diameters = cellfun(@(model) twinbench.kit.poses.diameter(model.points), models);
+    if ~all(diameters)
+        error('twinbench:pose:model', 'The model of object %d is one point, with no diameter.', ...
+              ids(find(diameters == 0, 1)));
+    end
+    run.note('derived-diameters', numel(ids));
+    declared = repmat({twinbench.kit.symmetries.as_declared(struct(), '')}, size(ids));
+end
+
 function [instances, cameras] = read_scene(paths, ids, needs_depth, run)
     % INSTANCES has rows of three ids, a visibility and a pose; CAMERAS of K and a depth scale.
-    [nodes, trees] = cellfun(@(path) by_id(path, ids(:, 2), 'image', run), ...
-                             paths, 'UniformOutput', false);
-    [poses, infos, views] = trees{:};
-    [records, image, counts] = entries_of(poses, nodes{1});
-    [info_records, ~, info_counts] = entries_of(infos, nodes{2});
+    [lists, poses] = by_id(paths{1}, ids(:, 2), 'image', run);
+    [camera_nodes, views] = by_id(paths{3}, ids(:, 2), 'image', run);
+    [records, image, counts] = entries_of(poses, lists);
+    [info_counts, need] = deal(counts, 'needs a list');
+    if ~isempty(paths{2})
+        [lists, infos] = by_id(paths{2}, ids(:, 2), 'image', run);
+        [info_records, ~, info_counts] = entries_of(infos, lists);
+        need = ['and ', twinbench.formats.files.file_name(paths{2}), ' need equally long lists'];
+    end
     bad = find(counts ~= info_counts, 1);
     if ~isempty(bad)
-        error('twinbench:bop:truth', ...
-              '%s and %s need equally long lists for image %d, with an entry for each instance.', ...
-              paths{1}, twinbench.formats.files.file_name(paths{2}), ids(bad, 2));
+        error('twinbench:bop:truth', '%s %s for image %d, with an entry for each instance.', ...
+              paths{1}, need, ids(bad, 2));
     end
     in_poses = places(paths{1}, 'image', ids(image, 2));
-    in_infos = places(paths{2}, 'image', ids(image, 2));
     in_cameras = places(paths{3}, 'image', ids(:, 2));
 
     pose = [finite_numbers(poses, records, 'cam_R_m2c', in_poses, 9), ...
             finite_numbers(poses, records, 'cam_t_m2c', in_poses, 3)];
-    cameras = [finite_numbers(views, nodes{3}, 'cam_K', in_cameras, 9), ones(size(nodes{3}))];
+    cameras = [finite_numbers(views, camera_nodes, 'cam_K', in_cameras, 9), ones(size(camera_nodes))];
     if needs_depth
-        cameras(:, 10) = finite_numbers(views, nodes{3}, 'depth_scale', in_cameras);
+        cameras(:, 10) = finite_numbers(views, camera_nodes, 'depth_scale', in_cameras);
     end
     bad = find(~twinbench.kit.surface.are_cameras(cameras(:, 1:9)) | cameras(:, 10) <= 0, 1);
     if ~isempty(bad)
@@ -128,25 +191,12 @@ function [instances, cameras] = read_scene(paths, ids, needs_depth, run)
                'depth_scale must be above 0.'], in_cameras(bad));
     end
     objects = whole_numbers(poses, records, 'obj_id', in_poses);
-    visibility = finite_numbers(infos, info_records, 'visib_fract', in_infos);
-    instances = [ids(image, :), objects, visibility, pose(:, [1:3, 10, 4:6, 11, 7:9, 12])];
-end
-
-function kept = valid_instances(target, visibility, targets, run)
-    % The instances that count, by target and in file order. They are each target's inst_count most
-    % visible ones, or all that reach visib_gt_min.
-    [~, kept] = sortrows([target, -visibility]);
-    kept = kept(target(kept, 1) > 0, 1);
-    if run.options.visib_gt_min >= 0
-        kept = kept(visibility(kept, 1) >= run.options.visib_gt_min, 1);
-    else
-        owner = target(kept, 1);
-        kept = kept(twinbench.core.groups.place_in_run(owner) <= targets.inst_count(owner, 1), 1);
-        short = twinbench.core.groups.sum_by(owner, 1, numel(targets.image)) < targets.inst_count;
-        run.note('few-instances', short, twinbench.scorers.bop.estimates.row_names(targets.ids));
+    visibility = nan(size(objects));
+    if ~isempty(paths{2})
+        in_infos = places(paths{2}, 'image', ids(image, 2));
+        visibility = finite_numbers(infos, info_records, 'visib_fract', in_infos);
     end
-    [~, order] = sortrows([target(kept, 1), kept]);
-    kept = kept(order, 1);
+    instances = [ids(image, :), objects, visibility, pose(:, [1:3, 10, 4:6, 11, 7:9, 12])];
 end
 
 function declared = declared_symmetries(tree, infos, place)
@@ -205,19 +255,6 @@ end
 function place = places(path, what, ids)
     % A function that says where a record is, for a message.
     place = @(row) sprintf('%s, %s %d', path, what, ids(row));
-end
-
-function model = read_mesh(root, id, run)
-    path = twinbench.scorers.bop.layout.model_file(root, sprintf('obj_%06d.ply', id));
-    model = twinbench.formats.models.read_model(path, run);
-    most = twinbench.core.catalog.limit('model_points', 'bop');
-    if size(model.points, 1) > most
-        error('twinbench:limit:points', ...
-              '%s has over %d points, which is the limit. Use a coarser model.', path, most);
-    elseif ismember('vsd', run.options.errors) && isempty(model.faces)
-        error('twinbench:pose:model', ...
-              '%s has no faces, so VSD cannot draw it. Leave vsd out of the option errors.', path);
-    end
 end
 
 function [nodes, tree, listed] = by_id(path, ids, what, run)

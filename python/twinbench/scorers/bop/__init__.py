@@ -1,4 +1,4 @@
-"""6D object localisation in the BOP benchmark (Hodaň et al., BOP Challenge 2020)."""
+"""6D object localisation and detection in the BOP benchmark (Hodaň et al., BOP Challenge 2020)."""
 
 from twinbench.core.contract import Benchmark
 from twinbench.scorers.bop import explaining, reading, scoring
@@ -11,5 +11,6 @@ BENCHMARK = Benchmark(
     reduce=scoring.reduce,
     more_metrics=scoring.more_metrics,
     report=explaining.report,
+    resampler=explaining.resampler,
     export=explaining.export,
 )

@@ -12,6 +12,7 @@ from twinbench.core.options import Options
 from twinbench.core.run import Run
 
 _USUAL_DELTA = 15
+_USUAL_MOST_ESTIMATES = 100
 
 
 @dataclass(frozen=True)
@@ -20,6 +21,7 @@ class Dataset:
 
     `suffix` names the sensor in a scene's files. `errors` are the only ones that the toolkit
     allows, if it restricts them. Data sets that may share a folder have one `family`.
+    `object_names` are those of the ids from 1, if it has any.
     """
 
     name: str
@@ -28,10 +30,12 @@ class Dataset:
     split_type: str | None
     suffix: str
     object_ids: list[int] | None
+    object_names: list[str]
     adi_ids: list[int] | None
     errors: list[str] | None
     width: float | None
     delta: float
+    most_estimates: int
     is_delta_assumed: bool
     is_video: bool
     is_fisheye: bool
@@ -67,10 +71,12 @@ def dataset_of(name: str, options: Options) -> Dataset:
         split_type=split_type,
         suffix=row.get("suffix", ""),
         object_ids=row.get("objects"),
-        adi_ids=row.get("adi"),
+        object_names=entry("bop").data["object_names"].get(row.get("names"), []),
+        adi_ids=options["adi_objects"] or row.get("adi"),
         errors=row.get("errors"),
         width=options["im_width"] or width,
         delta=delta,
+        most_estimates=options["max_estimates"] or row.get("most_estimates", _USUAL_MOST_ESTIMATES),
         is_delta_assumed=options["vsd_delta"] is None and row.get("lacks_delta", False),
         is_video=row.get("video", False),
         is_fisheye=row.get("fisheye", False),
@@ -102,6 +108,7 @@ def require_errors(dataset: Dataset, run: Run) -> None:
     run.note("fixed-tables", dataset.object_ids is None, dataset=dataset.name)
     is_assumed = "vsd" in errors and dataset.is_delta_assumed
     run.note("assumed-delta", is_assumed, dataset=dataset.name, delta=dataset.delta)
+    run.note("ycb-figures", run.options["ycb_auc"] and dataset.name == "ycbv")
 
 
 def _named_part(name: str) -> tuple[str, str]:

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from twinbench.core.errors import InputError
-from twinbench.core.groups import Bools, Floats, Ints, opens_run
+from twinbench.core.groups import Bools, Floats, Ints, opens_run, place_in_run
 from twinbench.core.run import Run, Source
 from twinbench.formats.files import is_path
 from twinbench.kit.poses import LARGEST
@@ -67,9 +67,25 @@ def read_estimates(pred: Source, run: Run) -> Estimates:
     return Estimates(rows[:, :3].astype(np.int64), rows[:, 3], pose, rows[:, 16], is_sound)
 
 
-def sound_estimates(estimates: Estimates) -> Estimates:
-    """Leave out those that were set aside, which have their note."""
-    return Estimates(*(column[estimates.is_sound] for column in vars(estimates).values()))
+def taken(estimates: Estimates, rows: Ints | Bools) -> Estimates:
+    """Return some of the rows."""
+    return Estimates(*(column[rows] for column in vars(estimates).values()))
+
+
+def ranks_within(estimates: Estimates, groups: Ints) -> Ints:
+    """Rank the estimates that have the same row of `groups` by falling score, from 0, as (2, n).
+
+    Equal scores keep their order in the first ranking. In the second they go by object, then by R,
+    row by row, and then by t, with the poses that are not finite last.
+    """
+    pose, is_finite = estimates.pose, estimates.is_finite
+    numbers = np.hstack([pose[:, :, :3].reshape(-1, 9), pose[:, :, 3]])
+    by_pose = [*np.where(is_finite, numbers.T, 0)[::-1], ~is_finite, estimates.ids[:, 2]]
+    ranks = np.empty((2, is_finite.size), np.int64)
+    for rank, ties in zip(ranks, ([], by_pose), strict=True):
+        order = np.lexsort([*ties, -estimates.score, *groups.T])
+        rank[order] = place_in_run(np.cumsum(opens_run(*groups[order].T)))
+    return ranks
 
 
 def time_per_image(estimates: Estimates, run: Run) -> float:

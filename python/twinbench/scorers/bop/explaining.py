@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
 
-from twinbench.core.contract import Metrics, Scored, Table, Tables, by_unit, scored_items
+from twinbench.core.contract import Metrics, Resampler, Scored, Table, Tables, by_unit, scored_items
 from twinbench.core.groups import Floats, Ints, is_first, place_in_run
 from twinbench.core.run import Run
 from twinbench.formats.output import write_whole
@@ -18,9 +19,11 @@ from twinbench.kernels.deviation import composed
 from twinbench.kit import drawings, pose_causes
 from twinbench.kit.items import largest_first
 from twinbench.kit.rates import ratio
+from twinbench.scorers.bop import detection_tables
 from twinbench.scorers.bop.matching import compared_errors, match, scaled_errors
 from twinbench.scorers.bop.reading import Measured
 from twinbench.scorers.bop.scoring import AREA_MILLIMETRES, Detail, joined_ids, object_sums
+from twinbench.scorers.bop.tasks import is_detection
 from twinbench.scorers.bop.truth import Truth
 
 _SHARE_OF_DIAMETER = 0.1
@@ -31,10 +34,28 @@ _VISIBILITY_NAMES = ("under 25%", "25% to 50%", "50% to 75%", "75% or more")
 _FAR = 2
 _FITS_AT_ONCE = 1 << 20
 
+# The keys of the toolkit's summary files, and ours.
+_BOP19_KEYS = {
+    "bop19_average_recall": "ar",
+    "bop19_average_recall_mspd": "ar_mspd",
+    "bop19_average_recall_mssd": "ar_mssd",
+    "bop19_average_recall_vsd": "ar_vsd",
+    "bop19_average_time_per_image": "time_per_image",
+}
+_BOP24_KEYS = {
+    "bop24_average_time_per_image": "time_per_image",
+    "bop24_mAP": "ap",
+    "bop24_mAP_mspd": "ap_mspd",
+    "bop24_mAP_mssd": "ap_mssd",
+    "bop24_mAP_mssd_mm": "ap_mssd_mm",
+    "bop25_mAP": "ap_mssd",
+    "bop25_mAP_mm": "ap_mssd_mm",
+}
+
 
 @dataclass(frozen=True)
 class _Misses:
-    """A row for each instance: its cause, or -1 if it is found.
+    """A row for each instance: its cause, or -1 if it is found or hidden.
 
     Where an estimate was left over for it, `pair` is theirs, else -1, and `share` is their MSSD in
     diameters.
@@ -49,13 +70,13 @@ def report(scored: Scored[Detail], run: Run) -> Tables:
     """Return the builders of the tables that replace or join the default ones."""
     measured, truth = scored.detail.measured, scored.detail.measured.truth
     misses = cache(partial(_find_misses, scored.detail, run))
-    return {
+    tables = {
         "objects": partial(_object_table, scored),
         "items": partial(_item_table, scored),
         "pairs": partial(_pair_table, scored.detail),
         "units": partial(_unit_table, scored),
         "curves": partial(_curve_table, scored),
-        "errors": lambda: pose_causes.cause_table(misses().cause),
+        "errors": lambda: pose_causes.cause_table(misses().cause[truth.scenes.is_counted]),
         "by_object": lambda: _causes_by_object(truth, misses()),
         "by_visibility": lambda: _causes_by_visibility(truth, misses()),
         **drawings.tables(
@@ -63,28 +84,47 @@ def report(scored: Scored[Detail], run: Run) -> Tables:
             lambda instance: _draw(measured, misses(), instance),
         ),
     }
+    if not (judged := scored.detail.judged):
+        return tables
+    return tables | {
+        "objects": lambda: _with_objects(truth, detection_tables.object_columns(judged)),
+        "items": partial(scored_items, scored),
+        "curves": partial(detection_tables.curve_table, judged),
+        "false_estimates": partial(detection_tables.false_table, measured, _SHARE_OF_DIAMETER, run),
+        "estimates": partial(detection_tables.estimate_table, judged),
+        "instances": partial(detection_tables.instance_table, judged),
+    }
+
+
+def resampler(table: Callable[[str], Table], keys: list[str], run: Run) -> Resampler | None:
+    """Resample detection's APs. Recalls are functions of sums, and are left to `reduce`."""
+    return detection_tables.weighted_headline(table, keys, run) if is_detection(run) else None
 
 
 def export(scored: Scored[Detail], metrics: Metrics, run: Run) -> None:
     """Write the toolkit's summary, if a folder was given for it."""
     if not run.options["scores_dir"]:
         return
-    keys = {f"bop19_average_recall{end}": f"ar{end}" for end in ("", "_mspd", "_mssd", "_vsd")}
-    keys["bop19_average_time_per_image"] = "time_per_image"
+    year, keys = (24, _BOP24_KEYS) if is_detection(run) else (19, _BOP19_KEYS)
     scores = {theirs: np.asarray(metrics[ours], float).item() for theirs, ours in keys.items()}
-    path = Path(run.options["scores_dir"], scored.detail.measured.name, "scores_bop19.json")
+    path = Path(run.options["scores_dir"], scored.detail.measured.name, f"scores_bop{year}.json")
     write_whole(path, f"{json.dumps(scores)}\n".encode())
 
 
 def _object_table(scored: Scored[Detail]) -> Table:
-    truth, sums = scored.detail.measured.truth, dict(object_sums(scored))
+    sums = dict(object_sums(scored))
     instances = sums.pop("instances")
+    shares = {part: ratio(found, instances) for part, found in sums.items()}
+    return _with_objects(scored.detail.measured.truth, {"instances": instances, **shares})
+
+
+def _with_objects(truth: Truth, columns: Table) -> Table:
     return {
-        "object": _object_names(truth),
+        "object": _object_keys(truth),
         "diameter": truth.objects.diameter.copy(),
         "symmetries": np.array([*map(len, truth.objects.symmetries)]),
-        "instances": instances,
-        **{part: ratio(found, instances) for part, found in sums.items()},
+        **columns,
+        **_name_column(truth),
     }
 
 
@@ -144,10 +184,11 @@ def _find_misses(detail: Detail, run: Run) -> _Misses:
     limit = np.full((1, 1), _SHARE_OF_DIAMETER)
     right = match(measured, detail.ranks, compared_errors(measured, "mssd", run), limit).ravel()
     is_taken = np.isin(pairs.estimate, pairs.estimate[right[right >= 0]])
-    spare_ranks = np.where(is_taken | (right[pairs.instance] >= 0), -1, detail.ranks)
+    is_missed = (right < 0) & truth.scenes.is_counted
+    spare_ranks = np.where(is_taken | ~is_missed[pairs.instance], -1, detail.ranks)
     pair = match(measured, spare_ranks, measured.errors["mssd"][:, :, None], limit * np.inf).ravel()
 
-    cause = np.where(right >= 0, -1, pose_causes.CAUSES.index("missing"))
+    cause = np.where(is_missed, pose_causes.CAUSES.index("missing"), -1)
     kernel = {"backend": run.options["backend"], "threads": run.options["threads"]}
     objects, object_of = truth.objects, truth.object[truth.scenes.target]
     for k in np.unique(object_of[pair >= 0]):
@@ -169,17 +210,19 @@ def _nearest_alike(pred: Floats, truth: Floats, symmetries: Floats) -> Floats:
 
 
 def _causes_by_object(truth: Truth, misses: _Misses) -> Table:
-    return _causes_by("object", _object_names(truth), truth.object[truth.scenes.target], misses)
+    object_of = truth.object[truth.scenes.target]
+    return _causes_by("object", _object_keys(truth), object_of, truth, misses) | _name_column(truth)
 
 
 def _causes_by_visibility(truth: Truth, misses: _Misses) -> Table:
     band = np.searchsorted(_VISIBILITY_BOUNDS, truth.scenes.visibility, "right")
-    return _causes_by("visible", [*_VISIBILITY_NAMES], band, misses)
+    return _causes_by("visible", [*_VISIBILITY_NAMES], band, truth, misses)
 
 
-def _causes_by(heading: str, names: list[str], group: Ints, misses: _Misses) -> Table:
-    counts = {heading: names, "instances": np.bincount(group, minlength=len(names))}
-    return counts | pose_causes.cause_counts(misses.cause, group, len(names))
+def _causes_by(heading: str, names: list[str], group: Ints, truth: Truth, misses: _Misses) -> Table:
+    instances = np.bincount(group[truth.scenes.is_counted], minlength=len(names))
+    by_cause = pose_causes.cause_counts(misses.cause, group, len(names))
+    return {heading: names, "instances": instances, **by_cause}
 
 
 def _worst_instances(truth: Truth, misses: _Misses) -> Ints:
@@ -202,5 +245,11 @@ def _draw(measured: Measured, misses: _Misses, instance: int) -> drawings.Drawin
     )
 
 
-def _object_names(truth: Truth) -> list[str]:
+def _object_keys(truth: Truth) -> list[str]:
     return [f"obj{k}" for k in truth.objects.id]
+
+
+def _name_column(truth: Truth) -> Table:
+    """Return the objects' names, for a data set that has some."""
+    names = dict(enumerate(truth.dataset.object_names, 1))
+    return {"name": [names.get(k, "") for k in truth.objects.id.tolist()]} if names else {}

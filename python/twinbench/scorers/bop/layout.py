@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from pathlib import Path
 from typing import Any
 
@@ -12,11 +13,14 @@ from twinbench.core.errors import InputError
 from twinbench.core.groups import Ints
 from twinbench.core.run import Run, Source
 from twinbench.formats.files import find_file, is_folder, is_path
+from twinbench.formats.folders import list_files, without_ending
 from twinbench.formats.images import read_image
 from twinbench.scorers.bop.datasets import Dataset
+from twinbench.scorers.bop.tasks import is_detection
 
 _DEEP_MODES = ("I", "F")
 _PNG_BIT_DEPTH = 24  # its place in the file, before the colour type
+_OR_DERIVE = " Or set the option derive, to have it worked out from the poses and meshes."
 
 
 def root_of(gt: Source) -> Path:
@@ -32,25 +36,40 @@ def scene_folder(root: Path, dataset: Dataset, scene: int) -> Path:
     return root / dataset.folder / f"{scene:06}"
 
 
-def targets_file(root: Path, dataset: Dataset, run: Run) -> Path:
-    """Return the list of targets."""
+def scene_ids(root: Path, dataset: Dataset) -> list[int]:
+    """Return the sorted ids of the split's scene folders."""
+    _require_split(root, dataset)
+    folders = filter(is_folder, (root / dataset.folder).glob("*"))
+    return sorted({int(each.name) for each in folders if re.fullmatch("[0-9]{1,9}", each.name)})
+
+
+def targets_file(root: Path, dataset: Dataset, run: Run) -> Path | None:
+    """Return the list of targets, or None if it is to be derived."""
     if run.options["targets_file"]:
         return Path(run.options["targets_file"])
+    name = f"test_targets_bop{24 if is_detection(run) else 19}.json"
+    if run.options["derive"]:
+        return find_file(root, name)
     if is_folder(root / dataset.name):
         advice = f"Give the data set's own folder, {root / dataset.name}, as the ground truth."
+    elif is_detection(run):
+        advice = (
+            'It lists the images to score, as [{"scene_id": 1, "im_id": 0}]. Give such a list, or'
+            f" test_targets_bop19.json, as the option targets_file.{_OR_DERIVE}"
+        )
     elif find_file(root, "test_targets_bop24.json"):
         advice = (
-            "test_targets_bop24.json is for the detection task, which is not covered. Give a list"
-            " for localisation as the option targets_file."
+            "test_targets_bop24.json is for detection: set the option task to that, or give a list"
+            f" for localisation as the option targets_file.{_OR_DERIVE}"
         )
     else:
         advice = (
             "It lists the targets, and comes in a BOP data set's base archive: unpack that here,"
             " or give the option targets_file. For your own data, write a list such as"
             ' [{"scene_id": 1, "im_id": 0, "obj_id": 1, "inst_count": 1}], with an entry for each'
-            " object in each image."
+            f" object in each image.{_OR_DERIVE}"
         )
-    return _required(root, "test_targets_bop19.json", advice)
+    return _required(root, name, advice)
 
 
 def has_poses(folder: Path, dataset: Dataset) -> bool:
@@ -58,16 +77,12 @@ def has_poses(folder: Path, dataset: Dataset) -> bool:
     return any(find_file(folder, f"scene_gt{suffix}.json") for suffix in (dataset.suffix, ""))
 
 
-def scene_files(root: Path, dataset: Dataset, scene: int, run: Run) -> list[Path]:
-    """Return a scene's files of true poses, of visibility and of cameras."""
+def scene_files(
+    root: Path, dataset: Dataset, scene: int, run: Run
+) -> tuple[Path, Path | None, Path]:
+    """Return a scene's files of true poses, of visibility unless it is derived, and of cameras."""
     folder, suffix = scene_folder(root, dataset, scene), dataset.suffix
-    if not is_folder(folder.parent):
-        message = (
-            f"There is no folder {folder.parent}. The result file's name gives the split and its"
-            " type, as METHOD_DATASET-SPLIT[-SPLITTYPE].csv, unless the options split and"
-            " split_type do. Correct the name or the options, or unpack that split here."
-        )
-        raise InputError("file:missing", message)
+    _require_split(root, dataset)
     if not is_folder(folder):
         message = (
             f"There is no folder {folder}, although a target names scene {scene}. Unpack the whole"
@@ -82,30 +97,62 @@ def scene_files(root: Path, dataset: Dataset, scene: int, run: Run) -> list[Path
         " only the BOP server can score it: check the file, or score the val split.",
         "gt_info": "It holds each instance's visibility, visib_fract, which decides the instances"
         " that count. For your own data, make it with the toolkit's calc_gt_info.py, or write"
-        ' {"0": [{"visib_fract": 1}]} with an entry for each instance of each image.',
+        ' {"0": [{"visib_fract": 1}]} with an entry for each instance of each image.' + _OR_DERIVE,
         "camera": "It holds each image's camera matrix, cam_K. Unpack the whole split, or for your"
         ' own data write {"0": {"cam_K": [fx, 0, cx, 0, fy, cy, 0, 0, 1]}} with every image.',
     }
-    return [_required(folder, f"scene_{kind}{suffix}.json", advice[kind]) for kind in advice]
+    poses, infos, cameras = (f"scene_{kind}{suffix}.json" for kind in advice)
+    return (
+        _required(folder, poses, advice["gt"]),
+        _derivable(folder, infos, advice["gt_info"], run),
+        _required(folder, cameras, advice["camera"]),
+    )
 
 
-def model_file(root: Path, name: str) -> Path:
-    """Return a file of ``models_eval``."""
+def models_folder(root: Path, run: Run) -> Path:
+    """Return ``models_eval``, or ``models`` where it may stand in for that."""
+    stands_in = run.options["derive"] and not is_folder(root / "models_eval")
+    return root / ("models" if stands_in else "models_eval")
+
+
+def info_file(root: Path, run: Run) -> Path | None:
+    """Return ``models_info.json``, or None if it is to be derived."""
     advice = (
         "The folder models_eval comes in a BOP data set's archive of models. For your own data, it"
         " needs each object's mesh, named like obj_000001.ply, and its diameter in"
-        " models_info.json, both in millimetres."
+        f" models_info.json, both in millimetres.{_OR_DERIVE}"
     )
-    return _required(root / "models_eval", name, advice)
+    return _derivable(models_folder(root, run), "models_info.json", advice, run)
+
+
+def mesh_file(root: Path, object_id: int, run: Run) -> Path:
+    """Return an object's mesh."""
+    advice = (
+        "Each object needs its mesh, in millimetres. They come in a BOP data set's archive of"
+        " models, in the folder models_eval."
+    )
+    return _required(models_folder(root, run), f"obj_{object_id:06}.ply", advice)
+
+
+def mesh_ids(root: Path, run: Run) -> list[int]:
+    """Return the sorted ids of the objects that have a mesh."""
+    names = (without_ending(f.name, ".ply") for f in list_files(models_folder(root, run), ".ply"))
+    return sorted({int(name[4:]) for name in names if re.fullmatch("obj_[0-9]{1,9}", name)})
+
+
+def depth_file(root: Path, dataset: Dataset, scene: int, image: int) -> Path | None:
+    """Return an image's depth, if it has any."""
+    folder = scene_folder(root, dataset, scene) / "depth"
+    return find_file(folder, f"{image:06}.png") or find_file(folder, f"{image:06}.tif")
 
 
 def find_depth(root: Path, dataset: Dataset, image_ids: Ints) -> list[Path]:
     """Return the absolute path of each image's depth."""
     paths = []
     for scene, image in image_ids.tolist():
-        folder = scene_folder(root, dataset, scene) / "depth"
-        path = find_file(folder, f"{image:06}.png") or find_file(folder, f"{image:06}.tif")
+        path = depth_file(root, dataset, scene, image)
         if path is None:
+            folder = scene_folder(root, dataset, scene) / "depth"
             message = (
                 f"There is no file {folder / f'{image:06}.png'}, which VSD needs. Without depth"
                 " images, set the option errors to mssd,mspd."
@@ -130,6 +177,20 @@ def read_depth(path: Path) -> NDArray[Any]:
     if values.dtype.kind != "u" and not (np.isfinite(values) & (values >= 0)).all():
         raise InputError("bop:depth", f"{path} has negative or non-finite depths. Unknown is 0.")
     return values
+
+
+def _require_split(root: Path, dataset: Dataset) -> None:
+    if not is_folder(root / dataset.folder):
+        message = (
+            f"There is no folder {root / dataset.folder}. The result file's name gives the split"
+            " and its type, as METHOD_DATASET-SPLIT[-SPLITTYPE].csv, unless the options split and"
+            " split_type do. Correct the name or the options, or unpack that split here."
+        )
+        raise InputError("file:missing", message)
+
+
+def _derivable(folder: Path, name: str, advice: str, run: Run) -> Path | None:
+    return find_file(folder, name) if run.options["derive"] else _required(folder, name, advice)
 
 
 def _required(folder: Path, name: str, advice: str) -> Path:

@@ -24,6 +24,8 @@ def thresholds(name: str, te_in_mm: bool) -> Floats:
             return SHARES[:, None]
         case "mspd":
             return np.arange(5.0, 51, 5)[:, None]
+        case "mssd_mm":
+            return np.arange(2.0, 21, 2)[:, None]
         case "proj":
             return np.array([[5.0]])
         case "re":
@@ -42,7 +44,7 @@ def scaled_errors(measured: Measured, name: str) -> Floats:
     """
     if name == "rete":
         return np.dstack([measured.errors["re"], measured.errors["te"]])
-    errors = measured.errors[name]
+    errors = measured.errors[name.removesuffix("_mm")]
     if name == "mspd":
         errors = _USUAL_WIDTH / (measured.truth.dataset.width or _USUAL_WIDTH) * errors
     elif name in _IN_DIAMETERS:
@@ -62,7 +64,7 @@ def compared_errors(measured: Measured, name: str, run: Run) -> Floats:
 def has_far_origin(measured: Measured, name: str) -> Bools:
     """Mark the pairs that the toolkit takes to be far apart, by their origins alone."""
     pairs = measured.pairs
-    if name in _IN_DIAMETERS:
+    if name in (*_IN_DIAMETERS, "mssd_mm"):
         return ~(measured.errors["te"][:, 0] < _diameters(measured))
     if name != "vsd":
         return np.zeros(pairs.target.size, bool)
@@ -71,6 +73,15 @@ def has_far_origin(measured: Measured, name: str) -> Bools:
     apart = np.sqrt((x / z - true_x / true_z) ** 2 + (y / z - true_y / true_z) ** 2)
     overlaps = apart < _diameters(measured) / 2 * (1 / z + 1 / true_z)
     return np.asarray(~overlaps | (z == 0) | (true_z == 0))
+
+
+def lost_as_far(measured: Measured, names: list[str]) -> Bools:
+    """Mark the pairs that would pass a threshold of these errors, but for their far origins."""
+    is_lost = np.zeros(measured.pairs.target.size, bool)
+    for name in names:
+        passes = could_match(scaled_errors(measured, name), thresholds(name, False))
+        is_lost |= passes & has_far_origin(measured, name)
+    return is_lost
 
 
 def could_match(errors: Floats, limits: Floats) -> Bools:

@@ -10,13 +10,13 @@ import numpy as np
 
 from twinbench.core.catalog import limit
 from twinbench.core.errors import InputError
-from twinbench.core.groups import Bools, Floats, Ints, expand, opens_run, place_in_run, starts_of
+from twinbench.core.groups import Bools, Floats, Ints, expand, opens_run, starts_of
 from twinbench.core.progress import progress
 from twinbench.core.run import Run
 from twinbench.kernels.backends import choose, slices
 from twinbench.kit import pose_errors, surface
 from twinbench.kit.poses import add, adds
-from twinbench.scorers.bop.estimates import Estimates
+from twinbench.scorers.bop.estimates import Estimates, ranks_within, taken
 from twinbench.scorers.bop.layout import read_depth
 from twinbench.scorers.bop.truth import Scenes, Targets, Truth
 
@@ -42,19 +42,22 @@ class Pairs:
 
 
 def pair_up(
-    estimates: Estimates, target: Ints, targets: Targets, scenes: Scenes, n_top: int
+    estimates: Estimates,
+    target: Ints,
+    targets: Targets,
+    scenes: Scenes,
+    n_top: int,
+    is_cut: Bools | None = None,
 ) -> Pairs:
-    """Make the pairs. `target` is each estimate's, or -1."""
+    """Make the pairs. `target` is each estimate's, or -1.
+
+    `is_cut`, as (2, estimates), marks those that detection's cap has cut in either ranking.
+    """
     rows = np.flatnonzero(target >= 0)
-    target, score, pose = target[rows], estimates.score[rows], estimates.pose[rows]
-    # Poses are ordered by R, row by row, and then by t. Those that are not finite go last.
-    numbers = np.hstack([pose[:, :, :3].reshape(-1, 9), pose[:, :, 3]])
-    is_finite = estimates.is_finite[rows]
-    by_pose = [*np.where(is_finite, numbers.T, 0)[::-1], ~is_finite]
-    ranks = np.empty((2, rows.size), np.int64)
-    for rank, ties in zip(ranks, ([], by_pose), strict=True):
-        order = np.lexsort([*ties, -score, target])
-        rank[order] = place_in_run(target[order])
+    target, estimates = target[rows], taken(estimates, rows)
+    ranks = ranks_within(estimates, target[:, None])
+    if is_cut is not None:
+        ranks[is_cut[:, rows]] = -1
     if n_top < 0:
         ranks[ranks >= targets.inst_count[target]] = -1
     elif n_top > 0:
@@ -63,7 +66,8 @@ def pair_up(
     valid = np.bincount(scenes.target, minlength=len(targets.ids))
     counts = valid[target] * (ranks >= 0).any(axis=0)
     if counts.sum() > (most := limit("pairs", "bop")):
-        message = f"There are over {most} pairs of poses to measure, the limit. Lower n_top."
+        option = "n_top" if is_cut is None else "max_estimates"
+        message = f"There are over {most} pairs of poses to measure, the limit. Lower {option}."
         raise InputError("limit:pairs", message)
     kept, instance = expand(starts_of(valid)[target], counts)
     return Pairs(
@@ -72,8 +76,8 @@ def pair_up(
         target=target[kept],
         file_rank=ranks[0, kept],
         pose_rank=ranks[1, kept],
-        score=score[kept],
-        pred=pose[kept],
+        score=estimates.score[kept],
+        pred=estimates.pose[kept],
         truth=scenes.pose[instance],
     )
 

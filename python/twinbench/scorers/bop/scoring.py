@@ -1,4 +1,4 @@
-"""From each pair's errors to matches, and from matches to recalls."""
+"""From each pair's errors to matches, and from matches to recalls. Detection branches off here."""
 
 from __future__ import annotations
 
@@ -10,11 +10,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from twinbench.core.contract import Metrics, Scored, Sums
-from twinbench.core.groups import Floats, Ints
+from twinbench.core.groups import Floats, Ints, opens_run
 from twinbench.core.run import Run
 from twinbench.kit.rates import ratio
-from twinbench.scorers.bop import matching
-from twinbench.scorers.bop.reading import AVERAGED, Data, Measured
+from twinbench.scorers.bop import detection, matching
+from twinbench.scorers.bop.reading import Data, Measured
+from twinbench.scorers.bop.tasks import is_detection
+
+AVERAGED = ("vsd", "mssd", "mspd")
 
 # The errors with one threshold, and how their metric keys name it.
 _ONE_THRESHOLD = {
@@ -28,6 +31,7 @@ _ONE_THRESHOLD = {
 }
 _WITH_AREA = ("ad", "add", "adi")
 AREA_MILLIMETRES = 100
+_YCB_MILLIMETRES = 20
 
 
 @dataclass(frozen=True)
@@ -35,7 +39,7 @@ class Detail:
     """`ranks` is each pair's under the protocol, and `unit_kind` is image or scene.
 
     By error, `hits` counts the matches at each threshold, and `distances` has each instance's
-    error for an area.
+    error for an area. Detection has `judged` in place of those two.
     """
 
     measured: Measured
@@ -43,6 +47,7 @@ class Detail:
     hits: dict[str, Floats]
     distances: dict[str, Floats]
     unit_kind: str
+    judged: detection.Judged | None = None
 
 
 def score(data: Data, run: Run) -> Scored[Detail]:
@@ -56,6 +61,9 @@ def score(data: Data, run: Run) -> Scored[Detail]:
     truth, pairs, n_top = measured.truth, measured.pairs, run.options["n_top"]
     per_target = partial(np.bincount, truth.scenes.target, minlength=len(truth.targets.ids))
     ranks = pairs.file_rank if run.has("score-ties") else pairs.pose_rank
+    kind = run.options["resample"] or ("scene" if truth.dataset.is_video else "image")
+    if is_detection(run):
+        return _score_detection(measured, ranks, kind, run)
     instances = np.minimum(per_target(), n_top) if n_top > 0 else per_target()
 
     found: dict[str, NDArray[Any]] = {}
@@ -75,7 +83,6 @@ def score(data: Data, run: Run) -> Scored[Detail]:
     parts = {"instances": instances} | found
     _note_quirks(measured, instances, run)
 
-    kind = run.options["resample"] or ("scene" if truth.dataset.is_video else "image")
     return Scored(
         item=partial(joined_ids, truth.targets.ids),
         score=partial(_mean_recall, parts),
@@ -86,13 +93,18 @@ def score(data: Data, run: Run) -> Scored[Detail]:
 
 
 def reduce(sums: Sums, run: Run) -> Metrics:
-    """Return each recall and area as a share of the valid instances, and the number of those."""
-    return _shares(sums) | {"targets": sums["instances"]}
+    """Return each recall and area as a share of the valid instances, and the number of those.
+
+    No AP is a function of sums, so all of detection's metrics are `more_metrics`.
+    """
+    return {} if is_detection(run) else _shares(sums) | {"targets": sums["instances"]}
 
 
 def more_metrics(scored: Scored[Detail], run: Run) -> Metrics:
     """Return the time, the recalls at each threshold, the means over objects and each object's."""
     detail, objects = scored.detail, scored.detail.measured.truth.objects
+    if detail.judged:
+        return detection.metrics(detail.measured, detail.judged)
     metrics: dict[str, float] = {"time_per_image": detail.measured.time_per_image}
     for name, unit in (("mssd", "d"), ("mspd", "px")):
         if name in detail.hits:
@@ -110,7 +122,7 @@ def more_metrics(scored: Scored[Detail], run: Run) -> Metrics:
             metrics[f"mean/{key}"] = values.sum() / max(present.size, 1)
     for k, object_id in enumerate(objects.id[present]):
         metrics |= {f"obj{object_id}/{key}": values[k] for key, values in by_object.items()}
-    return metrics
+    return metrics | (_ycb_metrics(detail, sums["instances"]) if run.options["ycb_auc"] else {})
 
 
 def object_sums(scored: Scored[Detail]) -> Sums:
@@ -122,6 +134,42 @@ def object_sums(scored: Scored[Detail]) -> Sums:
 def joined_ids(ids: Ints) -> list[str]:
     """Name each row of ids as the tables do, such as 2/61/5."""
     return ["/".join(map(str, row)) for row in ids.tolist()]
+
+
+def _score_detection(measured: Measured, ranks: Ints, kind: str, run: Run) -> Scored[Detail]:
+    """The items are the listed images, since one without a target can hold false estimates."""
+    image_ids = measured.truth.targets.image_ids
+    unit_ids = image_ids[:, : 1 if kind == "scene" else 2]
+    judged = detection.judge(measured, ranks, np.cumsum(opens_run(*unit_ids.T)) - 1, run)
+    parts = detection.image_parts(measured, judged, run)
+    return Scored(
+        item=partial(joined_ids, image_ids),
+        score=partial(detection.image_scores, parts),
+        unit=partial(joined_ids, unit_ids),
+        parts=parts,
+        detail=Detail(measured, ranks, {}, {}, kind, judged),
+    )
+
+
+def _ycb_metrics(detail: Detail, instances: Floats) -> dict[str, float]:
+    """Return the YCB-Video toolbox's figures: pooled, as means over objects, and by object."""
+    truth, present = detail.measured.truth, np.flatnonzero(instances)
+    object_of = truth.object[truth.scenes.target]
+
+    def figures(is_in: NDArray[Any], count: float) -> dict[str, float]:
+        found = {}
+        for name, distances in detail.distances.items():
+            errors = distances[is_in & np.isfinite(distances)]
+            # The toolbox takes each step of the curve at its upper end, which adds the last error.
+            area = ((AREA_MILLIMETRES - errors).sum() + errors.max(initial=0)) / AREA_MILLIMETRES
+            found[f"auc_ycb_{name}@10cm"] = area / max(count, 1)
+            found[f"recall_{name}@2cm"] = np.sum(errors < _YCB_MILLIMETRES) / max(count, 1)
+        return found
+
+    pooled = figures(object_of >= 0, instances.sum())
+    own = {truth.objects.id[k]: figures(object_of == k, instances[k]) for k in present}
+    means = {f"mean/{key}": sum(f[key] for f in own.values()) / max(len(own), 1) for key in pooled}
+    return pooled | means | {f"obj{k}/{key}": f[key] for k, f in own.items() for key in pooled}
 
 
 def _shares(sums: Sums) -> dict[str, Floats]:
@@ -152,15 +200,12 @@ def _matched_distances(measured: Measured, ranks: Ints, name: str) -> Floats:
 def _note_quirks(measured: Measured, instances: Ints, run: Run) -> None:
     truth, pairs, names = measured.truth, measured.pairs, run.options["errors"]
     run.note("score-ties", np.unique(pairs.target[pairs.file_rank != pairs.pose_rank]).size)
-    lost_as_far, lost_by_unit = np.zeros((2, pairs.target.size), bool)
-    for name in names:
+    run.note("far-origin", matching.lost_as_far(measured, names))
+    lost_by_unit = np.zeros(pairs.target.size, bool)
+    for name in {"te", "rete"}.intersection(names):
         errors = matching.scaled_errors(measured, name)
         passes = matching.could_match(errors, matching.thresholds(name, False))
-        lost_as_far |= passes & matching.has_far_origin(measured, name)
-        if name in ("te", "rete"):
-            passes_in_mm = matching.could_match(errors, matching.thresholds(name, True))
-            lost_by_unit |= passes & ~passes_in_mm
-    run.note("far-origin", lost_as_far)
+        lost_by_unit |= passes & ~matching.could_match(errors, matching.thresholds(name, True))
     run.note("te-units", lost_by_unit)
     if set(names) & _ONE_THRESHOLD.keys():
         listed = truth.objects.listed

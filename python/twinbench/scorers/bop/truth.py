@@ -14,26 +14,18 @@ import numpy as np
 
 from twinbench.core.catalog import limit
 from twinbench.core.errors import InputError
-from twinbench.core.groups import (
-    Bools,
-    Floats,
-    Ints,
-    expand,
-    find_rows,
-    opens_run,
-    place_in_run,
-    starts_of,
-)
+from twinbench.core.groups import Bools, Floats, Ints, expand, opens_run, starts_of
 from twinbench.core.progress import progress
 from twinbench.core.run import Run
+from twinbench.formats.files import is_folder
 from twinbench.formats.json import read_json
 from twinbench.formats.models import Model, read_model
-from twinbench.kit.poses import LARGEST
+from twinbench.kit.poses import LARGEST, diameter
 from twinbench.kit.surface import are_cameras
 from twinbench.kit.symmetries import Declared, as_declared, expanded
+from twinbench.scorers.bop import layout
 from twinbench.scorers.bop.datasets import Dataset
 from twinbench.scorers.bop.estimates import row_names
-from twinbench.scorers.bop.layout import model_file, scene_files, targets_file
 from twinbench.scorers.bop.result_rows import are_ids
 
 _TARGET_KEYS = ("scene_id", "im_id", "obj_id", "inst_count")
@@ -46,21 +38,44 @@ _SCALE_SLACK = 5
 
 @dataclass(frozen=True)
 class Targets:
-    """Rows sorted by `ids`: scene, image and object. `image` is a row of `image_ids`."""
+    """Rows sorted by `ids`: scene, image and object. `image` is a row of `image_ids`.
+
+    In detection, an image may have no target, and `image_rank` is its place in the list's order.
+    """
 
     ids: Ints
     inst_count: Ints
     image: Ints
     image_ids: Ints
+    image_rank: Ints
+
+
+@dataclass(frozen=True)
+class Instances:
+    """All true poses of some images, in file order; then the images' cameras.
+
+    `ids` has scene, image and object. `visibility` is NaN where it is to be derived.
+    """
+
+    image: Ints
+    ids: Ints
+    pose: Floats
+    visibility: Floats
+    camera: Floats
+    depth_scale: Floats
 
 
 @dataclass(frozen=True)
 class Scenes:
-    """The valid instances, by target and in file order; then the images' cameras."""
+    """The valid instances, by target and in file order; then the images' cameras.
+
+    In detection the hidden instances are here too, and are those that are not `is_counted`.
+    """
 
     target: Ints
     pose: Floats
     visibility: Floats
+    is_counted: Bools
     camera: Floats
     depth_scale: Floats
 
@@ -93,16 +108,13 @@ class Truth:
     depth: list[Path]
 
 
-def read_targets(root: Path, dataset: Dataset, run: Run) -> Targets:
-    """Read the list of targets."""
-    path = targets_file(root, dataset, run)
-    listed = _as_list(read_json(path, run))
-    if not isinstance(listed, list) or not listed:
-        raise InputError("bop:truth", f"{path} must be a list of one or more targets.")
+def read_targets(path: Path, run: Run) -> Ints:
+    """Read a list of targets as sorted rows of scene, image, object and instance count."""
+    listed = _listed_targets(path, run)
     if all(isinstance(each, dict) and "im_id" in each and "obj_id" not in each for each in listed):
         message = (
-            f"{path} lists images without obj_id, as test_targets_bop24.json does for the detection"
-            " task, which is not covered. Give targets with obj_id and inst_count."
+            f"{path} lists images without obj_id, as test_targets_bop24.json does for detection."
+            " Set the option task to that, or give targets with obj_id and inst_count."
         )
         raise InputError("bop:truth", message)
     place = _places(path, "target", range(1, len(listed) + 1))
@@ -111,73 +123,123 @@ def read_targets(root: Path, dataset: Dataset, run: Run) -> Targets:
     if not (is_new := opens_run(*rows.T[:3])).all():
         message = f"{path} lists {row_names(rows[:, :3])(int(is_new.argmin()))} twice. Keep one."
         raise InputError("bop:truth", message)
-    opens = opens_run(*rows.T[:2])
-    return Targets(rows[:, :3], rows[:, 3], np.cumsum(opens) - 1, rows[opens, :2])
+    return rows
 
 
-def read_scenes(root: Path, dataset: Dataset, targets: Targets, run: Run) -> Scenes:
-    """Read the scenes that the targets name, and keep the instances that count."""
-    parts, scene_ids = [], np.unique(targets.image_ids[:, 0]).tolist()
+def read_image_list(path: Path, run: Run) -> Ints:
+    """Read the scene and image id of each entry of a list of targets, in its order."""
+    listed = _listed_targets(path, run)
+    place = _places(path, "target", range(1, len(listed) + 1))
+    return np.column_stack([_whole_numbers(listed, key, place) for key in _TARGET_KEYS[:2]])
+
+
+def read_instances(root: Path, dataset: Dataset, image_ids: Ints, run: Run) -> Instances:
+    """Read the images with these sorted rows of scene and image id."""
+    parts, scene_ids = [], np.unique(image_ids[:, 0]).tolist()
     with progress("Reading scenes", len(scene_ids)) as advance:
         for scene in scene_ids:
-            images = targets.image_ids[targets.image_ids[:, 0] == scene, 1].tolist()
-            paths = scene_files(root, dataset, scene, run)
-            parts.append(_read_scene(paths, images, "vsd" in run.options["errors"], run))
+            images = image_ids[image_ids[:, 0] == scene, 1].tolist()
+            paths = layout.scene_files(root, dataset, scene, run)
+            derives_from_depth = not paths[1] and is_folder(paths[0].parent / "depth")
+            needs_depth = derives_from_depth or "vsd" in run.options["errors"]
+            parts.append(_read_scene(paths, images, needs_depth, run))
             advance()
-    counts, object_ids, pose, visibility, camera, scale = map(
-        np.concatenate, zip(*parts, strict=True)
-    )
+    counts, object_ids, *columns = map(np.concatenate, zip(*parts, strict=True))
     image = expand(starts_of(counts), counts)[0]
-    target = find_rows(np.column_stack([targets.image_ids[image], object_ids]), targets.ids)
-
-    rows = _valid_instances(target, visibility, targets, run)
-    return Scenes(target[rows], pose[rows], visibility[rows], camera, scale)
+    return Instances(image, np.column_stack([image_ids[image], object_ids]), *columns)
 
 
 def read_objects(root: Path, dataset: Dataset, ids: Ints, run: Run) -> Objects:
-    """Read ``models_eval`` for the objects with these sorted `ids`."""
-    path = model_file(root, "models_info.json")
-    infos, described = _by_id(path, ids.tolist(), "object", run)
-    place = _places(path, "object", ids)
-    diameter = _finite_numbers(infos, "diameter", place)
-    if not (is_sound := diameter > 0).all():
-        raise InputError("bop:truth", f"{place(int(is_sound.argmin()))}: diameter must be above 0.")
-    declared = [as_declared(info, place(k)) for k, info in enumerate(infos)]
-    run.note("symmetry-keys", [*map(_has_other_symmetry_key, infos)], ids.tolist())
+    """Read the models of the objects with these sorted `ids`."""
+    path = layout.info_file(root, run)
+    described = _read_infos(path, ids, run) if path else None
+    models = [read_mesh(root, k, run) for k in ids]
+    run.note("derived-models", ids.size * (layout.models_folder(root, run).name == "models"))
+    diameters, declared = described or _derived_infos(models, ids, run)
     symmetries = [expanded(each, run.options["max_sym_disc_step"]) for each in declared]
-    models = [_read_mesh(model_file(root, f"obj_{k:06}.ply"), run) for k in ids]
 
-    across = np.array([np.abs(np.ptp(model.points, axis=0)).max() for model in models]) / diameter
+    across = np.array([np.abs(np.ptp(model.points, axis=0)).max() for model in models]) / diameters
     odd = (across > _SCALE_SLACK) | (across < 1 / _SCALE_SLACK)
     run.note("model-scale", odd, ids.tolist())
     has_symmetry = np.array([len(each.discrete) + len(each.continuous) > 0 for each in declared])
     by_adi = has_symmetry if dataset.adi_ids is None else np.isin(ids, dataset.adi_ids)
+    known = known_ids(root, dataset, run)
+    run.note("unlisted-objects", ~np.isin(ids, known), ids.tolist(), dataset=dataset.name)
+    known = [*{*known, *ids.tolist()}]
+    for option in ("adi_objects", "objects"):
+        chosen = run.options[option] or []
+        run.note("unknown-choice", ~np.isin(chosen, known), chosen, option=option)
+    listed = len(run.options["objects"] or known)
+    return Objects(ids, diameters, by_adi, models, declared, symmetries, listed)
+
+
+def read_mesh(root: Path, object_id: int, run: Run) -> Model:
+    """Read one object's model."""
+    path = layout.mesh_file(root, object_id, run)
+    model, most = read_model(path, run), limit("model_points", "bop")
+    if len(model.points) > most:
+        message = f"{path} has over {most} points, which is the limit. Use a coarser model."
+        raise InputError("limit:points", message)
+    if "vsd" in run.options["errors"] and not model.faces.size:
+        message = f"{path} has no faces, so VSD cannot draw it. Leave vsd out of the option errors."
+        raise InputError("pose:model", message)
+    return model
+
+
+def known_ids(root: Path, dataset: Dataset, run: Run) -> list[int]:
+    """Return the data set's objects: the toolkit's, else those described, else those with meshes."""
     if dataset.object_ids:
-        is_unlisted = ~np.isin(ids, dataset.object_ids)
-        run.note("unlisted-objects", is_unlisted, ids.tolist(), dataset=dataset.name)
-    listed = len({*ids.tolist(), *(dataset.object_ids or described)})
-    return Objects(ids, diameter, by_adi, models, declared, symmetries, listed)
+        return dataset.object_ids
+    path = layout.info_file(root, run)
+    return described_ids(path) if path else layout.mesh_ids(root, run)
 
 
 def described_ids(path: Path) -> list[int]:
-    """Return the sorted ids of the objects in a ``models_info.json``."""
+    """Return the sorted keys of a file that is by object or by image."""
     return _by_id(path, [], "object", None)[1]
 
 
-def _read_scene(paths: list[Path], images: list[int], needs_depth: bool, run: Run) -> list[Any]:
+def _listed_targets(path: Path, run: Run) -> list[Any]:
+    listed = _as_list(read_json(path, run))
+    if not isinstance(listed, list) or not listed:
+        raise InputError("bop:truth", f"{path} must be a list of one or more targets.")
+    return listed
+
+
+def _read_infos(path: Path, ids: Ints, run: Run) -> tuple[Floats, list[Declared]]:
+    infos, place = _by_id(path, ids.tolist(), "object", run)[0], _places(path, "object", ids)
+    diameters = _finite_numbers(infos, "diameter", place)
+    if not (is_sound := diameters > 0).all():
+        raise InputError("bop:truth", f"{place(int(is_sound.argmin()))}: diameter must be above 0.")
+    declared = [as_declared(info, place(k)) for k, info in enumerate(infos)]
+    run.note("symmetry-keys", [*map(_has_other_symmetry_key, infos)], ids.tolist())
+    return diameters, declared
+
+
+def _derived_infos(models: list[Model], ids: Ints, run: Run) -> tuple[Floats, list[Declared]]:
+    diameters = np.array([diameter(model.points) for model in models])
+    if not diameters.all():
+        message = f"The model of object {ids[diameters.argmin()]} is one point, with no diameter."
+        raise InputError("pose:model", message)
+    run.note("derived-diameters", ids.size)
+    return diameters, [as_declared({}, "")] * ids.size
+
+
+def _read_scene(
+    paths: tuple[Path, Path | None, Path], images: list[int], needs_depth: bool, run: Run
+) -> list[Any]:
     """Return each image's instance count, the instances' columns, and the images' columns."""
-    poses, infos, cameras = (_by_id(path, images, "image", run)[0] for path in paths)
-    poses, infos = [*map(_as_list, poses)], [*map(_as_list, infos)]
+    poses, cameras = (_by_id(path, images, "image", run)[0] for path in (paths[0], paths[2]))
+    poses = [*map(_as_list, poses)]
+    infos = [*map(_as_list, _by_id(paths[1], images, "image", run)[0])] if paths[1] else poses
     for image, first, second in zip(images, poses, infos, strict=True):
         if not isinstance(first, list) or not isinstance(second, list) or len(first) != len(second):
-            message = (
-                f"{paths[0]} and {paths[1].name} need equally long lists for image {image}, with"
-                " an entry for each instance."
-            )
+            need = f"and {paths[1].name} need equally long lists" if paths[1] else "needs a list"
+            message = f"{paths[0]} {need} for image {image}, with an entry for each instance."
             raise InputError("bop:truth", message)
     counts = np.array([*map(len, poses)])
     poses, infos = ([record for each in lists for record in each] for lists in (poses, infos))
-    in_poses, in_infos = (_places(path, "image", np.repeat(images, counts)) for path in paths[:2])
+    in_poses = _places(paths[0], "image", np.repeat(images, counts))
     in_cameras = _places(paths[2], "image", images)
 
     rotation = _finite_numbers(poses, "cam_R_m2c", in_poses, 9).reshape(-1, 3, 3)
@@ -193,41 +255,11 @@ def _read_scene(paths: list[Path], images: list[int], needs_depth: bool, run: Ru
         )
         raise InputError("bop:truth", message)
     object_ids = _whole_numbers(poses, "obj_id", in_poses)
-    return [
-        counts,
-        object_ids,
-        pose,
-        _finite_numbers(infos, "visib_fract", in_infos),
-        camera,
-        scale,
-    ]
-
-
-def _valid_instances(target: Ints, visibility: Floats, targets: Targets, run: Run) -> Ints:
-    """Return the instances that count, by target and in file order.
-
-    They are each target's `inst_count` most visible ones, or all that reach ``visib_gt_min``.
-    """
-    rows = np.lexsort((-visibility, target))
-    rows = rows[target[rows] >= 0]
-    if run.options["visib_gt_min"] >= 0:
-        rows = rows[visibility[rows] >= run.options["visib_gt_min"]]
-    else:
-        rows = rows[place_in_run(target[rows]) < targets.inst_count[target[rows]]]
-        short = np.bincount(target[rows], minlength=len(targets.ids)) < targets.inst_count
-        run.note("few-instances", short, row_names(targets.ids))
-    return rows[np.lexsort((rows, target[rows]))]
-
-
-def _read_mesh(path: Path, run: Run) -> Model:
-    model, most = read_model(path, run), limit("model_points", "bop")
-    if len(model.points) > most:
-        message = f"{path} has over {most} points, which is the limit. Use a coarser model."
-        raise InputError("limit:points", message)
-    if "vsd" in run.options["errors"] and not model.faces.size:
-        message = f"{path} has no faces, so VSD cannot draw it. Leave vsd out of the option errors."
-        raise InputError("pose:model", message)
-    return model
+    visibility = np.full(len(poses), np.nan)
+    if paths[1]:
+        in_infos = _places(paths[1], "image", np.repeat(images, counts))
+        visibility = _finite_numbers(infos, "visib_fract", in_infos)
+    return [counts, object_ids, pose, visibility, camera, scale]
 
 
 def _has_other_symmetry_key(info: dict[str, Any]) -> bool:
