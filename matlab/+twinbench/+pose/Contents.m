@@ -1,4 +1,4 @@
-% POSE Pose errors, and StereOBJ-1M submissions.
+% POSE Pose errors, BOP's mean over data sets, and StereOBJ-1M submissions.
 % Call each name with its package, as in twinbench.pose.add, and ask for help in the same way.
 %
 % Errors of poses
@@ -17,6 +17,9 @@
 %   diameter          - The largest distance between two points.
 %   nearest           - The nearest point to each query.
 %   symmetries        - An object's symmetries as poses.
+%
+% BOP
+%   leaderboard_mean  - The mean of one method's reports over their data sets.
 %
 % StereOBJ-1M submissions
 %   write_submission  - Write poses as JSON.

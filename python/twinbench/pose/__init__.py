@@ -21,14 +21,17 @@ from twinbench.kit.pose_errors import (
     vsd,
 )
 from twinbench.kit.poses import add, adds, diameter, nearest
+from twinbench.pose._leaderboard import LeaderboardMean, leaderboard_mean
 from twinbench.scorers.stereobj.writing import merge_submissions, write_submission
 
 __all__ = [
+    "LeaderboardMean",
     "add",
     "adds",
     "diameter",
     "evaluate_bop",
     "evaluate_stereobj",
+    "leaderboard_mean",
     "make_poses",
     "merge_submissions",
     "mspd",
@@ -60,6 +63,12 @@ def evaluate_bop(
     vsd_delta: float | None = None,
     resample: str | None = None,
     scores_dir: PathLike | None = None,
+    task: str | None = None,
+    max_estimates: int | None = None,
+    ycb_auc: bool | None = None,
+    adi_objects: Sequence[int] | None = None,
+    objects: Sequence[int] | None = None,
+    derive: bool | None = None,
     protocol: str | None = None,
     backend: str | None = None,
     threads: int | None = None,

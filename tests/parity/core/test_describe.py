@@ -59,7 +59,10 @@ def test_the_described_keys_are_those_of_reports(benchmark, tmp_path):
     for name in (name for name in SAMPLES if name.startswith(f"{benchmark}/")):
         given = Sample.copied(name, tmp_path / name).given
         if benchmark == "bop":
-            given["errors"] = catalog.entry("bop").options[0].choices
+            listed = given["gt"] / "test_targets_bop19.json"
+            detected = twinbench.evaluate("bop", **given, task="detection", targets_file=listed)
+            real |= detected.metrics.keys()
+            given |= {"errors": catalog.entry("bop").options[0].choices, "ycb_auc": True}
         elif benchmark == "tablebank":
             other = Sample.copied(name, tmp_path / "latex").given
             given = {key: [given[key], other[key]] for key in ("pred", "gt")}

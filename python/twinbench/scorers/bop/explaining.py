@@ -34,15 +34,14 @@ _VISIBILITY_NAMES = ("under 25%", "25% to 50%", "50% to 75%", "75% or more")
 _FAR = 2
 _FITS_AT_ONCE = 1 << 20
 
-# The keys of the toolkit's summary files, and ours.
-_BOP19_KEYS = {
+# By task, the keys of the toolkit's summary file, and ours.
+SUMMARY_KEYS = {"localization": {
     "bop19_average_recall": "ar",
     "bop19_average_recall_mspd": "ar_mspd",
     "bop19_average_recall_mssd": "ar_mssd",
     "bop19_average_recall_vsd": "ar_vsd",
     "bop19_average_time_per_image": "time_per_image",
-}
-_BOP24_KEYS = {
+}, "detection": {
     "bop24_average_time_per_image": "time_per_image",
     "bop24_mAP": "ap",
     "bop24_mAP_mspd": "ap_mspd",
@@ -50,7 +49,7 @@ _BOP24_KEYS = {
     "bop24_mAP_mssd_mm": "ap_mssd_mm",
     "bop25_mAP": "ap_mssd",
     "bop25_mAP_mm": "ap_mssd_mm",
-}
+},}
 
 
 @dataclass(frozen=True)
@@ -105,7 +104,7 @@ def export(scored: Scored[Detail], metrics: Metrics, run: Run) -> None:
     """Write the toolkit's summary, if a folder was given for it."""
     if not run.options["scores_dir"]:
         return
-    year, keys = (24, _BOP24_KEYS) if is_detection(run) else (19, _BOP19_KEYS)
+    year, keys = 24 if is_detection(run) else 19, SUMMARY_KEYS[run.options["task"]]
     scores = {theirs: np.asarray(metrics[ours], float).item() for theirs, ours in keys.items()}
     path = Path(run.options["scores_dir"], scored.detail.measured.name, f"scores_bop{year}.json")
     write_whole(path, f"{json.dumps(scores)}\n".encode())
