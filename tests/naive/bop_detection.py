@@ -57,16 +57,21 @@ def scores(world, listed, quirks=QUIRKS, most=100, least=0.1, step=0.01, width=6
                 rows, image = [row for row in kept[key] if row[2] == k], world["images"][key]
                 table = [
                     [
-                        scale * bop.error(name[:4], model, row[4], each[1], image, quirks, rules)[0][0]
+                        scale
+                        * bop.error(name[:4], model, row[4], each[1], image, quirks, rules)[0][0]
                         for each in true[key]
                     ]
                     for row in rows
                 ]
                 is_counted = [bool(each[2] >= least) for each in true[key]]
                 for found, limit in zip(judged, limits, strict=True):
-                    found += zip((r[3] for r in rows), outcomes(table, is_counted, limit), strict=True)
+                    found += zip(
+                        (r[3] for r in rows), outcomes(table, is_counted, limit), strict=True
+                    )
             aps = [average_precision(found, count, quirks) for found in judged]
             metrics[f"obj{k}/ap_{name}"] = math.fsum(aps) / 10
     for name in LIMITS:
-        metrics[f"ap_{name}"] = np.mean([v for key, v in metrics.items() if key.endswith(f"/ap_{name}")])
+        metrics[f"ap_{name}"] = np.mean(
+            [v for key, v in metrics.items() if key.endswith(f"/ap_{name}")]
+        )
     return metrics | {"ap": (metrics["ap_mssd"] + metrics["ap_mspd"]) / 2}

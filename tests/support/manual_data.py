@@ -160,6 +160,10 @@ def _bop(folder):
     case = FIXTURES / "bop" / "plates"
     shutil.copytree(case / "data", folder / "datasets" / "lmo")
     shutil.copy(case / "toy_icbin-test.csv", folder / "mine_lmo-test.csv")
+    _write(folder / "datasets" / "lmo" / "test_targets_bop24.json", [{"scene_id": 1, "im_id": 1}])
+    case = FIXTURES / "bop" / "detection"
+    shutil.copytree(case / "data", folder / "datasets" / "tudl")
+    shutil.copy(case / "toy_tudl-test.csv", folder / "mine_tudl-test.csv")
 
 
 def _html_tables(folder, pred="pred_tables.json", gt="true_tables.json"):

@@ -1,5 +1,5 @@
 function bop(~, folder)
-    %BOP BOP's average recall, from a data set's files to scores. Lengths are millimetres.
+    %BOP BOP's AR and AP, from a data set's files to scores. Lengths are millimetres.
     %   It writes a data set in the empty FOLDER and scores poses on it.
 
     [z, y, x] = ndgrid([-20, 20], [-30, 30], [-40, 40]);
@@ -31,6 +31,15 @@ function bop(~, folder)
         fprintf('%s is %.6f\n', key{1}, report.metrics(key{1}));
     end
     disp(report.signature);
+
+    fprintf('\n-- In detection every estimate counts; here a wrong one outranks each right one\n');
+    misplaced = [eye(3), [200; 0; 800]];
+    pred = struct('scene_id', 1, 'im_id', num2cell(images), 'obj_id', [1, 1], 'score', [0.9, 0.5], ...
+                  'pose', cat(3, misplaced, turned));
+    report = twinbench.evaluate('bop', pred, folder, 'dataset', 'icbin', 'task', 'detection', 'derive', true);
+    fprintf('ap is %.6f\n', report.metrics('ap'));
+    averaged = twinbench.pose.leaderboard_mean({report});
+    disp(averaged.message);
 end
 
 function write_data_set(root, points, info, images)

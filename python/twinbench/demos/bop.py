@@ -1,4 +1,4 @@
-"""BOP's average recall, from a data set's files to scores. Lengths are millimetres."""
+"""BOP's AR and AP, from a data set's files to scores. Lengths are millimetres."""
 
 from __future__ import annotations
 
@@ -42,6 +42,14 @@ def run(data_root: Path | None, folder: Path) -> None:
     for key in ("ar_vsd", "ar_mssd", "ar_mspd", "ar"):
         print(f"{key} is {report.metrics[key]:.6f}")
     print(report.signature)
+
+    print("\n-- In detection every estimate counts; here a wrong one outranks each right one")
+    misplaced = np.column_stack([np.eye(3), [200, 0, 800]])
+    both = {"obj_id": [1, 1], "score": [0.9, 0.5], "pose": [misplaced, turned]}
+    pred = {(1, image): both for image in IMAGES}
+    report = pose.evaluate_bop(pred, folder, dataset="icbin", task="detection", derive=True)
+    print(f"ap is {report.metrics['ap']:.6f}")
+    print(pose.leaderboard_mean([report]).message)
 
 
 def write_data_set(root: Path) -> None:

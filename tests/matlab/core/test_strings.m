@@ -113,6 +113,15 @@ function test_poses()
                       {testing.fixture('stereobj', 'single-class', 'pred.json')});
 end
 
+function test_the_mean_of_saved_reports()
+    report = twinbench.evaluate('bop', testing.fixture('bop', 'detection', 'toy_tudl-test.csv'), ...
+                                testing.fixture('bop', 'detection', 'data'), 'task', 'detection');
+    path = [tempname(), '.mat'];
+    report.save(path);
+    remover = onCleanup(@() delete(path));
+    same_with_strings(@(paths) getfield(twinbench.pose.leaderboard_mean(paths), 'message'), {path});
+end
+
 function test_own_poses()
     same_with_strings(@twinbench.pose.read_model, testing.fixture('stereobj', 'bars', 'hammer.xyz'));
     pose = same_with_strings(@twinbench.pose.make_poses, [1, 0, 0, 0], [0, 0, 900], ...

@@ -162,7 +162,7 @@ def test_a_check_with_and_without_the_true_poses(matlab, tmp_path):
     assert assert_same_findings(matlab, "bop", FILES[0], root, **given).problems == ()
     (root / "test/000001/scene_gt.json").unlink()
     findings = assert_same_findings(matlab, "bop", FILES[0], root, **given, max_estimates=1)
-    assert [note.code for note in findings.notes] == ["capped-estimates"]
+    assert [note.code for note in findings.notes] == ["capped-estimates", "not-scored"]
 
 
 def test_an_evaluator(matlab):

@@ -50,7 +50,9 @@ def test_derived_files_equal_written_ones(matlab, tmp_path):
     assert assert_same_findings(matlab, "bop", *files, **OPTIONS).problems == ()
 
 
-@pytest.mark.parametrize(("task", "backend"), [("localization", "native"), ("detection", "portable")])
+@pytest.mark.parametrize(
+    ("task", "backend"), [("localization", "native"), ("detection", "portable")]
+)
 def test_what_a_wall_or_the_frame_hides(matlab, tmp_path, task, backend):
     # A plate is 40 pixels wide. The wall hides all left of column 337, and the frame ends at 640.
     depth = np.full((480, 640), 2000, np.uint16)
@@ -70,8 +72,11 @@ def test_visibility_equals_the_naive_renderers(matlab, tmp_path):
     expected = []
     for _, image in sorted(world["images"].items()):
         camera, depth = image["camera"] * [[1, 0, 1], [1, 1, 1], [1, 1, 1]], image["depth"] / 2
-        (height, width), stretch = depth.shape, np.linalg.norm(naive.rays(camera, depth.shape, 0), axis=2)
-        wide = camera + [[0, 0, width], [0, 0, height], [0, 0, 0]]
+        (height, width), stretch = (
+            depth.shape,
+            np.linalg.norm(naive.rays(camera, depth.shape, 0), axis=2),
+        )
+        wide = camera + np.outer([width, height, 0], [0, 0, 1])
         for k, pose, _ in sorted(image["instances"], key=lambda each: each[0]):
             mesh = world["objects"][k]
             drawn = naive.render(mesh["points"], mesh["faces"], pose, wide, (3 * height, 3 * width))
@@ -85,7 +90,8 @@ def test_visibility_equals_the_naive_renderers(matlab, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "name", ["test_targets_bop19.json", "models_eval/models_info.json", "test/000001/scene_gt_info.json"]
+    "name",
+    ["test_targets_bop19.json", "models_eval/models_info.json", "test/000001/scene_gt_info.json"],
 )
 def test_the_error_for_a_missing_file_names_the_option(matlab, tmp_path, name):
     pred, root = save(tmp_path, plates([pose_of()]))

@@ -17,7 +17,12 @@ CORE = ["hb", "icbin", "itodd", "lmo", "tless", "tudl", "ycbv"]
 @pytest.fixture
 def files(tmp_path):
     """Object 1 is 5, 20 and 100 mm off, and object 13 is turned half round: 100 mm by ADD."""
-    cases = [(1, pose_of(5)), (1, pose_of(20)), (1, pose_of(100)), (13, pose_of(degrees=(0, 0, 180)))]
+    cases = [
+        (1, pose_of(5)),
+        (1, pose_of(20)),
+        (1, pose_of(100)),
+        (13, pose_of(degrees=(0, 0, 180))),
+    ]
     world = {
         "objects": {1: plate(), 13: plate()},
         "images": {(1, k): image_of([(j, pose_of(), 1)]) for k, (j, _) in enumerate(cases)},
@@ -81,7 +86,9 @@ def saved_as(report, folder, names, changes):
         (["lm"], {"metrics": {"time_per_image": -1}}, None, "No leaderboard"),
     ],
 )
-def test_the_mean_names_its_data_sets(matlab, tmp_path, detected, names, changes, leaderboard, words):
+def test_the_mean_names_its_data_sets(
+    matlab, tmp_path, detected, names, changes, leaderboard, words
+):
     paths = saved_as(detected, tmp_path, names, changes)
     found = twinbench.pose.leaderboard_mean(paths)
     assert found.metrics["ap"] == pytest.approx((len(names) - 1) / 20)

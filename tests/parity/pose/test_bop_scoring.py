@@ -172,4 +172,5 @@ def test_the_demos_print_the_same(matlab, tmp_path, capsys):
     printed = capsys.readouterr().out
     assert "ADD is 100 mm and MSSD is 0 mm." in printed
     assert f"ar_mssd is {(10 + 9 + 7 + 5) / 40:.6f}" in printed
+    assert "ap is 0.500000" in printed
     assert matlab.run("twinbench.demos.bop('', f);", f=tmp_path / "m") == printed

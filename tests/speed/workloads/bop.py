@@ -4,9 +4,12 @@ The toolkit needs OpenGL, so its times are not taken in this run. They are CPU s
 recorded on an AMD EPYC, for real LM-O poses and results of these sizes.
 """
 
+import json
+
 import numpy as np
 
 from naive import bop as naive
+from naive import bop_detection
 from naive import bop_inputs as inputs
 from speed.measure import (
     Row,
@@ -23,10 +26,13 @@ IMAGES, TARGETS, ROWS = 200, 1445, 1645
 DRAWN_IMAGES, DRAWN_TARGETS = 3, 22
 TOOLKIT = Timing("BOP toolkit, recorded", 19.5, None)
 TOOLKIT_WITH_VSD = Timing("BOP toolkit, recorded", 71, None)
+TOOLKIT_DETECTING = Timing("BOP toolkit, recorded", 14, None)
+DETECTION_TARGETS = {"Python": 30, "Octave": 10}
+MOST_ROWS = 20_000  # what the cap allows
 TIMERS = [("Python", time_python_eval, 25, 70), ("Octave", time_octave_eval, 5, 15)]
 
 
-def generate(scale=1, drawn=0):
+def generate(scale=1, drawn=0, row_count=ROWS):
     rng = np.random.default_rng(0)
     turn = {"symmetries_discrete": [inputs.HALF_TURN.ravel().tolist()]}
     objects = {k: inputs.pebble(rng, 1000, **(turn if k in (10, 11) else {})) for k in OBJECTS}
@@ -37,7 +43,7 @@ def generate(scale=1, drawn=0):
         instances = [(j, pose, 1) for j, pose in zip(OBJECTS, poses, strict=True)]
         images[key] = inputs.image_of(instances, wall if k < drawn else None)
         targets += [(*key, j, 1) for j in OBJECTS]
-    for k in rng.permutation(scale * ROWS) % len(targets):
+    for k in rng.permutation(scale * row_count) % len(targets):
         scene, image, j, _ = targets[k]
         true = images[scene, image]["instances"][OBJECTS.index(j)][1]
         pose = inputs.disturbed(rng, true, rng.choice([2, 5, 10, 40]))
@@ -76,3 +82,22 @@ def rows(folder):
             "BOP with VSD, 1,445 targets", timer(name, "bop", *files, runs=1, backend="native")
         )
     yield bootstrap_row("BOP MSSD and MSPD", "bop", *files, errors=errors)
+    yield from detection_rows(folder)
+
+
+def detection_rows(folder):
+    def saved(name, world):
+        pred, root = inputs.save(folder / name, world, "mine_lmo-test.csv")
+        listed = [{"scene_id": scene, "im_id": image} for scene, image in world["images"]]
+        (root / "test_targets_bop24.json").write_text(json.dumps(listed))
+        return pred, root
+
+    world, options = generate(), {"task": "detection", "backend": "native"}
+    files, full = saved("detection", world), saved("full", generate(row_count=MOST_ROWS))
+    expected = bop_detection.scores(world, list(world["images"]))
+    for name, timer, *_ in TIMERS:
+        subject = timer(name, "bop", *files, **options)
+        check_agreement(subject.answer, expected)
+        target = DETECTION_TARGETS[name]
+        yield Row("BOP detection, 1,645 estimates", subject, TOOLKIT_DETECTING, at_least=target)
+        yield Row("BOP detection, 20,000 estimates", timer(name, "bop", *full, runs=1, **options))

@@ -7,8 +7,8 @@ classdef detection_tables
             %OBJECT_COLUMNS Each object's counted instances and its APs.
             first = first_curves(judged);
             figures = twinbench.scorers.bop.detection.object_figures(judged);
-            content = twinbench.core.values.with_fields(struct('instances', accumarray(first.true_curve, 1)), ...
-                                                        figures);
+            counts = struct('instances', accumarray(first.true_curve, 1));
+            content = twinbench.core.values.with_fields(counts, figures);
         end
 
         function content = curve_table(judged)

@@ -20,7 +20,8 @@ classdef reading
             end
             twinbench.scorers.bop.datasets.require_errors(dataset, run);
             truth.dataset = dataset;
-            [truth.targets, truth.scenes] = twinbench.scorers.bop.selection.select(root, dataset, listed, run);
+            [targets, truth.scenes] = twinbench.scorers.bop.selection.select(root, dataset, listed, run);
+            truth.targets = targets;
             [object_ids, ~, object_of] = unique(truth.targets.ids(:, 3));
             truth.object = object_of(:);
             truth.depth = {};

@@ -35,21 +35,24 @@ _FAR = 2
 _FITS_AT_ONCE = 1 << 20
 
 # By task, the keys of the toolkit's summary file, and ours.
-SUMMARY_KEYS = {"localization": {
-    "bop19_average_recall": "ar",
-    "bop19_average_recall_mspd": "ar_mspd",
-    "bop19_average_recall_mssd": "ar_mssd",
-    "bop19_average_recall_vsd": "ar_vsd",
-    "bop19_average_time_per_image": "time_per_image",
-}, "detection": {
-    "bop24_average_time_per_image": "time_per_image",
-    "bop24_mAP": "ap",
-    "bop24_mAP_mspd": "ap_mspd",
-    "bop24_mAP_mssd": "ap_mssd",
-    "bop24_mAP_mssd_mm": "ap_mssd_mm",
-    "bop25_mAP": "ap_mssd",
-    "bop25_mAP_mm": "ap_mssd_mm",
-},}
+SUMMARY_KEYS = {
+    "localization": {
+        "bop19_average_recall": "ar",
+        "bop19_average_recall_mspd": "ar_mspd",
+        "bop19_average_recall_mssd": "ar_mssd",
+        "bop19_average_recall_vsd": "ar_vsd",
+        "bop19_average_time_per_image": "time_per_image",
+    },
+    "detection": {
+        "bop24_average_time_per_image": "time_per_image",
+        "bop24_mAP": "ap",
+        "bop24_mAP_mspd": "ap_mspd",
+        "bop24_mAP_mssd": "ap_mssd",
+        "bop24_mAP_mssd_mm": "ap_mssd_mm",
+        "bop25_mAP": "ap_mssd",
+        "bop25_mAP_mm": "ap_mssd_mm",
+    },
+}
 
 
 @dataclass(frozen=True)
@@ -69,7 +72,7 @@ def report(scored: Scored[Detail], run: Run) -> Tables:
     """Return the builders of the tables that replace or join the default ones."""
     measured, truth = scored.detail.measured, scored.detail.measured.truth
     misses = cache(partial(_find_misses, scored.detail, run))
-    tables = {
+    tables: dict[str, Callable[[], Table]] = {
         "objects": partial(_object_table, scored),
         "items": partial(_item_table, scored),
         "pairs": partial(_pair_table, scored.detail),

@@ -89,7 +89,10 @@ def read(pred: Source, run: Run[Truth]) -> Data:
     assert truth is not None
 
     require_shared_image(estimates, truth.targets, dataset.name, run)
-    target, sound = find_rows(estimates.ids, truth.targets.ids), taken(estimates, estimates.is_sound)
+    target, sound = (
+        find_rows(estimates.ids, truth.targets.ids),
+        taken(estimates, estimates.is_sound),
+    )
     mixups.note_poses(sound, dataset.object_ids, run)
     answered = _note_coverage(estimates.ids, truth.targets, run)
     if tasks.is_detection(run):

@@ -187,7 +187,7 @@ def read_mesh(root: Path, object_id: int, run: Run) -> Model:
 
 
 def known_ids(root: Path, dataset: Dataset, run: Run) -> list[int]:
-    """Return the data set's objects: the toolkit's, else those described, else those with meshes."""
+    """Return the objects' ids: the toolkit's, else those described, else those with a mesh."""
     if dataset.object_ids:
         return dataset.object_ids
     path = layout.info_file(root, run)
