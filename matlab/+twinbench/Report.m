@@ -113,8 +113,16 @@ classdef Report
 
         function keys = headline(self)
             %HEADLINE The keys of the headline metrics; the first key if the options leave none.
+            %   One such as ar@<N> stands for the last metric with a number in that place.
             entry = twinbench.core.catalog.entry(self.benchmark);
-            keys = reshape(entry.headline(isKey(self.metrics, entry.headline)), 1, []);
+            keys = reshape(entry.headline, 1, []);
+            for k = find(endsWith(keys, '>'))
+                pattern = ['^', regexptranslate('escape', strtok(keys{k}, '<')), '[0-9]+$'];
+                fits = ~cellfun('isempty', regexp(self.ordered_keys, pattern, 'once'));
+                found = [keys(k); reshape(self.ordered_keys(fits), [], 1)];
+                keys(k) = found(end);
+            end
+            keys = keys(isKey(self.metrics, keys));
             if isempty(keys)
                 keys = self.ordered_keys(1);
             end

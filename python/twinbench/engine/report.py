@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, field
 from typing import TYPE_CHECKING, Any
@@ -59,8 +60,15 @@ class Report:
         return tables[name]()
 
     def _headline(self) -> list[str]:
-        """Return the keys of the headline metrics; the first key if the options leave none."""
-        keys = [key for key in entry(self.benchmark).headline if key in self.metrics]
+        """Return the keys of the headline metrics; the first key if the options leave none.
+
+        One such as ``ar@<N>`` stands for the last metric with a number in that place.
+        """
+        keys = []
+        for wanted in entry(self.benchmark).headline:
+            stem, gap, _ = wanted.partition("<")
+            pattern = re.escape(stem) + "[0-9]+" * bool(gap)
+            keys += [key for key in self.metrics if re.fullmatch(pattern, key)][-1:]
         return keys or [next(iter(self.metrics))]
 
     def to_json(self) -> str:
