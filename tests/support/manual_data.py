@@ -52,7 +52,7 @@ def fill(folder):
     """Write every benchmark's files into one folder."""
     shutil.copytree(CHECKOUT / "python" / "scripts", folder / "python" / "scripts")
     shutil.copytree(CHECKOUT / "examples", folder / "examples")
-    for part in (_nlvd, _visual_genome, _stereobj, _bop, _icdar13, _ctdar, _tablebank):
+    for part in (_nlvd, _visual_genome, _stereobj, _bop, _icdar13, _ctdar, _tablebank, _coco):
         part(folder)
     _html_tables(folder)
 
@@ -154,6 +154,13 @@ def _tablebank(folder):
         _write(folder / f"{name}.json", [{"image_id": 7, "bbox": [38, 91, 323, 118], "score": 1}])
     lines = {"horizontal": [[40, 90, 360, 90]], "vertical": [[40, 210, 40, 90]]}
     _write(folder / "lines.json", [{"image_id": 7, **lines}])
+
+
+def _coco(folder):
+    for source, name in (("gt", "instances"), ("pred", "detections")):
+        shutil.copy(FIXTURES / "coco" / "two-pages" / f"{source}.json", folder / f"{name}.json")
+    for source, name in (("gt", "voc_labels"), ("pred", "yolo_labels")):
+        shutil.copytree(FIXTURES / "coco" / "voc-and-yolo" / source, folder / name)
 
 
 def _bop(folder):

@@ -13,6 +13,13 @@ classdef box_lists
             marked = all(abs(coordinates) <= twinbench.core.catalog.limit('coordinate'), 2);
         end
 
+        function names = image_names(paths, ending)
+            %IMAGE_NAMES The names of the files in a cell column, without folders, ENDING and any .gz.
+            last_part = @(path) path(find([true, path == '/' | path == filesep], 1, 'last'):end);
+            names = cellfun(last_part, paths, 'UniformOutput', false);
+            names = twinbench.formats.folders.without_ending(names, ending);
+        end
+
         function answer = is_by_image(pred)
             %IS_BY_IMAGE Tell a struct array with each image's boxes and scores from a file's content.
             answer = all(isfield(pred, {'boxes', 'scores'}));

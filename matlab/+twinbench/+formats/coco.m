@@ -11,6 +11,21 @@ classdef coco
             places = places(:);
         end
 
+        function [tree, source, lists] = parts_of(gt, run)
+            %PARTS_OF A ground truth's TREE, its name for messages, and a struct of the LISTS that it has.
+            %   Those are nodes of the tree, or for content in memory, which has none, the lists themselves.
+            [tree, source, lists] = deal([], 'The ground truth', gt);
+            if ischar(gt)
+                tree = twinbench.formats.json_columns.read_columns(gt, run);
+                [source, lists] = deal(gt, struct());
+                for key = {'images', 'annotations', 'categories'}
+                    if tree.member(1, key{1}) > 0
+                        lists.(key{1}) = tree.member(1, key{1});
+                    end
+                end
+            end
+        end
+
         function text = bbox_rule()
             %BBOX_RULE What a record needs as its bbox, for messages.
             text = 'a bbox of four finite numbers, none beyond 1e9';
@@ -45,6 +60,27 @@ classdef coco
             records.require(by_name >= 0, 'its image''s id, since several files have that name');
             run.note('named-images', by_name > 0);
             places = max(places, by_name);
+        end
+
+        function places = find_named_images(names, counts, image_id, file_name, run)
+            %FIND_NAMED_IMAGES The row of the image that each name stands for, or 0.
+            %   COUNTS boxes use the name. It is an id, or else a file name, with or without its folders and
+            %   extension. Only if none is either are leading zeros and a picture's extension passed over.
+            places = twinbench.formats.coco.places_among(names, image_id);
+            if all(places) || isempty(image_id)
+                return
+            end
+            by_name = rows_by_name(names, file_name, false);
+            if ~any(places) && ~any(by_name)
+                bare = regexprep(base_of(names), '\.(png|jpe?g|tiff?|bmp|webp)$', '', 'ignorecase');
+                by_name = rows_by_name(unpadded(bare), file_name, true);
+            end
+            run.note('mixed-names', sum(counts(all(by_name) & places > 0 & places ~= by_name)));
+            run.note('named-images', sum(counts(places == 0 & by_name > 0)));
+            shared = twinbench.core.groups.expand(counts, counts .* (places == 0 & by_name < 0));
+            form = 'Several images have the name %s. Give the image''s id.';
+            run.set_aside([run.entry.name, ':results'], numel(shared), @(k) sprintf(form, names{shared(k)}));
+            places(places == 0) = max(by_name(places == 0), 0);
         end
 
         function chosen = chosen_ids(words, listed, used, source)

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,7 @@ import numpy as np
 from twinbench.core.catalog import limit
 from twinbench.core.groups import Bools, Floats, Ints
 from twinbench.core.run import Run
+from twinbench.formats.folders import without_ending
 from twinbench.formats.records import RecordList
 
 
@@ -51,6 +53,11 @@ def are_usable(coordinates: Floats) -> Bools:
     if -most <= coordinates.min(initial=0) and coordinates.max(initial=0) <= most:
         return np.ones(len(coordinates), bool)
     return np.asarray((np.abs(coordinates) <= most).all(axis=1))
+
+
+def image_names(paths: Sequence[Path], ending: str) -> list[str]:
+    """Return the names of files, without folders, `ending` and any ``.gz``."""
+    return [without_ending(path.name, ending) for path in paths]
 
 
 def is_by_image(pred: object) -> bool:

@@ -65,6 +65,33 @@ def find_images(records: RecordList, image_id: Ints, file_name: list[str], run: 
     return np.where(by_name >= 0, by_name, by_id)
 
 
+def find_named_images(
+    names: list[str], counts: Ints, image_id: list[str], file_name: list[str], run: Run
+) -> Ints:
+    """Return the row of the image that each name stands for, or -1; `counts` boxes use the name.
+
+    A name is an id, or else a file name, with or without its folders and extension. Only if none is
+    either are leading zeros and a picture's extension passed over.
+    """
+    by_id = places_among(names, image_id)
+    if (by_id >= 0).all():
+        return by_id
+    by_name = _rows_by_name(names, file_name, str)
+    if (by_id < 0).all() and (by_name == -1).all():
+        bare = [_unpadded(re.sub(_PICTURE, "", _base(name))) for name in names]
+        by_name = _rows_by_name(bare, file_name, _unpadded)
+    is_in_doubt = (by_name != -1).all() & (by_id >= 0) & (by_id != by_name)
+    run.note("mixed-names", counts[is_in_doubt].sum())
+    run.note("named-images", counts[(by_id < 0) & (by_name >= 0)].sum())
+    shared = np.repeat(np.arange(len(names)), counts * ((by_id < 0) & (by_name == _SEVERAL)))
+    run.set_aside(
+        f"{run.entry.name}:results",
+        shared.size,
+        lambda k: f"Several images have the name {names[shared[k]]}. Give the image's id.",
+    )
+    return np.maximum(np.where(by_id < 0, by_name, by_id), -1)
+
+
 def chosen_ids(words: list[str], listed: Categories, used: Texts, source: str) -> list[str]:
     """Return how records may spell the categories that `words` name, by name or else by id.
 

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from twinbench.core.exports import lazy_names
 
 if TYPE_CHECKING:
+    from twinbench.tables._coco import evaluate_coco
     from twinbench.tables._ctdar import evaluate_ctdar, write_ctdar
     from twinbench.tables._icdar13 import (
         evaluate_icdar13,
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "correct_boxes",
+    "evaluate_coco",
     "evaluate_ctdar",
     "evaluate_grits",
     "evaluate_icdar13",
@@ -35,6 +37,7 @@ __all__ = [
 __getattr__, __dir__ = lazy_names(
     __name__,
     {
+        "_coco": ["evaluate_coco"],
         "_ctdar": ["evaluate_ctdar", "write_ctdar"],
         "_icdar13": ["evaluate_icdar13", "pixels_to_points", "write_glyphs", "write_icdar13"],
         "_tablebank": ["correct_boxes", "evaluate_tablebank", "write_lines"],

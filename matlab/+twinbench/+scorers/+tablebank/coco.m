@@ -10,7 +10,12 @@ classdef coco
             %   around the whole outline, and its corner_box from the first point to the third, as
             %   published. It also has the listed categories; chosen, which is how records spell that
             %   option; and mixture, a census of the categories if there are several and none is chosen.
-            [tree, source, lists] = parts_of(gt, run);
+            [tree, source, lists] = twinbench.formats.coco.parts_of(gt, run);
+            if ~isscalar(lists) || ~all(isfield(lists, {'images', 'annotations'}))
+                error('twinbench:tablebank:truth', ...
+                      ['%s is not COCO ground truth: an object with images and annotations. Check that ', ...
+                       'it has not changed places with the results.'], source);
+            end
             list_of = @(key, noun, lone_key) twinbench.formats.RecordList(tree, lists.(key), source, noun, ...
                                                                           'tablebank:truth', run, false, ...
                                                                           lone_key);
@@ -101,28 +106,6 @@ classdef coco
             marked = any(boxes(:, 3:4) < boxes(:, 1:2), 2);
         end
 
-    end
-end
-
-function [tree, source, lists] = parts_of(gt, run)
-    % The fields of LISTS are nodes of the TREE, or without one the lists themselves.
-    tree = [];
-    source = 'The ground truth';
-    lists = gt;
-    if ischar(gt)
-        source = gt;
-        tree = twinbench.formats.json_columns.read_columns(gt, run);
-        lists = struct();
-        for key = {'images', 'annotations', 'categories'}
-            if tree.member(1, key{1}) > 0
-                lists.(key{1}) = tree.member(1, key{1});
-            end
-        end
-    end
-    if ~isscalar(lists) || ~all(isfield(lists, {'images', 'annotations'}))
-        error('twinbench:tablebank:truth', ...
-              ['%s is not COCO ground truth: an object with images and annotations. Check that it has ', ...
-               'not changed places with the results.'], source);
     end
 end
 
