@@ -9,6 +9,10 @@ classdef json_lines
             data = data(1:find([true, is_text], 1, 'last') - 1);
             % A comma follows each line with text but the last.
             line_ends = find(data == 10);
+            if all(is_text(max(line_ends - 1, 1)))  % Without blank lines, it is far quicker.
+                list = [uint8('['), uint8(strrep(char(data), newline, [',', newline])), uint8(']')];
+                return
+            end
             text_so_far = cumsum(is_text);
             line_ends = line_ends(diff([0, text_so_far(line_ends)]) > 0);
             is_comma = false(1, numel(data) + numel(line_ends));

@@ -36,6 +36,16 @@ classdef record_fields
             values(~is_id) = flintmax;
         end
 
+        function is_text = are_texts(records, key)
+            %ARE_TEXTS Mark the records that have text under KEY, even if it is empty.
+            [given, tree] = records.column(key);
+            if isempty(tree)
+                is_text = cellfun('isclass', given, 'char') & cellfun('size', given, 1) <= 1;
+            else
+                is_text = tree.kinds(given) == '"';
+            end
+        end
+
         function texts = inner_texts(records, key, inner_key)
             %INNER_TEXTS The text under INNER_KEY of each record's object under KEY, or '', as a cell column.
             [given, tree] = records.column(key);

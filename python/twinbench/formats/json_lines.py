@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +14,10 @@ from twinbench.formats.json import parse_json
 
 def as_list(data: bytes) -> bytes:
     """Return the list's text. Each line stays in its place, so an error names the right one."""
-    *lines, last = data.rstrip(b" \t\n").split(b"\n")
+    data = data.rstrip(b" \t\n")
+    if not re.search(rb"\n[ \t]*+\n", b"\n" + data):  # Without blank lines, it is far quicker.
+        return b"[" + data.replace(b"\n", b",\n") + b"]"
+    *lines, last = data.split(b"\n")
     parted = [line + b"," if line.strip(b" \t") else line for line in lines]
     return b"[" + b"\n".join([*parted, last]) + b"]"
 

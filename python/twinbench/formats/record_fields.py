@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from twinbench.core.groups import Floats, Ints, starts_of
+from twinbench.core.groups import Bools, Floats, Ints, starts_of
 from twinbench.formats.records import RecordList
 
 _NO_ID = 2**53  # Ids are smaller than this.
@@ -31,6 +31,11 @@ def id_lists(records: RecordList, key: str) -> tuple[Ints, Ints]:
     records.require(records.has(key), wanted)
     records.require(is_id, wanted, np.repeat(np.arange(counts.size), counts))
     return np.where(is_id, values, _NO_ID).astype(np.int64), counts
+
+
+def are_texts(records: RecordList, key: str) -> Bools:
+    """Mark the records that have text under `key`, even if it is empty."""
+    return records.column(key).texts()[1] >= 0
 
 
 def inner_texts(records: RecordList, key: str, inner_key: str) -> list[str]:
