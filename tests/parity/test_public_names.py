@@ -36,6 +36,7 @@ PYTHON_ONLY = {
     "twinbench.Note": "a note is a plain struct in MATLAB",
     "twinbench.Report.save_html": "pages are made in Python, also from what MATLAB saved",
     "twinbench.Comparison.save_html": "the same",
+    "twinbench.grounding.convert_refcoco": "MATLAB reads no pickle, but this function's files",
     "twinbench.tables.write_glyphs": "MATLAB cannot read PDFs, and reads this function's files",
     "twinbench.tables.write_lines": "MATLAB has no OpenCV, and reads this function's file",
 }

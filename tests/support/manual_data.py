@@ -55,6 +55,7 @@ def fill(folder):
     for part in (_nlvd, _visual_genome, _stereobj, _bop, _icdar13, _ctdar, _tablebank, _coco):
         part(folder)
     _html_tables(folder)
+    _refcoco(folder)
 
 
 def adapt(folder, page_name):
@@ -91,6 +92,11 @@ def _visual_genome(folder):
     _write(folder / "region_descriptions.json", images)
     _write(folder / "densecap_splits.json", {"train": [1], "val": [2], "test": [3]})
     _write(folder / "data/results/vg_imported/my_run/level_1.txt", f"3:\n\t1: {ROWS[0]}\n")
+
+
+def _refcoco(folder):
+    _write(folder / "refcoco_testA.jsonl", {"bbox": [10, 5, 30, 15], "width": 100, "height": 50})
+    _write(folder / "answers.jsonl", {"id": 0, "answer": "[[100, 100, 300, 300]]"})
 
 
 def _stereobj(folder):

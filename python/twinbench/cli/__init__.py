@@ -10,7 +10,7 @@ from pathlib import Path
 import click
 
 import twinbench
-from twinbench.cli import analysis, check, download, nlvd, pose, sweep, tables
+from twinbench.cli import analysis, check, download, grounding, nlvd, pose, sweep, tables
 from twinbench.cli.eval import evaluate
 from twinbench.cli.groups import Group
 from twinbench.core.errors import InputError
@@ -51,6 +51,7 @@ def doctor() -> None:
         sweep.sweep,
         analysis.audit,
         analysis.compare,
+        grounding.group,
         nlvd.group,
         pose.group,
         tables.group,

@@ -1,8 +1,20 @@
 """Visual grounding: finding the boxes that a text describes."""
 
+from typing import TYPE_CHECKING
+
 from twinbench.core.exports import lazy_names
 
-__all__: list[str] = []
+if TYPE_CHECKING:
+    from twinbench.grounding._refcoco import evaluate_refcoco
+    from twinbench.grounding._refs import convert_refcoco
+
+__all__ = ["convert_refcoco", "evaluate_refcoco"]
 
 # Scoring one benchmark does not wait for the libraries of the others.
-__getattr__, __dir__ = lazy_names(__name__, {})
+__getattr__, __dir__ = lazy_names(
+    __name__,
+    {
+        "_refcoco": ["evaluate_refcoco"],
+        "_refs": ["convert_refcoco"],
+    },
+)
