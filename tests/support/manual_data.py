@@ -55,6 +55,7 @@ def fill(folder):
     for part in (_nlvd, _visual_genome, _stereobj, _bop, _icdar13, _ctdar, _tablebank, _coco):
         part(folder)
     _html_tables(folder)
+    _omnilabel(folder)
     _refcoco(folder)
 
 
@@ -97,6 +98,12 @@ def _visual_genome(folder):
 def _refcoco(folder):
     _write(folder / "refcoco_testA.jsonl", {"bbox": [10, 5, 30, 15], "width": 100, "height": 50})
     _write(folder / "answers.jsonl", {"id": 0, "answer": "[[100, 100, 300, 300]]"})
+
+
+def _omnilabel(folder):
+    case = FIXTURES / "omnilabel" / "cups"
+    shutil.copy(case / "gt.json", folder / "omnilabel_val.json")
+    shutil.copy(case / "pred.json", folder / "omnilabel_results.json")
 
 
 def _stereobj(folder):

@@ -5,9 +5,20 @@ from __future__ import annotations
 import tempfile
 from pathlib import Path
 
-from twinbench.demos import bop, coco, ctdar, html_tables, icdar13, nlvd, pose, refcoco, tablebank
+from twinbench.demos import (
+    bop,
+    coco,
+    ctdar,
+    html_tables,
+    icdar13,
+    nlvd,
+    omnilabel,
+    pose,
+    refcoco,
+    tablebank,
+)
 
-_SECTIONS = (nlvd, refcoco, pose, bop, icdar13, ctdar, tablebank, coco, html_tables)
+_SECTIONS = (nlvd, refcoco, omnilabel, pose, bop, icdar13, ctdar, tablebank, coco, html_tables)
 
 
 def run(root: Path | None = None) -> None:

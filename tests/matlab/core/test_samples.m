@@ -105,6 +105,8 @@ function batch = batch_of(golden)
         case 'nlvd/ties-and-dummy'
             batch = struct('image_id', {'1', '2'}, 'text_ids', {{'2', '10'}, '10'}, ...
                            'boxes_and_scores', {{[1, 1, 10, 10, 0.5], []}, {[1, 1, 10, 10, 0.1]}});
+        case 'omnilabel/cups'
+            batch = struct('image_id', {1, 2}, 'boxes', [0, 0, 10, 10], 'scores', 0.5, 'labels', {2, 1});
         case 'stereobj/single-class'
             batch = struct('class', 'hammer', 'sequence', {'a', 'b'}, 'frame', '000001', ...
                            'pose', [eye(3), [0; 0; 1]]);

@@ -1,0 +1,117 @@
+classdef explaining
+    %EXPLAINING The tables behind OmniLabel's figures, and their resampling.
+
+    methods (Static)
+
+        function tables = report(scored, run)
+            %REPORT The builders of the tables that replace or join the default ones.
+            detail = scored.detail;
+            headline = detail.groups(1:3);
+            detections_of = @(one) detection_columns(one);
+            truths_of = @(one) struct('unit', one.true_unit);
+            tables.groups = @() group_table(detail, run.entry.data.groups(:));
+            tables.detections = @() stacked(arrayfun(detections_of, headline));
+            tables.truths = @() stacked(arrayfun(truths_of, headline));
+            tables.curves = @() curve_table(detail);
+            tables.errors = @() error_table(detail);
+            drawings = twinbench.kit.drawings.tables(@() worst_first(detail), @(row) draw(detail.data, row));
+            tables = twinbench.core.values.with_fields(tables, drawings);
+        end
+
+        function score = resampler(table, keys, run)
+            %RESAMPLER Keep the matches, and weigh each image's detections and truths.
+            [found, truths] = deal(table('detections'), table('truths'));
+            curves = struct('count', 3, 'curve', found.group, 'unit', found.unit, 'score', found.score, ...
+                            'true_at', found.true_at, 'dropped_at', found.dropped_at, ...
+                            'true_curve', truths.group, 'true_unit', truths.unit);
+            [~, places] = ismember(keys, {'ap_categ', 'ap_descr', 'ap_descr_pos', 'ap'});
+            score = @(weights) resampled(curves, weights, places, run);
+        end
+
+    end
+end
+
+function figures = resampled(curves, weights, places, run)
+    measures = twinbench.scorers.omnilabel.scoring.measured(curves, run, weights);
+    means = reshape(mean(measures.ap, 2), [], curves.count);
+    figures = [means, twinbench.scorers.omnilabel.scoring.harmonic_mean(means(:, 1), means(:, 2), run)];
+    figures = figures(:, places);
+end
+
+function content = detection_columns(curves)
+    % A detection that scores below every true one changes no figure, and is left out.
+    kept = curves.score >= min([curves.score(curves.true_at > 0, 1); Inf]);
+    for name = {'unit', 'score', 'true_at', 'dropped_at'}
+        content.(name{1}) = curves.(name{1})(kept, 1);
+    end
+end
+
+function content = stacked(parts)
+    counts = cellfun('prodofsize', {parts.unit});
+    content.group = twinbench.core.groups.expand(counts, counts);
+    for key = fieldnames(parts)'
+        content.(key{1}) = vertcat(parts.(key{1}));
+    end
+end
+
+function content = group_table(detail, names)
+    ap = vertcat(detail.measures.ap);
+    content = struct('group', {names}, 'truths', cellfun('prodofsize', {detail.groups.true_unit})', ...
+                     'detections', cellfun('prodofsize', {detail.groups.unit})', 'ap', mean(ap, 2), ...
+                     'ap50', ap(:, 1), 'ap75', ap(:, 6), 'ar', mean(vertcat(detail.measures.recall), 2));
+end
+
+function content = curve_table(detail)
+    names = repmat({'categories', 'descriptions', 'positive descriptions'}, 101, 1);
+    y = permute(mean(vertcat(detail.measures(1:3).precision), 2), [3, 1, 2]);
+    y(isnan(y)) = 0;
+    content = struct('curve', {names(:)}, 'x', repmat((0:100)' / 100, 3, 1), 'y', y(:));
+end
+
+function content = error_table(detail)
+    % Count the truths by the highest threshold that they pass, and false detections by pair.
+    judged = detail.judged;
+    [counts, out_of] = deal(zeros(5, 2));
+    for curve = 1:2
+        [is_own, truths] = deal(judged.curve == curve, nnz(judged.true_curve == curve));
+        found = [nnz(bitand(judged.true_at(is_own), 1)), nnz(bitand(judged.true_at(is_own), 2^5))];
+        is_false = is_own & are_false(judged);
+        counts(:, curve) = [truths - found(1), found(1) - found(2), found(2), ...
+                            nnz(is_false & detail.is_positive), nnz(is_false & ~detail.is_positive)];
+        out_of(:, curve) = repelem([truths, nnz(is_own)], [3, 2]);
+    end
+    outcomes = {': missed'; ': loose'; ': right'; ': misplaced'; ': absent'};
+    content = struct('error', {[strcat('categories', outcomes); strcat('descriptions', outcomes)]}, ...
+                     'count', counts(:), 'out_of', out_of(:));
+end
+
+function marked = are_false(judged)
+    % At the lowest threshold.
+    marked = mod(judged.true_at + judged.dropped_at, 2) == 0;
+end
+
+function row = worst_first(detail)
+    % Each image's most confident false detection, as a row of the data.
+    wrong = twinbench.core.groups.where(are_false(detail.judged) & ~isnan(detail.data.box(detail.row, 1)));
+    [~, order] = sort(-detail.judged.score(wrong));
+    wrong = wrong(order, 1);
+    row = detail.row(wrong(twinbench.core.groups.is_first(detail.judged.unit(wrong))), 1);
+end
+
+function drawing = draw(data, row)
+    [truth, boxes] = deal(data.truth, data.truth.boxes);
+    [image, label] = twinbench.scorers.omnilabel.truth.parts_of(data.pair(row), numel(truth.labels.id));
+    is_here = boxes.pair == data.pair(row);
+    is_drawn = data.pair == data.pair(row) & data.score >= data.score(row) & ~isnan(data.box(:, 1));
+    layer = @(role, box) twinbench.kit.drawings.box_layer(role, twinbench.kit.boxes.corners(box));
+    drawing.item = sprintf('%d', truth.image_id(image));
+    drawing.layers = [layer('context', boxes.box(is_here & boxes.is_crowd, :)), ...
+                      layer('truth', boxes.box(is_here & ~boxes.is_crowd, :)), ...
+                      layer('prediction', data.box(is_drawn, :))];
+    drawing.caption = sprintf(['A false detection of ''%s'' has the score %.3g. Detections down to it: ', ...
+                               '%d. True boxes: %d.'], ...
+                              truth.labels.text{label}, data.score(row), nnz(is_drawn), nnz(is_here));
+    if all(truth.size(image, :) > 0 & truth.size(image, :) < Inf)
+        drawing.size = truth.size(image, :);
+    end
+end
