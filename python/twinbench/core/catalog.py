@@ -93,7 +93,22 @@ def limit(name: str, benchmark: str = "common") -> int:
 
 def entry(benchmark: str) -> Entry:
     """Return a benchmark's entry, whatever the letter case of its name."""
-    raw = _find(benchmark)
+    name = benchmark.lower() if isinstance(benchmark, str) else None
+    if name in registry.built_in():
+        return _built_in(name)
+    for raw in registry.outside():
+        if raw["name"] == name:
+            return _entry_of(raw)
+    message = f"There is no benchmark {benchmark!r}. Choose from: {', '.join(benchmarks())}."
+    raise InputError("evaluate:benchmark", message)
+
+
+@cache
+def _built_in(name: str) -> Entry:
+    return _entry_of(_read(name))
+
+
+def _entry_of(raw: dict[str, Any]) -> Entry:
     notes = raw["notes"] + common()["notes"]
     named = {item.get("code") or item["name"]: item for item in notes + raw["quirks"]}
     unfit = frozenset(code for code, item in named.items() if item.get("unfit"))
@@ -116,17 +131,6 @@ def entry(benchmark: str) -> Entry:
         in_sweep=unfit.union(code for code, item in named.items() if item.get("in_sweep")),
         data=raw.get("data", {}),
     )
-
-
-def _find(benchmark: str) -> dict[str, Any]:
-    name = benchmark.lower() if isinstance(benchmark, str) else None
-    if name in registry.built_in():
-        return _read(name)
-    for raw in registry.outside():
-        if raw["name"] == name:
-            return raw
-    message = f"There is no benchmark {benchmark!r}. Choose from: {', '.join(benchmarks())}."
-    raise InputError("evaluate:benchmark", message)
 
 
 def _read(name: str) -> dict[str, Any]:

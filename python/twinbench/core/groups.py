@@ -21,7 +21,7 @@ def starts_of(counts: Ints) -> Ints:
 
 def expand(starts: Ints, counts: Ints) -> tuple[Ints, Ints]:
     """Return the group and the index of every member of the ranges [start, start + count)."""
-    group = np.repeat(np.arange(counts.size), counts)
+    group = np.arange(counts.size).repeat(counts)
     return group, np.arange(group.size) + (starts - starts_of(counts))[group]
 
 
@@ -82,5 +82,5 @@ def find_rows(sought: Ints, distinct: Ints) -> Ints:
 
 def batches(sizes: Ints, most: int) -> Iterator[slice]:
     """Cut items into runs whose sizes, less the last item's, add up to under `most`."""
-    cuts = np.flatnonzero(opens_run(starts_of(sizes) // most)).tolist()
+    cuts = opens_run(starts_of(sizes) // most).nonzero()[0].tolist()
     return (slice(*ends) for ends in pairwise([*cuts, sizes.size]))

@@ -4,11 +4,10 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Mapping
-from copy import deepcopy
 from dataclasses import dataclass, field
 from typing import Any
 
-from twinbench.core.catalog import Entry, limit
+from twinbench.core.catalog import Entry, Quirk, limit
 from twinbench.core.errors import InputError
 from twinbench.core.grammar import filled
 
@@ -73,20 +72,26 @@ class Notes:
 
     def copy(self) -> Notes:
         """Return notes that start from these."""
-        return deepcopy(self)
+        return Notes(
+            self.collects_faults,
+            {code: dict(found) for code, found in self._found.items()},
+            dict(self._set_aside),
+            self._fault_counts.copy(),
+            {code: list(places) for code, places in self._fault_places.items()},
+        )
 
     def worded(self, entry: Entry, quirks: frozenset[str]) -> tuple[Note, ...]:
         """Return the notes in the catalog's order, saying what the switches in force did."""
-        templates = {
-            quirk.name: (
-                f"{quirk.found}. Under published, {quirk.published}, which {quirk.effect}."
-                if quirk.name in quirks
-                else f"{quirk.found}. Under strict, {quirk.strict}."
-            )
-            for quirk in entry.quirks
-        } | dict(entry.notes)
+        sources = {quirk.name: quirk for quirk in entry.quirks} | dict(entry.notes)
         notes = []
-        for code in sorted(self._found, key=list(templates).index):
-            found = self._found[code]
-            notes.append(Note(code, found["count"], filled(code, templates[code], found)))
+        for code in sorted(self._found, key=list(sources).index):
+            found, source = self._found[code], sources[code]
+            template = source if isinstance(source, str) else _template(source, code in quirks)
+            notes.append(Note(code, found["count"], filled(code, template, found)))
         return tuple(notes)
+
+
+def _template(quirk: Quirk, is_on: bool) -> str:
+    if is_on:
+        return f"{quirk.found}. Under published, {quirk.published}, which {quirk.effect}."
+    return f"{quirk.found}. Under strict, {quirk.strict}."

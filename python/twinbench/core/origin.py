@@ -18,7 +18,7 @@ from twinbench.core.options import Options
 
 def _current_folder() -> str:
     try:
-        return str(Path.cwd())
+        return os.getcwd()  # noqa: PTH109
     except OSError:  # It has been deleted, and only absolute paths work.
         return ""
 

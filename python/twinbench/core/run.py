@@ -74,7 +74,8 @@ class Run(Generic[Truth]):
 
     def has(self, quirk: str) -> bool:
         """Tell whether a quirk is switched on. Ask in `score` or later: one reading serves all."""
-        self._require(quirk, self._entry.quirks_of("published"), "quirk")
+        if quirk not in (self._quirks or ()):
+            self._require(quirk, self._entry.quirks_of("published"), "quirk")
         if self._quirks is None:
             raise LookupError(f"Ask for {quirk} in score: one reading serves both protocols.")
         return quirk in self._quirks
@@ -216,9 +217,9 @@ class Run(Generic[Truth]):
 
 
 def _rows(marked: Marked) -> Sequence[int] | NDArray[np.int64]:
-    if not isinstance(marked, np.ndarray | list):
+    if not isinstance(marked, (np.ndarray, list)):
         return range(int(marked))
     marks = np.asarray(marked)
     if marks.size and marks.dtype != np.bool_:
         raise TypeError("Mark items with an array of booleans, or give their count.")
-    return np.flatnonzero(marks)
+    return marks.ravel().nonzero()[0]

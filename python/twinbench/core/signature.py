@@ -42,15 +42,23 @@ def checksum(parts: Iterable[Any]) -> str:
     loop. It tells data sets apart; it is no defence against forgery.
     """
     values = np.concatenate([run for part in map(_integers, parts) for run in ([part.size], part)])
-    steps = np.arange(1, values.size + 1) % _WEIGHT_PRIME * _WEIGHT_STEP % _WEIGHT_PRIME
-    weights = 1 + steps * steps % _WEIGHT_PRIME
-    terms = values % _SUM_PRIME * weights % _SUM_PRIME
+    places = _modulo(np.arange(1, values.size + 1), _WEIGHT_PRIME)
+    steps = _modulo(places * _WEIGHT_STEP, _WEIGHT_PRIME)
+    weights = 1 + _modulo(steps * steps, _WEIGHT_PRIME)
+    terms = _modulo(_modulo(values, _SUM_PRIME) * weights, _SUM_PRIME)
     return f"{int(terms.sum()) % _SUM_PRIME:08x}"
+
+
+def _modulo(values: np.typing.NDArray[np.int64], prime: int) -> np.typing.NDArray[np.int64]:
+    """NumPy divides by one number several times as fast as it takes the remainder."""
+    return values - values // prime * prime
 
 
 def _integers(part: Any) -> np.typing.NDArray[np.int64]:
     if isinstance(part, list | tuple) and all(isinstance(item, str) for item in part):
         text = "".join(f"{item}\n" for item in part).encode(errors="replace")
         return np.frombuffer(text, np.uint8).astype(np.int64)
+    if isinstance(part, np.ndarray) and part.dtype == np.int32:
+        return np.asarray(part, np.int64).ravel()
     rounded = np.floor(np.asarray(part, np.float64).ravel() + 0.5)
     return np.asarray(np.clip(np.nan_to_num(rounded), -(2.0**53), 2.0**53), np.int64)

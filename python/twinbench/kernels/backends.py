@@ -36,8 +36,7 @@ def choose(
     A back end that the kernel has and the user names must work. One that the kernel lacks gives
     way to the next one down that works. `auto` looks for a GPU only if the work `repays_gpu`.
     """
-    declared = [catalog.Option(**option) for option in catalog.common()["options"]]
-    options = resolve_options(declared, {"backend": backend, "threads": threads})
+    options = resolve_options(_declared(), {"backend": backend, "threads": threads})
     wanted = options["backend"]
     if wanted in offered:
         if reason := obstacle(wanted):
@@ -61,6 +60,7 @@ def obstacle(backend: str) -> str:
     return ""
 
 
+@cache
 def native() -> Any:
     """Return the compiled extension, once `choose` has picked it."""
     return importlib.import_module("_twinbench_native")
@@ -77,6 +77,12 @@ def slices(count: int, size: int) -> Iterator[slice]:
     """Cut a range into pieces. Between them, memory is freed and Ctrl-C is heard."""
     size = max(size, 1)
     return (slice(start, min(start + size, count)) for start in range(0, count, size))
+
+
+@cache
+def _declared() -> list[catalog.Option]:
+    options = catalog.common()["options"]
+    return [catalog.Option(**each) for each in options if each["name"] in ("backend", "threads")]
 
 
 @cache
