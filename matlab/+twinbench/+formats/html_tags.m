@@ -3,7 +3,7 @@ classdef html_tags
 
     methods (Static)
 
-        function found = scan(texts, keeps_comments)
+        function found = scan(texts, keeps_comments, backend)
             %SCAN Read each text of a cell as a document of its own.
             %   FOUND has characters (the code points end to end, with entities decoded), tags, names
             %   (sorted) and written (the different pieces of markup). For each document it has
@@ -15,20 +15,23 @@ classdef html_tags
             %   characters come before it); kind (in written); name (in names); is_end; is_empty (like
             %   <br>, it has no content); and spans (rowspan and colspan; NaN if not an integer).
             %   A comment that is kept is an empty tag with the name !--.
+            if nargin < 3
+                backend = [];
+            end
+            choice = twinbench.kernels.backends.choose('markup', {'backend', backend});
             texts = strrep(strrep(texts(:), char([13, 10]), newline), char(13), newline);
             bytes = cellfun(@twinbench.core.interpreter.to_utf8, texts, 'UniformOutput', false);
             counts = cellfun('length', bytes);
             bytes = [zeros(1, 0, 'uint8'), bytes{:}]';
             % Markup is ASCII, so the search can do without the other characters and their encoding.
-            shadows = mat2cell(char(min(max(bytes', 1), 127)), 1, counts)';
+            shadow = min(max(bytes, 1), 127);
             patterns = markup_patterns();
-            [starts, pieces] = regexp(shadows, patterns.markup, 'start', 'match');
-            document = twinbench.core.groups.expand([], cellfun('length', starts));
-            start = reshape([zeros(1, 0), starts{:}], [], 1);
+            pieces = twinbench.kernels.markup.split(shadow, counts, patterns.text_only, choice);
+            [document, start, kind] = deal(pieces.document, pieces.start, pieces.kind);
             first = twinbench.core.groups.starts_of(counts);
             byte = start + first(document, 1) - 1;
-            % Markup that repeats is interpreted once.
-            [distinct, kind] = distinct_of([cell(1, 0), pieces{:}]');
+            % Markup that repeats is interpreted once. An empty comment keeps the list from being empty.
+            distinct = [pieces.distinct; {'<!>'}];
             [meanings, found.names, written] = meanings_of(distinct, patterns, keeps_comments);
             marks = twinbench.core.groups.take(meanings, kind);
 
@@ -42,6 +45,7 @@ classdef html_tags
             found.document_end = before(first + counts, 1);
             found.has_other_entity = false(size(texts));
             found.has_other_entity(document(marks.is_unknown)) = true;
+            shadows = mat2cell(char(shadow'), 1, counts)';
             found.is_page = strncmpi(shadows, '<html', 5);
             others = shadows(~found.is_page);
             found.is_page(~found.is_page) = ~cellfun('isempty', regexpi(others, patterns.page, 'once'));
@@ -67,36 +71,12 @@ classdef html_tags
 end
 
 function patterns = markup_patterns()
-    name_end = '(?![\w:.-])';
-    inside_tag = '(?:[^>=]++|=\s*+(?:"[^"]*+"|''[^'']*+'')?+)*+';
-    comment = '!--.*?(?:-->|(?![\s\S]))';
+    [name_end, inside_tag, comment] = twinbench.kernels.markup.patterns();
     % Up to its end tag, such an element has no markup.
-    text_only = {'style', 'script', 'title'};
-    with_text = ['(?i:NAME)', name_end, inside_tag, '(?<!/)>.*?(?=</(?i:NAME)', name_end, '|(?![\s\S]))'];
-    with_text = strjoin(strrep(with_text, 'NAME', text_only), '|');
+    patterns.text_only = {'style', 'script', 'title'};
     patterns.tag = ['^</?[A-Za-z]', inside_tag, '>?'];
-    patterns.text_only = text_only;
-    patterns.markup = ['<(?:(?=[sStT][cCiItT])(?:', with_text, ')|/?[A-Za-z]', inside_tag, '>?|', comment, ...
-                       '|[!?][^>]*+>?)|&#?\w++;'];
     patterns.page = ['^(?:\s*+<(?:html|!doctype)|(?:\s++|<(?:', comment, '|[!?][^>]*+>|html', inside_tag, ...
                      '>))*+<(?:head|meta|link|base|title|style|script)', name_end, ')'];
-end
-
-function [distinct, kind] = distinct_of(pieces)
-    % Sorting texts is slow, so the commonest tags are picked out first.
-    % An empty comment keeps the list from being empty.
-    distinct = {'<!>'};
-    kind = zeros(size(pieces));
-    for tag = {'<td>', '</td>', '<tr>', '</tr>'}
-        is_same = strcmp(pieces, tag{1});
-        if any(is_same)
-            distinct = [distinct; tag]; %#ok<AGROW>
-            kind(is_same) = numel(distinct);
-        end
-    end
-    [others, ~, place] = unique(pieces(kind == 0));
-    kind(kind == 0) = numel(distinct) + place;
-    distinct = [distinct; others(:)];
 end
 
 function [meanings, names, markups] = meanings_of(markups, patterns, keeps_comments)

@@ -1,5 +1,7 @@
 classdef edits
     %EDITS Compare sequences, trees and grids, many pairs in one call.
+    %   For trees and grids, the portable code here fills whole matrices. The native code searches a band
+    %   around the diagonal, as wide as it takes to prove the same answer.
 
     methods (Static)
 
@@ -15,9 +17,9 @@ classdef edits
             %   unpopular_blocks adds its rule that frequent tokens of a long b start no block.
 
             if ~isempty(choice.mex)
-                code = find(strcmp(measure, {'levenshtein', 'subsequence', 'blocks', 'unpopular_blocks'}));
-                values = choice.mex('sequences', choice.threads, int64(blocks - [1, 0, 1, 0])', ...
-                                    int64(start - 1), int64(count), int32(tokens), code - 1);
+                items = native_items({tokens, start, count});
+                values = choice.mex('sequences', choice.threads, native_blocks(blocks), items{:}, ...
+                                    native_measure(measure));
                 return
             end
             values = cell(size(blocks, 1), 1);
@@ -35,18 +37,21 @@ classdef edits
             values = vertcat(zeros(0, 1), values{:});
         end
 
-        function distances = tree_distances(sizes, label, blocks, costs, choice)
+        function distances = tree_distances(sizes, label, items, blocks, choice)
             %TREE_DISTANCES The edit distance of each block's two trees, as a column.
-            %   Items are nodes in post-order, with the SIZES of their subtrees. Changing a node into one of
-            %   the same LABEL costs what the block's matrix in COSTS says; every other edit costs 1.
+            %   ITEMS is {tokens, start, count}: the contents of nodes in post-order, with the SIZES of their
+            %   subtrees. Changing a node into one of the same LABEL costs their levenshtein; every other edit
+            %   costs 1.
             %
-            %   See also COMPARE_SEQUENCES, for BLOCKS, the matrices and CHOICE.
+            %   See also COMPARE_SEQUENCES, for BLOCKS, the items and CHOICE.
 
             if ~isempty(choice.mex)
-                distances = choice.mex('trees', choice.threads, int64(blocks - [1, 0, 1, 0])', ...
-                                       int64(sizes), int64(label), costs);
+                items = native_items(items);
+                distances = choice.mex('trees', choice.threads, native_blocks(blocks), items{:}, ...
+                                       int64(sizes), int64(label));
                 return
             end
+            costs = twinbench.kernels.edits.compare_sequences(items{:}, blocks, 'levenshtein', choice);
             counts = blocks(:, 2) .* blocks(:, 4);
             starts = twinbench.core.groups.starts_of(counts);
             distances = blocks(:, 2) + blocks(:, 4);
@@ -67,8 +72,8 @@ classdef edits
             %   See also COMPARE_SEQUENCES, for BLOCKS, the matrices and CHOICE.
 
             if ~isempty(choice.mex)
-                sums = choice.mex('grids', choice.threads, int64(blocks - [1, 0, 1, 0])', ...
-                                  int64(slots - 1), int64(grids - [1, 0, 0, 1, 0, 0])', rewards);
+                sums = choice.mex('grids', choice.threads, native_blocks(blocks), rewards, ...
+                                  int64(slots - 1), int64(grids - [1, 0, 0, 1, 0, 0])');
                 return
             end
             counts = blocks(:, 2) .* blocks(:, 4);
@@ -85,7 +90,34 @@ classdef edits
             end
         end
 
+        function sums = align_texts(slots, grids, blocks, items, measure, choice)
+            %ALIGN_TEXTS ALIGN_GRIDS with the rewards that COMPARE_SEQUENCES gives by a MEASURE.
+            %   ITEMS is {tokens, start, count}.
+
+            if ~isempty(choice.mex)
+                items = native_items(items);
+                sums = choice.mex('texts', choice.threads, native_blocks(blocks), items{:}, ...
+                                  native_measure(measure), int64(slots - 1), ...
+                                  int64(grids - [1, 0, 0, 1, 0, 0])');
+                return
+            end
+            rewards = twinbench.kernels.edits.compare_sequences(items{:}, blocks, measure, choice);
+            sums = twinbench.kernels.edits.align_grids(slots, grids, blocks, rewards, choice);
+        end
+
     end
+end
+
+function blocks = native_blocks(blocks)
+    blocks = int64(blocks - [1, 0, 1, 0])';
+end
+
+function items = native_items(items)
+    items = {int32(items{1}), int64(items{2} - 1), int64(items{3})};
+end
+
+function code = native_measure(measure)
+    code = find(strcmp(measure, {'levenshtein', 'subsequence', 'blocks', 'unpopular_blocks'})) - 1;
 end
 
 function parts = pieces(tokens, start, count, items)

@@ -120,10 +120,9 @@ function sums = content(cells, slots, wanted, choice)
             sums(:, k) = sums(:, strcmp(wanted, 'blocks'));
         end
         if any(chosen)
-            own = blocks(chosen, :);
-            rewards = twinbench.kernels.edits.compare_sequences(cells.text, start, characters, own, ...
-                                                                wanted{k}, choice);
-            sums(chosen, k) = aligned(slots.item, slots.grids(chosen, :), own, rewards, choice);
+            [own, items] = deal(blocks(chosen, :), {cells.text, start, characters});
+            sums(chosen, k) = twinbench.kernels.edits.align_texts(slots.item, slots.grids(chosen, :), own, ...
+                                                                  items, wanted{k}, choice);
         end
     end
 end

@@ -54,7 +54,7 @@ classdef html_tables
                 [data.as_xml, documents] = ...
                     rewritten(data.texts, @twinbench.formats.html_as_xml.as_xml_is_read, signs, documents);
             end
-            data.markup = twinbench.formats.html.parse(documents);
+            data.markup = twinbench.formats.html.parse(documents, run.options.backend);
             data.text_counts = twinbench.kit.html_cells.count_texts(data.markup);
             cells = [{[]}; given.cells];
             lists = reshape([truth.cells, cells(answer + 1, 1)]', [], 1);

@@ -80,9 +80,8 @@ classdef teds_pairs
             advance = twinbench.core.progress.start('Comparing tables', numel(distance));
             for batch = twinbench.kit.table_pairs.pair_batches(blocks(:, 2) .* blocks(:, 4))
                 own = blocks(batch{1}, :);
-                costs = twinbench.kernels.edits.compare_sequences(content{:}, own, 'levenshtein', choice);
-                distance(batch{1}) = twinbench.kernels.edits.tree_distances(trees.size, trees.label, own, ...
-                                                                            costs, choice);
+                distance(batch{1}) = twinbench.kernels.edits.tree_distances(trees.size, trees.label, ...
+                                                                            content, own, choice);
                 advance(numel(batch{1}));
             end
         end

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import sys
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -11,7 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from twinbench.core.groups import Bools, Floats, Ints, opens_run
-from twinbench.formats.html_tags import Scan, Tags, scan
+from twinbench.formats.html_tags import Scan, scan
+from twinbench.kernels import markup
+from twinbench.kernels.backends import choose
 
 FIRST_TAG = sys.maxunicode + 1
 
@@ -30,6 +31,8 @@ _ENDED_BY = {
 }
 # The same as a matrix, by a name's place in _GROUPS. The last place is for any other name.
 _GROUPS = sorted(set(_ENDED_BY).union(*_ENDED_BY.values()))
+_GROUP_OF = {name: k for k, name in enumerate(_GROUPS)}
+_OTHER_GROUP = len(_GROUPS)
 _ENDS = np.array([[b in _ENDED_BY.get(a, ()) for b in [*_GROUPS, ""]] for a in [*_GROUPS, ""]])
 
 _OF_ELEMENTS = (
@@ -65,32 +68,31 @@ class Markup:
 
     def enclosed(self, outer: Bools) -> Bools:
         """Mark the elements that lie inside any of the marked ones."""
-        closed = np.searchsorted(np.sort(self.close[outer]), self.open)
-        return np.asarray(np.cumsum(outer) - outer > closed)
+        return np.asarray(np.maximum.accumulate(self.close * outer) > self.close)
 
     def outermost(self, marked: Bools) -> Ints:
         """Return the marked elements that lie inside no other marked one."""
-        elements = np.flatnonzero(marked)
+        elements = marked.nonzero()[0]
         close = self.close[elements]
         return np.asarray(elements[close == np.maximum.accumulate(close)])
 
     def first(self, marked: Bools, documents: Ints) -> Ints:
         """Return the first marked element of each of the `documents`, or -1."""
-        found = np.full(self.is_page.size, -1)
-        elements = np.flatnonzero(marked)
-        elements = elements[opens_run(self.document[elements])]
-        found[self.document[elements]] = elements
+        found = np.zeros(self.is_page.size, np.int64) - 1
+        elements = marked.nonzero()[0]
+        document = self.document[elements]
+        found[document] = elements[document.searchsorted(document)]
         return found[documents]
 
     def sizes(self, roots: Ints) -> Ints:
         """Count each root with the elements inside it; -1 has none."""
-        sizes, found = np.zeros_like(roots), roots >= 0
-        sizes[found] = np.searchsorted(self.open, self.close[roots[found]]) - roots[found]
-        return sizes
+        if not self.open.size:
+            return np.zeros_like(roots)
+        return np.asarray((self.open.searchsorted(self.close[roots]) - roots) * (roots >= 0))
 
     def holds(self, roots: Ints, marked: Bools) -> Bools:
         """Mark the roots that are marked, or have a marked element inside them."""
-        if not marked.any():
+        if not np.count_nonzero(marked):
             return np.zeros(roots.shape, bool)
         before, first = np.append(0, np.cumsum(marked)), np.maximum(roots, 0)
         return np.asarray(before[first + self.sizes(roots)] > before[first])
@@ -110,48 +112,39 @@ class Markup:
         return replace(self, **columns).keeping(kept)
 
 
-def parse(texts: Sequence[str]) -> Markup:
+def parse(texts: Sequence[str], backend: str | None = None) -> Markup:
     """Read each text as a document of its own."""
-    return nest(scan(texts, keeps_comments=False), closes=True)
+    return nest(scan(texts, keeps_comments=False, backend=backend), closes=True, backend=backend)
 
 
-def nest(found: Scan, closes: bool) -> Markup:
-    """Make elements of the tags. Unless it `closes`, a start tag ends no other element."""
-    tags, start = found.tags, np.flatnonzero(~found.tags.is_end)
-    document, name = tags.document[start], tags.name[start]
-    closer = _closers(tags, found.names, closes)[start]
+def nest(found: Scan, closes: bool, backend: str | None = None) -> Markup:
+    """Make elements of the tags. Unless it `closes`, a start tag ends no other element.
 
-    # Every element gets a start token and an end token. To put these in order, tag k has 4 times:
-    #   4k      if it is a document's first tag, what the document before left open ends
-    #   4k + 1  the elements that it closes end
-    #   4k + 2  its own element starts
-    #   4k + 3  that element ends, if it is empty
-    is_empty, is_left_open = closer == start, closer < 0
-    after_last = np.searchsorted(tags.document, np.arange(found.is_page.size), "right")[document]
-    end_time = np.where(is_left_open, 4 * after_last, 4 * closer + 1 + 2 * is_empty)
-    # The ends are reversed, so that those of one time come from the inside out.
-    order = np.argsort(np.append(end_time[::-1], 4 * start + 2), kind="stable")
-    tags_before = np.empty_like(order)
-    tags_before[order] = np.arange(order.size)
-    characters_before = np.where(is_left_open, found.document_end[document], tags.place[closer])
-    opens = tags_before[start.size :] + tags.place[start]
-    ends = tags_before[: start.size][::-1] + characters_before
+    `nested_tags` in tests/naive/html_tables.py does the same for one text.
+    """
+    tags, start = found.tags, (~found.tags.is_end).nonzero()[0]
+    group_of = _GROUP_OF if closes else {}
+    group = np.array([group_of.get(name, _OTHER_GROUP) for name in found.names], np.int64)
+    columns = markup.TagColumns(tags.document, tags.place, tags.name, tags.is_end, tags.is_empty)
+    opens, ends, closer = markup.nest(columns, group, _ENDS, found.document_end, choose(backend, 1))
 
-    tokens = np.zeros(found.characters.size + order.size, np.int32)
-    tokens[opens], tokens[ends] = FIRST_TAG + 2 * name, FIRST_TAG + 2 * name + 1
+    name = tags.name[start]
+    tokens = np.zeros(found.characters.size + 2 * start.size, np.int32)
+    start_token = FIRST_TAG + 2 * name
+    tokens[opens], tokens[ends] = start_token, start_token + 1
     tokens[tokens == 0] = found.characters
     return Markup(
         tokens=tokens,
         names=found.names,
-        document=document,
+        document=tags.document[start],
         name=name,
         open=opens,
         close=ends,
         tag=start,
         spans=tags.spans.take(start, axis=0),
-        is_left_open=is_left_open,
-        follows_body=_follow_body(found)[start],
-        row_tags=np.cumsum(_named(found, "tr", "thead", "tbody", "tfoot"), dtype=np.int64)[start],
+        is_left_open=closer < 0,
+        follows_body=_follow_body(found, start),
+        row_tags=_named(found, "tr", "thead", "tbody", "tfoot").cumsum(dtype=np.int64)[start],
         has_other_entity=found.has_other_entity,
         is_page=found.is_page,
     )
@@ -161,61 +154,8 @@ def _named(found: Scan, *names: str) -> Bools:
     return np.array([name in names for name in found.names], bool)[found.tags.name]
 
 
-def _follow_body(found: Scan) -> Bools:
+def _follow_body(found: Scan, start: Ints) -> Bools:
     tags, is_border = found.tags, _named(found, "body", "html")
-    borders = np.flatnonzero(is_border | opens_run(tags.document))
+    borders = (is_border | opens_run(tags.document)).nonzero()[0]
     is_outside = is_border[borders] & tags.is_end[borders]
-    return np.repeat(is_outside, np.diff(borders, append=is_border.size))
-
-
-def _closers(tags: Tags, names: list[str], closes: bool) -> Ints:
-    """Return the tag that ends each start tag's element, or -1 if the end of the text does.
-
-    The rule, going through a document with a stack of the open elements:
-
-    - A start tag ends the innermost element for as long as `_ENDED_BY` says so, and then opens its
-      own. An empty element ends at once.
-    - An end tag ends the nearest open element of its name, and all that are open inside that. If
-      there is none, it is ignored.
-
-    `nested_tags` in tests/naive/html_tables.py does just this. Here only sloppy documents need the
-    stack. In a tidy one, each end tag ends the innermost element and no start tag ends any, so
-    counting the tags gives the answer for all such documents at once.
-    """
-    groups = [_GROUPS.index(name) if closes and name in _GROUPS else -1 for name in names]
-    group = np.array(groups, int)[tags.name]
-    index = np.arange(group.size)
-    closer = np.where(tags.is_empty, index, -1)
-
-    # Suppose that all are tidy. Then the innermost element at a tag is the last one that started
-    # one level further out, which a search by depth and then by place finds.
-    is_start = ~tags.is_end & ~tags.is_empty
-    step = is_start.astype(np.int64) - tags.is_end
-    before = np.cumsum(step) - step
-    depth = before - before[np.maximum.accumulate(index * opens_run(tags.document))]
-    key = depth * index.size + index
-    inside_starts = np.sort(key[is_start]) + index.size
-    inner = np.append(0, inside_starts % max(index.size, 1))[np.searchsorted(inside_starts, key)]
-
-    ends_another = tags.is_end & ((depth <= 0) | (tags.name[inner] != tags.name))
-    start_ends_one = ~tags.is_end & (depth > 0) & _ENDS[group, group[inner]]
-    sloppy = np.unique(tags.document[ends_another | start_ends_one])
-    is_tidy_end = tags.is_end & ~np.isin(tags.document, sloppy) if sloppy.size else tags.is_end
-    closer[inner[is_tidy_end]] = index[is_tidy_end]
-
-    ends = _ENDS.tolist()
-    for first, end in np.searchsorted(tags.document, sloppy[:, None] + [0, 1]).tolist():
-        stack: list[tuple[int, int, int]] = []
-        open_count: Counter[int] = Counter()
-        columns = (c[first:end].tolist() for c in (index, tags.name, group, step))
-        for k, name, own_group, change in zip(*columns, strict=True):
-            seeks_start = change < 0 and open_count[name] > 0
-            while seeks_start or (change >= 0 and stack and ends[own_group][stack[-1][2]]):
-                element, inner_name, _ = stack.pop()
-                closer[element] = k
-                open_count[inner_name] -= 1
-                seeks_start = seeks_start and inner_name != name
-            if change > 0:
-                stack.append((k, name, own_group))
-                open_count[name] += 1
-    return closer
+    return is_outside[borders.searchsorted(start, "right") - 1]

@@ -4,44 +4,29 @@ from __future__ import annotations
 
 import math
 import re
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import count
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from twinbench.core.groups import Bools, Floats, Ints
-from twinbench.core.progress import progress
 from twinbench.formats.characters import code_points, decode, entity_texts
+from twinbench.kernels.backends import choose
+from twinbench.kernels.markup import COMMENT, FLAGS, INSIDE_TAG, NAME_END, split
 
 _EMPTY = ("br", "hr", "img", "col", "meta", "link", "base")
 _TEXT_ONLY = ("style", "script", "title")  # Up to its end tag, such an element has no markup.
 _LARGEST_SPAN = 1e9
 
-_FLAGS = re.ASCII | re.DOTALL
-_NAME_END = r"(?![\w:.-])"
-_INSIDE_TAG = r"""(?:[^>=]++|=\s*+(?:"[^"]*+"|'[^']*+')?+)*+"""
-_COMMENT = r"!--.*?(?:-->|\Z)"
-_WITH_TEXT = "|".join(
-    rf"(?i:{name}){_NAME_END}{_INSIDE_TAG}(?<!/)>.*?(?=</(?i:{name}){_NAME_END}|\Z)"
-    for name in _TEXT_ONLY
-)
-_COMMONEST = "/[a-z]++>|t[dr]>"  # Trying these first saves a quarter of the search's time.
-_MARKUP = re.compile(
-    rf"(<(?:{_COMMONEST}|{_WITH_TEXT}|/?[A-Za-z]{_INSIDE_TAG}>?|{_COMMENT}|[!?][^>]*+>?)"
-    r"|&#?\w++;)",
-    _FLAGS,
-)
-_TAG = re.compile(rf"<(/?)([\w:.-]+)({_INSIDE_TAG}>?)", _FLAGS)
-_ATTRIBUTE = re.compile(r"""([^\s=/]+)(?:\s*=\s*(?:"([^"]*)"|'([^']*)'|(\S*)))?""", _FLAGS)
+_TAG = re.compile(rf"<(/?)([\w:.-]+)({INSIDE_TAG}>?)", FLAGS)
+_ATTRIBUTE = re.compile(r"""([^\s=/]+)(?:\s*=\s*(?:"([^"]*)"|'([^']*)'|(\S*)))?""", FLAGS)
 _PAGE = re.compile(
-    rf"\s*+<(?:html|!doctype)|(?:\s++|<(?:{_COMMENT}|[!?][^>]*+>|html{_INSIDE_TAG}>))*+"
-    rf"<(?:head|meta|link|base|title|style|script){_NAME_END}",
-    _FLAGS | re.IGNORECASE,
+    rf"\s*+<(?:html|!doctype)|(?:\s++|<(?:{COMMENT}|[!?][^>]*+>|html{INSIDE_TAG}>))*+"
+    rf"<(?:head|meta|link|base|title|style|script){NAME_END}",
+    FLAGS | re.IGNORECASE,
 )
 
 
@@ -85,62 +70,56 @@ class _Meaning(NamedTuple):
     is_unknown: bool = False
 
 
-def scan(texts: Sequence[str], keeps_comments: bool) -> Scan:
+_NOTHING = _Meaning("")
+
+
+def scan(texts: Sequence[str], keeps_comments: bool, backend: str | None = None) -> Scan:
     """Read each text as a document of its own. A comment that is kept is an empty tag ``!--``.
 
     Markup that repeats is interpreted once.
     """
-    known: dict[str, int] = defaultdict(count(1).__next__, {"": 0})
-    kinds: list[int] = []
-    lengths: list[int] = []
-    plain, counts = [], []
-    with progress("Reading HTML", len(texts)) as advance:
-        for text in texts:
-            if "\r" in text:
-                text = text.replace("\r\n", "\n").replace("\r", "\n")
-            # An empty piece of markup ends each document.
-            parts = [*_MARKUP.split(text), ""]
-            pieces = parts[::2]
-            kinds += map(known.__getitem__, parts[1::2])
-            lengths += map(len, pieces)
-            plain.append("".join(pieces))
-            counts.append(len(pieces))
-            advance()
-    kind, before = np.fromiter(kinds, np.int64), np.fromiter(lengths, np.int64).cumsum()
-    document, last = np.repeat(np.arange(len(texts)), counts), np.flatnonzero(kind == 0)
-    meanings = (_meaning(markup, keeps_comments) for markup in known)
+    lines = [t.replace("\r\n", "\n").replace("\r", "\n") if "\r" in t else t for t in texts]
+    pieces = split(lines, _TEXT_ONLY, choose(backend, 1))
+    # The last stands for no piece, and keeps the columns from being empty.
+    meanings = [*(_meaning(markup, keeps_comments) for markup in pieces.distinct), _NOTHING]
     written, words, left, is_end, is_empty, spans, is_unknown = zip(*meanings, strict=True)
     names = sorted(set(words) - {""})
     places = {name: k for k, name in enumerate(names)}
     name = np.array([places.get(word, -1) for word in words])
-    tag = np.flatnonzero((name >= 0)[kind])
-    tag_kind, tag_document = kind[tag], document[tag]
 
-    length = np.array([*map(len, known)])[kind]
-    offset = before + np.cumsum(length) - length
-    start = offset[tag] - np.append(0, offset[last])[tag_document]
-    stop = start + np.array([*map(len, written)])[tag_kind]
-
-    characters, width = code_points(plain)[0], np.array([*map(len, left)])[kind]
-    if (leaving := np.flatnonzero(width)).size:
+    characters, document_end = pieces.characters, pieces.document_end
+    characters[(characters >= 0xD800) & (characters < 0xE000)] = 0xFFFD  # halves of surrogate pairs
+    document, start, place, kind = pieces.document, pieces.start, pieces.place, pieces.kind
+    has_other_entity = np.zeros(len(texts), bool)
+    if any(left):
+        has_other_entity[document[np.array(is_unknown)[kind]]] = True
+        width = np.array([*map(len, left)])[kind]
+        leaving = width.nonzero()[0]
         added = code_points([left[k] for k in kind[leaving].tolist()])[0]
-        characters = np.insert(characters, np.repeat(before[leaving], width[leaving]), added)
-        before += np.cumsum(width) - width
-    columns = (np.array(each).take(tag_kind, axis=0) for each in (name, is_end, is_empty, spans))
+        characters = np.insert(characters, place[leaving].repeat(width[leaving]), added)
+        place = place + width.cumsum() - width
+        widths = np.bincount(document[leaving], width[leaving], len(texts))
+        document_end = document_end + widths.cumsum().astype(np.int64)
+    if not all(words[:-1]):
+        is_tag = (name >= 0)[kind]
+        document, start, place, kind = (each[is_tag] for each in (document, start, place, kind))
+
+    stop = start + np.array([*map(len, written)])[kind]
+    columns = (np.array(each).take(kind, axis=0) for each in (name, is_end, is_empty, spans))
     return Scan(
         characters=characters,
-        tags=Tags(tag_document, start, stop, before[tag], tag_kind, *columns),
+        tags=Tags(document, start, stop, place, kind, *columns),
         names=names,
-        written=list(written),
-        document_end=before[last],
-        has_other_entity=np.bincount(document[np.array(is_unknown)[kind]], None, len(texts)) > 0,
+        written=list(written[:-1]),
+        document_end=document_end,
+        has_other_entity=has_other_entity,
         is_page=np.array([bool(_PAGE.match(text)) for text in texts], bool),
     )
 
 
 def attributes_of(tag: str) -> dict[str, str]:
     """Return a written tag's decoded values by name, in lower case. Of repeats the first counts."""
-    inside = re.sub(r"^</?[\w:.-]+|/?>\Z", "", tag, flags=_FLAGS)
+    inside = re.sub(r"^</?[\w:.-]+|/?>\Z", "", tag, flags=FLAGS)
     found: dict[str, str] = {}
     for name, *value in _ATTRIBUTE.findall(inside):
         found.setdefault(name.lower(), "".join(value))

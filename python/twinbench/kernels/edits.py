@@ -2,6 +2,9 @@
 
 A row of `blocks` is ``[a, a_count, b, b_count]``. It pairs each item of one range with each of
 another, and so has a matrix of values. The blocks' matrices lie end to end, each by rows.
+
+For trees and grids, the portable code here fills whole matrices. The native code searches a band
+around the diagonal, as wide as it takes to prove the same answer.
 """
 
 from __future__ import annotations
@@ -18,6 +21,9 @@ from twinbench.kernels.backends import Choice, native
 
 MEASURES = ("levenshtein", "subsequence", "blocks", "unpopular_blocks")
 POPULAR_FROM = 200
+
+Items = tuple[NDArray[np.int32], Ints, Ints]
+"""Tokens, and the start and the count of each item among them."""
 
 
 def compare_sequences(
@@ -44,16 +50,17 @@ def compare_sequences(
     return values
 
 
-def tree_distances(size: Ints, label: Ints, blocks: Ints, costs: Floats, choice: Choice) -> Floats:
+def tree_distances(size: Ints, label: Ints, items: Items, blocks: Ints, choice: Choice) -> Floats:
     """Return the edit distance of each block's two trees.
 
-    Items are nodes in post-order, with the `size` of their subtrees. Changing a node into one of
-    the same `label` costs what the block's matrix says; every other edit costs 1.
+    The `items` are the contents of nodes in post-order, with the `size` of their subtrees. Changing
+    a node into one of the same `label` costs their ``levenshtein``; every other edit costs 1.
     """
     distances = np.empty(len(blocks))
     if choice.backend == "native":
-        native().tree_distances(size, label, blocks, costs, distances, choice.threads)
+        native().tree_distances(size, label, *items, blocks, distances, choice.threads)
         return distances
+    costs = compare_sequences(*items, blocks, "levenshtein", choice)
     for k, (a, b, matrix) in enumerate(_each(blocks, costs)):
         changes = np.where(label[a, None] == label[b], matrix, 1)
         distances[k] = _tree_distance(size[a], size[b], changes)
@@ -75,6 +82,18 @@ def align_grids(slots: Ints, grids: Ints, blocks: Ints, rewards: Floats, choice:
         if a.size and b.size:
             (i, j), (c, d) = _paired_lines(a, b, matrix), _paired_lines(a.T, b.T, matrix)
             sums[k] = np.cumsum(matrix[a[np.ix_(i, c)], b[np.ix_(j, d)]])[-1]
+    return sums
+
+
+def align_texts(
+    slots: Ints, grids: Ints, blocks: Ints, items: Items, measure: str, choice: Choice
+) -> Floats:
+    """`align_grids` with the rewards that `compare_sequences` gives by a `measure`."""
+    if choice.backend != "native":
+        rewards = compare_sequences(*items, blocks, measure, choice)
+        return align_grids(slots, grids, blocks, rewards, choice)
+    sums, code = np.zeros(len(blocks)), MEASURES.index(measure)
+    native().align_texts(slots, grids, *items, blocks, code, sums, choice.threads)
     return sums
 
 

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from twinbench.core.catalog import limit
 from twinbench.core.groups import Floats, Ints, expand, starts_of
 from twinbench.kernels.backends import Choice
-from twinbench.kernels.edits import POPULAR_FROM, align_grids, compare_sequences
+from twinbench.kernels.edits import POPULAR_FROM, align_grids, align_texts
 from twinbench.kit.html_cells import Cells
 from twinbench.kit.table_pairs import Limit, blocks_of, pair_batches, pair_limits
 
@@ -139,8 +139,8 @@ def _content(cells: Cells, grids: _Grids, wanted: list[str], choice: Choice) -> 
             found[measure] += found["blocks"]
         if chosen.size:
             own, shapes = blocks[chosen], grids.grids[chosen]
-            rewards = compare_sequences(cells.text, start, length, own, measure, choice)
-            found[measure][chosen] = align_grids(grids.item, shapes, own, rewards, choice)
+            items = cells.text, start, length
+            found[measure][chosen] = align_texts(grids.item, shapes, own, items, measure, choice)
     return [*found.values()]
 
 

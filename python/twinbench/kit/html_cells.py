@@ -70,8 +70,11 @@ def make_cells(
 def listed_cells(markup: Markup, lists: list[Floats | None]) -> Listed:
     """Gather the `CellList.cells` of the first documents; one that is no list has None."""
     is_list = np.zeros(markup.is_page.size, bool)
+    if all(cells is None for cells in lists):
+        none = np.zeros((0, 2), np.int64)
+        return Listed(none[:, 0], none, none, np.zeros((0, 4)), is_list)
     is_list[: len(lists)] = [cells is not None for cells in lists]
-    cells = np.vstack([np.zeros((0, 8)), *(cells for cells in lists if cells is not None)])
+    cells = np.vstack([cells for cells in lists if cells is not None])
     element = np.flatnonzero(is_list[markup.document] & markup.named("td"))
     is_list[markup.document[element[np.isnan(cells[:, 4])]]] = False
     whole = cells[:, :4].astype(np.int64)
@@ -178,7 +181,7 @@ def trimmed(markup: Markup) -> Markup:
 def _visible(markup: Markup) -> tuple[Bools, NDArray[np.uint32]]:
     """Mark the white space among the tokens, and count the other characters up to each."""
     is_blank = (markup.tokens <= ord(" ")) | (markup.tokens == _NO_BREAK_SPACE)
-    return is_blank, np.cumsum(~is_blank & (markup.tokens < FIRST_TAG), dtype=np.uint32)
+    return is_blank, (~is_blank & (markup.tokens < FIRST_TAG)).cumsum(dtype=np.uint32)
 
 
 def _documents(markup: Markup, roots: Ints) -> tuple[Ints, Ints]:
@@ -212,8 +215,8 @@ def _texts(markup: Markup, element: Ints) -> tuple[NDArray[np.int32], Ints, Ints
     """Turn each run of tags into one blank; a cell's text lies between those of its own tags."""
     is_tag = markup.tokens >= FIRST_TAG
     kept = ~is_tag | opens_run(is_tag)
-    after = np.cumsum(kept, dtype=np.int64)
-    start, end = after[markup.open[element]], after[markup.close[element]] - 1
+    after = kept.cumsum(dtype=np.uint32)
+    start, end = (after[tag[element]].astype(np.int64) for tag in (markup.open, markup.close))
     text = markup.tokens[kept]
-    text[is_tag[kept]] = ord(" ")
-    return text, start, np.maximum(end - start, 0)
+    text[text >= FIRST_TAG] = ord(" ")
+    return text, start, np.maximum(end - 1 - start, 0)

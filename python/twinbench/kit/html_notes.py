@@ -43,13 +43,13 @@ def note_reading(data: Data, reads_text: bool, run: Run) -> None:
     names, markup, documents = data.names, data.markup, data.as_markdown
     roots = first_tables(markup, documents)
     has_table = roots >= 0
-    is_unclosed = np.append(markup.is_left_open, False)[roots]
+    is_unclosed = markup.holds(roots, markup.is_left_open)
     has_stray_text = has_table & data.text_counts.has_stray[documents]
     run.note("missing-tables", ~data.answered, names, total=len(names))
     run.note("other-entities", either_side(markup.has_other_entity[documents], run), names)
     run.note("unclosed-tables", either_side(is_unclosed, run), names)
     run.note("outside-cells", either_side(has_stray_text, run), names)
-    if not has_table.all():
+    if np.count_nonzero(has_table) < has_table.size:
         _note_no_table(data, ~has_table, run)
     _note_several_tables(data, run)
     if reads_text:
@@ -64,6 +64,8 @@ def note_padding(
     Real tables have the odd padded cell, and scoring all those again would double the time.
     """
     counts = data.text_counts
+    if not np.count_nonzero(counts.padded):
+        return
     is_padded = (2 * counts.padded > counts.filled)[data.as_markdown].any(axis=1)
     rows = np.flatnonzero(is_padded & (values < 1 - NOISE))
     if not rows.size:
@@ -124,8 +126,9 @@ def _note_several_tables(data: Data, run: Run) -> None:
     outer = markup.outermost(markup.named("table"))
     counts = np.bincount(markup.document[outer], minlength=total)[:total]
     counts += [*map(count_pipe_tables, data.texts)]
-    tables = int(counts[counts > 1].sum())
-    run.note("several-tables", counts > 1, lambda k: _text_name(data, k), tables=tables)
+    has_several = counts > 1
+    tables = int(counts @ has_several)
+    run.note("several-tables", has_several, lambda k: _text_name(data, k), tables=tables)
 
 
 def _note_no_text(data: Data, run: Run) -> None:

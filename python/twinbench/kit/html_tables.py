@@ -77,7 +77,7 @@ def read_pairs(pred: Source, for_grids: bool, run: Run[Truth]) -> Data:
     as_html = np.arange(len(texts)).reshape(-1, 2)
     as_markdown = _rewritten(texts, from_markdown, documents)
     as_xml = _rewritten(texts, as_xml_is_read, documents) if for_grids else as_html
-    markup = parse(documents)
+    markup = parse(documents, run.options["backend"])
     counts, listed = count_texts(markup), listed_cells(markup, lists)
     return Data(list(true), answered, texts, markup, counts, listed, as_html, as_markdown, as_xml)
 
@@ -124,7 +124,7 @@ def set_aside_past(data: Data, limits: list[Limit], run: Run) -> Bools:
     marked = np.zeros(len(data.names), bool)
     for name, most, amounts in limits:
         is_past = (amounts[:, 1] > most) & ~marked
-        if is_past.any():
+        if np.count_nonzero(is_past):
             _report_past(data, is_past, amounts[:, 0] > most, f"{name}, which is {most}", run)
             marked |= is_past
     return marked
@@ -154,6 +154,8 @@ def _answers(given: Texts, truth: Texts, run: Run) -> dict[str, str]:
         return [_IMAGE_ENDING.sub("", file) for file in files] if has_folder else files
 
     answers = {name: name for name in given.html if name in truth.html}
+    if len(answers) == len(given.html):
+        return answers
     missing = [name for name in truth.html if name not in answers]
     left_over = [name for name in given.html if name not in answers]
     true_files, given_files = files_of(missing, truth), files_of(left_over, given)

@@ -36,7 +36,7 @@ def is_past(limits: list[Limit]) -> Bools:
 
 def blocks_of(counts: Ints, pairs: Ints) -> Ints:
     """Return the kernels' blocks for items that lie table after table, with these counts."""
-    return np.column_stack([starts_of(counts), counts])[pairs.ravel()].reshape(-1, 4)
+    return np.array([starts_of(counts), counts]).T.take(pairs.ravel(), axis=0).reshape(-1, 4)
 
 
 def pair_batches(sizes: Ints) -> Iterator[slice]:

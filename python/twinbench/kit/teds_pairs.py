@@ -11,10 +11,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from twinbench.core.catalog import limit
-from twinbench.core.groups import Bools, Floats, Ints, expand, is_first, starts_of
+from twinbench.core.groups import Bools, Floats, Ints, expand, starts_of
 from twinbench.formats.html import Markup
 from twinbench.kernels.backends import Choice
-from twinbench.kernels.edits import compare_sequences, tree_distances
+from twinbench.kernels.edits import tree_distances
 from twinbench.kit.html_cells import Cells
 from twinbench.kit.table_pairs import Limit, blocks_of, pair_batches, pair_limits
 
@@ -39,15 +39,18 @@ def trees_of_markup(markup: Markup, roots: Ints, is_cell: Bools) -> Trees:
     in_table = np.zeros(is_cell.size, bool)
     in_table[element] = True
     is_node = ~markup.enclosed(is_cell & in_table)
-    table, element = table[is_node[element]], element[is_node[element]]
-    # Post-order is the order of the end tags.
-    element = element[np.argsort(table * markup.tokens.size + markup.close[element], kind="stable")]
-    nodes_before = np.append(0, np.cumsum(is_node))
-    size = nodes_before[element + markup.sizes(element)] - nodes_before[element]
+    is_kept = is_node[element]
+    table, element = table[is_kept], element[is_kept]
+    # Post-order is the order of the end tags. A subtree's nodes end after its root has started.
+    offset = table * markup.tokens.size
+    ends = offset + markup.close[element]
+    order = ends.argsort(kind="stable")
+    element = element[order]
+    size = np.arange(1, order.size + 1) - ends[order].searchsorted(offset + markup.open[element])
 
-    label, is_leaf = markup.name[element], is_cell[element]
-    spans = np.nan_to_num(markup.spans[element[is_leaf]], nan=1).astype(np.int64)
-    label[is_leaf] = _cell_labels(spans)
+    is_leaf, spans = is_cell[element], markup.spans.take(element, axis=0)
+    spans[np.isnan(spans)] = 1
+    label = np.where(is_leaf, _cell_labels(spans.astype(np.int64)), markup.name[element])
     tokens, start, length = _contents(markup, element)
     count = np.bincount(table, minlength=roots.size)
     return Trees(count, elements, size, label, tokens, start, length * is_leaf)
@@ -79,12 +82,12 @@ def limits(trees: Trees, pairs: Ints, reads_text: bool) -> list[Limit]:
     Zhang and Shasha's method compares every subtree of a key root with every one of the other
     tree. A key root is the highest of the nodes that have the same first leaf.
     """
-    table = np.repeat(np.arange(trees.count.size), trees.count)
-    first_leaf = np.arange(table.size) - trees.size + 1
-    is_key_root = is_first(first_leaf[::-1])[::-1]
+    table = np.arange(trees.count.size).repeat(trees.count)
+    key_sizes = np.zeros(table.size, np.int64)
+    np.maximum.at(key_sizes, np.arange(1, table.size + 1) - trees.size, trees.size)
     characters, subtrees = (
         np.bincount(table, values, trees.count.size).astype(float)[pairs]
-        for values in (trees.token_count * reads_text, trees.size * is_key_root)
+        for values in (trees.token_count * reads_text, key_sizes)
     )
     steps = "tree_steps", limit("tree_steps"), subtrees * subtrees[:, :1]
     return [*pair_limits(trees.count[pairs], characters), steps]
@@ -98,9 +101,8 @@ def distances(trees: Trees, pairs: Ints, reads_text: bool, choice: Choice) -> Fl
     """
     blocks, distance = blocks_of(trees.count, pairs), np.zeros(len(pairs))
     contents = trees.tokens, trees.token_start, trees.token_count * reads_text
-    for batch in pair_batches(trees.count[pairs].prod(axis=1)):
-        costs = compare_sequences(*contents, blocks[batch], "levenshtein", choice)
-        distance[batch] = tree_distances(trees.size, trees.label, blocks[batch], costs, choice)
+    for batch in pair_batches(blocks[:, 1] * blocks[:, 3]):
+        distance[batch] = tree_distances(trees.size, trees.label, contents, blocks[batch], choice)
     return distance
 
 
@@ -111,14 +113,14 @@ def scores(
 
     The size may count the elements inside cells, and the table element itself.
     """
-    sizes = (trees.elements if counts_inline else trees.count)[pairs]
-    larger = np.maximum(sizes.max(axis=1) - (not counts_root), 1)
-    return np.where(sizes.min(axis=1) > 0, 1 - distance / larger, 0)
+    true, found = (trees.elements if counts_inline else trees.count)[pairs].T
+    larger = np.maximum(np.maximum(true, found) - (not counts_root), 1)
+    return np.where(true * found > 0, 1 - distance / larger, 0)
 
 
 def _cell_labels(spans: Ints) -> Ints:
     """Label cells by their spans, with negative numbers, which no other node has."""
-    return -1 - np.unique(spans @ [2**32, 1], return_inverse=True)[1]
+    return spans[:, 0] * 2**31 + spans[:, 1] - 2**62  # No span is beyond 1e9 either way.
 
 
 def _contents(markup: Markup, element: Ints) -> tuple[NDArray[np.int32], Ints, Ints]:

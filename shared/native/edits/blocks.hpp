@@ -25,6 +25,19 @@ struct Block {
     Index offset;  // of its matrix, which is stored by rows, among those of all blocks
 };
 
+// The prefixes, of x items out of m and of y out of n, that an alignment may pass through. It has
+// to skip |n - m| items. To leave the band, it must skip more than `slack` others on each side.
+struct Band {
+    Index low, high;  // of y - x
+
+    Band(Index m, Index n, Index slack)
+        : low(std::min<Index>(n - m, 0) - slack), high(std::max<Index>(n - m, 0) + slack) {}
+
+    bool has(Index x, Index y) const {
+        return std::uint64_t(y - x - low) <= std::uint64_t(high - low);
+    }
+};
+
 struct Blocks {
     std::vector<Block> list;
     std::size_t values = 0;

@@ -1,8 +1,7 @@
-// Edit distance, longest common subsequence and matching blocks, for all pairs of a block.
+// Edit distance, longest common subsequence and matching blocks, for the pairs of a block.
 #pragma once
 
 #include <bitset>
-#include <numeric>
 #include <unordered_map>
 
 #include "blocks.hpp"
@@ -11,54 +10,85 @@ namespace twinbench::edits {
 
 enum class Measure { levenshtein, subsequence, blocks, unpopular_blocks };
 
-using Sequence = std::vector<int>;
+struct Sequence {
+    const int* tokens = nullptr;
+    int count = 0;
+
+    const int* begin() const { return tokens; }
+    const int* end() const { return tokens + count; }
+    int size() const { return count; }
+    int operator[](int k) const { return tokens[k]; }
+};
 
 // One sequence b, indexed so that many sequences a can be compared with it.
 class Pattern {
 public:
-    explicit Pattern(std::size_t alphabet)
-        : mask_(alphabet), last_(alphabet, -1), uses_(alphabet) {}
+    Pattern(std::size_t alphabet, bool skips_popular)
+        : skips_popular_(skips_popular), mask_(alphabet) {}
 
-    void assign(const Sequence& b, bool skips_popular) {
-        for (int token : b_) mask_[token] = 0, last_[token] = -1, uses_[token] = 0;
-        b_ = b;
-        n_ = int(b.size());
-        earlier_.resize(n_);
-        runs_.assign(n_ + 1, {});
-        for (int token : b) ++uses_[token];
-        const int most = skips_popular && n_ >= 200 ? n_ / 100 + 1 : n_;
-        for (int j = 0; j < n_; ++j) {
-            if (j < word_bits) mask_[b[j]] |= Word{1} << j;
-            earlier_[j] = last_[b[j]];
-            if (uses_[b[j]] <= most) last_[b[j]] = j;
+    void assign(const Sequence& b) {
+        if (b.tokens == b_.tokens && b.count == n_) return;
+        if (n_ <= word_bits) unmask(0);
+        if (is_indexed_) {
+            for (int token : b_) last_[token] = -1, uses_[token] = 0;
         }
+        b_ = b, n_ = b.size(), is_indexed_ = false;
+        if (n_ <= word_bits) mask(0);
     }
 
-    // A pattern that fits a word takes the bit-parallel method of Myers.
+    // The bit-parallel method of Myers. A column of the usual matrix is kept as the places where it
+    // rises and those where it falls. `change` is how a row differs from one column to the next.
     int levenshtein(const Sequence& a) {
-        if (n_ == 0) return int(a.size());
-        if (n_ > word_bits) return cheapest_edit(a, 1);
-        Word plus = ~Word{0}, minus = 0;
+        if (n_ == 0) return a.size();
         int distance = n_;
-        for (int token : a) {
-            const Word equal = mask_[token] | minus;
+        Word plus = ~Word{0}, minus = 0;
+        const auto step = [&](int token, int change, int last_bit) {
+            const Word equal = mask_[token] | minus | Word(change < 0);
             const Word level = (((equal & plus) + plus) ^ plus) | equal;
             const Word rises = minus | ~(level | plus), falls = level & plus;
-            distance += int(rises >> (n_ - 1) & 1) - int(falls >> (n_ - 1) & 1);
-            minus = (rises << 1 | 1) & level;
-            plus = falls << 1 | ~(rises << 1 | 1 | level);
+            const Word risen = rises << 1 | Word(change > 0);
+            minus = risen & level;
+            plus = falls << 1 | Word(change < 0) | ~(risen | level);
+            return int(rises >> last_bit & 1) - int(falls >> last_bit & 1);
+        };
+        if (n_ <= word_bits) {
+            for (int token : a) distance += step(token, 1, n_ - 1);
+            return distance;
         }
+        carried_.assign(a.size(), 1);
+        for (int first = 0; first < n_; first += word_bits) {
+            const int last_bit = std::min(n_ - first, word_bits) - 1;
+            plus = ~Word{0}, minus = 0;
+            mask(first);
+            for (int i = 0; i < a.size(); ++i) carried_[i] = step(a[i], carried_[i], last_bit);
+            unmask(first);
+        }
+        for (int change : carried_) distance += change;
         return distance;
     }
 
     int subsequence(const Sequence& a) {
-        if (n_ > word_bits) return (int(a.size()) + n_ - cheapest_edit(a, 2)) / 2;
         Word unused = ~Word{0};
-        for (int token : a) {
-            const Word taken = unused & mask_[token];
-            unused = (unused + taken) | (unused - taken);
+        const auto step = [&](int token, int carry) {
+            const Word taken = unused & mask_[token], sum = unused + taken + carry;
+            carry = carry ? sum <= unused : sum < unused;
+            unused = sum | (unused - taken);
+            return carry;
+        };
+        if (n_ <= word_bits) {
+            for (int token : a) step(token, 0);
+            return int(std::bitset<word_bits>(~unused).count());
         }
-        return int(std::bitset<word_bits>(~unused).count());
+        int common = 0;
+        carried_.assign(a.size(), 0);
+        for (int first = 0; first < n_; first += word_bits) {
+            unused = ~Word{0};
+            mask(first);
+            for (int i = 0; i < a.size(); ++i) carried_[i] = step(a[i], carried_[i]);
+            unmask(first);
+            common += int(std::bitset<word_bits>(~unused).count());
+        }
+        return common;
     }
 
     // The longest common substring, and then the same on either side of it.
@@ -68,12 +98,13 @@ public:
             if (most <= 1) return most;
             if (a.size() <= word_bits) {
                 Word equal[word_bits];
-                for (std::size_t i = 0; i < a.size(); ++i) equal[i] = mask_[a[i]];
-                return short_blocks(equal, int(a.size()), ~Word{0});
+                for (int i = 0; i < a.size(); ++i) equal[i] = mask_[a[i]];
+                return short_blocks(equal, a.size(), ~Word{0});
             }
         }
+        if (!is_indexed_) index_places();
         int total = 0;
-        waiting_.assign(1, {0, int(a.size()), 0, n_, n_});
+        waiting_.assign(1, {0, a.size(), 0, n_, n_});
         while (!waiting_.empty()) {
             const Range r = waiting_.back();
             waiting_.pop_back();
@@ -105,6 +136,32 @@ private:
         Index step = -1;
         int size = 0;
     };
+
+    // Bit j of a token's mask says that it is b[first + j]. A b that fits a word stays masked.
+    void mask(int first) {
+        const int count = std::min(n_ - first, word_bits);
+        for (int j = 0; j < count; ++j) mask_[b_[first + j]] |= Word{1} << j;
+    }
+
+    void unmask(int first) {
+        const int count = std::min(n_ - first, word_bits);
+        for (int j = 0; j < count; ++j) mask_[b_[first + j]] = 0;
+    }
+
+    // Chains the places of each token that may start a block, from the last to the first.
+    void index_places() {
+        last_.resize(mask_.size(), -1);
+        uses_.resize(mask_.size());
+        earlier_.resize(n_);
+        runs_.assign(n_ + 1, {});
+        for (int token : b_) ++uses_[token];
+        const int most = skips_popular_ && n_ >= 200 ? n_ / 100 + 1 : n_;
+        for (int j = 0; j < n_; ++j) {
+            earlier_[j] = last_[b_[j]];
+            if (uses_[b_[j]] <= most) last_[b_[j]] = j;
+        }
+        is_indexed_ = true;
+    }
 
     // Bit j of equal[i] says that a[i] is b[j]. Only the bits of `range` count.
     static int short_blocks(const Word* equal, int count, Word range) {
@@ -141,63 +198,92 @@ private:
         return best;
     }
 
-    int cheapest_edit(const Sequence& a, int change) {
-        row_.resize(n_ + 1);
-        std::iota(row_.begin(), row_.end(), 0);
-        for (int token : a) {
-            int diagonal = row_[0]++;
-            for (int j = 0; j < n_; ++j) {
-                const int changed = diagonal + (token == b_[j] ? 0 : change);
-                diagonal = row_[j + 1];
-                row_[j + 1] = std::min(changed, std::min(diagonal, row_[j]) + 1);
-            }
-        }
-        return row_[n_];
-    }
-
     Sequence b_;
     int n_ = 0;
+    bool skips_popular_, is_indexed_ = false;
     Index step_ = 0;
     std::vector<Word> mask_;
-    std::vector<int> last_, uses_, earlier_, row_;
+    std::vector<int> last_, uses_, earlier_, carried_;
     std::vector<Run> runs_;
     std::vector<Range> waiting_;
 };
 
-inline double ratio(Measure measure, const Sequence& a, Pattern& b, double b_size) {
-    const double a_size = double(a.size());
-    if (measure == Measure::levenshtein) return b.levenshtein(a) / std::max({a_size, b_size, 1.0});
-    if (a_size + b_size == 0) return 1;
-    const int common = measure == Measure::subsequence ? b.subsequence(a) : b.blocks(a);
-    return 2.0 * common / (a_size + b_size);
-}
-
 // Item k is tokens[start[k]] and the following, count[k] in all.
-inline void compare_sequences(const std::int32_t* tokens, std::size_t token_count,
-                              const Index* start, const Index* count, const Blocks& blocks,
-                              Measure measure, double* values, int threads) {
-    blocks.each(threads, [&](std::size_t, const Block& block) {
-        // ASCII keeps its codes, and other tokens get the next free ones.
-        constexpr int ascii = 128;
-        std::unordered_map<std::int32_t, int> codes;
-        const auto recoded = [&](Index item) {
-            expect(is_within(start[item], count[item], token_count));
-            Sequence sequence(tokens + start[item], tokens + start[item] + count[item]);
-            for (int& token : sequence) {
-                if (token >= 0 && token < ascii) continue;
-                token = codes.try_emplace(token, ascii + int(codes.size())).first->second;
+struct Items {
+    const std::int32_t* tokens;
+    std::size_t token_count;
+    const Index *start, *count;
+};
+
+// Compares any two items of a block. It is quickest while the item of b stays the same.
+class Comparer {
+public:
+    Comparer(const Items& items, const Block& block, Measure measure)
+        : measure_(measure), pattern_(recode(items, block), measure == Measure::unpopular_blocks) {}
+
+    double operator()(Index i, Index j) {
+        const Sequence &a = a_[i], &b = b_[j];
+        const bool is_distance = measure_ == Measure::levenshtein;
+        if (a.size() == b.size() && std::mismatch(a.begin(), a.end(), b.begin()).first == a.end()) {
+            return is_distance ? 0 : 1;
+        }
+        pattern_.assign(b);
+        if (is_distance) return pattern_.levenshtein(a) / double(std::max(a.size(), b.size()));
+        const bool is_subsequence = measure_ == Measure::subsequence;
+        const int common = is_subsequence ? pattern_.subsequence(a) : pattern_.blocks(a);
+        return 2.0 * common / (double(a.size()) + b.size());
+    }
+
+private:
+    // The first 256 tokens keep their codes, and others get the next free ones. Returns how many
+    // codes there are.
+    std::size_t recode(const Items& items, const Block& block) {
+        constexpr int kept = 256;
+        std::size_t total = 0;
+        const auto measure = [&](Index first, Index count) {
+            for (Index k = first; k < first + count; ++k) {
+                expect(is_within(items.start[k], items.count[k], items.token_count));
+                total += items.count[k];
             }
-            return sequence;
         };
-        std::vector<Sequence> a, b;
-        for (Index i = 0; i < block.a_count; ++i) a.push_back(recoded(block.a + i));
-        for (Index j = 0; j < block.b_count; ++j) b.push_back(recoded(block.b + j));
-        Pattern pattern(ascii + codes.size());
+        measure(block.a, block.a_count);
+        measure(block.b, block.b_count);
+        codes_.resize(total);
+        int* next = codes_.data();
+        std::unordered_map<std::int32_t, int> others;
+        const auto recoded = [&](Index first, Index count) {
+            std::vector<Sequence> side(count);
+            for (Index k = 0; k < count; ++k) {
+                side[k] = {next, int(items.count[first + k])};
+                const std::int32_t* token = items.tokens + items.start[first + k];
+                for (const std::int32_t* end = token + side[k].count; token != end; ++token) {
+                    const bool is_kept = *token >= 0 && *token < kept;
+                    *next++ =
+                        is_kept
+                            ? *token
+                            : others.try_emplace(*token, kept + int(others.size())).first->second;
+                }
+            }
+            return side;
+        };
+        a_ = recoded(block.a, block.a_count);
+        b_ = recoded(block.b, block.b_count);
+        return kept + others.size();
+    }
+
+    Measure measure_;
+    std::vector<int> codes_;
+    std::vector<Sequence> a_, b_;
+    Pattern pattern_;  // last, since making it fills the others
+};
+
+inline void compare_sequences(const Items& items, const Blocks& blocks, Measure measure,
+                              double* values, int threads) {
+    blocks.each(threads, [&](std::size_t, const Block& block) {
+        Comparer compare(items, block, measure);
         for (Index j = 0; j < block.b_count; ++j) {
-            pattern.assign(b[j], measure == Measure::unpopular_blocks);
             for (Index i = 0; i < block.a_count; ++i) {
-                values[block.offset + i * block.b_count + j] =
-                    ratio(measure, a[i], pattern, double(b[j].size()));
+                values[block.offset + i * block.b_count + j] = compare(i, j);
             }
         }
     });

@@ -1,6 +1,7 @@
-// values = f('sequences', threads, blocks, start, count, tokens, measure)
-// distances = f('trees', threads, blocks, size, label, costs)
-// sums = f('grids', threads, blocks, slots, grids, rewards)
+// values = f('sequences', threads, blocks, tokens, start, count, measure)
+// distances = f('trees', threads, blocks, tokens, start, count, size, label)
+// sums = f('texts', threads, blocks, tokens, start, count, measure, slots, grids)
+// sums = f('grids', threads, blocks, rewards, slots, grids)
 //
 // Blocks and grids have a column for each pair. Tokens are int32; indices are int64, from 0.
 #include "../edits/grids.hpp"
@@ -18,31 +19,39 @@ static void run(Call& call) {
     };
     const std::string operation = call.word(0);
     const int threads = int(call.number(1));
-    const auto fields = integers(2, edits::block_fields), first = integers(3);
+    const auto fields = integers(2, edits::block_fields);
+    const auto grids_from = [&](int k) {
+        const auto slots = integers(k), grids = integers(k + 1, 2 * edits::grid_fields);
+        require(grids.count == fields.count, "The lengths differ.");
+        return edits::Grids{slots.data, slots.count, grids.data};
+    };
     if (operation == "grids") {
         const edits::Blocks blocks(fields.data, fields.count, INT32_MAX);
-        const auto grids = integers(4, 2 * edits::grid_fields);
-        const auto rewards = call.doubles(5);
-        require(grids.count == fields.count && rewards.count == blocks.values,
-                "The lengths differ.");
-        edits::align_grids(first.data, first.count, grids.data, blocks, rewards.data,
-                           call.column(0, fields.count), threads);
+        const auto rewards = call.doubles(3);
+        require(rewards.count == blocks.values, "The lengths differ.");
+        edits::align_grids(grids_from(4), blocks, rewards.data, call.column(0, fields.count),
+                           threads);
         return;
     }
-    const edits::Blocks blocks(fields.data, fields.count, first.count);
-    const auto second = integers(4);
-    require(second.count == first.count, "The lengths differ.");
+    const auto tokens = call.records<std::int32_t>(3, mxINT32_CLASS);
+    const auto start = integers(4), count = integers(5);
+    require(count.count == start.count, "The lengths differ.");
+    const edits::Items items{tokens.data, tokens.count, start.data, count.data};
+    const edits::Blocks blocks(fields.data, fields.count, start.count);
+    if (operation == "trees") {
+        const auto size = integers(6), label = integers(7);
+        require(size.count == start.count && label.count == start.count, "The lengths differ.");
+        edits::tree_distances(size.data, label.data, items, blocks, call.column(0, fields.count),
+                              threads);
+        return;
+    }
+    const auto measure = edits::Measure(int(call.number(6)));
     if (operation == "sequences") {
-        const auto tokens = call.records<std::int32_t>(5, mxINT32_CLASS);
-        edits::compare_sequences(tokens.data, tokens.count, first.data, second.data, blocks,
-                                 edits::Measure(int(call.number(6))), call.column(0, blocks.values),
-                                 threads);
+        edits::compare_sequences(items, blocks, measure, call.column(0, blocks.values), threads);
     } else {
-        require(operation == "trees", "There is no such operation.");
-        const auto costs = call.doubles(5);
-        require(costs.count == blocks.values, "The lengths differ.");
-        edits::tree_distances(first.data, second.data, blocks, costs.data,
-                              call.column(0, fields.count), threads);
+        require(operation == "texts", "There is no such operation.");
+        edits::align_texts(grids_from(7), items, blocks, measure, call.column(0, fields.count),
+                           threads);
     }
 }
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from twinbench.core.contract import Part
+from twinbench.core.groups import find_sorted
 from twinbench.core.run import Run, Source
 from twinbench.kit import html_notes, html_tables
 
@@ -33,7 +34,8 @@ def fingerprint(data: Data) -> list[Part]:
     markup = data.markup
     parts = markup.outermost(markup.named("table", "tr", "td", "th"))
     parts = parts[np.isin(markup.document[parts], data.as_xml[:, 0])]
-    others = np.setdiff1d(parts, html_tables.first_tables(markup, data.as_html[:, 0]))
+    firsts = html_tables.first_tables(markup, data.as_html[:, 0])
+    others = parts[find_sorted(parts, firsts[firsts >= 0]) < 0]
     more = html_tables.table_parts(markup, others) if others.size else []
     listed = data.listed
     if (is_true := np.isin(markup.document[listed.element], data.as_html[:, 0])).any():

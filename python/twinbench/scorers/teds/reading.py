@@ -25,7 +25,7 @@ def read(pred: Source, run: Run[Truth]) -> Data:
     _settle_ignored(run)
     data = html_tables.read_pairs(pred, for_grids=False, run=run)
     html_notes.note_reading(data, reads_text=not run.options["structure_only"], run=run)
-    has_cdata = np.reshape(["[" in text and "<![CDATA[" in text for text in data.texts], (-1, 2))
+    has_cdata = np.array(["[" in text and "<![CDATA[" in text for text in data.texts])[data.as_html]
     run.note("dropped-cdata", html_tables.either_side(has_cdata, run), data.names)
     return data
 

@@ -43,8 +43,8 @@ def _scores(data: Data, run: Run) -> tuple[Floats, Ints]:
     """Return each pair's TEDS, and the tables that were compared."""
     choice = choose(run.options["backend"], run.options["threads"])
     trees, roots = make_trees(data, run)
-    rows = np.flatnonzero((roots >= 0).all(axis=1))
-    pairs = np.column_stack([2 * rows, 2 * rows + 1])
+    rows = (np.minimum(*roots.T) >= 0).nonzero()[0]
+    pairs = np.arange(roots.size).reshape(-1, 2)[rows]
     distance = teds_pairs.distances(trees, pairs, not run.options["structure_only"], choice)
 
     counts_inline, counts_root = run.has("inline-tags-counted"), not run.has("root-not-counted")
