@@ -49,25 +49,6 @@ def rows(folder):
         larger = time_python_eval("Python", benchmark, *tenfold, runs=1, **options)
         check_agreement(larger.answer, baseline.answer)
         yield growth_row(work, python, larger)
-    yield from nearly_right_rows(folder)
-
-
-def nearly_right_rows(folder):
-    """GriTS where grits-metric is at its quickest: tables of one size that keep their columns."""
-    pred, gt = synthetic_tables(TABLES, shapes=[(10, 6)], lost_columns=0)
-    inputs = written(folder / "even", pred, gt)
-    sample = [(name, pred[name], gt[name]) for name in list(gt)[:SAMPLED_TABLES]]
-    name = f"grits-metric, timed on {SAMPLED_TABLES} tables"
-    baseline = time_call(name, lambda: baseline_grits(sample)).scaled(TABLES / SAMPLED_TABLES)
-    for language, timer, target in (
-        ("Python", time_python_eval, 10),
-        ("Octave", time_octave_eval, 2),
-    ):
-        timing = timer(language, "grits", *inputs, protocol="strict", backend="native")
-        check_agreement(timing.answer, baseline.answer)
-        yield Row(
-            f"GriTS, {TABLES:,} nearly right tables of 10 x 6", timing, baseline, at_least=target
-        )
 
 
 def baseline_teds(sample):

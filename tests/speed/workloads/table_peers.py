@@ -1,0 +1,87 @@
+"""TEDS and GriTS against the quickest packages, on nearly right and on badly wrong predictions."""
+
+import warnings
+from functools import partial
+
+from docling_metrics_table import TableMetric, TableMetricHTMLInputSample
+from docling_metrics_table.docling_metrics_table import TableMetricKind
+
+from speed.measure import Row, check_agreement, time_call, time_octave_eval, time_python_eval
+from speed.workloads.html_tables import (
+    SAMPLED_TABLES,
+    TABLES,
+    baseline_grits,
+    synthetic_tables,
+    written,
+)
+from twinbench import tables
+
+# Both packages are nearest to the strict protocol.
+OPTIONS = {"protocol": "strict", "backend": "native"}
+SAMPLED_WRONG_TABLES = 10
+
+
+def rows(folder):
+    yield from teds_rows()
+    yield from grits_rows(folder)
+
+
+def teds_rows():
+    """docling-metrics-table defines TEDS otherwise, so only our own answers are compared."""
+    pred, gt = synthetic_tables(TABLES)
+    for kind, answers, targets in (
+        ("nearly right", pred, (8, 4)),
+        ("badly wrong", of_other_tables(pred), (4, 1)),
+    ):
+        work = f"TEDS, {TABLES:,} {kind} tables of 60 cells, one thread"
+        pairs = [(answers[name], gt[name]) for name in gt]
+        name = f"docling-metrics-table, timed on {SAMPLED_TABLES} tables"
+        baseline = time_call(name, partial(baseline_teds, pairs[:SAMPLED_TABLES]))
+        baseline = baseline.scaled(TABLES / SAMPLED_TABLES)
+        evaluate = partial(tables.evaluate_teds, answers, gt, threads=1, **OPTIONS)
+        batch = time_call("Python, in a batch", evaluate)
+        yield Row(work, batch, baseline, at_least=targets[0])
+        one_by_one = time_call("Python, one pair a call", partial(pair_by_pair, pairs))
+        check_agreement(one_by_one.answer, [batch.answer.metrics[f"{name}/teds"] for name in gt])
+        yield Row(work, one_by_one, baseline, at_least=targets[1])
+
+
+def grits_rows(folder):
+    """grits-metric is at its quickest on nearly right tables that keep their columns."""
+    pred, gt = synthetic_tables(TABLES, shapes=[(10, 6)], lost_columns=0)
+    for kind, answers, sampled, targets in (
+        ("nearly right", pred, SAMPLED_TABLES, (10, 2)),
+        ("badly wrong", of_other_tables(pred), SAMPLED_WRONG_TABLES, (10, 2)),
+    ):
+        work = f"GriTS, {TABLES:,} {kind} tables of 10 x 6"
+        inputs = written(folder / kind, answers, gt)
+        sample = [(name, answers[name], gt[name]) for name in list(gt)[:sampled]]
+        name = f"grits-metric, timed on {sampled} tables"
+        baseline = time_call(name, partial(baseline_grits, sample)).scaled(TABLES / sampled)
+        # The baseline leaves out its start-up and the files, and so does this row.
+        call = time_call("Python, one call", partial(tables.evaluate_grits, answers, gt, **OPTIONS))
+        check_agreement(call.answer.metrics, baseline.answer)
+        yield Row(work, call, baseline, at_least=targets[0])
+        timers = ("Python", time_python_eval), ("Octave", time_octave_eval)
+        for (language, timer), target in zip(timers, targets, strict=True):
+            timing = timer(f"{language}, whole command", "grits", *inputs, **OPTIONS)
+            check_agreement(timing.answer, baseline.answer)
+            yield Row(work, timing, baseline, at_least=target)
+
+
+def of_other_tables(pred):
+    """Answer each table with the prediction for the next."""
+    texts = list(pred.values())
+    return dict(zip(pred, texts[1:] + texts[:1], strict=True))
+
+
+def pair_by_pair(pairs):
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        return [tables.teds(pred, gt, **OPTIONS) for pred, gt in pairs]
+
+
+def baseline_teds(pairs):
+    metric = TableMetric([TableMetricKind.TEDS])
+    samples = (TableMetricHTMLInputSample(id="t", html_a=gt, html_b=pred) for pred, gt in pairs)
+    return [metric.evaluate_sample(sample).teds.teds for sample in samples]
