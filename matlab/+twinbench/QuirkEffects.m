@@ -58,7 +58,7 @@ classdef QuirkEffects
                      arrayfun(@twinbench.core.layout.signed_text, vertcat(self.effects.change), ...
                               'UniformOutput', false)];
             fprintf('%s\n\n', twinbench.core.layout.aligned(cells));
-            for k = find(~cellfun('isempty', {self.effects.sentence}))
+            for k = reshape(find(~cellfun('isempty', {self.effects.sentence})), 1, [])
                 items = self.effects(k).touched';
                 fprintf('%s: %s\n', self.effects(k).name, self.effects(k).sentence);
                 if numel(items) > shown_items

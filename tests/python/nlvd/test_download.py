@@ -208,7 +208,7 @@ REFUSED = {
     "no annotations": packed({"region_descriptions.json": b"[]"}),
     "is a link": packed({REGIONS: "elsewhere"}),
     "which differ": packed({f"a/{REGIONS}": b"1", f"b/{REGIONS}": b"2"}),
-    "CRC": ARCHIVE[:-8] + bytes(8),
+    "cut short or damaged": ARCHIVE[:-8] + bytes(8),
     "end is missing": TWO_MEMBERS[:1024],
     "header is unreadable": TWO_MEMBERS[:1024] + b"?" + TWO_MEMBERS[1025:],
     "header of more than 1 MiB": packed({"a" * (2 << 20): b""}),

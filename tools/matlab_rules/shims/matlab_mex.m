@@ -15,5 +15,11 @@ function matlab_mex(varargin)
         end
         varargin(1:taken) = [];
     end
+    % conda-forge's Octave would call compilers that it does not bring along.
+    for pair = {'CC', 'CXX', 'CXXLD'; 'cc', 'c++', 'c++'}
+        if isempty(getenv(pair{1}))
+            setenv(pair{:});
+        end
+    end
     mkoctfile(words{:}, '-o', fullfile(output.outdir, [output.output, '.', mexext()]));
 end
