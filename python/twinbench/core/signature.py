@@ -42,16 +42,18 @@ def checksum(parts: Iterable[Any]) -> str:
     loop. It tells data sets apart; it is no defence against forgery.
     """
     values = np.concatenate([run for part in map(_integers, parts) for run in ([part.size], part)])
-    places = _modulo(np.arange(1, values.size + 1), _WEIGHT_PRIME)
-    steps = _modulo(places * _WEIGHT_STEP, _WEIGHT_PRIME)
-    weights = 1 + _modulo(steps * steps, _WEIGHT_PRIME)
-    terms = _modulo(_modulo(values, _SUM_PRIME) * weights, _SUM_PRIME)
-    return f"{int(terms.sum()) % _SUM_PRIME:08x}"
+    steps = _modulo(
+        _modulo(np.arange(1, values.size + 1), _WEIGHT_PRIME) * _WEIGHT_STEP, _WEIGHT_PRIME
+    )
+    terms = 1 + _modulo(steps * steps, _WEIGHT_PRIME)
+    terms *= _modulo(values, _SUM_PRIME)
+    return f"{int(_modulo(terms, _SUM_PRIME).sum()) % _SUM_PRIME:08x}"
 
 
 def _modulo(values: np.typing.NDArray[np.int64], prime: int) -> np.typing.NDArray[np.int64]:
-    """NumPy divides by one number several times as fast as it takes the remainder."""
-    return values - values // prime * prime
+    """Take the remainders in place. NumPy's ``//`` is several times as fast as its ``%``."""
+    values -= values // prime * prime
+    return values
 
 
 def _integers(part: Any) -> np.typing.NDArray[np.int64]:
