@@ -125,26 +125,7 @@ function order = worst_first(scores, detail)
 end
 
 function drawing = draw(detail, pair)
-    % The two grids side by side, with the truth on the left and one slot between them.
-    [names, sizes] = deal(outcome_names(), detail.sizes(pair, :));
-    [true_rows, true_columns, pred_rows, pred_columns] = deal(sizes(1), sizes(2), sizes(3), sizes(4));
-    drawing.item = detail.data.names{pair};
-    drawing.caption = sprintf('%s: %d by %d true, %d by %d predicted', names{detail.outcome(pair)}, sizes);
-    drawing.size = slot_size() .* [true_columns + 1 + pred_columns, max([true_rows, pred_rows, 1])];
-    drawing.layers = [grid_layer('truth', detail.cells, 2 * pair - 1, 0), ...
-                      grid_layer('prediction', detail.cells, 2 * pair, true_columns + 1)];
-end
-
-function layer = grid_layer(role, cells, table, left)
-    drawn_cells = 500;
-    drawn = find(cells.table == table, drawn_cells);
-    corner = cells.place(drawn, [2, 1]) + [left, 0];
-    height = cells.shape(table, 1);
-    corner(:, 2) = mod(corner(:, 2), height);
-    far_corner = min(corner + cells.spans(drawn, [2, 1]), [Inf, height]);
-    layer = twinbench.kit.drawings.box_layer(role, [corner .* slot_size(), far_corner .* slot_size()]);
-end
-
-function pixels = slot_size()
-    pixels = [60, 20];
+    names = outcome_names();
+    drawing = twinbench.kit.grid_drawings.draw_grids(detail.cells, 2 * pair - [1, 0], ...
+                                                     detail.data.names{pair}, names{detail.outcome(pair)});
 end

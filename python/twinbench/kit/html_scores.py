@@ -11,7 +11,8 @@ import numpy as np
 from twinbench.core.contract import Metrics, Scored, Sums, Table, Tables, scored_items
 from twinbench.core.groups import Bools, Floats, Ints, expand, starts_of
 from twinbench.kit import drawings
-from twinbench.kit.drawings import Drawing, Layer
+from twinbench.kit.drawings import Drawing
+from twinbench.kit.grid_drawings import draw_grids
 from twinbench.kit.html_cells import Cells, lay_out
 from twinbench.kit.html_tables import Data
 from twinbench.kit.items import NOISE, largest_first
@@ -28,8 +29,6 @@ _OUTCOMES = (
     "text only",
     "markup only",
 )
-_DRAWN_CELLS = 500
-_SLOT_SIZE = np.array([60, 20])
 
 
 @dataclass(frozen=True)
@@ -148,26 +147,8 @@ def _kind_table(scores: dict[str, Floats], cells: Cells) -> Table:
 
 
 def _draw(detail: Detail, outcome: Ints, pair: int) -> Drawing:
-    """Draw the two grids side by side, with the truth on the left and one slot between them."""
-    cells = detail.cells
-    sizes = cells.shape[2 * pair : 2 * pair + 2].ravel().tolist()
-    true_rows, true_columns, pred_rows, pred_columns = sizes
-    width, height = _SLOT_SIZE * [true_columns + 1 + pred_columns, max(true_rows, pred_rows, 1)]
-    caption = "{}: {} by {} true, {} by {} predicted".format(_OUTCOMES[outcome[pair]], *sizes)
-    layers = [
-        _grid_layer("truth", cells, 2 * pair, 0),
-        _grid_layer("prediction", cells, 2 * pair + 1, true_columns + 1),
-    ]
-    return Drawing(layers, caption, size=(width, height), item=detail.data.names[pair])
-
-
-def _grid_layer(role: str, cells: Cells, table: int, left: int) -> Layer:
-    drawn = np.flatnonzero(cells.table == table)[:_DRAWN_CELLS]
-    corner = cells.place[drawn, ::-1] + [left, 0]
-    corner[corner[:, 1] < 0, 1] += cells.shape[table, 0]
-    far_corner = corner + cells.spans[drawn, ::-1]
-    far_corner[:, 1] = np.minimum(far_corner[:, 1], cells.shape[table, 0])
-    return Layer.of_boxes(role, np.hstack([corner * _SLOT_SIZE, far_corner * _SLOT_SIZE]))
+    both = 2 * pair + np.arange(2)
+    return draw_grids(detail.cells, both, detail.data.names[pair], _OUTCOMES[outcome[pair]])
 
 
 def _with_integers(content: Table, *columns: str) -> Table:
