@@ -23,6 +23,8 @@ def snapshot(value: Any) -> Any:
         return {snapshot(key): snapshot(item) for key, item in value.items()}
     if isinstance(value, tuple):
         return tuple(map(snapshot, value))
+    if hasattr(value, "columns"):  # A DataFrame would lose its header as an array.
+        return deepcopy(value)
     if hasattr(value, "__array__") or isinstance(value, memoryview):
         return _array_snapshot(value.detach() if hasattr(value, "detach") else value)
     if isinstance(value, Iterable) and not isinstance(value, _COPIED_WHOLE):
