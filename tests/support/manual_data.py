@@ -57,6 +57,7 @@ def fill(folder):
     _html_tables(folder)
     _omnilabel(folder)
     _refcoco(folder)
+    _doctables(folder)
 
 
 def adapt(folder, page_name):
@@ -192,3 +193,10 @@ def _html_tables(folder, pred="pred_tables.json", gt="true_tables.json"):
     _write(folder / "results" / "t1.html", HTML.format(43))
     record = {"filename": "t1.png", "split": "val", "html": HTML.format(48)}
     _write(folder / "annotations.jsonl", record)
+
+
+def _doctables(folder):
+    table = {"category_type": "table", "html": HTML.format(48)}
+    page = {"page_info": {"image_path": "p1.jpg"}, "layout_dets": [table]}
+    _write(folder / "OmniDocBench.json", [page])
+    _write(folder / "parsed" / "p1.md", "| Oats | 43 |\n|---|---|\n")

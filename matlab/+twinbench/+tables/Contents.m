@@ -5,6 +5,9 @@
 %   teds             - Their tree-edit-distance similarity.
 %   grits            - Their grid table similarity.
 %
+% All tables of a page
+%   doctables        - Their TEDS, from HTML, Markdown, LaTeX, OTSL or tables in memory.
+%
 % Boxes
 %   correct_boxes    - Move the edges of boxes onto a page's ruled lines.
 %   pixels_to_points - Convert boxes on a page's image to PDF points.

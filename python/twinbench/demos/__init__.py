@@ -9,6 +9,7 @@ from twinbench.demos import (
     bop,
     coco,
     ctdar,
+    doctables,
     html_tables,
     icdar13,
     nlvd,
@@ -18,7 +19,19 @@ from twinbench.demos import (
     tablebank,
 )
 
-_SECTIONS = (nlvd, refcoco, omnilabel, pose, bop, icdar13, ctdar, tablebank, coco, html_tables)
+_SECTIONS = (
+    nlvd,
+    refcoco,
+    omnilabel,
+    pose,
+    bop,
+    icdar13,
+    ctdar,
+    tablebank,
+    coco,
+    html_tables,
+    doctables,
+)
 
 
 def run(root: Path | None = None) -> None:

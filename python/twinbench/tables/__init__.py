@@ -7,6 +7,7 @@ from twinbench.core.exports import lazy_names
 if TYPE_CHECKING:
     from twinbench.tables._coco import evaluate_coco
     from twinbench.tables._ctdar import evaluate_ctdar, write_ctdar
+    from twinbench.tables._doctables import doctables, evaluate_doctables
     from twinbench.tables._icdar13 import (
         evaluate_icdar13,
         pixels_to_points,
@@ -18,8 +19,10 @@ if TYPE_CHECKING:
 
 __all__ = [
     "correct_boxes",
+    "doctables",
     "evaluate_coco",
     "evaluate_ctdar",
+    "evaluate_doctables",
     "evaluate_grits",
     "evaluate_icdar13",
     "evaluate_tablebank",
@@ -39,6 +42,7 @@ __getattr__, __dir__ = lazy_names(
     {
         "_coco": ["evaluate_coco"],
         "_ctdar": ["evaluate_ctdar", "write_ctdar"],
+        "_doctables": ["doctables", "evaluate_doctables"],
         "_icdar13": ["evaluate_icdar13", "pixels_to_points", "write_glyphs", "write_icdar13"],
         "_tablebank": ["correct_boxes", "evaluate_tablebank", "write_lines"],
         "_teds_grits": ["evaluate_grits", "evaluate_teds", "grits", "teds"],

@@ -97,6 +97,8 @@ function batch = batch_of(golden)
             tables = struct('outline', [0, 0, 240, 20], 'cells', [0, 0, 60, 20; 60, 0, 120, 20], ...
                             'spans', [0, 0; 0, 1]);
             batch = struct('name', 'p', 'tables', tables);
+        case 'doctables/quirks'
+            batch = struct('name', {'colon', 'latex', 'padded'}, 'content', {html, {html}, {'a', 1; 'b', 2}});
         case 'grits/pubtabnet-form'
             batch = struct('name', {'span.png', 'word.png'}, 'html', html);
         case 'icdar13/missed-table'

@@ -86,6 +86,7 @@ end
 function test_tables()
     same_with_strings(@twinbench.tables.teds, table_of('ab'), table_of('ac'), 'protocol', 'strict');
     same_with_strings(@twinbench.tables.grits, table_of('ab'), table_of('ac'), 'protocol', 'strict');
+    same_with_strings(@twinbench.tables.doctables, {table_of('ab'), ''}, {table_of('ac'), table_of('a')});
     same_with_strings(@twinbench.tables.correct_boxes, [10, 10, 229, 229], ...
                       testing.fixture('tablebank', 'drawn-pages', 'page1.png'), 'protocol', 'strict');
     same_with_strings(@(varargin) written(@twinbench.tables.write_ctdar, varargin{:}), '', ...
