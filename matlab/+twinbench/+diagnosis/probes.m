@@ -12,7 +12,7 @@ classdef probes
                       'UTF-16LE', @() encoding('UTF-16LE', [65 0, 233 0, 53 216 0 220])
                       'UTF-16BE', @() encoding('UTF-16BE', [0 65, 0 233, 216 53 220 0])
                       'UTF-32LE', @() encoding('UTF-32LE', [65 0 0 0, 233 0 0 0, 0 212 1 0])
-                      'sscanf of x0x5', @() expect(sscanf('x0x5', 'x%f'), [0; 5])
+                      'ids from field names', @() ids_from_names()
                       'sscanf rounds correctly', @() rounding()
                       'a repeated JSON key', @() in_scratch(@(folder) repeated_key(folder))
                       'a path with brackets and accents', @() in_scratch(@(folder) awkward_path(folder))
@@ -92,6 +92,10 @@ end
 function encoding(name, bytes)
     expect(reshape(unicode2native(three_letters(), name), 1, []), uint8(bytes));
     expect(reshape(native2unicode(uint8(bytes), name), 1, []), three_letters());
+end
+
+function ids_from_names()
+    expect(twinbench.scorers.nlvd.ids.ids_of(jsondecode('{"0": 1, "5": 1, "12": 1}')), [0; 5; 12]);
 end
 
 function rounding()

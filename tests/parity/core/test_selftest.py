@@ -12,7 +12,7 @@ from support.bridge import MatlabError
 def test_the_interpreter_passes_every_probe(matlab):
     report = matlab.run("twinbench.selftest('interpreter');")
     assert "FAIL" not in report
-    for line in ("ok    UTF-32LE", "ok    sscanf of x0x5", "ok    inflate speed: native"):
+    for line in ("ok    UTF-32LE", "ok    ids from field names", "ok    inflate speed: native"):
         assert line in report
     with pytest.raises(MatlabError, match="interpreter, scores, demo"):
         matlab.run("twinbench.selftest('all of it');")

@@ -51,7 +51,8 @@ classdef ids
         function ids = ids_of(map)
             %IDS_OF The ids of a struct with fields x<id>, as a column in field order.
             names = fieldnames(map);
-            ids = reshape(sscanf(['', names{:}], 'x%f'), [], 1);
+            % Without blanks, the ids 0 and 5 would spell 0x5, which a reader may take for hexadecimal.
+            ids = reshape(sscanf(strrep(['', names{:}], 'x', ' x'), ' x%f'), [], 1);
             if numel(ids) ~= numel(names)
                 error('twinbench:nlvd:annotationLayout', ...
                       'The keys of the annotations must be whole numbers.');
