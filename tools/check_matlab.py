@@ -174,7 +174,7 @@ def _syntax_faults(statement: list[Token]) -> Iterator[Finding]:
         elif token.kind == "newline" and token.brackets.endswith("("):
             yield token.line, "a line break inside parentheses needs ..."
         elif token.text == "=" and token.brackets and not _allows_inner_assignment(first):
-            yield token.line, "an assignment inside brackets is not R2019b's MATLAB"
+            yield token.line, "an assignment inside brackets differs between MATLAB and Octave"
     yield from _indexing_faults(statement)
 
 

@@ -31,7 +31,7 @@
 %   selftest     - Test this installation, and print a report to send in.
 %
 % Packages
-%   pose         - Pose errors, and StereOBJ-1M submissions.
+%   pose         - Pose errors, BOP's mean over data sets, and StereOBJ-1M submissions.
 %   tables       - Table similarities, line correction, and result files.
 %
 % The NLVD toolbox keeps its published names, with no package: nlvd_dataset, nlvd_test,

@@ -55,7 +55,7 @@ def write_columns(path: Path, header: dict[str, Any], columns: Mapping[str, NDAr
     """Write the file whole or not at all. The columns are little-endian integers."""
     h5py = load_h5py()
     image, described = io.BytesIO(), {}
-    # The format of HDF5 1.8 has checksums on its own records, and is what R2019b reads.
+    # The format of HDF5 1.8 has checksums on its own records, and suits older MATLAB too.
     with h5py.File(image, "w", libver=("v108", "v108")) as file:
         file["version"] = np.array([VERSION], "<i4")
         for name, column in columns.items():
