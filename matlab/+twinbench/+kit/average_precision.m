@@ -239,16 +239,19 @@ function measures = measure_part(curves, score_ties, levels, weights)
     [true_at, dropped_at] = deal(uint16(curves.true_at(row, 1)), uint16(curves.dropped_at(row, 1)));
     so_far = sums_of(weights, curves.unit(kept, 1), edges_of(curves.curve(kept)), stop, curve);
     marked_so_far = cumsum(is_marked);
-    [stop, edges] = deal(marked_so_far(stop, 1), edges_of(curve));
+    [marked_stop, edges] = deal(marked_so_far(stop, 1), edges_of(curve));
 
     measures = struct('ap', zeros(count, 10, curves.count), 'recall', zeros(count, 10, curves.count), ...
                       'precision', zeros(count, 10, numel(levels)));
     for k = 1:10
         is_true = bitand(true_at, 2^(k - 1)) > 0;
-        [stops, own] = deal(stop(is_true, 1), curve(is_true, 1));
+        point = twinbench.core.groups.where(is_true);
+        % Where one true detection directly follows another, only the later can be the best.
+        point = point(diff([stop(point, 1); 0], 1, 1) > 1 | diff([curve(point, 1); 0], 1, 1) ~= 0, 1);
+        [stops, own] = deal(marked_stop(point, 1), curve(point, 1));
         [hits, all_hits] = sums_where(is_true, weights, unit, edges, stops, own);
         dropped = sums_where(bitand(dropped_at, 2^(k - 1)) > 0, weights, unit, edges, stops, own);
-        best = best_from_each_level(hits ./ max(so_far(is_true, :) - dropped, 1), ...
+        best = best_from_each_level(hits ./ max(so_far(point, :) - dropped, 1), ...
                                     hits ./ max(wanted(own, :), 1), own, curves.count, levels);
         ap = mean(best, 3);
         ap(~has_value) = NaN;

@@ -301,8 +301,13 @@ def _measure(curves: Curves, score_ties: bool, levels: Floats, weights: Floats |
     for bit in (1 << k for k in range(THRESHOLDS.size)):
         is_true = true_at & bit != 0
         point = np.flatnonzero(is_true)
+        # Where one true detection directly follows another, only the later can be the best.
+        has_gap = np.diff(end[point], append=-1) > 1
+        point = point[has_gap | (np.diff(curve[point], append=-1) != 0)]
         hits, all_hits = weight_of(is_true, point)
-        judged = so_far.take(point, axis=1) - weight_of(dropped_at & bit != 0, point)[0]
+        judged = so_far.take(point, axis=1)
+        if (is_dropped := dropped_at & bit != 0).any():
+            judged -= weight_of(is_dropped, point)[0]
         recall = hits / wanted.take(curve[point], axis=1)
         best = _best_from_each_level(
             hits / np.maximum(judged, 1), recall, curve[point], curves.count, levels
