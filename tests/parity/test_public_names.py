@@ -34,6 +34,8 @@ PYTHON_ONLY = {
     "twinbench.InputError": "MATLAB errors are told apart by identifier, not by class",
     "twinbench.Scored": "it is a plain struct in MATLAB",
     "twinbench.Note": "a note is a plain struct in MATLAB",
+    "twinbench.pose.LeaderboardMean": "it is a plain struct in MATLAB",
+    "twinbench.pose.LeaderboardMean.to_json": "it serves the command line, which only Python has",
     "twinbench.Report.save_html": "pages are made in Python, also from what MATLAB saved",
     "twinbench.Comparison.save_html": "the same",
     "twinbench.grounding.convert_refcoco": "MATLAB reads no pickle, but this function's files",

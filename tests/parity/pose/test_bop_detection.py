@@ -194,3 +194,23 @@ def test_the_toolkits_summary_and_command_line(matlab, tmp_path):
     for name in ("py", "m"):
         written = json.loads((tmp_path / name / "toy_tudl-test/scores_bop24.json").read_bytes())
         assert written == pytest.approx(expected | {"bop24_average_time_per_image": 0.5})
+
+
+def test_the_toolkits_command_line_for_localisation(tmp_path):
+    case = FIXTURES / "bop/plates"
+    shutil.copytree(case / "data", tmp_path / "icbin")
+    words = [sys.executable, CHECKOUT / "python/scripts/eval_bop19_pose.py"]
+    words += ["--renderer_type=vispy", "--result_filenames", "toy_icbin-test.csv"]
+    words += ["--results_path", case, "--eval_path", tmp_path]
+
+    def run(folder):
+        settings = os.environ | {"BOP_PATH": str(folder)}
+        return subprocess.run(words, env=settings, capture_output=True, text=True, check=False)
+
+    assert (run("").returncode, run(tmp_path).returncode) == (2, 0)
+    # The fixture's four targets pass these many of their ten thresholds.
+    vsd, mssd, mspd = (10 + 5 + 6) / 40, (10 + 8 + 6) / 40, (10 + 9 + 10) / 40
+    expected = {"": (vsd + mssd + mspd) / 3, "_vsd": vsd, "_mssd": mssd, "_mspd": mspd}
+    written = json.loads((tmp_path / "toy_icbin-test/scores_bop19.json").read_bytes())
+    found = {ending: written[f"bop19_average_recall{ending}"] for ending in expected}
+    assert found == pytest.approx(expected)
