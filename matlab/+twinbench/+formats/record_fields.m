@@ -1,5 +1,5 @@
 classdef record_fields
-    %RECORD_FIELDS Keys of records that hold a list of any length, or an object.
+    %RECORD_FIELDS Keys of records that hold a list of any length, scored boxes, a label or an object.
 
     methods (Static)
 
@@ -34,6 +34,36 @@ classdef record_fields
             records.require(records.has(key) | (isempty(tree) && any(counts)), wanted);
             records.require(is_id, wanted, twinbench.core.groups.expand(counts, counts));
             values(~is_id) = flintmax;
+        end
+
+        function [record, numbers, scores, fits] = scored_boxes(records)
+            %SCORED_BOXES Read the lists boxes and scores, with NaN for what is absent or of the wrong shape.
+            %   Each box has its RECORD, a row of four NUMBERS and one of the SCORES. FITS marks the records
+            %   that have as many scores as boxes.
+            [values, lengths, record] = records.unchecked_lists('boxes');
+            record = reshape(record, [], 1);
+            numbers = NaN(numel(record), 4);
+            box = twinbench.core.groups.expand(lengths, lengths);
+            numbers(lengths == 4, :) = reshape(values(lengths(box) == 4), 4, [])';
+            [given, counts] = twinbench.formats.record_fields.number_lists(records, 'scores');
+            fits = counts == twinbench.core.groups.sum_by(record, 1, records.count);
+            scores = NaN(size(record));
+            scores(fits(record)) = given(fits(twinbench.core.groups.expand(counts, counts)));
+        end
+
+        function found = first_label(records, keys)
+            %FIRST_LABEL As text, the first of the KEYS that each record has; '' if that is no label.
+            found = repmat({''}, records.count, 1);
+            is_open = true(records.count, 1);
+            for key = keys
+                is_here = is_open & records.has(key{1});
+                if any(is_here)
+                    [texts, place] = records.labels(key{1});
+                    texts = [{''}; texts]; %#ok<AGROW>
+                    found(is_here) = texts(place(is_here) + 1);
+                    is_open(is_here) = false;
+                end
+            end
         end
 
         function is_text = are_texts(records, key)

@@ -7,24 +7,45 @@ classdef record_files
             %READ_LIST A file as a tree whose root is a list: its own, or that of its lines or its one object.
             %   With SET_ASIDE, a damaged line becomes null.
             data = twinbench.formats.text.read_bytes(path, run);
-            parsed = @(bytes) twinbench.formats.json_columns.parse_columns(bytes, path, run);
-            if isequal(data(find(data > uint8(32), 1)), uint8('['))
-                tree = parsed(data);
-            elseif ~has_several_records(char(data))
-                tree = parsed([uint8('['), data, uint8(']')]);
+            if opens_a_list(data)
+                tree = twinbench.formats.json_columns.parse_columns(data, path, run);
+            elseif has_several_records(char(data))
+                tree = parse_lines(data, path, run, set_aside);
             else
-                try
-                    tree = parsed(twinbench.formats.json_lines.as_list(data));
-                catch failure
-                    if ~set_aside
-                        rethrow(failure);
-                    end
-                    data = twinbench.formats.json_lines.without_damage(data);
-                    tree = parsed(twinbench.formats.json_lines.as_list(data));
-                end
+                data = [uint8('['), data, uint8(']')];
+                tree = twinbench.formats.json_columns.parse_columns(data, path, run);
             end
         end
 
+        function tree = read_content(path, run, set_aside)
+            %READ_CONTENT READ_LIST, except that one object is a list only in a file named .jsonl.
+            data = twinbench.formats.text.read_bytes(path, run);
+            is_named = endsWith(lower(path), '.jsonl') || endsWith(lower(path), '.jsonl.gz');
+            if is_named || (~opens_a_list(data) && has_several_records(char(data)))
+                tree = parse_lines(data, path, run, set_aside);
+            else
+                tree = twinbench.formats.json_columns.parse_columns(data, path, run);
+            end
+        end
+
+    end
+end
+
+function answer = opens_a_list(data)
+    % The first test spares a large file a pass.
+    answer = ~isempty(data) && (data(1) == '[' || isequal(data(find(data > uint8(32), 1)), uint8('[')));
+end
+
+function tree = parse_lines(data, path, run, set_aside)
+    as_list = @twinbench.formats.json_lines.as_list;
+    try
+        tree = twinbench.formats.json_columns.parse_columns(as_list(data), path, run);
+    catch failure
+        if ~set_aside
+            rethrow(failure);
+        end
+        data = twinbench.formats.json_lines.without_damage(data);
+        tree = twinbench.formats.json_columns.parse_columns(as_list(data), path, run);
     end
 end
 

@@ -5,8 +5,8 @@ classdef records
 
         function list = read(source, noun, run, set_aside)
             %READ A twinbench.formats.RecordList, whose columns are then taken by key.
-            %   SOURCE is the path of a JSON list of objects or, if its name ends in .jsonl, of one
-            %   object a line; either may be gzipped. Or it is the same list in memory: a struct
+            %   SOURCE is the path of a JSON list of objects, or of JSON Lines with one object a
+            %   line; either may be gzipped. Or it is the same list in memory: a struct
             %   array, as an Evaluator passes it, or a cell of structs. NOUN is what messages call
             %   one record, and RUN is the run that the benchmark's function was given.
             %
@@ -15,7 +15,7 @@ classdef records
             %       boxes = answers.matrix('box', 4);
             %
             %   What is not a list of objects is refused as twinbench:BENCHMARK:record. For a prediction,
-            %   give true as the optional SET_ASIDE: a faulty record, or a damaged line of .jsonl, is then
+            %   give true as the optional SET_ASIDE: a faulty record, or a damaged JSON line, is then
             %   noted and not refused. Use the list's sound to let those records earn nothing.
             %
             %   See also twinbench.formats.RecordList.
@@ -26,11 +26,8 @@ classdef records
                 list = twinbench.formats.RecordList([], source, 'The list in memory', noun, cause, run, ...
                                                     set_aside);
                 return
-            elseif endsWith(lower(source), '.jsonl') || endsWith(lower(source), '.jsonl.gz')
-                tree = read_json_lines(source, run, set_aside);
-            else
-                tree = twinbench.formats.json_columns.read_columns(source, run);
             end
+            tree = twinbench.formats.record_files.read_content(source, run, set_aside);
             list = twinbench.formats.RecordList(tree, 1, source, noun, cause, run, set_aside);
         end
 
@@ -76,19 +73,5 @@ function message = no_match_message(given, wanted)
                            'and the ground truth''s is %s.'], ...
                           twinbench.core.options.value_text(given(1)), ...
                           twinbench.core.options.value_text(wanted(1)));
-    end
-end
-
-function tree = read_json_lines(path, run, set_aside)
-    as_list = @twinbench.formats.json_lines.as_list;
-    data = twinbench.formats.text.read_bytes(path, run);
-    try
-        tree = twinbench.formats.json_columns.parse_columns(as_list(data), path, run);
-    catch failure
-        if ~set_aside
-            rethrow(failure);
-        end
-        data = twinbench.formats.json_lines.without_damage(data);
-        tree = twinbench.formats.json_columns.parse_columns(as_list(data), path, run);
     end
 end

@@ -34,22 +34,27 @@ classdef box_options
                 written.box_format = run.options.box_format;
             end
             if ~strcmp(written.box_scale, 'pixels')
-                sizes = positive([0, 0; sizes]);
+                sizes = twinbench.kit.box_options.known_sizes([0, 0; sizes]);
                 written.size = sizes(image + 1, :);
                 lacks = isnan(written.size(:, 1));
                 if any(lacks)
-                    stated = positive(records.unchecked_matrix('image_size', 2));
+                    stated = twinbench.kit.box_options.known_sizes(records.unchecked_matrix('image_size', 2));
                     written.size(lacks, :) = stated(record(lacks), :);
                 end
                 wanted = 'an image_size [width, height], as the ground truth has no size for its image';
                 require(written.size, image > 0, wanted, records, record, run);
             end
             if strcmp(written.box_scale, 'frame')
-                stated = positive(records.unchecked_matrix('frame', 2));
+                stated = twinbench.kit.box_options.known_sizes(records.unchecked_matrix('frame', 2));
                 written.frame = stated(record, :);
                 wanted = 'a frame [width, height]: the size of the image that the model saw';
                 require(written.frame, image > 0, wanted, records, record, run);
             end
+        end
+
+        function sizes = known_sizes(sizes)
+            %KNOWN_SIZES The n-by-2 SIZES, with NaN for both sides unless both are finite and above 0.
+            sizes(~all(sizes > 0 & sizes < Inf, 2), :) = NaN;
         end
 
         function written = rows_of(written, selection)
@@ -118,7 +123,7 @@ function best = remedy(reading, written, item, true_boxes, true_item, sizes)
     usable = twinbench.core.groups.where(counts(place) <= most_on_an_item);
     [box, truth] = twinbench.kit.matching.pairs_within(item, true_item(usable));
     [truth, tried] = deal(usable(truth, 1), twinbench.kit.box_options.rows_of(written, box));
-    sizes = positive(sizes(truth, :));
+    sizes = twinbench.kit.box_options.known_sizes(sizes(truth, :));
     tried.size(~isnan(sizes)) = sizes(~isnan(sizes));
     common = twinbench.core.catalog.common();
     [best, most] = deal('', 0);
@@ -155,11 +160,6 @@ function box_format = format_in_a_frame(reading, written)
             any(strcmp(reading.box_format, twinbench.kit.box_options.formats()))
         box_format = reading.box_format;
     end
-end
-
-function sizes = positive(sizes)
-    % NaN for both sides unless both are finite and above 0.
-    sizes(~all(sizes > 0 & sizes < Inf, 2), :) = NaN;
 end
 
 function require(sizes, is_needed, wanted, records, record, run)

@@ -1,11 +1,11 @@
-"""Keys of records that hold a list of any length, or an object."""
+"""Keys of records that hold a list of any length, scored boxes, a label or an object."""
 
 from __future__ import annotations
 
 import numpy as np
 
 from twinbench.core.groups import Bools, Floats, Ints, starts_of
-from twinbench.formats.records import RecordList
+from twinbench.formats.records import RecordList, Texts
 
 _NO_ID = 2**53  # Ids are smaller than this.
 
@@ -31,6 +31,34 @@ def id_lists(records: RecordList, key: str) -> tuple[Ints, Ints]:
     records.require(records.has(key), wanted)
     records.require(is_id, wanted, np.repeat(np.arange(counts.size), counts))
     return np.where(is_id, values, _NO_ID).astype(np.int64), counts
+
+
+def scored_boxes(records: RecordList) -> tuple[Ints, Floats, Floats, Bools]:
+    """Read the lists ``boxes`` and ``scores``, with NaN for what is absent or of the wrong shape.
+
+    Returns:
+        Each box's record, (m, 4) numbers and score, and marks on the records that have as many
+        scores as boxes.
+    """
+    values, lengths, record = records.unchecked_lists("boxes")
+    numbers = np.full((record.size, 4), np.nan)
+    numbers[lengths == 4] = values[np.repeat(lengths == 4, lengths)].reshape(-1, 4)
+    given, counts = number_lists(records, "scores")
+    fits = counts == np.bincount(record, minlength=records.count)
+    scores = np.full(record.size, np.nan)
+    scores[fits[record]] = given[np.repeat(fits, counts)]
+    return record, numbers, scores, fits
+
+
+def first_label(records: RecordList, keys: list[str]) -> Texts:
+    """Return as text the first of the `keys` that each record has; empty if that is no label."""
+    found, is_open = np.full(records.count, "", object), np.ones(records.count, bool)
+    for key in keys:
+        if (is_here := is_open & records.has(key)).any():
+            texts, place = records.labels(key)
+            found[is_here] = np.array([*texts, ""], object)[place[is_here]]
+            is_open &= ~is_here
+    return found
 
 
 def are_texts(records: RecordList, key: str) -> Bools:

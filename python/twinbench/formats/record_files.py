@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 
 from twinbench.core.errors import InputError
@@ -13,6 +14,7 @@ from twinbench.formats.text import read_bytes
 
 # In one JSON value, a comma would have to stand between the two objects.
 _NEXT_RECORD = re.compile(rb"\}[ \t]*+\n[ \t\n]*+\{")
+_LIST = re.compile(rb"[ \t\n]*+\[")
 
 
 def read_list(path: PathLike, run: Run, set_aside: bool) -> Column:
@@ -21,10 +23,24 @@ def read_list(path: PathLike, run: Run, set_aside: bool) -> Column:
     With `set_aside`, a damaged line becomes null.
     """
     data = read_bytes(path, run)
-    if re.match(rb"[ \t\n]*+\[", data):
-        return parse_columns(data, path, run)
-    if not _NEXT_RECORD.search(data):
-        return parse_columns(b"[" + data + b"]", path, run)
+    if _has_lines(data):
+        return _parse_lines(data, path, run, set_aside)
+    return parse_columns(data if _LIST.match(data) else b"[" + data + b"]", path, run)
+
+
+def read_content(path: PathLike, run: Run, set_aside: bool) -> Column:
+    """Return `read_list`, except that one object is a list only in a file named ``.jsonl``."""
+    data = read_bytes(path, run)
+    if os.fspath(path).lower().endswith((".jsonl", ".jsonl.gz")) or _has_lines(data):
+        return _parse_lines(data, path, run, set_aside)
+    return parse_columns(data, path, run)
+
+
+def _has_lines(data: bytes) -> bool:
+    return not _LIST.match(data) and bool(_NEXT_RECORD.search(data))
+
+
+def _parse_lines(data: bytes, path: PathLike, run: Run, set_aside: bool) -> Column:
     try:
         return parse_columns(json_lines.as_list(data), path, run)
     except InputError:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Mapping, Sequence
+from itertools import repeat
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,10 +12,9 @@ from numpy.typing import NDArray
 from twinbench.core.errors import InputError
 from twinbench.core.groups import Bools, Floats, Ints, find_sorted, is_first, starts_of
 from twinbench.core.run import Names, Run, Source
-from twinbench.formats import json_lines
 from twinbench.formats.files import is_path
-from twinbench.formats.json_columns import Column, Parsed, parse_columns, read_columns
-from twinbench.formats.text import read_bytes
+from twinbench.formats.json_columns import Column, Parsed
+from twinbench.formats.record_files import read_content
 
 Ids = Sequence[str] | Ints
 Texts = NDArray[np.object_]
@@ -269,13 +269,13 @@ def read(source: Source, noun: str, run: Run, set_aside: bool = False) -> Record
     """Read a list of records, whose columns are then taken by key.
 
     Args:
-        source: The path of a JSON list of objects or, if its name ends in ``.jsonl``, of one
-            object a line; either may be gzipped. Or the same list in memory, of dicts that may
+        source: The path of a JSON list of objects, or of JSON Lines with one object a line;
+            either may be gzipped. Or the same list in memory, of dicts that may
             hold arrays. Or, as an `Evaluator` passes it, a dict from each item's key to its
             record; the key is put under the names in the entry's ``batch_keys``.
         noun: What messages call one record, such as ``"answer"``.
         run: The run that the benchmark's function was given.
-        set_aside: True for a prediction: a faulty record, or a damaged line of ``.jsonl``, is then
+        set_aside: True for a prediction: a faulty record, or a damaged JSON line, is then
             noted and not refused. Use the list's ``sound`` to let those records earn nothing.
 
     Raises:
@@ -290,8 +290,7 @@ def read(source: Source, noun: str, run: Run, set_aside: bool = False) -> Record
     name = "The list in memory"
     if is_path(source):
         name = os.fspath(source)
-        is_lines = name.lower().endswith((".jsonl", ".jsonl.gz"))
-        items = _read_json_lines(name, run, set_aside) if is_lines else read_columns(name, run)
+        items = read_content(name, run, set_aside)
     elif isinstance(source, Mapping):
         names = [key["name"] for key in run.entry.batch_keys]
         items = [_with_key(item, names, key) for key, item in source.items()]
@@ -320,8 +319,8 @@ def line_up(
         order = np.argsort(wanted)
         rows = np.append(order, -1)[find_sorted(given, wanted[order])]
     else:
-        place = {name: k for k, name in enumerate(wanted)}
-        rows = np.array([place.get(name, -1) for name in given], np.int64)
+        place = dict(zip(wanted, range(len(wanted)), strict=True))
+        rows = np.fromiter(map(place.get, given, repeat(-1)), np.int64, len(given))
     unknown = (rows < 0) if sound is None else (rows < 0) & sound
     if (rows < 0).all() and (unknown.any() or not rows.size):
         message = no_match() if no_match else _no_match(given, wanted)
@@ -337,16 +336,6 @@ def _no_match(given: Ids, wanted: Ids) -> str:
         f"The prediction answers nothing in the ground truth: its first id is {given[0]}, and the"
         f" ground truth's is {wanted[0]}."
     )
-
-
-def _read_json_lines(path: str, run: Run, set_aside: bool) -> Column:
-    data = read_bytes(path, run)
-    try:
-        return parse_columns(json_lines.as_list(data), path, run)
-    except InputError:
-        if not set_aside:
-            raise
-        return parse_columns(json_lines.as_list(json_lines.without_damage(data)), path, run)
 
 
 def _with_key(item: object, names: list[str], key: object) -> object:

@@ -71,17 +71,22 @@ def written_boxes(
     box_scale = run.options["box_scale"]
     size = frame = np.broadcast_to(np.nan, (len(numbers), 2))
     if box_scale != "pixels":
-        size = _positive(np.vstack([sizes, [0, 0]]))[image]
+        size = known_sizes(np.vstack([sizes, [0, 0]]))[image]
         if np.isnan(size).any():
-            stated = _positive(records.unchecked_matrix("image_size", 2))[record]
+            stated = known_sizes(records.unchecked_matrix("image_size", 2))[record]
             size = np.where(np.isnan(size), stated, size)
         wanted = "an image_size [width, height], as the ground truth has no size for its image"
         _require(size, image >= 0, wanted, records, record, run)
     if box_scale == "frame":
-        frame = _positive(records.unchecked_matrix("frame", 2))[record]
+        frame = known_sizes(records.unchecked_matrix("frame", 2))[record]
         wanted = "a frame [width, height]: the size of the image that the model saw"
         _require(frame, image >= 0, wanted, records, record, run)
     return Written(numbers, run.options["box_format"] or usual_format, box_scale, size, frame)
+
+
+def known_sizes(sizes: Floats) -> Floats:
+    """Return (n, 2) sizes, with NaN for both sides unless both are finite and above 0."""
+    return np.where(((sizes > 0) & (sizes < np.inf)).all(axis=1, keepdims=True), sizes, np.nan)
 
 
 def rows_of(written: Written, selection: Ints | Bools) -> Written:
@@ -161,7 +166,7 @@ def _remedy(
     usable = np.flatnonzero(counts[place] <= _MOST_ON_AN_ITEM)
     box, true = pairs_within(item, true_item[usable])
     true, paired = usable[true], rows_of(written, box)
-    size = _positive(sizes[true])
+    size = known_sizes(sizes[true])
     paired = replace(paired, size=np.where(np.isnan(size), paired.size, size))
     words, best, most = common()["box_readings"], "", 0.0
     for box_scale, box_format in product([written.box_scale, *SCALES], FORMATS):
@@ -187,11 +192,6 @@ def _format_in_a_frame(reading: Reading, written: Written) -> str:
     if reading.box_format == "xywh":
         return written.box_format
     return reading.box_format * (written.box_format == "xywh" and reading.box_format in FORMATS)
-
-
-def _positive(sizes: Floats) -> Floats:
-    """Return NaN for both sides unless both are finite and above 0."""
-    return np.where(((sizes > 0) & (sizes < np.inf)).all(axis=1, keepdims=True), sizes, np.nan)
 
 
 def _require(

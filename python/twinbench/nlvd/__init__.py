@@ -45,7 +45,7 @@ def evaluate_nlvd(
 ) -> Report:
     """Score NLVD results: `twinbench.evaluate` with the options spelt out.
 
-    `pred` is a result file, a ``.json`` or ``.jsonl`` file of records, or
+    `pred` is a result file, records in a JSON or JSON Lines file or in a list, or
     ``{image_id: {text_id: rows}}`` with (n, 5) rows ``[y1, x1, y2, x2, score]`` in 0-based,
     inclusive pixels. `gt` is the annotation folder, or a dict with ``im2rid`` and ``rid2r`` and,
     above level 0, ``level1`` or ``level2``. An option left at None takes its default.

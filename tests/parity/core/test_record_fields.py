@@ -40,3 +40,15 @@ def test_lists_and_inner_texts(matlab, tmp_path, source):
         np.testing.assert_array_equal(np.ravel(counts), [3, 1, 0, 1, 0, 1])
     texts = record_fields.inner_texts(listed, "info", "type")
     assert texts == matlab.get("texts") == ["a", "", "", "", "", ""]
+
+
+def test_json_lines_need_no_such_name(matlab, tmp_path):
+    (path := tmp_path / "items.json").write_text('{"x": 1}\n\n{"x": 2}\n')
+    assert records.read(path, "item", Run.of("tablebank")).numbers("x").tolist() == [1, 2]
+    matlab.run(
+        "run = twinbench.core.Run.of('tablebank');"
+        "listed = twinbench.formats.records.read(given, 'item', run);"
+        "values = listed.numbers('x'); clear run",
+        given=path,
+    )
+    assert np.ravel(matlab.get("values")).tolist() == [1, 2]

@@ -150,3 +150,11 @@ def test_files_pair_up_as_splits(matlab, tmp_path):
         found = {k.removesuffix("macc"): v for k, v in report.metrics.items() if "macc" in k}
         assert found == expected
     assert_same_refusal(matlab, "refcoco", hit, gts, "refcoco:splits")
+
+
+def test_a_split_that_is_spelt_in_two_ways_is_noted(matlab, tmp_path):
+    gt = [TRUE | {"split": name} for name in ("testA", "testa", " test A", "testB", "testA", "é")]
+    files = save(tmp_path, pred=[{"bbox": BOX}] * len(gt), gt=gt)
+    (note,) = assert_same_outcome(matlab, "refcoco", *files).notes
+    assert (note.code, note.count) == ("similar-splits", 2)
+    assert "'testA'" in note.message

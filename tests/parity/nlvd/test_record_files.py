@@ -86,6 +86,40 @@ def test_records_score_as_the_file(matlab, tmp_path, name, written, options, pro
     assert all(f"|{key}:{value}|" in report.signature for key, value in options.items())
 
 
+def test_the_content_tells_records_from_a_result_file(matlab, tmp_path):
+    lines = answers(0)
+    file, listed = result_file(tmp_path, 0, lines), [*map(json.dumps, as_records(lines))]
+    expected = twinbench.evaluate("nlvd", file, GT).metrics
+    texts = {
+        "level_0.json": "[INFO] a log's line\n" + file.read_text(),
+        "level_0.txt": "\ufeff" + "\r\n".join(listed),
+        "lines.json": "\n".join(listed),
+        "list.jsonl": json.dumps(as_records(lines), indent=1),
+    }
+    for name, text in texts.items():
+        (tmp_path / name).write_bytes(text.encode())
+        assert assert_same_outcome(matlab, "nlvd", tmp_path / name, GT, level=0).metrics == expected
+
+
+def test_records_in_memory(matlab, tmp_path):
+    records = as_records(answers(0))
+    records[0] |= {"boxes": [], "scores": []}
+    expected = twinbench.evaluate("nlvd", saved(tmp_path / "level_0.json", records), GT)
+    assert twinbench.evaluate("nlvd", records, GT, level=0) == expected
+    matlab.run(
+        "listed = jsondecode(text); e = twinbench.Evaluator('nlvd', gt, 'level', 0);"
+        "try, e.update(listed); cause = ''; catch failure, cause = failure.identifier; end",
+        text=json.dumps(records),
+        gt=GT,
+    )
+    assert matlab.get("cause") == "twinbench:nlvd:prediction"
+    for given in ("listed", "num2cell(listed)"):
+        matlab.run(f"r = twinbench.evaluate('nlvd', {given}, gt, 'level', 0);")
+        found = json.loads(matlab.get("twinbench.to_json(r)"))
+        assert found["metrics"] == pytest.approx(dict(expected.metrics))
+        assert {note["code"]: note["count"] for note in found["notes"]} == counts(expected)
+
+
 def test_single_boxes_pool_into_one_line_wherever_they_stand(matlab, tmp_path):
     lines = answers(0)
     distinct = list({line[:2]: line for line in lines}.values())

@@ -7,7 +7,8 @@ classdef memory
             %MEMORY_BATCHES The lines of a struct array as one batch, with a wrong box for each bad one.
             if ~isstruct(pred) || ~all(isfield(pred, {'image_id', 'text_ids', 'boxes_and_scores'}))
                 error('twinbench:nlvd:prediction', ['The prediction must be a path or a struct array ', ...
-                                                    'with image_id, text_ids and boxes_and_scores.']);
+                                                    'with image_id, text_ids and boxes_and_scores, or ', ...
+                                                    'records with an image_id and a text_id.']);
             end
             images = checked_ids({pred.image_id});
             is_bad = images == twinbench.scorers.nlvd.batches.no_id();

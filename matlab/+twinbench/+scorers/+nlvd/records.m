@@ -4,21 +4,44 @@ classdef records
     methods (Static)
 
         function answer = are_records(pred)
-            %ARE_RECORDS Tell by its name whether a prediction is a file of records.
+            %ARE_RECORDS Tell records from a result file by how the text opens, and else by the file's name.
+            if ~ischar(pred)
+                answer = any(have_field(pred, 'text_id')) && ~isfield(pred, 'text_ids');
+                return
+            end
+            [name, opening, opening_bytes] = deal(lower(pred), '', 4096);
+            % A pipe can be read only once, and a large result file should not be unpacked twice.
+            if isfile(pred) && ~endsWith(name, '.txt.gz')
+                reader = twinbench.formats.ChunkReader(pred, [], 2^20);
+                chunk = reader.next();
+                opening = char(min(chunk(1:min(end, opening_bytes)), 127));
+            end
+            has = @(pattern) ~isempty(regexp(opening, pattern, 'once'));
             endings = {'.json', '.jsonl', '.json.gz', '.jsonl.gz'};
-            answer = ischar(pred) && any(cellfun(@(ending) endsWith(lower(pred), ending), endings));
+            is_named = any(cellfun(@(ending) endsWith(name, ending), endings));
+            answer = has('^\s*(\[\s*)?\{\s*"') || (is_named && ~has('(^|\n)[0-9]+[ \t]*:'));
         end
 
-        function batch = record_batch(path, truth, run)
+        function batch = record_batch(pred, truth, run)
             %RECORD_BATCH A block for each image and its lines, both in the order of their first records.
             %   A record with boxes is a line, as level 0 may ask a text id several times. The records of
             %   one query that have a single bbox make a line together.
             limit = twinbench.scorers.nlvd.ids.id_limit();
             no_id = twinbench.scorers.nlvd.batches.no_id();
-            records = twinbench.formats.records.read(path, 'record', run, true);
-            [image, text] = ids_of(records, path);
+            [name, tree, listed] = deal('The list in memory', [], pred);
+            if ischar(pred)
+                [name, listed] = deal(pred, 1);
+                tree = twinbench.formats.record_files.read_list(pred, run, true);
+            elseif run.is_check && ~run.notes.collects_faults
+                % An Evaluator keeps one element for each image, so it would lose all other records.
+                error('twinbench:nlvd:prediction', ...
+                      'A batch needs one element for each image: image_id, text_ids and boxes_and_scores.');
+            end
+            records = twinbench.formats.RecordList(tree, listed, name, 'record', 'nlvd:record', run, true);
+            [image, text] = ids_of(records, name);
             [images, block] = twinbench.core.groups.unique_stable(image);
-            is_list = records.has('boxes');
+            % In memory [] is null, but as a record's boxes it is a detector's empty list.
+            is_list = records.has('boxes') | (have_field(pred, 'boxes') & ~records.has('bbox'));
             keys = block * limit + text;
             is_alone = is_list | text == no_id;
             keys(is_alone) = -find(is_alone);
@@ -55,7 +78,15 @@ classdef records
     end
 end
 
-function [image, text] = ids_of(records, path)
+function marks = have_field(pred, name)
+    % A mark for each record of a cell, or one for a whole struct array.
+    marks = isfield(pred, name);
+    if iscell(pred)
+        marks = cellfun(@(one) isfield(one, name), pred(:));
+    end
+end
+
+function [image, text] = ids_of(records, name)
     % A record without an image id is a line without a text id, in the image of the one before.
     an_id = sprintf('that is a whole number from 0 to %d', twinbench.scorers.nlvd.ids.id_limit() - 1);
     [image, text] = deal(records.unchecked_ids('image_id'), records.unchecked_ids('text_id'));
@@ -64,7 +95,7 @@ function [image, text] = ids_of(records, path)
     records.require(twinbench.scorers.nlvd.ids.id_marks(text), ['a text_id ', an_id]);
     if ~any(records.sound)
         error('twinbench:nlvd:noMatch', ...
-              '%s has no record with an image_id and a text_id that are whole numbers.', path);
+              '%s has no record with an image_id and a text_id that are whole numbers.', name);
     end
     image = image(max(cummax((1:numel(image))' .* has_image, 1), find(has_image, 1)));
     text(~records.sound) = twinbench.scorers.nlvd.batches.no_id();
@@ -72,15 +103,7 @@ end
 
 function boxes = boxes_of(records, is_list, run)
     % Each box's record, its numbers and its score. A bad box has NaN for its numbers.
-    [values, lengths, owner] = records.unchecked_lists('boxes');
-    listed = NaN(numel(owner), 4);
-    box = twinbench.core.groups.expand(lengths, lengths);
-    listed(lengths == 4, :) = reshape(values(lengths(box) == 4), 4, [])';
-    [given, counts] = twinbench.formats.record_fields.number_lists(records, 'scores');
-    fits = counts == twinbench.core.groups.sum_by(owner, 1, records.count);
-    scores = NaN(numel(owner), 1);
-    scores(fits(owner)) = given(fits(twinbench.core.groups.expand(counts, counts)));
-
+    [owner, listed, scores] = twinbench.formats.record_fields.scored_boxes(records);
     [one_box, one_score] = deal(records.unchecked_matrix('bbox', 4), records.unchecked_numbers('score'));
     record = [owner; twinbench.core.groups.where(~is_list)];
     [numbers, scores] = deal([listed; one_box(~is_list, :)], [scores; one_score(~is_list, 1)]);
@@ -99,7 +122,7 @@ function values = file_rows(written, scores, records, record)
     steps_in_a_pixel = 1e6;
     corners = twinbench.kit.box_options.as_corners(written);
     is_usable = twinbench.formats.box_lists.are_usable(corners);
-    records.require(is_usable, 'boxes that are within 1e9 in pixels', record);
+    records.require(is_usable, twinbench.kit.box_options.within_limit(), record);
     % Six decimals undo the noise of scaling, which would decide an IoU that is on a threshold.
     corners = floor((corners + [1, 1, 0, 0]) * steps_in_a_pixel + 0.5);
     values = [corners(:, [2, 1, 4, 3]) / steps_in_a_pixel, scores];

@@ -35,7 +35,7 @@ classdef reading
             box = twinbench.kit.box_options.as_sized(written);
             is_usable = twinbench.formats.box_lists.are_usable(box);
             is_known_bad = isnan(results.numbers(:, 1)) | image == 0;
-            records.require(is_usable | is_known_bad, 'boxes that are within 1e9 in pixels', record);
+            records.require(is_usable | is_known_bad, twinbench.kit.box_options.within_limit(), record);
             box(~is_usable, :) = NaN;
             run.note('empty-boxes', box(:, 3) <= 0 | box(:, 4) <= 0);
             twinbench.scorers.omnilabel.mixups.note_mixups(results, written, box, image, pair, truth, run);

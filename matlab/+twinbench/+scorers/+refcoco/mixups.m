@@ -1,5 +1,5 @@
 classdef mixups
-    %MIXUPS Notes on boxes that were probably written in another format or scale.
+    %MIXUPS Notes on boxes that were probably written in another format or scale, and on misspelt splits.
 
     methods (Static)
 
@@ -8,6 +8,7 @@ classdef mixups
             most_searched = 2000;
             far_outside = 1.1;  % Of the image's side.
             run.note('truth-outside-image', any(truth.box(:, 3:4) > far_outside * truth.size, 2), truth.id);
+            note_similar_splits(truth, run);
 
             rule = run.options.answer_rule;
             if isempty(rule)
@@ -31,6 +32,19 @@ classdef mixups
         end
 
     end
+end
+
+function note_similar_splits(truth, run)
+    names = unique([truth.split(1); truth.split(~strcmp(truth.split, truth.split{1}), 1)]);
+    [~, ~, place] = unique(cellfun(@(name) folded(name), names, 'UniformOutput', false));
+    run.note('similar-splits', ~twinbench.core.groups.is_first(place(:)), names);
+end
+
+function name = folded(name)
+    % Only ASCII letters and blanks are touched, which is the same in both languages.
+    is_capital = name >= 'A' & name <= 'Z';
+    name(is_capital) = lower(name(is_capital));
+    name = name(~ismember(name, [' ', char(9:13)]));
 end
 
 function most = note_other_frame(boxes, pixels, rule, truth, run)

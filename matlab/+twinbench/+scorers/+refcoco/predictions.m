@@ -84,7 +84,7 @@ function [item, count] = line_up(records, name, truth, run)
         return
     end
 
-    ids = twinbench.scorers.refcoco.truth.first_label(records, {'id', 'image_id'});
+    ids = twinbench.formats.record_fields.first_label(records, {'id', 'image_id'});
     has_id = ~cellfun('isempty', ids);
     records.require(has_id, 'an id that is text or a whole number, as others have one');
     if isempty(truth)
@@ -130,22 +130,11 @@ end
 
 function found = ranked_boxes(records, has_boxes)
     % Rows of a record, the numbers once for each rule, and a score.
-    [values, lengths, owner] = records.unchecked_lists('boxes');
-    wanted = 'boxes to be a list of lists, each 4 finite numbers';
-    fits = lengths(:) == 4;
-    records.require(fits, wanted, owner);
-    numbers = reshape(values(fits(twinbench.core.groups.expand(lengths, lengths))), 4, [])';
-    record = reshape(owner(fits), [], 1);
-    records.require(all(isfinite(numbers), 2), wanted, record);
-
-    [values, counts] = twinbench.formats.record_fields.number_lists(records, 'scores');
-    owner = twinbench.core.groups.expand(counts, counts);
-    is_whole = counts == twinbench.core.groups.sum_by(record, 1, records.count);
-    is_whole(owner(~isfinite(values))) = false;
-    records.require(is_whole | counts == 0 | ~has_boxes, 'scores with a finite number for each of its boxes');
-
-    score = NaN(size(record));
-    score(is_whole(record)) = values(is_whole(owner));
+    [record, numbers, score, fits] = twinbench.formats.record_fields.scored_boxes(records);
+    records.require(all(isfinite(numbers), 2), 'boxes to be a list of lists, each 4 finite numbers', record);
+    fits(record(~isfinite(score))) = false;
+    records.require(fits | records.are_empty('scores') | ~has_boxes, ...
+                    'scores with a finite number for each of its boxes');
     found = [record, numbers, numbers, score];
 end
 
@@ -160,7 +149,6 @@ function own = own_formats(records)
 end
 
 function sides = sides_of(records, key, record)
-    sides = records.unchecked_matrix(key, 2);
-    sides(~all(sides > 0 & sides < Inf, 2), :) = NaN;
+    sides = twinbench.kit.box_options.known_sizes(records.unchecked_matrix(key, 2));
     sides = sides(record, :);
 end

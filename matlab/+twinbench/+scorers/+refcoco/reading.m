@@ -12,7 +12,7 @@ classdef reading
             gts = as_several(gt);
             truth.parts = cellfun(@(one) twinbench.scorers.refcoco.truth.read_expressions(one, run), gts, ...
                                   'UniformOutput', false);
-            truth.names = names_of(run.origin.as_given(gts(cellfun('isclass', gts, 'char'))), numel(gts));
+            truth.names = twinbench.kit.part_names.names_of(run.origin.as_given(gts), 'split', {}, true);
         end
 
         function data = read(pred, run)
@@ -70,20 +70,14 @@ function several = as_several(given)
     end
 end
 
-function names = names_of(paths, count)
-    % The first names that differ: the files', their folders', both, or numbers.
-    [parents, stems] = cellfun(@fileparts, regexprep(paths, '\.[gG][zZ]$', ''), 'UniformOutput', false);
-    folders = regexprep(regexprep(parents, '(^\.|[/\\]\.?)+$', ''), '.*[/\\]', '');
-    both = regexprep(cellfun(@(a, b) [a, '/', b], folders, stems, 'UniformOutput', false), '^/', '');
-    numbered = arrayfun(@(k) sprintf('split%d', k), 1:count, 'UniformOutput', false);
-    choices = {stems, folders, both, numbered};
-    names = choices{find(cellfun(@(list) numel(setdiff(list, {'', '.', '..'})) == count, choices), 1)};
-end
-
 function expressions = pooled(truth)
     % Put each file's name before its ids, which repeat between files, and before its splits.
     parts = truth.parts;
-    for k = 1:numel(parts) * ~isscalar(parts)
+    if isscalar(parts)
+        expressions = parts{1};
+        return
+    end
+    for k = 1:numel(parts)
         prefix = {[truth.names{k}, '/']};
         parts{k}.id = strcat(prefix, parts{k}.id);
         if all(strcmp(parts{k}.split, parts{k}.split{1}))

@@ -32,29 +32,14 @@ classdef truth
             else
                 found.box = true_boxes(records, run.options.gt_box_format);
             end
-            found.split = twinbench.scorers.refcoco.truth.first_label(records, {split_key});
+            found.split = twinbench.formats.record_fields.first_label(records, {split_key});
             lacks = cellfun('isempty', found.split);
             records.require(~lacks | all(lacks), sprintf('a %s, as others have one', split_key));
-            found.size = [records.unchecked_numbers('width'), records.unchecked_numbers('height')];
-            found.size(~all(found.size > 0 & found.size < Inf, 2), :) = NaN;
-            found.image = twinbench.scorers.refcoco.truth.first_label(records, {'image', 'file_name'});
+            sizes = [records.unchecked_numbers('width'), records.unchecked_numbers('height')];
+            found.size = twinbench.kit.box_options.known_sizes(sizes);
+            found.image = twinbench.formats.record_fields.first_label(records, {'image', 'file_name'});
             found.sentence = records.unchecked_texts(sentence_key);
             expressions = twinbench.core.groups.take(found, order);
-        end
-
-        function found = first_label(records, keys)
-            %FIRST_LABEL As text, the first of the KEYS that each record has; '' if that is no label.
-            found = repmat({''}, records.count, 1);
-            is_open = true(records.count, 1);
-            for key = keys
-                is_here = is_open & records.has(key{1});
-                if any(is_here)
-                    [texts, place] = records.labels(key{1});
-                    texts = [{''}; texts]; %#ok<AGROW>
-                    found(is_here) = texts(place(is_here) + 1);
-                    is_open(is_here) = false;
-                end
-            end
         end
 
     end
@@ -85,7 +70,7 @@ function [ids, order] = read_ids(records, is_coco)
         ids = twinbench.formats.text.spelt_numbers(order - 1);
         return
     end
-    ids = twinbench.scorers.refcoco.truth.first_label(records, {'id'});
+    ids = twinbench.formats.record_fields.first_label(records, {'id'});
     records.require(~cellfun('isempty', ids), 'an id that is text or a whole number, as others have one');
     [sorted, order] = sort(ids);
     records.require(~strcmp(sorted(2:end, 1), sorted(1:end - 1, 1)), 'an id of its own', order(2:end, 1));
@@ -95,7 +80,7 @@ function [ids, order] = read_ids(records, is_coco)
 end
 
 function box = annotated_boxes(records, ids, annotations)
-    [~, row] = ismember(twinbench.scorers.refcoco.truth.first_label(annotations, {'image_id'}), ids);
+    [~, row] = ismember(twinbench.formats.record_fields.first_label(annotations, {'image_id'}), ids);
     annotations.require(row(:) > 0, 'the image_id of an entry of images');
     records.require(twinbench.core.groups.sum_by(row, 1, numel(ids)) == 1, ...
                     'exactly one annotation, since each entry of images is one expression');

@@ -121,23 +121,12 @@ function source = line_source(options)
 end
 
 function names = subset_names(gts, names)
-    % The given names, or the first that will do: the files', their folders', numbers.
-    are_usable = @(list) numel(list) == numel(gts) && ...
-        numel(setdiff(list, {'', '.', '..', 'all'})) == numel(gts);
-    if ~isempty(names)
-        if ~are_usable(names)
-            error('twinbench:tablebank:subsets', ...
-                  'subset_names needs one name for each subset; all is taken.');
-        end
-        names = names(:)';
-        return
+    if isempty(names)
+        names = twinbench.kit.part_names.names_of(gts, 'subset', {'all'}, false);
+    elseif ~twinbench.kit.part_names.are_usable(names, numel(gts), {'all'})
+        error('twinbench:tablebank:subsets', 'subset_names needs one name for each subset; all is taken.');
     end
-    paths = gts(cellfun('isclass', gts, 'char'));
-    [parents, stems] = cellfun(@fileparts, regexprep(paths, '\.[gG][zZ]$', ''), 'UniformOutput', false);
-    folders = regexprep(regexprep(parents, '([/\\]\.?)+$', ''), '.*[/\\]', '');
-    numbered = arrayfun(@(k) sprintf('subset%d', k), 1:numel(gts), 'UniformOutput', false);
-    choices = {stems, folders, numbered};
-    names = choices{find(cellfun(are_usable, choices), 1)};
+    names = names(:)';
 end
 
 function folders = image_folders(options, count, needs_images)

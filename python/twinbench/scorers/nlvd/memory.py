@@ -28,7 +28,10 @@ _NOT_NUMBERS = (TypeError, ValueError, OverflowError, RuntimeError)
 def memory_batches(pred: Any, truth: Truth | None, run: Run) -> Iterator[Batch]:
     """Yield the lines that `set_results` would write, with a wrong box for each bad one."""
     if not isinstance(pred, Mapping):
-        message = "The prediction must be a path or a dict {image_id: {text_id: rows}}."
+        message = (
+            "The prediction must be a path or a dict {image_id: {text_id: rows}}, or a list of"
+            " records with an image_id and a text_id."
+        )
         raise InputError(_CAUSE, message)
     images = _ids(list(pred))
     if images.size and (images == NO_ID).all() and not run.is_check:

@@ -89,9 +89,8 @@ def read(pred: Source, run: Run[Truth]) -> Data:
             require_file(path)
         _settle_level(Path(path or "").name, run)
     truth = run.truth()
-    is_records = are_records(pred)
-    if path is not None and is_records:
-        results = results_of([record_batch(path, truth, run)], truth, run)
+    if is_records := are_records(pred):
+        results = results_of([record_batch(pred, truth, run)], truth, run)
     else:
         results = read_results(pred, truth, run)
     if truth is not None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+from collections.abc import Mapping
 from functools import partial
 
 import numpy as np
@@ -12,9 +13,11 @@ from twinbench.core.errors import InputError
 from twinbench.core.groups import Bools, Floats, Ints, expand, find_sorted, opens_run
 from twinbench.core.run import Run, Source
 from twinbench.formats.box_lists import are_usable
-from twinbench.formats.files import PathLike, is_path
-from twinbench.formats.record_fields import number_lists
-from twinbench.formats.records import RecordList, read
+from twinbench.formats.files import is_file, is_path
+from twinbench.formats.record_fields import scored_boxes
+from twinbench.formats.record_files import read_list
+from twinbench.formats.records import RecordList
+from twinbench.formats.text import read_chunks
 from twinbench.kit import box_options
 from twinbench.kit.box_options import Written
 from twinbench.scorers.nlvd.batches import NO_ID, Batch, rows_in_table, wrong_rows
@@ -24,23 +27,36 @@ from twinbench.scorers.nlvd.results import SAMPLED_LINES
 from twinbench.scorers.nlvd.truth import Truth
 
 _AN_ID = f"that is a whole number from 0 to {ID_LIMIT - 1}"
+_OPENING_BYTES = 4096
 _STEPS_IN_A_PIXEL = 1e6
 _CHANGES = "swapped-axes sizes-as-corners corners-as-sizes box-format flipped-y box-scale"
 
 
 def are_records(pred: Source) -> bool:
-    """Tell by its name whether a prediction is a file of records."""
-    return is_path(pred) and bool(re.search(r"(?i)\.jsonl?(\.gz)?\Z", os.fspath(pred)))
+    """Tell records from a result file by how the text opens, and else by the file's name."""
+    if not is_path(pred):
+        listed = pred if isinstance(pred, list | tuple) else ()
+        return any(isinstance(one, Mapping) and "text_id" in one for one in listed)
+    name, opening = os.fspath(pred).lower(), b""
+    # A pipe can be read only once, and MATLAB would unpack a large result file twice.
+    if is_file(pred) and not name.endswith(".txt.gz"):
+        opening = next(read_chunks(pred, may_cut=True), b"")[:_OPENING_BYTES]
+    if re.match(rb'\s*(\[\s*)?\{\s*"', opening):
+        return True
+    has_header = re.search(rb"(^|\n)[0-9]+[ \t]*:", opening)
+    return not has_header and name.endswith((".json", ".jsonl", ".json.gz", ".jsonl.gz"))
 
 
-def record_batch(path: PathLike, truth: Truth | None, run: Run) -> Batch:
+def record_batch(pred: Source, truth: Truth | None, run: Run) -> Batch:
     """Return a block for each image and its lines, both in the order of their first records.
 
     A record with ``boxes`` is a line, as level 0 may ask a text id several times. The records of
     one query that have a single ``bbox`` make a line together.
     """
-    records = read(path, "record", run, set_aside=True)
-    image, text = _ids(records, path)
+    name = os.fspath(pred) if is_path(pred) else "The list in memory"
+    items = read_list(pred, run, True) if is_path(pred) else pred
+    records = RecordList(items, name, "record", "nlvd:record", run, True)
+    image, text = _ids(records, name)
     block, is_list = _first_alike(image), records.has("boxes")
     is_pooled = ~is_list & (text != NO_ID)
     line = _first_alike(np.where(is_pooled, block * ID_LIMIT + text, -1 - np.arange(text.size)))
@@ -69,14 +85,14 @@ def record_batch(path: PathLike, truth: Truth | None, run: Run) -> Batch:
     return Batch(is_header, ids, count, rows[:, 4], partial(rows_in_table, rows, count))
 
 
-def _ids(records: RecordList, path: PathLike) -> tuple[Ints, Ints]:
+def _ids(records: RecordList, name: str) -> tuple[Ints, Ints]:
     """A record without an image id is a line without a text id, in the image of the one before."""
     image, text = records.unchecked_ids("image_id"), records.unchecked_ids("text_id")
     has_image, has_text = id_marks(image), id_marks(text)
     records.require(has_image, f"an image_id {_AN_ID}")
     records.require(has_text, f"a text_id {_AN_ID}")
     if not records.sound.any():
-        message = f"{path} has no record with an image_id and a text_id that are whole numbers."
+        message = f"{name} has no record with an image_id and a text_id that are whole numbers."
         raise InputError("nlvd:noMatch", message)
     lender = np.maximum.accumulate(np.where(has_image, np.arange(image.size), has_image.argmax()))
     return image[lender].astype(np.int64), np.where(records.sound, text, NO_ID).astype(np.int64)
@@ -90,14 +106,7 @@ def _first_alike(keys: Ints) -> Ints:
 
 def _boxes(records: RecordList, is_list: Bools, run: Run) -> tuple[Ints, Floats, Floats]:
     """Return each box's record, its numbers and its score. A bad box has NaN for its numbers."""
-    values, lengths, owner = records.unchecked_lists("boxes")
-    listed = np.full((owner.size, 4), np.nan)
-    listed[lengths == 4] = values[np.repeat(lengths == 4, lengths)].reshape(-1, 4)
-    given, counts = number_lists(records, "scores")
-    fits = counts == np.bincount(owner, minlength=records.count)
-    scores = np.full(owner.size, np.nan)
-    scores[fits[owner]] = given[np.repeat(fits, counts)]
-
+    owner, listed, scores, _ = scored_boxes(records)
     record = np.append(owner, np.flatnonzero(~is_list))
     numbers = np.vstack([listed, records.unchecked_matrix("bbox", 4)[~is_list]])
     scores = np.append(scores, records.unchecked_numbers("score")[~is_list])
@@ -115,7 +124,7 @@ def _file_rows(written: Written, scores: Floats, records: RecordList, record: In
     """Turn edges counted from 0 into the 1-based first and last pixels between them."""
     corners = box_options.as_corners(written)
     is_usable = are_usable(corners)
-    records.require(is_usable, "boxes that are within 1e9 in pixels", record)
+    records.require(is_usable, box_options.WITHIN_LIMIT, record)
     corners[~is_usable] = 0
     # Six decimals undo the noise of scaling, which would decide an IoU that is on a threshold.
     corners = np.floor((corners + np.array([1, 1, 0, 0])) * _STEPS_IN_A_PIXEL + 0.5)

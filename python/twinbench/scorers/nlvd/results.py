@@ -44,7 +44,7 @@ def read_results(pred: Source, truth: Truth | None, run: Run) -> Results:
     """Read a result file, or ``{image_id: {text_id: rows}}`` with 0-based rows."""
     if run.options["box_format"] or run.options["box_scale"] != "pixels":
         message = (
-            "box_format and box_scale are for records, in a file named .json or .jsonl. Other"
+            "box_format and box_scale are for records with an image_id and a text_id. Other"
             " results are always [y1, x1, y2, x2] in pixels, so leave both options out."
         )
         raise InputError("options:value", message)

@@ -59,7 +59,7 @@ def read(pred: Source, run: Run[Truth]) -> Data:
     box = box_options.as_sized(written)
     if not (is_usable := are_usable(box)).all():
         is_known_bad = np.isnan(results.numbers[:, 0]) | (image < 0)
-        records.require(is_usable | is_known_bad, "boxes that are within 1e9 in pixels", record)
+        records.require(is_usable | is_known_bad, box_options.WITHIN_LIMIT, record)
         box[~is_usable] = np.nan
     run.note("empty-boxes", (box[:, 2] <= 0) | (box[:, 3] <= 0))
     note_mixups(results, written, box, image, pair, truth, run)

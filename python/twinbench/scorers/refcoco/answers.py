@@ -17,26 +17,33 @@ _NOT_NUMBERS = r"(?:[^,\n]*+,){3}[^\]\n]*+\]"
 _BRACKETS = re.compile(
     rf"^[^\[\n]*+\[++(?:({_ON_LINE},{_ON_LINE}),({_ON_LINE},{_ON_LINE})\]|{_NOT_NUMBERS})", re.M
 )
+_PLAIN = re.compile(rf"[^\[(\n]*+\[++({_ON_LINE},{_ON_LINE},{_ON_LINE},{_ON_LINE})\]")
 _ANY = re.compile(rf"[\[(]({_PAIR})(?:,|[\])]\s*+,\s*+[\[(])({_PAIR})[\])]", re.ASCII)
+_NO_BOX = "nan,nan,nan,nan"
 
 
 def find_boxes(texts: list[str]) -> tuple[Floats, Floats]:
     """Return the (n, 4) numbers that the rules brackets and any find; NaN where there is no box."""
-    found = [*map(_BRACKETS.search, texts)]
-    by_brackets = _numbers(found)
-    # Most answers have a box on their first line and nothing that could make the rules differ.
-    unsure = [
-        row
-        for row, (text, match) in enumerate(zip(texts, found, strict=True))
-        if not (match and match[1]) or match.start() or "(" in text or "</think>" in text
+    # Most answers have a box on their first line, and nothing that could make the rules differ.
+    plain = [
+        match[1] if match and "</think>" not in text else _NO_BOX
+        for text, match in zip(texts, map(_PLAIN.match, texts), strict=True)
     ]
+    by_brackets = _numbers(plain)
     by_any = by_brackets.copy()
-    by_any[unsure] = _numbers([_ANY.search(texts[row].rpartition("</think>")[2]) for row in unsure])
+    rows = np.flatnonzero(np.isnan(by_any[:, 0]))
+    others = [texts[row] for row in rows]
+    by_brackets[rows] = _numbers([_first_box(_BRACKETS, text) for text in others])
+    by_any[rows] = _numbers([_first_box(_ANY, text.rpartition("</think>")[2]) for text in others])
     return by_brackets, by_any
 
 
-def _numbers(matches: list[re.Match[str] | None]) -> Floats:
-    found = [f"{m[1]},{m[2]}" if m and m[1] else "nan,nan,nan,nan" for m in matches]
+def _first_box(rule: re.Pattern[str], text: str) -> str:
+    match = rule.search(text)
+    return f"{match[1]},{match[2]}" if match and match[1] else _NO_BOX
+
+
+def _numbers(found: list[str]) -> Floats:
     numbers = np.fromstring(",".join(found), sep=",").reshape(-1, 4)
     numbers[~np.isfinite(numbers).all(axis=1)] = np.nan
     return numbers

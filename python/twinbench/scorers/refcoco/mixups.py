@@ -1,4 +1,4 @@
-"""Notes on boxes that were probably written in another format or scale."""
+"""Notes on boxes that were probably written in another format or scale, and on misspelt splits."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ from itertools import product
 
 import numpy as np
 
-from twinbench.core.groups import Bools, Floats, opens_run
+from twinbench.core.groups import Bools, Floats, is_first, opens_run
 from twinbench.core.run import Run
 from twinbench.kit import box_options
 from twinbench.kit.box_mixups import find_reading
@@ -24,6 +24,7 @@ def note_mixups(boxes: Boxes, truth: Expressions, run: Run) -> None:
     """Try the options' other values on each expression's first box, and then the wider search."""
     is_outside = (truth.box[:, 2:] > _FAR_OUTSIDE * truth.size).any(axis=1)
     run.note("truth-outside-image", is_outside, truth.id)
+    _note_similar_splits(truth, run)
 
     rule = run.options["answer_rule"] or "any"
     pixels = _pixels(boxes, rule, run.options["box_format"], run.options["box_scale"])
@@ -37,6 +38,13 @@ def note_mixups(boxes: Boxes, truth: Expressions, run: Run) -> None:
     found = find_reading(pixels[sample], item, truth.box, every, "xyxy", truth.size, None, (1, -1))
     if found is not None:
         note_reading(found, "xyxy", {"shifted-items": "shifted-ids"}, run)
+
+
+def _note_similar_splits(truth: Expressions, run: Run) -> None:
+    names = sorted(set(truth.split.tolist()))
+    # As bytes, only ASCII letters and blanks are touched, which is the same in both languages.
+    folded = [b"".join(name.encode(errors="replace").lower().split()) for name in names]
+    run.note("similar-splits", ~is_first(np.array(folded, object)), names)
 
 
 def _note_other_frame(boxes: Boxes, pixels: Floats, rule: str, truth: Expressions, run: Run) -> int:

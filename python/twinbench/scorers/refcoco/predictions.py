@@ -14,12 +14,12 @@ from twinbench.core.groups import Bools, Floats, Ints, opens_run
 from twinbench.core.run import Run, Source
 from twinbench.formats import records as record_lists
 from twinbench.formats.files import is_path
-from twinbench.formats.record_fields import are_texts, number_lists
+from twinbench.formats.record_fields import are_texts, first_label, scored_boxes
 from twinbench.formats.record_files import read_list
 from twinbench.formats.records import RecordList
 from twinbench.kit import box_options
 from twinbench.scorers.refcoco.answers import find_boxes
-from twinbench.scorers.refcoco.truth import Expressions, first_label
+from twinbench.scorers.refcoco.truth import Expressions
 
 _BOX_KEYS = ("bbox", "box", "pred_bbox")
 
@@ -71,9 +71,12 @@ def read_prediction(
     is_later = opens_run(record) & ~opens_run(item[record])
     run.note("repeated-ids", is_later & np.isnan(score[kept]), record + 1)
 
+    stated, frame = (
+        box_options.known_sizes(records.unchecked_matrix(key, 2))[record]
+        for key in ("image_size", "frame")
+    )
     size = sizes[item[record]]
-    size = np.where(np.isnan(size), _sides(records, "image_size")[record], size)
-    frame = _sides(records, "frame")[record]
+    size = np.where(np.isnan(size), stated, size)
     numbers = by_brackets[kept], by_any[kept]
     boxes = Boxes(item[record], *numbers, score[kept], own_format[kept], size, frame)
     return boxes, answered, is_spoilt
@@ -139,21 +142,12 @@ def _boxes(records: RecordList, run: Run) -> tuple[Ints, Floats, Floats, Floats]
 
 
 def _ranked_boxes(records: RecordList, has_boxes: Bools) -> tuple[Ints, Floats, Floats, Floats]:
-    values, lengths, owner = records.unchecked_lists("boxes")
+    record, numbers, score, fits = scored_boxes(records)
     wanted = "boxes to be a list of lists, each 4 finite numbers"
-    records.require(lengths == 4, wanted, owner)
-    numbers, record = values[np.repeat(lengths == 4, lengths)].reshape(-1, 4), owner[lengths == 4]
-    records.require(np.isfinite(numbers).all(axis=1), wanted, record)
-
-    values, counts = number_lists(records, "scores")
-    owner = np.repeat(np.arange(records.count), counts)
-    is_whole = counts == np.bincount(record, minlength=records.count)
-    is_whole[owner[~np.isfinite(values)]] = False
+    records.require(np.asarray(np.isfinite(numbers).all(axis=1)), wanted, record)
+    fits[record[~np.isfinite(score)]] = False
     wanted = "scores with a finite number for each of its boxes"
-    records.require(is_whole | (counts == 0) | ~has_boxes, wanted)
-
-    score = np.full(record.size, np.nan)
-    score[is_whole[record]] = values[is_whole[owner]]
+    records.require(fits | records.are_empty("scores") | ~has_boxes, wanted)
     return record, numbers, numbers, score
 
 
@@ -164,8 +158,3 @@ def _own_formats(records: RecordList) -> Ints:
     wanted = f"its format to be one of {', '.join(box_options.FORMATS)}"
     records.require((own >= 0) | ~records.has("format"), wanted)
     return own
-
-
-def _sides(records: RecordList, key: str) -> Floats:
-    sides = records.unchecked_matrix(key, 2)
-    return np.where(((sides > 0) & (sides < np.inf)).all(axis=1, keepdims=True), sides, np.nan)

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass, fields, replace
-from pathlib import Path
+from itertools import count
 from typing import Any, TypeVar
 
 import numpy as np
@@ -14,7 +13,8 @@ from twinbench.core.contract import Part
 from twinbench.core.errors import InputError
 from twinbench.core.groups import Bools
 from twinbench.core.run import Run, Source
-from twinbench.formats.files import as_text_name, is_path
+from twinbench.formats.files import is_path
+from twinbench.kit.part_names import names_of
 from twinbench.scorers.refcoco.mixups import note_mixups
 from twinbench.scorers.refcoco.predictions import Boxes, read_prediction
 from twinbench.scorers.refcoco.truth import Expressions, read_expressions
@@ -45,7 +45,8 @@ def read_truth(gt: Source, run: Run[Truth]) -> Truth:
     if min(run.options["thresholds"]) <= 0:
         raise InputError("options:value", "The option thresholds must be above 0.")
     gts = _as_several(gt)
-    return Truth([read_expressions(one, run) for one in gts], _names(run.origin.as_given(gts)))
+    names = names_of(run.origin.as_given(gts), "split", [], may_join=True)
+    return Truth([read_expressions(one, run) for one in gts], names)
 
 
 def read(pred: Source, run: Run[Truth]) -> Data:
@@ -73,9 +74,9 @@ def read(pred: Source, run: Run[Truth]) -> Data:
 def fingerprint(data: Data) -> list[Part]:
     """Return the ids, which of them share an image, and the boxes and sizes in hundredths."""
     assert data.truth is not None
-    truth, first = data.truth, {"": -1}
-    shared = [first.setdefault(image, row) + 1 for row, image in enumerate(truth.image)]
-    return [["\n".join(truth.id)], np.array(shared), np.hstack([truth.box, truth.size]) * 100]
+    truth, first = data.truth, {"": 0}
+    shared = np.fromiter(map(first.setdefault, truth.image.tolist(), count(1)), np.int64)
+    return [["\n".join(truth.id.tolist())], shared, np.hstack([truth.box, truth.size]) * 100]
 
 
 def _as_several(given: Any) -> list[Any]:
@@ -87,16 +88,6 @@ def _as_several(given: Any) -> list[Any]:
 
     is_several = isinstance(given, list | tuple) and len(given) > 0 and all(map(is_whole, given))
     return list(given) if is_several else [given]
-
-
-def _names(gts: list[Any]) -> list[str]:
-    """Return the first names that differ: the files', their folders', both, or numbers."""
-    paths = [Path(re.sub(r"(?i)\.gz$", "", as_text_name(str(one)))) for one in gts if is_path(one)]
-    stems, folders = [path.stem for path in paths], [path.parent.name for path in paths]
-    both = [f"{folder}/{stem}".lstrip("/") for folder, stem in zip(folders, stems, strict=True)]
-    numbered = [f"split{number + 1}" for number in range(len(gts))]
-    choices = stems, folders, both, numbered
-    return next(names for names in choices if len(set(names) - {"", ".", ".."}) == len(gts))
 
 
 def _pooled(truth: Truth) -> Expressions:

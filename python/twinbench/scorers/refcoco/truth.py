@@ -15,9 +15,11 @@ from twinbench.core.groups import Floats, Ints
 from twinbench.core.run import Run, Source
 from twinbench.formats.files import is_path
 from twinbench.formats.json_columns import Parsed
+from twinbench.formats.record_fields import first_label
 from twinbench.formats.record_files import read_list
 from twinbench.formats.records import RecordList, Texts
 from twinbench.kit.box_formats import as_corners
+from twinbench.kit.box_options import known_sizes
 
 _CAUSE = "refcoco:truth"
 
@@ -62,22 +64,10 @@ def read_expressions(gt: Source, run: Run) -> Expressions:
     split = first_label(records, [split_key])
     records.require((split != "") | (split == "").all(), f"a {split_key}, as others have one")
     size = np.column_stack([records.unchecked_numbers(key) for key in ("width", "height")])
-    size[~((size > 0) & (size < np.inf)).all(axis=1)] = np.nan
     image = first_label(records, ["image", "file_name"])
     sentence = np.array(records.unchecked_texts("caption" if is_coco else "sent"), object)
-    columns: list[NDArray[Any]] = [box, size, image, sentence, split]
+    columns: list[NDArray[Any]] = [box, known_sizes(size), image, sentence, split]
     return Expressions(ids[order], order, *(column[order] for column in columns))
-
-
-def first_label(records: RecordList, keys: list[str]) -> Texts:
-    """Return as text the first of the `keys` that each record has; empty if that is no label."""
-    found, is_open = np.full(records.count, "", object), np.ones(records.count, bool)
-    for key in keys:
-        if (is_here := is_open & records.has(key)).any():
-            texts, place = records.labels(key)
-            found[is_here] = np.array([*texts, ""], object)[place[is_here]]
-            is_open &= ~is_here
-    return found
 
 
 def _read_ids(records: RecordList, is_coco: bool) -> tuple[Texts, Ints]:

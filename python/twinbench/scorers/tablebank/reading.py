@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -17,7 +16,8 @@ from twinbench.core.grammar import counted
 from twinbench.core.groups import Bools
 from twinbench.core.options import Options
 from twinbench.core.run import Run, Source
-from twinbench.formats.files import as_text_name, is_path
+from twinbench.formats.files import is_path
+from twinbench.kit import part_names
 from twinbench.scorers.tablebank import coco, lines
 from twinbench.scorers.tablebank.coco import Labels
 from twinbench.scorers.tablebank.mixups import note_mixups
@@ -152,21 +152,12 @@ def _line_source(options: Options) -> str | None:
 
 
 def _subset_names(gts: list[Any], given: list[str] | None) -> list[str]:
-    """Return the given names, or the first that will do: the files', their folders', numbers."""
-
-    def are_usable(names: list[str]) -> bool:
-        return len(set(names) - {"", ".", "..", ALL_SUBSETS}) == len(names) == len(gts)
-
-    if given is not None:
-        if not are_usable(given):
-            message = f"subset_names needs one name for each subset; {ALL_SUBSETS} is taken."
-            raise InputError("tablebank:subsets", message)
-        return given
-    paths = [Path(one) for one in gts if is_path(one)]
-    stems = [Path(re.sub(r"(?i)\.gz$", "", as_text_name(path.name))).stem for path in paths]
-    folders = [as_text_name(path.parent.name) for path in paths]
-    numbered = [f"subset{number + 1}" for number in range(len(gts))]
-    return next(filter(are_usable, (stems, folders, numbered)))
+    if given is None:
+        return part_names.names_of(gts, "subset", [ALL_SUBSETS], may_join=False)
+    if not part_names.are_usable(given, len(gts), [ALL_SUBSETS]):
+        message = f"subset_names needs one name for each subset; {ALL_SUBSETS} is taken."
+        raise InputError("tablebank:subsets", message)
+    return given
 
 
 def _image_folders(options: Options, count: int, needs_images: bool) -> list[Path | None]:
