@@ -6,11 +6,14 @@ BIN := .venv/bin
 INSTALLED := .venv/installed
 MATLAB := sh tools/matlab.sh
 MATLAB_SOURCES := matlab examples tests
+# A build that pip starts cannot reach this make's job server, so it must not be told of one.
+OWN_JOBS := MAKEFLAGS=
 MISS_HIT_FLAGS := --brief --input-encoding utf-8
 
 NATIVE := CMakeLists.txt $(shell find shared/native -type f ! -path '*/build/*' ! -path '*/mex/*')
 
-.PHONY: help setup mex demo test test-matlab-rules dist test-install speed lint format docs
+.PHONY: help setup mex demo test pytest matlab-suite test-matlab-rules dist test-install speed \
+	lint format docs
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-18s %s\n", $$1, $$2 }' Makefile
@@ -22,7 +25,7 @@ $(BIN)/pip:
 	$(PYTHON) -m venv .venv
 
 $(INSTALLED): pyproject.toml $(NATIVE) | $(BIN)/pip
-	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[dev]'
+	$(OWN_JOBS) $(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[dev]'
 	@touch $@
 
 mex: ## Build the MEX files for MATLAB or Octave, and the CUDA one wherever nvcc exists
@@ -33,21 +36,27 @@ demo: setup ## Score a toy detector on the sample data, in Python and, if presen
 	@if $(MATLAB) present; then $(MATLAB) run "addpath('matlab'); demo"; \
 	else echo "Found neither MATLAB nor Octave, so matlab/demo.m was not run."; fi
 
-test: setup ## Run the Python, parity and MATLAB tests, installing Octave if there is no MATLAB
+# Under `make --jobs 2`, the two builds run side by side, and then the two suites.
+test: $(BIN)/pip ## Run the Python, parity and MATLAB tests, installing Octave if there is no MATLAB
 	@$(MATLAB) install
-	@$(MAKE) --no-print-directory mex
-	$(BIN)/pytest --quiet --numprocesses 2
+	@$(MAKE) --no-print-directory setup mex
+	@$(MAKE) --no-print-directory pytest matlab-suite
+
+pytest:
+	$(BIN)/pytest --quiet --numprocesses 2 --dist worksteal
+
+matlab-suite:
 	$(MATLAB) run "addpath('tests/matlab'); exit(double(run_tests() > 0))"
 
 test-matlab-rules: setup ## Run MATLAB's branches in Octave, and report what MATLAB would refuse
 	PYTHONPATH=tools $(BIN)/python -m matlab_rules
 
 dist: setup ## Build the wheel, the sdist, the MATLAB zip and the Octave package into dist/
-	$(BIN)/python tools/make_dist.py dist
+	$(OWN_JOBS) $(BIN)/python tools/make_dist.py dist
 
 test-install: dist ## Install each of those outside the checkout, and score the demo with it
 	@$(MATLAB) install
-	$(BIN)/pytest --quiet --numprocesses 2 --dist loadfile tests/install
+	$(OWN_JOBS) $(BIN)/pytest --quiet --numprocesses 2 --dist loadfile tests/install
 
 .venv/baselines: pyproject.toml | $(INSTALLED)
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[dev,speed]'
