@@ -65,6 +65,9 @@ class Matlab:
             interpreter.stop()
 
     def _ask(self, **request):
+        # Some file systems wait for the disk when a file is overwritten, but not when it is new.
+        self._request_file.unlink(missing_ok=True)
+        self._reply_file.unlink(missing_ok=True)
         self._request_file.write_bytes(wire.encode(request))
         try:
             if self._interpreter is None:

@@ -71,6 +71,9 @@ def _read_value(stream):
     size = math.prod(shape)
     if name == "char":
         return _read_text(stream)
+    if name == "texts":
+        lengths = [_read_count(stream) for _ in range(size)]
+        return [stream.read(length).decode(errors="backslashreplace") for length in lengths]
     if name == "cell":
         return [_read_value(stream) for _ in range(size)]
     if name == "struct":

@@ -2,7 +2,7 @@ function write_value(file, value)
     %WRITE_VALUE Write one value in the form that wire.py reads.
     if ischar(value) && size(value, 1) <= 1
         write_header(file, 'char', [1, 1]);
-        write_text(file, value);
+        write_texts(file, {value});
     elseif ischar(value)
         bridge.write_value(file, num2cell(value, 2));
     elseif islogical(value)
@@ -11,6 +11,10 @@ function write_value(file, value)
     elseif isnumeric(value) && isreal(value)
         write_header(file, class(value), size(value));
         fwrite(file, full(value), class(value));
+    elseif iscellstr(value) && all(cellfun('size', value(:), 1) <= 1)
+        % A table's column of texts goes in one piece, since a call for each is slow.
+        write_header(file, 'texts', size(value));
+        write_texts(file, value(:)');
     elseif iscell(value)
         write_header(file, 'cell', size(value));
         for k = 1:numel(value)
@@ -40,17 +44,17 @@ function write_pairs(file, names, items)
 end
 
 function write_header(file, name, shape)
-    write_text(file, name);
+    write_texts(file, {name});
     fwrite(file, [numel(shape), shape], 'uint32');
 end
 
-function write_text(file, text)
+function write_texts(file, texts)
     % Octave's chars are UTF-8 already, and converting them would fail on a stray byte.
-    if exist('OCTAVE_VERSION', 'builtin') || isempty(text)
-        bytes = uint8(text);
-    else
-        bytes = unicode2native(text, 'UTF-8');
+    filled = ~cellfun('isempty', texts);
+    if ~exist('OCTAVE_VERSION', 'builtin')
+        texts(filled) = cellfun(@(text) unicode2native(text, 'UTF-8'), texts(filled), ...
+                                'UniformOutput', false);
     end
-    fwrite(file, numel(bytes), 'uint32');
-    fwrite(file, bytes, 'uint8');
+    fwrite(file, cellfun('prodofsize', texts), 'uint32');
+    fwrite(file, uint8([texts{filled}]), 'uint8');
 end
