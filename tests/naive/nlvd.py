@@ -41,9 +41,12 @@ def random_case(seed):
 
 
 def write_case(folder, truth, blocks, level):
-    (folder / "test_region_description.json").write_text(json.dumps(truth))
-    (folder / "level1_im2p.json").write_text(json.dumps(truth["level1"]))
+    regions, queries = folder / "test_region_description.json", folder / "level1_im2p.json"
     result = folder / f"level_{level}.txt"
+    for path in (regions, queries, result):
+        path.unlink(missing_ok=True)  # Overwriting waits for the disk on some file systems.
+    regions.write_text(json.dumps(truth))
+    queries.write_text(json.dumps(truth["level1"]))
     with result.open("w") as file:
         for image, lines in blocks:
             print(f"{image}:", file=file)

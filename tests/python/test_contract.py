@@ -1,6 +1,7 @@
 """Every benchmark has the same shape, and the code around them knows none by name."""
 
 import ast
+import functools
 import json
 import re
 
@@ -34,6 +35,7 @@ def code_files(root, *packages):
     return sorted(root.joinpath(*(f"+{name}" for name in packages)).rglob("*.m"))
 
 
+@functools.cache
 def texts_in(file):
     """Return the text literals of a file, without its comments and docstrings."""
     source = file.read_text(encoding="utf-8")

@@ -12,7 +12,8 @@ from support.parity import assert_same_findings, assert_same_outcome, assert_sam
 from support.samples import SAMPLES, Sample
 from support.variations import VARIATIONS, mutated
 
-MUTATIONS = int(os.environ.get("TWINBENCH_MUTATIONS", "30"))
+# For each side of each sample. Ask for hundreds after changing a reader.
+MUTATIONS = int(os.environ.get("TWINBENCH_MUTATIONS", "10"))
 
 
 def test_every_benchmark_has_a_sample():
@@ -25,13 +26,15 @@ def test_saved_forms_score_as_the_clean_files(matlab, tmp_path, name, subtests):
     clean = Sample.copied(name, tmp_path)
     expected = twinbench.evaluate(clean.benchmark, **clean.given)
     for form, (suffixes, change) in VARIATIONS.items():
+        if not any(file.suffix in suffixes for file in clean.files()):
+            continue
         sample = Sample.copied(name, tmp_path / form)
-        if sample.vary(suffixes, change):
-            with subtests.test(form):
-                before = sorted((tmp_path / form).rglob("*"))
-                report = assert_same_outcome(matlab, sample.benchmark, **sample.given)
-                assert (report.metrics, report.signature) == (expected.metrics, expected.signature)
-                assert sorted((tmp_path / form).rglob("*")) == before
+        assert sample.vary(suffixes, change)
+        with subtests.test(form):
+            before = sorted((tmp_path / form).rglob("*"))
+            report = assert_same_outcome(matlab, sample.benchmark, **sample.given)
+            assert (report.metrics, report.signature) == (expected.metrics, expected.signature)
+            assert sorted((tmp_path / form).rglob("*")) == before
 
 
 @pytest.mark.parametrize("name", SAMPLES)

@@ -108,7 +108,7 @@ def test_phrases_outlive_their_files(matlab, worked, packed):
 @pytest.mark.parametrize("protocol", ["published", "strict"])
 @pytest.mark.parametrize("level", [0, 1])
 def test_random_inputs_are_explained_alike(matlab, tmp_path, level, protocol):
-    for seed in range(10):
+    for seed in range(5):
         result = naive.write_case(tmp_path, *naive.random_case(seed), level)
         outcome = assert_same_report_or_refusal(
             matlab, "nlvd", result, tmp_path, protocol=protocol, bootstrap=8

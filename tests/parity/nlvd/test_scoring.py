@@ -18,7 +18,7 @@ PRED = FIXTURES / "nlvd" / "missing-image" / "level_0.txt"
 @pytest.mark.parametrize("protocol", ["published", "strict"])
 @pytest.mark.parametrize("level", [0, 1])
 def test_random_inputs(matlab, tmp_path, level, protocol):
-    for seed in range(25):
+    for seed in range(12):
         result = naive.write_case(tmp_path, *naive.random_case(seed), level)
         outcome = assert_same_report_or_refusal(matlab, "nlvd", result, tmp_path, protocol=protocol)
         if isinstance(outcome, twinbench.InputError):

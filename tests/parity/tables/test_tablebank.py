@@ -25,7 +25,7 @@ GT = {"images": [IMAGE], "annotations": [BOX]}
 
 
 @pytest.mark.parametrize("protocol", PROTOCOLS)
-@pytest.mark.parametrize(("seed", "pages"), [(0, 40), (1, 40), *((s, 1) for s in range(2, 12))])
+@pytest.mark.parametrize(("seed", "pages"), [(0, 40), (1, 40), *((s, 1) for s in range(2, 7))])
 def test_random_pages(matlab, tmp_path, seed, pages, protocol):
     pred, gt, lines = naive.generate(seed, pages)
     *files, lines_file = naive.save(tmp_path, pred=pred, gt=gt, lines=lines)

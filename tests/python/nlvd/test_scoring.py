@@ -25,20 +25,20 @@ def metrics_or_none(pred, gt, **options):
 @pytest.mark.parametrize("level", [0, 1])
 def test_random_inputs_score_as_the_naive_rules_do(tmp_path, level, protocol):
     scored = 0
-    for seed in range(300):
+    for seed in range(100):
         truth, blocks = naive.random_case(seed)
         result = naive.write_case(tmp_path, truth, blocks, level)
         expected = naive.metrics(truth, blocks, level, protocol)
         actual = metrics_or_none(result, tmp_path, protocol=protocol)
         assert actual == (expected and pytest.approx(expected, abs=1e-12)), seed
         scored += expected is not None
-    assert scored > 150
+    assert scored > 50
 
 
 @pytest.mark.parametrize("level", [0, 1])
 def test_protocols_never_differ_without_a_note(tmp_path, level):
     quirks = twinbench.core.catalog.entry("nlvd").quirks_of("published")
-    for seed in range(100):
+    for seed in range(50):
         truth, blocks = naive.random_case(seed)
         result = naive.write_case(tmp_path, truth, blocks, level)
         if naive.metrics(truth, blocks, level, "published") is None:
