@@ -99,11 +99,19 @@ function drawing = draw(detail, items, image)
                       layer('prediction', pred.box(best, :))];
     noise = twinbench.kit.items.noise();
     score = floor(items.score(image) / noise + 0.5) * noise;
-    drawing.caption = sprintf('AP %.3f. Detections drawn: the best %d of %d.', score, numel(best), ...
-                              numel(pred.score));
+    drawing.caption = sprintf('AP %.3f. True: %s. Best detections (%d of %d): %s.', score, ...
+                              listed(truths.category, truth), numel(best), numel(pred.score), ...
+                              listed(pred.category(best), truth));
     drawing.item = truth.images.id{image};
     sides = truth.images.size(image, :);
     if all(sides > 0 & sides < Inf)
         drawing.size = scale * sides;
+    end
+end
+
+function text = listed(categories, truth)
+    text = 'none';
+    if ~isempty(categories)
+        text = twinbench.formats.coco.shortened(truth.categories.name(unique(categories)));
     end
 end

@@ -10,6 +10,7 @@ import numpy as np
 from twinbench.core.contract import Resampler, Scored, Table, Tables, scored_items
 from twinbench.core.groups import Floats, Ints, stable_order
 from twinbench.core.run import Run
+from twinbench.formats.coco import shortened
 from twinbench.kit import drawings
 from twinbench.kit.average_precision import Curves, close_pairs
 from twinbench.kit.boxes import corners
@@ -126,6 +127,12 @@ def _draw(detail: Detail, items: Table, image: int) -> Drawing:
     scale = 1000 if truth.form == "yolo" else 1
     layers = [Layer.of_boxes(role, scale * corners(box)) for role, box in boxes.items()]
     score = np.floor(items["score"][image] / NOISE + 0.5) * NOISE
-    caption = f"AP {score:.3f}. Detections drawn: the best {best.size} of {rows.size}."
+    wanted, found = (
+        shortened([truth.categories.name[row] for row in np.unique(categories)] or ["none"])
+        for categories in (true.category[detail.true_rows[is_here]], pred.category[best])
+    )
+    caption = (
+        f"AP {score:.3f}. True: {wanted}. Best detections ({best.size} of {rows.size}): {found}."
+    )
     frame = tuple(scale * size) if ((size > 0) & (size < np.inf)).all() else None
     return Drawing(layers, caption, size=frame, item=truth.images.id[image])
