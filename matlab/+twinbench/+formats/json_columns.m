@@ -11,7 +11,8 @@ classdef json_columns
 
         function tree = parse_columns(data, path, run)
             %PARSE_COLUMNS READ_COLUMNS of a file whose text is the uint8 row DATA.
-            choice = twinbench.kernels.backends.choose('columns', {'backend', run.options.backend});
+            choice = twinbench.kernels.backends.choose_for_reading('columns', ...
+                                                                   {'backend', run.options.backend});
             tree = [];
             if ~isempty(choice.mex)
                 tree = scanned(data, choice.mex);

@@ -45,6 +45,19 @@ classdef backends
             end
         end
 
+        function choice = choose_for_reading(kernel, pairs)
+            %CHOOSE_FOR_READING CHOOSE, but portable where the back end named is not built.
+            %   A benchmark that has no other primitive takes native even there.
+            try
+                choice = twinbench.kernels.backends.choose(kernel, pairs);
+            catch failure
+                if ~strcmp(failure.identifier, 'twinbench:backend:unavailable')
+                    rethrow(failure);
+                end
+                choice = twinbench.kernels.backends.choose(kernel, {'backend', 'portable'});
+            end
+        end
+
         function count = core_count()
             %CORE_COUNT The number of cores that this process may use.
 

@@ -155,7 +155,9 @@ def read_columns(path: PathLike, run: Run) -> Column:
 
 def parse_columns(data: bytes, path: PathLike, run: Run) -> Column:
     """Return `read_columns` of a file whose text is `data`."""
-    if choose(run.options["backend"], 1).backend == "native" and (document := _scanned(data)):
+    # A benchmark that has no other primitive takes `native` even where that is not built.
+    backend = "portable" if run.options["backend"] == "portable" else "auto"
+    if choose(backend, 1).backend == "native" and (document := _scanned(data)):
         return document
     content, mended = parse_json(data, path)
     run.note("lenient-json", mended, file=Path(path).name)

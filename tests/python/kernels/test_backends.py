@@ -1,8 +1,10 @@
 """Choosing a back end."""
 
+import json
+
 import pytest
 
-from twinbench import InputError
+from twinbench import InputError, evaluate
 from twinbench.kernels import backends
 from twinbench.kernels.doctor import doctor
 
@@ -34,6 +36,15 @@ def test_a_named_back_end_must_work(monkeypatch, wanted):
     monkeypatch.setattr(backends, "obstacle", lambda name: "Get one." * (name == wanted))
     with pytest.raises(InputError, match=f"The {wanted} back end cannot be used. Get one."):
         backends.choose(wanted, None, ALL)
+
+
+def test_reading_json_needs_no_extension(monkeypatch, tmp_path):
+    monkeypatch.setattr(backends, "obstacle", lambda name: "Get one." * (name == "native"))
+    box = {"image_id": 1, "bbox": [0, 0, 9, 9], "score": 1}
+    pred = tmp_path / "pred.json"
+    pred.write_text(json.dumps([box]))
+    gt = {"images": [{"id": 1, "file_name": "a.png"}], "annotations": [box]}
+    assert evaluate("tablebank", pred, gt, backend="native").metrics["f1"] == 1
 
 
 def test_the_doctor_names_the_instruction_set():
