@@ -45,8 +45,8 @@ function tree = tree_of(paths, is_prediction, advance, run)
     % A file that is set aside has no elements.
     parsed = cell(size(paths));
     for file = 1:numel(paths)
-        data = twinbench.formats.xml.read_xml_bytes(paths{file}, run);
         try
+            data = twinbench.formats.xml.read_xml_bytes(paths{file}, run);
             parsed{file} = twinbench.formats.xml.parse_xml(data, paths{file});
         catch failure
             % Each language's parser has its own words, and a note is the same in both.

@@ -37,8 +37,8 @@ classdef yolo
             parts = twinbench.core.groups.batches(ones(size(paths)), files_at_once);
             for k = 1:numel(parts)
                 files = parts{k};
-                texts = cellfun(@(path) [twinbench.formats.text.read_bytes(path, run), uint8(10)], ...
-                                paths(files), 'UniformOutput', false);
+                texts = cellfun(@(path) [bytes_of(path, run), uint8(10)], paths(files), ...
+                                'UniformOutput', false);
                 [file, values] = lines_of(texts);
                 parts{k} = [files(file, 1), values];
                 advance(numel(files));
@@ -63,6 +63,16 @@ classdef yolo
                            'label', label, 'numbers', numbers, 'score', score);
         end
 
+    end
+end
+
+function bytes = bytes_of(path, run)
+    % A file that is set aside has no lines.
+    try
+        bytes = twinbench.formats.text.read_bytes(path, run);
+    catch failure
+        run.set_aside_error(failure);
+        bytes = zeros(1, 0, 'uint8');
     end
 end
 

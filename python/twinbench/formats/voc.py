@@ -62,9 +62,8 @@ def read_voc(paths: Sequence[Path], has_scores: bool, run: Run) -> tuple[BoxList
 
 def _root_of(path: Path, is_prediction: bool, cause: str, run: Run) -> Element:
     """A file that is set aside has no objects."""
-    data = read_xml_bytes(path, run)
     try:
-        root = parse_xml(data, str(path))
+        root = parse_xml(read_xml_bytes(path, run), str(path))
     except InputError as error:
         # Each language's parser has its own words, and a note is the same in both.
         if run.is_check or not is_prediction:

@@ -50,7 +50,7 @@ def read_yolo(paths: Sequence[Path], run: Run) -> BoxList:
     parts = [(np.zeros(0, np.int64), np.zeros((0, 8)))]
     with progress("Reading YOLO files", len(paths)) as advance:
         for first in range(0, len(paths), _FILES_AT_ONCE):
-            texts = [read_bytes(path, run) + b"\n" for path in paths[first:][:_FILES_AT_ONCE]]
+            texts = [_bytes_of(path, run) + b"\n" for path in paths[first:][:_FILES_AT_ONCE]]
             file, rows = _lines(texts)
             parts.append((first + file, rows))
             advance(len(texts))
@@ -75,6 +75,15 @@ def read_yolo(paths: Sequence[Path], run: Run) -> BoxList:
     label = np.where(has_class, np.searchsorted(classes, number), -1)
     images = image_names(paths, ".txt")
     return BoxList(images, image, [*map(str, classes.tolist())], label, numbers, score)
+
+
+def _bytes_of(path: Path, run: Run) -> bytes:
+    """A file that is set aside has no lines."""
+    try:
+        return read_bytes(path, run)
+    except InputError as error:
+        run.set_aside_error(error)
+        return b""
 
 
 def _lines(texts: list[bytes]) -> tuple[Ints, Floats]:

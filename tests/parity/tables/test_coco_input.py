@@ -179,6 +179,19 @@ def test_a_bad_file_costs_a_prediction_itself_alone(matlab, tmp_path, name, text
             twinbench.evaluate("coco", [], folder)
 
 
+@pytest.mark.parametrize("make_files", [yolo_files, voc_files])
+def test_a_file_that_cannot_be_read_costs_a_prediction_itself_alone(matlab, tmp_path, make_files):
+    folder, gt = write(tmp_path / "a", make_files()), naive.save(tmp_path, [], truth())[1]
+    first = min(folder.iterdir())
+    first.write_bytes(b"\x1f\x8b is how gzip starts")
+    report = assert_same_outcome(matlab, "coco", folder, gt)
+    assert report.metrics["text/ar"] == 7 / 8
+    assert first.name in report.notes[-1].message
+    assert assert_same_findings(matlab, "coco", folder).problems[0].code.endswith(":damaged")
+    with pytest.raises(twinbench.InputError, match=first.name):
+        twinbench.evaluate("coco", [], folder)
+
+
 @pytest.mark.parametrize(
     ("key", "change"),
     [
@@ -188,6 +201,8 @@ def test_a_bad_file_costs_a_prediction_itself_alone(matlab, tmp_path, name, text
         ("categories", {"name": "table"}),
         ("annotations", {"bbox": None}),
         ("annotations", {"area": "large"}),
+        ("annotations", {"iscrowd": "true"}),
+        ("annotations", {"ignore": "yes"}),
     ],
 )
 def test_a_fault_in_the_truth_is_an_error(matlab, tmp_path, key, change):

@@ -193,8 +193,15 @@ function annotations = read_annotations(records, images, category_id, run)
     areas = records.numbers('area', NaN);
     run.note('no-area', isnan(areas));
     areas(isnan(areas)) = box(isnan(areas), 3) .* box(isnan(areas), 4);
-    is_set = @(key) records.are_set(key) | records.unchecked_ids(key) > 0;
     image = twinbench.formats.coco.places_among(texts, images.id);
     annotations = annotations_of(records.unchecked_ids('id'), image(place, 1), category, box, areas, ...
-                                 is_set('iscrowd'), is_set('ignore'));
+                                 flags_of(records, 'iscrowd'), flags_of(records, 'ignore'));
+end
+
+function is_set = flags_of(records, key)
+    % Text counts only as digits, so that "true" cannot pass for a flag that is not set.
+    number = records.unchecked_ids(key);
+    [~, place] = records.labels(key);
+    records.require(~(place > 0 & isnan(number)), ['0 or 1 as ', key]);
+    is_set = records.are_set(key) | number > 0;
 end

@@ -223,8 +223,14 @@ def _annotations(
     area = records.numbers("area", np.nan)
     run.note("no-area", np.isnan(area))
     area = np.where(np.isnan(area), box[:, 2] * box[:, 3], area)
-    flags = (
-        records.are_set(key) | (records.unchecked_ids(key) > 0) for key in ("iscrowd", "ignore")
-    )
+    flags = _flags(records, "iscrowd"), _flags(records, "ignore")
     image = places_among(texts, images.id)[place]
     return Annotations(records.unchecked_ids("id"), image, category, box, area, *flags)
+
+
+def _flags(records: RecordList, key: str) -> Bools:
+    """Text counts only as digits, so that "true" cannot pass for a flag that is not set."""
+    number = records.unchecked_ids(key)
+    is_word = (records.labels(key)[1] >= 0) & np.isnan(number)
+    records.require(~is_word, f"0 or 1 as {key}")
+    return records.are_set(key) | (number > 0)
