@@ -1,11 +1,11 @@
 % TABLES Table similarities, line correction, and result files.
 % Call each name with its package, as in twinbench.tables.teds, and ask for help in the same way.
 %
-% Two tables in HTML
+% Two tables in HTML, or two lists of them
 %   teds             - Their tree-edit-distance similarity.
 %   grits            - Their grid table similarity.
 %
-% All tables of a page
+% All tables of a page, or of each in a list
 %   doctables        - Their TEDS, from HTML, Markdown, LaTeX, OTSL or tables in memory.
 %
 % Boxes

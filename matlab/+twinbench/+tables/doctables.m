@@ -7,7 +7,7 @@ function values = doctables(pred, gt, varargin)
     %   and gives a column in their order. A page that is itself a cell goes inside another cell.
     %
     %   No prediction raises an error: one that cannot be read scores 0, with a warning. A page that
-    %   the protocol leaves out, as it has no table to score, gets 1.
+    %   the protocol leaves out, as it has no table to score, gets 1; it warns if no true page has one.
     %
     %   VALUES = twinbench.tables.doctables(..., NAME, VALUE) takes the options split_spans, protocol
     %   and backend. As a reward, use the protocol strict: under published, the default, invented
@@ -35,6 +35,11 @@ function values = doctables(pred, gt, varargin)
     run = reading.run.under(quirks);
     found = twinbench.scorers.doctables.candidates.find_candidates(data, run);
     scored = twinbench.scorers.doctables.scoring.score_pages(data, found, run);
+    if ~any(found.counts(:, 1))
+        warning('twinbench:doctables:noTruth', ...
+                ['No true page has a table, so no cell was compared. Give the pages themselves, not ', ...
+                 'their paths. Rows go inside a page, and that inside the list of pages.']);
+    end
     for note = reshape(run.notes.worded(entry, quirks), 1, [])
         if strcmp(note.code, 'set-aside') || (strcmp(note.code, 'tables-not-found') && ~isempty(quirks))
             warning('twinbench:doctables:note', '%s', note.message);

@@ -17,6 +17,11 @@ from twinbench.scorers.doctables.scoring import score_pages
 
 __all__ = ["doctables", "evaluate_doctables"]
 
+_NO_TRUE_TABLE = (
+    "No true page has a table, so no cell was compared. Give the pages themselves, not their paths."
+    " Rows go inside a page, and that inside the list of pages."
+)
+
 
 def evaluate_doctables(
     pred: PathLike | Mapping[str, Any] | Sequence[Any],
@@ -78,7 +83,7 @@ def doctables(
 
     A page is as in `evaluate_doctables`, so one that is itself a list goes inside another list. No
     prediction raises an error: one that cannot be read scores 0, with a warning. A page that the
-    protocol leaves out, as it has no table to score, gets 1.
+    protocol leaves out, as it has no table to score, gets 1; it warns if no true page has one.
 
     As a reward, use ``protocol="strict"``. Under ``published``, the default, invented tables cost
     nothing and a score can be below 0.
@@ -90,7 +95,10 @@ def doctables(
     reading = Reading.of("doctables", answers, truths, options)
     data, entry = reading.data, reading.entry
     run = reading.run.under(quirks := entry.quirks_of(reading.options["protocol"]))
-    parts = score_pages(data, find_candidates(data, run), run).parts
+    found = find_candidates(data, run)
+    parts = score_pages(data, found, run).parts
+    if not found.counts[:, 0].any():
+        warnings.warn(_NO_TRUE_TABLE, stacklevel=2)
     for note in run.notes.worded(entry, quirks):
         if note.code == "set-aside" or (note.code == "tables-not-found" and quirks):
             warnings.warn(note.message, stacklevel=2)

@@ -3,6 +3,7 @@
 import json
 import os
 import random
+from fractions import Fraction
 
 import numpy as np
 import pytest
@@ -224,9 +225,28 @@ def test_a_score_for_each_pair_in_order(matlab):
     assert np.ravel(matlab.get("rewards")) == pytest.approx(expected)
 
 
+@pytest.mark.parametrize(
+    ("pred", "gt"), [("", ""), ("parsed.md", "true.md"), ([["a", "b"]], [["x", "y"]])]
+)
+@pytest.mark.parametrize("protocol", ["published", "strict"])
+def test_a_reward_warns_if_no_true_page_has_a_table(matlab, pred, gt, protocol):
+    with pytest.warns(UserWarning, match="No true page has a table") as caught:
+        assert np.ravel(twinbench.tables.doctables(pred, gt, protocol=protocol)).tolist() == [1]
+    matlab.run(
+        "lastwarn(''); evalc('r = twinbench.tables.doctables(given{:});'); said = lastwarn();",
+        given=[pred, gt, "protocol", protocol],
+    )
+    assert (matlab.get("r"), matlab.get("said")) == (1, str(caught[0].message))
+
+
+def test_a_number_beyond_a_double_earns_no_reward():
+    with pytest.warns(UserWarning, match="1 predicted item could not be used"):
+        assert twinbench.tables.doctables([[[Fraction(10**400)]]], TABLE) == 0
+
+
 @pytest.mark.parametrize("protocol", ["published", "strict"])
 @pytest.mark.parametrize(
-    ("pred", "gt", "expected"), [(TABLE, TABLE, 1), ("", TABLE, 0), ("", "", 1), ([], [], [])]
+    ("pred", "gt", "expected"), [(TABLE, TABLE, 1), ("", TABLE, 0), ([], [], [])]
 )
 def test_a_single_pair_and_none(matlab, pred, gt, expected, protocol):
     assert twinbench.tables.doctables(pred, gt, protocol=protocol) == expected

@@ -19,6 +19,7 @@ _KNOWN = (
     *("em", "strong", "sup", "sub", "div", "p", "br", "img", "a", "ul", "ol", "li", "code"),
 )
 _INSIDE_TABLE = re.compile(r"(?>.*?<table(?!\w))[^>]*+>(.*)</table>", re.ASCII | re.DOTALL)
+_CUT_TAG = re.compile("</?[A-Za-z][^<>]*+(?!>)")
 _WINDOWS_NUMBER = re.compile("&#(?:0*+1(?:2[89]|[3-5][0-9])|[xX]0*+[89][0-9a-fA-F]);")
 
 
@@ -83,7 +84,7 @@ def _is_sloppy(tables: list[str], found: Scan, markup: Markup) -> Bools:
         unended = set(re.findall("&[A-Za-z][A-Za-z0-9]*+(?!;)", text))
         marked[k] |= any(entity_texts([f"{name};" for name in unended]))
         marked[k] |= bool(_WINDOWS_NUMBER.search(text)) or ("<br>" in text and "<br/>" in text)
-    is_cut = np.array([bool(re.match(r"</?[A-Za-z][^<>]*+(?!>)", one)) for one in found.written])
+    is_cut = np.array([bool(_CUT_TAG.match(one)) for one in found.written], bool)
     marked[found.tags.document[is_cut[found.tags.kind]]] = True
     inline = np.flatnonzero(~markup.named(*_STRUCTURE))
     is_open = markup.holds(inline, markup.named("td", "th"))

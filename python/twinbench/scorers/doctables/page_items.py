@@ -9,7 +9,7 @@ import re
 import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from numbers import Real
+from numbers import Rational, Real
 from pathlib import Path
 from typing import Any
 
@@ -156,7 +156,7 @@ def _written(cell: Any, place: str) -> str:
 
 
 def _is_number(value: Any) -> bool:
-    is_huge = isinstance(value, int) and abs(value) > sys.float_info.max
+    is_huge = isinstance(value, Rational) and abs(int(value.numerator)) > sys.float_info.max
     return isinstance(value, Real) and not isinstance(value, bool) and not is_huge
 
 
