@@ -208,7 +208,7 @@ function found = from_tabbed_lines(bytes, path, run)
     [lines, tab] = deal(twinbench.core.groups.take(lines, has_tab), tab(has_tab, 1));
     found = tables_found(twinbench.formats.text.span_texts(bytes, lines.start, tab - lines.start), ...
                          twinbench.formats.text.span_texts(bytes, tab + 1, lines.stop - tab - 1), ...
-                         'Check the path.');
+                         'It has no line that names one.');
 end
 
 function found = from_json_lines(path, side, split, run)
@@ -238,7 +238,7 @@ function found = from_json_lines(path, side, split, run)
         run.note('no-split', is_named & ~has_split, names, 'split', split);
     end
     kept = is_named & (~has_split | isempty(split) | strcmp(own, split));
-    found = tables_found(names(kept), html_of(tree, nodes(kept, 1)), 'Check the path.');
+    found = tables_found(names(kept), html_of(tree, nodes(kept, 1)), 'It has no line that names one.');
     found.pages = pages(kept, 1);
     if ~isempty(splits)
         found.why_empty = ['Set the option split to one that it has: ', strjoin(splits(:)', ', '), '.'];

@@ -6,29 +6,23 @@ import os
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from itertools import accumulate, repeat
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from twinbench.core.catalog import limit
 from twinbench.core.errors import InputError
-from twinbench.core.groups import Floats, is_first
+from twinbench.core.groups import Floats
 from twinbench.core.run import Run, Source
 from twinbench.formats.cell_lists import CellList, from_cells
 from twinbench.formats.files import as_text_name, is_folder, is_path
 from twinbench.formats.folders import is_litter, list_files, without_ending
-from twinbench.formats.json import parse_json
+from twinbench.formats.json import note_repeated_names, parse_json
 from twinbench.formats.json_lines import parse_lines
 from twinbench.formats.text import read_bytes, read_chunks
 
 _ESCAPES = {"&": "&amp;", "<": "&lt;", ">": "&gt;"}
 _BORDER_TAGS = len("</td><td>")  # what a | of Markdown turns into
 _NAME_AND_TAB = re.compile(rb"\s*+[^{\[<][^\t\n]*+\t")
-_STRING = rb'"(?:[^"\\]++|\\.)*+"'
-_KEY_END = re.compile(rb'"\s*+:')
-_KEY_OR_BRACE = re.compile(rb'(?:[^"{}]++|%b(?!\s*+:))*+([{}]|%b)?' % (_STRING, _STRING))
 _LARGEST_ID = 1e15
 _FORMS = (
     "Give one JSON object from names to HTML, JSON Lines in a file named .jsonl, lines of a name,"
@@ -56,7 +50,7 @@ class _Found:
     html: list[str | CellList | None] = field(default_factory=list)  # None for a faulty one
     pages: dict[str, str] = field(default_factory=dict)
     unreadable: list[str] = field(default_factory=list)  # names that are set aside already
-    why_empty: str = "Check the path."
+    why_empty: str = "It has no line that names one."
 
 
 def read_texts(given: Source, side: str, split: str | None, reads_cells: bool, run: Run) -> Texts:
@@ -167,19 +161,8 @@ def _from_file(path: str, run: Run) -> _Found:
         raise _reworded(error, f"{error} {_FORMS}") from None
     run.note("lenient-json", mended, file=Path(path).name)
     found = _from_mapping(content, path)
-    _note_repeated_names(data, content, run)
+    note_repeated_names(data, content, run)
     return found
-
-
-def _note_repeated_names(data: bytes, content: Mapping[str, Any], run: Run) -> None:
-    """The parser keeps the last of equal keys without a word, so the text is searched for them."""
-    if len(_KEY_END.findall(data)) == len(content):
-        return
-    pieces = _KEY_OR_BRACE.findall(data)
-    depths = accumulate(map({b"{": 1, b"}": -1}.get, pieces, repeat(0)))
-    keys = [key for key, depth in zip(pieces, depths, strict=True) if depth == 1 and len(key) > 1]
-    names = parse_json(b"[" + b",".join(keys) + b"]", "keys")[0]
-    run.note("repeated-names", ~is_first(np.array(names, object)), names)
 
 
 def _from_tabbed_lines(text: str, path: str, run: Run) -> _Found:

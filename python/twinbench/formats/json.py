@@ -5,14 +5,17 @@ from __future__ import annotations
 import json
 import re
 import sys
-from itertools import chain
+from collections.abc import Mapping
+from itertools import accumulate, chain, repeat
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import orjson
 
 from twinbench.core.catalog import limit
 from twinbench.core.errors import InputError
+from twinbench.core.groups import is_first
 from twinbench.core.run import Run
 from twinbench.formats.files import PathLike
 from twinbench.formats.text import read_bytes
@@ -24,6 +27,9 @@ _NEAR_MISS = re.compile(
     r'(?P<string>"(?:[^"\\]++|\\.)*+"?)|,(?=\s*+[\]}])'
     rf"|(?<![\w.+-])(?=\+|-?\.|-?0[0-9]|-?[0-9]++\.(?![0-9]))(?P<number>(?>{_DECIMAL}))(?![\w.+-])"
 )
+_STRING = rb'"(?:[^"\\]++|\\.)*+"'
+_KEY_END = re.compile(rb'"\s*+:')
+_KEY_OR_BRACE = re.compile(rb'(?:[^"{}]++|%b(?!\s*+:))*+([{}]|%b)?' % (_STRING, _STRING))
 
 
 def read_json(path: PathLike, run: Run | None = None) -> Any:
@@ -68,6 +74,20 @@ def parse_json(data: bytes, source: object) -> tuple[Any, int]:
         pass
     message = f"{source} nests too deeply; the limit is {limit('json_depth')} levels."
     raise InputError("limit:depth", message)
+
+
+def note_repeated_names(data: bytes, content: Mapping[str, Any], run: Run) -> None:
+    """Note the keys that the outermost object, parsed as `content`, has twice.
+
+    The parser keeps the last of equal keys without a word, so the text is searched for them.
+    """
+    if len(_KEY_END.findall(data)) == len(content):
+        return
+    pieces = _KEY_OR_BRACE.findall(data)
+    depths = accumulate(map({b"{": 1, b"}": -1}.get, pieces, repeat(0)))
+    keys = [key for key, depth in zip(pieces, depths, strict=True) if depth == 1 and len(key) > 1]
+    names = parse_json(b"[" + b",".join(keys) + b"]", "keys")[0]
+    run.note("repeated-names", ~is_first(np.array(names, object)), names)
 
 
 def _loads(text: str) -> Any:

@@ -5,6 +5,7 @@ import json
 import pytest
 
 import twinbench
+from support.bridge import MatlabError
 from support.capped import capped_outcomes
 from support.parity import (
     assert_same_findings,
@@ -258,3 +259,14 @@ def test_a_check_lists_every_fault_and_passes_a_weak_submission(matlab, tmp_path
 def test_huge_true_tables_end_quickly(tmp_path, benchmark, rows, outcome):
     file = write(tmp_path / "t.json", {"t": f"<html><table>{rows}"})
     assert capped_outcomes(benchmark, file, file, bootstrap=10) == (outcome, outcome)
+
+
+def test_an_empty_json_lines_file_is_not_blamed_on_its_path(matlab, tmp_path):
+    pred, gt = tmp_path / "pred.jsonl", tmp_path / "gt.json"
+    pred.write_text("\n")
+    gt.write_text('{"a": "<html><table><tr><td>a</td></tr></table></html>"}')
+    said = "answers no table. It has no line that names one."
+    with pytest.raises(twinbench.InputError, match=said):
+        twinbench.evaluate("teds", pred, gt)
+    with pytest.raises(MatlabError, match=said):
+        matlab.call("twinbench.evaluate", "teds", str(pred), str(gt))

@@ -17,15 +17,13 @@ from twinbench.core.groups import is_first
 from twinbench.core.run import Run, Source
 from twinbench.formats.files import as_text_name, is_folder, is_path
 from twinbench.formats.folders import is_litter, list_files, without_ending
-from twinbench.formats.json import parse_json
+from twinbench.formats.json import note_repeated_names, parse_json
 from twinbench.formats.text import read_bytes
 from twinbench.scorers.doctables import page_items
 from twinbench.scorers.doctables.icdar import read_icdar
 from twinbench.scorers.doctables.page_items import Item, Page
 
 _ENDINGS = (".md", ".mmd", ".html", ".txt", ".tex", ".csv", ".json")
-_STRING = r'"(?:[^"\\]++|\\.)*+"'
-_KEY_OR_BRACE = re.compile(rf'(?:[^"{{}}]++|{_STRING}(?!\s*+:))*+({_STRING}|[{{}}]|\Z)')
 _FORMS = (
     "Give a folder with a file for each page, a JSON object from names to pages, or OmniDocBench's"
     " list of pages."
@@ -58,7 +56,7 @@ def open_pages(given: Source, is_truth: bool, run: Run) -> Pages:
                 error.reword(f"{error} {_FORMS}")
             raise
         if isinstance(content, dict):
-            _note_repeated_names(text, run)
+            note_repeated_names(text.encode(), content, run)
     if isinstance(content, list | tuple):
         return _from_omnidocbench(content, source, run)
     if not isinstance(content, Mapping) or not all(isinstance(key, str) for key in content):
@@ -149,15 +147,6 @@ def _refuse_repeats(names: list[str], source: str, run: Run) -> None:
     run.refuse(
         "doctables:repeated", is_repeat, lambda k: f"{source} has {names[k]} twice. Keep one."
     )
-
-
-def _note_repeated_names(text: str, run: Run) -> None:
-    """The parser keeps the last of equal keys without a word, so the text is searched for them."""
-    tokens = np.array(_KEY_OR_BRACE.findall(text), object)
-    depth = np.cumsum((tokens == "{").astype(int) - (tokens == "}"))
-    keys = [token for token in tokens[depth == 1] if token.startswith('"')]
-    names = parse_json(f"[{','.join(keys)}]".encode(), "keys")[0]
-    run.note("repeated-names", ~is_first(np.array(names, object)), names)
 
 
 def _parsed(text: str, path: str, run: Run) -> Any:
