@@ -81,7 +81,8 @@ function [file, names, values, sizes] = objects_in(tree, has_scores, cause, run)
               numbers_in(tree, objects, {last})];
     others = twinbench.core.groups.where(isnan(values(:, 5)));
     words = words_in(tree, objects(others, 1), last);
-    values(others((has_scores & ~cellfun('isempty', words)) | strcmpi(words, 'true')), 5) = Inf;
+    is_yes = strcmpi(words, 'true') | strcmpi(words, 'yes');
+    values(others((has_scores & ~cellfun('isempty', words)) | is_yes), 5) = Inf;
 end
 
 function found = first_child(tree, elements, name)

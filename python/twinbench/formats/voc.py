@@ -89,7 +89,9 @@ def _numbers(texts: list[list[str]], has_scores: bool) -> Floats:
     values = to_numbers([text or None for column in texts for text in column]).reshape(5, -1).T
     if (is_word := np.isnan(values[:, 4])).any():
         words = np.array([text.strip(_BLANKS).lower() for text in texts[4]], object)
-        values[is_word & (words != "" if has_scores else words == "true"), 4] = np.inf
+        values[is_word & (words != "" if has_scores else np.isin(words, ["true", "yes"])), 4] = (
+            np.inf
+        )
     return values
 
 

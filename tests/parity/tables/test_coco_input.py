@@ -269,3 +269,15 @@ def test_a_folder_with_a_mix_up_is_not_told_of_options_that_it_lacks(matlab, tmp
     problems = assert_same_findings(matlab, "coco", pred, gt).problems
     assert counts(problems) == {"yolo-pixels": COUNT, "box-scale": COUNT}
     assert "box_scale" not in problems[1].message
+
+
+@pytest.mark.parametrize(("word", "recall"), [("1", 1), ("True", 1), (" yes ", 1), ("no", 0.5)])
+def test_a_difficult_object_need_not_be_found(matlab, tmp_path, word, recall):
+    easy = OBJECT.format("table", "", 0, 0, 9, 9)
+    hard = OBJECT.format("table", f"<difficult>{word}</difficult>", 20, 20, 29, 29)
+    for side, objects in (("gt", easy + hard), ("pred", easy)):
+        (tmp_path / side).mkdir()
+        (tmp_path / side / "p.xml").write_text(f"<annotation>{objects}</annotation>")
+    pred, gt = tmp_path / "pred", tmp_path / "gt"
+    report = assert_same_outcome(matlab, "coco", pred, gt, protocol="strict")
+    assert report.metrics["ar@100"] == recall
