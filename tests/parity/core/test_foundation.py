@@ -38,7 +38,7 @@ def test_unknown_names_list_the_choices(matlab):
     assert "level, subset" in str(
         assert_same_refusal(matlab, "nlvd", PRED, GT, "options:unknown", lvl=0)
     )
-    assert "nlvd" in str(assert_same_refusal(matlab, "coco", PRED, GT, "evaluate:benchmark"))
+    assert "nlvd" in str(assert_same_refusal(matlab, "imagenet", PRED, GT, "evaluate:benchmark"))
     assert matlab.call("twinbench.benchmarks") == twinbench.benchmarks()
 
 
