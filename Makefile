@@ -73,11 +73,13 @@ lint: setup ## Check style, types and layers, and that the MATLAB code suits bot
 	$(BIN)/mh_style $(MISS_HIT_FLAGS) $(MATLAB_SOURCES)
 	$(BIN)/mh_lint $(MISS_HIT_FLAGS) $(MATLAB_SOURCES)
 	$(BIN)/python tools/check_matlab.py $(MATLAB_SOURCES)
+	$(BIN)/python tools/write_manual.py --check
 
-format: setup ## Lay out the Python and MATLAB code
+format: setup ## Lay out the code, and write the catalog's tables into the manual
 	$(BIN)/ruff check --fix-only --quiet .
 	$(BIN)/ruff format .
 	$(BIN)/mh_style --fix $(MISS_HIT_FLAGS) $(MATLAB_SOURCES)
+	$(BIN)/python tools/write_manual.py
 
 docs: setup ## Build the manual into build/docs, with warnings as errors
 	$(BIN)/sphinx-build --quiet --fresh-env --fail-on-warning --doctree-dir build/doctrees docs build/docs

@@ -17,7 +17,6 @@ extensions = [
     "sphinx.ext.autodoc",
     "sphinx.ext.napoleon",
     "sphinxcontrib.matlab",
-    "catalog_tables",
     "public_api",
     "twin_examples",
 ]

@@ -119,7 +119,7 @@ def test_no_module_is_too_long(root):
 @BENCHMARKS
 def test_each_page_has_the_standard_headings(benchmark):
     texts = [page.read_text(encoding="utf-8") for page in (CHECKOUT / "docs").glob("*.md")]
-    (text,) = (text for text in texts if f"{{catalog-options}} {benchmark}\n" in text)
+    (text,) = (text for text in texts if f"generated: options {benchmark} " in text)
     headings = re.findall(r"(?m)^## (.+)", text)
     assert [heading for heading in headings if heading in HEADINGS] == HEADINGS
 
