@@ -43,3 +43,11 @@ def drawn(items, pictures=None, caption="wrong"):
             "y": [20, 20, 80] * n,
         },
     }
+
+
+def cells_of(item, true, pred):
+    """Return the table `drawn_cells`, given a tuple for each cell with the columns below."""
+    names = ("row", "column", "rows", "columns", "partner", "text", "fault")
+    columns = dict(zip(names, map(list, zip(*true, *pred, strict=True)), strict=True))
+    roles = ["truth"] * len(true) + ["prediction"] * len(pred)
+    return {"item": [item] * len(roles), "role": roles, **columns}

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import cache
+from pathlib import PurePath
 from typing import TYPE_CHECKING, Any
 
 from twinbench.core import catalog
@@ -14,7 +15,7 @@ from twinbench.core.contract import Table
 from twinbench.core.errors import InputError
 from twinbench.engine.report import Report
 from twinbench.formats.files import PathLike
-from twinbench.pages import charts, drawings, listings
+from twinbench.pages import causes, charts, drawings, listings
 from twinbench.pages.page import write_page
 
 if TYPE_CHECKING:
@@ -23,8 +24,12 @@ if TYPE_CHECKING:
 _LISTING_BYTES = 1_200_000
 
 
-def write_report(reports: Sequence[Report], path: PathLike) -> None:
-    """Write the page of the first report. A second, of the other protocol, joins the summary."""
+def write_report(reports: Sequence[Report], path: PathLike, name: str | None = None) -> None:
+    """Write the page of the first report. A second, of the other protocol, joins the summary.
+
+    `name` is the system's. By default it is that of the prediction's file, after its folder's,
+    since either may be the one that tells systems apart.
+    """
     main, *others = reports
     entry = catalog.entry(main.benchmark)
     builders = main._tables()
@@ -42,17 +47,23 @@ def write_report(reports: Sequence[Report], path: PathLike) -> None:
         path,
         "report.html",
         entry=entry,
+        system="/".join(PurePath(main._source).parts[1:][-2:]) if name is None else str(name),
+        causes=causes.of_table(table("causes"), entry.explain.get("causes", [])),
         reports=reports,
         headline=main._headline(),
         metrics=listings.of_metrics({r.protocol: r.metrics for r in reports}, share),
         notes=[("", note) for note in main.notes]
         + [(r.protocol, note) for r in others for note in r.notes if note.code not in noted],
         curves=charts.of_report(table("curves")),
-        breakdown=[(part, listings.of_table(table(part["table"]), share)) for part in parts],
+        breakdown=[
+            (part, listings.of_table(rows, share), charts.spreads(rows) if "chart" in part else [])
+            for part in parts
+            for rows in [table(part["table"])]
+        ],
         groups_name=groups,
         groups=None if groups in shown_above else listings.of_table(table(groups), share),
         items=listings.of_table(table("items"), share),
-        drawings=drawings.of_worst(table("worst"), table("shapes")),
+        drawings=drawings.of_worst(*map(table, ("worst", "shapes", "drawn_facts", "drawn_cells"))),
     )
 
 
@@ -73,6 +84,7 @@ def write_comparison(comparison: Comparison, path: PathLike, names: Sequence[str
         path,
         "comparison.html",
         entry=catalog.entry(comparison.b.benchmark),
+        system="" if [*names] == [*sides] else "{1} against {0}".format(*names),
         comparison=comparison,
         names=dict(zip(sides, map(str, names), strict=True)),
         whiskers=charts.whiskers(comparison.differences),

@@ -1,4 +1,4 @@
-"""Curves and intervals as SVG coordinates."""
+"""Curves, spreads and intervals as SVG coordinates."""
 
 from __future__ import annotations
 
@@ -19,6 +19,8 @@ _STYLES = 6
 _MOST_POINTS = 300
 _MOST_DOTS = 12
 _SIDE = 1000
+_MOST_SPREADS = 24
+_PERCENTILES = ("p10", "p25", "median", "p75", "p90")
 
 
 @dataclass(frozen=True)
@@ -39,6 +41,16 @@ class Curves:
     legend: dict[str, int]  # each line's style, by name
     ticks: list[tuple[float, str]]  # places along x in percent, and their labels
     left_out: int
+
+
+@dataclass(frozen=True)
+class Spread:
+    """Signed values. `places` has their five percentiles in percent of the width, with 0 at 50."""
+
+    name: str
+    unit: str
+    median: float
+    places: list[float]
 
 
 def of_report(table: Table) -> Curves | None:
@@ -66,6 +78,19 @@ def whiskers(differences: Mapping[str, Mapping[str, Any]]) -> dict[str, list[flo
     found = {key: values for key, values in found.items() if None not in values}
     reach = max([1e-6, *(abs(value) for values in found.values() for value in values)])
     return {key: [round(50 + 46 * v / reach, 1) for v in values] for key, values in found.items()}
+
+
+def spreads(table: Table) -> list[Spread]:
+    """Return a row for each of a table's defined spreads. Those of one unit share their scale."""
+    values = np.column_stack([table[name] for name in _PERCENTILES]).astype(float)
+    rows = np.flatnonzero(np.isfinite(values).all(axis=1))[:_MOST_SPREADS].tolist()
+    names, units = next(iter(table.values())), table["unit"]
+
+    def places(row: int) -> list[float]:
+        reach = np.abs(values[[k for k in rows if units[k] == units[row]]]).max()
+        return [round(50 + 48 * value / max(reach, 1e-3), 1) for value in values[row].tolist()]
+
+    return [Spread(names[k], units[k], values[k, 2], places(k)) for k in rows]
 
 
 def _by_name(table: Table) -> dict[str, Floats]:

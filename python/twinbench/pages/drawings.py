@@ -1,20 +1,27 @@
-"""The worst items as SVG paths, each over its picture if there is one."""
+"""The worst items as SVG paths, each over its picture if there is one, with its texts and cells."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from twinbench.core.contract import Table
 from twinbench.core.groups import Floats
+from twinbench.pages import grids
 from twinbench.pages.pictures import small_copy
+from twinbench.pages.wording import clipped
 
 _MOST_DRAWN = 12
+_MOST_FACTS = 6
+_MOST_LABELS = 10
 _ROLES = ("context", "truth", "prediction")  # from the bottom layer up
-_ROLE_BYTES = 40_000
+# For each role. Beside tables of cells there is less room.
+_ROLE_BYTES, _ROLE_BYTES_WITH_CELLS = 40_000, 8_000
 # The longer side of every frame, so that coordinates are short whole numbers.
 _SIDE = 2000
+# A label's height, and about the width of one of its letters, in the same units.
+_LINE, _LETTER = 70, 36
 # Coordinates are cut at this many widths of the view, which keeps a wild one short.
 _FAR = 50
 # Points differ in form as well as in colour: a dot, or for a prediction a cross.
@@ -23,51 +30,78 @@ _DOT, _CROSS = "h0", "m-12-12l24 24m0-24l-24 24"
 
 @dataclass(frozen=True)
 class Drawing:
-    """One item. `layers` has the role, kind and path of each."""
+    """One item. `layers` has the role, kind, faintness and path of each."""
 
     item: str
+    cause: str
     caption: str
+    facts: list[tuple[str, str]]
+    grids: list[grids.Grid]
     width: int
     height: int
     picture: str  # a data URL, or ""
     lacks_picture: bool  # whether one is named that cannot be shown
-    layers: list[tuple[str, str, str]]
+    layers: list[tuple[str, str, bool, str]]
+    labels: list[tuple[str, int, int, str]]  # the role, x, y and text of each
     left_out: int
 
 
-def of_worst(worst: Table, shapes: Table) -> list[Drawing]:
-    """Return a drawing for each row of `worst`."""
-    if not worst or not shapes:
-        return []
-    vertices = np.column_stack([shapes["x"], shapes["y"]]).astype(float)
-    numbers = np.asarray(shapes["shape"]).tolist()
-    rows: dict[str, dict[tuple[str, str, float], list[int]]] = {}
-    for k in np.flatnonzero(np.isfinite(vertices).all(axis=1)).tolist():
-        key = shapes["role"][k], shapes["kind"][k], numbers[k]
-        rows.setdefault(shapes["item"][k], {}).setdefault(key, []).append(k)
+@dataclass(frozen=True)
+class _Shape:
+    role: str
+    kind: str
+    is_faint: bool
+    label: str
+    points: Floats
 
-    drawings = []
-    for k, item in enumerate(worst["item"][:_MOST_DRAWN]):
-        own = [(role, kind, vertices[at]) for (role, kind, _), at in rows.get(item, {}).items()]
+
+def of_worst(worst: Table, shapes: Table, facts: Table, cells: Table) -> list[Drawing]:
+    """Return a drawing for each row of `worst`. Other tables, and newer columns, may be absent."""
+    by_item, drawings = _shapes_by_item(shapes), []
+    said = list(zip(*(facts.get(name, ()) for name in ("item", "label", "text")), strict=True))
+    for k, item in enumerate(worst.get("item", [])[:_MOST_DRAWN]):
+        own, sides = by_item.get(item, []), grids.of_item(cells, item)
         picture = small_copy(worst["picture"][k]) if worst["picture"][k] else ""
         frame = np.array([worst["width"][k], worst["height"][k]], float)
-        corner, size = _view(frame, [] if picture else [points for *_, points in own])
+        corner, size = _view(frame, [] if picture else [shape.points for shape in own])
         scale, far = _SIDE / size.max(), _FAR * size.max()
-        layers, left_out = [], 0
-        for layer in _ROLES:
-            placed = [
-                (kind, (points - corner).clip(-far, far) * scale)
-                for role, kind, points in own
-                if role == layer
-            ]
-            paths, cut = _paths(placed, _CROSS if layer == "prediction" else _DOT)
-            layers += [(layer, kind, path) for kind, path in paths.items() if path]
-            left_out += cut
+        placed = [replace(one, points=(one.points - corner).clip(-far, far) * scale) for one in own]
+        layers, left_out = _layers(placed, _ROLE_BYTES_WITH_CELLS if sides else _ROLE_BYTES)
         width, height = (size * scale).round().clip(1).astype(int).tolist()
-        lacks = bool(worst["picture"][k]) and not picture
-        caption = worst["caption"][k]
-        drawings.append(Drawing(item, caption, width, height, picture, lacks, layers, left_out))
+        drawings.append(
+            Drawing(
+                item=item,
+                cause=worst["cause"][k] if "cause" in worst else "",
+                caption=worst["caption"][k],
+                facts=[(label, text) for of, label, text in said if of == item][:_MOST_FACTS],
+                grids=sides,
+                width=width,
+                height=height,
+                picture=picture,
+                lacks_picture=bool(worst["picture"][k]) and not picture,
+                layers=layers,
+                labels=_labels(placed, width, height),
+                left_out=left_out,
+            )
+        )
     return drawings
+
+
+def _shapes_by_item(table: Table) -> dict[str, list[_Shape]]:
+    if not table:
+        return {}
+    vertices = np.column_stack([table["x"], table["y"]]).astype(float)
+    numbers = np.asarray(table["shape"]).tolist()
+    rows: dict[tuple[str, str, str, float], list[int]] = {}
+    for k in np.flatnonzero(np.isfinite(vertices).all(axis=1)).tolist():
+        key = table["item"][k], table["role"][k], table["kind"][k], numbers[k]
+        rows.setdefault(key, []).append(k)
+    shapes: dict[str, list[_Shape]] = {}
+    for (item, role, kind, _), at in rows.items():
+        is_faint = "faint" in table and bool(table["faint"][at[0]])
+        label = table["label"][at[0]] if "label" in table else ""
+        shapes.setdefault(item, []).append(_Shape(role, kind, is_faint, label, vertices[at]))
+    return shapes
 
 
 def _view(frame: Floats, shapes: list[Floats]) -> tuple[Floats, Floats]:
@@ -83,21 +117,47 @@ def _view(frame: Floats, shapes: list[Floats]) -> tuple[Floats, Floats]:
     return np.zeros(2), frame
 
 
-def _paths(shapes: list[tuple[str, Floats]], mark: str) -> tuple[dict[str, str], int]:
-    """Return one path for each kind, and how many polygons and points did not fit."""
-    paths = {"polygon": "", "points": ""}
-    room, left_out = _ROLE_BYTES, 0
-    for kind, vertices in shapes:
-        places = vertices.round().astype(int)
-        if kind == "points":
+def _layers(shapes: list[_Shape], allowance: int) -> tuple[list[tuple[str, str, bool, str]], int]:
+    """Return the paths from the bottom up, and how many polygons and points did not fit."""
+    kinds = ("polygon", "points")
+    paths = {(r, kind, faint): "" for faint in (True, False) for r in _ROLES for kind in kinds}
+    room, left_out = dict.fromkeys(_ROLES, allowance), 0
+    for shape in sorted((s for s in shapes if s.role in _ROLES), key=lambda s: s.is_faint):
+        places = shape.points.round().astype(int)
+        if shape.kind == "points":
+            mark = _CROSS if shape.role == "prediction" else _DOT
             pieces = [f"M{x} {y}{mark}" for x, y in places.tolist()]
         else:
             steps = " ".join(map(str, np.diff(places, axis=0).ravel().tolist())) or "0 0"
             pieces = [f"M{places[0, 0]} {places[0, 1]}l{steps}z".replace(" -", "-")]
         for piece in pieces:
-            if len(piece) > room:
+            if len(piece) > room[shape.role]:
                 left_out += 1
                 continue
-            room -= len(piece)
-            paths["points" if kind == "points" else "polygon"] += piece
-    return paths, left_out
+            room[shape.role] -= len(piece)
+            paths[shape.role, kinds[shape.kind == "points"], shape.is_faint] += piece
+    return [(*layer, path) for layer, path in paths.items() if path], left_out
+
+
+def _labels(shapes: list[_Shape], width: int, height: int) -> list[tuple[str, int, int, str]]:
+    """Write a prediction's label at its top and any other at its foot, clear of earlier ones."""
+    labels: list[tuple[str, int, int, str]] = []
+    for shape in sorted(
+        (s for s in shapes if s.label and s.role in _ROLES), key=lambda s: s.is_faint
+    ):
+        text = clipped(shape.label, 40)
+        (left, top), (_, foot) = shape.points.min(axis=0), shape.points.max(axis=0)
+        x = round(max(min(left + 12, width - _LETTER * len(text)), 0))
+        y, step = (top + _LINE, _LINE) if shape.role == "prediction" else (foot - 20, -_LINE)
+        y = round(max(min(y, height - 10), _LINE))
+        taken = [
+            at_y
+            for _, at_x, at_y, other in labels
+            if at_x < x + _LETTER * len(text) and x < at_x + _LETTER * len(other)
+        ]
+        # A faint shape's label would only be in the way if it had to move.
+        places = range(y, y + step * (1 if shape.is_faint else 4), step)
+        free = [at for at in places if all(abs(at - other) >= _LINE for other in taken)]
+        if free and len(labels) < _MOST_LABELS:
+            labels.append((shape.role + " faint" * shape.is_faint, x, free[0], text))
+    return labels

@@ -10,14 +10,12 @@ from typing import Any
 import numpy as np
 
 from twinbench.core.contract import Table
-from twinbench.core.groups import Floats
 from twinbench.core.layout import Metrics
 from twinbench.pages.wording import clipped, number
 
 MOST_ROWS = 1000
 
 _CELL_MARKUP = len('<td class="text"></td>')
-_MOST_BARS = 20
 
 
 @dataclass(frozen=True)
@@ -29,7 +27,6 @@ class Listing:
     rows: list[list[str]]
     total: int  # the rows of the whole table
     by_score: bool  # whether the rows start from the lowest score, not from the table's top
-    bars: list[float]  # in a short table, `count` in percent of `out_of`, or of the largest
 
 
 def of_metrics(columns: Mapping[str, Metrics], allowance: int) -> Listing | None:
@@ -58,15 +55,7 @@ def of_table(table: Table, allowance: int, mixed: bool = False) -> Listing | Non
     rows = [list(row) for row in zip(*columns, strict=True)]
     sizes = [sum(_size(cell) for cell in row) for row in rows]
     rows = rows[: np.searchsorted(np.cumsum(sizes), allowance)]
-    bars = _bars(table)[chosen].tolist() if "count" in table and total <= _MOST_BARS else []
-    return Listing([clipped(name) for name in table], is_text, rows, total, by_score, bars)
-
-
-def _bars(table: Table) -> Floats:
-    # Rows may count different things, such as tables and relations, and then say out of how many.
-    counts = np.nan_to_num(np.asarray(table["count"], float))
-    whole = np.asarray(table.get("out_of", counts.max()), float)
-    return np.asarray(np.round(100 * counts / np.fmax(whole, 1), 1))
+    return Listing([clipped(name) for name in table], is_text, rows, total, by_score)
 
 
 def _size(cell: str) -> int:

@@ -43,14 +43,17 @@ def test_every_sample_has_a_page_and_the_same_when_saved(name, tmp_path):
     assert page.xpath("//dd/text()") == [note.message for note in report.notes]
     curves = set(report.table("curves")["curve"])
     assert len(page.xpath("//*[@id='curves']//path/title")) == len(curves)
-    assert page.xpath("//h3/text()")[0] == entry.explain["breakdown"][0]["title"]
+    titles = page.xpath("//*[@id='breakdown']/h3/text()")
+    assert titles == [entry.explain["breakdown"][0]["title"]]
     assert page.xpath("//*[@id='worst']//b/text()") == report.table("worst")["item"]
     assert sorted(row[0] for row in rows_of(page, "items")) == sorted(report.table("items")["item"])
-    assert {url[1:] for url in page.xpath("//a/@href")} == set(page.xpath("//section/@id"))
+    assert {url[1:] for url in page.xpath("//a/@href")} == set(page.xpath("//section/@id|//h3/@id"))
 
     report.save(tmp_path / "saved.mat")
     saved = twinbench.load_report(tmp_path / "saved.mat")
-    assert lxml.html.tostring(page_of(saved, tmp_path)) == lxml.html.tostring(page)
+    again = page_of(saved, tmp_path)
+    assert again.findtext(".//h1") == f"{tmp_path.name}/saved.mat"
+    assert lxml.html.tostring(again.find(".//main")) == lxml.html.tostring(page.find(".//main"))
 
     same = page_of(twinbench.compare(sample.benchmark, report, saved, bootstrap=20), tmp_path)
     assert set(same.xpath("//*[@class='value']/text()")) == {"0"}
@@ -102,13 +105,6 @@ def test_a_comparison_shows_each_side_and_the_difference(tmp_path):
     assert rows_of(page, "lost") == []
 
 
-def test_a_bar_is_a_share_of_its_own_total_or_of_the_largest_count(tmp_path):
-    errors = {"error": ["tables", "cells"], "count": [1, 20]}
-    for table, widths in [(errors, [5, 100]), (errors | {"out_of": [2, 80]}, [50, 25])]:
-        page = page_of(report_of(errors=table), tmp_path)
-        assert [float(text[:-1]) for text in page.xpath("//td//rect/@width")] == widths
-
-
 def test_shapes_keep_their_place_on_a_picture_and_fill_the_view_without_one(tmp_path):
     PIL.Image.new("L", (20, 10)).save(tmp_path / "a.png")
     page = page_of(report_of(**drawn(["a", "b"], [tmp_path / "a.png", ""])), tmp_path)
@@ -148,7 +144,7 @@ def test_a_page_at_full_size_stays_under_5_mb_and_says_what_it_cut(padding, tmp_
     def wide(count):
         return {"name": names(count), **{f"v{k}": random.random(count) for k in range(8)}}
 
-    items, vertices = names(12), 8000
+    items, vertices, with_cells = names(12), 8000, 12 if padding else 1
     shapes = {
         "item": [item for item in items for _ in range(3 * vertices // 2)],
         "shape": np.arange(18 * vertices) // 4,
@@ -169,6 +165,16 @@ def test_a_page_at_full_size_stays_under_5_mb_and_says_what_it_cut(padding, tmp_
         curves=curves,
         worst=drawn(items, [tmp_path / "noise.jpg"] * 12, padding * 10)["worst"],
         shapes=shapes,
+        drawn_facts={"item": items * 50, "label": names(600), "text": names(600)},
+        drawn_cells={
+            "item": [item for item in items[:with_cells] for _ in range(1200)],
+            "role": ["truth", "prediction"] * 600 * with_cells,
+            "row": np.tile(np.arange(1200) // 20 + 1, with_cells),
+            "column": np.tile(np.arange(1200) // 2 % 10 + 1, with_cells),
+            **{name: np.ones(1200 * with_cells) for name in ("rows", "columns", "partner")},
+            "text": names(1200) * with_cells,
+            "fault": ["text"] * 1200 * with_cells,
+        },
     )
     page = page_of(report, tmp_path)
     assert (tmp_path / "page.html").stat().st_size < 5_000_000
@@ -179,6 +185,7 @@ def test_a_page_at_full_size_stays_under_5_mb_and_says_what_it_cut(padding, tmp_
     assert f"Showing the first {len(rows_of(page, 'groups')):,} of 177,000 rows" in text
     assert "Not shown: 64 more." in text
     assert text.count("Not drawn: ") == 12
+    assert text.count("Rows not shown: ") == 2 * with_cells
 
     comparison_of(report, report).save_html(tmp_path / "both.html")
     assert (tmp_path / "both.html").stat().st_size < 5_000_000

@@ -7,7 +7,7 @@ import pytest
 import twinbench
 from support.browser import Browser, find_chromium
 from support.needs import skip_outside_ci
-from support.reports import drawn, report_of
+from support.reports import cells_of, drawn, report_of
 
 HOSTILE = "</td></title></svg>\"'><img src=x onerror=ran=1><script>ran=1</script>{{7*7}}"
 
@@ -24,13 +24,20 @@ def browser(tmp_path_factory):
 def hostile(tmp_path):
     """A report with the same name wherever a user's text can be."""
     PIL.Image.new("L", (20, 10), 200).save(tmp_path / "page.png")
+    tables = drawn([HOSTILE], [tmp_path / "page.png"], HOSTILE)
+    tables["worst"]["cause"], tables["shapes"]["label"] = [HOSTILE], [HOSTILE[:40]] * 3
+    cell = 1, 1, 1, 1, 1, HOSTILE, HOSTILE
+    numbers = {name: [1] for name in ("count", "out_of", "mended", "regained")}
     return report_of(
         metrics={HOSTILE: 1.0},
         signature=HOSTILE,
         notes=[twinbench.Note("odd", 1, HOSTILE)],
         items={"item": [HOSTILE], "score": [0.5], HOSTILE: [1]},
         curves={"curve": [HOSTILE] * 2, "x": [0, 1], "y": [0, 1]},
-        **drawn([HOSTILE], [tmp_path / "page.png"], HOSTILE),
+        causes={"cause": [HOSTILE], "metric": [HOSTILE], **numbers},
+        drawn_facts={"item": [HOSTILE], "label": ["answer"], "text": [HOSTILE]},
+        drawn_cells=cells_of(HOSTILE, [cell], [cell]),
+        **tables,
     )
 
 
@@ -69,7 +76,10 @@ def test_a_hostile_name_stays_text(browser, hostile, tmp_path):
     hostile.save_html(tmp_path / "page.html")
     browser.open(tmp_path / "page.html")
     places = ".key, .signature code, dd, #items td.text, #items th, #curves li, path title"
-    assert browser.texts(f"{places}, figcaption *").count(HOSTILE) == 9
+    assert browser.texts(places).count(HOSTILE) == 7
+    # The cause and its metric; the item, caption, fact and fault; both cells.
+    assert browser.texts("#causes :is(a, code), figcaption *, .cells td").count(HOSTILE) == 8
+    assert browser.texts("text.name") == [HOSTILE[:40]]
     assert_inert(browser)
 
     moved = [{"item": HOSTILE, "a": 0, "b": 1}]
