@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import atexit
+import gc
 import io
+import os
 import sys
 import warnings
 from pathlib import Path
@@ -70,6 +73,10 @@ def main() -> None:
             # A name that the terminal cannot show must not cost the user a score.
             stream.reconfigure(errors="backslashreplace")
     warnings.formatwarning = lambda message, *_: f"warning: {message}\n"
+    # Once NumPy loads, OpenBLAS's idle threads would spin on every core for 2**28 cycles.
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "20")
+    # The interpreter would search every loaded module for garbage before it ends.
+    atexit.register(gc.freeze)
     try:
         _twinbench(prog_name="twinbench")
     except InputError as error:

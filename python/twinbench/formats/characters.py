@@ -52,7 +52,8 @@ def white_space() -> str:
 
 def single_spaced(texts: Sequence[str]) -> list[str]:
     """Make each run of white space one space."""
-    return [_WHITE_RUN.sub(" ", text) for text in texts]
+    # The space is the only white space that Python calls printable.
+    return [t if t.isprintable() and "  " not in t else _WHITE_RUN.sub(" ", t) for t in texts]
 
 
 def trim(texts: Sequence[str]) -> list[str]:

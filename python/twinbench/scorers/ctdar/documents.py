@@ -28,13 +28,19 @@ class _Found:
     line: list[int | None] = field(default_factory=list)
     points: list[str | None] = field(default_factory=list)
 
-    def add(self, element: Element, owner: int) -> Element | None:
-        """Record an element, and return the Coords that outline it."""
-        coords = next(element.iter("Coords"), None)
-        self.owner.append(owner)
-        self.line.append(element.sourceline)
-        self.points.append(None if coords is None else coords.get("points"))
-        return coords
+    def add(self, elements: list[Element], owner: int) -> list[Element | None]:
+        """Record elements, and return the Coords that outline them."""
+        # The first child is nearly always the one, and far quicker to reach than to search for.
+        outlines = [
+            first
+            if len(one) and (first := one[0]).tag == "Coords"
+            else next(one.iter("Coords"), None)
+            for one in elements
+        ]
+        self.owner += [owner] * len(elements)
+        self.line += [one.sourceline for one in elements]
+        self.points += [None if coords is None else coords.get("points") for coords in outlines]
+        return outlines
 
 
 def read_documents(
@@ -63,11 +69,12 @@ def read_documents(
                 elif not (lenient and error.identifier == MALFORMED):
                     run.set_aside_error(error)
                 continue
-            found, outlines, endless = list(root.iterdescendants("table")), [], []
-            for table in found:
-                outlines.append(tables.add(table, page))
-                for cell in table.iter("cell") if with_cells else ():
-                    cells.add(cell, len(tables.owner) - 1)
+            found, before, endless = list(root.iterdescendants("table")), len(tables.owner), []
+            outlines = tables.add(found, page)
+            for owner, table in enumerate(found if with_cells else (), before):
+                own = list(table.iter("cell"))
+                cells.add(own, owner)
+                for cell in own:
                     row, col = cell.get("start-row"), cell.get("start-col")
                     bottom, right = cell.get("end-row"), cell.get("end-col")
                     indices += (row, col, bottom or row, right or col)
@@ -128,7 +135,7 @@ def _shapes(texts: list[str | None], place_of: Callable[[int], str], run: Run) -
     if not texts:
         return np.zeros((0, 2)), np.zeros(0, np.int64)
     # NUL cannot occur in XML, so it can end each value.
-    joined = "".join(f"{'?' if text is None else text}\0" for text in texts)
+    joined = "\0".join(["?" if text is None else text for text in texts]) + "\0"
     text = np.frombuffer(joined.encode("ascii", "replace"), np.uint8)
     ends, commas = np.flatnonzero(text == 0), np.flatnonzero(text == ord(","))
     in_word = (text > ord(" ")) & (text != ord(","))

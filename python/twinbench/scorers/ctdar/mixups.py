@@ -60,7 +60,7 @@ def _note_repeated_corners(tables: Outlines, page: Ints, truth: Layout, run: Run
     on = page[rows]
     i, j = expand(starts_of(counts)[on], np.minimum(counts[on], _MOST_ON_A_PAGE))
     overlaps = iou(tables.boxes[rows[i]], truth.tables.boxes[j], inclusive=False)
-    matches = np.unique(j[overlaps >= _MATCHING_IOU]).size
+    matches = np.count_nonzero(np.bincount(j[overlaps >= _MATCHING_IOU]))
     evidence = f" Whole boxes would match {counted(matches, 'true table')}." if matches else ""
     run.note("repeated-corner", rows.size, [tables.source_of(rows[0])], evidence=evidence)
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from twinbench.core.catalog import limit
-from twinbench.core.groups import Bools, Ints, expand, opens_run
+from twinbench.core.groups import Bools, Ints, expand, find_sorted, opens_run
 from twinbench.core.run import Run
 from twinbench.kit.budgets import over_budget
 from twinbench.kit.spans import Bands, covers_too_much, expand_spans, too_much_message
@@ -68,7 +68,7 @@ def shared_relations(truth: Relations, pred: Relations, mapped: Ints) -> tuple[B
 
     wanted = keys(mapped[truth.first], mapped[truth.second], truth.vertical)
     given = keys(pred.first, pred.second, pred.vertical)
-    return np.isin(wanted, given), np.isin(given, wanted)
+    return find_sorted(wanted, np.sort(given)) >= 0, find_sorted(given, np.sort(wanted)) >= 0
 
 
 def _wrapped(layout: Layout) -> tuple[Ints, Ints]:
@@ -118,4 +118,5 @@ def _neighbours(
     a, b = cell[a], cell[b]
     for index in layout.spans.T:
         touch &= index[a] == index[b]
-    return np.unique((a * len(layout.spans) + b)[~touch]), is_crowded
+    pairs = np.sort((a * len(layout.spans) + b)[~touch])
+    return pairs[opens_run(pairs)], is_crowded
