@@ -32,14 +32,19 @@ class Notes:
     """Collects findings while a benchmark reads and scores; the catalog has their wording."""
 
     collects_faults: bool = False
+    only: frozenset[str] | None = None  # the codes that will be read, if not all will
     _found: dict[str, dict[str, Any]] = field(default_factory=dict)
     _set_aside: dict[str, str] = field(default_factory=dict)
     _fault_counts: Counter[str] = field(default_factory=Counter)
     _fault_places: dict[str, list[str]] = field(default_factory=dict)
 
+    def keeps(self, code: str) -> bool:
+        """Tell whether a note will be read. If not, the work of finding it can be spared."""
+        return self.only is None or code in self.only
+
     def add(self, code: str, count: int, details: Mapping[str, Any]) -> None:
         """Record a finding, unless `count` is 0. Repeats add up and keep the first details."""
-        if count:
+        if count and self.keeps(code):
             earlier = self._found.get(code, {**details, "count": 0})
             self._found[code] = {**earlier, "count": earlier["count"] + count}
 
@@ -59,7 +64,8 @@ class Notes:
         """Count items under the note ``set-aside``, which quotes the first of each cause."""
         self._set_aside.setdefault(cause, message)
         self.add("set-aside", count, {})
-        self._found["set-aside"]["causes"] = " ".join(v for _, v in sorted(self._set_aside.items()))
+        if found := self._found.get("set-aside"):
+            found["causes"] = " ".join(v for _, v in sorted(self._set_aside.items()))
 
     def faults(self) -> list[Note]:
         """Return a note for each cause that a check listed, in the order of their identifiers."""
@@ -74,6 +80,7 @@ class Notes:
         """Return notes that start from these."""
         return Notes(
             self.collects_faults,
+            self.only,
             {code: dict(found) for code, found in self._found.items()},
             dict(self._set_aside),
             self._fault_counts.copy(),
@@ -82,6 +89,8 @@ class Notes:
 
     def worded(self, entry: Entry, quirks: frozenset[str]) -> tuple[Note, ...]:
         """Return the notes in the catalog's order, saying what the switches in force did."""
+        if not self._found:
+            return ()
         sources = {quirk.name: quirk for quirk in entry.quirks} | dict(entry.notes)
         notes = []
         for code in sorted(self._found, key=list(sources).index):

@@ -72,6 +72,8 @@ def _resolve(option: Option, value: Any) -> Any:
 
 
 def _checked(option: Option, kind: str, value: Any) -> Any:
+    if kind == "text" and type(value) is str and value in (option.choices or ()):
+        return value
     converted = _converted(kind, value)
     if converted is None:
         raise _refusal(option, _WANTED[kind], value)

@@ -88,8 +88,9 @@ class Run(Generic[Truth]):
         `details` fill its other gaps. Repeats add up, and keep the first details.
         """
         self._require(code, self._entry.codes, "note or quirk")
-        rows = _rows(marked)
-        if len(rows) and (callable(names) or len(names)):
+        if not (self._notes.keeps(code) and len(rows := _rows(marked))):
+            return
+        if callable(names) or len(names):
             details["first"] = names(int(rows[0])) if callable(names) else names[rows[0]]
         self._notes.add(code, len(rows), details)
 

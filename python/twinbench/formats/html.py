@@ -5,6 +5,7 @@ from __future__ import annotations
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -35,10 +36,7 @@ _GROUP_OF = {name: k for k, name in enumerate(_GROUPS)}
 _OTHER_GROUP = len(_GROUPS)
 _ENDS = np.array([[b in _ENDED_BY.get(a, ()) for b in [*_GROUPS, ""]] for a in [*_GROUPS, ""]])
 
-_OF_ELEMENTS = (
-    *("document", "name", "open", "close", "tag", "spans"),
-    *("is_left_open", "follows_body", "row_tags"),
-)
+_OF_ELEMENTS = ("document", "name", "open", "close", "tag", "spans", "is_left_open")
 
 
 @dataclass(frozen=True)
@@ -57,14 +55,34 @@ class Markup:
     tag: Ints  # its start tag among those of the scan
     spans: Floats  # (elements, 2): rowspan and colspan; NaN if not an integer
     is_left_open: Bools  # only the end of the text closes it
-    follows_body: Bools  # the last tag of body or html before it is an end tag
-    row_tags: Ints  # counts the tags of rows and row groups up to its own, stray end tags too
     has_other_entity: Bools  # for each document, as is the next
     is_page: Bools  # it starts with <html or <!doctype, or with a tag of a page's head
+    tag_document: Ints  # for each tag of the scan, as are the next two
+    tag_name: Ints
+    tag_is_end: Bools
+
+    @cached_property
+    def follows_body(self) -> Bools:
+        """Mark the elements before which the last tag of body or html is an end tag."""
+        is_border = self._among(self.tag_name, ("body", "html"))
+        borders = (is_border | opens_run(self.tag_document)).nonzero()[0]
+        is_outside = (is_border & self.tag_is_end)[borders]
+        return is_outside[borders.searchsorted(self.tag, "right") - 1]
+
+    @cached_property
+    def row_tags(self) -> Ints:
+        """Count the tags of rows and row groups up to each element's own, stray end tags too."""
+        is_row = self._among(self.tag_name, ("tr", "thead", "tbody", "tfoot"))
+        return is_row.cumsum(dtype=np.int64)[self.tag]
+
+    @cached_property
+    def first_table(self) -> Ints:
+        """The first table element of each document, or -1."""
+        return self.first(self.named("table"), slice(None))
 
     def named(self, *names: str) -> Bools:
         """Mark the elements that have one of these names."""
-        return np.array([name in names for name in self.names], bool)[self.name]
+        return self._among(self.name, names)
 
     def enclosed(self, outer: Bools) -> Bools:
         """Mark the elements that lie inside any of the marked ones."""
@@ -76,7 +94,7 @@ class Markup:
         close = self.close[elements]
         return np.asarray(elements[close == np.maximum.accumulate(close)])
 
-    def first(self, marked: Bools, documents: Ints) -> Ints:
+    def first(self, marked: Bools, documents: Ints | slice) -> Ints:
         """Return the first marked element of each of the `documents`, or -1."""
         found = np.zeros(self.is_page.size, np.int64) - 1
         elements = marked.nonzero()[0]
@@ -111,6 +129,14 @@ class Markup:
         columns = {key: getattr(self, key)[~marked] for key in _OF_ELEMENTS}
         return replace(self, **columns).keeping(kept)
 
+    def _among(self, name: Ints, names: tuple[str, ...]) -> Bools:
+        places = [self.names.index(one) for one in names if one in self.names]
+        if len(places) < 2:
+            return np.asarray(name == (places[0] if places else -1))
+        is_wanted = np.zeros(len(self.names), bool)
+        is_wanted[places] = True
+        return is_wanted[name]
+
 
 def parse(texts: Sequence[str], backend: str | None = None) -> Markup:
     """Read each text as a document of its own."""
@@ -143,19 +169,9 @@ def nest(found: Scan, closes: bool, backend: str | None = None) -> Markup:
         tag=start,
         spans=tags.spans.take(start, axis=0),
         is_left_open=closer < 0,
-        follows_body=_follow_body(found, start),
-        row_tags=_named(found, "tr", "thead", "tbody", "tfoot").cumsum(dtype=np.int64)[start],
         has_other_entity=found.has_other_entity,
         is_page=found.is_page,
+        tag_document=tags.document,
+        tag_name=tags.name,
+        tag_is_end=tags.is_end,
     )
-
-
-def _named(found: Scan, *names: str) -> Bools:
-    return np.array([name in names for name in found.names], bool)[found.tags.name]
-
-
-def _follow_body(found: Scan, start: Ints) -> Bools:
-    tags, is_border = found.tags, _named(found, "body", "html")
-    borders = (is_border | opens_run(tags.document)).nonzero()[0]
-    is_outside = is_border[borders] & tags.is_end[borders]
-    return is_outside[borders.searchsorted(start, "right") - 1]

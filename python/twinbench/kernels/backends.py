@@ -36,8 +36,9 @@ def choose(
     A back end that the kernel has and the user names must work. One that the kernel lacks gives
     way to the next one down that works. `auto` looks for a GPU only if the work `repays_gpu`.
     """
-    options = resolve_options(_declared(), {"backend": backend, "threads": threads})
-    wanted = options["backend"]
+    # Other values may not be hashable, or may leave the choice to the environment.
+    is_plain = type(backend) is str and type(threads) is int
+    wanted, threads = (_checked if is_plain else _checked.__wrapped__)(backend, threads)
     if wanted in offered:
         if reason := obstacle(wanted):
             message = f"The {wanted} back end cannot be used. {reason} Or choose the back end auto."
@@ -46,7 +47,7 @@ def choose(
         first = ("cuda" if repays_gpu else "native") if wanted == "auto" else wanted
         downwards = BACKENDS[BACKENDS.index(first) :]
         wanted = next(name for name in downwards if name in offered and not obstacle(name))
-    return Choice(wanted, options["threads"] or core_count())
+    return Choice(wanted, threads or core_count())
 
 
 def obstacle(backend: str) -> str:
@@ -77,6 +78,12 @@ def slices(count: int, size: int) -> Iterator[slice]:
     """Cut a range into pieces. Between them, memory is freed and Ctrl-C is heard."""
     size = max(size, 1)
     return (slice(start, min(start + size, count)) for start in range(0, count, size))
+
+
+@cache
+def _checked(backend: str | None, threads: int | None) -> tuple[str, int]:
+    options = resolve_options(_declared(), {"backend": backend, "threads": threads})
+    return options["backend"], options["threads"]
 
 
 @cache

@@ -46,6 +46,7 @@ class Listed:
 class TextCounts:
     """How much of each document is text. White space alone is none."""
 
+    tables: Ints  # those that lie in no other
     cells: Ints
     filled: Ints  # the cells that have text
     padded: Ints  # those of them that start or end with white space
@@ -150,19 +151,20 @@ def free_columns(table: Ints, row: Ints, spans: Ints) -> Ints:
 def count_texts(markup: Markup) -> TextCounts:
     """Count the cells of each document by their text."""
     is_blank, through = _visible(markup)
-    cells, tables = (markup.outermost(markup.named(*n)) for n in (("td", "th"), ("table",)))
+    cells = markup.outermost(markup.named("td", "th"))
+    tables = markup.outermost(markup.named("table"))
     start, end = markup.open[cells], markup.close[cells]
     in_cell = through[end] - through[start]
     in_table = through[markup.close[tables]] - through[markup.open[tables]]
     is_filled = in_cell > 0
     is_padded = is_filled & (is_blank[start + 1] | is_blank[end - 1])
-    owner, total = markup.document[cells], markup.is_page.size
+    owner, table_owner, total = markup.document[cells], markup.document[tables], markup.is_page.size
     return TextCounts(
+        tables=np.bincount(table_owner, minlength=total),
         cells=np.bincount(owner, minlength=total),
         filled=np.bincount(owner[is_filled], minlength=total),
         padded=np.bincount(owner[is_padded], minlength=total),
-        has_stray=np.bincount(owner, in_cell, total)
-        != np.bincount(markup.document[tables], in_table, total),
+        has_stray=np.bincount(owner, in_cell, total) != np.bincount(table_owner, in_table, total),
     )
 
 

@@ -36,6 +36,10 @@ _WARNED_UNDER_PUBLISHED = {
     *("bare-table-zero", "markdown-not-read", "th-not-a-cell", "many-inline-tags"),
     *("tables-stacked", "read-as-xml", "popular-characters", "cells-outside-rows"),
 }
+WARNED = {
+    "published": frozenset(_WARNED_NOTES | _WARNED_UNDER_PUBLISHED),
+    "strict": frozenset(_WARNED_NOTES),
+}
 
 
 def note_reading(data: Data, reads_text: bool, run: Run) -> None:
@@ -43,12 +47,15 @@ def note_reading(data: Data, reads_text: bool, run: Run) -> None:
     names, markup, documents = data.names, data.markup, data.as_markdown
     roots = first_tables(markup, documents)
     has_table = roots >= 0
-    is_unclosed = markup.holds(roots, markup.is_left_open)
-    has_stray_text = has_table & data.text_counts.has_stray[documents]
     run.note("missing-tables", ~data.answered, names, total=len(names))
-    run.note("other-entities", either_side(markup.has_other_entity[documents], run), names)
-    run.note("unclosed-tables", either_side(is_unclosed, run), names)
-    run.note("outside-cells", either_side(has_stray_text, run), names)
+    if np.count_nonzero(markup.has_other_entity):
+        run.note("other-entities", either_side(markup.has_other_entity[documents], run), names)
+    if run.notes.keeps("unclosed-tables"):
+        is_unclosed = markup.holds(roots, markup.is_left_open)
+        run.note("unclosed-tables", either_side(is_unclosed, run), names)
+    if run.notes.keeps("outside-cells"):
+        has_stray_text = has_table & data.text_counts.has_stray[documents]
+        run.note("outside-cells", either_side(has_stray_text, run), names)
     if np.count_nonzero(has_table) < has_table.size:
         _note_no_table(data, ~has_table, run)
     _note_several_tables(data, run)
@@ -86,9 +93,8 @@ def note_padding(
 
 def warn_of(notes: Sequence[Note], protocol: str) -> None:
     """Warn a caller who scores pairs, and sees no report, of what decides their scores."""
-    warned = _WARNED_NOTES | _WARNED_UNDER_PUBLISHED if protocol == "published" else _WARNED_NOTES
     for note in notes:
-        if note.code in warned:
+        if note.code in WARNED[protocol]:
             warnings.warn(note.message, stacklevel=4)
 
 
@@ -122,17 +128,17 @@ def _form_of(text: str) -> str:
 
 def _note_several_tables(data: Data, run: Run) -> None:
     """A check counts the truth's too: no prediction could get a sound score against those."""
-    markup, total = data.markup, len(data.texts)
-    outer = markup.outermost(markup.named("table"))
-    counts = np.bincount(markup.document[outer], minlength=total)[:total]
-    counts += [*map(count_pipe_tables, data.texts)]
-    has_several = counts > 1
-    tables = int(counts @ has_several)
-    run.note("several-tables", has_several, lambda k: _text_name(data, k), tables=tables)
+    in_html = zip(data.texts, data.text_counts.tables.tolist(), strict=False)
+    counts = [count + count_pipe_tables(text) for text, count in in_html]
+    if tables := sum(count for count in counts if count > 1):
+        has_several = [count > 1 for count in counts]
+        run.note("several-tables", has_several, lambda k: _text_name(data, k), tables=tables)
 
 
 def _note_no_text(data: Data, run: Run) -> None:
     counts, documents = data.text_counts, data.as_markdown
+    if np.count_nonzero(counts.filled) == counts.filled.size:
+        return
     has_text = counts.filled[documents] > 0
     is_blank = (counts.cells[documents] > 0) & ~has_text
     run.note("no-text", is_blank[:, 1] & (has_text[:, 0] | (not run.has_labels)), data.names)

@@ -102,13 +102,15 @@ def table_parts(markup: Markup, roots: Ints) -> list[Part]:
 
 def chosen_documents(data: Data, run: Run) -> Ints:
     """Return the documents to score: the texts as they are, or with their Markdown read."""
-    run.note("markdown-not-read", either_side(data.as_html != data.as_markdown, run), data.names)
+    if data.markup.is_page.size > len(data.texts):
+        is_markdown = data.as_html != data.as_markdown
+        run.note("markdown-not-read", either_side(is_markdown, run), data.names)
     return data.as_html if run.has("markdown-not-read") else data.as_markdown
 
 
 def first_tables(markup: Markup, documents: Ints) -> Ints:
     """Return the first table element anywhere in each of the `documents`, or -1."""
-    return markup.first(markup.named("table"), documents)
+    return markup.first_table[documents]
 
 
 def either_side(marked: Bools, run: Run) -> Bools:

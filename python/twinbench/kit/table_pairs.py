@@ -41,6 +41,9 @@ def blocks_of(counts: Ints, pairs: Ints) -> Ints:
 
 def pair_batches(sizes: Ints) -> Iterator[slice]:
     """Cut the pairs into runs whose matrices, of these sizes, take little memory."""
+    if sizes.size == 1:  # There is nothing to cut, and no progress to show.
+        yield slice(0, 1)
+        return
     with progress("Comparing tables", sizes.size) as advance:
         for batch in groups.batches(sizes, _BATCH_VALUES):
             yield batch

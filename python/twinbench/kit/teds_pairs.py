@@ -113,7 +113,8 @@ def scores(
 
     The size may count the elements inside cells, and the table element itself.
     """
-    true, found = (trees.elements if counts_inline else trees.count)[pairs].T
+    sizes = trees.elements if counts_inline else trees.count
+    true, found = sizes[pairs[:, 0]], sizes[pairs[:, 1]]
     larger = np.maximum(np.maximum(true, found) - (not counts_root), 1)
     return np.where(true * found > 0, 1 - distance / larger, 0)
 

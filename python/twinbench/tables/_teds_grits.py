@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import Any, overload
 
-from twinbench.engine.evaluation import Reading, evaluate
+from twinbench.core import catalog
+from twinbench.engine.evaluation import evaluate
 from twinbench.engine.report import Report
-from twinbench.engine.steps import steps_of
+from twinbench.engine.steps import start_run, steps_of
 from twinbench.formats.files import PathLike
-from twinbench.kit.html_notes import warn_of
+from twinbench.kit.html_notes import WARNED, warn_of
 from twinbench.kit.table_pairs import named
 
 __all__ = ["evaluate_grits", "evaluate_teds", "grits", "teds"]
@@ -143,14 +144,16 @@ def grits(
 def _score_pairs(
     benchmark: str, pred: dict[str, Any], gt: dict[str, Any], options: dict[str, Any]
 ) -> list[dict[str, float]]:
-    """Read and score, but make no report: a training loop would pay for its signature each time."""
+    """Read and score, with no report and no notes but warnings: a training loop sees neither."""
     if not gt:
         return []
-    reading = Reading.of(benchmark, pred, gt, options)
-    entry, protocol = reading.entry, reading.options["protocol"]
-    quirks = entry.quirks_of(protocol)
-    run = reading.run.under(quirks)
-    parts = steps_of(entry).score(reading.data, run).parts
+    entry = catalog.entry(benchmark)
+    run, steps = start_run(entry, gt, options), steps_of(entry)
+    protocol = run.options["protocol"]
+    run.notes.only = WARNED[protocol]
+    data, quirks = steps.read(pred, run), entry.quirks_of(protocol)
+    run = run.under(quirks)
+    parts = steps.score(data, run).parts
     warn_of(run.notes.worded(entry, quirks), protocol)
     rows = zip(*(values.tolist() for values in parts.values()), strict=True)
     return [dict(zip(parts, row, strict=True)) for row in rows]

@@ -10,8 +10,10 @@ import pytest
 import twinbench
 from naive import html_tables as naive
 from support.parity import assert_same_findings, assert_same_outcome, assert_same_tables
+from support.table_kernels import sloppy_texts
 from twinbench import tables
 from twinbench.core import catalog
+from twinbench.kit.html_notes import WARNED
 
 BOTH = pytest.mark.parametrize("benchmark", ["teds", "grits"])
 ROWS = "<tr><td>Bolt</td><td>4</td></tr><tr><td>Nut</td><td>9</td></tr>"
@@ -208,3 +210,23 @@ def test_a_score_of_next_to_nothing_names_likely_causes(benchmark):
     pred, gt = dict.fromkeys(names, "Sorry."), dict.fromkeys(names, page(ROWS))
     (problem,) = twinbench.check(benchmark, pred, gt).problems
     assert (problem.code, "no table in HTML" in problem.message) == ("next-to-nothing", True)
+
+
+@pytest.mark.parametrize("protocol", ["published", "strict"])
+@pytest.mark.parametrize("benchmark", ["teds", "grits"])
+def test_one_pair_spares_only_the_notes_of_which_it_would_not_warn(benchmark, protocol):
+    rng, seen = random.Random(0), set()
+    texts = [naive.page(naive.random_table(rng), rng) for _ in range(20)] + sloppy_texts(0, 10)
+    texts += ["<html><table><tr><th> a <td colspan=x>&zz;", "|a|\n|-|\n|b|", "<table></table>" * 2]
+    for pred, gt in zip(rng.choices(texts, k=60), rng.choices(texts, k=60), strict=True):
+        sides = ({"the given pair": text} for text in (pred, gt))
+        report = twinbench.evaluate(benchmark, *sides, protocol=protocol)
+        with warnings.catch_warnings(record=True) as caught:
+            warnings.simplefilter("always")
+            score = getattr(tables, benchmark)(pred, gt, protocol=protocol)
+        scores = score if benchmark == "grits" else {"teds": score}
+        assert scores == {key: report.metrics[key] for key in scores}
+        notes = [note for note in report.notes if note.code in WARNED[protocol]]
+        assert [str(one.message) for one in caught] == [note.message for note in notes]
+        seen |= {note.code for note in notes}
+    assert {"odd-spans", "several-tables", "other-entities"} <= seen

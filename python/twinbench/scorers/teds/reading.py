@@ -25,8 +25,9 @@ def read(pred: Source, run: Run[Truth]) -> Data:
     _settle_ignored(run)
     data = html_tables.read_pairs(pred, for_grids=False, run=run)
     html_notes.note_reading(data, reads_text=not run.options["structure_only"], run=run)
-    has_cdata = np.array(["[" in text and "<![CDATA[" in text for text in data.texts])[data.as_html]
-    run.note("dropped-cdata", html_tables.either_side(has_cdata, run), data.names)
+    if any(has_cdata := ["[" in text and "<![CDATA[" in text for text in data.texts]):
+        marked = html_tables.either_side(np.array(has_cdata)[data.as_html], run)
+        run.note("dropped-cdata", marked, data.names)
     return data
 
 

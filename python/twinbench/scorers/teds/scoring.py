@@ -43,15 +43,16 @@ def _scores(data: Data, run: Run) -> tuple[Floats, Ints]:
     """Return each pair's TEDS, and the tables that were compared."""
     choice = choose(run.options["backend"], run.options["threads"])
     trees, roots = make_trees(data, run)
-    rows = (np.minimum(*roots.T) >= 0).nonzero()[0]
-    pairs = np.arange(roots.size).reshape(-1, 2)[rows]
+    rows = (np.minimum(roots[:, 0], roots[:, 1]) >= 0).nonzero()[0]
+    pairs = np.arange(roots.size).reshape(-1, 2).take(rows, axis=0)
     distance = teds_pairs.distances(trees, pairs, not run.options["structure_only"], choice)
 
     counts_inline, counts_root = run.has("inline-tags-counted"), not run.has("root-not-counted")
-    elements, nodes = trees.elements[pairs].max(axis=1), trees.count[pairs].max(axis=1)
     is_wrong = distance > 0
-    run.note("inline-tags-counted", is_wrong & (elements > nodes))
     run.note("root-not-counted", is_wrong)
+    if counts_inline or run.notes.keeps("inline-tags-counted"):
+        elements, nodes = (np.maximum(*each[pairs.T]) for each in (trees.elements, trees.count))
+        run.note("inline-tags-counted", is_wrong & (elements > nodes))
     if counts_inline:
         has_many = is_wrong & (elements > 2 * nodes)
         run.note("many-inline-tags", has_many, lambda k: data.names[rows[k]])
