@@ -18,6 +18,7 @@ import twinbench
 from support.paths import CHECKOUT
 
 RUNS = 3
+LONG_SECONDS = 6  # What takes longer is run once.
 
 # A child starts out with its parent's peak memory, so a small process in between measures it.
 _LAUNCHER = """
@@ -38,6 +39,7 @@ class Timing:
     seconds: float
     answer: object
     peak_mb: float | None = None
+    role: str = ""  # of a baseline in the summary: "peer" or "official"
 
     def scaled(self, factor):
         """Return the time of the whole work, where only a sample of it was timed."""
@@ -56,6 +58,21 @@ class Row:
     at_most: float | None = None  # for subject / baseline, where the subject is meant to be slower
 
 
+def peer(timing):
+    """Mark the time of a package that a user could install instead."""
+    return replace(timing, role="peer")
+
+
+def official(timing):
+    """Mark the time of the benchmark's published tool."""
+    return replace(timing, role="official")
+
+
+def recorded(name, seconds):
+    """Return CPU seconds that a published tool, which cannot be run here, took on an AMD EPYC."""
+    return official(Timing(name, seconds, None))
+
+
 def growth_row(work, usual, tenfold):
     """Compare two timed commands, the second on ten times the input; 12x is the most allowed."""
     return Row(
@@ -67,7 +84,9 @@ def bootstrap_row(work, benchmark, pred, gt, **options):
     """Time an evaluation with 1,000 resamples against a plain one, both in this process."""
     plain, resampled = (
         time_call(
-            name, partial(twinbench.evaluate, benchmark, pred, gt, bootstrap=count, **options)
+            name,
+            partial(twinbench.evaluate, benchmark, pred, gt, bootstrap=count, **options),
+            long=1,
         )
         for name, count in (("plain evaluation", 0), ("Python, 1,000 resamples", 1000))
     )
@@ -75,13 +94,15 @@ def bootstrap_row(work, benchmark, pred, gt, **options):
     return Row(work, resampled, plain, at_most=10)
 
 
-def time_call(name, function, runs=RUNS):
+def time_call(name, function, runs=RUNS, long=LONG_SECONDS):
     """Time `function()` in this process."""
     seconds = []
     for _ in range(runs):
         start = time.perf_counter()
         answer = function()
         seconds.append(time.perf_counter() - start)
+        if seconds[0] > long:
+            break
     return Timing(name, statistics.median(seconds), answer)
 
 
@@ -98,14 +119,17 @@ def time_command(name, words, runs=RUNS, **environment):
             if done.returncode:
                 raise RuntimeError(f"{name} failed:\n{done.stderr}")
             figures.append([float(word) for word in log.read_text().split()])
+            if figures[0][0] > LONG_SECONDS:
+                break
     seconds, peaks = zip(*figures, strict=True)
     return Timing(name, statistics.median(seconds), done.stdout, max(peaks))
 
 
-def time_octave(name, code, runs=RUNS):
+def time_octave(name, code, runs=RUNS, **environment):
     """Time a whole Octave run of `code`. Its answer is what it printed."""
     code = f"addpath({matlab_literal(CHECKOUT / 'matlab')}); {code}"
-    return time_command(name, [octave_program(), "--norc", "--quiet", "--eval", code], runs)
+    words = [octave_program(), "--norc", "--quiet", "--eval", code]
+    return time_command(name, words, runs, **environment)
 
 
 def time_python_eval(name, benchmark, pred, gt, runs=RUNS, **options):

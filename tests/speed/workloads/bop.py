@@ -13,10 +13,10 @@ from naive import bop_detection
 from naive import bop_inputs as inputs
 from speed.measure import (
     Row,
-    Timing,
     bootstrap_row,
     check_agreement,
     growth_row,
+    recorded,
     time_octave_eval,
     time_python_eval,
 )
@@ -24,9 +24,9 @@ from speed.measure import (
 OBJECTS = (1, 5, 6, 8, 9, 10, 11, 12)
 IMAGES, TARGETS, ROWS = 200, 1445, 1645
 DRAWN_IMAGES, DRAWN_TARGETS = 3, 22
-TOOLKIT = Timing("BOP toolkit, recorded", 19.5, None)
-TOOLKIT_WITH_VSD = Timing("BOP toolkit, recorded", 71, None)
-TOOLKIT_DETECTING = Timing("BOP toolkit, recorded", 14, None)
+TOOLKIT = recorded("BOP toolkit, recorded", 19.5)
+TOOLKIT_WITH_VSD = recorded("BOP toolkit, recorded", 71)
+TOOLKIT_DETECTING = recorded("BOP toolkit, recorded", 14)
 DETECTION_TARGETS = {"Python": 30, "Octave": 10}
 MOST_ROWS = 20_000  # what the cap allows
 TIMERS = [("Python", time_python_eval, 25, 70), ("Octave", time_octave_eval, 5, 15)]

@@ -1,15 +1,16 @@
-"""Synthetic detections of COCO val2017's size, and of the size of PubTables-1M's structure test."""
+"""Synthetic detections of COCO val2017's size, against its own tool and the quickest package."""
 
 import json
 import sys
 from dataclasses import replace
 
 import numpy as np
-import orjson
 
 from speed.measure import (
     Row,
     check_agreement,
+    official,
+    peer,
     time_command,
     time_octave_eval,
     time_python_eval,
@@ -29,13 +30,8 @@ IMPORTS = {
     "pycocotools": "from pycocotools.coco import COCO; from pycocotools.cocoeval import COCOeval",
     "hotcoco": "from hotcoco import COCO, COCOeval",
 }
-STRUCTURE_TABLES = 93_834
-STRUCTURE = ["table", "table column", "table row", "table column header"]
-OBJECT = (
-    "<object><name>{}</name><pose>Frontal</pose><truncated>0</truncated><difficult>0</difficult>"
-    "<occluded>0</occluded><bndbox><xmin>{:.4f}</xmin><ymin>{:.4f}</ymin><xmax>{:.4f}</xmax>"
-    "<ymax>{:.4f}</ymax></bndbox></object>\n"
-)
+IMAGES, TRUTHS = 5000, 37_000
+SAMPLE_SHARE = 5  # pycocotools works image by image, so it is timed on a fifth of them.
 
 
 def with_noise(rng, boxes, share):
@@ -50,7 +46,7 @@ def records(image_id, category, boxes, scores):
     ]
 
 
-def generate_photos(folder, images=5000, truths=37_000, each=100):
+def generate_photos(folder, images=IMAGES, truths=TRUTHS, each=100):
     """Each truth is found three times, ever more loosely; the other detections are random."""
     rng, often = np.random.default_rng(0), 1 / np.arange(1, 81)
 
@@ -82,36 +78,10 @@ def generate_photos(folder, images=5000, truths=37_000, each=100):
     image, *columns = map(np.concatenate, zip(*parts, strict=True))
     order = np.argsort(image, kind="stable")
     pred = records(image[order].tolist(), *(column[order] for column in columns))
+    folder.mkdir(exist_ok=True)
     for name, content in (("pred.json", pred), ("gt.json", gt)):
         (folder / name).write_text(json.dumps(content))
     return folder / "pred.json", folder / "gt.json"
-
-
-def generate_structure(folder, tables):
-    """A VOC file for each table of 5 columns and 18 rows, and five detections of each truth."""
-    rng = np.random.default_rng(0)
-    grid = [[0, 0, 1, 1], *([k / 5, 0, 1 / 5, 1] for k in range(5))]
-    grid = np.array(grid + [[0, k / 18, 1, 1 / 18] for k in (*range(18), 0)])
-    category = np.repeat(np.arange(4), [1, 5, 18, 1])
-    shares = np.array([0.02, 0.05, 0.1, 0.2, 0.4])[:, None, None]
-    (folder / "gt").mkdir(parents=True)
-    with (folder / "pred.json").open("wb") as file:
-        for table in range(tables):
-            name, size = f"PMC{table:07}_table_0", rng.integers(300, 900, 2)
-            box = grid * np.tile(size, 2) + [37, 37, 0, 0]
-            ends = np.hstack([box[:, :2], box[:, :2] + box[:, 2:]]).tolist()
-            objects = (
-                OBJECT.format(STRUCTURE[k], *row) for k, row in zip(category, ends, strict=True)
-            )
-            sides = "<size><width>{}</width><height>{}</height></size>".format(*size + 74)
-            text = f"<annotation>{sides}\n{''.join(objects)}</annotation>\n"
-            (folder / "gt" / f"{name}.xml").write_text(text)
-            found = with_noise(rng, np.tile(box, (5, 1, 1)), shares).reshape(-1, 4)
-            scores = (rng.random((5, 25, 1)) * (1 - 2 * shares)).ravel()
-            listed = orjson.dumps(records([name] * 125, np.tile(category, 5), found, scores))
-            file.write((b"," if table else b"[") + listed[1:-1])
-        file.write(b"]")
-    return folder / "pred.json", folder / "gt"
 
 
 def time_peer(name, files, runs):
@@ -123,25 +93,18 @@ def time_peer(name, files, runs):
 
 def rows(folder):
     files, work = generate_photos(folder), "COCO, 500,000 detections"
-    published, fastest = time_peer("pycocotools", files, 1), time_peer("hotcoco", files, 5)
+    sample = generate_photos(folder / "sample", IMAGES // SAMPLE_SHARE, TRUTHS // SAMPLE_SHARE)
+    published = time_peer("pycocotools", sample, 1)
+    check_agreement(time_python_eval("Python", "coco", *sample, runs=1).answer, published.answer)
+    name = f"pycocotools, timed on {IMAGES // SAMPLE_SHARE:,} images"
+    published = official(replace(published, name=name).scaled(SAMPLE_SHARE))
+    fastest = peer(time_peer("hotcoco", files, 5))
     native = time_python_eval("Python, native", "coco", *files, runs=5, backend="native")
     portable = time_python_eval("Python, portable", "coco", *files, backend="portable")
     octave = time_octave_eval("Octave, MEX", "coco", *files, backend="native")
-    for timing in (fastest, native, portable, octave):
-        check_agreement(timing.answer, published.answer)
+    for timing in (native, portable, octave):
+        check_agreement(timing.answer, fastest.answer)
     yield Row(work, native, published, at_least=25, under_mb=600)
     yield Row(work, native, fastest, at_least=1, under_mb=400)
     yield Row(work, portable, published)
     yield Row(work, octave, published, at_least=8)
-
-    tenth, whole = (
-        time_python_eval(
-            name, "coco", *generate_structure(folder / name, tables), runs=1, backend="native"
-        )
-        for name, tables in (
-            ("a tenth", STRUCTURE_TABLES // 10),
-            ("Python, native", STRUCTURE_TABLES),
-        )
-    )
-    check_agreement(whole.answer["ap"], tenth.answer["ap"], tolerance=0.01)
-    yield Row("COCO, 11.7 million detections, VOC truth", whole, tenth, at_most=12, under_mb=4000)

@@ -11,6 +11,7 @@ from speed.measure import (
     bootstrap_row,
     check_agreement,
     growth_row,
+    recorded,
     time_call,
     time_octave_eval,
     time_python_eval,
@@ -20,6 +21,7 @@ from twinbench.core import catalog
 # The modern B2 test set has 100 pages, 145 tables and 6,890 cells.
 PAGES = 100
 SAMPLED_PAGES = 10
+PUBLISHED = recorded("published tool on the real set, recorded", 80)
 
 
 def rows(folder):
@@ -33,9 +35,10 @@ def rows(folder):
     baseline = baseline.scaled(PAGES / SAMPLED_PAGES)
 
     work = f"cTDaR B2, {PAGES} pages in a .tar.gz"
-    python = time_python_eval("Python", "ctdar", *inputs, track="B2")
+    python = time_python_eval("Python", "ctdar", *inputs, runs=7, track="B2")
     check_agreement(python.answer, twinbench.evaluate("ctdar", pred, gt, track="B2").metrics)
     yield Row(work, python, baseline, at_least=100)
+    yield Row(work, python, PUBLISHED)
     octave = time_octave_eval("Octave", "ctdar", *inputs, track="B2")
     check_agreement(octave.answer, python.answer)
     yield Row(work, octave, baseline, at_least=10)
@@ -45,7 +48,7 @@ def rows(folder):
     tenfold = time_python_eval("Python", "ctdar", *inputs, track="B2")
     check_agreement(tenfold.answer, {"n_gt": 10 * python.answer["n_gt"]})
     yield growth_row(work, python, tenfold)
-    yield growth_row(work, octave, time_octave_eval("Octave", "ctdar", *inputs, track="B2"))
+    yield growth_row(work, octave, time_octave_eval("Octave", "ctdar", *inputs, runs=1, track="B2"))
 
     large = naive.write_pages(folder / "large", {"p": [naive.grid_table(100, 100)]})
     for name, timer in (("Python", time_python_eval), ("Octave", time_octave_eval)):

@@ -9,17 +9,18 @@ from naive.doctables import as_html, as_icdar, tiled
 from naive.icdar13_inputs import write_files
 from speed.measure import (
     Row,
-    Timing,
     bootstrap_row,
     check_agreement,
     growth_row,
+    peer,
+    recorded,
     time_call,
     time_octave_eval,
     time_python_eval,
 )
-from speed.workloads.html_tables import WORDS
+from speed.table_data import WORDS
 
-OMNIDOCBENCH = Timing("OmniDocBench on the real set, recorded", 103, None)
+OMNIDOCBENCH = recorded("OmniDocBench on the real set, recorded", 103)
 SAMPLE_STEP = 6
 # As in the real set, half of the documents have one table, and a few tables are very large.
 TABLE_COUNTS = [1] * 34 + [2] * 14 + [3] * 5 + [4] * 5 + [5] * 3 + [6] * 3 + [7] * 2 + [12]
@@ -31,14 +32,14 @@ def rows(folder):
     pred, gt = synthetic_documents()
     inputs = written(folder / "usual", pred, gt, 1)
     work = "67 documents with 156 tables"
-    package = baseline_grits(pred, gt, inputs)
+    package = peer(baseline_grits(pred, gt, inputs))
     for protocol, baseline in (("published", OMNIDOCBENCH), ("strict", package)):
         options = {"protocol": protocol, "backend": "native"}
-        python = time_python_eval("Python", "doctables", *inputs, **options)
-        yield Row(f"{work}, {protocol}", python, baseline, at_least=100)
-        octave = time_octave_eval("Octave", "doctables", *inputs, runs=1, **options)
+        python = time_python_eval(f"Python, {protocol}", "doctables", *inputs, **options)
+        yield Row(work, python, baseline, at_least=100)
+        octave = time_octave_eval(f"Octave, {protocol}", "doctables", *inputs, runs=1, **options)
         check_agreement(octave.answer, python.answer)
-        yield Row(f"{work}, {protocol}", octave, baseline, at_least=25)
+        yield Row(work, octave, baseline, at_least=25)
     yield bootstrap_row(f"{work}, strict", "doctables", *inputs, **options)
     tenfold = written(folder / "tenfold", pred, gt, 10)
     larger = time_python_eval("Python", "doctables", *tenfold, runs=1, **options)
@@ -70,7 +71,9 @@ def baseline_grits(pred, gt, inputs):
         total = sum(slots(name, 0) for name in sample)
         return {f"recall_{key}": value / total for key, value in found.items()}
 
-    timing = time_call(f"grits-metric, timed on {len(sample)} documents", recalls, runs=1)
+    timing = time_call(
+        f"grits-metric for strict, timed on {len(sample)} documents", recalls, runs=1
+    )
     ours = twinbench.evaluate("doctables", *inputs, protocol="strict", documents=sample)
     check_agreement(ours.metrics, timing.answer, tolerance=1e-6)
     pairs = {name: slots(name, 0) * slots(name, 1) for name in gt}

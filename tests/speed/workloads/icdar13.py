@@ -15,6 +15,7 @@ from speed.measure import (
     bootstrap_row,
     check_agreement,
     growth_row,
+    recorded,
     time_command,
     time_octave_eval,
     time_python_eval,
@@ -24,6 +25,9 @@ from twinbench.tables import write_glyphs
 
 DOCUMENTS, PAGES, TABLES = 67, 238, 156
 INSTRUCTION = '\n                <instruction instr-id="328" subinstr-id="12"/>'
+# The Java tool starts once for each document, and reads the PDFs to score regions.
+PUBLISHED = recorded("published tool on the real set, recorded", 94)
+PUBLISHED_REGIONS = recorded("published tool on the real set, recorded", 170)
 NAIVE = """
 import json, sys
 from naive.icdar13 import evaluate
@@ -36,25 +40,26 @@ def rows(folder):
     write_documents(pdfs, sidecars)
     large = write_files(folder / "large", large_table(random.Random(1)))
 
-    yield from compared("structure, 67 documents", sidecars, "str")
+    structure = list(compared("structure, 67 documents", sidecars, "str"))
+    yield from structure
+    yield Row(structure[0].work, structure[0].subject, PUBLISHED)
     regions = list(compared("regions from sidecars, 67 documents", sidecars, "reg"))
     yield from regions
     yield bootstrap_row("regions from sidecars, 67 documents", "icdar13", sidecars, sidecars)
-    from_pdfs = time_python_eval("Python", "icdar13", pdfs, pdfs)
+    from_pdfs = time_python_eval("Python", "icdar13", pdfs, pdfs, runs=1)
     check_agreement(from_pdfs.answer, regions[0].subject.answer)
     one_core = time_python_eval("one process", "icdar13", pdfs, pdfs, runs=1, threads=1)
     yield Row("regions from PDFs, 67 documents", from_pdfs, one_core)
+    yield Row("regions from PDFs, 67 documents", from_pdfs, PUBLISHED_REGIONS)
     yield from compared("structure, one table of 10,000 cells", large, "str", under_mb=500)
 
     tenfold = copies(sidecars, folder / "tenfold")
-    for task, work in (("str", "structure"), ("reg", "regions from sidecars")):
-        for name, timer in (("Python", time_python_eval), ("Octave", time_octave_eval)):
-            usual, grown = (
-                timer(name, "icdar13", data, data, runs=1, task=task)
-                for data in (sidecars, tenfold)
-            )
-            check_agreement(grown.answer["correct"], 10 * usual.answer["correct"])
-            yield growth_row(work, usual, grown)
+    tasks = ("str", "structure", structure), ("reg", "regions from sidecars", regions)
+    for task, work, usual_rows in tasks:
+        for row, timer in zip(usual_rows, (time_python_eval, time_octave_eval), strict=True):
+            grown = timer(row.subject.name, "icdar13", tenfold, tenfold, runs=1, task=task)
+            check_agreement(grown.answer["correct"], 10 * row.subject.answer["correct"])
+            yield growth_row(work, row.subject, grown)
 
 
 def copies(source, target):

@@ -1,6 +1,7 @@
 """ADD-S on one thread, against pykdtree with one tree and batched queries."""
 
 import os
+import time
 from functools import partial
 from unittest import mock
 
@@ -10,12 +11,13 @@ from scipy.io import savemat
 from threadpoolctl import threadpool_limits
 
 from naive.distances import box_surface, pose_pairs
-from speed.measure import RUNS, Row, Timing, check_agreement, matlab_literal, time_call, time_octave
+from speed.measure import Row, Timing, check_agreement, matlab_literal, time_call, time_octave
 from twinbench import pose
 from twinbench.kernels import backends
 
 FRAMES = {1024: 5000, 10_000: 400}
 TARGETS = {"generic": None, "avx2": 5, "avx512": 12}
+TURNS, CALLS_IN_A_TURN = 7, 3
 
 
 def rows(folder):
@@ -34,9 +36,9 @@ def rows(folder):
             check_agreement(native.answer, baseline.answer, 1e-12)
             yield Row(work, native, baseline, TARGETS[simd])
 
-        mex = time_mex(folder / "scene.mat", *scene)
+        python, mex = time_in_turns(folder / "scene.mat", *scene)
         check_agreement(mex.answer, baseline.answer, 1e-12)
-        yield Row(work, mex, native, 1 / 1.3)
+        yield Row(work, mex, python, at_most=1.3)
 
 
 def one_tree(points, pred, gt):
@@ -51,14 +53,35 @@ def one_tree(points, pred, gt):
     return np.concatenate(errors)
 
 
-def time_mex(file, points, pred, gt):
-    """Time the call alone, as in Python, without Octave's start."""
+def time_in_turns(file, points, pred, gt):
+    """Return Python's and Octave's median CPU time for the call alone, once it is loaded.
+
+    The machine's speed drifts by more than the two differ, so they take turns.
+    """
     savemat(file, {"points": points, "pred": np.moveaxis(pred, 0, 2), "gt": np.moveaxis(gt, 0, 2)})
     code = f"""load({matlab_literal(file)});
-        for k = 1:{RUNS}
-            tic; errors = twinbench.pose.adds(points, pred, gt, 'backend', 'native', 'threads', 1);
-            seconds(k) = toc;
+        for k = 1:{1 + CALLS_IN_A_TURN}
+            start = cputime();
+            errors = twinbench.pose.adds(points, pred, gt, 'backend', 'native', 'threads', 1);
+            seconds(k) = cputime() - start;
         end
-        fprintf('%.17g ', median(seconds), errors);"""
-    seconds, *errors = map(float, time_octave("MEX", code, runs=1).answer.split())
-    return Timing("Octave native", seconds, errors)
+        fprintf('%.17g ', seconds(2:end), errors);"""
+
+    def python_seconds():
+        start = time.thread_time()
+        pose.adds(points, pred, gt, backend="native", threads=1)
+        return time.thread_time() - start
+
+    python, octave = [], []
+    for _ in range(TURNS):
+        python.append([python_seconds() for _ in range(CALLS_IN_A_TURN)])
+        # OpenBLAS's idle threads spin for a while, which cputime would count.
+        printed = time_octave("MEX", code, runs=1, OPENBLAS_NUM_THREADS="1").answer
+        seconds, errors = np.split(np.array(printed.split(), float), [CALLS_IN_A_TURN])
+        octave.append(seconds)
+    ratios = np.median(octave, axis=1) / np.median(python, axis=1)
+    turns = f"{TURNS} turns at {ratios.min():.2f}x to {ratios.max():.2f}x"
+    return (
+        Timing("Python native, CPU time", np.median(python), None),
+        Timing(f"Octave native, CPU time, {turns}", np.median(octave), errors),
+    )

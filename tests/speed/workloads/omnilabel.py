@@ -11,6 +11,8 @@ from speed.measure import (
     bootstrap_row,
     check_agreement,
     growth_row,
+    peer,
+    recorded,
     time_command,
     time_octave_eval,
     time_python_eval,
@@ -19,13 +21,24 @@ from speed.measure import (
 IMAGES, SAMPLED_IMAGES = 12_000, 120
 CATEGORIES = (80, 365, 600)  # Each image has the label space of one of three sources.
 DESCRIPTIONS, TRUTHS, DETECTIONS = 4, 13, 300  # of an image
+PUBLISHED = recorded("published tool, recorded on 300 images", 12.5).scaled(IMAGES / 300)
 
-# The published tool is built on pycocotools, and is in no package index. This gives pycocotools
-# each pair as an image, and categories and descriptions as its two classes.
-BASELINE = """
-import json, sys
+# The published tool is built on pycocotools, and is in no package index. This gives a package
+# for COCO each pair as an image, and categories and descriptions as its two classes.
+PREAMBLES = {
+    "hotcoco": "from hotcoco import COCO as indexed, COCOeval",
+    "pycocotools": """
 from pycocotools.coco import COCO
 from pycocotools.cocoeval import COCOeval
+def indexed(dataset):
+    truth = COCO()
+    truth.dataset = dataset
+    truth.createIndex()
+    return truth
+""",
+}
+BASELINE = """
+import json, sys
 pred, gt = (json.load(open(path)) for path in sys.argv[1:])
 kind = {one["id"]: one["anno_info"]["type"] for one in gt["descriptions"]}
 pairs = sorted((image, one["id"]) for one in gt["descriptions"] for image in one["image_ids"])
@@ -39,11 +52,9 @@ for key, wanted in (("ap_categ", "object_category"), ("ap_descr", "object_descri
             for one in records for label in one["description_ids"] if kind[label] == wanted
         ]
         return [one | {"id": k} for k, one in enumerate(found, 1)]
-    truth = COCO()
     images = [{"id": k} for k, (_, label) in enumerate(pairs) if kind[label] == wanted]
-    truth.dataset = {"info": {}, "images": images, "categories": [{"id": 1}]}
-    truth.dataset["annotations"] = boxes(gt["annotations"])
-    truth.createIndex()
+    dataset = {"info": {}, "images": images, "categories": [{"id": 1, "name": key}]}
+    truth = indexed(dataset | {"annotations": boxes(gt["annotations"])})
     run = COCOeval(truth, truth.loadRes(boxes(pred)), "bbox")
     run.params.areaRng, run.params.maxDets = [[0, 1e10]], [100]
     run.evaluate(), run.accumulate()
@@ -109,19 +120,27 @@ def generate(folder, count):
     return folder / "pred.json", folder / "gt.json"
 
 
+def time_package(package, files, images):
+    """Time two of the metrics on this many images, check them, and scale the time to all."""
+    words = [sys.executable, "-c", PREAMBLES[package] + BASELINE, *files]
+    timing = time_command(f"{package} on each pair, timed on {images:,} images", words, runs=1)
+    ours = time_python_eval("Python", "omnilabel", *files, runs=1)
+    check_agreement(ours.answer, json.loads(timing.answer.splitlines()[-1]))
+    return timing.scaled(IMAGES / images)
+
+
 def rows(folder):
     sample, tenth, whole = (
         generate(folder / str(count), count) for count in (SAMPLED_IMAGES, IMAGES // 10, IMAGES)
     )
-    name = f"pycocotools on each pair, timed on {SAMPLED_IMAGES} images"
-    baseline = time_command(name, [sys.executable, "-c", BASELINE, *sample], runs=1)
-    ours = time_python_eval("Python", "omnilabel", *sample, runs=1)
-    check_agreement(ours.answer, json.loads(baseline.answer.splitlines()[-1]))
-    baseline = baseline.scaled(IMAGES / SAMPLED_IMAGES)
+    baseline = time_package("pycocotools", sample, SAMPLED_IMAGES)
+    fastest = peer(time_package("hotcoco", tenth, IMAGES // 10))
 
     work = "OmniLabel, 3.6 million detections"
     native = time_python_eval("Python, native", "omnilabel", *whole, runs=1, backend="native")
     yield Row(work, native, baseline, at_least=40, under_mb=2500)
+    yield Row(work, native, fastest, at_least=1)
+    yield Row(work, native, PUBLISHED)
     octave = time_octave_eval("Octave, MEX", "omnilabel", *whole, runs=1, backend="native")
     check_agreement(octave.answer, native.answer)
     yield Row(work, octave, baseline, at_least=10)

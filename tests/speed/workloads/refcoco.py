@@ -5,17 +5,17 @@ import numpy as np
 from naive import refcoco as naive
 from speed.measure import (
     Row,
-    Timing,
     bootstrap_row,
     check_agreement,
     growth_row,
+    recorded,
     time_octave_eval,
     time_python_eval,
 )
 
 ANSWERS = 57_457
 # It needs a model and its libraries, so its scoring was timed once, on stored answers.
-PUBLISHED = Timing("InternVL's script, recorded", 5.7, None)
+PUBLISHED = recorded("InternVL's script, recorded", 5.7)
 
 
 def generate(count):

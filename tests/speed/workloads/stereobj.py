@@ -10,6 +10,7 @@ from speed.measure import (
     bootstrap_row,
     check_agreement,
     growth_row,
+    recorded,
     time_call,
     time_octave_eval,
     time_python_eval,
@@ -21,6 +22,8 @@ MODEL_POINTS = 2_620
 PUBLISHED_POINTS = 1_024
 SAMPLED_FRAMES = 10
 FRAMES_IN_SEQUENCE = 500
+# The published script's recorded CPU seconds for a frame, by whether its class is symmetric.
+PUBLISHED_SECONDS = {True: 0.015, False: 0.001}
 
 
 def rows(folder):
@@ -39,7 +42,9 @@ def rows(folder):
     python = time_python_eval("Python, native", "stereobj", *inputs, **options)
     check_agreement(python.answer, report.metrics)
     yield Row(work, python, baseline, at_least=200, under_mb=1000)
-    octave = time_octave_eval("Octave, native", "stereobj", *inputs, **options)
+    seconds = sum(PUBLISHED_SECONDS[key[0] in naive.SYMMETRIC] for key in gt)
+    yield Row(work, python, recorded("published script on one core, recorded per frame", seconds))
+    octave = time_octave_eval("Octave, native", "stereobj", *inputs, runs=1, **options)
     check_agreement(octave.answer, report.metrics, 1e-6)
     yield Row(work, octave, baseline, at_least=50, under_mb=1000)
 

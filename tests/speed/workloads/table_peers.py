@@ -7,13 +7,7 @@ from docling_metrics_table import TableMetric, TableMetricHTMLInputSample
 from docling_metrics_table.docling_metrics_table import TableMetricKind
 
 from speed.measure import Row, check_agreement, time_call, time_octave_eval, time_python_eval
-from speed.workloads.html_tables import (
-    SAMPLED_TABLES,
-    TABLES,
-    baseline_grits,
-    synthetic_tables,
-    written,
-)
+from speed.table_data import SAMPLED_TABLES, TABLES, baseline_grits, synthetic_tables, written
 from twinbench import tables
 
 # Both packages are nearest to the strict protocol.
@@ -35,9 +29,7 @@ def teds_rows():
     ):
         work = f"TEDS, {TABLES:,} {kind} tables of 60 cells, one thread"
         pairs = [(answers[name], gt[name]) for name in gt]
-        name = f"docling-metrics-table, timed on {SAMPLED_TABLES} tables"
-        baseline = time_call(name, partial(baseline_teds, pairs[:SAMPLED_TABLES]))
-        baseline = baseline.scaled(TABLES / SAMPLED_TABLES)
+        baseline = time_docling(pairs)
         evaluate = partial(tables.evaluate_teds, answers, gt, threads=1, **OPTIONS)
         batch = time_call("Python, in a batch", evaluate)
         yield Row(work, batch, baseline, at_least=targets[0])
@@ -79,6 +71,12 @@ def pair_by_pair(pairs):
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
         return [tables.teds(pred, gt, **OPTIONS) for pred, gt in pairs]
+
+
+def time_docling(pairs):
+    name = f"docling-metrics-table, timed on {SAMPLED_TABLES} tables"
+    timing = time_call(name, partial(baseline_teds, pairs[:SAMPLED_TABLES]))
+    return timing.scaled(len(pairs) / SAMPLED_TABLES)
 
 
 def baseline_teds(pairs):

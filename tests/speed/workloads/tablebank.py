@@ -10,12 +10,14 @@ from speed.measure import (
     bootstrap_row,
     check_agreement,
     growth_row,
+    recorded,
     time_call,
     time_octave_eval,
     time_python_eval,
 )
 
 PAGES, TABLES = 8000, 10_000
+PUBLISHED = recorded("CascadeTabNet's script, recorded", 9.8)
 
 
 def generate(folder, scale=1):
@@ -59,5 +61,6 @@ def rows(folder):
         subject = timer(name, "tablebank", *files)
         check_agreement(subject.answer, baseline.answer)
         yield Row("TableBank, 8,000 pages", subject, baseline, at_least=target)
+        yield Row("TableBank, 8,000 pages", subject, PUBLISHED)
         yield growth_row("TableBank", subject, timer(name, "tablebank", *tenfold, runs=1))
     yield bootstrap_row("TableBank, 8,000 pages", "tablebank", *files)

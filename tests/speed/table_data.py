@@ -1,10 +1,9 @@
-"""TEDS and GriTS from JSON files to the scores, against two packages from PyPI."""
+"""What the workloads of TEDS and GriTS share: synthetic tables, the peers, and the usual rows."""
 
 import json
 import random
 
 import grits
-from table_recognition_metric import TEDS
 
 from naive.html_tables import node, page
 from speed.measure import (
@@ -12,6 +11,7 @@ from speed.measure import (
     bootstrap_row,
     check_agreement,
     growth_row,
+    peer,
     time_call,
     time_octave_eval,
     time_python_eval,
@@ -24,35 +24,28 @@ SHAPES = [(4, 3), (4, 4), (5, 4), (6, 5), (10, 4), (13, 4), (15, 4), (12, 8), (1
 WORDS = ["mean", "age", "group", "total", "control", "patients", "score", "(years)", "rate", "of"]
 
 
-def rows(folder):
+def command_rows(folder, benchmark, work, package, package_metrics, targets, others):
+    """Time the commands against a package whose answers must agree, and Python against `others`."""
     pred, gt = synthetic_tables(TABLES)
     inputs = written(folder / "usual", pred, gt)
-    tenfold = written(folder / "tenfold", *synthetic_tables(10 * TABLES))
     sample = [(name, pred[name], gt[name]) for name in list(gt)[:SAMPLED_TABLES]]
-    for benchmark, title, package, baseline_of, targets in (
-        ("teds", "TEDS", "table-recognition-metric", baseline_teds, (30, 5)),
-        ("grits", "GriTS", "grits-metric", baseline_grits, (10, 2)),
-    ):
-        work = f"{title}, {TABLES:,} tables of 60 cells"
-        name = f"{package}, timed on {SAMPLED_TABLES} tables"
-        baseline = time_call(name, lambda score=baseline_of: score(sample), runs=1)
-        baseline = baseline.scaled(TABLES / SAMPLED_TABLES)
-        # Both packages follow the strict protocol.
-        options = {"protocol": "strict", "backend": "native"}
-        python = time_python_eval("Python", benchmark, *inputs, **options)
-        check_agreement(python.answer, baseline.answer)
-        yield Row(work, python, baseline, at_least=targets[0])
-        octave = time_octave_eval("Octave", benchmark, *inputs, runs=1, **options)
-        check_agreement(octave.answer, python.answer)
-        yield Row(work, octave, baseline, at_least=targets[1])
-        yield bootstrap_row(work, benchmark, *inputs)
-        larger = time_python_eval("Python", benchmark, *tenfold, runs=1, **options)
-        check_agreement(larger.answer, baseline.answer)
-        yield growth_row(work, python, larger)
-
-
-def baseline_teds(sample):
-    return {f"{name}/teds": TEDS()(pred, gt) for name, pred, gt in sample}
+    name = f"{package}, timed on {SAMPLED_TABLES} tables"
+    baseline = time_call(name, lambda: package_metrics(sample), runs=1)
+    baseline = peer(baseline.scaled(TABLES / SAMPLED_TABLES))
+    # Both benchmarks' packages follow the strict protocol.
+    options = {"protocol": "strict", "backend": "native"}
+    python = time_python_eval("Python", benchmark, *inputs, **options)
+    check_agreement(python.answer, baseline.answer)
+    yield Row(work, python, baseline, at_least=targets[0])
+    yield from (Row(work, python, other) for other in others)
+    octave = time_octave_eval("Octave", benchmark, *inputs, runs=1, **options)
+    check_agreement(octave.answer, python.answer)
+    yield Row(work, octave, baseline, at_least=targets[1])
+    yield bootstrap_row(work, benchmark, *inputs)
+    tenfold = written(folder / "tenfold", *synthetic_tables(10 * TABLES))
+    larger = time_python_eval("Python", benchmark, *tenfold, runs=1, **options)
+    check_agreement(larger.answer, baseline.answer)
+    yield growth_row(work, python, larger)
 
 
 def baseline_grits(sample):
