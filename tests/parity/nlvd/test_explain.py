@@ -86,10 +86,12 @@ def test_drawings_lie_over_the_toolbox_images(matlab, worked, tmp_path):
     report = assert_same_outcome(matlab, "nlvd", *worked)
     assert_same_tables(matlab, report, ["worst", "shapes"])
     worst, shapes = report.table("worst"), report.table("shapes")
-    assert (worst["picture"], [*worst["width"]]) == ([str(picture), ""], [64, 10])
-    assert worst["caption"][0].endswith("score 0.9 and IoU 0.00: another phrase's region.")
-    assert [*shapes["x"][:8]] == [0, 10, 10, 0, 20, 30, 30, 20]
-    assert shapes["role"][3:5] == ["truth", "prediction"]
+    pictures = dict(zip(worst["item"], worst["picture"], strict=True))
+    assert (pictures["7/1 a cup ."], pictures["8/1 a cup ."]) == (str(picture), "")
+    assert worst["width"][worst["item"].index("7/1 a cup .")] == 64
+    own = [k for k, item in enumerate(shapes["item"]) if item == "7/1 a cup ."]
+    assert [*shapes["x"][own[:8]]] == [0, 10, 10, 0, 20, 30, 30, 20]
+    assert [shapes["role"][k] for k in own[3:5]] == ["truth", "prediction"]
 
 
 @pytest.mark.parametrize("packed", [False, True])

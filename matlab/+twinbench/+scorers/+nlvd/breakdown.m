@@ -1,139 +1,143 @@
 classdef breakdown
-    %BREAKDOWN Why boxes are wrong at one threshold, and the AP that mending each kind regains.
+    %BREAKDOWN What is wrong with each box of the positive queries, at one threshold.
 
     methods (Static)
 
         function matches = matches_at(detail, threshold, run)
             %MATCHES_AT Match the boxes of the positive entries again, since scoring keeps only the hits.
-            %   MATCHES has truth, results, entries and threshold; alive for each copy of a true box; and for
-            %   each box the live copy that it overlaps most, their iou, and whether it is correct.
+            %   MATCHES has truth, detections and threshold. For each positive entry, in block order, it has
+            %   items (its name and score), image_index, text, listed (its place in the detections),
+            %   box_count and first_row (in the results' boxes, or 0 with a dummy box or none). For each
+            %   copy of a true box it has copy_entry, copy_truth and alive. For each box, in the order of
+            %   matching, it has box_entry, box_position, score, the live copy that it overlaps most, their
+            %   iou, and whether it is correct.
+            detections = detail.detections;
             entries = twinbench.scorers.nlvd.scoring.entries_again(detail, run);
-            [alive, best, correct] = ...
+            matches = struct('truth', detail.truth, 'detections', detections, 'threshold', threshold);
+            [matches.alive, best, matches.correct] = ...
                 twinbench.scorers.nlvd.detection.match(entries, detail.truth, threshold, run.aside());
-            matches = struct('truth', detail.truth, 'results', detail.detections.results, ...
-                             'entries', entries, 'threshold', threshold, 'alive', alive, ...
-                             'copy', entries.pair_copy(best, 1), 'iou', entries.pair_iou(best, 1), ...
-                             'correct', correct);
+            positive = twinbench.core.groups.where(entries.truth_count > 0);
+            matches.items = twinbench.scorers.nlvd.scoring.item_columns(detail, entries);
+            matches.image_index = entries.image_index(positive, 1);
+            matches.text = entries.text(positive, 1);
+            matches.box_count = entries.box_count(positive, 1);
+            line = entries.line(positive, 1);
+            is_read = line > 0 & matches.box_count > 0;
+            [matches.first_row, matches.listed] = deal(zeros(size(positive)));
+            matches.first_row(is_read) = ...
+                twinbench.scorers.nlvd.results.first_boxes(detections.results, line(is_read, 1));
+            [~, ~, order] = twinbench.scorers.nlvd.detection.by_phrase(matches.text);
+            matches.listed(order) = find(detections.entry_positives);
+            matches.copy_entry = twinbench.core.groups.expand([], entries.truth_count(positive, 1));
+            matches.copy_truth = entries.copy_truth;
+            matches.box_entry = twinbench.core.groups.expand([], matches.box_count);
+            matches.box_position = entries.box_position;
+            score_start = entries.score_start(positive(matches.box_entry, 1), 1);
+            matches.score = detections.results.scores(score_start + entries.box_position - 1, 1);
+            matches.copy = entries.pair_copy(best, 1);
+            matches.iou = entries.pair_iou(best, 1);
         end
 
         function values = coordinates(matches, boxes)
-            %COORDINATES Those of some of the positive entries' boxes; zeros for a dummy box.
-            line = matches.entries.line(matches.entries.box_entry(boxes), 1);
+            %COORDINATES Those of some of the boxes; zeros for a dummy box.
+            first = matches.first_row(matches.box_entry(boxes, 1), 1);
+            row = first + matches.box_position(boxes, 1) - 1;
             values = zeros(numel(boxes), 4);
-            first = twinbench.scorers.nlvd.results.first_boxes(matches.results, line(line > 0));
-            position = matches.entries.box_position(boxes(line > 0), 1);
-            values(line > 0, :) = matches.results.boxes(first + position - 1, :);
+            values(first > 0, :) = matches.detections.results.boxes(row(first > 0, 1), :);
         end
 
-        function cause = causes(matches, boxes)
-            %CAUSES The kind of error of each of these boxes, as its place in ERRORS; 0 if it is correct.
+        function kind = wrong_kinds(matches, boxes, iou, threshold)
+            %WRONG_KINDS The kinds of BOXES that fit none of their own true boxes, and have this IOU.
             least_poor_iou = 0.1;
-            kinds = kind_numbers();
-            cause = repmat(kinds.background, numel(boxes), 1);
-            cause(matches.iou(boxes) >= least_poor_iou) = kinds.poor;
-            cause(matches.iou(boxes) > matches.threshold) = kinds.duplicate;
-            cause(matches.correct(boxes)) = kinds.correct;
-            elsewhere = twinbench.core.groups.where(cause == kinds.background);
+            kinds = twinbench.scorers.nlvd.breakdown.kinds();
+            kind = repmat(kinds.background, numel(boxes), 1);
+            kind(iou >= least_poor_iou) = kinds.poor;
+            elsewhere = twinbench.core.groups.where(kind == kinds.background);
             if ~isempty(elsewhere)
-                cause(elsewhere(on_other_phrase(matches, boxes(elsewhere, 1)))) = kinds.other_phrase;
+                is_other = on_other_phrase(matches, boxes(elsewhere, 1), threshold);
+                kind(elsewhere(is_other)) = kinds.other_phrase;
             end
         end
 
-        function content = error_table(matches, detections, run)
-            %ERROR_TABLE The count of each kind of error, and the AP that mending it alone regains.
-            entries = matches.entries;
-            errors = twinbench.scorers.nlvd.breakdown.errors();
-            kinds = kind_numbers();
-            cause = twinbench.scorers.nlvd.breakdown.causes(matches, (1:numel(matches.iou))');
+        function marked = is_empty(matches)
+            %IS_EMPTY Mark the copies of true boxes that have no area, and so overlap nothing.
+            boxes = matches.truth.boxes(matches.copy_truth, :);
+            marked = min(boxes(:, 3:4) - boxes(:, 1:2), [], 2) <= -1;
+        end
+
+        function faults = faults_of(matches)
+            %FAULTS_OF Sort the boxes into kinds, and charge the true boxes that are not found to them.
+            %   Such a true box is charged to one box at most: to the first poor one on it, else to the next
+            %   of its entry's boxes that lie elsewhere. FAULTS has each box's kind, is_charged and
+            %   is_outranking: whether it is wrong and outscores all correct ones, in an entry with no
+            %   charged box. The leaders are the highest of those in each entry, and outranked the highest
+            %   correct boxes of the same entries. For each entry, missed counts the true boxes that have no
+            %   correct or poor box; of those, empty have no area, and unanswered are charged to no box.
+            kinds = twinbench.scorers.nlvd.breakdown.kinds();
+            entry = matches.box_entry;
+            count = @(entries) twinbench.core.groups.sum_by(entries, 1, numel(matches.text));
+            kind = repmat(kinds.duplicate, size(entry));
+            kind(matches.correct) = kinds.correct;
+            unfit = twinbench.core.groups.where(matches.iou <= matches.threshold);
+            kind(unfit) = twinbench.scorers.nlvd.breakdown.wrong_kinds(matches, unfit, ...
+                                                                       matches.iou(unfit, 1), ...
+                                                                       matches.threshold);
+            faults.kind = kind;
+
+            hits = twinbench.core.groups.where(matches.correct);
             unfound = matches.alive;
-            unfound(matches.copy(matches.correct)) = false;
-            mendable = twinbench.core.groups.where(cause == kinds.poor & unfound(matches.copy, 1));
-            mendable = mendable(twinbench.core.groups.is_first(matches.copy(mendable)), 1);
-            unfound(matches.copy(mendable)) = false;
+            unfound(matches.copy(hits)) = false;
+            poor = twinbench.core.groups.where(kind == kinds.poor & unfound(matches.copy, 1));
+            poor = poor(twinbench.core.groups.is_first(matches.copy(poor)), 1);
+            unfound(matches.copy(poor)) = false;
+            faults.missed = count(matches.copy_entry(unfound));
+            is_empty = twinbench.scorers.nlvd.breakdown.is_empty(matches);
+            faults.empty = count(matches.copy_entry(unfound & is_empty));
+            wanted = faults.missed - faults.empty;
+            stray = twinbench.core.groups.where(kind >= kinds.other_phrase & ...
+                                                matches.first_row(entry, 1) > 0);
+            stray = stray(twinbench.core.groups.place_in_run(entry(stray)) <= wanted(entry(stray), 1), 1);
+            faults.unanswered = wanted - count(entry(stray));
+            faults.is_charged = false(size(kind));
+            faults.is_charged([poor; stray]) = true;
 
-            % All boxes are listed as in DETECTIONS, and each entry ends with a spare for each missed
-            % true box. A box with the lowest score is as good as absent.
-            [~, ~, order] = twinbench.scorers.nlvd.detection.by_phrase(entries.text);
-            [~, new_index] = sort(order);
-            missed = twinbench.core.groups.sum_by(new_index(entries.copy_entry(unfound)), 1, numel(order));
-            count = detections.entry_box_count + missed;
-            start = twinbench.core.groups.starts_of(count);
-            [~, spare] = twinbench.core.groups.expand(start + detections.entry_box_count, missed);
-            place = start(new_index(entries.box_entry), 1) + entries.box_position - 1;
-            [entry, box] = twinbench.core.groups.expand(detections.entry_score_start, count);
-            scores = detections.results.scores(min(box, end), 1);
-            scores(spare) = -realmax;
-            is_negative = detections.entry_positives(entry, 1) == 0;
-            detections.phrase_box_count = accumarray(detections.entry_phrase, count);
-            aps_of = @(values, hits) both_aps(detections, values, count, entry, sort(hits), run);
-
-            counts = twinbench.core.groups.sum_by(cause(cause ~= kinds.correct), 1, numel(errors));
-            counts([kinds.negative, kinds.missed]) = [nnz(is_negative), numel(spare)];
-            gains = zeros(numel(counts), 2);
-            unmended = aps_of(scores, place(matches.correct, 1));
-            for kind = find(counts')
-                values = scores;
-                hits = place(matches.correct, 1);
-                values(place(cause == kind)) = -realmax;
-                if kind == kinds.negative
-                    values(is_negative) = -realmax;
-                elseif kind == kinds.missed
-                    values(spare) = realmax;
-                    hits = [hits; spare]; %#ok<AGROW>
-                elseif kind == kinds.poor
-                    values(place(mendable)) = scores(place(mendable));
-                    hits = [hits; place(mendable, 1)]; %#ok<AGROW>
-                end
-                gains(kind, :) = aps_of(values, hits) - unmended;
-            end
-            content = struct('error', {errors}, 'count', counts, 'gAP_regained', gains(:, 1), ...
-                             'mAP_regained', gains(:, 2), ...
-                             'threshold', repmat(matches.threshold, size(counts)));
+            highest = @(boxes) boxes(twinbench.core.groups.first_largest(entry(boxes), ...
+                                                                         matches.score(boxes)), 1);
+            best = highest(hits);
+            to_beat = Inf(size(wanted));
+            to_beat(entry(best)) = matches.score(best);
+            to_beat(entry(faults.is_charged)) = Inf;
+            faults.is_outranking = matches.score > to_beat(entry, 1);
+            faults.leaders = highest(twinbench.core.groups.where(faults.is_outranking));
+            faults.outranked = best(ismember(entry(best), entry(faults.leaders)), 1);
         end
 
-        function names = errors()
-            %ERRORS The kinds of error, in the order of their numbers.
-            names = {'poor localization'; 'duplicate'; 'another phrase''s region'; 'negative image'; ...
-                     'background'; 'missed'};
+        function numbers = kinds()
+            %KINDS The number of each kind of box.
+            numbers = struct('correct', 0, 'poor', 1, 'duplicate', 2, 'other_phrase', 3, 'background', 4);
         end
 
     end
 end
 
-function kinds = kind_numbers()
-    kinds = struct('correct', 0, 'poor', 1, 'duplicate', 2, 'other_phrase', 3, 'negative', 4, ...
-                   'background', 5, 'missed', 6);
-end
-
-function aps = both_aps(detections, values, count, entry, hits, run)
-    pairs = {'backend', run.options.backend, 'threads', run.options.threads};
-    [detections.overall, detections.in_phrase] = ...
-        twinbench.kernels.places.find_places(values, twinbench.core.groups.starts_of(count), count, ...
-                                             detections.entry_phrase, hits, pairs);
-    detections.hit_entry = entry(hits, 1);
-    detections.hit_correct = true(numel(hits), 1);
-    [global_ap, mean_ap] = twinbench.scorers.nlvd.detection.average_precisions(detections, run);
-    aps = [global_ap, mean_ap];
-end
-
-function marked = on_other_phrase(matches, boxes)
+function marked = on_other_phrase(matches, boxes, threshold)
     % The boxes that would be correct for another phrase of their image.
     truth = matches.truth;
-    entry = matches.entries.box_entry(boxes, 1);
-    text = matches.entries.text(entry, 1);
+    entry = matches.box_entry(boxes, 1);
+    text = matches.text(entry, 1);
     predicted = twinbench.scorers.nlvd.breakdown.coordinates(matches, boxes);
     query = truth.positive(twinbench.core.groups.expand([], truth.box_count), 1);
     limit = twinbench.scorers.nlvd.ids.id_limit();
     true_text = mod(query, limit);
     ends_of = @(image) [0; cumsum(accumarray(image, 1, [numel(truth.images), 1]))];
-    [image, order] = sort(matches.entries.image_index(entry, 1));
+    [image, order] = sort(matches.image_index(entry, 1));
     ends = ends_of(image);
     true_ends = ends_of(floor(query / limit) + 1);
     marked = false(size(boxes));
     for k = unique(image)'
         own = order(ends(k) + 1:ends(k + 1), 1);
         regions = true_ends(k) + 1:true_ends(k + 1);
-        fits = all_ious(predicted(own, :), truth.boxes(regions, :)) > matches.threshold;
+        fits = all_ious(predicted(own, :), truth.boxes(regions, :)) > threshold;
         marked(own) = any(fits & text(own, 1) ~= true_text(regions, 1)', 2);
     end
 end

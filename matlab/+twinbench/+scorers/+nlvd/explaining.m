@@ -9,8 +9,9 @@ classdef explaining
             [detections, localizations] = deal(detail.detections, detail.localizations);
             % The threshold nearest to 0.5; the first of two that are as near.
             [~, column] = min(round(abs(thresholds - 0.5) * 1e9));
-            % A report keeps its builders, so the matches are found anew for each table and not kept.
-            matches = @() twinbench.scorers.nlvd.breakdown.matches_at(detail, thresholds(column), run);
+            matches = once(@() twinbench.scorers.nlvd.breakdown.matches_at(detail, thresholds(column), run));
+            faults = once(@() twinbench.scorers.nlvd.breakdown.faults_of(matches()));
+            ranked = once(@() twinbench.scorers.nlvd.mending.rankings(matches(), faults(), run));
 
             tables.precision_recall = @() precision_recall_table(detections, run);
             tables.phrases = @() phrase_table(detections, run);
@@ -18,13 +19,15 @@ classdef explaining
                 tables.queries = @() query_table(localizations);
             end
             tables.units = @() unit_table(detail);
-            tables.items = @() item_table(detail, matches(), column, run);
+            tables.items = @() item_table(matches(), column, run);
             tables.curves = @() curve_table(detections, run);
-            tables.errors = @() twinbench.scorers.nlvd.breakdown.error_table(matches(), detections, run);
+            tables.errors = @() twinbench.scorers.nlvd.causes.error_table(matches(), faults(), ranked(), run);
             tables.by_frequency = @() by_frequency_table(phrase_columns(detections, column, run));
             tables.by_phrase = @() by_phrase_table(detail, phrase_columns(detections, column, run));
-            tables.worst = @() drawing_table(matches(), 'worst');
-            tables.shapes = @() drawing_table(matches(), 'shapes');
+            draw = @(row, cause) twinbench.scorers.nlvd.drawing.draw(matches(), row, cause);
+            found = @() losses(matches(), faults, ranked, localizations, run);
+            caused = twinbench.kit.causes.tables(found, draw);
+            tables = twinbench.core.values.with_fields(tables, caused);
             for_resampling = twinbench.scorers.nlvd.resampling.tables(detail, run);
             tables = twinbench.core.values.with_fields(tables, for_resampling);
         end
@@ -34,6 +37,20 @@ classdef explaining
             score = twinbench.scorers.nlvd.resampling.weighted_metrics(table, keys, run);
         end
 
+    end
+end
+
+function value = once(build)
+    kept = twinbench.core.Lazy(build);
+    value = @() kept.value();
+end
+
+function found = losses(matches, faults, ranked, localizations, run)
+    if twinbench.scorers.nlvd.causes.leads_with_accuracy(run)
+        found = twinbench.scorers.nlvd.causes.accuracy_losses(matches, localizations, run);
+    else
+        both = ranked();
+        found = twinbench.scorers.nlvd.causes.detection_losses(matches, faults(), both(1));
     end
 end
 
@@ -74,19 +91,17 @@ function content = unit_table(detail)
                      'counted', ismember(images, detail.detections.entry_image));
 end
 
-function content = item_table(detail, matches, column, run)
-    [entries, detections] = deal(matches.entries, detail.detections);
-    count = @(entry) twinbench.core.groups.sum_by(entry, 1, numel(entries.text));
+function content = item_table(matches, column, run)
+    detections = matches.detections;
+    count = @(entry) twinbench.core.groups.sum_by(entry, 1, numel(matches.text));
     is_tied = detections.overall.equal > 1 & run.has('tied-scores');
     tied = detections.hit_entry(is_tied & detections.hit_correct(:, column));
-    [~, ~, order] = twinbench.scorers.nlvd.detection.by_phrase(entries.text);
-    counts = struct('positives', count(entries.copy_entry(matches.alive)), ...
-                    'correct', count(entries.box_entry(matches.correct)), ...
-                    'wrong', count(entries.box_entry(~matches.correct)), ...
-                    'ties_broken', count(order(tied)));
-    counts = twinbench.core.groups.take(counts, twinbench.core.groups.where(entries.truth_count > 0));
-    content = twinbench.scorers.nlvd.scoring.item_columns(detail, entries);
-    content = twinbench.core.values.with_fields(content, counts);
+    ties = twinbench.core.groups.sum_by(tied, 1, numel(detections.entry_phrase));
+    content = matches.items;
+    content.positives = count(matches.copy_entry(matches.alive));
+    content.correct = count(matches.box_entry(matches.correct));
+    content.wrong = matches.box_count - content.correct;
+    content.ties_broken = ties(matches.listed, 1);
 end
 
 function content = curve_table(detections, run)
@@ -133,50 +148,4 @@ function content = by_phrase_table(detail, phrases)
     names = struct('phrase', {twinbench.scorers.nlvd.truth.phrases_of(detail.truth, texts)}, ...
                    'text_id', texts);
     content = twinbench.core.groups.take(twinbench.core.values.with_fields(names, phrases), order);
-end
-
-function content = drawing_table(matches, name)
-    builders = twinbench.kit.drawings.tables(@() worst_boxes(matches), @(box) draw(matches, box));
-    content = feval(builders.(name));
-end
-
-function boxes = worst_boxes(matches)
-    % The wrong first boxes by falling score, one to a query.
-    entries = matches.entries;
-    is_read = entries.line(entries.box_entry, 1) > 0;
-    boxes = twinbench.core.groups.where(entries.box_rank == 1 & ~matches.correct & is_read);
-    [~, order] = sort(-scores_of(matches, boxes));
-    boxes = boxes(order, 1);
-    entry = entries.box_entry(boxes, 1);
-    query = (entries.image_index(entry, 1) - 1) * twinbench.scorers.nlvd.ids.id_limit() + ...
-        entries.text(entry, 1);
-    boxes = boxes(twinbench.core.groups.is_first(query), 1);
-end
-
-function scores = scores_of(matches, boxes)
-    start = matches.entries.score_start(matches.entries.box_entry(boxes, 1), 1);
-    scores = matches.results.scores(start + matches.entries.box_position(boxes, 1) - 1, 1);
-end
-
-function drawing = draw(matches, box)
-    [truth, entries] = deal(matches.truth, matches.entries);
-    entry = entries.box_entry(box);
-    true_boxes = truth.boxes(entries.copy_truth(entries.copy_entry == entry), :);
-    predicted = twinbench.scorers.nlvd.breakdown.coordinates(matches, box);
-    drawing.layers = [layer_of('truth', true_boxes), layer_of('prediction', predicted)];
-    errors = twinbench.scorers.nlvd.breakdown.errors();
-    cause = twinbench.scorers.nlvd.breakdown.causes(matches, box);
-    drawing.caption = sprintf('The first box has score %.3g and IoU %.2f: %s.', ...
-                              scores_of(matches, box), matches.iou(box), errors{cause});
-    if ~isempty(truth.picture_folder)
-        image = truth.images(entries.image_index(entry));
-        drawing.picture = fullfile(truth.picture_folder, sprintf('%d.jpg', image));
-    end
-    names = twinbench.scorers.nlvd.entries.query_names(truth, entries, entry);
-    drawing.item = names{1};
-end
-
-function layer = layer_of(role, boxes)
-    % Outline 1-based, inclusive rows [y1, x1, y2, x2] along their pixels' outer edges.
-    layer = twinbench.kit.drawings.box_layer(role, boxes(:, [2, 1, 4, 3]) - [1, 1, 0, 0]);
 end

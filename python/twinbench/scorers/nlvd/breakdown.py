@@ -1,160 +1,196 @@
-"""Why boxes are wrong at one threshold, and the AP that mending each kind of error regains."""
+"""What is wrong with each box of the positive queries, at one threshold."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from twinbench.core.contract import Table
-from twinbench.core.groups import Bools, Floats, Ints, expand, is_first, place_in_run, starts_of
+from twinbench.core.groups import (
+    Bools,
+    Floats,
+    Ints,
+    first_largest,
+    is_first,
+    place_in_run,
+    stable_order,
+)
 from twinbench.core.run import Run
-from twinbench.kernels.backends import choose
-from twinbench.kernels.places import find_places
 from twinbench.kit.boxes import area as box_area
-from twinbench.scorers.nlvd.detection import Detections, average_precisions, by_phrase, match
-from twinbench.scorers.nlvd.entries import Entries
+from twinbench.scorers.nlvd.detection import Detections, by_phrase, match
 from twinbench.scorers.nlvd.ids import ID_LIMIT
-from twinbench.scorers.nlvd.results import Results, first_boxes
-from twinbench.scorers.nlvd.scoring import Detail, entries_again
+from twinbench.scorers.nlvd.results import first_boxes
+from twinbench.scorers.nlvd.scoring import Detail, entries_again, item_columns
 from twinbench.scorers.nlvd.truth import Truth
 
-ERRORS = (
-    "poor localization",
-    "duplicate",
-    "another phrase's region",
-    "negative image",
-    "background",
-    "missed",
-)
-POOR, DUPLICATE, OTHER_PHRASE, NEGATIVE, BACKGROUND, MISSED = range(len(ERRORS))
-CORRECT = -1
+CORRECT, POOR, DUPLICATE, OTHER_PHRASE, BACKGROUND = range(5)
 
 _LEAST_POOR_IOU = 0.1
-_TOP_SCORE = float(np.finfo(float).max)
 
 
 @dataclass(frozen=True)
 class Matches:
-    """How the boxes of the positive entries meet their own true boxes, at one threshold."""
+    """The positive entries in block order, and how their boxes meet their copies of true boxes.
+
+    An entry's boxes are in the order that they are matched.
+    """
 
     truth: Truth
-    results: Results
-    entries: Entries
+    detections: Detections
     threshold: float
-    alive: Bools  # of each copy of a true box
-    copy: Ints  # of each box: the live copy that it overlaps most
+    items: Table  # each entry's name and score
+    image_index: Ints
+    text: Ints
+    listed: Ints  # each entry's place in the detections
+    box_count: Ints
+    first_row: Ints  # in the results' boxes, or -1 for an entry with a dummy box or none
+    copy_entry: Ints
+    copy_truth: Ints
+    alive: Bools
+    box_entry: Ints
+    box_position: Ints  # from 0, within the line
+    score: Floats
+    copy: Ints  # the live one that the box overlaps most
     iou: Floats
     correct: Bools
 
 
+@dataclass(frozen=True)
+class Faults:
+    """Each box's kind, and the wrong boxes that a mend would make correct.
+
+    A true box that is not found is charged to one box at most: to the first poor one on it, else
+    to the next of its entry's boxes that lie elsewhere.
+    """
+
+    kind: NDArray[np.int8]
+    is_charged: Bools
+    # The wrong boxes that outscore all correct ones, in an entry with no charged box.
+    is_outranking: Bools
+    leaders: Ints  # the highest outranking box of each entry that has any
+    outranked: Ints  # the highest correct box of those entries
+    # For each entry, how many true boxes have no correct or poor box. Then, of those, how many have
+    # no area, and how many others are charged to no box.
+    missed: Ints
+    empty: Ints
+    unanswered: Ints
+
+
 def matches_at(detail: Detail, threshold: float, run: Run) -> Matches:
     """Match the boxes again, since scoring keeps only the hits."""
-    truth, entries = detail.truth, entries_again(detail, run)
-    alive, best, correct = match(entries, truth, [threshold], run.aside())
-    copy, iou = entries.pair_copy[best], entries.pair_iou[best]
-    results = detail.detections.results
-    return Matches(truth, results, entries, threshold, alive, copy, iou, correct[:, 0])
+    detections, entries = detail.detections, entries_again(detail, run)
+    alive, best, correct = match(entries, detail.truth, [threshold], run.aside())
+    positive = np.flatnonzero(entries.truth_count)
+    line, box_count = entries.line[positive], entries.box_count[positive]
+    is_read = (line >= 0) & (box_count > 0)
+    first_row, listed = np.full((2, positive.size), -1)
+    first_row[is_read] = first_boxes(detections.results, line[is_read])
+    listed[by_phrase(entries.text[positive])[2]] = np.flatnonzero(detections.entry_positives)
+    box_entry = np.arange(positive.size).repeat(box_count)
+    score_start = entries.score_start[positive].repeat(box_count)
+    return Matches(
+        truth=detail.truth,
+        detections=detections,
+        threshold=threshold,
+        items=item_columns(detail, entries),
+        image_index=entries.image_index[positive],
+        text=entries.text[positive],
+        listed=listed,
+        box_count=box_count,
+        first_row=first_row,
+        copy_entry=np.arange(positive.size).repeat(entries.truth_count[positive]),
+        copy_truth=entries.copy_truth,
+        alive=alive,
+        box_entry=box_entry,
+        box_position=entries.box_position,
+        score=detections.results.scores[score_start + entries.box_position],
+        copy=entries.pair_copy[best],
+        iou=entries.pair_iou[best],
+        correct=correct[:, 0],
+    )
 
 
 def coordinates(matches: Matches, boxes: Ints) -> Floats:
-    """Return the coordinates of some of the positive entries' boxes; zeros for a dummy box."""
-    entries, results = matches.entries, matches.results
-    line, rows = entries.line[entries.box_entry[boxes]], np.zeros((boxes.size, 4))
-    read = line >= 0
-    first = first_boxes(results, line[read])
-    rows[read] = results.boxes[first + entries.box_position[boxes[read]]]
+    """Return the coordinates of some of the boxes; zeros for a dummy box."""
+    first, known = matches.first_row[matches.box_entry[boxes]], matches.detections.results.boxes
+    if not len(known):
+        return np.zeros((boxes.size, 4))
+    rows = known.take(first + matches.box_position[boxes], axis=0)
+    rows[first < 0] = 0
     return rows
 
 
-def causes(matches: Matches, boxes: Ints) -> Ints:
-    """Return the kind of error of each of these boxes, or CORRECT."""
-    iou = matches.iou[boxes]
-    tests = [matches.correct[boxes], iou > matches.threshold, iou >= _LEAST_POOR_IOU]
-    cause = np.select(tests, [CORRECT, DUPLICATE, POOR], BACKGROUND)
-    elsewhere = np.flatnonzero(cause == BACKGROUND)
-    cause[elsewhere[_on_other_phrase(matches, boxes[elsewhere])]] = OTHER_PHRASE
-    return cause
+def wrong_kinds(matches: Matches, boxes: Ints, iou: Floats, threshold: float) -> Ints:
+    """Return the kinds of `boxes` that fit none of their own true boxes, and have this `iou`."""
+    kind = np.where(iou >= _LEAST_POOR_IOU, POOR, BACKGROUND)
+    elsewhere = np.flatnonzero(kind == BACKGROUND)
+    kind[elsewhere[_on_other_phrase(matches, boxes[elsewhere], threshold)]] = OTHER_PHRASE
+    return kind
 
 
-def error_table(matches: Matches, detections: Detections, run: Run) -> Table:
-    """Return each kind's count, and the gain from mending it alone."""
-    entries = matches.entries
-    cause = causes(matches, np.arange(matches.iou.size))
-    unfound = matches.alive.copy()
-    unfound[matches.copy[matches.correct]] = False
-    mendable = np.flatnonzero((cause == POOR) & unfound[matches.copy])
-    mendable = mendable[is_first(matches.copy[mendable])]
-    unfound[matches.copy[mendable]] = False
+def is_empty(matches: Matches) -> Bools:
+    """Mark the copies of true boxes that have no area, and so overlap nothing."""
+    true = matches.truth.boxes
+    return np.asarray(np.minimum(true[:, 2] - true[:, 0], true[:, 3] - true[:, 1]) <= -1)[
+        matches.copy_truth
+    ]
 
-    # All boxes are listed as in `detections`, and each entry ends with a spare for each missed true
-    # box. A box with the lowest score is as good as absent.
-    new_index = np.argsort(by_phrase(entries.text)[2])
-    missed_entry = new_index[entries.copy_entry[unfound]]
-    box_count, phrase = (
-        detections.entry_box_count.astype(np.int64),
-        detections.entry_phrase.astype(np.int64),
+
+def faults_of(matches: Matches) -> Faults:
+    """Sort the boxes into kinds, and charge the true boxes that are not found to them."""
+    entry, entry_count = matches.box_entry, matches.text.size
+    kind = np.where(matches.correct, np.int8(CORRECT), np.int8(DUPLICATE))
+    unfit = np.flatnonzero(matches.iou <= matches.threshold)
+    kind[unfit] = wrong_kinds(matches, unfit, matches.iou[unfit], matches.threshold)
+    is_read = (matches.first_row >= 0).repeat(matches.box_count)
+
+    hits, unfound = np.flatnonzero(matches.correct), matches.alive.copy()
+    unfound[matches.copy[hits]] = False
+    poor = np.flatnonzero((kind == POOR) & unfound[matches.copy])
+    poor = poor[is_first(matches.copy[poor])]
+    unfound[matches.copy[poor]] = False
+    missed = np.bincount(matches.copy_entry[unfound], minlength=entry_count)
+    empty = np.bincount(matches.copy_entry[unfound & is_empty(matches)], minlength=entry_count)
+    wanted = missed - empty
+    stray = np.flatnonzero((kind >= OTHER_PHRASE) & is_read & (wanted > 0)[entry])
+    stray = stray[place_in_run(entry[stray]) < wanted[entry[stray]]]
+    is_charged = np.zeros(kind.size, bool)
+    is_charged[poor] = is_charged[stray] = True
+
+    best = hits[first_largest(entry[hits], matches.score[hits])]
+    to_beat = np.full(entry_count, np.inf)
+    to_beat[entry[best]] = matches.score[best]
+    to_beat[entry[is_charged]] = np.inf
+    is_outranking = matches.score > to_beat.repeat(matches.box_count)
+    above = np.flatnonzero(is_outranking)
+    leaders = above[first_largest(entry[above], matches.score[above])]
+    return Faults(
+        kind=kind,
+        is_charged=is_charged,
+        is_outranking=is_outranking,
+        leaders=leaders,
+        outranked=best[np.searchsorted(entry[best], entry[leaders])],
+        missed=missed,
+        empty=empty,
+        unanswered=wanted - np.bincount(entry[stray], minlength=entry_count),
     )
-    count = box_count + np.bincount(missed_entry, minlength=box_count.size)
-    start = starts_of(count)
-    spare = (start + box_count)[missed_entry] + place_in_run(missed_entry)
-    place = start[new_index[entries.box_entry]] + entries.box_position
-    scores = detections.results.scores.take(
-        expand(detections.entry_score_start, count)[1], mode="clip"
-    )
-    scores[spare] = -_TOP_SCORE
-    detections = replace(detections, phrase_box_count=np.bincount(phrase, count).astype(np.int64))
-    choice = choose(run.options["backend"], run.options["threads"])
-
-    def aps_mending(kind: int) -> Floats:
-        values, hits = scores.copy(), place[matches.correct]
-        if kind == NEGATIVE:
-            values[np.repeat(detections.entry_positives == 0, count)] = -_TOP_SCORE
-        elif kind == MISSED:
-            values[spare], hits = _TOP_SCORE, np.append(hits, spare)
-        elif kind != CORRECT:
-            values[place[cause == kind]] = -_TOP_SCORE
-        if kind == POOR:
-            moved = place[mendable]
-            values[moved], hits = scores[moved], np.append(hits, moved)
-        hits.sort()
-        overall, in_phrase = find_places(values, start, count, phrase, hits, choice)
-        mended = replace(
-            detections,
-            hit_entry=np.searchsorted(start, hits, "right") - 1,
-            hit_correct=np.ones((hits.size, 1), bool),
-            overall=overall,
-            in_phrase=in_phrase,
-        )
-        return np.concatenate(average_precisions(mended, run))
-
-    counts = np.bincount(cause[cause != CORRECT], minlength=len(ERRORS))
-    counts[NEGATIVE], counts[MISSED] = box_count[detections.entry_positives == 0].sum(), spare.size
-    gains, unmended = np.zeros((len(ERRORS), 2)), aps_mending(CORRECT)
-    for kind in np.flatnonzero(counts).tolist():
-        gains[kind] = aps_mending(kind) - unmended
-    return {
-        "error": list(ERRORS),
-        "count": counts,
-        "gAP_regained": gains[:, 0],
-        "mAP_regained": gains[:, 1],
-        "threshold": np.full(len(ERRORS), matches.threshold),
-    }
 
 
-def _on_other_phrase(matches: Matches, boxes: Ints) -> Bools:
+def _on_other_phrase(matches: Matches, boxes: Ints, threshold: float) -> Bools:
     """Mark the boxes that would be correct for another phrase of their image."""
-    truth, entry = matches.truth, matches.entries.box_entry[boxes]
-    image, text = matches.entries.image_index[entry], matches.entries.text[entry]
+    truth, entry = matches.truth, matches.box_entry[boxes]
+    image, text = matches.image_index[entry], matches.text[entry]
     predicted = coordinates(matches, boxes)
     true_image, true_text = np.divmod(np.repeat(truth.positive, truth.box_count), ID_LIMIT)
-    order, edges = np.argsort(image, kind="stable"), np.arange(truth.images.size + 1)
+    order, edges = stable_order(image), np.arange(truth.images.size + 1)
     first, true_first = np.searchsorted(image[order], edges), np.searchsorted(true_image, edges)
     marked = np.zeros(boxes.size, bool)
-    for k in np.unique(image).tolist():
+    for k in np.flatnonzero(np.diff(first)).tolist():
         rows, true = order[first[k] : first[k + 1]], slice(true_first[k], true_first[k + 1])
-        fits = _all_ious(predicted[rows], truth.boxes[true]) > matches.threshold
-        marked[rows] = (fits & (text[rows, None] != true_text[true])).any(axis=1)
+        fits = _all_ious(truth.boxes[true], predicted[rows]) > threshold
+        marked[rows] = (fits & (true_text[true, None] != text[rows])).any(axis=0)
     return marked
 
 

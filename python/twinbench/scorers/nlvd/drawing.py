@@ -1,0 +1,136 @@
+"""Draw a query with the boxes that show one cause."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+import numpy as np
+
+from twinbench.core.groups import Floats, Ints
+from twinbench.kit.boxes import iou as box_iou
+from twinbench.kit.drawings import Drawing, Layer
+from twinbench.scorers.nlvd.breakdown import Matches, coordinates
+from twinbench.scorers.nlvd.ids import ID_LIMIT
+from twinbench.scorers.nlvd.truth import Truth, phrases_of
+
+_MOST_BOXES = 5
+_MOST_SCORES = 10
+
+_REMARKS = {
+    "loose box": "it overlaps the true box too little",
+    "box elsewhere": "it fits no described region",
+    "top edge": "the published tool takes that as 0, since the overlap starts at row -1",
+}
+
+
+def draw(matches: Matches, row: int, cause: str) -> Drawing:
+    """Draw one of a cause's rows.
+
+    That is a box, but an entry of the matches if the cause is about true boxes, and an entry of the
+    detections if the phrase is absent.
+    """
+    if cause == "box for an absent phrase":
+        return _absent(matches, row)
+    truth, is_about_truth = matches.truth, cause in ("no answer", "empty true box")
+    entry = row if is_about_truth else int(matches.box_entry[row])
+    image, text = int(matches.image_index[entry]), int(matches.text[entry])
+    start = np.searchsorted(matches.box_entry, entry)
+    boxes = start + np.arange(matches.box_count[entry] * (matches.first_row[entry] >= 0))
+    copies = np.flatnonzero(matches.copy_entry == entry)
+    true = truth.boxes[matches.copy_truth[copies]]
+    is_faint = np.isin(copies, matches.copy[boxes[matches.correct[boxes]]]) & is_about_truth
+    layers = [_layer("truth", true[~is_faint]), _layer("truth", true[is_faint], is_faint=True)]
+    facts = _facts(matches.score[boxes])
+
+    if is_about_truth:
+        shown, caption = boxes[:_MOST_BOXES], _truth_caption(cause, boxes.size, len(true))
+    else:
+        shown, remark = np.array([row]), _REMARKS.get(cause, "")
+        if cause == "another described object":
+            texts, regions = _regions(truth, image)
+            regions, texts = regions[texts != text], texts[texts != text]
+            ious = box_iou(coordinates(matches, shown), regions, inclusive=True)
+            other = np.argmax(ious, keepdims=True)
+            (facts["found instead"],) = _wording(truth, texts[other])
+            layers.append(_layer("context", regions[other], [facts["found instead"]]))
+            remark = f"it fits another phrase's region, with IoU {ious.max():.2f}"
+        elif cause == "duplicate box":
+            (found,) = boxes[matches.correct[boxes] & (matches.copy[boxes] == matches.copy[row])]
+            shown = np.append(shown, found)
+            remark = f"the one with {_figures(matches, found)} has already found that true box"
+        elif cause == "right box ranked low":
+            later = boxes[boxes != row]
+            shown = np.append(shown, later[np.argmax(matches.iou[later])])
+            remark = f"it is ranked above one with {_figures(matches, shown[1])}"
+        caption = f"A box has {_figures(matches, row)}: {remark}."
+
+    others = boxes[:_MOST_BOXES][~np.isin(boxes[:_MOST_BOXES], shown)]
+    labels = _numbers(matches.score[shown])
+    layers.append(_layer("prediction", coordinates(matches, shown), labels))
+    layers.append(_layer("prediction", coordinates(matches, others), is_faint=True))
+    picture = _picture(truth, int(truth.images[image]))
+    return Drawing(layers, caption, picture, item=matches.items["item"][entry], facts=facts)
+
+
+def _absent(matches: Matches, entry: int) -> Drawing:
+    truth, detections = matches.truth, matches.detections
+    image = int(detections.entry_image[entry])
+    text = int(detections.phrase_text[detections.entry_phrase[entry]])
+    start = detections.entry_score_start[entry]
+    scores = detections.results.scores[start : start + int(detections.entry_box_count[entry])]
+    texts, regions = _regions(truth, int(np.searchsorted(truth.images, image)))
+    labels = _wording(truth, texts[:_MOST_BOXES])
+    (phrase,) = phrases_of(truth, np.array([text]))
+    return Drawing(
+        [_layer("context", regions[:_MOST_BOXES], labels)],
+        f"A box has score {scores.max():.3g}, but no region of the image has this phrase."
+        " The box's place is not kept; some of the regions are drawn.",
+        _picture(truth, image),
+        item=f"{image}/{text}{' ' * bool(phrase)}{phrase}",
+        facts=_facts(scores),
+    )
+
+
+def _truth_caption(cause: str, box_count: int, true_count: int) -> str:
+    if cause == "empty true box":
+        return "A true box has no area, so no box can overlap it."
+    if not box_count:
+        return "The query has no box."
+    return f"Of the query's {true_count} true boxes, some have no box left to answer them."
+
+
+def _regions(truth: Truth, image_index: int) -> tuple[Ints, Floats]:
+    """Return the text ids and the boxes of an image's regions."""
+    ends = np.searchsorted(truth.positive, [image_index * ID_LIMIT, (image_index + 1) * ID_LIMIT])
+    own = slice(*ends)
+    texts = np.repeat(truth.positive[own] % ID_LIMIT, truth.box_count[own])
+    return texts, truth.boxes[truth.box_count[: ends[0]].sum() + np.arange(texts.size)]
+
+
+def _facts(scores: Floats) -> dict[str, str]:
+    listed = ", ".join(_numbers(scores[:_MOST_SCORES]) + ["..."] * (scores.size > _MOST_SCORES))
+    return {"scores": listed} if listed else {}
+
+
+def _wording(truth: Truth, texts: Ints) -> list[str]:
+    """Return the phrases, or their ids where the annotations have none."""
+    return [words or f"text {k}" for k, words in zip(texts, phrases_of(truth, texts), strict=True)]
+
+
+def _figures(matches: Matches, box: int) -> str:
+    return f"score {matches.score[box]:.3g} and IoU {matches.iou[box]:.2f}"
+
+
+def _numbers(scores: Floats) -> list[str]:
+    return [f"{score:.3g}" for score in scores]
+
+
+def _picture(truth: Truth, image: int) -> Path | None:
+    return Path(truth.picture_folder, f"{image}.jpg") if truth.picture_folder else None
+
+
+def _layer(
+    role: str, boxes: Floats, labels: list[str] | None = None, is_faint: bool = False
+) -> Layer:
+    """Outline 1-based, inclusive rows (y1, x1, y2, x2) along their pixels' outer edges."""
+    return Layer.of_boxes(role, boxes[:, [1, 0, 3, 2]] - [1, 1, 0, 0], labels or (), is_faint)
