@@ -40,13 +40,15 @@ classdef average_precision
             marked(1:end - 1) = marked(1:end - 1) | marked(2:end);
         end
 
-        function pairs = close_pairs(group, box, true_group, true_box, is_crowd)
-            %CLOSE_PAIRS The pairs of one group that reach the lowest threshold, by rising truth.
+        function pairs = close_pairs(group, box, true_group, true_box, is_crowd, least)
+            %CLOSE_PAIRS The pairs of one group with an IoU of at least LEAST, or 0.5, by rising truth.
             %   PAIRS has the columns pred and truth, which are rows, and iou. The detections' GROUP never
             %   falls. Against a crowd, the IoU is the share of the detection that lies inside. A box
             %   with a NaN is in no pair.
             pairs_at_once = 2^17;
-            least = min(twinbench.kit.average_precision.thresholds());
+            if nargin < 6
+                least = 0.5;
+            end
             starts = [twinbench.core.groups.where(twinbench.core.groups.opens_run(group)); numel(group) + 1];
             place = twinbench.core.groups.find_sorted(true_group, group(starts(1:end - 1)));
             counts = starts(place + 1) - starts(max(place, 1));
@@ -63,7 +65,7 @@ classdef average_precision
             pairs = struct('pred', found(:, 1), 'truth', found(:, 2), 'iou', found(:, 3));
         end
 
-        function [true_at, ignored_at] = match(pairs, group, is_counted, is_crowd, is_void)
+        function [true_at, ignored_at, is_made] = match(pairs, group, is_counted, is_crowd, is_void)
             %MATCH Let each detection in turn take the free truth with the highest IoU, the last on a tie.
             %   It looks at the ignored truths only if no counted one is left for it. A crowd stays free.
             %
@@ -71,6 +73,7 @@ classdef average_precision
             %   m-by-k, for each truth in up to five separate matchings, such as size ranges. IS_VOID marks
             %   the truths that are used up without making a detection true. The n-by-k results have the
             %   thresholds at which each detection is true, and those at which it took an ignored truth.
+            %   IS_MADE marks the pairs that the first matching makes at 0.5.
 
             % The matchings' sets of thresholds lie side by side in one number.
             every = twinbench.kit.average_precision.every_threshold();
@@ -107,11 +110,8 @@ classdef average_precision
                                       shifts), every + 1);
             true_at(candidates, :) = apart(took(:, 1) .* ~is_void(pairs.truth, 1));
             ignored_at(candidates, :) = apart(took(:, 2));
-        end
-
-        function bits = as_bits(marks)
-            %AS_BITS Turn n-by-10 marks, with a column for each threshold, into n sets of thresholds.
-            bits = sum(marks .* 2.^(0:9), 2);
+            is_made = false(size(turn));
+            is_made(numel(turn) + 1 - order(by_turn)) = any(mod(took, 2), 2);
         end
 
         function measures = measure(curves, score_ties, recall_grid, weights)

@@ -16,6 +16,7 @@ def evaluate_omnilabel(
     *,
     box_format: str | None = None,
     box_scale: str | None = None,
+    images_dir: PathLike | None = None,
     protocol: str | None = None,
     backend: str | None = None,
     threads: int | None = None,

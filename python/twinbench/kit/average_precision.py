@@ -106,9 +106,14 @@ def are_tied(group: Ints, score: Floats) -> Bools:
 
 
 def close_pairs(
-    group: Ints, box: Floats, true_group: Ints, true_box: Floats, is_crowd: Bools
+    group: Ints,
+    box: Floats,
+    true_group: Ints,
+    true_box: Floats,
+    is_crowd: Bools,
+    least: float = 0.5,
 ) -> Pairs:
-    """Return the pairs of one group that reach the lowest threshold, by rising truth.
+    """Return the pairs of one group whose IoU is at least `least`, by rising truth.
 
     The detections' `group` never falls. Against a crowd, the IoU is the share of the detection
     that lies inside. A box with a NaN is in no pair.
@@ -120,14 +125,14 @@ def close_pairs(
         true, pred = expand(first[part], counts[part])
         true += part.start
         iou = _iou(box.take(pred, axis=0), true_box.take(true, axis=0), is_crowd[true])
-        close = np.flatnonzero(iou >= THRESHOLDS[0])
+        close = np.flatnonzero(iou >= least)
         found.append(Pairs(pred[close], true[close], iou[close]))
     return Pairs(*map(np.concatenate, zip(*found, strict=True)))
 
 
 def match(
     pairs: Pairs, group: Ints, is_counted: Bools, is_crowd: Bools, is_void: Bools
-) -> tuple[Bits, Bits]:
+) -> tuple[Bits, Bits, Bools]:
     """Let each detection in turn take the free truth with the highest IoU, the last on a tie.
 
     It looks at the ignored truths only if no counted one is left for it. A crowd stays free.
@@ -141,7 +146,7 @@ def match(
 
     Returns:
         As (n, k), the thresholds at which each detection is true, and those at which it took an
-        ignored truth.
+        ignored truth. Then marks on the pairs that the first matching makes at 0.5.
     """
     # The matchings' sets of thresholds lie side by side in one number.
     shifts = THRESHOLDS.size * np.arange(is_counted.shape[1])
@@ -155,7 +160,7 @@ def match(
     order, candidate = order[by_turn], candidate[by_turn]
     reach = ((1 << np.searchsorted(THRESHOLDS, iou[order], "right")) - 1) * np.sum(1 << shifts)
 
-    taken = np.zeros(counted.size, np.int64)
+    taken, is_made = np.zeros(counted.size, np.int64), np.zeros(order.size, bool)
     on_counted, on_ignored, on_void = np.zeros((3, candidates.size), np.int64)
     # In each turn, one detection of every group chooses.
     for start, end in pairwise([0, *np.cumsum(np.bincount(turn)).tolist()]):
@@ -163,18 +168,14 @@ def match(
         for found, wanted in ((on_counted, counted[offered]), (on_ignored, ~counted[offered])):
             got = _first_bits(reach[start:end] & wanted & ~taken[offered] & ~on_counted[own], own)
             taken[offered] |= got * ~is_crowd[offered]
+            is_made[order[start:end][got & 1 > 0]] = True
             np.add.at(found, own, got)
             np.add.at(on_void, own, got * is_void[offered])
 
     outcomes = np.zeros((2, shifts.size, group.size), np.int16)
     for outcome, bits in zip(outcomes, (on_counted & ~on_void, on_ignored), strict=True):
         outcome[:, candidates] = bits >> shifts[:, None] & EVERY_THRESHOLD
-    return outcomes[0].T, outcomes[1].T
-
-
-def as_bits(marks: Bools) -> Bits:
-    """Turn (n, 10) marks, with a column for each threshold, into n sets of thresholds."""
-    return np.asarray(marks @ (1 << np.arange(THRESHOLDS.size)), np.int16)
+    return outcomes[0].T, outcomes[1].T, is_made[::-1]
 
 
 def measure(

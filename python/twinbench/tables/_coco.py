@@ -19,6 +19,7 @@ def evaluate_coco(
     names_file: PathLike | None = None,
     box_format: str | None = None,
     box_scale: str | None = None,
+    images_dir: PathLike | None = None,
     protocol: str | None = None,
     backend: str | None = None,
     threads: int | None = None,

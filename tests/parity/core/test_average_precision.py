@@ -45,7 +45,7 @@ def test_matching_is_the_naive_one(matlab, monkeypatch, found, true):
     is_crowd, is_void = rng.random((2, true)) < 0.1
     is_counted = (rng.random((true, 3)) < 0.7) & ~is_crowd[:, None]
 
-    expected = np.zeros((2, found, 3), int)
+    expected, made = np.zeros((2, found, 3), int), set()
     for one, k in np.ndindex(groups, 3):
         own, rows = np.flatnonzero(group == one), np.flatnonzero(true_group == one)
         truths = [
@@ -54,6 +54,8 @@ def test_matching_is_the_naive_one(matlab, monkeypatch, found, true):
         ]
         for place, threshold in enumerate(naive.THRESHOLDS):
             for pred, taken in zip(own, naive.match(box[own], truths, threshold), strict=True):
+                if taken is not None and place == k == 0:
+                    made.add((pred, rows[taken]))
                 if taken is not None and not is_counted[rows[taken], k]:
                     expected[1, pred, k] += 1 << place
                 elif taken is not None and not is_void[rows[taken]]:
@@ -61,7 +63,9 @@ def test_matching_is_the_naive_one(matlab, monkeypatch, found, true):
     assert found < 90 or expected.any(axis=1).all()
 
     pairs = kit.close_pairs(group, box, true_group, true_box, is_crowd)
-    np.testing.assert_array_equal(kit.match(pairs, group, is_counted, is_crowd, is_void), expected)
+    *outcomes, is_made = kit.match(pairs, group, is_counted, is_crowd, is_void)
+    np.testing.assert_array_equal(outcomes, expected)
+    assert {*zip(pairs.pred[is_made], pairs.true[is_made], strict=True)} == made
     matlab.run(
         f"[a, b] = {KIT}match({KIT}close_pairs(g, box, tg, tbox, crowd), g, counted, crowd, void);",
         g=column(group + 1),
@@ -98,8 +102,9 @@ def test_a_weight_is_as_many_copies(matlab, monkeypatch, count, is_published):
     curve, unit, score = curve[order], unit[order], score[order] * 1.0
     fate = rng.choice(["true", "false", "dropped"], (count, 10))
     fate[rng.random(count) < 0.3], fate[rng.random(count) < 0.1] = "false", "dropped"
-    true_at, dropped_at = (kit.as_bits(fate == one) for one in ("true", "dropped"))
-    assert true_at.tolist() == [*map(bits, fate == "true")]
+    true_at, dropped_at = (
+        np.array([*map(bits, fate == one)], np.int16) for one in ("true", "dropped")
+    )
     true_curve, true_unit = np.append(curve, 0), np.append(unit, 4)
     curves = kit.Curves(4, curve, unit, score, true_at, dropped_at, true_curve, true_unit)
     weights = np.vstack([np.ones(5), rng.integers(0, 3, (3, 5)), np.zeros(5)])

@@ -20,6 +20,7 @@ from twinbench.grounding import evaluate_omnilabel
 
 BOX = [10, 10, 40, 40]
 TABLES = ["units", "items", "groups", "detections", "truths", "curves", "errors", "worst", "shapes"]
+TABLES += ["causes", "drawn_facts"]
 
 
 def label(label_id, image_ids, text="cup", kind="category"):

@@ -18,6 +18,7 @@ NUMBERS = ["1", "25", "-3.", "+.5", " 7e2\t", "5.E-1", "\n4", "\v8\r", "0.1"] * 
 NUMBERS += ["", ".", "1 2", "1e", "--1", "1e999", "x", "٣", "1\0", "\x1c1", "nan"]
 LITTER = [*"[]()[],,\n é", "</think>", "<think>", "1"]
 TABLES = ["units", "items", "curves", "errors", "splits", "worst", "shapes"]
+TABLES += ["causes", "drawn_facts"]
 
 
 def assert_found(matlab, texts):

@@ -16,7 +16,7 @@ from twinbench.engine.evaluation import Reading
 from twinbench.scorers.coco import scoring
 
 TABLES = ["categories", "detections", "truths", "curves", "errors", "items", "units", "worst"]
-TABLES += ["shapes"]
+TABLES += ["shapes", "causes", "drawn_facts"]
 
 
 @pytest.mark.parametrize("seed", range(6))

@@ -3,10 +3,9 @@ classdef explaining
 
     methods (Static)
 
-        function tables = report(scored, ~)
+        function tables = report(scored, run)
             %REPORT The builders of the tables that replace or join the default ones.
             [detail, curves] = deal(scored.detail, scored.detail.curves);
-            items = twinbench.core.Lazy(@() twinbench.core.contract.scored_items(scored));
             units = twinbench.scorers.coco.scoring.units_of(detail.data);
             tables.categories = @() category_table(detail);
             tables.detections = @() struct('unit', units(curves.unit, 1), 'category', curves.curve, ...
@@ -15,9 +14,8 @@ classdef explaining
             tables.truths = @() struct('unit', units(curves.true_unit, 1), 'category', curves.true_curve);
             tables.curves = @() curve_table(detail);
             tables.errors = @() error_table(detail);
-            drawings = twinbench.kit.drawings.tables(@() worst_first(items.value()), ...
-                                                     @(row) draw(detail, items.value(), row));
-            tables = twinbench.core.values.with_fields(tables, drawings);
+            causes = twinbench.scorers.coco.causes.tables(detail, run);
+            tables = twinbench.core.values.with_fields(tables, causes);
         end
 
         function score = resampler(table, keys, run)
@@ -74,44 +72,4 @@ function content = error_table(detail)
     content.count = [numel(truths.id) - found(1); found(1) - found(2); found(2)
                      repeated; placed - repeated; numel(wrong) - placed];
     content.out_of = [repmat(numel(truths.id), 3, 1); repmat(numel(curves.unit), 3, 1)];
-end
-
-function order = worst_first(items)
-    % Only images with truths are drawn; of equal scores, that with more comes first.
-    [~, order] = sort(-items.truths);
-    order = order(items.truths(order) > 0 & items.score(order) < 1 - twinbench.kit.items.noise(), 1);
-    order = order(twinbench.kit.items.largest_first(-items.score(order, 1)), 1);
-end
-
-function drawing = draw(detail, items, image)
-    fewest_drawn = 3;
-    truth = detail.data.truth;
-    truths = twinbench.core.groups.take(detail.truths, detail.truths.image == image);
-    is_drawn = detail.pred.image == image & ~isnan(detail.pred.box(:, 1));
-    pred = twinbench.core.groups.take(detail.pred, is_drawn);
-    [~, best] = sort(-pred.score);
-    best = best(1:min(end, max(items.truths(image), fewest_drawn)));
-    % Boxes in shares of the image are drawn on a square.
-    scale = 1000^strcmp(truth.form, 'yolo');
-    layer = @(role, box) twinbench.kit.drawings.box_layer(role, scale * twinbench.kit.boxes.corners(box));
-    drawing.layers = [layer('context', truths.box(~truths.is_counted, :)), ...
-                      layer('truth', truths.box(truths.is_counted, :)), ...
-                      layer('prediction', pred.box(best, :))];
-    noise = twinbench.kit.items.noise();
-    score = floor(items.score(image) / noise + 0.5) * noise;
-    drawing.caption = sprintf('AP %.3f. True: %s. Best detections (%d of %d): %s.', score, ...
-                              listed(truths.category, truth), numel(best), numel(pred.score), ...
-                              listed(pred.category(best), truth));
-    drawing.item = truth.images.id{image};
-    sides = truth.images.size(image, :);
-    if all(sides > 0 & sides < Inf)
-        drawing.size = scale * sides;
-    end
-end
-
-function text = listed(categories, truth)
-    text = 'none';
-    if ~isempty(categories)
-        text = twinbench.formats.coco.shortened(truth.categories.name(unique(categories)));
-    end
 end

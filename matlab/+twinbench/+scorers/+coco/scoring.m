@@ -7,23 +7,24 @@ classdef scoring
             %SCORE Score all images. An image's own score is the AP of all its boxes as one curve.
             %   The detail says what became of the boxes, at all sizes:
             %       data
-            %       truths    the annotations that are scored, with is_counted for those not ignored
+            %       truths    the annotations that are scored, with their row, and is_counted if not ignored
             %       pred      the detections that take part, in the order of curves, with rank: the place in
             %                 their image and category
             %       curves    see twinbench.kit.average_precision; the units are images
             %       measures  those of the curves
             %       figures   the metrics of all categories together, with NaN for no value
+            %       crowded   each (image - 1) * categories + category whose detections were set aside
             count = numel(data.is_chosen);
             truths = scored_truths(data, run);
             true_group = (truths.image - 1) * count + truths.category;
             run.note('ignore-flag', truths.is_flagged & ~truths.is_crowd);
             is_counted = ~truths.is_crowd & (run.has('ignore-flag') | ~truths.is_flagged);
-            counted_in = size_ranges(truths.area, data, run) & is_counted;
+            counted_in = twinbench.scorers.coco.scoring.size_ranges(truths.area, data, run) & is_counted;
             truths.is_counted = counted_in(:, 1);
 
             [pred, group] = within_cap(data.pred, count, run);
-            box = without_crowded(group, pred.box, true_group, data, run);
-            is_inside = size_ranges(box(:, 3) .* box(:, 4), data, run);
+            [box, crowded] = without_crowded(group, pred.box, true_group, data, run);
+            is_inside = twinbench.scorers.coco.scoring.size_ranges(box(:, 3) .* box(:, 4), data, run);
             pairs = twinbench.kit.average_precision.close_pairs(group, box, true_group, truths.box, ...
                                                                 truths.is_crowd);
             is_zero = truths.id == 0;
@@ -61,7 +62,7 @@ classdef scoring
             scored.parts.detections = twinbench.core.groups.sum_by(curves.unit, 1, numel(images.id));
             scored.unit = listed(twinbench.scorers.coco.scoring.units_of(data), 1);
             scored.detail = struct('data', data, 'truths', truths, 'pred', pred, 'curves', curves, ...
-                                   'measures', measures, 'figures', {figures});
+                                   'measures', measures, 'figures', {figures}, 'crowded', crowded);
         end
 
         function metrics = more_metrics(scored, run)
@@ -115,6 +116,21 @@ classdef scoring
             units = max(cumsum(data.truth.images.is_listed), 1);
         end
 
+        function is_inside = size_ranges(sizes, data, run)
+            %SIZE_RANGES Mark for each size the ranges that hold it: all, small, medium and large.
+            %   NaN is in each.
+            [small, medium, largest] = deal(32^2, 96^2, 1e10);
+            run.note('size-ranges', sizes == small | sizes == medium | sizes < 0 | sizes > largest);
+            if run.has('size-ranges')
+                is_inside = ~(sizes < [0, 0, small, medium] | sizes > [largest, small, medium, largest]);
+            else
+                is_inside = ~(sizes < [-Inf, -Inf, small, medium] | sizes >= [Inf, small, medium, Inf]);
+            end
+            if strcmp(data.truth.form, 'yolo')
+                is_inside = is_inside(:, 1);
+            end
+        end
+
     end
 end
 
@@ -136,20 +152,7 @@ function truths = scored_truths(data, run)
         kept = kept(order, 1);
     end
     truths = twinbench.core.groups.take(truths, kept);
-end
-
-function is_inside = size_ranges(sizes, data, run)
-    % Mark for each size the ranges that hold it: all, small, medium and large. NaN is in each.
-    [small, medium, largest] = deal(32^2, 96^2, 1e10);
-    run.note('size-ranges', sizes == small | sizes == medium | sizes < 0 | sizes > largest);
-    if run.has('size-ranges')
-        is_inside = ~(sizes < [0, 0, small, medium] | sizes > [largest, small, medium, largest]);
-    else
-        is_inside = ~(sizes < [-Inf, -Inf, small, medium] | sizes >= [Inf, small, medium, Inf]);
-    end
-    if strcmp(data.truth.form, 'yolo')
-        is_inside = is_inside(:, 1);
-    end
+    truths.row = kept;
 end
 
 function [pred, group] = within_cap(pred, category_count, run)
@@ -168,8 +171,8 @@ function [pred, group] = within_cap(pred, category_count, run)
     pred.rank = places(places <= cap, 1);
 end
 
-function box = without_crowded(group, box, true_group, data, run)
-    % Void the boxes of each image and category that has too many to pair.
+function [box, crowded] = without_crowded(group, box, true_group, data, run)
+    % Void the boxes of each image and category that has too many to pair, and list those.
     most = twinbench.core.catalog.limit('pairs_in_category', 'coco');
     [distinct, ~, true_place] = unique(true_group);
     place = twinbench.core.groups.find_sorted(group, distinct);
@@ -179,6 +182,7 @@ function box = without_crowded(group, box, true_group, data, run)
             'limit. Lower max_dets.'];
     image_of = @(k) data.truth.images.id{ceil(distinct(k) / numel(data.is_chosen))};
     run.set_aside('limit:pairs', is_crowded, @(k) sprintf(form, image_of(k), most));
+    crowded = distinct(is_crowded);
     if any(is_crowded)
         box(ismember(place, find(is_crowded)), :) = NaN;
     end

@@ -14,8 +14,8 @@ classdef explaining
             tables.truths = @() stacked(arrayfun(truths_of, headline));
             tables.curves = @() curve_table(detail);
             tables.errors = @() error_table(detail);
-            drawings = twinbench.kit.drawings.tables(@() worst_first(detail), @(row) draw(detail.data, row));
-            tables = twinbench.core.values.with_fields(tables, drawings);
+            causes = twinbench.scorers.omnilabel.causes.tables(detail, run);
+            tables = twinbench.core.values.with_fields(tables, causes);
         end
 
         function score = resampler(table, keys, run)
@@ -88,30 +88,4 @@ end
 function marked = are_false(judged)
     % At the lowest threshold.
     marked = mod(judged.true_at + judged.dropped_at, 2) == 0;
-end
-
-function row = worst_first(detail)
-    % Each image's most confident false detection, as a row of the data.
-    wrong = twinbench.core.groups.where(are_false(detail.judged) & ~isnan(detail.data.box(detail.row, 1)));
-    [~, order] = sort(-detail.judged.score(wrong));
-    wrong = wrong(order, 1);
-    row = detail.row(wrong(twinbench.core.groups.is_first(detail.judged.unit(wrong))), 1);
-end
-
-function drawing = draw(data, row)
-    [truth, boxes] = deal(data.truth, data.truth.boxes);
-    [image, label] = twinbench.scorers.omnilabel.truth.parts_of(data.pair(row), numel(truth.labels.id));
-    is_here = boxes.pair == data.pair(row);
-    is_drawn = data.pair == data.pair(row) & data.score >= data.score(row) & ~isnan(data.box(:, 1));
-    layer = @(role, box) twinbench.kit.drawings.box_layer(role, twinbench.kit.boxes.corners(box));
-    drawing.item = sprintf('%d', truth.image_id(image));
-    drawing.layers = [layer('context', boxes.box(is_here & boxes.is_crowd, :)), ...
-                      layer('truth', boxes.box(is_here & ~boxes.is_crowd, :)), ...
-                      layer('prediction', data.box(is_drawn, :))];
-    drawing.caption = sprintf(['A false detection of ''%s'' has the score %.3g. Detections down to it: ', ...
-                               '%d. True boxes: %d.'], ...
-                              truth.labels.text{label}, data.score(row), nnz(is_drawn), nnz(is_here));
-    if all(truth.size(image, :) > 0 & truth.size(image, :) < Inf)
-        drawing.size = truth.size(image, :);
-    end
 end

@@ -8,7 +8,8 @@ classdef scoring
             %   The detail has the data, and judged: all detections, in the curve 1 for categories and 2
             %   for descriptions, with images as units. For each of those it has its row in the data, and
             %   is_positive: whether its pair has a truth. Its groups has each group as one curve, in the
-            %   catalog's order, and measures likewise.
+            %   catalog's order, and measures likewise. Its is_scored marks the labels that take part, and
+            %   boxes are the true boxes that do, with their row.
             most_mentions = 100000;
             [truth, kinds] = deal(data.truth, data.truth.labels.kind);
             parts_of = @(pair) twinbench.scorers.omnilabel.truth.parts_of(pair, numel(kinds));
@@ -47,7 +48,8 @@ classdef scoring
             scored.parts = struct('truths', twinbench.core.groups.sum_by(true_image, 1, count), ...
                                   'detections', twinbench.core.groups.sum_by(judged.unit, 1, count));
             scored.detail = struct('data', data, 'judged', judged, 'row', row, 'is_positive', is_positive, ...
-                                   'groups', groups, 'measures', measures);
+                                   'groups', groups, 'measures', measures, 'is_scored', is_scored, ...
+                                   'boxes', boxes);
         end
 
         function metrics = more_metrics(scored, run)
@@ -82,12 +84,26 @@ classdef scoring
             ap = 2 * categories .* descriptions ./ below;
         end
 
+        function marked = are_outside(box, run)
+            %ARE_OUTSIDE Mark the boxes that the quirk size-ranges ignores.
+            largest_size = 1e10;
+            is_huge = box(:, 3) .* box(:, 4) > largest_size;
+            run.note('size-ranges', is_huge);
+            marked = is_huge & run.has('size-ranges');
+        end
+
+        function most = cap()
+            %CAP The most detections of a pair that take part.
+            most = 100;
+        end
+
     end
 end
 
 function boxes = scored_truths(boxes, is_scored, run)
     % The true boxes that take part, in the order that decides ties.
     run.note('repeated-description', boxes.is_repeat);
+    boxes.row = (1:numel(boxes.pair))';
     is_kept = run.has('repeated-description') | ~boxes.is_repeat;
     boxes = twinbench.core.groups.take(boxes, is_kept & is_scored);
     if ~run.has('score-ties')
@@ -98,7 +114,7 @@ end
 
 function row = within_cap(data, is_scored, run)
     % The detections that take part, ranked by pair.
-    cap = 100;
+    cap = twinbench.scorers.omnilabel.scoring.cap();
     tie_break = [];
     if ~run.has('score-ties')
         tie_break = data.box;
@@ -111,21 +127,14 @@ end
 
 function [true_at, dropped_at, is_counted] = match(pair, box, boxes, run)
     % Where each detection is true and where it is dropped, and which true BOXES count.
-    is_counted = ~are_outside(boxes.box, run) & ~boxes.is_crowd;
+    is_counted = ~twinbench.scorers.omnilabel.scoring.are_outside(boxes.box, run) & ~boxes.is_crowd;
     near = twinbench.kit.average_precision.close_pairs(pair, box, boxes.pair, boxes.box, boxes.is_crowd);
     is_near = twinbench.core.groups.sum_by(near.truth, 1, numel(is_counted)) > 0;
     run.note('id-zero', boxes.is_zero & is_counted & is_near);
     [true_at, dropped_at] = twinbench.kit.average_precision.match(near, pair, is_counted, boxes.is_crowd, ...
                                                                   boxes.is_zero & run.has('id-zero'));
-    is_outside = are_outside(box, run);
+    is_outside = twinbench.scorers.omnilabel.scoring.are_outside(box, run);
     dropped_at(is_outside) = twinbench.kit.average_precision.every_threshold() - true_at(is_outside);
-end
-
-function marked = are_outside(box, run)
-    largest_size = 1e10;
-    is_huge = box(:, 3) .* box(:, 4) > largest_size;
-    run.note('size-ranges', is_huge);
-    marked = is_huge & run.has('size-ranges');
 end
 
 function marks = members(kind, is_positive)

@@ -10,6 +10,7 @@ classdef truth
             %TRUTH_OF Read OmniLabel's JSON, or its content. A check can do without the annotations.
             %   TRUTH has these fields:
             %       image_id, size  the images by rising id, with their width and height or NaN
+            %       file_name       theirs, or empty
             %       labels          id, text and kind: 0 for a category, and 1 to 3 for ever more words
             %       pairs           rising; nothing more is kept of those without a truth or a detection
             %       boxes           by rising pair, a row for each label that an annotation names within
@@ -20,6 +21,8 @@ classdef truth
             [truth.image_id, by_id] = sort(images.ids('id', true));
             sizes = [images.unchecked_numbers('width'), images.unchecked_numbers('height')];
             truth.size = sizes(by_id, :);
+            file_names = images.unchecked_texts('file_name');
+            truth.file_name = file_names(by_id);
             truth.labels = labels_of(descriptions);
             truth.pairs = label_spaces(descriptions, truth.image_id, run);
 

@@ -10,8 +10,8 @@ classdef explaining
             tables.curves = @() twinbench.kit.rates.share_curves({'IoU', scored.parts.iou});
             tables.errors = @() error_table(scored);
             tables.splits = @() split_table(scored, run);
-            drawings = twinbench.kit.drawings.tables(@() worst_first(scored), @(row) draw(scored, run, row));
-            tables = twinbench.core.values.with_fields(tables, drawings);
+            causes = twinbench.scorers.refcoco.causes.tables(scored.detail, scored.parts.iou, run);
+            tables = twinbench.core.values.with_fields(tables, causes);
         end
 
     end
@@ -19,7 +19,7 @@ end
 
 function [place, names] = outcomes(scored)
     % The place of the first outcome that fits each expression.
-    mostly = 0.8;
+    mostly = twinbench.scorers.refcoco.causes.mostly();
     [data, true_boxes, first] = deal(scored.detail.data, scored.detail.truth.box, scored.detail.first);
     shared = twinbench.kit.boxes.overlap(first, true_boxes, false);
     fits = {'right', scored.parts.iou >= 0.5
@@ -61,24 +61,5 @@ function content = split_table(scored, run)
     content.split(cellfun('isempty', content.split)) = {'all'};
     for key = {'macc', 'mean_iou', 'n_gt'}
         content.(key{1}) = metrics{strcmp(metrics(:, 1), key{1}), 2};
-    end
-end
-
-function order = worst_first(scored)
-    % Misses with a box come first, since the others have nothing to show but the truth.
-    order = twinbench.kit.items.largest_first(-scored.parts.iou - isnan(scored.detail.first(:, 1)));
-    order = order(scored.parts.iou(order) < 0.5);
-end
-
-function drawing = draw(scored, run, row)
-    [truth, first] = deal(scored.detail.truth, scored.detail.first(row, :));
-    layers = [twinbench.kit.drawings.box_layer('truth', truth.box(row, :)), ...
-              twinbench.kit.drawings.box_layer('prediction', first(all(isfinite(first), 2), :))];
-    drawing = struct('item', truth.id{row}, 'caption', truth.sentence{row}, 'layers', layers);
-    if ~isnan(truth.size(row, 1))
-        drawing.size = truth.size(row, :);
-    end
-    if ~isempty(run.options.images_dir) && ~isempty(truth.image{row})
-        drawing.picture = twinbench.core.paths.absolute(truth.image{row}, [run.options.images_dir, filesep]);
     end
 end

@@ -3,8 +3,9 @@ classdef mixups
 
     methods (Static)
 
-        function note_mixups(boxes, truth, run)
+        function best = note_mixups(boxes, truth, run)
             %NOTE_MIXUPS Try the options' other values on each expression's first box, then the wider search.
+            %   BEST has the box_format and box_scale that were noted, if any, as names and values.
             most_searched = 2000;
             far_outside = 1.1;  % Of the image's side.
             run.note('truth-outside-image', any(truth.box(:, 3:4) > far_outside * truth.size, 2), truth.id);
@@ -18,8 +19,9 @@ classdef mixups
             ranked = twinbench.scorers.refcoco.ranking.best_first(boxes, pixels);
             first = ranked(twinbench.core.groups.opens_run(boxes.item(ranked)), 1);
             leading = twinbench.scorers.refcoco.ranking.rows_of(boxes, first);
+            [best, hits] = note_other_frame(leading, pixels(first, :), rule, truth, run);
             % A pair of values that hits only a few may just be near the true reading.
-            if 2 * note_other_frame(leading, pixels(first, :), rule, truth, run) > numel(first)
+            if 2 * hits > numel(first)
                 return
             end
             sample = first(1:1 + floor(numel(first) / most_searched):end, 1);
@@ -47,8 +49,8 @@ function name = folded(name)
     name = name(~ismember(name, [' ', char(9:13)]));
 end
 
-function most = note_other_frame(boxes, pixels, rule, truth, run)
-    % The hits of the values that were noted, or 0.
+function [best, most] = note_other_frame(boxes, pixels, rule, truth, run)
+    % The values that were noted and their hits, or none and 0.
     hits = @(some, box_format, box_scale) ...
         nnz(are_hits(pixels_of(some, rule, box_format, box_scale), truth.box(some.item, :)));
     [is_hit, total] = deal(are_hits(pixels, truth.box(boxes.item, :)), numel(truth.id));
@@ -68,7 +70,9 @@ function most = note_other_frame(boxes, pixels, rule, truth, run)
             end
         end
     end
-    most = most * (10 * (most - given) >= total);
+    if 10 * (most - given) < total
+        [best, most] = deal({}, 0);
+    end
     run.note('other-frame', most, 'given', given, 'total', total, best{:});
 end
 

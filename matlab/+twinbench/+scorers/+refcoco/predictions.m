@@ -8,7 +8,8 @@ classdef predictions
             %   BOXES has a row for each usable box, by expression and then in file order: item (the
             %   expression's row), by_brackets and by_any (the four numbers; only an answer's can differ
             %   between the rules), score, own_format (a place in box_options.formats, or 0 for the
-            %   option's), size and frame. NaN is what is absent.
+            %   option's), size, frame and answer (the text that the numbers were sought in, or empty). NaN
+            %   is what is absent.
             %
             %   If TRUTH is [], each id that is given counts as an expression.
             [name, tree, listed] = deal('The list in memory', [], pred);
@@ -97,7 +98,7 @@ function [item, count] = line_up(records, name, truth, run)
 end
 
 function boxes = boxes_of(records, has_list, run)
-    % Each box's record, its numbers under both rules and its score, in file order.
+    % Each box's record, its numbers under both rules, its score and its answer, in file order.
     is_open = ~records.has('boxes');
     found = ranked_boxes(records, ~is_open);
     for key = {'bbox', 'box', 'pred_bbox'}
@@ -123,9 +124,10 @@ function boxes = boxes_of(records, has_list, run)
     [by_brackets, by_any] = twinbench.scorers.refcoco.answers.find_boxes(texts(here, 1));
     found = [found; here, by_brackets, by_any, NaN(size(here))];
 
+    texts(~is_open) = {''};
     [record, order] = sort(found(:, 1));
     boxes = struct('record', record, 'by_brackets', found(order, 2:5), 'by_any', found(order, 6:9), ...
-                   'score', found(order, 10));
+                   'score', found(order, 10), 'answer', {texts(record, 1)});
 end
 
 function found = ranked_boxes(records, has_boxes)

@@ -18,7 +18,8 @@ classdef reading
         function data = read(pred, run)
             %READ Read a prediction for each ground truth, and pool them.
             %   DATA has truth (all expressions; [] in a check without labels), boxes, answered, and
-            %   is_spoilt, which marks the expressions with a record that was set aside.
+            %   is_spoilt, which marks the expressions with a record that was set aside. With labels
+            %   it has other_frame: the box_format and box_scale that fit far better, if any.
             [truth, preds] = deal(run.truth(), as_several(pred));
             parts = cell(size(preds));
             if ~isempty(truth)
@@ -41,7 +42,7 @@ classdef reading
             if ~isempty(truth)
                 data.truth = pooled(truth);
                 run.note('missing-expressions', ~data.answered, data.truth.id, 'total', start);
-                twinbench.scorers.refcoco.mixups.note_mixups(data.boxes, data.truth, run);
+                data.other_frame = twinbench.scorers.refcoco.mixups.note_mixups(data.boxes, data.truth, run);
             end
         end
 

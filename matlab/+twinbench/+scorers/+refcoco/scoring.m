@@ -52,6 +52,17 @@ classdef scoring
             metrics = twinbench.scorers.refcoco.scoring.reduce(sums, run);
         end
 
+        function [item, pixels, overlaps] = ranked_boxes(boxes, truth, run)
+            %RANKED_BOXES Each box's expression, corners in pixels and overlap, by expression and rank.
+            is_single = run.has('single-precision');
+            [corners, is_small] = corners_of(boxes, run);
+            pixels = pixels_of(boxes, corners, is_small, is_single, run);
+            ranked = twinbench.scorers.refcoco.ranking.best_first(boxes, pixels);
+            [item, pixels] = deal(boxes.item(ranked, 1), pixels(ranked, :));
+            [~, overlaps] = overlaps_of(pixels, rounded(truth.box(item, :), is_single), run.options.overlap);
+            pixels = double(pixels);
+        end
+
     end
 end
 
@@ -106,13 +117,16 @@ function [corners, is_small] = corners_of(boxes, run)
     is_small = is_small & run.has('small-box-rescaled');
 end
 
-function [parts, first] = compare(boxes, corners, is_small, truth, is_single, run)
-    % The parts, and each expression's first box.
-    [corners, count] = deal(rounded(corners, is_single), numel(truth.id));
+function pixels = pixels_of(boxes, corners, is_small, is_single, run)
+    corners = rounded(corners, is_single);
     pixels = twinbench.kit.box_options.in_pixels(corners, run.options.box_scale, boxes.size, boxes.frame);
     pixels(is_small, :) = twinbench.kit.box_options.in_pixels(corners(is_small, :), 'unit', ...
                                                               boxes.size(is_small, :), []);
+end
 
+function [parts, first] = compare(boxes, corners, is_small, truth, is_single, run)
+    % The parts, and each expression's first box.
+    [pixels, count] = deal(pixels_of(boxes, corners, is_small, is_single, run), numel(truth.id));
     ranked = twinbench.scorers.refcoco.ranking.best_first(boxes, pixels);
     place = twinbench.core.groups.place_in_run(boxes.item(ranked));
     is_needed = place <= max([1; run.options.top_k(:)]);

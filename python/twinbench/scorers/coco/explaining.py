@@ -3,29 +3,23 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import cache, partial
+from functools import partial
 
 import numpy as np
 
-from twinbench.core.contract import Resampler, Scored, Table, Tables, scored_items
-from twinbench.core.groups import Floats, Ints, stable_order
+from twinbench.core.contract import Resampler, Scored, Table, Tables
+from twinbench.core.groups import Floats, stable_order
 from twinbench.core.run import Run
-from twinbench.formats.coco import shortened
-from twinbench.kit import drawings
 from twinbench.kit.average_precision import Curves, close_pairs
-from twinbench.kit.boxes import corners
-from twinbench.kit.drawings import Drawing, Layer
-from twinbench.kit.items import NOISE, largest_first
-from twinbench.scorers.coco import scoring
+from twinbench.scorers.coco import causes, scoring
 from twinbench.scorers.coco.scoring import Detail
 
 _CURVES = {"IoU 0.5": [0], "IoU 0.75": [5], "IoU 0.9": [8], "mean": [*range(10)]}
-_FEWEST_DRAWN = 3
 
 
 def report(scored: Scored[Detail], run: Run) -> Tables:
     """Return the builders of the tables that replace or join the default ones."""
-    detail, items = scored.detail, cache(partial(scored_items, scored))
+    detail = scored.detail
     curves, units = detail.curves, scoring.units_of(detail.data) + 1
     return {
         "categories": partial(_category_table, detail),
@@ -38,7 +32,7 @@ def report(scored: Scored[Detail], run: Run) -> Tables:
         "truths": lambda: {"unit": units[curves.true_unit], "category": curves.true_curve + 1},
         "curves": partial(_curve_table, detail),
         "errors": partial(_error_table, detail),
-        **drawings.tables(lambda: _worst_first(items()), lambda row: _draw(detail, items(), row)),
+        **causes.tables(detail, run),
     }
 
 
@@ -101,38 +95,3 @@ def _error_table(detail: Detail) -> Table:
     }
     out_of = np.repeat([true_rows.size, detail.rows.size], 3)
     return {"error": list(counts), "count": np.array([*counts.values()]), "out_of": out_of}
-
-
-def _worst_first(items: Table) -> Ints:
-    """Only images with truths are drawn; of equal scores, that with more comes first."""
-    rows = np.argsort(-items["truths"], kind="stable")
-    rows = rows[(items["truths"][rows] > 0) & (items["score"][rows] < 1 - NOISE)]
-    return np.asarray(rows[largest_first(-items["score"][rows])])
-
-
-def _draw(detail: Detail, items: Table, image: int) -> Drawing:
-    truth, pred = detail.data.truth, detail.data.pred
-    true, size = truth.annotations, truth.images.size[image]
-    is_here = true.image[detail.true_rows] == image
-    rows = detail.rows[detail.curves.unit == image]
-    rows = rows[~np.isnan(pred.box[rows, 0])]
-    most = max(items["truths"][image], _FEWEST_DRAWN)
-    best = rows[np.argsort(-pred.score[rows], kind="stable")[:most]]
-    boxes = {
-        "context": true.box[detail.true_rows[is_here & ~detail.is_counted]],
-        "truth": true.box[detail.true_rows[is_here & detail.is_counted]],
-        "prediction": pred.box[best],
-    }
-    # Boxes in shares of the image are drawn on a square.
-    scale = 1000 if truth.form == "yolo" else 1
-    layers = [Layer.of_boxes(role, scale * corners(box)) for role, box in boxes.items()]
-    score = np.floor(items["score"][image] / NOISE + 0.5) * NOISE
-    wanted, found = (
-        shortened([truth.categories.name[row] for row in np.unique(categories)] or ["none"])
-        for categories in (true.category[detail.true_rows[is_here]], pred.category[best])
-    )
-    caption = (
-        f"AP {score:.3f}. True: {wanted}. Best detections ({best.size} of {rows.size}): {found}."
-    )
-    frame = tuple(scale * size) if ((size > 0) & (size < np.inf)).all() else None
-    return Drawing(layers, caption, size=frame, item=truth.images.id[image])

@@ -17,10 +17,10 @@ from twinbench.scorers.coco.reading import Data, Detections
 from twinbench.scorers.coco.truth import last_with_id
 
 AT_50, AT_75 = slice(0, 1), slice(5, 6)  # among the thresholds
+USUAL_CAP = 100
 
 _SIZES = ("small", "medium", "large")
 _SMALL, _MEDIUM, _LARGEST = 32**2, 96**2, 1e10
-_USUAL_CAP = 100
 
 
 @dataclass(frozen=True)
@@ -32,6 +32,7 @@ class Detail:
         rows: The row in ``data.pred`` of each detection of `curves`.
         rank: Its place in its image and category, from 1.
         figures: The metrics of all categories together, with NaN for no value.
+        crowded: Each ``image * categories + category`` whose detections were set aside.
     """
 
     data: Data
@@ -42,6 +43,7 @@ class Detail:
     curves: Curves
     measures: Measures
     figures: dict[str, float]
+    crowded: Ints
 
 
 def score(data: Data, run: Run) -> Scored[Detail]:
@@ -52,19 +54,19 @@ def score(data: Data, run: Run) -> Scored[Detail]:
     true_group, is_crowd = true_image * count + true_category, true.is_crowd[true_rows]
     run.note("ignore-flag", true.is_flagged[true_rows] & ~is_crowd)
     is_counted = ~is_crowd & (run.has("ignore-flag") | ~true.is_flagged[true_rows])
-    counted_in = _size_ranges(true.area[true_rows], data, run) & is_counted[:, None]
+    counted_in = size_ranges(true.area[true_rows], data, run) & is_counted[:, None]
 
     group = pred.image * count + pred.category
     rows, rank = _within_cap(pred, group, run)
     group, box = group[rows], pred.box.take(rows, axis=0)
-    _set_aside_crowded(group, box, true_group, data, run)
-    is_inside = _size_ranges(box[:, 2] * box[:, 3], data, run)
+    crowded = _set_aside_crowded(group, box, true_group, data, run)
+    is_inside = size_ranges(box[:, 2] * box[:, 3], data, run)
     pairs = kit.close_pairs(group, box, true_group, true.box[true_rows], is_crowd)
     is_zero = true.id[true_rows] == 0
     run.note(
         "id-zero", is_zero & is_counted & (np.bincount(pairs.true, minlength=is_zero.size) > 0)
     )
-    true_at, ignored_at = kit.match(
+    true_at, ignored_at, _ = kit.match(
         pairs, group, counted_in, is_crowd, is_zero & run.has("id-zero")
     )
     del group, box, pairs  # They can take a gigabyte.
@@ -94,7 +96,9 @@ def score(data: Data, run: Run) -> Scored[Detail]:
         score=partial(kit.unit_scores, curves, len(images.id), *quirks),
         parts={"truths": by_image(curves.true_unit), "detections": by_image(curves.unit)},
         unit=partial(_unit_names, data),
-        detail=Detail(data, true_rows, counted_in[:, 0], rows, rank, curves, measures, figures),
+        detail=Detail(
+            data, true_rows, counted_in[:, 0], rows, rank, curves, measures, figures, crowded
+        ),
     )
 
 
@@ -122,10 +126,10 @@ def headline(
 ) -> dict[str, Floats]:
     """Return the headline figures of each resample, given the `measures` of all detections."""
     caps, ap = run.options["max_dets"], measures.ap
-    if run.has("ap-at-100") and _USUAL_CAP not in caps:
+    if run.has("ap-at-100") and USUAL_CAP not in caps:
         ap = ap * np.nan
-    elif run.has("ap-at-100") and caps[-1] != _USUAL_CAP:
-        ap = measured(kit.rows_of(curves, np.flatnonzero(ranks <= _USUAL_CAP)), run, weights).ap
+    elif run.has("ap-at-100") and caps[-1] != USUAL_CAP:
+        ap = measured(kit.rows_of(curves, np.flatnonzero(ranks <= USUAL_CAP)), run, weights).ap
     figures = {"ap": ap, "ap50": measures.ap[:, AT_50], "ap75": measures.ap[:, AT_75]}
     figures[f"ar@{caps[-1]}"] = measures.recall
     return {key: mean_figure(values) for key, values in figures.items()}
@@ -145,6 +149,24 @@ def units_of(data: Data) -> Ints:
     predictions have the same units.
     """
     return np.asarray(np.maximum(np.cumsum(data.truth.images.is_listed) - 1, 0))
+
+
+def size_ranges(sizes: Floats, data: Data, run: Run) -> Bools:
+    """Mark for each size the ranges that hold it: all, small, medium and large. NaN is in each."""
+    run.note(
+        "size-ranges", (sizes == _SMALL) | (sizes == _MEDIUM) | (sizes < 0) | (sizes > _LARGEST)
+    )
+    if run.has("size-ranges"):
+        bounds = [(0, _LARGEST), (0, _SMALL), (_SMALL, _MEDIUM), (_MEDIUM, _LARGEST)]
+        outside = [(sizes < low) | (sizes > high) for low, high in bounds]
+    else:
+        outside = [
+            sizes > np.inf,
+            sizes >= _SMALL,
+            (sizes < _SMALL) | (sizes >= _MEDIUM),
+            sizes < _MEDIUM,
+        ]
+    return ~np.array(outside[:1] if data.truth.form == "yolo" else outside).T
 
 
 def _unit_names(data: Data) -> list[str]:
@@ -167,34 +189,18 @@ def _scored_truths(data: Data, run: Run) -> Ints:
     return rows
 
 
-def _size_ranges(size: Floats, data: Data, run: Run) -> Bools:
-    """Mark for each size the ranges that hold it: all, small, medium and large. NaN is in each."""
-    run.note("size-ranges", (size == _SMALL) | (size == _MEDIUM) | (size < 0) | (size > _LARGEST))
-    if run.has("size-ranges"):
-        bounds = [(0, _LARGEST), (0, _SMALL), (_SMALL, _MEDIUM), (_MEDIUM, _LARGEST)]
-        outside = [(size < low) | (size > high) for low, high in bounds]
-    else:
-        outside = [
-            size > np.inf,
-            size >= _SMALL,
-            (size < _SMALL) | (size >= _MEDIUM),
-            size < _MEDIUM,
-        ]
-    return ~np.array(outside[:1] if data.truth.form == "yolo" else outside).T
-
-
 def _within_cap(pred: Detections, group: Ints, run: Run) -> tuple[Ints, Ints]:
     """Return the rows of the detections that take part, `ranked` by group, and their ranks."""
     cap = run.options["max_dets"][-1]
     rows = kit.ranked(group, pred.score, None if run.has("score-ties") else pred.box)
     rank = place_in_run(group[rows]) + 1
     run.note("over-the-cap", rank > cap, cap=cap)
-    run.note("ap-at-100", cap != _USUAL_CAP, cap=cap)
+    run.note("ap-at-100", cap != USUAL_CAP, cap=cap)
     return rows[rank <= cap], rank[rank <= cap]
 
 
-def _set_aside_crowded(group: Ints, box: Floats, true_group: Ints, data: Data, run: Run) -> None:
-    """Void the boxes of each image and category that has too many to pair."""
+def _set_aside_crowded(group: Ints, box: Floats, true_group: Ints, data: Data, run: Run) -> Ints:
+    """Void the boxes of each image and category that has too many to pair, and return those."""
     most, rising = limit("pairs_in_category", "coco"), np.sort(true_group)
     starts = np.flatnonzero(opens_run(rising))
     first, end = (np.searchsorted(group, rising[starts], side) for side in ("left", "right"))
@@ -210,6 +216,7 @@ def _set_aside_crowded(group: Ints, box: Floats, true_group: Ints, data: Data, r
     )
     for k in np.flatnonzero(is_crowded):
         box[first[k] : end[k]] = np.nan
+    return np.asarray(rising[starts[is_crowded]])
 
 
 def _figures(curves: Curves, rank: Ints, measures: Measures, run: Run) -> dict[str, float]:

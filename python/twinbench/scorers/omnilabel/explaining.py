@@ -9,12 +9,10 @@ from typing import SupportsInt
 import numpy as np
 
 from twinbench.core.contract import Resampler, Scored, Table, Tables
-from twinbench.core.groups import Floats, Ints, is_first
+from twinbench.core.groups import Floats
 from twinbench.core.run import Run
-from twinbench.kit import drawings
 from twinbench.kit.average_precision import Curves, mean_figure
-from twinbench.kit.boxes import corners
-from twinbench.kit.drawings import Drawing, Layer
+from twinbench.scorers.omnilabel import causes
 from twinbench.scorers.omnilabel.scoring import AT_50, AT_75, Detail, harmonic_mean, measured
 
 _HEADLINE = {"categ": "categories", "descr": "descriptions", "descr_pos": "positive descriptions"}
@@ -30,7 +28,7 @@ def report(scored: Scored[Detail], run: Run) -> Tables:
         "truths": lambda: _stacked([{"unit": one.true_unit + 1} for one in headline]),
         "curves": partial(_curve_table, detail),
         "errors": partial(_error_table, detail),
-        **drawings.tables(partial(_worst_first, detail), partial(_draw, detail)),
+        **causes.tables(detail, run),
     }
 
 
@@ -109,31 +107,3 @@ def _error_table(detail: Detail) -> Table:
         "count": np.array([*counts.values()]),
         "out_of": np.array(out_of),
     }
-
-
-def _worst_first(detail: Detail) -> Ints:
-    """Return each image's most confident false detection, as a row of the data."""
-    judged = detail.judged
-    is_false = (judged.true_at | judged.dropped_at) & 1 == 0
-    false = np.flatnonzero(is_false & ~np.isnan(detail.data.box[detail.rows, 0]))
-    false = false[np.argsort(-judged.score[false], kind="stable")]
-    return detail.rows[false[is_first(judged.unit[false])]]
-
-
-def _draw(detail: Detail, row: int) -> Drawing:
-    data, truth, true = detail.data, detail.truth, detail.truth.boxes
-    image, label = divmod(data.pair[row], truth.labels.id.size)
-    is_here, size = true.pair == data.pair[row], truth.size[image]
-    rows = np.flatnonzero((data.pair == data.pair[row]) & (data.score >= data.score[row]))
-    boxes = {
-        "context": true.box[is_here & true.is_crowd],
-        "truth": true.box[is_here & ~true.is_crowd],
-        "prediction": data.box[rows[~np.isnan(data.box[rows, 0])]],
-    }
-    layers = [Layer.of_boxes(role, corners(box)) for role, box in boxes.items()]
-    caption = (
-        f"A false detection of '{truth.labels.text[label]}' has the score {data.score[row]:.3g}."
-        f" Detections down to it: {len(boxes['prediction'])}. True boxes: {is_here.sum()}."
-    )
-    frame = tuple(size) if ((size > 0) & (size < np.inf)).all() else None
-    return Drawing(layers, caption, size=frame, item=str(truth.image_id[image]))

@@ -16,8 +16,8 @@ from twinbench.scorers.omnilabel.reading import Data
 from twinbench.scorers.omnilabel.truth import Truth, parts_of
 
 AT_50, AT_75 = 0, 5  # among the thresholds
+CAP = 100
 
-_CAP = 100
 _LARGEST_SIZE = 1e10
 _MOST_MENTIONS = 100_000
 _EPSILON = 0.00001
@@ -31,6 +31,7 @@ class Detail:
         judged: All detections, in the curve 0 for categories and 1 for descriptions.
         rows: The row in `data` of each, and `is_positive` marks those whose pair has a truth.
         groups: By name, each group as one curve, and `measures` likewise.
+        is_scored: Marks the labels that take part, and `true_rows` are the true boxes that do.
     """
 
     data: Data
@@ -40,6 +41,8 @@ class Detail:
     is_positive: Bools
     groups: dict[str, Curves]
     measures: dict[str, Measures]
+    is_scored: Bools
+    true_rows: Ints
 
 
 def score(data: Data, run: Run) -> Scored[Detail]:
@@ -79,7 +82,9 @@ def score(data: Data, run: Run) -> Scored[Detail]:
         item=[*map(str, truth.image_id.tolist())],
         score=partial(kit.unit_scores, judged, count, *switches),
         parts={"truths": by_image(true_image), "detections": by_image(image)},
-        detail=Detail(data, truth, judged, rows, is_positive, groups, measures),
+        detail=Detail(
+            data, truth, judged, rows, is_positive, groups, measures, is_scored, true_rows
+        ),
     )
 
 
@@ -112,6 +117,13 @@ def harmonic_mean(categories: Floats, descriptions: Floats, run: Run) -> Floats:
     return 2 * categories * descriptions / np.where(below == 0, 1, below)
 
 
+def are_outside(box: Floats, run: Run) -> Bools:
+    """Mark the boxes that the quirk size-ranges ignores."""
+    is_huge = box[:, 2] * box[:, 3] > _LARGEST_SIZE
+    run.note("size-ranges", is_huge)
+    return is_huge & run.has("size-ranges")
+
+
 def _scored_truths(truth: Truth, is_scored: Bools, run: Run) -> Ints:
     """Return the true boxes that take part, in the order that decides ties."""
     true = truth.boxes
@@ -126,8 +138,8 @@ def _scored_truths(truth: Truth, is_scored: Bools, run: Run) -> Ints:
 def _within_cap(data: Data, is_scored: Bools, run: Run) -> Ints:
     """Return the detections that take part, `ranked` by pair."""
     rows = kit.ranked(data.pair, data.score, None if run.has("score-ties") else data.box)
-    is_cut = place_in_run(data.pair[rows]) >= _CAP
-    run.note("over-the-cap", is_cut, cap=_CAP)
+    is_cut = place_in_run(data.pair[rows]) >= CAP
+    run.note("over-the-cap", is_cut, cap=CAP)
     return rows[~is_cut & is_scored[rows]]
 
 
@@ -138,20 +150,14 @@ def _match(
     true, pair, box = truth.boxes, data.pair[rows], data.box.take(rows, axis=0)
     true_box, is_crowd = true.box[true_rows], true.is_crowd[true_rows]
     is_zero = true.is_zero[true_rows]
-    is_counted = ~_are_outside(true_box, run) & ~is_crowd
+    is_counted = ~are_outside(true_box, run) & ~is_crowd
     close = kit.close_pairs(pair, box, true.pair[true_rows], true_box, is_crowd)
     is_near = np.bincount(close.true, minlength=true_rows.size) > 0
     run.note("id-zero", is_zero & is_counted & is_near)
     is_void = is_zero & run.has("id-zero")
-    true_at, ignored_at = kit.match(close, pair, is_counted[:, None], is_crowd, is_void)
-    outside_at = (EVERY_THRESHOLD - true_at[:, 0]) * _are_outside(box, run)
+    true_at, ignored_at, _ = kit.match(close, pair, is_counted[:, None], is_crowd, is_void)
+    outside_at = (EVERY_THRESHOLD - true_at[:, 0]) * are_outside(box, run)
     return true_at[:, 0], ignored_at[:, 0] | outside_at, is_counted
-
-
-def _are_outside(box: Floats, run: Run) -> Bools:
-    is_huge = box[:, 2] * box[:, 3] > _LARGEST_SIZE
-    run.note("size-ranges", is_huge)
-    return is_huge & run.has("size-ranges")
 
 
 def _members(kind: Ints, is_positive: Bools | bool) -> list[Bools]:

@@ -20,7 +20,7 @@ from twinbench.formats.coco import BBOX, rows_of
 from twinbench.formats.files import is_path
 from twinbench.formats.json_columns import Parsed, read_columns
 from twinbench.formats.record_fields import id_lists, inner_texts
-from twinbench.formats.records import RecordList
+from twinbench.formats.records import RecordList, Texts
 
 _CAUSE = "omnilabel:truth"
 _LONGER_FROM = (4, 9)  # words
@@ -52,6 +52,7 @@ class Truth:
 
     image_id: Ints
     size: Floats
+    file_name: Texts  # empty where there is none
     labels: Labels
     pairs: Ints  # rising; nothing more is kept of those without a truth or a detection
     boxes: TrueBoxes
@@ -84,7 +85,8 @@ def truth_of(gt: Source, run: Run) -> Truth:
     is_crowd = annotations.are_set("iscrowd")[owner]
     boxes = TrueBoxes(pair[rows], box[owner], is_crowd, own_id[owner] == 0, is_repeat)
     run.note("empty-truths", (boxes.box[:, 2:] <= 0).any(axis=1))
-    return Truth(image_id, size, labels, pairs, boxes, mentions)
+    file_name = np.array(images.unchecked_texts("file_name"), object)[by_id]
+    return Truth(image_id, size, file_name, labels, pairs, boxes, mentions)
 
 
 def pairs_of(image: Ints, label: Ints, label_count: int, pairs: Ints) -> Ints:

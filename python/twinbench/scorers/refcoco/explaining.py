@@ -3,19 +3,15 @@
 from __future__ import annotations
 
 from functools import partial
-from pathlib import Path
 
 import numpy as np
 
 from twinbench.core.contract import Scored, Table, Tables, by_unit, scored_items
 from twinbench.core.groups import Ints
 from twinbench.core.run import Run
-from twinbench.formats.files import as_disk_name
-from twinbench.kit import drawings
 from twinbench.kit.boxes import area, overlap
-from twinbench.kit.drawings import Drawing, Layer
-from twinbench.kit.items import largest_first
 from twinbench.kit.rates import share_curves
+from twinbench.scorers.refcoco import causes
 from twinbench.scorers.refcoco.scoring import Detail, split_metrics
 
 _OUTCOMES = (
@@ -29,7 +25,6 @@ _OUTCOMES = (
     "too small",
     "displaced",
 )
-_MOSTLY = 0.8
 
 
 def report(scored: Scored[Detail], run: Run) -> Tables:
@@ -40,7 +35,7 @@ def report(scored: Scored[Detail], run: Run) -> Tables:
         "curves": lambda: share_curves({"IoU": scored.parts["iou"]}),
         "errors": partial(_error_table, scored),
         "splits": partial(_split_table, scored, run),
-        **drawings.tables(partial(_worst_first, scored), partial(_draw, scored, run)),
+        **causes.tables(scored.detail, scored.parts["iou"], run),
     }
 
 
@@ -56,8 +51,8 @@ def _outcomes(scored: Scored[Detail]) -> Ints:
             np.isnan(first[:, 0]),
             (first[:, 2:] < first[:, :2]).any(axis=1),
             shared == 0,
-            shared >= _MOSTLY * area(true, inclusive=False),
-            shared >= _MOSTLY * area(first, inclusive=False),
+            shared >= causes.MOSTLY * area(true, inclusive=False),
+            shared >= causes.MOSTLY * area(first, inclusive=False),
             np.ones(shared.size, bool),
         ]
     return np.asarray(np.argmax(fits, axis=0))
@@ -90,32 +85,3 @@ def _split_table(scored: Scored[Detail], run: Run) -> Table:
     keys = ("macc", "mean_iou", "n_gt")
     columns = {key: np.array([metrics[key] for metrics in splits.values()]) for key in keys}
     return {"split": [name or "all" for name in splits], **columns}
-
-
-def _worst_first(scored: Scored[Detail]) -> Ints:
-    """Misses with a box come first, since the others have nothing to show but the truth."""
-    ious, has_no_box = scored.parts["iou"], np.isnan(scored.detail.first[:, 0])
-    order = np.array(largest_first(-ious - has_no_box))
-    return np.asarray(order[ious[order] < 0.5])
-
-
-def _draw(scored: Scored[Detail], run: Run, row: int) -> Drawing:
-    truth, first, folder = (
-        scored.detail.truth,
-        scored.detail.first[[row]],
-        run.options["images_dir"],
-    )
-    layers = [
-        Layer.of_boxes("truth", truth.box[[row]]),
-        Layer.of_boxes("prediction", first[np.isfinite(first).all(axis=1)]),
-    ]
-    width, height = truth.size[row]
-    return Drawing(
-        layers,
-        caption=truth.sentence[row],
-        picture=Path(folder, as_disk_name(truth.image[row]))
-        if folder and truth.image[row]
-        else None,
-        size=None if np.isnan(width) else (width, height),
-        item=truth.id[row],
-    )

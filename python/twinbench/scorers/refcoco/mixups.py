@@ -20,8 +20,11 @@ _MOST_SEARCHED = 2000
 _FAR_OUTSIDE = 1.1  # of the image's side
 
 
-def note_mixups(boxes: Boxes, truth: Expressions, run: Run) -> None:
-    """Try the options' other values on each expression's first box, and then the wider search."""
+def note_mixups(boxes: Boxes, truth: Expressions, run: Run) -> dict[str, str]:
+    """Try the options' other values on each expression's first box, and then the wider search.
+
+    Return the box_format and box_scale that were noted, if any.
+    """
     is_outside = (truth.box[:, 2:] > _FAR_OUTSIDE * truth.size).any(axis=1)
     run.note("truth-outside-image", is_outside, truth.id)
     _note_similar_splits(truth, run)
@@ -30,14 +33,16 @@ def note_mixups(boxes: Boxes, truth: Expressions, run: Run) -> None:
     pixels = _pixels(boxes, rule, run.options["box_format"], run.options["box_scale"])
     ranked = best_first(boxes, pixels)
     first = ranked[opens_run(boxes.item[ranked])]
+    best, hits = _note_other_frame(rows_of(boxes, first), pixels[first], rule, truth, run)
     # A pair of values that hits only a few may just be near the true reading.
-    if 2 * _note_other_frame(rows_of(boxes, first), pixels[first], rule, truth, run) > first.size:
-        return
+    if 2 * hits > first.size:
+        return best
     sample = first[:: 1 + first.size // _MOST_SEARCHED]
     item, every = boxes.item[sample], np.arange(truth.id.size)
     found = find_reading(pixels[sample], item, truth.box, every, "xyxy", truth.size, None, (1, -1))
     if found is not None:
         note_reading(found, "xyxy", {"shifted-items": "shifted-ids"}, run)
+    return best
 
 
 def _note_similar_splits(truth: Expressions, run: Run) -> None:
@@ -47,8 +52,10 @@ def _note_similar_splits(truth: Expressions, run: Run) -> None:
     run.note("similar-splits", ~is_first(np.array(folded, object)), names)
 
 
-def _note_other_frame(boxes: Boxes, pixels: Floats, rule: str, truth: Expressions, run: Run) -> int:
-    """Return the hits of the values that were noted, or 0."""
+def _note_other_frame(
+    boxes: Boxes, pixels: Floats, rule: str, truth: Expressions, run: Run
+) -> tuple[dict[str, str], int]:
+    """Return the values that were noted and their hits, or none and 0."""
 
     def hits(some: Boxes, box_format: str, box_scale: str) -> int:
         return int(
@@ -68,9 +75,9 @@ def _note_other_frame(boxes: Boxes, pixels: Floats, rule: str, truth: Expression
         if may_gain and (count := hits(boxes, box_format, box_scale)) > most:
             best, most = {"box_format": box_format, "box_scale": box_scale}, count
     if best is None or 10 * (most - given) < total:
-        return 0
+        return {}, 0
     run.note("other-frame", most, given=given, total=total, **best)
-    return most
+    return best, most
 
 
 def _pixels(boxes: Boxes, rule: str, box_format: str, box_scale: str) -> Floats:

@@ -16,7 +16,7 @@ from twinbench.formats import records as record_lists
 from twinbench.formats.files import is_path
 from twinbench.formats.record_fields import are_texts, first_label, scored_boxes
 from twinbench.formats.record_files import read_list
-from twinbench.formats.records import RecordList
+from twinbench.formats.records import RecordList, Texts
 from twinbench.kit import box_options
 from twinbench.scorers.refcoco.answers import find_boxes
 from twinbench.scorers.refcoco.truth import Expressions
@@ -35,6 +35,7 @@ class Boxes:
     own_format: Ints  # a place in box_options.FORMATS, or -1 for the option's
     size: Floats
     frame: Floats
+    answer: Texts  # the text that the numbers were sought in, or empty
 
 
 def read_prediction(
@@ -47,7 +48,7 @@ def read_prediction(
     name = os.fspath(pred) if is_path(pred) else "The list in memory"
     records = _open(pred, name, run)
     item, count = _line_up(records, name, truth, run)
-    record, by_brackets, by_any, score = _boxes(records, run)
+    record, by_brackets, by_any, score, answers = _boxes(records, run)
     own_format = _own_formats(records)[record]
 
     sizes = np.full((count, 2), np.nan) if truth is None else truth.size
@@ -78,7 +79,9 @@ def read_prediction(
     size = sizes[item[record]]
     size = np.where(np.isnan(size), stated, size)
     numbers = by_brackets[kept], by_any[kept]
-    boxes = Boxes(item[record], *numbers, score[kept], own_format[kept], size, frame)
+    boxes = Boxes(
+        item[record], *numbers, score[kept], own_format[kept], size, frame, answers[record]
+    )
     return boxes, answered, is_spoilt
 
 
@@ -113,8 +116,11 @@ def _line_up(
     return rows, len(wanted)
 
 
-def _boxes(records: RecordList, run: Run) -> tuple[Ints, Floats, Floats, Floats]:
-    """Return each box's record, its numbers under both rules and its score, in file order."""
+def _boxes(records: RecordList, run: Run) -> tuple[Ints, Floats, Floats, Floats, Texts]:
+    """Return each box's record, its numbers under both rules and its score, in file order.
+
+    Last comes each record's answer, where that is what was read.
+    """
     is_open = ~records.has("boxes")
     parts = [_ranked_boxes(records, ~is_open)]
     for key in _BOX_KEYS:
@@ -133,12 +139,13 @@ def _boxes(records: RecordList, run: Run) -> tuple[Ints, Floats, Floats, Floats]
     records.require(~is_open | has_answer, "one of the keys boxes, bbox, box, pred_bbox and answer")
     records.require(~is_open | are_texts(records, "answer"), "an answer that is text")
     rows = np.flatnonzero(is_open & has_answer)
-    texts = np.array(records.unchecked_texts("answer"), object)[rows].tolist()
-    parts.append((rows, *find_boxes(texts), np.full(rows.size, np.nan)))
+    answers = np.array(records.unchecked_texts("answer"), object)
+    answers[~is_open] = ""
+    parts.append((rows, *find_boxes(answers[rows].tolist()), np.full(rows.size, np.nan)))
 
     record, by_brackets, by_any, score = map(np.concatenate, zip(*parts, strict=True))
     order = np.argsort(record, kind="stable")
-    return record[order], by_brackets[order], by_any[order], score[order]
+    return record[order], by_brackets[order], by_any[order], score[order], answers
 
 
 def _ranked_boxes(records: RecordList, has_boxes: Bools) -> tuple[Ints, Floats, Floats, Floats]:

@@ -38,6 +38,7 @@ class Data:
     boxes: Boxes
     answered: Bools
     is_spoilt: Bools  # the expressions with a record that was set aside
+    other_frame: dict[str, str]  # the box_format and box_scale that fit far better, if any
 
 
 def read_truth(gt: Source, run: Run[Truth]) -> Truth:
@@ -64,10 +65,12 @@ def read(pred: Source, run: Run[Truth]) -> Data:
         is_spoilt.append(has_fault)
         start += has_answer.size
     expressions = None if truth is None else _pooled(truth)
-    data = Data(expressions, _joined(boxes), np.concatenate(answered), np.concatenate(is_spoilt))
+    data = Data(
+        expressions, _joined(boxes), np.concatenate(answered), np.concatenate(is_spoilt), {}
+    )
     if expressions is not None:
         run.note("missing-expressions", ~data.answered, expressions.id, total=start)
-        note_mixups(data.boxes, expressions, run)
+        data = replace(data, other_frame=note_mixups(data.boxes, expressions, run))
     return data
 
 

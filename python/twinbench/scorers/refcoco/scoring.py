@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from twinbench.core.contract import Metrics, Scored, Sums
-from twinbench.core.groups import Bools, Floats, place_in_run
+from twinbench.core.groups import Bools, Floats, Ints, place_in_run
 from twinbench.core.options import value_text
 from twinbench.core.run import Run
 from twinbench.kit.box_options import in_pixels
@@ -83,6 +83,16 @@ def split_metrics(scored: Scored[Detail], run: Run[Truth]) -> dict[str, Metrics]
     return {name: {key: values[k] for key, values in metrics.items()} for name, k in place.items()}
 
 
+def ranked_boxes(boxes: Boxes, truth: Expressions, run: Run) -> tuple[Ints, Floats, Floats]:
+    """Return each box's expression, corners in pixels and overlap, by expression and rank."""
+    precision = np.float32 if run.has("single-precision") else np.float64
+    pixels = _pixels(boxes, *_corners(boxes, run), precision, run)
+    rows = best_first(boxes, pixels)
+    item = boxes.item[rows]
+    _, overlaps = _overlaps(pixels[rows], truth.box[item].astype(precision), run.options["overlap"])
+    return item, pixels[rows].astype(float), overlaps
+
+
 def _units(truth: Expressions) -> list[str]:
     return [*np.where(truth.image == "", "expression " + truth.id, truth.image)]
 
@@ -116,17 +126,23 @@ def _corners(boxes: Boxes, run: Run[Truth]) -> tuple[Floats, Bools]:
     return corners, is_small & run.has("small-box-rescaled")
 
 
-def _compare(
-    boxes: Boxes, corners: Floats, is_small: Bools, truth: Expressions, is_single: bool, run: Run
-) -> tuple[dict[str, NDArray[Any]], Floats]:
-    """Return the parts, and each expression's first box."""
-    precision, count = np.float32 if is_single else np.float64, truth.id.size
+def _pixels(
+    boxes: Boxes, corners: Floats, is_small: Bools, precision: type, run: Run
+) -> NDArray[Any]:
     with np.errstate(all="ignore"):
         rounded: NDArray[Any] = corners.astype(precision)
     pixels = in_pixels(rounded, run.options["box_scale"], boxes.size, boxes.frame)
     small = (column[is_small] for column in (boxes.size, boxes.frame))
     pixels[is_small] = in_pixels(rounded[is_small], "unit", *small)
+    return pixels
 
+
+def _compare(
+    boxes: Boxes, corners: Floats, is_small: Bools, truth: Expressions, is_single: bool, run: Run
+) -> tuple[dict[str, NDArray[Any]], Floats]:
+    """Return the parts, and each expression's first box."""
+    precision, count = np.float32 if is_single else np.float64, truth.id.size
+    pixels = _pixels(boxes, corners, is_small, precision, run)
     rows = best_first(boxes, pixels)
     rank = place_in_run(boxes.item[rows]) + 1
     is_needed = rank <= max(run.options["top_k"] or [1])
