@@ -3,30 +3,61 @@ classdef grid_drawings
 
     methods (Static)
 
-        function drawing = draw_grids(cells, tables, item, outcome)
-            %DRAW_GRIDS Put the first of two TABLES on the left, and one slot between them. 0 is none.
-            shapes = [0, 0; cells.shape];
-            [truth, pred] = deal(shapes(tables(1) + 1, :), shapes(tables(2) + 1, :));
-            drawing.item = item;
-            drawing.caption = sprintf('%s: %d by %d true, %d by %d predicted', outcome, truth, pred);
-            drawing.size = slot_size() .* [truth(2) + 1 + pred(2), max([truth(1), pred(1), 1])];
-            drawing.layers = [grid_layer('truth', cells, tables(1), 0), ...
-                              grid_layer('prediction', cells, tables(2), truth(2) + 1)];
+        function drawing = grids_of(faults, kind, names)
+            %GRIDS_OF Draw the only pair of FAULTS; a large one from its first fault of this KIND.
+            %   NAMES are those of the tags in the texts. The caption is empty, or a sentence to append.
+            [most_cells, rows_above, code] = deal(1500, 2, twinbench.kit.grid_faults.codes());
+            words = {''; 'empty'; 'missing'; 'extra'; 'span'; 'moved'; 'markup'; 'text'; 'text'; 'text'};
+            [cells, shown] = deal(faults.cells, faults.kind);
+            for axis = 1:2
+                % A span that reaches too far has its partner all the same.
+                lines = faults.lines{axis};
+                before = [0; cumsum(faults.line_kind{axis} == code.spans)];
+                shown(before(lines.stop, 1) > before(lines.start, 1) & shown == 0) = code.spans;
+            end
+            drawing = struct('item', '', 'caption', '', 'layers', [], 'grids', []);
+            [row, top] = deal(faults.lines{1}.start, 0);
+            if max(cells.count) > most_cells
+                drawing.caption = sprintf(' At most %d cells of each table are shown.', most_cells);
+                if kind > 0 && any(shown == kind)
+                    top = min(row(shown == kind)) - rows_above;
+                end
+            end
+            [sides, number, roles] = deal(cell(1, 2), zeros(numel(row) + 1, 1), {'truth', 'prediction'});
+            for k = 1:2
+                own = twinbench.core.groups.where(cells.table == k & row >= top);
+                [~, order] = sort(row(own, 1));
+                sides{k} = own(order(1:min(end, most_cells)), 1);
+                number(sides{k} + 1) = 1:numel(sides{k});
+            end
+            for k = find(~cellfun('isempty', sides))
+                own = sides{k};
+                one = twinbench.kit.drawings.grid(roles{k}, cells.place(own, :) + 1, cells.spans(own, :), ...
+                                                  texts_of(cells, own, names), ...
+                                                  number(faults.partner(own) + 1), words(shown(own) + 1));
+                drawing.grids = [drawing.grids, one];
+            end
         end
 
     end
 end
 
-function layer = grid_layer(role, cells, table, left)
-    drawn_cells = 500;
-    drawn = find(cells.table == table, drawn_cells);
-    corner = cells.place(drawn, [2, 1]) + [left, 0];
-    height = cells.shape(max(table, 1), 1);
-    corner(:, 2) = mod(corner(:, 2), height);
-    far_corner = min(corner + cells.spans(drawn, [2, 1]), [Inf, height]);
-    layer = twinbench.kit.drawings.box_layer(role, [corner .* slot_size(), far_corner .* slot_size()]);
-end
-
-function pixels = slot_size()
-    pixels = [60, 20];
+function texts = texts_of(cells, own, names)
+    % These cells' texts, with their tags written out.
+    [owner, index] = twinbench.core.groups.expand(cells.text_start(own), cells.text_count(own));
+    tokens = double(cells.text(index, 1));
+    [source, width] = deal((1:numel(index))', ones(size(index)));
+    first_tag = 1114112;  % as in twinbench.formats.Markup
+    is_tag = tokens >= first_tag;
+    if any(is_tag)
+        tags = [strcat('<', names(:), '>'), strcat('</', names(:), '>')]';
+        [codes, counts] = twinbench.formats.characters.code_points(tags(:));
+        first = twinbench.core.groups.starts_of(counts);
+        tag = tokens(is_tag) - first_tag - 1;
+        [source(is_tag), width(is_tag)] = deal(numel(index) + first(tag), counts(tag));
+        tokens = [tokens; double(codes)];
+    end
+    [~, index] = twinbench.core.groups.expand(source, width);
+    counts = twinbench.core.groups.sum_by(owner, width, numel(own));
+    texts = twinbench.formats.characters.texts_of(tokens(index, 1), counts);
 end

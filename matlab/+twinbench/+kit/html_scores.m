@@ -22,19 +22,19 @@ classdef html_scores
                        num2cell(values(:))];
         end
 
-        function builders = tables(scored, keys, reads_text)
+        function builders = tables(scored, keys, reads_text, judge_of)
             %TABLES The builders of the tables that explain the parts KEYS, of which the first ranks.
-            %   READS_TEXT says whether the cells' texts bear on the scores.
+            %   READS_TEXT says whether the cells' texts bear on the scores. JUDGE_OF(ROOTS) scores and mends
+            %   the tables below any two roots for each pair.
             [detail, scores] = deal(scored.detail, side_by_side(scored.parts, keys));
             found = twinbench.core.Lazy(@() with_outcomes(detail, scores, reads_text));
             builders.items = @() item_table(scored, found.value());
             builders.curves = @() twinbench.kit.rates.share_curves([keys; num2cell(scores, 1)]');
             builders.errors = @() error_table(keys, scores, found.value());
             builders.kinds = @() kind_table(keys, scores, found.value());
-            drawings = twinbench.kit.drawings.tables(@() worst_first(scores, found.value()), ...
-                                                     @(pair) draw(found.value(), pair));
-            builders.worst = drawings.worst;
-            builders.shapes = drawings.shapes;
+            caused = twinbench.kit.html_causes.tables(detail.data, detail.roots, ...
+                                                      [keys; num2cell(scores, 1)]', judge_of);
+            builders = twinbench.core.values.with_fields(builders, caused);
         end
 
     end
@@ -117,15 +117,4 @@ function content = kind_table(keys, scores, detail)
     counts = struct('kind', {{'simple'; 'complex'}}, 'n_gt', sum(has, 2));
     content = twinbench.core.values.with_fields(counts, by_column(has * scores ./ counts.n_gt, keys));
     content = twinbench.core.groups.take(content, content.n_gt > 0);
-end
-
-function order = worst_first(scores, detail)
-    order = twinbench.kit.items.largest_first(-scores(:, 1));
-    order = order(detail.outcome(order) > 1, 1);
-end
-
-function drawing = draw(detail, pair)
-    names = outcome_names();
-    drawing = twinbench.kit.grid_drawings.draw_grids(detail.cells, 2 * pair - [1, 0], ...
-                                                     detail.data.names{pair}, names{detail.outcome(pair)});
 end

@@ -2,33 +2,66 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 import numpy as np
 
-from twinbench.core.groups import Ints
-from twinbench.kit.drawings import Drawing, Layer
+from twinbench.core.groups import Ints, expand, starts_of
+from twinbench.formats.characters import code_points, texts_of
+from twinbench.formats.html import FIRST_TAG
+from twinbench.kit.drawings import Drawing, Grid
+from twinbench.kit.grid_faults import SPANS, Faults
 from twinbench.kit.html_cells import Cells
 
-_DRAWN_CELLS = 500
-_SLOT_SIZE = np.array([60, 20])
+_MOST_CELLS = 1500
+_ROWS_ABOVE = 2
+_WORDS = ("", "empty", "missing", "extra", "span", "moved", "markup", "text", "text", "text")
 
 
-def draw_grids(cells: Cells, tables: Ints, item: str, outcome: str) -> Drawing:
-    """Put the first of two `tables` on the left, and one slot between them. -1 stands for none."""
-    sizes = np.vstack([cells.shape, [0, 0]])[tables].ravel().tolist()
-    true_rows, true_columns, pred_rows, pred_columns = sizes
-    width, height = _SLOT_SIZE * [true_columns + 1 + pred_columns, max(true_rows, pred_rows, 1)]
-    caption = "{}: {} by {} true, {} by {} predicted".format(outcome, *sizes)
-    layers = [
-        _grid_layer("truth", cells, tables[0], 0),
-        _grid_layer("prediction", cells, tables[1], true_columns + 1),
+def grids_of(faults: Faults, kind: int, names: Sequence[str]) -> Drawing:
+    """Draw the only pair of `faults`; a large one from its first fault of this `kind`.
+
+    `names` are those of the tags in the texts. The caption is empty, or a sentence to append.
+    """
+    cells, shown = faults.cells, faults.kind.copy()
+    for lines, line_kind in zip(faults.lines, faults.line_kind, strict=True):
+        # A span that reaches too far has its partner all the same.
+        before = np.append(0, np.cumsum(line_kind == SPANS))
+        shown[(before[lines.stop] > before[lines.start]) & (shown == 0)] = SPANS
+    row, is_cut = faults.lines[0].start, bool(cells.count.max() > _MOST_CELLS)
+    top = row[shown == kind].min() - _ROWS_ABOVE if is_cut and kind and kind in shown else 0
+    sides = [np.flatnonzero((cells.table == k) & (row >= top)) for k in (0, 1)]
+    sides = [own[np.argsort(row[own], kind="stable")[:_MOST_CELLS]] for own in sides]
+    number = np.full(row.size + 1, -1)
+    number[sides[0]], number[sides[1]] = (np.arange(own.size) for own in sides)
+    grids = [
+        Grid(
+            role,
+            cells.place[own],
+            cells.spans[own],
+            _texts(cells, own, names),
+            number[faults.partner[own]],
+            [_WORDS[k] for k in shown[own]],
+        )
+        for role, own in zip(("truth", "prediction"), sides, strict=True)
+        if own.size
     ]
-    return Drawing(layers, caption, size=(width, height), item=item)
+    return Drawing(
+        [], f" At most {_MOST_CELLS} cells of each table are shown." * is_cut, grids=grids
+    )
 
 
-def _grid_layer(role: str, cells: Cells, table: int, left: int) -> Layer:
-    drawn = np.flatnonzero(cells.table == table)[:_DRAWN_CELLS]
-    corner = cells.place[drawn, ::-1] + [left, 0]
-    corner[corner[:, 1] < 0, 1] += cells.shape[table, 0]
-    far_corner = corner + cells.spans[drawn, ::-1]
-    far_corner[:, 1] = np.minimum(far_corner[:, 1], cells.shape[table, 0])
-    return Layer.of_boxes(role, np.hstack([corner * _SLOT_SIZE, far_corner * _SLOT_SIZE]))
+def _texts(cells: Cells, own: Ints, names: Sequence[str]) -> list[str]:
+    """Return these cells' texts, with their tags written out."""
+    owner, index = expand(cells.text_start[own], cells.text_count[own])
+    tokens = cells.text[index]
+    codes, counts = code_points([f"<{end}{name}>" for name in names for end in ("", "/")])
+    source, width, is_tag = (
+        np.arange(index.size),
+        np.ones(index.size, np.int64),
+        tokens >= FIRST_TAG,
+    )
+    tag = tokens[is_tag] - FIRST_TAG
+    source[is_tag], width[is_tag] = index.size + starts_of(counts)[tag], counts[tag]
+    written = np.append(tokens, codes)[expand(source, width)[1]]
+    return texts_of(written, np.bincount(owner, width, own.size).astype(np.int64))

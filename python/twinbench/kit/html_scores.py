@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property, partial
 
@@ -10,13 +10,12 @@ import numpy as np
 
 from twinbench.core.contract import Metrics, Scored, Sums, Table, Tables, scored_items
 from twinbench.core.groups import Bools, Floats, Ints, expand, starts_of
-from twinbench.kit import drawings
-from twinbench.kit.drawings import Drawing
-from twinbench.kit.grid_drawings import draw_grids
+from twinbench.kit import html_causes
 from twinbench.kit.html_cells import Cells, lay_out
 from twinbench.kit.html_tables import Data
-from twinbench.kit.items import NOISE, largest_first
+from twinbench.kit.items import NOISE
 from twinbench.kit.rates import share_curves
+from twinbench.kit.table_causes import Judge
 
 _OUTCOMES = (
     "correct",
@@ -59,26 +58,22 @@ def by_name(scored: Scored[Detail], keys: Sequence[str]) -> Metrics:
     return {f"{name}/{key}": values[key][k] for k, name in enumerate(names) for key in keys}
 
 
-def tables(scored: Scored[Detail], keys: Sequence[str], reads_text: bool) -> Tables:
+def tables(
+    scored: Scored[Detail], keys: Sequence[str], reads_text: bool, judge_of: Callable[[Ints], Judge]
+) -> Tables:
     """Return the builders of the tables that explain the parts `keys`, of which the first ranks.
 
-    `reads_text` says whether the cells' texts bear on the scores.
+    `reads_text` says whether the cells' texts bear on the scores. ``judge_of(roots)`` scores and
+    mends the tables below any two roots for each pair.
     """
     detail, scores = scored.detail, {key: scored.parts[key] for key in keys}
     outcome = cache(partial(_outcomes, detail, scores, reads_text))
-
-    def worst_first() -> Ints:
-        order = np.array(largest_first(-scores[keys[0]]))
-        return np.asarray(order[outcome()[order] > 0])
-
-    drawn = drawings.tables(worst_first, lambda pair: _draw(detail, outcome(), pair))
     return {
         "items": lambda: _item_table(scored, outcome()),
         "curves": partial(share_curves, scores),
         "errors": lambda: _error_table(scores, outcome()),
         "kinds": lambda: _kind_table(scores, detail.cells),
-        "worst": lambda: _with_integers(drawn["worst"](), "width", "height"),
-        "shapes": lambda: _with_integers(drawn["shapes"](), "x", "y"),
+        **html_causes.tables(detail.data, detail.roots, scores, judge_of),
     }
 
 
@@ -144,13 +139,3 @@ def _kind_table(scores: dict[str, Floats], cells: Cells) -> Table:
     for key, values in scores.items():
         content[key] = np.array([values[rows].mean() for rows in kinds.values()])
     return content
-
-
-def _draw(detail: Detail, outcome: Ints, pair: int) -> Drawing:
-    both = 2 * pair + np.arange(2)
-    return draw_grids(detail.cells, both, detail.data.names[pair], _OUTCOMES[outcome[pair]])
-
-
-def _with_integers(content: Table, *columns: str) -> Table:
-    """A grid is drawn in whole pixels, and its tables give them as integers."""
-    return content | {name: content[name].astype(np.int64) for name in columns}

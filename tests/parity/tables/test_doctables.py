@@ -17,7 +17,7 @@ from twinbench.core.catalog import entry
 from twinbench.engine.evaluation import Reading
 from twinbench.scorers.doctables.finding import find_tables
 
-TABLES = ["units", "items", "curves", "errors", "tables", "worst", "shapes"]
+TABLES = ["units", "items", "curves", "errors", "tables", "causes", "worst", "drawn_cells"]
 PAGES = int(os.environ.get("TWINBENCH_MUTATIONS", "30"))
 TABLE = "<table><tr><td>a</td><td>b</td></tr></table>"
 FRAGMENTS = [

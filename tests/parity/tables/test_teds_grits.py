@@ -198,10 +198,6 @@ def test_the_breakdown_names_what_went_wrong(matlab, tmp_path):
     # Edits over elements: 4, 3, 2, 2 and 1 of 6, and the added tbody 1 of 7.
     lost = np.array([1, 1, 4 / 6, 3 / 6, 2 / 6, 2 / 6, 1 / 6, 1 / 7]) / 9
     assert report.table("errors")["teds_lost"] == pytest.approx(lost)
-    shapes = report.table("shapes")
-    drawn = np.array(shapes["item"]) == "wrong spans"
-    drawn &= np.array(shapes["role"]) == "prediction"
-    assert shapes["x"][drawn][:4].tolist() == [180, 300, 300, 180]
 
 
 @BOTH

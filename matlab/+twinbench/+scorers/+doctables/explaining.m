@@ -3,7 +3,7 @@ classdef explaining
 
     methods (Static)
 
-        function tables = report(scored, ~)
+        function tables = report(scored, run)
             %REPORT The builders of the tables. Those by page leave out the pages that do not count.
             [detail, parts] = deal(scored.detail, scored.parts);
             items = struct('item', {scored.item}, 'score', scored.score, 'teds', parts.teds, ...
@@ -15,9 +15,12 @@ classdef explaining
                 @() twinbench.kit.rates.share_curves({'teds', items.teds; 'teds_s', items.teds_s});
             tables.errors = @() error_table(judged.value(), numel(items.item));
             tables.tables = @() table_table(detail, judged.value());
-            drawings = twinbench.kit.drawings.tables(@() worst_first(judged.value(), parts.teds), ...
-                                                     @(row) draw(detail, judged.value(), row));
-            [tables.worst, tables.shapes] = deal(drawings.worst, drawings.shapes);
+            weighed = twinbench.core.Lazy(@() twinbench.scorers.doctables.causes.weigh(scored, ...
+                                                                                       judged.value(), run));
+            draw = @(row, name) twinbench.scorers.doctables.drawing.draw(detail, judged.value(), ...
+                                                                         weighed.value(), row, name);
+            caused = twinbench.kit.causes.tables(@() getfield(weighed.value(), 'losses'), draw);
+            tables = twinbench.core.values.with_fields(tables, caused);
         end
 
     end
@@ -78,19 +81,4 @@ function content = error_table(judged, pages)
     has = double((2:numel(names))' == judged.outcome');
     content = struct('error', {names(2:end)}, 'count', sum(has, 2), 'teds_lost', ...
                      sum(has .* judged.lost', 2) / pages);
-end
-
-function order = worst_first(judged, page_scores)
-    % The row of each imperfect page's costliest table, the lowest page first.
-    order = twinbench.kit.items.largest_first(judged.lost);
-    order = order(judged.lost(order) > twinbench.kit.items.noise(), 1);
-    order = sort(order(twinbench.core.groups.is_first(judged.page(order)), 1));
-    order = order(twinbench.kit.items.largest_first(-page_scores(judged.page(order))), 1);
-end
-
-function drawing = draw(detail, judged, row)
-    names = outcome_names();
-    drawing = twinbench.kit.grid_drawings.draw_grids(detail.found.cells, judged.tables(row, :), ...
-                                                     detail.data.truth.names{judged.page(row)}, ...
-                                                     names{judged.outcome(row)});
 end

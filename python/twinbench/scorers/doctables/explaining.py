@@ -7,13 +7,13 @@ from functools import cache, partial
 import numpy as np
 
 from twinbench.core.contract import Scored, Table, Tables, scored_items
-from twinbench.core.groups import Floats, Ints, expand, is_first, place_in_run
+from twinbench.core.groups import Floats, expand, place_in_run
 from twinbench.core.run import Run
-from twinbench.kit import drawings
-from twinbench.kit.drawings import Drawing
-from twinbench.kit.grid_drawings import draw_grids
-from twinbench.kit.items import NOISE, largest_first
+from twinbench.kit import causes
+from twinbench.kit.items import NOISE
 from twinbench.kit.rates import share_curves
+from twinbench.scorers.doctables.causes import weigh
+from twinbench.scorers.doctables.drawing import draw
 from twinbench.scorers.doctables.scoring import Detail
 
 _OUTCOMES = (
@@ -34,6 +34,7 @@ def report(scored: Scored[Detail], run: Run) -> Tables:
     """Return the builders of the tables. Those by page leave out the pages that do not count."""
     detail, counted = scored.detail, np.flatnonzero(scored.parts["counted"])
     judged = cache(partial(_judged, detail))
+    weighed = cache(lambda: weigh(scored, judged(), run))
 
     def items() -> Table:
         content = scored_items(scored)
@@ -42,13 +43,6 @@ def report(scored: Scored[Detail], run: Run) -> Tables:
         }
         return {"item": [content["item"][k] for k in counted]} | numbers
 
-    def worst_first() -> Ints:
-        """Return the row of each imperfect page's costliest table, the lowest page first."""
-        rows = np.array(largest_first(judged()["lost"]), np.int64)
-        rows = rows[judged()["lost"][rows] > NOISE]
-        rows = np.sort(rows[is_first(judged()["page"][rows])])
-        return np.asarray(rows[largest_first(-scored.parts["teds"][judged()["page"][rows]])])
-
     return {
         "items": items,
         "curves": lambda: share_curves(
@@ -56,7 +50,9 @@ def report(scored: Scored[Detail], run: Run) -> Tables:
         ),
         "errors": lambda: _error_table(judged(), counted.size),
         "tables": lambda: _table_table(detail, judged()),
-        **drawings.tables(worst_first, lambda row: _draw(detail, judged(), row)),
+        **causes.tables(
+            lambda: weighed().losses, lambda row, name: draw(detail, judged(), weighed(), row, name)
+        ),
     }
 
 
@@ -120,10 +116,3 @@ def _error_table(judged: Table, pages: int) -> Table:
         np.bincount(judged["outcome"], w, len(_OUTCOMES)) for w in (None, judged["lost"])
     )
     return {"error": list(_OUTCOMES[1:]), "count": count[1:], "teds_lost": lost[1:] / pages}
-
-
-def _draw(detail: Detail, judged: Table, row: int) -> Drawing:
-    name = detail.data.truth.names[judged["page"][row]]
-    return draw_grids(
-        detail.found.cells, judged["tables"][row], name, _OUTCOMES[judged["outcome"][row]]
-    )
