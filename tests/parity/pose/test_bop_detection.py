@@ -109,7 +109,7 @@ def test_the_tables_by_arithmetic(matlab):
     assert "ap" not in report.metrics
     assert report.table("false_estimates")["count"].tolist() == [1, 0, 1]
     assert report.table("by_object")["instances"].tolist() == [2]
-    assert report.table("errors")["count"].tolist() == [0, 0, 0, 0, 1]
+    assert report.table("errors")["count"].tolist() == [0, 0, 0, 0, 1, 0, 0, 0, 0, 0]
     # The second image's estimate passes 8 of 10 thresholds, and the third's is left out.
     assert report.table("items")["score"] == pytest.approx([1, 0.8, 1])
 

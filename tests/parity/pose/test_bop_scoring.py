@@ -98,11 +98,12 @@ def test_the_breakdown(matlab, tmp_path):
     }
     report = assert_same_outcome(matlab, "bop", *save(tmp_path, world), errors="re")
     assert_same_tables(matlab, report, report._tables(), 1e-8)
-    assert report.table("errors")["count"].tolist() == [1, 1, 1, 1, 1]
+    assert report.table("errors")["count"].tolist() == [1, 1, 1, 1, 1, 0, 0, 0, 0, 0]
     assert report.table("by_object")["lateral"].tolist() == [0, 1]
     assert report.table("by_visibility")["instances"].tolist() == [1, 1, 1, 3]
     assert report.table("by_visibility")["flip"].tolist() == [0, 1, 0, 0]
-    assert report.table("worst")["item"] == ["1/2/1", "1/4/1", "1/5/2", "1/3/1"]
+    # The error re knows no symmetry, and no shift.
+    assert sorted(report.table("worst")["item"]) == ["1/1/1", "1/2/1", "1/3/1", "1/5/2"]
     assert report.table("items")["score"].tolist() == [1, 0, 0, 0, 1, 0]
 
 

@@ -43,12 +43,18 @@ def test_each_wrong_pose_gets_its_cause(matlab, tmp_path, models):
 
     errors = report.table("errors")
     counts = dict(zip(errors["error"], errors["count"], strict=True))
-    assert counts == {"missing": 1, "flip": 1, "rotation": 1, "depth": 2, "lateral": 1}
+    assert {name: count for name, count in counts.items() if count} == {
+        "missing": 1,
+        "flip": 1,
+        "rotation": 1,
+        "depth": 2,
+        "lateral": 1,
+    }
     np.testing.assert_equal(report.table("by_sequence")["depth"], [1, 1])
     np.testing.assert_equal(report.table("by_class")["missing"], [0, 1])
     items = report.table("items")
     assert items["rotation"][items["item"].index("wrench/a/000002")] == pytest.approx(30)
-    assert report.table("worst")["item"][:2] == ["screwdriver/b/000000", "wrench/a/000001"]
+    assert report.table("worst")["item"][:2] == ["screwdriver/b/000000", "wrench/a/000003"]
 
 
 def test_the_interval_is_that_of_data_sets_with_repeated_sequences(models):

@@ -28,7 +28,8 @@ classdef claims
                      twinbench.scorers.bop.estimates.row_names(estimates.ids));
             claims = struct('image', image, 'object', object_of, ...
                             'target', twinbench.core.groups.find_rows(estimates.ids, truth.targets.ids), ...
-                            'score', estimates.score, 'ranks', ranks .* (image > 0 & object_of > 0));
+                            'score', estimates.score, 'ranks', ranks .* (image > 0 & object_of > 0), ...
+                            'pose', estimates.pose);
         end
 
     end

@@ -6,7 +6,14 @@ classdef explaining
         function tables = report(scored, run)
             %REPORT The builders of the tables that replace or join the default ones.
             [measured, truth] = deal(scored.detail.measured, scored.detail.measured.truth);
-            misses = twinbench.core.Lazy(@() find_misses(scored.detail, run));
+            examine = @(name) twinbench.scorers.bop.causes.examine(scored.detail, name, run);
+            by_mssd = twinbench.core.Lazy(@() examine('mssd'));
+            % VSD and MSPD forgive the same symmetries as MSSD, by which the breakdown counts.
+            examined = by_mssd;
+            if ~ismember(run.options.errors{1}, {'vsd', 'mssd', 'mspd'})
+                examined = twinbench.core.Lazy(@() examine(run.options.errors{1}));
+            end
+            misses = twinbench.core.Lazy(@() missed_causes(scored.detail, by_mssd.value(), run));
             tables.objects = @() object_table(scored);
             tables.items = @() item_table(scored);
             tables.pairs = @() pair_table(scored.detail);
@@ -15,9 +22,10 @@ classdef explaining
             tables.errors = @() cause_table(truth, misses.value());
             tables.by_object = @() causes_by_object(truth, misses.value());
             tables.by_visibility = @() causes_by_visibility(truth, misses.value());
-            drawn = twinbench.kit.drawings.tables(@() worst_instances(truth, misses.value()), ...
-                                                  @(instance) draw(measured, misses.value(), instance));
-            tables = twinbench.core.values.with_fields(tables, drawn);
+            tables.signed_errors = @() signed_table(by_mssd.value());
+            losses = @() twinbench.scorers.bop.causes.find_losses(scored.detail, examined.value(), run);
+            draw = @(row, cause) twinbench.scorers.bop.causes.draw(measured, examined.value(), row, cause);
+            tables = twinbench.core.values.with_fields(tables, twinbench.kit.causes.tables(losses, draw));
             if ~isfield(scored.detail, 'judged')
                 return
             end
@@ -143,51 +151,19 @@ function content = curve_table(scored)
     end
 end
 
-function misses = find_misses(detail, run)
-    % Match at an MSSD of 0.1 diameters, then pair what is left of both sides at any distance.
-    % MISSES has a row for each instance: its cause, or 0 if it is found or hidden. Where an estimate
-    % was left over for it, pair is theirs, else 0, and share is their MSSD in diameters.
-    [measured, truth, pairs] = deal(detail.measured, detail.measured.truth, detail.measured.pairs);
-    errors = twinbench.scorers.bop.matching.compared_errors(measured, 'mssd', run);
-    right = twinbench.scorers.bop.matching.match(measured, detail.ranks, errors, share_of_diameter());
-    is_taken = ismember(pairs.estimate, pairs.estimate(right(right > 0)));
-    is_missed = right == 0 & truth.scenes.is_counted;
-    spare_ranks = detail.ranks .* (~is_taken & is_missed(pairs.instance, 1));
-    pair = twinbench.scorers.bop.matching.match(measured, spare_ranks, measured.errors.mssd, Inf);
-
-    cause = is_missed * find(strcmp('missing', twinbench.kit.pose_causes.cause_names()));
-    kernel = {'backend', run.options.backend, 'threads', run.options.threads};
-    [objects, object_of] = deal(truth.objects, truth.object(truth.scenes.target, 1));
-    as_pages = @twinbench.kit.poses.as_pages;
-    for k = reshape(unique(object_of(pair > 0)), 1, [])
-        chosen = pair > 0 & object_of == k;
-        pred = pairs.pred(pair(chosen), :);
-        alike = nearest_alike(pred, truth.scenes.pose(chosen, :), objects.symmetries{k});
-        reach = share_of_diameter() * objects.diameter(k);
-        cause(chosen) = twinbench.kit.pose_causes.causes(objects.model{k}.points, as_pages(pred), ...
-                                                         as_pages(alike), reach, false, kernel{:});
-    end
-    shares = [Inf; twinbench.scorers.bop.matching.scaled_errors(measured, 'mssd')];
-    misses = struct('cause', cause, 'pair', pair, 'share', shares(1 + pair, 1));
+function cause = missed_causes(detail, examined, run)
+    % Keep the causes of the counted instances that are missed at an MSSD of 0.1 diameters.
+    errors = twinbench.scorers.bop.matching.compared_errors(detail.measured, 'mssd', run);
+    right = twinbench.scorers.bop.matching.match(detail.measured, detail.ranks, errors, share_of_diameter());
+    cause = examined.diagnosis.cause .* (right == 0 & detail.measured.truth.scenes.is_counted);
 end
 
-function alike = nearest_alike(pred, truth, symmetries)
-    % Turn each true pose by the symmetry that brings it nearest to the estimate's rotation.
-    [i, j] = deal([1 1 1 2 2 2 3 3 3], [1 2 3 1 2 3 1 2 3]);
-    between = truth(:, i) .* pred(:, j) + truth(:, i + 4) .* pred(:, j + 4) + ...
-        truth(:, i + 8) .* pred(:, j + 8);
-    maps = twinbench.kernels.deviation.as_maps(symmetries);
-    turns = reshape(maps(:, :, [1:3, 5:7, 9:11]), [], 9)';
-    chosen = zeros(size(truth, 1), 1);
-    for part = twinbench.core.groups.batches(repmat(size(turns, 2), size(chosen)), 2^20)
-        [~, chosen(part{1})] = max(floor(between(part{1}, :) * turns * 1e9 + 0.5), [], 2);
-    end
-    alike = twinbench.kernels.deviation.composed(reshape(truth, [], 1, 12), maps(chosen, :, :));
-    alike = reshape(alike, [], 12);
+function content = signed_table(examined)
+    content = twinbench.kit.pose_bias.signed_table(examined.diagnosis.offsets, examined.diagnosis.is_near, 1);
 end
 
 function content = cause_table(truth, misses)
-    content = twinbench.kit.pose_causes.cause_table(misses.cause(truth.scenes.is_counted, 1));
+    content = twinbench.kit.pose_causes.cause_table(misses(truth.scenes.is_counted, 1));
 end
 
 function content = causes_by_object(truth, misses)
@@ -204,41 +180,14 @@ end
 function content = causes_by(heading, names, group, truth, misses)
     instances = twinbench.core.groups.sum_by(group, truth.scenes.is_counted, numel(names));
     counts = struct(heading, {names}, 'instances', instances);
-    by_cause = twinbench.kit.pose_causes.cause_counts(misses.cause, group, numel(names));
+    by_cause = twinbench.kit.pose_causes.cause_counts(misses, group, numel(names));
     content = twinbench.core.values.with_fields(counts, by_cause);
-end
-
-function wrong = worst_instances(truth, misses)
-    % The worst instance of each target, worst first; those that are far off come last.
-    % An estimate this many diameters off is of something else, and its drawing shows two dots.
-    far = 2;
-    wrong = twinbench.core.groups.where(misses.pair > 0);
-    share = misses.share(wrong, 1);
-    share(share >= far) = -share(share >= far);
-    wrong = wrong(twinbench.kit.items.largest_first(share), 1);
-    wrong = wrong(twinbench.core.groups.is_first(truth.scenes.target(wrong, 1)), 1);
-end
-
-function drawing = draw(measured, misses, instance)
-    truth = measured.truth;
-    pair = twinbench.core.groups.take(measured.pairs, misses.pair(instance));
-    causes = twinbench.kit.pose_causes.cause_names();
-    name = twinbench.scorers.bop.scoring.joined_ids(truth.targets.ids(pair.target, :));
-    caption = sprintf('MSSD of %.2f diameters, mostly %s.', misses.share(instance), ...
-                      causes{misses.cause(instance)});
-    model = truth.objects.model{truth.object(pair.target)};
-    drawing = twinbench.kit.pose_causes.pose_drawing(name{1}, caption, model.points, ...
-                                                     twinbench.kit.poses.as_pages(pair.pred), ...
-                                                     twinbench.kit.poses.as_pages(pair.truth));
 end
 
 function content = with_names(content, truth)
     % Add the objects' names, for a data set that has some.
-    names = truth.dataset.object_names;
-    if ~isempty(names)
-        [~, place] = ismember(truth.objects.id, 1:numel(names));
-        names = [{''}; names(:)];
-        content.name = names(1 + place);
+    if ~isempty(truth.dataset.object_names)
+        content.name = twinbench.scorers.bop.attempts.object_names(truth, truth.objects.id);
     end
 end
 

@@ -134,6 +134,20 @@ classdef layout
             end
         end
 
+        function path = picture_file(root, dataset, scene, image)
+            %PICTURE_FILE An image's colour or grey picture, or '' if it has none.
+            folder = twinbench.scorers.bop.layout.scene_folder(root, dataset, scene);
+            for kind = {['rgb', dataset.suffix], ['gray', dataset.suffix], 'rgb', 'gray'}
+                for ending = {'png', 'jpg', 'tif'}
+                    path = twinbench.formats.files.find_file(fullfile(folder, kind{1}), ...
+                                                             sprintf('%06d.%s', image, ending{1}));
+                    if ~isempty(path)
+                        return
+                    end
+                end
+            end
+        end
+
         function paths = find_depth(root, dataset, image_ids)
             %FIND_DEPTH The absolute path of each image's depth, as a cell column.
             % An Evaluator opens the files later, perhaps from another folder.

@@ -5,8 +5,8 @@ classdef reading
 
         function truth = read_truth(gt, run)
             %READ_TRUTH All but the depth images, which are too many to hold. The options name the data set.
-            %   TRUTH has the dataset, targets, scenes and objects, each target's object, and in depth the
-            %   path of each image's depth.
+            %   TRUTH has the root, dataset, targets, scenes and objects, each target's object, and in
+            %   depth the path of each image's depth.
             twinbench.scorers.bop.tasks.settle_options(run);
             dataset = twinbench.scorers.bop.datasets.dataset_of('', run.options);
             labels = root_and_listed(dataset, gt, run);
@@ -19,6 +19,7 @@ classdef reading
                        'give a copy with pinhole cameras in scene_camera.json.'], dataset.name);
             end
             twinbench.scorers.bop.datasets.require_errors(dataset, run);
+            truth.root = twinbench.core.paths.absolute(root);
             truth.dataset = dataset;
             [targets, truth.scenes] = twinbench.scorers.bop.selection.select(root, dataset, listed, run);
             truth.targets = targets;

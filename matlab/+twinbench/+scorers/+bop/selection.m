@@ -28,7 +28,8 @@ classdef selection
             %SELECT Read the LISTED images, and return all targets with the instances that take part.
             %   SCENES has the target, pose and visibility of each valid instance, by target and in file
             %   order; and the camera and depth_scale of each image. In detection the hidden instances are
-            %   there too, and are those for which is_counted is false.
+            %   there too, and are those for which is_counted is false. Its annotated has the image, object
+            %   id and pose of every true pose of the images.
             least = 0.1;
             found = twinbench.scorers.bop.truth.read_instances(root, dataset, listed.image_ids, run);
             is_wanted = are_wanted(root, dataset, listed, found.ids, run);
@@ -55,6 +56,9 @@ classdef selection
             scenes = struct('target', target(kept, 1), 'pose', found.pose(kept, :), ...
                             'visibility', visibility(kept, 1), 'is_counted', is_counted(kept, 1), ...
                             'camera', found.camera(image, :), 'depth_scale', found.depth_scale(image, 1));
+            seen_in = twinbench.core.groups.find_rows(found.ids(:, 1:2), targets.image_ids);
+            annotated = struct('image', seen_in, 'object', found.ids(:, 3), 'pose', found.pose);
+            scenes.annotated = twinbench.core.groups.take(annotated, seen_in > 0);
         end
 
     end

@@ -6,19 +6,23 @@ classdef explaining
         function tables = report(scored, run)
             %REPORT The builders of the tables, which replace the default ones.
             [detail, data] = deal(scored.detail, scored.detail.data);
-            causes = twinbench.core.Lazy(@() causes_of(detail, run));
+            attempts = twinbench.core.Lazy(@() twinbench.scorers.stereobj.causes.attempts_of(detail));
+            diagnosis = twinbench.core.Lazy(@() twinbench.kit.pose_causes.diagnose(attempts.value(), run));
+            misses = twinbench.core.Lazy(@() missed_causes(detail, diagnosis.value()));
             tables.frames = @() frame_table(detail);
             tables.classes = @() class_table(scored);
             tables.items = @() item_table(scored);
             tables.units = @() unit_table(data);
             tables.class_sums = @() class_sums(scored);
             tables.curves = @() curve_table(detail, run.entry.data.threshold_metres);
-            tables.errors = @() twinbench.kit.pose_causes.cause_table(causes.value());
-            tables.by_class = @() causes_by('class', data, causes.value());
-            tables.by_sequence = @() causes_by('sequence', data, causes.value());
-            drawn = twinbench.kit.drawings.tables(@() worst_frames(detail), ...
-                                                  @(row) draw(detail, row, causes.value()));
-            tables = twinbench.core.values.with_fields(tables, drawn);
+            tables.errors = @() twinbench.kit.pose_causes.cause_table(misses.value());
+            tables.by_class = @() causes_by('class', data, misses.value());
+            tables.by_sequence = @() causes_by('sequence', data, misses.value());
+            tables.signed_errors = @() signed_table(diagnosis.value());
+            losses = @() twinbench.scorers.stereobj.causes.find_losses(scored, diagnosis.value(), run);
+            draw = @(row, cause) twinbench.scorers.stereobj.causes.draw(data, attempts.value(), ...
+                                                                        diagnosis.value(), row, cause, run);
+            tables = twinbench.core.values.with_fields(tables, twinbench.kit.causes.tables(losses, draw));
         end
 
         function score = resampler(table, keys, ~)
@@ -95,21 +99,13 @@ function content = curve_table(detail, metres)
     content = struct('curve', {names(:)}, 'x', repmat(x, size(names, 2), 1), 'y', [mean(y, 2); y(:)]);
 end
 
-function cause = causes_of(detail, run)
+function cause = missed_causes(detail, diagnosis)
     % Why each frame misses 0.1 d, or 0 where it does not.
-    data = detail.data;
-    is_wrong = detail.error >= detail.limit;
-    cause = zeros(size(is_wrong));
-    for k = reshape(unique(data.object(is_wrong)), 1, [])
-        chosen = find(is_wrong & data.object == k);
-        points = data.objects.points{k}(1:detail.points_used(k), :);
-        pred = twinbench.kit.poses.as_pages(data.pred(chosen, :));
-        truth = twinbench.kit.poses.as_pages(data.truth(chosen, :));
-        cause(chosen) = twinbench.kit.pose_causes.causes(points, pred, truth, detail.limit(chosen(1)), ...
-                                                         data.objects.symmetric(k), ...
-                                                         'backend', run.options.backend, ...
-                                                         'threads', run.options.threads);
-    end
+    cause = diagnosis.cause .* (detail.error >= detail.limit);
+end
+
+function content = signed_table(diagnosis)
+    content = twinbench.kit.pose_bias.signed_table(diagnosis.offsets, diagnosis.is_near, 1000);
 end
 
 function content = causes_by(heading, data, cause)
@@ -117,21 +113,4 @@ function content = causes_by(heading, data, cause)
     totals = struct(heading, {names}, 'frames', accumarray(group, 1));
     counts = twinbench.kit.pose_causes.cause_counts(cause, group, numel(names));
     content = twinbench.core.values.with_fields(totals, counts);
-end
-
-function wrong = worst_frames(detail)
-    % The frames that have a pose and miss 0.1 d, worst first.
-    wrong = twinbench.core.groups.where(isfinite(detail.error) & detail.error >= detail.limit);
-    wrong = wrong(twinbench.kit.items.largest_first(detail.error(wrong)), 1);
-end
-
-function drawing = draw(detail, row, cause)
-    data = detail.data;
-    causes = twinbench.kit.pose_causes.cause_names();
-    caption = sprintf('Off by %.1f cm, mostly %s.', 100 * detail.error(row), causes{cause(row)});
-    points = data.objects.points{data.object(row)};
-    names = twinbench.scorers.stereobj.poses.row_names(data.keys);
-    drawing = twinbench.kit.pose_causes.pose_drawing(names(row), caption, points, ...
-                                                     twinbench.kit.poses.as_pages(data.pred(row, :)), ...
-                                                     twinbench.kit.poses.as_pages(data.truth(row, :)));
 end

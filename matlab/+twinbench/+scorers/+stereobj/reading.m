@@ -5,13 +5,14 @@ classdef reading
 
         function truth = read_truth(gt, run)
             %READ_TRUTH Read every class's poses and model. A root is read for the option split, else for val.
-            %   TRUTH has poses, objects and is_root. A check reads no model.
+            %   TRUTH has poses, objects and root, which is '' unless they come from one.
+            %   A check reads no model.
             truth = read_part([], run.options.split, gt, run);
         end
 
         function data = read(pred, run)
             %READ Read the prediction first, since its form and split say which truth is needed.
-            %   DATA has objects, and a row for each true frame, in the ground truth's order, in keys,
+            %   DATA has objects, root, and a row for each true frame, in the ground truth's order, in keys,
             %   object (a row of objects), truth, pred (NaN where there is none) and answered. Without
             %   labels it has only answered, with a row for each given frame.
             if ischar(pred) && isfolder(pred)
@@ -59,7 +60,10 @@ end
 
 function truth = read_part(only, split, gt, run)
     % Read the class ONLY, or every class.
-    truth = struct('poses', [], 'objects', [], 'is_root', twinbench.scorers.stereobj.truth.is_root(gt));
+    truth = struct('poses', [], 'objects', [], 'root', '');
+    if twinbench.scorers.stereobj.truth.is_root(gt)
+        truth.root = twinbench.core.paths.absolute(gt);
+    end
     if run.is_check
         truth.poses = twinbench.scorers.stereobj.truth.read_true_poses(gt, only, split, run);
         return
@@ -131,7 +135,7 @@ function check_split(poses, truth, run)
         return
     end
     % Of the published scripts, only the overall one, which takes two merged files, compares them.
-    if is_merged(run) && ~truth.is_root
+    if is_merged(run) && isempty(truth.root)
         error('twinbench:stereobj:split', ...
               '%s is for the split ''%s'', but %s holds ''%s''. Check both files, or correct "split".', ...
               poses.source, poses.split, source, held);
@@ -159,7 +163,7 @@ function data = line_up(poses, truth, run)
     pred(answered, :) = poses.pose(match(answered), :);
     [object_of, classes] = twinbench.scorers.stereobj.poses.column_codes(keys.class);
     data = struct('objects', truth.objects, 'keys', keys, 'object', object_of, ...
-                  'truth', truth.poses.pose, 'pred', pred, 'answered', answered);
+                  'truth', truth.poses.pose, 'pred', pred, 'answered', answered, 'root', truth.root);
     note_missing(data, classes, poses, run);
 
     unknown = true(size(poses.is_null));

@@ -24,6 +24,7 @@ class Claims:
     target: Ints
     score: Floats
     ranks: Ints
+    pose: Floats
 
 
 def capped_ranks(estimates: Estimates, most: int, run: Run) -> Ints:
@@ -53,4 +54,5 @@ def claims_of(estimates: Estimates, ranks: Ints, truth: Truth, run: Run) -> Clai
         target=find_rows(estimates.ids, truth.targets.ids),
         score=estimates.score,
         ranks=np.where((image >= 0) & (object_of >= 0), ranks, -1),
+        pose=estimates.pose,
     )

@@ -4,25 +4,29 @@ from __future__ import annotations
 
 import json
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
 
 from twinbench.core.contract import Metrics, Resampler, Scored, Table, Tables, by_unit, scored_items
-from twinbench.core.groups import Floats, Ints, is_first, place_in_run
+from twinbench.core.groups import Ints, place_in_run
 from twinbench.core.run import Run
 from twinbench.formats.output import write_whole
-from twinbench.kernels.backends import slices
-from twinbench.kernels.deviation import composed
-from twinbench.kit import drawings, pose_causes
-from twinbench.kit.items import largest_first
+from twinbench.kit import pose_causes
+from twinbench.kit.causes import tables as cause_tables
+from twinbench.kit.pose_bias import signed_table
 from twinbench.kit.rates import ratio
-from twinbench.scorers.bop import detection_tables
-from twinbench.scorers.bop.matching import compared_errors, match, scaled_errors
-from twinbench.scorers.bop.reading import Measured
-from twinbench.scorers.bop.scoring import AREA_MILLIMETRES, Detail, joined_ids, object_sums
+from twinbench.scorers.bop import causes, detection_tables
+from twinbench.scorers.bop.attempts import object_names
+from twinbench.scorers.bop.matching import compared_errors, match
+from twinbench.scorers.bop.scoring import (
+    AREA_MILLIMETRES,
+    AVERAGED,
+    Detail,
+    joined_ids,
+    object_sums,
+)
 from twinbench.scorers.bop.tasks import is_detection
 from twinbench.scorers.bop.truth import Truth
 
@@ -30,9 +34,6 @@ _SHARE_OF_DIAMETER = 0.1
 _CURVE_STEPS = 100
 _VISIBILITY_BOUNDS = (0.25, 0.5, 0.75)
 _VISIBILITY_NAMES = ("under 25%", "25% to 50%", "50% to 75%", "75% or more")
-# An estimate this many diameters off is of something else, and its drawing shows two dots.
-_FAR = 2
-_FITS_AT_ONCE = 1 << 20
 
 # By task, the keys of the toolkit's summary file, and ours.
 SUMMARY_KEYS = {
@@ -55,35 +56,26 @@ SUMMARY_KEYS = {
 }
 
 
-@dataclass(frozen=True)
-class _Misses:
-    """A row for each instance: its cause, or -1 if it is found or hidden.
-
-    Where an estimate was left over for it, `pair` is theirs, else -1, and `share` is their MSSD in
-    diameters.
-    """
-
-    cause: Ints
-    pair: Ints
-    share: Floats
-
-
 def report(scored: Scored[Detail], run: Run) -> Tables:
     """Return the builders of the tables that replace or join the default ones."""
     measured, truth = scored.detail.measured, scored.detail.measured.truth
-    misses = cache(partial(_find_misses, scored.detail, run))
+    examined = cache(lambda error: causes.examine(scored.detail, error, run))
+    # VSD and MSPD forgive the same symmetries as MSSD, by which the breakdown counts.
+    first = "mssd" if run.options["errors"][0] in AVERAGED else run.options["errors"][0]
+    misses = cache(lambda: _missed_causes(scored.detail, examined("mssd").diagnosis.cause, run))
     tables: dict[str, Callable[[], Table]] = {
         "objects": partial(_object_table, scored),
         "items": partial(_item_table, scored),
         "pairs": partial(_pair_table, scored.detail),
         "units": partial(_unit_table, scored),
         "curves": partial(_curve_table, scored),
-        "errors": lambda: pose_causes.cause_table(misses().cause[truth.scenes.is_counted]),
+        "errors": lambda: pose_causes.cause_table(misses()[truth.scenes.is_counted]),
         "by_object": lambda: _causes_by_object(truth, misses()),
         "by_visibility": lambda: _causes_by_visibility(truth, misses()),
-        **drawings.tables(
-            lambda: _worst_instances(truth, misses()),
-            lambda instance: _draw(measured, misses(), instance),
+        "signed_errors": lambda: _signed_table(examined("mssd").diagnosis),
+        **cause_tables(
+            lambda: causes.find_losses(scored.detail, examined(first), run),
+            lambda row, cause: causes.draw(measured, examined(first), row, cause),
         ),
     }
     if not (judged := scored.detail.judged):
@@ -180,71 +172,31 @@ def _curve_table(scored: Scored[Detail]) -> Table:
     return {"curve": names, "x": x, "y": ratio(hits, scored.parts["instances"].sum())}
 
 
-def _find_misses(detail: Detail, run: Run) -> _Misses:
-    """Match at an MSSD of 0.1 diameters, then pair what is left of both sides at any distance."""
-    measured, truth, pairs = detail.measured, detail.measured.truth, detail.measured.pairs
-    limit = np.full((1, 1), _SHARE_OF_DIAMETER)
+def _missed_causes(detail: Detail, cause: Ints, run: Run) -> Ints:
+    """Keep the causes of the counted instances that are missed at an MSSD of 0.1 diameters."""
+    measured, limit = detail.measured, np.full((1, 1), _SHARE_OF_DIAMETER)
     right = match(measured, detail.ranks, compared_errors(measured, "mssd", run), limit).ravel()
-    is_taken = np.isin(pairs.estimate, pairs.estimate[right[right >= 0]])
-    is_missed = (right < 0) & truth.scenes.is_counted
-    spare_ranks = np.where(is_taken | ~is_missed[pairs.instance], -1, detail.ranks)
-    pair = match(measured, spare_ranks, measured.errors["mssd"][:, :, None], limit * np.inf).ravel()
-
-    cause = np.where(is_missed, pose_causes.CAUSES.index("missing"), -1)
-    kernel = {"backend": run.options["backend"], "threads": run.options["threads"]}
-    objects, object_of = truth.objects, truth.object[truth.scenes.target]
-    for k in np.unique(object_of[pair >= 0]):
-        rows = np.flatnonzero((pair >= 0) & (object_of == k))
-        pred = pairs.pred[pair[rows]]
-        alike = _nearest_alike(pred, truth.scenes.pose[rows], objects.symmetries[k])
-        points, reach = objects.model[k].points, _SHARE_OF_DIAMETER * objects.diameter[k]
-        cause[rows] = pose_causes.causes(points, pred, alike, reach, False, **kernel)
-    return _Misses(cause, pair, np.append(scaled_errors(measured, "mssd"), np.inf)[pair])
+    return np.where((right < 0) & measured.truth.scenes.is_counted, cause, -1)
 
 
-def _nearest_alike(pred: Floats, truth: Floats, symmetries: Floats) -> Floats:
-    """Turn each true pose by the symmetry that brings it nearest to the estimate's rotation."""
-    between = (truth[:, :, :3].swapaxes(1, 2) @ pred[:, :, :3]).reshape(-1, 9)
-    turns, chosen = symmetries[:, :, :3].reshape(-1, 9).T, np.empty(len(truth), np.int64)
-    for part in slices(len(truth), _FITS_AT_ONCE // len(symmetries)):
-        chosen[part] = np.floor(between[part] @ turns * 1e9 + 0.5).argmax(axis=1)
-    return composed(truth, symmetries[chosen])
+def _signed_table(diagnosis: pose_causes.Diagnosis) -> Table:
+    return signed_table(diagnosis.offsets, diagnosis.is_near, 1)
 
 
-def _causes_by_object(truth: Truth, misses: _Misses) -> Table:
+def _causes_by_object(truth: Truth, misses: Ints) -> Table:
     object_of = truth.object[truth.scenes.target]
     return _causes_by("object", _object_keys(truth), object_of, truth, misses) | _name_column(truth)
 
 
-def _causes_by_visibility(truth: Truth, misses: _Misses) -> Table:
+def _causes_by_visibility(truth: Truth, misses: Ints) -> Table:
     band = np.searchsorted(_VISIBILITY_BOUNDS, truth.scenes.visibility, "right")
     return _causes_by("visible", [*_VISIBILITY_NAMES], band, truth, misses)
 
 
-def _causes_by(heading: str, names: list[str], group: Ints, truth: Truth, misses: _Misses) -> Table:
+def _causes_by(heading: str, names: list[str], group: Ints, truth: Truth, misses: Ints) -> Table:
     instances = np.bincount(group[truth.scenes.is_counted], minlength=len(names))
-    by_cause = pose_causes.cause_counts(misses.cause, group, len(names))
+    by_cause = pose_causes.cause_counts(misses, group, len(names))
     return {heading: names, "instances": instances, **by_cause}
-
-
-def _worst_instances(truth: Truth, misses: _Misses) -> Ints:
-    """Return the worst instance of each target, worst first; those that are far off come last."""
-    rows = np.flatnonzero(misses.pair >= 0)
-    share = misses.share[rows]
-    rows = rows[np.array(largest_first(np.where(share < _FAR, share, -share)), np.int64)]
-    return rows[is_first(truth.scenes.target[rows])]
-
-
-def _draw(measured: Measured, misses: _Misses, instance: int) -> drawings.Drawing:
-    truth, pairs, pair = measured.truth, measured.pairs, misses.pair[instance]
-    target, cause = pairs.target[pair], pose_causes.CAUSES[misses.cause[instance]]
-    return pose_causes.pose_drawing(
-        joined_ids(truth.targets.ids[[target]])[0],
-        f"MSSD of {misses.share[instance]:.2f} diameters, mostly {cause}.",
-        truth.objects.model[truth.object[target]].points,
-        pairs.pred[pair],
-        pairs.truth[pair],
-    )
 
 
 def _object_keys(truth: Truth) -> list[str]:
@@ -253,5 +205,4 @@ def _object_keys(truth: Truth) -> list[str]:
 
 def _name_column(truth: Truth) -> Table:
     """Return the objects' names, for a data set that has some."""
-    names = dict(enumerate(truth.dataset.object_names, 1))
-    return {"name": [names.get(k, "") for k in truth.objects.id.tolist()]} if names else {}
+    return {"name": object_names(truth, truth.objects.id)} if truth.dataset.object_names else {}

@@ -146,6 +146,18 @@ def depth_file(root: Path, dataset: Dataset, scene: int, image: int) -> Path | N
     return find_file(folder, f"{image:06}.png") or find_file(folder, f"{image:06}.tif")
 
 
+def picture_file(root: Path, dataset: Dataset, scene: int, image: int) -> Path | None:
+    """Return an image's colour or grey picture, if it has one."""
+    folder = scene_folder(root, dataset, scene)
+    paths = (
+        find_file(folder / f"{kind}{suffix}", f"{image:06}.{ending}")
+        for suffix in dict.fromkeys([dataset.suffix, ""])
+        for kind in ("rgb", "gray")
+        for ending in ("png", "jpg", "tif")
+    )
+    return next(filter(None, paths), None)
+
+
 def find_depth(root: Path, dataset: Dataset, image_ids: Ints) -> list[Path]:
     """Return the absolute path of each image's depth."""
     paths = []

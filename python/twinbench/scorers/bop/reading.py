@@ -71,7 +71,7 @@ def read_truth(gt: Source, run: Run) -> Truth:
     object_ids, object_of = np.unique(targets.ids[:, 2], return_inverse=True)
     depth = find_depth(root, dataset, targets.image_ids) if "vsd" in errors else []
     objects = read_objects(root, dataset, object_ids, run)
-    return Truth(dataset, targets, scenes, objects, object_of, depth)
+    return Truth(dataset, targets, scenes, objects, object_of, depth, root.absolute())
 
 
 def read(pred: Source, run: Run[Truth]) -> Data:

@@ -10,6 +10,7 @@ import numpy as np
 from twinbench.core.errors import InputError
 from twinbench.core.groups import Bools, Floats, Ints, find_rows, opens_run, place_in_run
 from twinbench.core.run import Run
+from twinbench.kit.pose_causes import Placed
 from twinbench.scorers.bop import derived, truth
 from twinbench.scorers.bop.datasets import Dataset
 from twinbench.scorers.bop.estimates import row_names
@@ -53,6 +54,8 @@ def select(root: Path, dataset: Dataset, listed: Targets, run: Run) -> tuple[Tar
         rows = _valid_instances(target, visibility, targets, run)
     rows = rows[np.lexsort((rows, target[rows]))]
     image = find_rows(targets.image_ids, listed.image_ids)
+    seen_in = find_rows(found.ids[:, :2], targets.image_ids)
+    is_seen = seen_in >= 0
     return targets, Scenes(
         target=target[rows],
         pose=found.pose[rows],
@@ -60,6 +63,7 @@ def select(root: Path, dataset: Dataset, listed: Targets, run: Run) -> tuple[Tar
         is_counted=is_counted[rows],
         camera=found.camera[image],
         depth_scale=found.depth_scale[image],
+        annotated=Placed(seen_in[is_seen], found.ids[is_seen, 2], found.pose[is_seen]),
     )
 
 

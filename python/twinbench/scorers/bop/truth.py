@@ -20,6 +20,7 @@ from twinbench.core.run import Run
 from twinbench.formats.files import is_folder
 from twinbench.formats.json import read_json
 from twinbench.formats.models import Model, read_model
+from twinbench.kit.pose_causes import Placed
 from twinbench.kit.poses import LARGEST, diameter
 from twinbench.kit.surface import are_cameras
 from twinbench.kit.symmetries import Declared, as_declared, expanded
@@ -70,6 +71,7 @@ class Scenes:
     """The valid instances, by target and in file order; then the images' cameras.
 
     In detection the hidden instances are here too, and are those that are not `is_counted`.
+    `annotated` has every true pose of the images, with its object's id.
     """
 
     target: Ints
@@ -78,6 +80,7 @@ class Scenes:
     is_counted: Bools
     camera: Floats
     depth_scale: Floats
+    annotated: Placed
 
 
 @dataclass(frozen=True)
@@ -106,6 +109,7 @@ class Truth:
     objects: Objects
     object: Ints
     depth: list[Path]
+    root: Path
 
 
 def read_targets(path: Path, run: Run) -> Ints:

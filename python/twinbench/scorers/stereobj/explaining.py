@@ -10,9 +10,11 @@ import numpy as np
 from twinbench.core.contract import Resampler, Scored, Table, Tables, built
 from twinbench.core.groups import Floats, Ints
 from twinbench.core.run import Run
-from twinbench.kit import drawings, pose_causes
-from twinbench.kit.items import largest_first
-from twinbench.scorers.stereobj.poses import column_codes, row_names
+from twinbench.kit import pose_causes
+from twinbench.kit.causes import tables as cause_tables
+from twinbench.kit.pose_bias import signed_table
+from twinbench.scorers.stereobj import causes
+from twinbench.scorers.stereobj.poses import column_codes
 from twinbench.scorers.stereobj.scoring import (
     METRES,
     Detail,
@@ -28,7 +30,12 @@ _CURVE_STEPS = 100
 def report(scored: Scored[Detail], run: Run) -> Tables:
     """Return the builders of the tables, which replace the default ones."""
     detail, data = scored.detail, scored.detail.data
-    causes = cache(partial(_causes, detail, run))
+    attempts = cache(partial(causes.attempts_of, detail))
+    diagnosis = cache(lambda: pose_causes.diagnose(attempts(), run))
+
+    def misses() -> Ints:
+        return np.where(detail.error >= detail.limit, diagnosis().cause, -1)
+
     return {
         "frames": partial(_frame_table, detail),
         "classes": partial(_class_table, scored),
@@ -36,11 +43,13 @@ def report(scored: Scored[Detail], run: Run) -> Tables:
         "units": lambda: {"unit": _sequences(detail)[1]},
         "class_sums": partial(_class_sums, scored),
         "curves": partial(_curve_table, detail),
-        "errors": lambda: pose_causes.cause_table(causes()),
-        "by_class": lambda: _causes_by("class", data.object, data.objects.name, causes()),
-        "by_sequence": lambda: _causes_by("sequence", *_sequences(detail), causes()),
-        **drawings.tables(
-            partial(_worst_frames, detail), lambda row: _draw(detail, row, causes()[row])
+        "errors": lambda: pose_causes.cause_table(misses()),
+        "by_class": lambda: _causes_by("class", data.object, data.objects.name, misses()),
+        "by_sequence": lambda: _causes_by("sequence", *_sequences(detail), misses()),
+        "signed_errors": lambda: signed_table(diagnosis().offsets, diagnosis().is_near, 1000),
+        **cause_tables(
+            lambda: causes.find_losses(scored, diagnosis(), run),
+            lambda row, cause: causes.draw(data, attempts(), diagnosis(), row, cause, run),
         ),
     }
 
@@ -122,38 +131,6 @@ def _curve_table(detail: Detail) -> Table:
     }
 
 
-def _causes(detail: Detail, run: Run) -> Ints:
-    """Return why each frame misses 0.1 d, or -1 where it does not."""
-    data, is_wrong = detail.data, detail.error >= detail.limit
-    cause = np.full(is_wrong.size, -1)
-    for k in np.unique(data.object[is_wrong]):
-        rows = np.flatnonzero(is_wrong & (data.object == k))
-        cause[rows] = pose_causes.causes(
-            data.objects.points[k][: detail.points_used[k]],
-            data.pred[rows],
-            data.truth[rows],
-            detail.limit[rows[0]],
-            data.objects.symmetric[k],
-            backend=run.options["backend"],
-            threads=run.options["threads"],
-        )
-    return cause
-
-
 def _causes_by(heading: str, group: Ints, names: list[str], cause: Ints) -> Table:
     counts = pose_causes.cause_counts(cause, group, len(names))
     return {heading: list(names), "frames": np.bincount(group), **counts}
-
-
-def _worst_frames(detail: Detail) -> Ints:
-    """Return the frames that have a pose and miss 0.1 d, worst first."""
-    rows = np.flatnonzero(np.isfinite(detail.error) & (detail.error >= detail.limit))
-    return rows[largest_first(detail.error[rows])]
-
-
-def _draw(detail: Detail, row: int, cause: int) -> drawings.Drawing:
-    data = detail.data
-    caption = f"Off by {100 * detail.error[row]:.1f} cm, mostly {pose_causes.CAUSES[cause]}."
-    points = data.objects.points[data.object[row]]
-    name = row_names(data.keys)(row)
-    return pose_causes.pose_drawing(name, caption, points, data.pred[row], data.truth[row])

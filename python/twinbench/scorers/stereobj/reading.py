@@ -36,7 +36,7 @@ class Data:
     """A row for each true frame, in the ground truth's order.
 
     `object` is a row of `objects`. Poses are (F, 3, 4), and NaN where there is none. Without
-    labels only `answered` has rows, one for each given frame.
+    labels only `answered` has rows, one for each given frame. `root` is the truth's.
     """
 
     objects: Objects
@@ -45,6 +45,7 @@ class Data:
     truth: Floats
     pred: Floats
     answered: Bools
+    root: Path | None = None
 
 
 def read_truth(gt: Source, run: Run[Truth]) -> Truth:
@@ -89,11 +90,12 @@ def fingerprint(data: Data) -> list[Part]:
 
 def _read_part(only: str | None, split: str | None, gt: Source, run: Run[Truth]) -> Truth:
     """Read the class `only`, or every class."""
+    root = Path(gt).absolute() if is_root(gt) else None
     if run.is_check:
-        return Truth(read_true_poses(gt, only, split, run), _NO_OBJECTS, is_root(gt))
+        return Truth(read_true_poses(gt, only, split, run), _NO_OBJECTS, root)
     folder = _models_folder(gt, run)
     poses = read_true_poses(gt, only, split, run)
-    return Truth(poses, read_objects(folder, poses.classes, run), is_root(gt))
+    return Truth(poses, read_objects(folder, poses.classes, run), root)
 
 
 def _models_folder(gt: Source, run: Run[Truth]) -> Path | None:
@@ -154,7 +156,7 @@ def _check_split(poses: Poses, truth: Truth, run: Run[Truth]) -> None:
     if poses.split in (None, held):
         return
     # Of the published scripts, only the overall one, which takes two merged files, compares them.
-    if run.options["form"] == "merged" and not truth.is_root:
+    if run.options["form"] == "merged" and not truth.root:
         message = (
             f"{poses.source} is for the split {poses.split!r}, but {source} holds {held!r}."
             ' Check both files, or correct "split".'
@@ -173,7 +175,7 @@ def _line_up(poses: Poses, truth: Truth, run: Run[Truth]) -> Data:
     answered = (match >= 0) & ~poses.is_null[match]
     pred = np.where(answered[:, None, None], poses.pose[match], np.nan)
     object_of, classes = column_codes([key[0] for key in keys])
-    data = Data(truth.objects, keys, object_of, truth.poses.pose, pred, answered)
+    data = Data(truth.objects, keys, object_of, truth.poses.pose, pred, answered, truth.root)
     _note_missing(data, classes, poses, run)
 
     unknown = np.ones(len(poses.keys), bool)

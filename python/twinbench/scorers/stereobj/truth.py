@@ -41,11 +41,14 @@ _USUAL_SPLIT = "val"
 
 @dataclass(frozen=True)
 class Truth:
-    """The true poses, and their classes' models. A check reads no model."""
+    """The true poses, and their classes' models. A check reads no model.
+
+    `root` is the data set's, if they come from one.
+    """
 
     poses: Poses
     objects: Objects
-    is_root: bool
+    root: Path | None
 
 
 def is_root(gt: Source) -> TypeGuard[PathLike]:

@@ -1,0 +1,119 @@
+"""The causes that only BOP's rules have, crowded scenes, and poses over their pictures."""
+
+import numpy as np
+import pytest
+from PIL import Image
+
+import twinbench
+from naive import stereobj
+from naive.bop_inputs import CAMERA, HALF_TURN, crowded, image_of, plate, pose_of, save
+from support.parity import assert_same_outcome, assert_same_tables
+
+TABLES = ["causes", "worst", "shapes", "drawn_facts", "signed_errors", "errors"]
+
+
+def one_plate(model, pred, depth=None, others=()):
+    return {
+        "objects": {1: model},
+        "images": {(1, 1): image_of([(1, pose_of(), 1), *others], depth)},
+        "targets": [(1, 1, 1, 1)],
+        "rows": [(1, 1, 1, 1, pred, 1)],
+    }
+
+
+def in_both(matlab, *given, **options):
+    report = assert_same_outcome(matlab, *given, **options)
+    assert_same_tables(matlab, report, TABLES, 1e-7)
+    return report
+
+
+def mended(report):
+    return dict(zip(report.table("causes")["cause"], report.table("causes")["mended"], strict=True))
+
+
+def test_a_quirk_that_fails_a_right_pose_is_a_cause(matlab, tmp_path):
+    turn = HALF_TURN + np.outer([300, 0, 0, 0], [0, 0, 0, 1])
+    model = plate(150, symmetries_discrete=[turn.ravel().tolist()])
+    files = save(tmp_path, one_plate(model, pose_of() @ turn))
+    assert mended(in_both(matlab, "bop", *files, errors="mssd")) == {"far origin": 1}
+    assert mended(twinbench.evaluate("bop", *files, errors="mssd", protocol="strict")) == {}
+    # ADD forgives no symmetry.
+    assert mended(in_both(matlab, "bop", *files, errors="add")) == {"flip": 1}
+
+
+@pytest.mark.parametrize(("wall", "z", "cause"), [(500, 1000, "unseen"), (2000, 1030, "depth")])
+def test_vsd_is_measured_anew(matlab, tmp_path, wall, z, cause):
+    depth = np.full((480, 640), wall, np.uint16)
+    files = save(tmp_path, one_plate(plate(), pose_of(z=z), depth), "mine_lm-test.csv")
+    report = in_both(matlab, "bop", *files)
+    assert (report.table("causes")["metric"], mended(report)) == (["ar"], {cause: 1})
+
+
+def test_the_other_object_needs_no_target_or_model(matlab, tmp_path):
+    world = one_plate(plate(), pose_of(300, z=1500), others=[(7, pose_of(200), 1)])
+    report = in_both(matlab, "bop", *save(tmp_path, world), errors="mssd")
+    assert report.table("worst")["caption"] == ["The estimate of obj1 lies on obj7."]
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"errors": "mssd"},
+        {"errors": "adi", "n_top": 1},
+        {"errors": "rete", "n_top": 0},
+        {"task": "detection", "protocol": "strict"},
+    ],
+)
+def test_crowded_scenes_lose_no_point_without_a_cause(matlab, tmp_path, options):
+    for seed in range(6):
+        files = save(tmp_path / str(seed), crowded(seed, 2))
+        given = options | {"im_width": 80, "max_sym_disc_step": 0.5}
+        given["targets_file"] = files[1] / "test_targets_bop19.json"
+        report = (
+            twinbench.evaluate("bop", *files, **given)
+            if seed
+            else in_both(matlab, "bop", *files, **given)
+        )
+        causes = report.table("causes")
+        score = report.metrics[causes["metric"][0]]
+        assert causes["mended"] - causes["regained"] == pytest.approx(score)
+        assert score < causes["mended"].max() <= 1 + 1e-12
+
+
+def corners_on_picture(report, role):
+    shapes = report.table("shapes")
+    rows = shapes["shape"] == shapes["shape"][shapes["role"].index(role)]
+    return {*zip(shapes["x"][rows].round(6), shapes["y"][rows].round(6), strict=True)}
+
+
+def assert_drawn_over(report, picture):
+    """The plate is 80 by 60 mm, the focal length 500, and the poses 1 m and 1.25 m away."""
+    assert report.table("worst")["picture"] == [str(picture)]
+    for role, (x, y) in (("truth", (20, 15)), ("prediction", (16, 12))):
+        expected = {(320.5 + i * x, 240.5 + j * y) for i in (-1, 1) for j in (-1, 1)}
+        assert corners_on_picture(report, role) == expected
+    assert "from above" in report.table("shapes")["label"]
+
+
+def test_bop_draws_over_a_picture_that_can_be_read(matlab, tmp_path):
+    files = save(tmp_path, one_plate(plate(), pose_of(z=1250)))
+    picture = files[1] / "test/000001/gray/000001.png"
+    picture.parent.mkdir()
+    Image.new("L", (640, 480), 99).save(picture)
+    assert_drawn_over(in_both(matlab, "bop", *files, errors="mssd"), picture)
+    picture.write_text("damaged")
+    assert (
+        "from the camera" in in_both(matlab, "bop", *files, errors="mssd").table("shapes")["label"]
+    )
+
+
+def test_stereobj_draws_over_the_left_picture(matlab, tmp_path):
+    key, root = ("hammer", "s", "000001"), tmp_path / "root"
+    stereobj.write_root(root, {"hammer": plate()["points"] / 1000}, {key: pose_of(z=1)})
+    pred = stereobj.write_json(tmp_path / "pred.json", stereobj.nested({key: pose_of(z=1.25)}))
+    Image.new("RGB", (1280, 480), "grey").save(root / "s/000001.jpg")
+    projection = np.column_stack([CAMERA, np.zeros(3)]).tolist()
+    stereobj.write_json(root / "camera.json", {"left": {"P": projection}})
+    assert_drawn_over(in_both(matlab, "stereobj", pred, root), root / "s/000001.jpg")
+    stereobj.write_json(root / "camera.json", {"left": [1]})
+    assert in_both(matlab, "stereobj", pred, root).table("worst")["picture"] == [""]
