@@ -30,8 +30,6 @@ IMPORTS = {
     "pycocotools": "from pycocotools.coco import COCO; from pycocotools.cocoeval import COCOeval",
     "hotcoco": "from hotcoco import COCO, COCOeval",
 }
-IMAGES, TRUTHS = 5000, 37_000
-SAMPLE_SHARE = 5  # pycocotools works image by image, so it is timed on a fifth of them.
 
 
 def with_noise(rng, boxes, share):
@@ -46,7 +44,7 @@ def records(image_id, category, boxes, scores):
     ]
 
 
-def generate_photos(folder, images=IMAGES, truths=TRUTHS, each=100):
+def generate_photos(folder, images=5000, truths=37_000, each=100):
     """Each truth is found three times, ever more loosely; the other detections are random."""
     rng, often = np.random.default_rng(0), 1 / np.arange(1, 81)
 
@@ -78,7 +76,6 @@ def generate_photos(folder, images=IMAGES, truths=TRUTHS, each=100):
     image, *columns = map(np.concatenate, zip(*parts, strict=True))
     order = np.argsort(image, kind="stable")
     pred = records(image[order].tolist(), *(column[order] for column in columns))
-    folder.mkdir(exist_ok=True)
     for name, content in (("pred.json", pred), ("gt.json", gt)):
         (folder / name).write_text(json.dumps(content))
     return folder / "pred.json", folder / "gt.json"
@@ -93,17 +90,14 @@ def time_peer(name, files, runs):
 
 def rows(folder):
     files, work = generate_photos(folder), "COCO, 500,000 detections"
-    sample = generate_photos(folder / "sample", IMAGES // SAMPLE_SHARE, TRUTHS // SAMPLE_SHARE)
-    published = time_peer("pycocotools", sample, 1)
-    check_agreement(time_python_eval("Python", "coco", *sample, runs=1).answer, published.answer)
-    name = f"pycocotools, timed on {IMAGES // SAMPLE_SHARE:,} images"
-    published = official(replace(published, name=name).scaled(SAMPLE_SHARE))
+    # A sample would not do: the time of pycocotools grows faster than the set.
+    published = official(time_peer("pycocotools", files, 1))
     fastest = peer(time_peer("hotcoco", files, 5))
     native = time_python_eval("Python, native", "coco", *files, runs=5, backend="native")
     portable = time_python_eval("Python, portable", "coco", *files, backend="portable")
     octave = time_octave_eval("Octave, MEX", "coco", *files, backend="native")
-    for timing in (native, portable, octave):
-        check_agreement(timing.answer, fastest.answer)
+    for timing in (fastest, native, portable, octave):
+        check_agreement(timing.answer, published.answer)
     yield Row(work, native, published, at_least=25, under_mb=600)
     yield Row(work, native, fastest, at_least=1, under_mb=400)
     yield Row(work, portable, published)
