@@ -11,7 +11,7 @@ classdef Comparison
     %       notes       - Warnings about the comparison; each report has its own notes too.
     %
     %   twinbench.plot(COMPARISON) draws the curves of both, and
-    %   twinbench.tabulate({COMPARISON.a, COMPARISON.b}) makes a table of them.
+    %   twinbench.tabulate(COMPARISON) makes a table for a paper.
     %
     %   See also twinbench.compare, twinbench.Report, twinbench.to_json.
 

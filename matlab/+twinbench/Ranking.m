@@ -13,7 +13,7 @@ classdef Ranking
     %   Ranking Methods:
     %       to_csv - TEXT = ranking.to_csv() has a line for each prediction.
     %
-    %   See also twinbench.sweep, twinbench.to_json.
+    %   See also twinbench.sweep, twinbench.tabulate, twinbench.to_json.
 
     properties (SetAccess = private)
         benchmark  % The benchmark's name.
@@ -25,12 +25,20 @@ classdef Ranking
         rows
     end
 
+    properties (SetAccess = private, Hidden)
+        % For each row, its place among the paths as they were given, and its strict and published reports.
+        places
+        reports
+    end
+
     methods
 
-        function self = Ranking(benchmark, found)
+        function self = Ranking(benchmark, found, reports)
             %RANKING Made by twinbench.sweep; the arguments are private.
             self.benchmark = benchmark;
             self.rows = found;
+            self.places = (1:numel(found))';
+            self.reports = reports;
             scored = find(~cellfun('isempty', {found.strict}));
             if isempty(scored)
                 return
@@ -41,7 +49,9 @@ classdef Ranking
             self.signature = found(scored(order(1))).signature;
             self.ranked_by = found(scored(order(1))).strict.keys{1};
             rivals = scored(contest == contest(order(1)));
-            scores = arrayfun(@(row) row.strict.values(1), found(rivals));
+            entry = twinbench.core.catalog.entry(benchmark);
+            [~, sense] = twinbench.core.metric_keys.treatment(entry, {self.ranked_by});
+            scores = (1 - 2 * (sense < 0)) * arrayfun(@(row) row.strict.values(1), found(rivals));
             ranks = Inf(size(found));
             ranks(rivals) = 1 + sum(scores(:) < scores(:)', 2);
             for k = scored
@@ -51,21 +61,14 @@ classdef Ranking
                     found(k).error = ['Not ranked: it was scored as ', found(k).signature, '.'];
                 end
             end
-            [~, order] = sort(ranks);
-            self.rows = found(order);
+            [~, self.places] = sort(ranks);
+            self.rows = found(self.places);
+            self.reports = reports(self.places, :);
         end
 
         function text = to_csv(self)
             %TO_CSV The ranking as CSV, with a line for each prediction.
-            [protocols, keys, scores] = self.score_grid();
-            numbers = @(name) arrayfun(@(row) max([row.(name), NaN]), self.rows);
-            texts = @(name) arrayfun(@(row) char(row.(name)), self.rows, 'UniformOutput', false);
-            headings = [{'pred', 'rank', 'answered', 'total'}, strcat(protocols, {' '}, keys), ...
-                        {'signature', 'error', 'notes'}];
-            notes = arrayfun(@(row) strjoin(note_texts(row), ' '), self.rows, 'UniformOutput', false);
-            contents = [{texts('pred'), numbers('rank'), numbers('answered'), numbers('total')}, ...
-                        num2cell(scores, 1), {texts('signature'), texts('error'), notes}];
-            text = twinbench.formats.output.csv_text(headings, contents);
+            text = twinbench.tabulate(self, 'csv');
         end
 
         function disp(self)
@@ -81,19 +84,47 @@ classdef Ranking
             if ~isempty(self.ranked_by)
                 fprintf('ranked by %s of %s\n', self.ranked_by, self.signature);
             end
-            for row = self.rows'
-                if ~isempty(row.error)
-                    fprintf('%s: %s\n', row.pred, row.error);
-                end
-                for text = note_texts(row)
-                    fprintf('%s: note %s\n', row.pred, text{1});
-                end
+            for line = self.remarks({self.rows.pred})'
+                fprintf('%s\n', line{1});
             end
         end
 
     end
 
     methods (Hidden)
+
+        function keys = column_keys(self)
+            %COLUMN_KEYS The keys of the rows' metrics.
+            found = [{self.rows.strict}; {self.rows.published}];
+            present = [found{:}];
+            keys = cell(1, 0);
+            if ~isempty(present)
+                keys = twinbench.core.groups.unique_stable([present.keys])';
+            end
+        end
+
+        function lines = remarks(self, names)
+            %REMARKS The rows' errors and notes, each after its row's name, as a cell column.
+            lines = cell(0, 1);
+            for k = 1:numel(self.rows)
+                if ~isempty(self.rows(k).error)
+                    lines{end + 1, 1} = [names{k}, ': ', self.rows(k).error]; %#ok<AGROW>
+                end
+                for text = note_texts(self.rows(k))
+                    lines{end + 1, 1} = [names{k}, ': note ', text{1}]; %#ok<AGROW>
+                end
+            end
+        end
+
+        function [before, after] = csv_columns(self)
+            %CSV_COLUMNS The columns that stand before the scores, and those after them, under headings.
+            numbers = @(name) arrayfun(@(row) max([row.(name), NaN]), self.rows);
+            texts = @(name) arrayfun(@(row) char(row.(name)), self.rows, 'UniformOutput', false);
+            notes = arrayfun(@(row) strjoin(note_texts(row), ' '), self.rows, 'UniformOutput', false);
+            before = {'pred', 'rank', 'answered', 'total'
+                      texts('pred'), numbers('rank'), numbers('answered'), numbers('total')};
+            after = {'signature', 'error', 'notes'; texts('signature'), texts('error'), notes};
+        end
 
         function content = json_content(self)
             common = twinbench.core.catalog.common();
@@ -112,11 +143,7 @@ classdef Ranking
 
         function [protocols, keys, scores] = score_grid(self)
             found = [{self.rows.strict}; {self.rows.published}];
-            present = [found{:}];
-            keys = cell(1, 0);
-            if ~isempty(present)
-                keys = twinbench.core.groups.unique_stable([present.keys])';
-            end
+            keys = self.column_keys();
             scores = NaN(numel(keys), numel(found));
             for k = find(~cellfun('isempty', found(:)'))
                 [~, place] = ismember(found{k}.keys, keys);

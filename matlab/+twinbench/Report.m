@@ -111,21 +111,23 @@ classdef Report
 
     methods (Hidden)
 
-        function keys = headline(self)
-            %HEADLINE The keys of the headline metrics; the first key if the options leave none.
-            %   One such as ar@<N> stands for the last metric with a number in that place.
+        function keys = column_keys(self)
+            %COLUMN_KEYS The keys of a table's default columns: the headline, and what options add.
             entry = twinbench.core.catalog.entry(self.benchmark);
-            keys = reshape(entry.headline, 1, []);
-            for k = find(endsWith(keys, '>'))
-                pattern = ['^', regexptranslate('escape', strtok(keys{k}, '<')), '[0-9]+$'];
-                fits = ~cellfun('isempty', regexp(self.ordered_keys, pattern, 'once'));
-                found = [keys(k); reshape(self.ordered_keys(fits), [], 1)];
-                keys(k) = found(end);
-            end
-            keys = keys(isKey(self.metrics, keys));
+            keys = twinbench.core.metric_keys.headline(entry, self.ordered_keys);
             if isempty(keys)
                 keys = self.ordered_keys(1);
             end
+            added = twinbench.core.metric_keys.added(entry, self.options, self.ordered_keys);
+            keys = twinbench.core.groups.unique_stable([keys, added])';
+        end
+
+        function keys = headline(self)
+            %HEADLINE Those of the default columns that can have intervals, and always the first.
+            keys = self.column_keys();
+            entry = twinbench.core.catalog.entry(self.benchmark);
+            possible = twinbench.core.metric_keys.resamplable(entry, self.ordered_keys);
+            keys = keys(ismember(keys, [keys(1), possible]));
         end
 
         function metrics = metrics_at(self, keys)

@@ -20,23 +20,16 @@ function comparison = compare(benchmark, pred_a, pred_b, gt, varargin)
     options = twinbench.core.options.resolve_options(entry.options, varargin);
     a = report_of(entry, pred_a, gt, varargin);
     b = report_of(entry, pred_b, gt, varargin);
-    contests = regexprep({a.signature, b.signature}, '\|version:[^|]*$', '');
-    if ~strcmp(contests{:})
+    if ~strcmp(twinbench.analysis.pairing.contest_of(a), twinbench.analysis.pairing.contest_of(b))
         error('twinbench:compare:signature', ...
               'These scores do not compare: one is %s and another %s.', a.signature, b.signature);
     end
 
     keys = b.headline();
     resamples = options.bootstrap + 1000 * (options.bootstrap == 0);
-    [values, how, fields.notes] = twinbench.engine.bootstrap.resampled({a, b}, keys, resamples, ...
-                                                                       options.seed);
-    fields.resampling = how;
-    fields.scores = [a.metrics_at(keys), ...
-                     b.metrics_at(keys)];
-    delta = fields.scores(2).values - fields.scores(1).values;
-    for k = numel(keys):-1:1
-        fields.differences(k) = difference(delta(k), diff(values(:, k, :), 1, 3));
-    end
+    [fields.differences, fields.resampling, fields.notes] = ...
+        twinbench.analysis.pairing.paired_differences(a, b, keys, resamples, options.seed);
+    fields.scores = [a.metrics_at(keys), b.metrics_at(keys)];
     [fields.gained, fields.lost] = moved(a, b);
     comparison = twinbench.Comparison(a, b, fields);
 end
@@ -67,14 +60,6 @@ function answer = holds(entry, report, pairs)
     asked = struct2cell(twinbench.core.options.resolve_options(entry.options, [cited(:); given(:)]'));
     counts = ~strcmp({entry.options.signature}, 'never') | strcmp({entry.options.name}, 'protocol');
     answer = isequal(held(counts), asked(counts));
-end
-
-function found = difference(delta, deltas)
-    deltas = deltas(isfinite(deltas));
-    noise = twinbench.kit.items.noise();
-    smaller_tail = min(nnz(deltas < noise), nnz(deltas > -noise));
-    found = struct('delta', delta, 'interval', twinbench.engine.bootstrap.interval(deltas), ...
-                   'p', min(1, 2 * (smaller_tail + 1) / (numel(deltas) + 1)));
 end
 
 function [gained, lost] = moved(a, b)

@@ -9,7 +9,7 @@ function ranking = sweep(benchmark, preds, gt, varargin)
     %   benchmark's first headline one. Other name-value pairs are those of twinbench.evaluate,
     %   less 'protocol'.
     %
-    %   See also twinbench.Ranking, twinbench.evaluate.
+    %   See also twinbench.Ranking, twinbench.tabulate, twinbench.evaluate.
 
     if nargin < 3
         error('twinbench:evaluate:usage', 'Call twinbench.sweep(benchmark, preds, gt, ...).');
@@ -24,19 +24,21 @@ function ranking = sweep(benchmark, preds, gt, varargin)
               'Give a sweep one or more paths, and no protocol: it scores under both.');
     end
     found = cell(size(preds));
+    reports = cell(numel(preds), 2);
     advance = twinbench.core.progress.start('Scoring', numel(preds));
     for k = 1:numel(preds)
-        found{k} = scored_row(entry, preds{k}, gt, pairs, own.rank_by);
+        [found{k}, reports(k, :)] = scored_row(entry, preds{k}, gt, pairs, own.rank_by);
         advance(1);
     end
-    ranking = twinbench.Ranking(entry.name, vertcat(found{:}));
+    ranking = twinbench.Ranking(entry.name, vertcat(found{:}), reports);
 end
 
-function row = scored_row(entry, pred, gt, pairs, rank_by)
+function [row, reports] = scored_row(entry, pred, gt, pairs, rank_by)
     blank = struct('pred', pred, 'rank', [], 'answered', [], 'total', [], 'strict', [], ...
                    'published', [], 'signature', [], 'error', []);
     blank.notes = struct('code', cell(0, 1), 'count', [], 'message', []);
     row = blank;
+    reports = cell(1, 2);
     try
         reading = twinbench.engine.evaluation.read_inputs(entry.name, pred, gt, pairs);
         row.answered = nnz(reading.data.answered);
@@ -44,14 +46,15 @@ function row = scored_row(entry, pred, gt, pairs, rank_by)
         % Strict comes first, so that the row keeps its rank if only published cannot run.
         for protocol = {'strict', 'published'}
             report = twinbench.engine.evaluation.make_report(reading, protocol{1});
-            keys = report.headline();
+            keys = report.column_keys();
             if ~isempty(rank_by)
                 keys = [{rank_by}, keys(~strcmp(keys, rank_by))];
             end
             if ~isKey(report.metrics, keys{1}) || isempty(report.metrics(keys{1}))
-                row = blank;
+                [row, reports] = deal(blank, cell(1, 2));
                 error('twinbench:sweep:metric', 'It has no metric %s to rank by.', keys{1});
             end
+            reports{1 + strcmp(protocol{1}, 'published')} = lightened(report);
             row.(protocol{1}) = report.metrics_at(keys);
             if isempty(row.signature)
                 row.signature = report.signature;
@@ -62,4 +65,24 @@ function row = scored_row(entry, pred, gt, pairs, rank_by)
     catch failure
         row.error = failure.message;
     end
+end
+
+function light = lightened(report)
+    % Keep only what twinbench.tabulate may ask for, since the rest is as large as the prediction.
+    fields = struct('benchmark', report.benchmark, 'protocol', report.protocol, 'options', report.options, ...
+                    'signature', report.signature, 'notes', report.notes, 'source', report.source, ...
+                    'keys', {report.ordered_keys}, 'values', report.ordered_values, 'tables', struct());
+    facts = twinbench.core.metric_keys.paper(twinbench.core.catalog.entry(report.benchmark));
+    if ~isempty(facts.groups)
+        fields.tables.(facts.groups.table) = builder(report.table(facts.groups.table));
+    end
+    if ~isempty(report.resampling)
+        fields.intervals = twinbench.analysis.sheets.intervals_of(report, report.ordered_keys);
+        fields.resampling = report.resampling;
+    end
+    light = twinbench.Report(fields);
+end
+
+function build = builder(content)
+    build = @() content;
 end

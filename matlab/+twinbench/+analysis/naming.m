@@ -18,24 +18,32 @@ classdef naming
             end
             reports = reports(:);
             are = @(name) cellfun(@(report) isa(report, name), reports);
-            cause = ['twinbench:', cause];
             if any(are('twinbench.Comparison'))
-                error(cause, 'A comparison is not a report. Give its two reports, a and b, or print it.');
+                error(['twinbench:', cause], ...
+                      'A comparison is not a report. Give its two reports, a and b, or print it.');
             elseif isempty(reports) || ~all(are('twinbench.Report'))
-                error(cause, 'Give one or more reports. Open a saved one with load_report.');
-            elseif ~iscellstr(names)
+                error(['twinbench:', cause], 'Give one or more reports. Open a saved one with load_report.');
+            end
+            names = twinbench.analysis.naming.checked_names(names, numel(reports), cause);
+        end
+
+        function names = checked_names(names, count, cause)
+            %CHECKED_NAMES The names that the user gave to COUNT reports as a cell column, if there are any.
+            names = twinbench.analysis.naming.texts_of(names)';
+            cause = ['twinbench:', cause];
+            if ~iscellstr(names)
                 error(cause, 'Give the names as text.');
-            elseif ~isempty(names) && numel(names) ~= numel(reports)
+            elseif ~isempty(names) && numel(names) ~= count
                 error(cause, 'Give a name for each report; got %s for %s.', ...
                       twinbench.core.grammar.counted(numel(names), 'name'), ...
-                      twinbench.core.grammar.counted(numel(reports), 'report'));
+                      twinbench.core.grammar.counted(count, 'report'));
             end
         end
 
         function names = default_names(reports)
             %DEFAULT_NAMES Name reports by what differs: the file, the protocol, and if need be the options.
             each = @(name) cellfun(@(report) report.(name), reports, 'UniformOutput', false);
-            systems = system_names(each('source'));
+            systems = twinbench.analysis.naming.system_names(each('source'));
             [names, protocols] = deal(each('protocol'));
             if ~isscalar(unique(systems))
                 names = systems;
@@ -49,6 +57,33 @@ classdef naming
             for k = find(cellfun(@(name) nnz(strcmp(name, names)) > 1, names))'
                 names{k} = sprintf('%s (%d)', names{k}, k);
             end
+        end
+
+        function names = system_names(sources)
+            %SYSTEM_NAMES The shortest part of each path that tells it from the others.
+            paths = cellfun(@(source) tidied(source), sources, 'UniformOutput', false);
+            names = repmat({'in memory'}, size(paths));
+            is_file = ~cellfun('isempty', paths);
+            if ~any(is_file)
+                return
+            end
+            [files, ~, file] = unique(paths(is_file));
+            kept = regexprep(files, '(?<=[^/])\.[A-Za-z]+(\.gz)?$', '');
+            if has_repeats(kept)
+                kept = files;
+            end
+            last = @(texts, depth) regexp(texts, sprintf('([^/]+/){0,%d}[^/]+$', depth - 1), 'match', 'once');
+            % Where every system's file has the same name, its folder has the system's.
+            while ~isscalar(kept) && all(cellfun(@(one) any(one == '/'), kept)) && ...
+                  isscalar(unique(last(kept, 1)))
+                kept = regexprep(kept, '/[^/]+$', '');
+            end
+            depth = 1;
+            while has_repeats(last(kept, depth))
+                depth = depth + 1;
+            end
+            kept = last(kept, depth);
+            names(is_file) = kept(file);
         end
 
         function texts = texts_of(given)
@@ -80,32 +115,6 @@ function names = with_settings(names, signatures)
         is_own = cellfun(@(one) nnz(strcmp(one, every)) < numel(names), settings{k});
         names{k} = strjoin([names(k), settings{k}(is_own)], ', ');
     end
-end
-
-function names = system_names(sources)
-    % The shortest part of each path that tells it from the others.
-    paths = cellfun(@(source) tidied(source), sources, 'UniformOutput', false);
-    names = repmat({'in memory'}, size(paths));
-    is_file = ~cellfun('isempty', paths);
-    if ~any(is_file)
-        return
-    end
-    [files, ~, file] = unique(paths(is_file));
-    kept = regexprep(files, '(?<=[^/])\.[A-Za-z]+(\.gz)?$', '');
-    if has_repeats(kept)
-        kept = files;
-    end
-    last = @(texts, depth) regexp(texts, sprintf('([^/]+/){0,%d}[^/]+$', depth - 1), 'match', 'once');
-    % Where every system's file has the same name, its folder has the system's.
-    while ~isscalar(kept) && all(cellfun(@(one) any(one == '/'), kept)) && isscalar(unique(last(kept, 1)))
-        kept = regexprep(kept, '/[^/]+$', '');
-    end
-    depth = 1;
-    while has_repeats(last(kept, depth))
-        depth = depth + 1;
-    end
-    kept = last(kept, depth);
-    names(is_file) = kept(file);
 end
 
 function path = tidied(source)

@@ -7,7 +7,8 @@ classdef backstop
             %NOTE_LOW_SCORE Give the note next-to-nothing if every headline metric is that low.
             next_to_nothing = 0.02 * run.entry.explain.full_score;
             fewest_items = 10;  % Any system may miss a handful.
-            headline = cellfun(@double, metrics(ismember(metrics(:, 1), run.entry.headline), 2));
+            keys = twinbench.core.metric_keys.headline(run.entry, metrics(:, 1));
+            headline = cellfun(@double, metrics(ismember(metrics(:, 1), keys), 2));
             defined = headline(isfinite(headline));
             count = nnz(answered);
             if isempty(defined) || max(defined) >= next_to_nothing || 2 * count <= numel(answered)

@@ -71,6 +71,11 @@ class Comparison:
 
         write_comparison(self, path, names)
 
+    def _repr_html_(self) -> str:
+        from twinbench.analysis.tabulate import notebook_html
+
+        return notebook_html(self)
+
     def __str__(self) -> str:
         lines = [["metric", "A", "B", "B - A", "interval", "p"]]
         for key, found in self.differences.items():
@@ -101,25 +106,29 @@ def compare(benchmark: str, pred_a: Any, pred_b: Any, gt: Any = None, **options:
     entry = catalog.entry(benchmark)
     resolved = resolve_options(entry.options, options)
     a, b = (_report_of(entry, pred, gt, options) for pred in (pred_a, pred_b))
-    require_comparable([a, b])
-    keys = b._headline()
-    values, how, notes = resampled(
-        [a, b], keys, resolved["bootstrap"] or _RESAMPLES, resolved["seed"]
-    )
+    if contest_of(a) != contest_of(b):
+        message = f"These scores do not compare: one is {a.signature} and another {b.signature}."
+        raise InputError("compare:signature", message)
+    draws = resolved["bootstrap"] or _RESAMPLES, resolved["seed"]
+    differences, how, notes = paired_differences(a, b, b._headline(), *draws)
+    return Comparison(a, b, differences, how, *_moved(a, b), notes)
+
+
+def contest_of(report: Report) -> str:
+    """Return what reports must share to compare: their signature, less twinbench's version."""
+    return report.signature.rpartition("|version:")[0]
+
+
+def paired_differences(
+    a: Report, b: Report, keys: list[str], resamples: int, seed: int
+) -> tuple[dict[str, dict[str, Any]], dict[str, Any], tuple[Note, ...]]:
+    """Return B minus A by key, how the units were drawn, and any warning."""
+    values, how, notes = resampled([a, b], keys, resamples, seed)
     differences = {
         key: _difference(a.metrics[key], b.metrics[key], deltas)
         for key, deltas in zip(keys, (values[1] - values[0]).T, strict=True)
     }
-    return Comparison(a, b, differences, how, *_moved(a, b), notes)
-
-
-def require_comparable(reports: Sequence[Report]) -> None:
-    """Refuse reports of other protocols, options or ground truth; the version may differ."""
-    first = reports[0].signature
-    for other in (report.signature for report in reports):
-        if other.rpartition("|version:")[0] != first.rpartition("|version:")[0]:
-            message = f"These scores do not compare: one is {first} and another {other}."
-            raise InputError("compare:signature", message)
+    return differences, how, notes
 
 
 def _report_of(entry: catalog.Entry, pred: Any, gt: Any, options: dict[str, Any]) -> Report:

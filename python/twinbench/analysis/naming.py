@@ -28,20 +28,25 @@ def named_reports(
         raise InputError(cause, message)
     if not listed or not all(isinstance(report, Report) for report in listed):
         raise InputError(cause, "Give one or more reports. Open a saved one with load_report.")
+    return listed, checked_names(names, len(listed), cause)
+
+
+def checked_names(names: Sequence[str] | None, count: int, cause: str) -> list[str] | None:
+    """Return the names that the user gave to `count` reports as a list, if there are any."""
     if names is None:
-        return listed, None
+        return None
     names = [names] if isinstance(names, str) else list(names)
     if not all(isinstance(name, str) for name in names):
         raise InputError(cause, "Give the names as text.")
-    if len(names) != len(listed):
-        given = f"{counted(len(names), 'name')} for {counted(len(listed), 'report')}"
+    if len(names) != count:
+        given = f"{counted(len(names), 'name')} for {counted(count, 'report')}"
         raise InputError(cause, f"Give a name for each report; got {given}.")
-    return listed, names
+    return names
 
 
 def default_names(reports: Sequence[Report]) -> list[str]:
     """Name reports by what differs: the file, the protocol, and only if need be the options."""
-    systems = _system_names([report._source for report in reports])
+    systems = system_names([report._source for report in reports])
     names = protocols = [report.protocol for report in reports]
     if len(set(systems)) > 1:
         names = systems
@@ -55,7 +60,7 @@ def default_names(reports: Sequence[Report]) -> list[str]:
     return [f"{name} ({k})" if names.count(name) > 1 else name for k, name in enumerate(names, 1)]
 
 
-def _system_names(sources: list[str]) -> list[str]:
+def system_names(sources: list[str]) -> list[str]:
     """Return the shortest part of each path that tells it from the others."""
     paths = [PurePath(os.path.normpath(source)).parts[1:] for source in sources]
     files = sorted({path for path in paths if path})

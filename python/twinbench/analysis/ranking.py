@@ -4,14 +4,15 @@ from __future__ import annotations
 
 import json
 from collections import Counter
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
-from twinbench.core import catalog
+from twinbench.core import catalog, metric_keys
 from twinbench.core.layout import aligned, number_text
-from twinbench.formats.output import csv_text
+from twinbench.engine.report import Report
 
 Row = dict[str, Any]
+_Columns = list[tuple[str, list[Any]]]
 
 PROTOCOLS = ("strict", "published")
 
@@ -35,41 +36,56 @@ class Ranking:
     ranked_by: str | None
     signature: str | None
     rows: list[dict[str, Any]]
+    # For each row, its place among the paths as they were given, and its reports by protocol.
+    _places: list[int] = field(default_factory=list, repr=False, compare=False)
+    _reports: list[dict[str, Report]] = field(default_factory=list, repr=False, compare=False)
 
     def to_json(self) -> str:
         """Return the ranking as one JSON object."""
-        return json.dumps({"format": catalog.common()["report_format"], **asdict(self)})
+        content = {name: value for name, value in vars(self).items() if not name.startswith("_")}
+        return json.dumps({"format": catalog.common()["report_format"], **content})
 
     def to_csv(self) -> str:
         """Return the ranking as CSV, with a line for each prediction."""
-        headings = ["pred", "rank", "answered", "total"]
-        ends = ["signature", "error", "notes"]
-        lines = []
-        for row in self.rows:
-            texts = row["signature"] or "", row["error"] or "", " ".join(_note_texts(row))
-            lines.append([*map(row.get, headings), *self._scores(row), *texts])
-        return csv_text([[*headings, *map(" ".join, self._columns()), *ends], *lines])
+        from twinbench.analysis.tabulate import tabulate
+
+        return tabulate(self, "csv")
+
+    def _repr_html_(self) -> str:
+        from twinbench.analysis.tabulate import notebook_html
+
+        return notebook_html(self)
 
     def __str__(self) -> str:
-        columns = self._columns()
+        columns = [(protocol, key) for protocol in PROTOCOLS for key in self._keys()]
         lines = [["", "", "", *(protocol for protocol, _ in columns)]]
         lines += [["pred", "rank", "coverage", *(key for _, key in columns)]]
         for row in self.rows:
             coverage = "-" if row["total"] is None else f"{row['answered']}/{row['total']}"
-            scores = map(number_text, self._scores(row))
+            scores = [number_text((row[protocol] or {}).get(key)) for protocol, key in columns]
             lines.append([row["pred"], number_text(row["rank"]), coverage, *scores])
         ends = [f"ranked by {self.ranked_by} of {self.signature}"] if self.ranked_by else []
-        for row in self.rows:
-            remarks = [row["error"], *(f"note {text}" for text in _note_texts(row))]
-            ends += [f"{row['pred']}: {remark}" for remark in remarks if remark]
+        ends += self._remarks([row["pred"] for row in self.rows])
         return "\n".join([aligned(lines), "", *ends])
 
-    def _columns(self) -> list[tuple[str, str]]:
-        keys = dict.fromkeys(key for row in self.rows for p in PROTOCOLS for key in row[p] or ())
-        return [(protocol, key) for protocol in PROTOCOLS for key in keys]
+    def _keys(self) -> list[str]:
+        return list(dict.fromkeys(k for row in self.rows for p in PROTOCOLS for k in row[p] or ()))
 
-    def _scores(self, row: Row) -> list[float | None]:
-        return [(row[protocol] or {}).get(key) for protocol, key in self._columns()]
+    def _remarks(self, names: list[str]) -> list[str]:
+        """Return the rows' errors and notes, each after its row's name."""
+        return [
+            f"{name}: {remark}"
+            for name, row in zip(names, self.rows, strict=True)
+            for remark in [row["error"], *(f"note {text}" for text in _note_texts(row))]
+            if remark
+        ]
+
+    def _csv_columns(self, names: list[str] | None) -> tuple[_Columns, _Columns]:
+        """Return the columns that stand before the scores, and those after them."""
+        before = [(n, [row[n] for row in self.rows]) for n in ("rank", "answered", "total")]
+        after = [(n, [row[n] or "" for row in self.rows]) for n in ("signature", "error")]
+        after.append(("notes", [" ".join(_note_texts(row)) for row in self.rows]))
+        return [("pred", names or [row["pred"] for row in self.rows]), *before], after
 
 
 def _note_texts(row: Row) -> list[str]:
@@ -81,18 +97,20 @@ def ranked(benchmark: str, rows: list[Row]) -> Ranking:
 
     A file that settles other options, such as one pose class alone, is not the same contest.
     """
+    reports, places = [row.pop("reports") for row in rows], list(range(len(rows)))
     scored = [row for row in rows if row["strict"]]
     if not scored:
-        return Ranking(benchmark, None, None, rows)
+        return Ranking(benchmark, None, None, rows, places, reports)
     votes = Counter(row["signature"] for row in scored)
     leader = max(scored, key=lambda row: (votes[row["signature"]], row["total"]))
     signature, key = leader["signature"], next(iter(leader["strict"]))
-    scores = [row["strict"][key] for row in scored if row["signature"] == signature]
+    sign = metric_keys.treatment(catalog.entry(benchmark), [key])[1][0] or 1
+    scores = [sign * row["strict"][key] for row in scored if row["signature"] == signature]
     for row in scored:
         if row["signature"] == signature:
-            row["rank"] = 1 + sum(score > row["strict"][key] for score in scores)
+            row["rank"] = 1 + sum(score > sign * row["strict"][key] for score in scores)
         else:
             row["error"] = f"Not ranked: it was scored as {row['signature']}."
-    return Ranking(
-        benchmark, key, signature, sorted(rows, key=lambda row: row["rank"] or len(rows) + 1)
-    )
+    places.sort(key=lambda k: rows[k]["rank"] or len(rows) + 1)
+    in_order = [rows[k] for k in places]
+    return Ranking(benchmark, key, signature, in_order, places, [reports[k] for k in places])

@@ -7,12 +7,13 @@ import signal
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, wait
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from functools import partial
 from typing import Any
 
 from twinbench.analysis.ranking import PROTOCOLS, Ranking, Row, ranked
-from twinbench.core import catalog
+from twinbench.analysis.sheets import intervals_of
+from twinbench.core import catalog, metric_keys
 from twinbench.core.errors import InputError
 from twinbench.core.options import Options, resolve_options
 from twinbench.core.origin import Origin
@@ -20,6 +21,7 @@ from twinbench.core.progress import Advance, leave_bars_to_parent, progress
 from twinbench.core.registry import register
 from twinbench.core.workers import end_with_parent
 from twinbench.engine.evaluation import Reading
+from twinbench.engine.report import Report
 from twinbench.formats.files import PathLike
 from twinbench.kernels.backends import core_count
 
@@ -95,9 +97,10 @@ def _row(
         # Strict comes first, so that the row keeps its rank if only published cannot run.
         for protocol in PROTOCOLS:
             report = reading.report(protocol)
-            keys = [rank_by, *report._headline()] if rank_by else report._headline()
+            keys = [rank_by, *report._columns()] if rank_by else report._columns()
             if report.metrics.get(keys[0]) is None:
                 return _failed(f"It has no metric {keys[0]} to rank by.")
+            row["reports"][protocol] = _lightened(report)
             row[protocol] = {key: report.metrics[key] for key in keys}
             row["signature"] = row["signature"] or report.signature
             shown = entry.in_sweep - {note["code"] for note in row["notes"]}
@@ -109,9 +112,17 @@ def _row(
     return row
 
 
+def _lightened(report: Report) -> Report:
+    """Keep only what `tabulate` may ask for, since the rest is as large as the prediction."""
+    groups = metric_keys.paper(catalog.entry(report.benchmark))["groups"]
+    tables = {groups["table"]: report.table(groups["table"]).copy} if groups else {}
+    intervals = intervals_of(report, list(report.metrics)) or None
+    return replace(report, intervals=intervals, _tables=tables.copy)
+
+
 def _failed(error: str | None) -> Row:
     blank = dict.fromkeys(["rank", "answered", "total", *PROTOCOLS, "signature"])
-    return {**blank, "error": error, "notes": []}
+    return {**blank, "error": error, "notes": [], "reports": {}}
 
 
 def _start_worker(parent: int) -> None:

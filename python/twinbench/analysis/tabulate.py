@@ -1,120 +1,102 @@
-"""Reports as a table for a paper."""
+"""Reports, a comparison or a ranking as a table for a paper or a notebook."""
 
 from __future__ import annotations
 
-import re
+import html
 from collections.abc import Sequence
+from dataclasses import replace
 
-from twinbench.analysis.naming import Reports, default_names, named_reports
-from twinbench.core.errors import InputError
-from twinbench.core.options import one_of
+from twinbench.analysis import group_sheets, sheets, typeset
+from twinbench.analysis.compare import Comparison
+from twinbench.analysis.lineups import lineup_of
+from twinbench.analysis.naming import Reports
+from twinbench.analysis.ranking import Ranking
+from twinbench.core.catalog import Option
+from twinbench.core.layout import MOST_DECIMALS, TABLE_FORMATS
+from twinbench.core.options import resolve_options
 from twinbench.engine.report import Report
-from twinbench.formats.output import csv_text
 
-FORMATS = ["csv", "markdown", "latex"]
-
-_LATEX_NAMES = {
-    "\\": "textbackslash",
-    "~": "textasciitilde",
-    "^": "textasciicircum",
-    "<": "textless",
-    ">": "textgreater",
-    "|": "textbar",
-    "[": "lbrack",
-    "*": "textasteriskcentered",
+_OPTIONS = [
+    Option("format", "text", "", "never", "markdown", TABLE_FORMATS),
+    Option("percent", "boolean", "", "never", False),
+    Option("decimals", "integer", "", "never", min=0, max=MOST_DECIMALS),
+    Option("by_group", "boolean", "", "never", False),
+]
+_WRITERS = {
+    "text": typeset.as_text,
+    "csv": typeset.as_csv,
+    "markdown": typeset.as_markdown,
+    "latex": typeset.as_latex,
 }
 
 
 def tabulate(
-    reports: Reports,
+    reports: Reports | Comparison | Ranking,
     format: str = "markdown",
     *,
     names: Sequence[str] | None = None,
     metrics: Sequence[str] | None = None,
+    percent: bool = False,
+    decimals: int | None = None,
+    by_group: bool = False,
 ) -> str:
-    """Return a table with a row for each report, followed by the signatures to cite.
+    """Return a table with a row for each system, and the signatures to cite.
+
+    The best of the values that compare is bold, and intervals show where there are any.
 
     Args:
-        reports: A report, a list of reports of one benchmark, or a dict of them by name.
-        format: ``markdown`` or ``latex`` (with booktabs), to four decimals; or ``csv``.
-        names: A name for each row. By default it is what tells the reports apart: the name of
-            the prediction or saved report, or of its folder; the protocol; if need be, the options.
-        metrics: The keys of the columns; by default the headline metrics.
+        reports: A report, a list of reports, a dict of them by name, a comparison or a ranking.
+        format: ``markdown``, ``latex`` (with booktabs), ``text`` or ``csv``.
+        names: A name for each system, in the order in which they were given. By default it is what
+            tells them apart: the name of the prediction or saved report, or of its folder; the
+            protocol; if need be, the options. Reports of one name, scored differently, share a row.
+        metrics: The keys of the metrics; by default the headline, and those that options added.
+        percent: Show shares in percent. Counts, times and errors stay as they are.
+        decimals: By default one with `percent`, else four, or in CSV all.
+        by_group: Give a row to each object, class or split, and a column to each system, and close
+            with the mean.
     """
-    rows, labels = named_reports(reports, names, "tabulate:usage")
-    labels = labels or default_names(rows)
-    metrics = [metrics] if isinstance(metrics, str) else metrics
-    chosen = one_of("format", format, FORMATS)
-    keys = list(metrics or rows[0]._headline())
-    _require_metrics(rows, keys)
-    if chosen == "csv":
-        return _csv(rows, labels, keys)
-
-    escape = _markdown if chosen == "markdown" else _latex
-    grid = [["", *map(escape, keys)]]
-    grid += [
-        [escape(n), *(_cell(r, key) for key in keys)] for n, r in zip(labels, rows, strict=True)
-    ]
-    signatures = list(dict.fromkeys(_one_line(report.signature) for report in rows))
-    if chosen == "markdown":
-        head, *body = (f"| {' | '.join(cells)} |" for cells in grid)
-        lines = [head, "|---|" + "---:|" * len(keys), *body, "", *(f"    {s}" for s in signatures)]
-    else:
-        head, *body = (" & ".join(cells) + r" \\" for cells in grid)
-        lines = [*(f"% {s}" for s in signatures), rf"\begin{{tabular}}{{l{'r' * len(keys)}}}"]
-        lines += [r"\toprule", head, r"\midrule", *body, r"\bottomrule", r"\end{tabular}"]
-    return "\n".join(lines) + "\n"
+    given = {"format": format, "percent": percent, "decimals": decimals, "by_group": by_group}
+    chosen = resolve_options(_OPTIONS, given)
+    keys = [metrics] if isinstance(metrics, str) else list(metrics or ())
+    if not all(isinstance(key, str) for key in keys):
+        raise sheets.refusal("Give the metrics as text.")
+    if chosen["percent"] and chosen["decimals"] is None:
+        chosen["decimals"] = 1
+    sheet = _sheet(reports, names, keys, chosen["by_group"], chosen["format"] == "csv")
+    return _WRITERS[chosen["format"]](sheet, typeset.Digits(chosen["percent"], chosen["decimals"]))
 
 
-def _require_metrics(reports: list[Report], keys: list[str]) -> None:
-    for key in keys:
-        has_it = [key in report.metrics for report in reports]
-        if not any(has_it):
-            raise _refusal(f"No report has the metric {key}. Give keys of their metrics.")
-        if not all(has_it):
-            one, other = (reports[has_it.index(has)].signature for has in (True, False))
-            raise _refusal(
-                f"The reports were scored differently: {one} has the metric {key}, and {other} does"
-                " not. Make a table for each kind, or give metrics that all of them have."
-            )
+def notebook_html(source: Report | Comparison | Ranking) -> str:
+    """Return the default table, and folded away below it all that printing would show."""
+    sheet = _sheet(source, None, [], by_group=False, is_csv=False)
+    if isinstance(source, Report):
+        notes = [f"note {note.code}: {note.message}" for note in source.notes]
+        sheet = replace(sheet, footnotes=sheet.footnotes + notes)
+    table = typeset.as_html(sheet, typeset.Digits())
+    more = f"<details><summary>More</summary><pre>{html.escape(str(source))}</pre></details>"
+    # A notebook would set what stands between two dollar signs as a formula.
+    return f'<div class="tex2jax_ignore mathjax_ignore">{table}{more}</div>'
 
 
-def _refusal(message: str) -> InputError:
-    return InputError("tabulate:usage", message)
-
-
-def _csv(reports: list[Report], labels: list[str], keys: list[str]) -> str:
-    bounded = [key for key in keys if any(key in (r.intervals or ()) for r in reports)]
-    lines: list[list[object]] = [
-        [
-            "name",
-            *keys,
-            *(f"{key} {end}" for key in bounded for end in ("low", "high")),
-            "signature",
-        ]
-    ]
-    for label, report in zip(labels, reports, strict=True):
-        ends = [end for key in bounded for end in (report.intervals or {}).get(key, (None, None))]
-        lines.append([label, *(report.metrics[key] for key in keys), *ends, report.signature])
-    return csv_text(lines)
-
-
-def _cell(report: Report, key: str) -> str:
-    value, (low, high) = report.metrics[key], (report.intervals or {}).get(key, (None, None))
-    text = "-" if value is None else f"{value:.4f}"
-    return text if low is None else f"{text} ({low:.4f}, {high:.4f})"
-
-
-def _one_line(text: str) -> str:
-    return re.sub(r"[\r\n]", " ", text)
-
-
-def _markdown(text: str) -> str:
-    return re.sub(r"[\\`*_|<>\[\]&~$]", r"\\\g<0>", _one_line(text))
-
-
-def _latex(text: str) -> str:
-    def escaped(match: re.Match[str]) -> str:
-        return rf"\{_LATEX_NAMES[match[0]]}{{}}" if match[0] in _LATEX_NAMES else rf"\{match[0]}"
-
-    return re.sub(r"[\\~^<>|\[*&%$#_{}]", escaped, _one_line(text))
+def _sheet(
+    source: Reports | Comparison | Ranking,
+    names: Sequence[str] | None,
+    metrics: list[str],
+    by_group: bool,
+    is_csv: bool,
+) -> sheets.Sheet:
+    lineup = lineup_of(source, names)
+    if by_group and lineup.scored():
+        if isinstance(source, Ranking) and not any(m.startswith("published ") for m in metrics):
+            # One column for each system, under the protocol that ranks them.
+            metrics = [metric.removeprefix("strict ") for metric in metrics]
+            lineup = replace(lineup, settings=[""], reports=[row[:1] for row in lineup.reports])
+        return group_sheets.by_group(lineup, metrics)
+    sheet = sheets.by_system(lineup, metrics, keeps_blanks=is_csv)
+    if isinstance(source, Comparison):
+        return sheets.with_differences(sheet, source)
+    if isinstance(source, Ranking):
+        before, after = source._csv_columns(None if names is None else lineup.names)
+        return replace(sheet, before=before, after=after)
+    return sheet

@@ -9,6 +9,7 @@ from typing import Any
 import click
 
 from twinbench.cli.groups import Group
+from twinbench.cli.table_flags import giving_way
 from twinbench.core import catalog
 from twinbench.core.errors import InputError
 from twinbench.core.options import value_text
@@ -54,18 +55,22 @@ class ForEachBenchmark(Group):
 
         # A mapping holds arrays, which only code can give.
         flags = [_flag(option) for option in entry.options if option.type != "mapping"]
-        self._refuse_clashes(entry, flags)
+        spellings = set().union(*map(_names, flags))
+        shared = [giving_way(parameter, spellings) for parameter in self._shared_params]
+        self._refuse_clashes(entry, shared, flags)
         return click.Command(
             entry.name,
             callback=run,
-            params=[*self._shared_params, *flags],
+            params=[*shared, *flags],
             help=f"{entry.title}.\n\nPRED: {entry.pred}\n\nGT: {entry.gt}",
             short_help=entry.title,
         )
 
-    def _refuse_clashes(self, entry: catalog.Entry, flags: list[click.Option]) -> None:
+    def _refuse_clashes(
+        self, entry: catalog.Entry, shared: list[click.Parameter], flags: list[click.Option]
+    ) -> None:
         """Of two parameters with one name or spelling, click would silently use the last."""
-        taken = {"benchmark", "--help"}.union(*map(_names, self._shared_params))
+        taken = {"benchmark", "--help"}.union(*map(_names, shared))
         for flag in flags:
             if clash := taken & _names(flag):
                 message = (

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import sys
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import click
 
-import twinbench
 from twinbench.cli import outputs
 from twinbench.cli.benchmarks import ForEachBenchmark, given_inputs
+from twinbench.cli.table_flags import TableFlags, table_flags
 from twinbench.core.errors import InputError
 from twinbench.core.layout import intervals_text, metrics_text, print_notes
 from twinbench.core.origin import Origin
@@ -24,17 +25,18 @@ if TYPE_CHECKING:
 @click.argument("pred", nargs=-1, required=True)
 @click.option("--gt", metavar="GT", multiple=True, required=True, help="The ground truth.")
 @outputs.json_flag
-@outputs.format_flag
+@table_flags()
 @outputs.breakdown_flag
 @click.option("--save", metavar="FILE.mat", help="Keep the report for compare and report.")
 @outputs.items_flag
 @outputs.html_flag
 def evaluate(
     benchmark: str,
+    table: TableFlags,
+    /,
     pred: tuple[str, ...],
     gt: tuple[str, ...],
     as_json: bool,
-    output_format: str | None,
     breakdown: bool,
     save: str | None,
     items: str | None,
@@ -48,7 +50,8 @@ def evaluate(
 
     further = outputs.option_paths(benchmark, options)
     outputs.refuse_overwriting([save, items, html], [*pred, *gt], further)
-    outputs.refuse_mixed_printing(as_json, output_format, breakdown)
+    outputs.refuse_mixed_printing(as_json, table, breakdown, html)
+    table.require_names([1] if options["protocol"] or as_json else [1, 2])
     if save and not save.lower().endswith(".mat"):
         message = f"--save takes a name that ends in .mat, by which compare knows it; got {save}."
         raise InputError("evaluate:usage", message)
@@ -62,8 +65,8 @@ def evaluate(
     first = reports[0]
     if as_json:
         print(first.to_json())
-    elif output_format:
-        print(twinbench.tabulate(reports, output_format), end="")
+    elif table.is_wanted():
+        _with_protocols(table, reports).print(reports)
     else:
         _print_side_by_side(reports)
     if breakdown:
@@ -77,7 +80,7 @@ def evaluate(
         if html:
             from twinbench.pages import write_report
 
-            write_report(reports, origin.settled(html))
+            write_report(reports, origin.settled(html), table.first_name())
 
 
 def _under_both_protocols(reading: Reading) -> list[Report]:
@@ -92,6 +95,15 @@ def _under_both_protocols(reading: Reading) -> list[Report]:
     for protocol, refusal in refusals.items():
         print(f"There is no {protocol} score: {refusal}", file=sys.stderr)
     return reports
+
+
+def _with_protocols(table: TableFlags, reports: list[Report]) -> TableFlags:
+    """One name is the system's; two are those of the protocols, of which one may have no score."""
+    if not table.names or len(table.names) == len(reports):
+        return table
+    if len(reports) == 1:
+        return replace(table, names=[table.names[reports[0].protocol == "strict"]])
+    return replace(table, names=[f"{table.names[0]}, {report.protocol}" for report in reports])
 
 
 def _print_side_by_side(reports: list[Report]) -> None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import sys
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -17,6 +18,7 @@ from twinbench.core.layout import table_text
 from twinbench.core.options import resolve_options
 
 if TYPE_CHECKING:
+    from twinbench.cli.table_flags import TableFlags
     from twinbench.engine.report import Report
 
 _REPORT_SUFFIXES = (".mat", ".csv", ".html")
@@ -32,9 +34,6 @@ def _page_path(ctx: click.Context, parameter: click.Parameter, path: str | None)
 
 
 json_flag = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
-format_flag = click.option(
-    "--format", "output_format", metavar="csv|markdown|latex", help="Print a table for a paper."
-)
 breakdown_flag = click.option("--breakdown", is_flag=True, help="Also print where the errors are.")
 items_flag = click.option("--items", metavar="FILE.csv", help="Write a row for each item.")
 html_flag = click.option(
@@ -83,20 +82,27 @@ def option_paths(benchmark: str, given: Mapping[str, Any]) -> list[str]:
     return [str(path) for path in chain(single, *listed) if path]
 
 
-def refuse_mixed_printing(as_json: bool, output_format: str | None, breakdown: bool) -> None:
-    """Keep standard output one JSON object."""
-    if as_json and (output_format or breakdown):
-        message = "--json prints nothing else; drop --format or --breakdown."
+def refuse_mixed_printing(
+    as_json: bool, table: TableFlags, breakdown: bool, html: str | None
+) -> None:
+    """Keep standard output one JSON object. Names may be meant for a page alone."""
+    if html:
+        table = replace(table, names=None)
+    if as_json and (table.is_wanted() or breakdown):
+        message = (
+            "--json prints nothing else; drop --breakdown, --format and a table's other flags."
+        )
         raise InputError("evaluate:usage", message)
 
 
 def print_breakdown(report: Report) -> None:
-    """Print the tables that the catalog lists as the benchmark's error breakdown."""
-    parts = catalog.entry(report.benchmark).explain["breakdown"]
-    if not parts:
+    """Print the causes of lost points, then the catalog's tables of the benchmark's errors."""
+    tables = report._tables()
+    titles = {"causes": "What loses most"}
+    for part in catalog.entry(report.benchmark).explain["breakdown"]:
+        titles.setdefault(part["table"], part["title"])
+    if titles.keys().isdisjoint(tables):
         print(f"note: {report.benchmark} has no breakdown of its errors.", file=sys.stderr)
-    for part in parts:
-        if part["table"] in report._tables():
-            print(
-                f"\n{part['title']} ({report.protocol})\n{table_text(report.table(part['table']))}"
-            )
+    for name, title in titles.items():
+        if name in tables:
+            print(f"\n{title} ({report.protocol})\n{table_text(tables[name]())}")

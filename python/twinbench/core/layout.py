@@ -12,6 +12,9 @@ from twinbench.core.notes import Note
 
 Metrics = Mapping[str, float | None]
 
+TABLE_FORMATS = ["text", "csv", "markdown", "latex"]
+MOST_DECIMALS = 15
+
 _MOST_GRID_ROWS = 100
 
 

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from twinbench.core import metric_keys
 from twinbench.core.contract import Metrics, Scored, built
 from twinbench.core.groups import Bools
 from twinbench.core.run import Run
@@ -16,7 +17,8 @@ _FEWEST_ITEMS = 10  # Any system may miss a handful.
 
 def note_low_score(answered: Bools, scored: Scored[Any], metrics: Metrics, run: Run) -> None:
     """Give the note ``next-to-nothing`` if every headline metric is that low."""
-    headline = np.array([np.squeeze(metrics[key]) for key in run.entry.headline if key in metrics])
+    keys = metric_keys.headline(run.entry, list(metrics))
+    headline = np.array([np.squeeze(metrics[key]) for key in keys])
     defined = headline[np.isfinite(headline)]
     count = np.count_nonzero(answered)
     bound = _NEXT_TO_NOTHING * run.entry.explain["full_score"]

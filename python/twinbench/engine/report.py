@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import json
-import re
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, field
 from typing import TYPE_CHECKING, Any
 
+from twinbench.core import metric_keys
 from twinbench.core.catalog import common, entry
 from twinbench.core.contract import Tables
 from twinbench.core.errors import InputError
@@ -59,17 +59,17 @@ class Report:
             raise InputError("report:table", message)
         return tables[name]()
 
-    def _headline(self) -> list[str]:
-        """Return the keys of the headline metrics; the first key if the options leave none.
+    def _columns(self) -> list[str]:
+        """Return the keys of a table's default columns: the headline, and what options add."""
+        benchmark, keys = entry(self.benchmark), list(self.metrics)
+        leading = metric_keys.headline(benchmark, keys) or keys[:1]
+        return list(dict.fromkeys(leading + metric_keys.added(benchmark, self.options, keys)))
 
-        One such as ``ar@<N>`` stands for the last metric with a number in that place.
-        """
-        keys = []
-        for wanted in entry(self.benchmark).headline:
-            stem, gap, _ = wanted.partition("<")
-            pattern = re.escape(stem) + "[0-9]+" * bool(gap)
-            keys += [key for key in self.metrics if re.fullmatch(pattern, key)][-1:]
-        return keys or [next(iter(self.metrics))]
+    def _headline(self) -> list[str]:
+        """Return those of the default columns that can have intervals, and always the first."""
+        first, *others = self._columns()
+        possible = metric_keys.resamplable(entry(self.benchmark), list(self.metrics))
+        return [first, *(key for key in others if key in possible)]
 
     def to_json(self) -> str:
         """Return the report as one JSON object, at full precision."""
@@ -101,17 +101,25 @@ class Report:
             path, csv_text([items, *zip(*items.values(), strict=True)]).encode(errors="replace")
         )
 
-    def save_html(self, path: PathLike) -> None:
-        """Write the report as one self-contained page. It needs the ``report`` extra."""
+    def save_html(self, path: PathLike, *, name: str | None = None) -> None:
+        """Write the report as one self-contained page. It needs the ``report`` extra.
+
+        `name` is what the page calls the system; by default it is named after its file.
+        """
         from twinbench.pages import write_report
 
-        write_report([self], path)
+        write_report([self], path, name)
 
     def plot(self, axes: Axes | None = None) -> Axes:
         """Draw the table ``curves`` with matplotlib, on `axes` or a new figure; return the axes."""
         from twinbench.analysis.plot import plot
 
         return plot(self, axes)
+
+    def _repr_html_(self) -> str:
+        from twinbench.analysis.tabulate import notebook_html
+
+        return notebook_html(self)
 
     def __str__(self) -> str:
         lines = [metrics_text({self.protocol: self.metrics}), ""]

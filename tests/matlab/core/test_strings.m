@@ -64,7 +64,8 @@ function test_scores_and_reports()
     same_with_strings(@(name) report.table(name), 'items');
     same_with_strings(@(text) written(@(path) report.save_items(path), text), '');
     same_with_strings(@(varargin) twinbench.tabulate({report, report}, varargin{:}), ...
-                      'latex', 'names', {'ours', 'theirs'}, 'metrics', {'teds', 'n_gt'});
+                      'latex', 'names', {'ours', 'theirs'}, 'metrics', {'teds', 'n_gt'}, ...
+                      'by_group', true);
 
     same_with_strings(@twinbench.describe, 'teds');
     % The options are read before anything is drawn, so this needs no graphics.

@@ -86,9 +86,8 @@ def test_saved_reports_serve_without_their_inputs_if_they_compare(matlab, sample
     assert run_twinbench("report", a, "--json").stdout == printed
     same = json.loads(run_twinbench("compare", "stereobj", a, a, "--json").stdout)
     assert same["differences"]["mean/auc@0.1m"] == {"delta": 0, "interval": [0, 0], "p": 1}
-    for words in (["compare", "stereobj", a, b], ["report", a, b]):
-        done = run_twinbench(*words)
-        assert (done.returncode, "do not compare" in done.stderr) == (2, True)
+    done = run_twinbench("compare", "stereobj", a, b)
+    assert (done.returncode, "do not compare" in done.stderr) == (2, True)
     for arguments in ([a, b], [a, a, None, "protocol", "strict"]):
         with pytest.raises(MatlabError) as raised:
             matlab.call("twinbench.compare", "stereobj", *arguments)

@@ -34,7 +34,8 @@ def results(matlab, tmp_path_factory):
     ("given", "options", "words"),
     [
         (["both"], {}, "A comparison is not a report"),
-        (["zero", "one"], {}, r"level:0.* has the metric acc@0.5, and .*level:1.* does not"),
+        (["zero"], {"by_group": True, "metrics": "gAP@0.5"}, "no gAP@0.5 for each.*: mAP@0.5"),
+        (["zero", "one"], {"decimals": 16}, "at most 15"),
         (["zero"], {"metrics": ["typo"]}, "No report has the metric typo"),
         (["zero"], {"names": ["a", "b"]}, r"got 2 names for 1 report\."),
         ([], {}, "one or more reports"),

@@ -89,10 +89,3 @@ def test_a_switch_that_is_not_given_is_left_to_the_benchmark(command, monkeypatc
     command("audit", "tablebank", "a", "b", "--gt", "c", "--gt", "d", *flags)
     assert audit.call_args.args == ("tablebank", ["a", "b"], ["c", "d"])
     assert audit.call_args.kwargs["line_correction"] is value
-
-
-def test_a_benchmark_without_a_breakdown_says_so(command, monkeypatch):
-    change_nlvd(monkeypatch, explain={**NLVD.explain, "breakdown": []})
-    status, _, notes = command("eval", "nlvd", PRED, "--gt", GT, "--breakdown")
-    assert status == 0
-    assert "note: nlvd has no breakdown of its errors.\n" in notes
