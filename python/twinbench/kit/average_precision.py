@@ -188,14 +188,16 @@ def measure(
         score_ties: Whether each detection is a point, so that the order of equal scores matters.
             Otherwise only the last of each score is.
         recall_grid: Whether the levels are COCO's ``i * 0.01``, and not ``i / 100``.
-        weights: (resamples, units): how often each unit counts. By default, once.
+        weights: (resamples, units): how many times each unit counts. By default, once.
     """
     levels = recall_levels(recall_grid)
     if weights is None:
         return _measure(curves, score_ties, levels, None)
     size = np.full(len(weights), max(curves.unit.size, curves.count * levels.size, 1))
+    # Running sums of whole numbers are several times quicker than those of floats.
+    counts = weights.astype(np.int32)
     parts = [
-        _measure(curves, score_ties, levels, weights[part])
+        _measure(curves, score_ties, levels, counts[part])
         for part in batches(size, _VALUES_AT_ONCE)
     ]
     return Measures(*map(np.concatenate, zip(*parts, strict=True)))
@@ -259,15 +261,15 @@ def _first_bits(bits: Ints, owner: Ints) -> Ints:
     return bits & ~earlier
 
 
-def _measure(curves: Curves, score_ties: bool, levels: Floats, weights: Floats | None) -> Measures:
+def _measure(curves: Curves, score_ties: bool, levels: Floats, weights: NDArray[np.int32] | None) -> Measures:
     """Only a true detection can raise a curve, so the others are just counted."""
 
     def running(unit: Ints, rows: Ints) -> NDArray[Any]:
         """Return the weight of the first 0, 1, 2, ... of these rows, for each resample."""
         if weights is None:
             return np.arange(rows.size + 1)[None]
-        sums = np.zeros((len(weights), rows.size + 1))
-        np.cumsum(weights.take(unit[rows], axis=1), axis=1, out=sums[:, 1:])
+        sums = np.zeros((len(weights), rows.size + 1), np.int32)
+        np.cumsum(weights.take(unit[rows], axis=1), axis=1, dtype=np.int32, out=sums[:, 1:])
         return sums
 
     edges = np.arange(curves.count + 1)
@@ -309,7 +311,7 @@ def _measure(curves: Curves, score_ties: bool, levels: Floats, weights: Floats |
         judged = so_far.take(point, axis=1)
         if (is_dropped := dropped_at & bit != 0).any():
             judged -= weight_of(is_dropped, point)[0]
-        recall = hits / wanted.take(curve[point], axis=1)
+        recall = hits / np.fmax(wanted, 1).take(curve[point], axis=1)
         best = _best_from_each_level(
             hits / np.maximum(judged, 1), recall, curve[point], curves.count, levels
         )
@@ -325,6 +327,8 @@ def _best_from_each_level(
     """Return as (resamples, curves, levels) the highest precision at a level's recall or more."""
     best = np.zeros((len(precision), curve_count, levels.size))
     line = np.arange(len(precision))[:, None] * curve_count + curve
-    reached = np.searchsorted(levels, recall, "right") - 1
+    # The nearest level is reached, or else the one below.
+    reached = (100 * recall + 0.5).clip(max=100).astype(np.int64)
+    reached -= recall < levels.take(reached)
     np.maximum.at(best.ravel(), (line * levels.size + reached).ravel(), precision.ravel())
     return np.maximum.accumulate(best[:, :, ::-1], axis=2)[:, :, ::-1]
