@@ -8,7 +8,7 @@ classdef ap_drawings
             most_neighbours = 5; % of each side
             [task, pred, truths] = deal(verdicts.task, verdicts.pred, verdicts.task.truths);
             word = strtok(name);
-            [caption, facts] = deal(strrep(caption_of(word), '{noun}', task.noun), cell(0, 2));
+            caption = strrep(caption_of(word), '{noun}', task.noun);
             if any(strcmp(word, {'missed', 'ground'}))
                 [image, label, found, wanted] = deal(truths.image(row), truths.label(row), zeros(0, 1), row);
             else
@@ -21,10 +21,10 @@ classdef ap_drawings
                 caption = strrep(caption, '{it}', subject);
                 % Rounding down keeps an IoU on its side of each threshold.
                 caption = strrep(caption, '{iou}', sprintf('%.2f', floor(100 * pred.iou(row) + 1e-9) / 100));
-                facts = fact(task, 'detected', label);
             end
-            if ~isempty(wanted)
-                facts = [facts; fact(task, 'true', truths.label(wanted))];
+            facts = fact(task, '', label);
+            if strcmp(word, 'other')
+                facts = [fact(task, 'detected ', label); fact(task, 'true ', truths.label(wanted))];
             end
 
             is_drawable = pred.takes_part & ~isnan(pred.box(:, 1));
@@ -33,11 +33,11 @@ classdef ap_drawings
             rivals = neighbours(rivals(order, 1), pred.label, label, found, most_neighbours);
             others = twinbench.core.groups.where(truths.image == image);
             others = neighbours(others, truths.label, label, wanted, most_neighbours);
-            layers = [layer(task, 'context', truths, others(~truths.is_counted(others)), true), ...
-                      layer(task, 'truth', truths, others(truths.is_counted(others)), true), ...
-                      layer(task, 'prediction', pred, rivals, true), ...
-                      layer(task, 'truth', truths, wanted, false), ...
-                      layer(task, 'prediction', pred, found(is_drawable(found)), false)];
+            layers = [layer(task, label, 'context', truths, others(~truths.is_counted(others)), true), ...
+                      layer(task, label, 'truth', truths, others(truths.is_counted(others)), true), ...
+                      layer(task, label, 'prediction', pred, rivals, true), ...
+                      layer(task, label, 'truth', truths, wanted, false), ...
+                      layer(task, label, 'prediction', pred, found(is_drawable(found)), false)];
             drawing = struct('layers', layers, 'caption', caption, 'facts', {facts});
         end
 
@@ -52,7 +52,7 @@ function caption = caption_of(word)
                 'duplicate', '{it} lies on a truth that another has taken, with an IoU of {iou}.'
                 'other', '{it} lies on a truth of another {noun}, with an IoU of {iou}.'
                 'misplaced', '{it} has an IoU of only {iou} with the nearest truth of its {noun}.'
-                'background', '{it} lies on no truth.'
+                'background', '{it} fits no truth of any {noun}.'
                 'missed', 'No detection finds this truth.'
                 'ground', 'An id in the ground truth keeps this truth from being found.'};
     caption = captions{strcmp(captions(:, 1), word), 2};
@@ -60,15 +60,18 @@ end
 
 function pair = fact(task, side, label)
     kinds = {'category', 'description'};
-    pair = {[side, ' ', kinds{1 + task.is_description(label)}], task.label_name{label}};
+    pair = {[side, kinds{1 + task.is_description(label)}], task.label_name{label}};
 end
 
-function one = layer(task, role, boxes, row, is_faint)
+function one = layer(task, subject, role, boxes, row, is_faint)
     labels = cell(numel(row), 1);
     for k = 1:numel(row)
-        % A description is too long to write at a box, and stands among the facts.
         label = boxes.label(row(k));
-        words = repmat(task.label_name(label), 1, double(~task.is_description(label)));
+        words = task.label_name(label);
+        if task.is_description(label)
+            % A description is too long to write at a box, and the SUBJECT stands among the facts.
+            words = repmat({'another description'}, 1, double(label ~= subject));
+        end
         if isfield(boxes, 'score')
             words = [words, {sprintf('%.3g', boxes.score(row(k)))}]; %#ok<AGROW>
         end

@@ -17,7 +17,7 @@ _CAPTIONS = {  # by the first word of the cause
     "duplicate": "{it} lies on a truth that another has taken, with an IoU of {iou}.",
     "other": "{it} lies on a truth of another {noun}, with an IoU of {iou}.",
     "misplaced": "{it} has an IoU of only {iou} with the nearest truth of its {noun}.",
-    "background": "{it} lies on no truth.",
+    "background": "{it} fits no truth of any {noun}.",
     "missed": "No detection finds this truth.",
     "ground": "An id in the ground truth keeps this truth from being found.",
 }
@@ -26,7 +26,7 @@ _CAPTIONS = {  # by the first word of the cause
 def draw(verdicts: Verdicts, row: int, name: str) -> tuple[int, Drawing]:
     """Return the image of a row of the cause `name`, and its drawing without item or frame."""
     task, pred, true, word = verdicts.task, verdicts.pred, verdicts.task.true, name.split()[0]
-    caption, facts = _CAPTIONS[word].replace("{noun}", task.noun), {}
+    caption = _CAPTIONS[word].replace("{noun}", task.noun)
     if word in ("missed", "ground"):
         image, label, found, wanted = true.image[row], true.label[row], [], [row]
     else:
@@ -36,8 +36,10 @@ def draw(verdicts: Verdicts, row: int, name: str) -> tuple[int, Drawing]:
         caption = caption.replace("{it}", f"A detection with the score {pred.score[row]:.3g}")
         # Rounding down keeps an IoU on its side of each threshold.
         caption = caption.replace("{iou}", f"{np.floor(100 * verdicts.iou[row] + 1e-9) / 100:.2f}")
-        facts[f"detected {_kind(task, label)}"] = task.label_name[label]
-    facts |= {f"true {_kind(task, true.label[k])}": task.label_name[true.label[k]] for k in wanted}
+    sides = {"": label}
+    if word == "other":
+        sides = {"detected ": label, "true ": true.label[wanted[0]]}
+    facts = {side + _kind(task, one): task.label_name[one] for side, one in sides.items()}
 
     is_drawable = verdicts.takes_part & ~np.isnan(pred.box[:, 0])
     shown = np.array([k for k in found if k >= 0 and is_drawable[k]], np.int64)
@@ -47,11 +49,11 @@ def draw(verdicts: Verdicts, row: int, name: str) -> tuple[int, Drawing]:
     others = others[~np.isin(others, wanted)][:_MOST_NEIGHBOURS]
 
     def truths(role: str, rows: Ints, is_faint: bool) -> Layer:
-        labels = [_tag(task, true.label[k], "") for k in rows]
+        labels = [_tag(task, true.label[k], label, "") for k in rows]
         return Layer.of_boxes(role, corners(true.box[rows]), labels, is_faint)
 
     def detections(rows: Ints, is_faint: bool) -> Layer:
-        labels = [_tag(task, pred.label[k], f"{pred.score[k]:.3g}") for k in rows]
+        labels = [_tag(task, pred.label[k], label, f"{pred.score[k]:.3g}") for k in rows]
         return Layer.of_boxes("prediction", corners(pred.box[rows]), labels, is_faint)
 
     layers = [
@@ -68,10 +70,12 @@ def _kind(task: Task, label: int) -> str:
     return "description" if task.is_description[label] else "category"
 
 
-def _tag(task: Task, label: int, score: str) -> str:
-    """A description is too long to write at a box, and stands among the facts."""
-    words = ["" if task.is_description[label] else task.label_name[label], score]
-    return " ".join(filter(None, words))
+def _tag(task: Task, label: int, subject: int, score: str) -> str:
+    """A description is too long to write at a box, and the `subject` stands among the facts."""
+    name = task.label_name[label]
+    if task.is_description[label]:
+        name = "" if label == subject else "another description"
+    return " ".join(filter(None, [name, score]))
 
 
 def _neighbours(rows: Ints, labels: Ints, label: int) -> Ints:

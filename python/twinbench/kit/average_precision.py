@@ -261,7 +261,9 @@ def _first_bits(bits: Ints, owner: Ints) -> Ints:
     return bits & ~earlier
 
 
-def _measure(curves: Curves, score_ties: bool, levels: Floats, weights: NDArray[np.int32] | None) -> Measures:
+def _measure(
+    curves: Curves, score_ties: bool, levels: Floats, weights: NDArray[np.int32] | None
+) -> Measures:
     """Only a true detection can raise a curve, so the others are just counted."""
 
     def running(unit: Ints, rows: Ints) -> NDArray[Any]:

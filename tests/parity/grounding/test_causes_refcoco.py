@@ -15,7 +15,7 @@ FAULTS = {
     "no box": lambda x, y: {"answer": "I see no cup."},
     "ranked too low": lambda x, y: {"boxes": [[0, 0, 5, 5], [x, y, x + 60, y + 90]]},
     "another object": lambda x, y: {"bbox": [400 - x, y, 460 - x, y + 90]},
-    "elsewhere": lambda x, y: {"bbox": [x, y + 100, x + 60, y + 190]},
+    "far off": lambda x, y: {"bbox": [x, y + 100, x + 60, y + 190]},
     "too large": lambda x, y: {"bbox": [x - 30, y - 30, x + 90, y + 120]},
     "too small": lambda x, y: {"bbox": [x, y, x + 30, y + 40]},
     "displaced": lambda x, y: {"bbox": [x + 30, y, x + 90, y + 90]},

@@ -5,7 +5,7 @@ classdef causes
 
         function builders = tables(detail, ious, run)
             %TABLES The builders of causes and of the drawings' tables, given the first boxes' IOUS.
-            verdicts = twinbench.core.Lazy(@() judge(detail, run));
+            verdicts = twinbench.core.Lazy(@() judge(detail, ious, run));
             drawn = @(row, name) draw(verdicts.value(), detail, ious(row), run, row, name);
             builders = twinbench.kit.causes.tables(@() losses(verdicts.value(), detail, ious), drawn);
         end
@@ -23,19 +23,20 @@ function listed = captions()
     listed = {'no answer', 'There is no record for it, or one was set aside.'
               'format or scale', 'The box is a hit with {frame}.'
               'misread answer', 'The answer is a hit as the strict protocol reads it.'
-              'no box', 'The answer has no box, or one that ends before it starts.'
+              'no box', 'No box can be read from the answer, or it ends before it starts.'
               'ranked too low', 'The first box has an IoU of {iou}, and a later one is a hit.'
               'another object', 'The box lies on the object of another expression.'
-              'elsewhere', 'The box does not touch the true one.'
               'too large', 'The box takes in more than the object, for an IoU of {iou}.'
               'too small', 'The box holds only a part of the object, for an IoU of {iou}.'
+              'far off', 'The box lies elsewhere, with an IoU of {iou}.'
               'displaced', 'The box lies partly beside the object, for an IoU of {iou}.'};
 end
 
-function verdicts = judge(detail, run)
+function verdicts = judge(detail, ious, run)
     % A row for each expression: is_hit; cause, a place in CAPTIONS or 0 for a hit; better, the box that
     % a mending puts first, or NaN; and other, the expression on whose object the first box lies, or 0.
     % MENDED has the hits after each mending that does not just give the true box.
+    far_off = 0.1; % the IoU below which a box is not meant for the object
     [data, true_boxes, first, least] = deal(detail.data, detail.truth.box, detail.first, 0.5);
     if ~any(run.options.thresholds == least)
         least = run.options.thresholds(1);
@@ -53,10 +54,11 @@ function verdicts = judge(detail, run)
     other = other_objects(detail.truth, first, ~is_hit);
     shared = twinbench.kit.boxes.overlap(first, true_boxes, false);
     share = twinbench.scorers.refcoco.causes.mostly();
-    holds = @(boxes) shared >= share * twinbench.kit.boxes.area(boxes, false);
+    holds = @(boxes) shared > 0 & shared >= share * twinbench.kit.boxes.area(boxes, false);
     has_box = all(first(:, 3:4) >= first(:, 1:2), 2);
     fits = [is_hit, ~data.answered | data.is_spoilt, mended{:, 2}, ~has_box, ...
-            ~isnan(later(:, 1)), other > 0, shared == 0, holds(true_boxes), holds(first), true(size(shared))];
+            ~isnan(later(:, 1)), other > 0, holds(true_boxes), holds(first), ious < far_off, ...
+            true(size(ious))];
     [~, place] = max(fits, [], 2);
     verdicts = struct('metric', ['acc@', twinbench.core.options.value_text(least)], 'is_hit', is_hit, ...
                       'cause', place - 1, 'mended', {mended}, 'better', better, 'other', other);

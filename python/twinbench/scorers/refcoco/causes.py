@@ -25,17 +25,18 @@ from twinbench.scorers.refcoco.truth import Expressions
 
 MOSTLY = 0.8  # of a box, when another is said to hold it
 
+_FAR_OFF = 0.1  # the IoU below which a box is not meant for the object
 _MOST_OF_AN_IMAGE = 200  # expressions whose objects are tried, which keeps the pairs few
 _CAPTIONS = {  # in the order in which the causes are tried
     "no answer": "There is no record for it, or one was set aside.",
     "format or scale": "The box is a hit with {frame}.",
     "misread answer": "The answer is a hit as the strict protocol reads it.",
-    "no box": "The answer has no box, or one that ends before it starts.",
+    "no box": "No box can be read from the answer, or it ends before it starts.",
     "ranked too low": "The first box has an IoU of {iou}, and a later one is a hit.",
     "another object": "The box lies on the object of another expression.",
-    "elsewhere": "The box does not touch the true one.",
     "too large": "The box takes in more than the object, for an IoU of {iou}.",
     "too small": "The box holds only a part of the object, for an IoU of {iou}.",
+    "far off": "The box lies elsewhere, with an IoU of {iou}.",
     "displaced": "The box lies partly beside the object, for an IoU of {iou}.",
 }
 
@@ -54,14 +55,14 @@ class _Verdicts:
 
 def tables(detail: Detail, ious: Floats, run: Run) -> Tables:
     """Return the builders of causes and of the drawings' tables, given the first boxes' `ious`."""
-    verdicts = cache(lambda: _judge(detail, run))
+    verdicts = cache(lambda: _judge(detail, ious, run))
     return causes.tables(
         lambda: _losses(verdicts(), detail, ious),
         lambda row, name: _draw(verdicts(), detail, ious[row], run, row, name),
     )
 
 
-def _judge(detail: Detail, run: Run) -> _Verdicts:
+def _judge(detail: Detail, ious: Floats, run: Run) -> _Verdicts:
     data, true, first = detail.data, detail.truth.box, detail.first
     thresholds = run.options["thresholds"]
     least = 0.5 if 0.5 in thresholds else thresholds[0]
@@ -85,9 +86,11 @@ def _judge(detail: Detail, run: Run) -> _Verdicts:
             ~(first[:, 2:] >= first[:, :2]).all(axis=1),
             ~np.isnan(later[:, 0]),
             other >= 0,
-            shared == 0,
-            shared >= MOSTLY * area(true, inclusive=False),
-            shared >= MOSTLY * area(first, inclusive=False),
+            *(
+                (shared > 0) & (shared >= MOSTLY * area(one, inclusive=False))
+                for one in (true, first)
+            ),
+            ious < _FAR_OFF,
             np.ones(shared.size, bool),
         ]
     return _Verdicts(
