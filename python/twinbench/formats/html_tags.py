@@ -88,27 +88,27 @@ def scan(texts: Sequence[str], keeps_comments: bool, backend: str | None = None)
     name = np.array([places.get(word, -1) for word in words])
 
     characters, document_end = pieces.characters, pieces.document_end
-    characters[(characters >= 0xD800) & (characters < 0xE000)] = 0xFFFD  # halves of surrogate pairs
+    if np.count_nonzero(is_high := characters >= 0xD800):
+        characters[is_high & (characters < 0xE000)] = 0xFFFD  # halves of surrogate pairs
     document, start, place, kind = pieces.document, pieces.start, pieces.place, pieces.kind
     has_other_entity = np.zeros(len(texts), bool)
-    if any(left):
+    if any(is_unknown):
         has_other_entity[document[np.array(is_unknown)[kind]]] = True
+    if any(left):
         width = np.array([*map(len, left)])[kind]
-        leaving = width.nonzero()[0]
-        added = code_points([left[k] for k in kind[leaving].tolist()])[0]
-        characters = np.insert(characters, place[leaving].repeat(width[leaving]), added)
+        added = code_points(["".join([left[k] for k in kind[width > 0].tolist()])])[0]
+        characters = _inserted(characters, place.repeat(width), added)
         place = place + width.cumsum() - width
-        widths = np.bincount(document[leaving], width[leaving], len(texts))
-        document_end = document_end + widths.cumsum().astype(np.int64)
+        document_end = document_end + np.bincount(document.repeat(width), None, len(texts)).cumsum()
     if not all(words[:-1]):
-        is_tag = (name >= 0)[kind]
-        document, start, place, kind = (each[is_tag] for each in (document, start, place, kind))
+        rows = (name >= 0)[kind].nonzero()[0]
+        document, start, place, kind = document[rows], start[rows], place[rows], kind[rows]
 
     stop = start + np.array([*map(len, written)])[kind]
-    columns = (np.array(each).take(kind, axis=0) for each in (name, is_end, is_empty, spans))
+    columns = name[kind], np.array(is_end)[kind], np.array(is_empty)[kind]
     return Scan(
         characters=characters,
-        tags=Tags(document, start, stop, place, kind, *columns),
+        tags=Tags(document, start, stop, place, kind, *columns, np.array(spans).take(kind, axis=0)),
         names=names,
         written=list(written[:-1]),
         document_end=document_end,
@@ -124,6 +124,16 @@ def attributes_of(tag: str) -> dict[str, str]:
     for name, *value in _ATTRIBUTE.findall(inside):
         found.setdefault(name.lower(), "".join(value))
     return dict(zip(found, decode([*found.values()]), strict=True)) if "&" in tag else found
+
+
+def _inserted(
+    characters: NDArray[np.int32], places: Ints, added: NDArray[np.int32]
+) -> NDArray[np.int32]:
+    """As np.insert for sorted places, without the checks that a small call would feel."""
+    result = np.zeros(characters.size + added.size, np.int32) - 1
+    result[places + np.arange(added.size)] = added
+    result[result < 0] = characters
+    return result
 
 
 @lru_cache(64)  # A training loop meets the same few tags in each call.
