@@ -3,11 +3,14 @@ classdef verdicts
 
     methods (Static)
 
-        function counts = count_verdicts(shares, unit_count)
-            %COUNT_VERDICTS Each unit's tables by verdict, judged from their overlaps alone.
-            %   A true table gets one verdict; only a prediction is spurious. SHARES has true_unit and
-            %   true_size for each true table, pred_unit and pred_size for each predicted one, and left
-            %   (true), right (predicted) and shared for pairs. Sizes are areas, glyphs or relations.
+        function verdicts = judge(shares)
+            %JUDGE Give each true table one verdict, which its predictions share. The rest are spurious.
+            %   SHARES has true_unit and true_size for each true table, pred_unit and pred_size for each
+            %   predicted one, and left (true), right (predicted) and shared for pairs. Sizes are areas,
+            %   glyphs or relations.
+            %
+            %   VERDICTS has true_unit and pred_unit, and a word for each table in truth and pred. A true
+            %   table that is right, loose or tight has a partner and their iou; others have 0 for both.
 
             right_iou = 0.9;
             mostly = 0.5;
@@ -17,10 +20,14 @@ classdef verdicts
             pairs = twinbench.kit.verdicts.best_first(shares);
             holds = pairs.shared >= (mostly - noise) * pairs.true_size;
             is_piece = pairs.shared >= (mostly - noise) * pairs.pred_size;
-            state = struct('verdict', {repmat({'missed'}, numel(shares.true_unit), 1)}, ...
-                           'used', false(numel(shares.pred_unit), 1), 'is_open', true(size(holds)));
+            count = numel(shares.true_unit);
+            state = struct('true_unit', shares.true_unit, 'pred_unit', shares.pred_unit, ...
+                           'truth', {repmat({'missed'}, count, 1)}, ...
+                           'pred', {repmat({'spurious'}, numel(shares.pred_unit), 1)}, ...
+                           'partner', zeros(count, 1), 'iou', zeros(count, 1));
 
-            state = settle(state, pairs, 'right', one_to_one(pairs, pairs.iou >= right_iou));
+            is_right = one_to_one(pairs, pairs.iou >= right_iou);
+            state = settle(state, pairs, 'right', is_right);
             holding = holds & state.is_open;
             state = settle(state, pairs, 'merged', holding & total(pairs.right, holding) > 1);
             pieces = is_piece & state.is_open;
@@ -31,13 +38,22 @@ classdef verdicts
             state = settle(state, pairs, 'loose', paired & larger);
             state = settle(state, pairs, 'tight', paired & ~larger);
 
+            partners = twinbench.core.groups.take(pairs, is_right | paired);
+            verdicts = rmfield(state, 'is_open');
+            verdicts.partner(partners.left) = partners.right;
+            verdicts.iou(partners.left) = partners.iou;
+        end
+
+        function counts = count_verdicts(verdicts, unit_count)
+            %COUNT_VERDICTS Count each unit's true tables by verdict, and its spurious predictions.
+
             per_unit = @(units) twinbench.core.groups.sum_by(units, 1, unit_count);
-            counts.true_tables = per_unit(shares.true_unit);
-            counts.predicted_tables = per_unit(shares.pred_unit);
+            counts.true_tables = per_unit(verdicts.true_unit);
+            counts.predicted_tables = per_unit(verdicts.pred_unit);
             for name = [{'right'}, twinbench.kit.verdicts.error_names()]
-                counts.(name{1}) = per_unit(shares.true_unit(strcmp(state.verdict, name{1})));
+                counts.(name{1}) = per_unit(verdicts.true_unit(strcmp(verdicts.truth, name{1})));
             end
-            counts.spurious = per_unit(shares.pred_unit(~state.used));
+            counts.spurious = per_unit(verdicts.pred_unit(strcmp(verdicts.pred, 'spurious')));
         end
 
         function content = error_table(counts, relations, totals)
@@ -73,7 +89,7 @@ classdef verdicts
         end
 
         function pairs = best_first(shares)
-            %BEST_FIRST The pairs of SHARES that share anything, by falling IoU. See also COUNT_VERDICTS.
+            %BEST_FIRST The pairs of SHARES that share anything, by falling IoU. See also JUDGE.
             %   PAIRS has the columns left, right, shared, true_size, pred_size and iou, to nine decimals.
 
             pairs = struct('left', shares.left, 'right', shares.right, 'shared', shares.shared);
@@ -92,23 +108,14 @@ classdef verdicts
             names = {'missed', 'spurious', 'split', 'merged', 'loose', 'tight'};
         end
 
-        function builders = drawing_tables(items, draw)
-            %DRAWING_TABLES The builders of worst and shapes, adding each item's name and verdicts.
-            %   ITEMS() has the columns of COUNT_VERDICTS, and DRAW takes one of its rows. A row that is
-            %   marked as not counted is never drawn. See also twinbench.kit.drawings.
-            kept = twinbench.core.Lazy(items);
-            builders = twinbench.kit.drawings.tables(@() worst_first(kept.value()), ...
-                                                     @(row) with_verdicts(draw(row), kept.value(), row));
-        end
-
     end
 end
 
 function state = settle(state, pairs, verdict, chosen)
-    state.verdict(pairs.left(chosen)) = {verdict};
-    state.used(pairs.right(chosen)) = true;
-    is_missed = strcmp(state.verdict, 'missed');
-    state.is_open = is_missed(pairs.left, 1) & ~state.used(pairs.right, 1);
+    state.truth(pairs.left(chosen)) = {verdict};
+    state.pred(pairs.right(chosen)) = {verdict};
+    [is_missed, is_spurious] = deal(strcmp(state.truth, 'missed'), strcmp(state.pred, 'spurious'));
+    state.is_open = is_missed(pairs.left, 1) & is_spurious(pairs.right, 1);
 end
 
 function chosen = one_to_one(pairs, chosen)
@@ -120,32 +127,4 @@ function sums = total(group, values)
     % For each row, the sum over its group.
     sums = twinbench.core.groups.sum_by(group, values, max([group; 1]));
     sums = sums(group, 1);
-end
-
-function order = worst_first(items)
-    errors = cellfun(@(name) items.(name), twinbench.kit.verdicts.error_names(), 'UniformOutput', false);
-    score = rounded(items.score);
-    is_wrong = score < 1;
-    if isfield(items, 'counted')
-        is_wrong = is_wrong & items.counted;
-    end
-    [~, order] = sortrows([score, -sum([errors{:}], 2)]);
-    order = order(is_wrong(order));
-end
-
-function drawing = with_verdicts(drawing, items, row)
-    names = [{'right'}, twinbench.kit.verdicts.error_names()];
-    counts = cellfun(@(name) items.(name)(row), names);
-    parts = arrayfun(@(k) sprintf('%d %s', counts(k), names{k}), find(counts), 'UniformOutput', false);
-    if isempty(parts)
-        parts = {'none'};
-    end
-    drawing.item = items.item{row};
-    drawing.caption = strtrim(sprintf('Score %.3f. Tables: %s. %s', rounded(items.score(row)), ...
-                                      strjoin(parts, ', '), drawing.caption));
-end
-
-function values = rounded(values)
-    % To nine decimals, so that the order of a sum decides no tie.
-    values = floor(values * 1e9 + 0.5) / 1e9;
 end

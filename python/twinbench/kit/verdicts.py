@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
-from functools import cache
+from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
-from twinbench.core.contract import Table, Tables
+from twinbench.core.contract import Table
 from twinbench.core.groups import Bools, Floats, Ints
-from twinbench.kit import drawings
 from twinbench.kit.items import NOISE
 from twinbench.kit.matching import greedy_match
+
+Words = NDArray[np.object_]
 
 ERRORS = ("missed", "spurious", "split", "merged", "loose", "tight")
 DIRECTIONS = ("horizontal", "vertical")
@@ -47,14 +47,33 @@ class Shares:
         return pair[order], iou[order]
 
 
-def count_verdicts(shares: Shares, unit_count: int) -> Table:
-    """Count each unit's tables by verdict. A true table gets one; only a prediction is spurious."""
+@dataclass(frozen=True)
+class Verdicts:
+    """A word for each true and each predicted table, and the unit of each.
+
+    A true table that is right, loose or tight has a `partner` and their `iou`; others, -1 and 0.
+    """
+
+    true_unit: Ints
+    pred_unit: Ints
+    truth: Words
+    pred: Words
+    partner: Ints
+    iou: Floats
+
+
+def judge(shares: Shares) -> Verdicts:
+    """Give each true table one verdict, which its predictions share. The rest are spurious."""
     pair, iou = shares.best_first()
     left, right, shared = shares.left[pair], shares.right[pair], shares.shared[pair]
     true_size, pred_size = shares.true_size[left], shares.pred_size[right]
     holds, is_piece = (shared >= (_MOSTLY - NOISE) * size for size in (true_size, pred_size))
     open_true, open_pred = (np.ones(u.size, bool) for u in (shares.true_unit, shares.pred_unit))
-    units = {}
+    truth, pred = (
+        np.full(open_true.size, "missed", object),
+        np.full(open_pred.size, "spurious", object),
+    )
+    partner, partner_iou = np.full(truth.size, -1), np.zeros(truth.size)
 
     def still_open(chosen: Bools) -> Bools:
         return chosen & open_true[left] & open_pred[right]
@@ -62,10 +81,11 @@ def count_verdicts(shares: Shares, unit_count: int) -> Table:
     def one_to_one(chosen: Bools) -> Bools:
         accepted = chosen.copy()
         accepted[chosen] = greedy_match(left[chosen], right[chosen])
+        partner[left[accepted]], partner_iou[left[accepted]] = right[accepted], iou[accepted]
         return accepted
 
     def settle(verdict: str, chosen: Bools) -> None:
-        units[verdict] = shares.true_unit[np.unique(left[chosen])]
+        truth[left[chosen]] = pred[right[chosen]] = verdict
         open_true[left[chosen]] = open_pred[right[chosen]] = False
 
     settle("right", one_to_one(iou >= _RIGHT_IOU))
@@ -78,10 +98,15 @@ def count_verdicts(shares: Shares, unit_count: int) -> Table:
     larger = pred_size > (1 + NOISE) * true_size
     settle("loose", paired & larger)
     settle("tight", paired & ~larger)
-    units |= {"missed": shares.true_unit[open_true], "spurious": shares.pred_unit[open_pred]}
-    units |= {"true_tables": shares.true_unit, "predicted_tables": shares.pred_unit}
-    names = ("true_tables", "predicted_tables", "right", *ERRORS)
-    return {name: np.bincount(units[name], minlength=unit_count) for name in names}
+    return Verdicts(shares.true_unit, shares.pred_unit, truth, pred, partner, partner_iou)
+
+
+def count_verdicts(verdicts: Verdicts, unit_count: int) -> Table:
+    """Count each unit's true tables by verdict, and its spurious predictions."""
+    units = {"true_tables": verdicts.true_unit, "predicted_tables": verdicts.pred_unit}
+    units |= {name: verdicts.true_unit[verdicts.truth == name] for name in ("right", *ERRORS)}
+    units["spurious"] = verdicts.pred_unit[verdicts.pred == "spurious"]
+    return {name: np.bincount(unit, minlength=unit_count) for name, unit in units.items()}
 
 
 def error_table(
@@ -116,33 +141,6 @@ def threshold_curves(thresholds: Floats, correct: Ints, n_gt: int, n_pred: int) 
         "x": np.tile(thresholds, len(wholes)),
         "y": np.concatenate([correct / (whole or 1) for whole in wholes.values()]),
     }
-
-
-def drawing_tables(items: Callable[[], Table], draw: Callable[[int], drawings.Drawing]) -> Tables:
-    """Return the builders of worst and shapes, adding each item's name and verdicts.
-
-    `items` has the columns of `count_verdicts`, and `draw` takes one of its rows. A row that is
-    marked as not `counted` is never drawn.
-    """
-    table = cache(items)
-
-    def order() -> Ints:
-        score = _rounded(table()["score"])
-        errors = np.sum([table()[name] for name in ERRORS], axis=0)
-        rows = np.lexsort((-errors, score))
-        return np.asarray(rows[((score < 1) & table().get("counted", True))[rows]])
-
-    def with_verdicts(row: int) -> drawings.Drawing:
-        drawing = draw(row)
-        caption = f"{_summary(table(), row)} {drawing.caption}".strip()
-        return replace(drawing, item=table()["item"][row], caption=caption)
-
-    return drawings.tables(order, with_verdicts)
-
-
-def _summary(items: Table, row: int) -> str:
-    counts = [f"{items[name][row]} {name}" for name in ("right", *ERRORS) if items[name][row]]
-    return f"Score {_rounded(items['score'][row]):.3f}. Tables: {', '.join(counts) or 'none'}."
 
 
 def _rounded(values: Floats) -> Floats:

@@ -79,10 +79,11 @@ def test_ctdar_tables_get_their_verdicts(matlab, tmp_path):
     items, worst = report.table("items"), report.table("worst")
     for name in ("right", "tight", "loose", "split", "merged", "missed"):
         assert items[name][items["item"].index(name)] > 0
-    assert worst["item"] == ["apart", "merged", "loose", "missed", "split", "twice", "tight"]
-    assert worst["caption"][0] == "Score 0.000. Tables: 1 missed, 1 spurious."
-    assert worst["picture"][1:3] == ["", str(files[1] / "loose.JPG")]
-    assert [*worst["width"][1:3], *worst["height"][1:3]] == [50, 70, 200, 320]
+    drawn = {item: row for item, *row in zip(*worst.values(), strict=True)}
+    assert drawn.keys() == PAGES.keys() - {"right", "blank"}
+    caption = "Score 0.000. 1 true table, 1 predicted. Loose tables: 1, IoU 0.333."
+    assert drawn["loose"] == [caption, str(files[1] / "loose.JPG"), 70, 320, "loose tables"]
+    assert drawn["merged"][1:] == ["", 50, 200, "merged tables"]
     assert points(report, "loose", "prediction") == [(0, 0), (0, 300), (50, 300), (50, 0)]
 
 
@@ -148,7 +149,7 @@ def test_icdar13_regions_are_judged_by_their_glyphs(matlab, tmp_path):
         "spurious": 1,
     }
     assert curve(report, "F1")[65:67] == [(0.66, 4 / 5), (0.67, 2 / 5)]
-    assert report.table("worst")["caption"][0].endswith("Page 2 has the most wrong characters.")
+    assert report.table("worst")["caption"][0].startswith("Page 2.")
     assert points(report, "d", "truth") == [(1, 8), (5, 8), (5, 6), (1, 6)]
     assert set(points(report, "d", "context")) == {
         (x, 9 - y) for x in range(1, 6) for y in range(1, 6)
@@ -164,9 +165,12 @@ def test_icdar13_structure_is_drawn_as_two_grids(matlab, tmp_path):
     found = {name: count for name, count in error_counts(report).items() if count}
     # Only one piece is matched, so the three relations of the other are false.
     assert found == {"split": 1, "missed horizontal relation": 3, "false horizontal relation": 3}
-    true, given = (np.array(points(report, "d", role)) for role in ("truth", "prediction"))
-    assert (len(true), len(given)) == (6 * 4, 3 * 4)
-    assert true[:, 0].max() < given[:, 0].min()
+    cells = report.table("drawn_cells")
+    assert list(zip(cells["role"], cells["text"], strict=True))[:7] == [
+        *(("truth", text) for text in "abcdef"),
+        ("prediction", "a"),
+    ]
+    assert report.table("worst")["caption"][0].endswith("and results 1, 2 (page 1).")
 
 
 @pytest.mark.parametrize("protocol", PROTOCOLS)
@@ -204,7 +208,7 @@ def test_tablebank_tables_get_their_verdicts(matlab, tmp_path):
     report = explained(matlab, "tablebank", *files, images_dir=tmp_path, line_correction=False)
     assert error_counts(report) == VERDICTS
     worst = report.table("worst")
-    assert (worst["item"][0], worst["picture"][0]) == ("5", str(tmp_path / "missed.png"))
+    assert worst["picture"][worst["item"].index("5")] == str(tmp_path / "missed.png")
     # By falling score at IoU 0.75: two hits, five false boxes, then a hit with a false one.
     hits, detections = np.array([[0, 1, 2, 2, 2, 2, 2, 3], [1, 1, 2, 3, 5, 6, 7, 9]])
     expected = np.column_stack([hits / 9, [1, *(hits / detections)[1:]]])
@@ -271,9 +275,7 @@ def test_a_large_drawing_is_cut_between_cells(matlab, tmp_path):
     files = ctdar_files(tmp_path, {"p": []}, {"p": [ctdar.grid_table(40, 40)]})
     report = explained(matlab, "ctdar", *files, track="B2")
     assert len(points(report, "p", "truth")) == 4 + 6000
-    assert report.table("worst")["caption"] == [
-        "Score 0.000. Tables: 1 missed. Only a part is drawn."
-    ]
+    assert report.table("worst")["caption"][0].endswith("Missed tables: 1. Only a part is drawn.")
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -296,3 +298,26 @@ def test_a_quirk_that_moves_a_headline_metric_has_a_note_and_items(tmp_path, see
     for found, name in moved:
         assert found.sentences[name], name
         assert found.touched[name], name
+
+
+@pytest.mark.parametrize("protocol", PROTOCOLS)
+@pytest.mark.parametrize("seed", range(3))
+def test_a_system_that_loses_has_causes_with_possible_scores(tmp_path, seed, protocol):
+    pred, gt, lines = tablebank.generate(seed, 12)
+    *files, lines_file = tablebank.save(tmp_path, pred=pred, gt=gt, lines=lines)
+    runs = [("tablebank", files, {"lines_file": lines_file})]
+    files = ctdar_files(tmp_path, *ctdar.awkward_pages(seed))
+    runs += [("ctdar", files, {"track": track}) for track in ("A", "B2")]
+    for task in ("reg", "str"):
+        data = write_random(tmp_path / task, task, seed, documents=5)
+        runs += [("icdar13", (data, data), {"task": task})]
+    for benchmark, inputs, options in runs:
+        report = twinbench.evaluate(benchmark, *inputs, protocol=protocol, **options)
+        causes = report.table("causes")
+        assert causes["regained"][0] > 0
+        assert np.all((causes["mended"] >= 0) & (causes["mended"] <= 1))
+        assert np.all(causes["count"] <= causes["out_of"])
+        np.testing.assert_allclose(
+            causes["mended"] - causes["regained"], report.metrics[causes["metric"][0]]
+        )
+        assert set(report.table("worst")["item"]) <= set(report.table("items")["item"])

@@ -6,7 +6,9 @@ classdef explaining
         function tables = report(scored, run)
             %REPORT The builders of the tables that replace or join the default ones.
             [data, compared] = deal(scored.detail.data, scored.detail.compared);
-            verdicts = twinbench.core.Lazy(@() page_verdicts(data, run));
+            judged = twinbench.core.Lazy(@() judge_tables(data, run));
+            verdicts = twinbench.core.Lazy(@() twinbench.kit.verdicts.count_verdicts(judged.value(), ...
+                                                                                     numel(data.pages)));
             scored_items = @() twinbench.core.contract.scored_items(scored);
             tables.items = @() twinbench.core.values.with_fields(scored_items(), verdicts.value());
             tables.curves = @() curve_table(data, run);
@@ -15,22 +17,22 @@ classdef explaining
             if ~isempty(compared)
                 tables.relations = @() relation_table(data, compared);
             end
-            drawings = twinbench.kit.verdicts.drawing_tables(tables.items, @(page) draw(data, page));
-            tables = twinbench.core.values.with_fields(tables, drawings);
+            blame = twinbench.core.Lazy(@() twinbench.scorers.ctdar.causes.blame_pages(scored.detail, ...
+                                                                                       judged.value(), run));
+            losses = @() twinbench.scorers.ctdar.causes.find_losses(scored.detail, blame.value(), run);
+            draw = @(page, name) twinbench.scorers.ctdar.drawing.draw_page(scored, blame.value(), page, name);
+            tables = twinbench.core.values.with_fields(tables, twinbench.kit.causes.tables(losses, draw));
         end
 
     end
 end
 
-function counts = page_verdicts(data, run)
+function verdicts = judge_tables(data, run)
     least_iou = 1e-6;
-    column = 1 + run.has('self-crossing-lobe');
-    shares = twinbench.scorers.ctdar.scoring.table_pairs(data, least_iou, run.aside());
-    [shares.true_unit, shares.true_size] = deal(data.truth.table_page, data.truth.tables.area(:, column));
-    [shares.pred_unit, shares.pred_size] = deal(data.pred_page, data.pred.tables.area(:, column));
-    both = shares.true_size(shares.left, 1) + shares.pred_size(shares.right, 1);
-    shares.shared = both .* shares.iou ./ (1 + shares.iou);
-    counts = twinbench.kit.verdicts.count_verdicts(shares, numel(data.pages));
+    pairs = twinbench.scorers.ctdar.scoring.table_pairs(data, least_iou, run.aside());
+    shares = twinbench.scorers.ctdar.cell_causes.outline_shares(data.truth.tables, data.truth.table_page, ...
+                                                                data.pred.tables, data.pred_page, pairs, run);
+    verdicts = twinbench.kit.verdicts.judge(shares);
 end
 
 function content = curve_table(data, run)
@@ -80,28 +82,4 @@ function values = listed(kind, layout, table_page, relations, is_wrong)
     number = owner - twinbench.core.groups.count_below(table_page, page);
     values = [page, repmat(kind, size(page)), number, wrong.vertical, ...
               layout.spans(wrong.first, 1:2), layout.spans(wrong.second, 1:2)];
-end
-
-function drawing = draw(data, page)
-    layers = [layers_of('truth', data.truth, data.truth.table_page == page), ...
-              layers_of('prediction', data.pred, data.pred_page == page)];
-    drawing = struct('layers', layers, 'caption', '', 'picture', '');
-    source = data.truth.sources{page};
-    for ending = {'.jpg', '.jpeg', '.png', '.tif', '.tiff'}
-        if isempty(drawing.picture) && isfile(source)
-            name = [data.pages{page}, ending{1}];
-            drawing.picture = twinbench.formats.files.find_file(fileparts(source), name);
-        end
-    end
-end
-
-function layers = layers_of(role, layout, mine)
-    layers = [layer_of(role, layout.tables, mine), ...
-              layer_of(role, layout.cells, mine(layout.cell_table))];
-end
-
-function layer = layer_of(role, outlines, chosen)
-    [shape, point] = twinbench.core.groups.expand(outlines.start(chosen), outlines.count(chosen));
-    layer = struct('role', role, 'kind', 'polygon', 'points', outlines.points(point, :), ...
-                   'shape', shape);
 end

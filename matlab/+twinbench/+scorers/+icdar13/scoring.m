@@ -12,6 +12,7 @@ classdef scoring
             %       outcomes  a row for each true table and each unmatched predicted one of the better
             %                 variants; truth and pred are rows of the layouts, or 0
             %       shares    the overlaps of all tables, with variants as the units
+            %       true_row, pred_row  the row in its layout of each table of shares
             task = run.options.task;
             if strcmp(task, 'reg')
                 measure = twinbench.scorers.icdar13.regions.measure_regions(data, ...
@@ -52,6 +53,7 @@ classdef scoring
             detail.shares = struct('true_unit', truth.variant, 'true_size', truth.size, ...
                                    'pred_unit', pred.variant, 'pred_size', pred.size, ...
                                    'left', pairs.truth, 'right', pairs.pred, 'shared', pairs.overlap);
+            [detail.true_row, detail.pred_row] = deal(truth.row, pred.row);
             rates = rates_of(detail.counts);
             scored = struct('item', {data.truth.documents}, 'score', rates.f1, 'parts', rates, ...
                             'detail', detail);

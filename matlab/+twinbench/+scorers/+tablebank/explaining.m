@@ -8,7 +8,8 @@ classdef explaining
             detail = scored.detail;
             shares = twinbench.core.Lazy(@() shares_of(detail));
             count = numel(scored.score);
-            verdicts = twinbench.core.Lazy(@() twinbench.kit.verdicts.count_verdicts(shares.value(), count));
+            judged = @() twinbench.kit.verdicts.judge(shares.value());
+            verdicts = twinbench.core.Lazy(@() twinbench.kit.verdicts.count_verdicts(judged(), count));
             pair_rows = @(outcome) pair_table(outcome);
             page_rows = @(outcome) page_table(outcome);
             tables.pairs = @() stacked(pair_rows, detail);
@@ -17,8 +18,12 @@ classdef explaining
             tables.items = @() twinbench.core.values.with_fields(item_table(scored, run), verdicts.value());
             tables.curves = @() curve_table(shares.value());
             tables.errors = @() twinbench.kit.verdicts.error_table(verdicts.value());
-            drawings = twinbench.kit.verdicts.drawing_tables(tables.items, @(item) draw(detail, item));
-            tables = twinbench.core.values.with_fields(tables, drawings);
+            blame = twinbench.core.Lazy(@() twinbench.scorers.tablebank.causes.blame_boxes(detail, ...
+                                                                                           shares.value()));
+            losses = @() twinbench.scorers.tablebank.causes.find_losses(scored, blame.value(), run);
+            draw = @(item, name) twinbench.scorers.tablebank.causes.draw_page(scored, blame.value(), item, ...
+                                                                              name);
+            tables = twinbench.core.values.with_fields(tables, twinbench.kit.causes.tables(losses, draw));
         end
 
     end
@@ -110,16 +115,4 @@ function content = curve_table(shares)
     names = arrayfun(@(t) sprintf('IoU %g', t), thresholds, 'UniformOutput', false);
     names = repmat(names, size(x, 1), 1);
     content = struct('curve', {names(:)}, 'x', x(:), 'y', y(:));
-end
-
-function drawing = draw(detail, item)
-    outcome = detail(arrayfun(@(one) any(one.item == item), detail));
-    page = find(outcome.item == item);
-    [truth, folder] = deal(outcome.subset.truth, outcome.subset.images_dir);
-    layer = @(role, side) twinbench.kit.drawings.box_layer(role, side.box(side.page == page, :));
-    drawing = struct('layers', [layer('truth', truth), layer('prediction', outcome.pred)], ...
-                     'caption', '', 'picture', '', 'size', []);
-    if ~isempty(folder) && ~any(cellfun('isempty', truth.file_name))
-        drawing.picture = twinbench.scorers.tablebank.lines.image_path(folder, truth.file_name{page});
-    end
 end

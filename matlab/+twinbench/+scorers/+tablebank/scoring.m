@@ -9,6 +9,8 @@ classdef scoring
             %   detections, also on pages that do not count; and pairs (see OVERLAPS.PAIR_UP). For each
             %   page in file order, it has set_aside, the number of its detections that earn nothing but
             %   count; counted; areas (see OVERLAPS.COVERED_AREAS); and item, the page's row in SCORED.
+            %   It also has the detections as they were given, marks each that is_kept, and has the pages
+            %   whose image was unreadable and the whole_box around each true outline.
             run.note('no-line-correction', run.has('unbounded-snap') && ~run.options.line_correction);
             detail = cell(size(data.preds));
             page_count = 0;
@@ -16,8 +18,12 @@ classdef scoring
                 detail{k} = score_subset(data.subsets(k), data.preds{k}, page_count, run);
                 page_count = page_count + numel(detail{k}.item);
             end
-            detail = [detail{:}];
+            scored = twinbench.scorers.tablebank.scoring.score_pages([detail{:}], run);
+        end
 
+        function scored = score_pages(detail, run)
+            %SCORE_PAGES Sum the pairs of all subsets by page.
+            page_count = numel(vertcat(detail.item));
             parts = page_parts(detail, page_count, run);
             has_box = false(page_count, 1);
             for one = detail
@@ -77,10 +83,23 @@ classdef scoring
             end
         end
 
+        function [set_aside, counted, pairs] = pair_pages(truth, pred, aside_page, unreadable, run)
+            %PAIR_PAGES An outcome's set_aside, counted and pairs.
+            %   ASIDE_PAGE has the page of each detection that was set aside, or 0.
+            counted = counted_pages(truth, [pred.page; aside_page(aside_page > 0, 1)], unreadable, run);
+            own = twinbench.core.groups.take(pred, counted(pred.page));
+            tables = counted(truth.page);
+            pairs = twinbench.scorers.tablebank.overlaps.pair_up(own.page, own.box, own.score, ...
+                                                                 truth.page(tables, 1), ...
+                                                                 truth.box(tables, :), run);
+            set_aside = set_aside_by_page(aside_page, truth, counted);
+        end
+
     end
 end
 
 function outcome = score_subset(subset, given, items_before, run)
+    whole_box = subset.truth.box;
     run.note('outline-corners', any(subset.truth.box ~= subset.truth.corner_box, 2));
     if run.has('outline-corners')
         subset.truth.box = subset.truth.corner_box;
@@ -98,19 +117,17 @@ function outcome = score_subset(subset, given, items_before, run)
         pred.box = twinbench.scorers.tablebank.correction.correct(pred.page, pred.box, lines, run);
         unreadable = lines.unreadable;
     end
-    counted = counted_pages(truth, detected_page, unreadable, run);
-    set_aside = set_aside_by_page(given.page(kept & ~is_sound, 1), truth, counted);
+    aside_page = given.page(kept & ~is_sound, 1);
+    [set_aside, counted, pairs] = twinbench.scorers.tablebank.scoring.pair_pages(truth, pred, aside_page, ...
+                                                                                 unreadable, run);
     areas = twinbench.scorers.tablebank.overlaps.covered_areas(pred.page, fix(pred.box), truth.page, ...
                                                                fix(truth.box), numel(counted));
-    own = twinbench.core.groups.take(pred, counted(pred.page));
-    tables = counted(truth.page);
-    pairs = twinbench.scorers.tablebank.overlaps.pair_up(own.page, own.box, own.score, ...
-                                                         truth.page(tables, 1), truth.box(tables, :), run);
     % Items go by image id, since ground truths with one signature may list pages in any order.
     [~, order] = sort(truth.image_id);
     [~, place] = sort(order);
     outcome = struct('subset', subset, 'pred', pred, 'set_aside', set_aside, 'counted', counted, ...
-                     'areas', areas, 'pairs', pairs, 'item', items_before + place);
+                     'areas', areas, 'pairs', pairs, 'item', items_before + place, 'given', given, ...
+                     'is_kept', kept, 'unreadable', unreadable, 'whole_box', whole_box);
 end
 
 function kept = confident(scores, run)

@@ -3,25 +3,25 @@
 from __future__ import annotations
 
 from functools import cache, partial
-from pathlib import Path
 
 import numpy as np
 
 from twinbench.core.contract import Scored, Table, Tables, scored_items
-from twinbench.core.groups import Bools, Ints, expand
+from twinbench.core.groups import Bools, Ints
 from twinbench.core.run import Run
-from twinbench.formats.files import find_file, is_file
-from twinbench.kit.drawings import Drawing, Layer
-from twinbench.kit.polygons import Outlines
+from twinbench.kit import causes
 from twinbench.kit.verdicts import (
     DIRECTIONS,
     RELATION_ERRORS,
-    Shares,
+    Verdicts,
     count_verdicts,
-    drawing_tables,
     error_table,
+    judge,
     threshold_curves,
 )
+from twinbench.scorers.ctdar.causes import blame_pages, find_losses
+from twinbench.scorers.ctdar.cell_causes import outline_shares
+from twinbench.scorers.ctdar.drawing import draw_page
 from twinbench.scorers.ctdar.layout import Layout
 from twinbench.scorers.ctdar.reading import Data
 from twinbench.scorers.ctdar.relations import Relations, shared_relations
@@ -29,13 +29,14 @@ from twinbench.scorers.ctdar.scoring import THRESHOLDS, Compared, Detail, count_
 
 _CURVE_THRESHOLDS = np.arange(25, 51) / 50
 _LEAST_IOU = 1e-6
-_PICTURE_ENDINGS = (".jpg", ".jpeg", ".png", ".tif", ".tiff")
 
 
 def report(scored: Scored[Detail], run: Run) -> Tables:
     """Return the builders of the tables that replace or join the default ones."""
     data, compared = scored.detail.data, scored.detail.compared
-    verdicts = cache(partial(_verdicts, data, run))
+    judged = cache(partial(_judged, data, run))
+    verdicts = cache(lambda: count_verdicts(judged(), len(data.pages)))
+    blame = cache(lambda: blame_pages(scored.detail, judged(), run))
 
     def items() -> Table:
         return scored_items(scored) | {name: column.copy() for name, column in verdicts().items()}
@@ -52,16 +53,17 @@ def report(scored: Scored[Detail], run: Run) -> Tables:
         "errors": errors,
         "pages": partial(_page_table, scored.detail),
         **({"relations": partial(_relation_table, data, compared)} if compared else {}),
-        **drawing_tables(items, partial(_draw, data)),
+        **causes.tables(
+            lambda: find_losses(scored.detail, blame(), run),
+            lambda page, name: draw_page(scored, blame(), page, name),
+        ),
     }
 
 
-def _verdicts(data: Data, run: Run) -> Table:
-    pairs, one_direction = table_pairs(data, _LEAST_IOU, run.aside()), run.has("self-crossing-lobe")
-    true_size, pred_size = (side.tables.area(one_direction) for side in (data.truth, data.pred))
-    shared = (true_size[pairs.left] + pred_size[pairs.right]) * pairs.iou / (1 + pairs.iou)
-    sides = data.truth.table_page, true_size, data.pred_page, pred_size
-    return count_verdicts(Shares(*sides, pairs.left, pairs.right, shared), len(data.pages))
+def _judged(data: Data, run: Run) -> Verdicts:
+    pairs = table_pairs(data, _LEAST_IOU, run.aside())
+    sides = data.truth.tables, data.truth.table_page, data.pred.tables, data.pred_page
+    return judge(outline_shares(*sides, pairs, run))
 
 
 def _curve_table(data: Data, run: Run) -> Table:
@@ -103,22 +105,3 @@ def _relation_table(data: Data, compared: Compared) -> Table:
         "direction": [DIRECTIONS[k] for k in vertical],
         **dict(zip(("first_row", "first_col", "second_row", "second_col"), cells, strict=True)),
     }
-
-
-def _draw(data: Data, page: int) -> Drawing:
-    layers = []
-    for role, layout, mine in (
-        ("truth", data.truth, data.truth.table_page == page),
-        ("prediction", data.pred, data.pred_page == page),
-    ):
-        layers += [_layer(role, layout.tables, mine)]
-        layers += [_layer(role, layout.cells, mine[layout.cell_table])]
-    source = Path(data.truth.sources[page])
-    endings = _PICTURE_ENDINGS if is_file(source) else ()
-    pictures = (find_file(source.parent, data.pages[page] + ending) for ending in endings)
-    return Drawing(layers, picture=next(filter(None, pictures), None))
-
-
-def _layer(role: str, outlines: Outlines, chosen: Bools) -> Layer:
-    shape, point = expand(outlines.start[chosen], outlines.count[chosen])
-    return Layer(role, "polygon", outlines.points[point], shape)

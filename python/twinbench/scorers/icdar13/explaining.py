@@ -7,17 +7,16 @@ from functools import cache, partial
 import numpy as np
 
 from twinbench.core.contract import Scored, Table, Tables
-from twinbench.core.groups import Floats
 from twinbench.core.run import Run
-from twinbench.kit.drawings import Drawing, Layer
+from twinbench.kit import causes
 from twinbench.kit.matching import greedy_match
-from twinbench.kit.verdicts import count_verdicts, drawing_tables, error_table, threshold_curves
-from twinbench.scorers.icdar13.layout import Layout, displayed_size
-from twinbench.scorers.icdar13.relations import normal_texts
+from twinbench.kit.verdicts import count_verdicts, error_table, judge, threshold_curves
+from twinbench.scorers.icdar13.blame import blame_documents
+from twinbench.scorers.icdar13.causes import find_losses
+from twinbench.scorers.icdar13.drawing import draw_document
 from twinbench.scorers.icdar13.scoring import SIZES, Counts, Detail
 
 _CURVE_STEPS = 100
-_CELL_WIDTH, _CELL_HEIGHT = 40, 20
 
 
 def report(scored: Scored[Detail], run: Run) -> Tables:
@@ -26,6 +25,7 @@ def report(scored: Scored[Detail], run: Run) -> Tables:
     outcomes, differences = detail.outcomes, detail.measure.differences
     relations = partial(differences, outcomes["truth"], outcomes["pred"]) if differences else None
     verdicts = cache(partial(_verdicts, detail))
+    blame = cache(partial(blame_documents, detail, run))
 
     def documents() -> Table:
         variants = [truth.variants[k] for k in detail.variant]
@@ -47,7 +47,10 @@ def report(scored: Scored[Detail], run: Run) -> Tables:
         "items": items,
         "curves": partial(_curve_table, detail),
         "errors": errors,
-        **drawing_tables(items, partial(_draw, detail, run)),
+        **causes.tables(
+            lambda: find_losses(scored, blame(), run),
+            lambda document, name: draw_document(scored, blame(), document, name, run),
+        ),
     }
 
 
@@ -56,7 +59,7 @@ def _copied(table: Table) -> Table:
 
 
 def _verdicts(detail: Detail) -> Table:
-    by_variant = count_verdicts(detail.shares, len(detail.data.truth.variants))
+    by_variant = count_verdicts(judge(detail.shares), len(detail.data.truth.variants))
     return {name: column[detail.variant] for name, column in by_variant.items()}
 
 
@@ -90,58 +93,3 @@ def _curve_table(detail: Detail) -> Table:
     thresholds = np.arange(1, _CURVE_STEPS + 1) / _CURVE_STEPS
     correct = matched.size - np.searchsorted(matched[::-1], thresholds)
     return threshold_curves(thresholds, correct, is_true.sum(), is_pred.sum())
-
-
-def _draw(detail: Detail, run: Run, document: int) -> Drawing:
-    """Draw a document's worst page of regions, or the grids of its worst pair of tables."""
-    outcomes = detail.outcomes
-    wrong = outcomes["gt"] + outcomes["detected"] - 2 * outcomes["correct"]
-    columns = _places(detail) | {"wrong": wrong}
-    mine = {name: column[outcomes["document"] == document] for name, column in columns.items()}
-    if run.options["task"] == "reg":
-        return _draw_page(detail, document, mine)
-    return _draw_grids(detail, document, mine, run)
-
-
-def _draw_page(detail: Detail, document: int, mine: Counts) -> Drawing:
-    number = int(np.bincount(mine["page"], mine["wrong"], 2)[1:].argmax()) + 1
-    page = detail.data.truth.pages[document][number - 1]
-    width, height = displayed_size([page])[0]
-
-    def regions(role: str, layout: Layout, file: int) -> Layer:
-        chosen = (layout.file == file) & (layout.page == number) & ~np.isnan(layout.box[:, 0])
-        return Layer.of_boxes(role, layout.box[chosen] * [1, -1, 1, -1] + [0, height, 0, height])
-
-    glyphs = np.column_stack([page.x, height - page.y])
-    layers = [
-        Layer("context", "points", glyphs, np.zeros(page.x.size, np.int64)),
-        regions("truth", detail.data.truth.layout, detail.variant[document]),
-        regions("prediction", detail.data.pred, document),
-    ]
-    return Drawing(layers, f"Page {number} has the most wrong characters.", size=(width, height))
-
-
-def _draw_grids(detail: Detail, document: int, mine: Counts, run: Run) -> Drawing:
-    worst = mine["wrong"].argmax() if mine["wrong"].size else None
-    truth, pred = (0, 0) if worst is None else (mine["truth"][worst], mine["result"][worst])
-    left = _cell_boxes(detail.data.truth.layout, detail.variant[document], truth, run)
-    right = _cell_boxes(detail.data.pred, document, pred, run)
-    right[:, ::2] += left[:, 2].max(initial=0)
-    caption = (
-        f"Left: {f'true table {truth}' if truth else 'no true table'}."
-        f" Right: {f'result {pred}' if pred else 'no result'}."
-    )
-    return Drawing([Layer.of_boxes("truth", left), Layer.of_boxes("prediction", right)], caption)
-
-
-def _cell_boxes(layout: Layout, file: int, number: int, run: Run) -> Floats:
-    """Return a box for each cell with text. Only the order of rows and columns is kept."""
-    cell = np.flatnonzero(((layout.file == file) & (layout.number == number))[layout.cell_table])
-    texts = normal_texts([layout.cell_text[k] for k in cell], run.options["ignore_chars"])
-    spans = layout.cell_span[cell[np.array(list(map(bool, texts)), bool)]]
-    spans = spans[(spans[:, 2:] >= spans[:, :2]).all(axis=1)]
-    boxes = np.zeros(spans.shape)
-    for axis, step in enumerate((_CELL_WIDTH, _CELL_HEIGHT)):
-        edges = spans[:, 1 - axis :: 2] + [0, 1]
-        boxes[:, axis::2] = step * (np.searchsorted(np.unique(edges), edges) + 1)
-    return boxes

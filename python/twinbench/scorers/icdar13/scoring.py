@@ -35,6 +35,8 @@ class Detail:
         outcomes: A row for each true table and each unmatched predicted one of the better
             variants. `truth` and `pred` are rows of the layouts, or -1.
         shares: The overlaps of all tables, with variants as the units.
+        true_row: The row in its layout of each true table of `shares`.
+        pred_row: The same for each predicted one.
     """
 
     data: Data
@@ -44,6 +46,8 @@ class Detail:
     cascade: Counts
     outcomes: Counts
     shares: Shares
+    true_row: Ints
+    pred_row: Ints
 
 
 def score(data: Data, run: Run) -> Scored[Detail]:
@@ -81,6 +85,8 @@ def score(data: Data, run: Run) -> Scored[Detail]:
         cascade=_take(by_variant, cascade),
         outcomes=_take(outcomes, kept),
         shares=Shares(*sizes, pairs.truth, pairs.pred, pairs.overlap),
+        true_row=truth.row,
+        pred_row=pred.row,
     )
     rates = _rates(detail.counts)
     return Scored(item=data.truth.documents, score=rates["f1"], parts=rates, detail=detail)

@@ -10,11 +10,11 @@ import numpy as np
 from twinbench.core.contract import Scored, Table, Tables, scored_items
 from twinbench.core.groups import Floats, opens_run
 from twinbench.core.run import Run
+from twinbench.kit import causes
 from twinbench.kit.boxes import area, overlap
-from twinbench.kit.drawings import Drawing, Layer
 from twinbench.kit.matching import greedy_match, pairs_within
-from twinbench.kit.verdicts import Shares, count_verdicts, drawing_tables, error_table
-from twinbench.scorers.tablebank.lines import image_path
+from twinbench.kit.verdicts import Shares, count_verdicts, error_table, judge
+from twinbench.scorers.tablebank.causes import blame_boxes, draw_page, find_losses
 from twinbench.scorers.tablebank.scoring import Detail, Outcome, reduce, subset_metrics
 
 _CORNERS = ("x1", "y1", "x2", "y2")
@@ -26,7 +26,8 @@ def report(scored: Scored[Detail], run: Run) -> Tables:
     """Return the builders of the tables that replace or join the default ones."""
     detail = scored.detail
     shares = cache(partial(_shares, detail))
-    verdicts = cache(lambda: count_verdicts(shares(), scored.parts["counted"].size))
+    verdicts = cache(lambda: count_verdicts(judge(shares()), scored.parts["counted"].size))
+    blame = cache(lambda: blame_boxes(detail, shares()))
 
     def items() -> Table:
         counts = {name: column.copy() for name, column in verdicts().items()}
@@ -41,7 +42,10 @@ def report(scored: Scored[Detail], run: Run) -> Tables:
             shares(), np.concatenate([one.pred.score for one in detail])
         ),
         "errors": lambda: error_table(verdicts()),
-        **drawing_tables(items, partial(_draw, detail)),
+        **causes.tables(
+            lambda: find_losses(scored, blame(), run),
+            lambda item, name: draw_page(scored, blame(), item, name),
+        ),
     }
 
 
@@ -114,15 +118,3 @@ def _curve_table(shares: Shares, scores: Floats) -> Table:
         y.append(np.r_[precision[0] if ends.size else 0, precision])
     names = [f"IoU {threshold}" for threshold in _CURVE_THRESHOLDS for _ in x[0]]
     return {"curve": names, "x": np.concatenate(x), "y": np.concatenate(y)}
-
-
-def _draw(detail: Detail, item: int) -> Drawing:
-    outcome = next(one for one in detail if item in one.item)
-    page = (outcome.item == item).argmax()
-    truth, pred, folder = outcome.subset.truth, outcome.pred, outcome.subset.images_dir
-    layers = [
-        Layer.of_boxes("truth", truth.box[truth.page == page]),
-        Layer.of_boxes("prediction", pred.box[pred.page == page]),
-    ]
-    picture = image_path(folder, truth.file_name[page]) if folder and all(truth.file_name) else None
-    return Drawing(layers, picture=picture)

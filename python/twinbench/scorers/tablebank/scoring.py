@@ -30,6 +30,10 @@ class Outcome:
     areas: Floats  # each page's detected, true and shared pixels
     pairs: Pairs
     item: Ints  # each page's row in `Scored`
+    given: Detections  # as they were read
+    is_kept: Bools  # of each of those
+    unreadable: Ints  # the pages whose image could not be read
+    whole_box: Floats  # around each true outline, whatever the protocol
 
 
 Detail = list[Outcome]
@@ -42,7 +46,12 @@ def score(data: Data, run: Run) -> Scored[Detail]:
     for subset, pred in zip(data.subsets, data.preds, strict=True):
         detail.append(_score_subset(subset, pred, page_count, run))
         page_count += subset.truth.image_id.size
+    return score_pages(detail, run)
 
+
+def score_pages(detail: Detail, run: Run) -> Scored[Detail]:
+    """Sum the pairs of all subsets by page."""
+    page_count = sum(one.item.size for one in detail)
     parts = _page_parts(detail, page_count, run)
     has_box = np.zeros(page_count, bool)
     for one in detail:
@@ -88,6 +97,20 @@ def subset_metrics(scored: Scored[Detail], run: Run) -> dict[str, dict[str, floa
     return metrics
 
 
+def pair_pages(
+    truth: Labels, pred: Detections, aside_page: Ints, unreadable: Ints, run: Run
+) -> tuple[Ints, Bools, Pairs]:
+    """Return an outcome's set_aside, counted and pairs.
+
+    `aside_page` has the page of each detection that was set aside, or -1.
+    """
+    counted = _counted_pages(truth, np.r_[pred.page, aside_page[aside_page >= 0]], unreadable, run)
+    rows, tables = counted[pred.page], counted[truth.page]
+    found = pred.page[rows], pred.box[rows], pred.score[rows]
+    pairs = pair_up(*found, truth.page[tables], truth.box[tables], run)
+    return _set_aside_by_page(aside_page, truth, counted), counted, pairs
+
+
 def _score_subset(subset: Subset, given: Detections, first_item: int, run: Run) -> Outcome:
     truth = subset.truth
     run.note("outline-corners", (truth.box != truth.corner_box).any(axis=1))
@@ -101,15 +124,17 @@ def _score_subset(subset: Subset, given: Detections, first_item: int, run: Run) 
     unreadable = np.zeros(0, np.int64)
     if lines := _lines_of(subset, detected_page, run):
         box, unreadable = correct(page, box, lines, run), lines.unreadable
-    counted = _counted_pages(truth, detected_page, unreadable, run)
-    set_aside = _set_aside_by_page(given.page[kept & ~is_sound], truth, counted)
+    pred = Detections(page, box, scores)
+    set_aside, counted, pairs = pair_pages(
+        truth, pred, given.page[kept & ~is_sound], unreadable, run
+    )
     areas = covered_areas(page, np.trunc(box), truth.page, np.trunc(truth.box), counted.size)
-    rows, tables = counted[page], counted[truth.page]
-    pairs = pair_up(page[rows], box[rows], scores[rows], truth.page[tables], truth.box[tables], run)
     # Items go by image id, since ground truths with one signature may list pages in any order.
     item = first_item + np.argsort(np.argsort(truth.image_id))
-    pred = Detections(page, box, scores)
-    return Outcome(replace(subset, truth=truth), pred, set_aside, counted, areas, pairs, item)
+    results = pred, set_aside, counted, areas, pairs, item
+    return Outcome(
+        replace(subset, truth=truth), *results, given, kept, unreadable, subset.truth.box
+    )
 
 
 def _confident(scores: Floats, run: Run) -> Bools:
