@@ -31,10 +31,9 @@ $(INSTALLED): pyproject.toml $(NATIVE) | $(BIN)/pip
 mex: ## Build the MEX files for MATLAB or Octave, and the CUDA one wherever nvcc exists
 	$(MATLAB) run "addpath('matlab'); twinbench.build_mex"
 
-demo: setup ## Score a toy detector on the sample data, in Python and, if present, MATLAB or Octave
-	$(BIN)/python python/demo.py
-	@if $(MATLAB) present; then $(MATLAB) run "addpath('matlab'); demo"; \
-	else echo "Found neither MATLAB nor Octave, so matlab/demo.m was not run."; fi
+demo: setup ## Take a short tour: toy systems scored on synthetic data
+	@$(BIN)/twinbench demo
+	@printf '\nRun `. .venv/bin/activate` first, to have the command twinbench.\n'
 
 # Under `make --jobs 2`, the two builds run side by side, and then the two suites.
 test: $(BIN)/pip ## Run the Python, parity and MATLAB tests, installing Octave if there is no MATLAB

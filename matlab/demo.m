@@ -1,25 +1,15 @@
 function demo(root)
-    %DEMO A tour of twinbench. It writes only to a temporary folder.
-    %   DEMO runs a toy system on the synthetic sample and scores it.
+    %DEMO Every documented NLVD call, and a toy system scored on each benchmark.
+    %   DEMO uses synthetic data, and writes only to a temporary folder.
     %
-    %   DEMO(ROOT) uses the data in ROOT/annotations/vg_v1.
+    %   DEMO(ROOT) gives NLVD the data in ROOT/annotations/vg_v1.
     %
-    %   The calls that it makes are in +twinbench/+demos, one file per section.
+    %   For a short tour, or one benchmark alone, call twinbench.demo.
     %
-    %   See also nlvd_dataset, nlvd_test, twinbench.evaluate.
+    %   See also twinbench.demo, nlvd_dataset, nlvd_test, twinbench.evaluate.
 
     if nargin < 1
         root = '';
     end
-    sections = {@twinbench.demos.nlvd, @twinbench.demos.refcoco, ...
-                @twinbench.demos.omnilabel, ...
-                @twinbench.demos.pose, ...
-                @twinbench.demos.bop, ...
-                @twinbench.demos.icdar13, @twinbench.demos.ctdar, ...
-                @twinbench.demos.tablebank, @twinbench.demos.coco, @twinbench.demos.html_tables, ...
-                @twinbench.demos.doctables};
-    root = twinbench.core.values.plain_text(root);
-    for k = 1:numel(sections)
-        twinbench.formats.output.in_scratch_folder(@(folder) sections{k}(root, folder));
-    end
+    twinbench.demo('all', root);
 end

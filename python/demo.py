@@ -1,6 +1,7 @@
-"""A tour of twinbench on synthetic data, or on your own. It writes only to a temporary folder.
+"""Every documented NLVD call, and a toy system scored on each benchmark.
 
-The calls that it makes are in twinbench/demos/, one file per section.
+It writes only to a temporary folder. The calls that it makes are in twinbench/demos/, one file per
+section. For a short tour, or one benchmark alone, run `twinbench demo`.
 """
 
 import argparse
@@ -16,7 +17,7 @@ def main() -> None:
     parser.add_argument("--root", type=Path, help="a folder with annotations/vg_v1")
     arguments = parser.parse_args()
     try:
-        demos.run(arguments.root or arguments.folder)
+        demos.run([*demos.SECTIONS], arguments.root or arguments.folder)
     except InputError as error:
         parser.exit(2, f"error: {error}\n")
 

@@ -67,7 +67,8 @@ def octave_files(source: Files) -> Files:
     project = tomllib.loads(source["pyproject.toml"].decode())["project"]
     files = matlab_files(source)
     # Otherwise every `pkg load` would hide Octave's own `demo`, and warn of it.
-    files["+twinbench/demo.m"] = files.pop("demo.m")
+    # `twinbench.demo` is there in its place.
+    del files["demo.m"]
     return {f"inst/{name}": content for name, content in files.items()} | {
         "COPYING": source["LICENSE"],
         "DESCRIPTION": DESCRIPTION.format(date=time.strftime("%Y-%m-%d"), **project).encode(),

@@ -15,7 +15,7 @@ CHECKOUT = Path(__file__).resolve().parents[1]
 # The files directly in +twinbench are public, so they cannot move into their layer's folder.
 ENGINE_FILES = {"Evaluator", "Findings", "Report", "benchmarks", "check", "evaluate", "to_json"}
 # The self-test exercises everything, so it lies with the demos.
-TOP_FILES = {"selftest", "diagnosis"}
+TOP_FILES = {"demo", "selftest", "diagnosis"}
 # As in Python, a report offers what is built on it.
 ALLOWED_UPWARDS = {("Report", "twinbench.analysis.saved.save_report")}
 

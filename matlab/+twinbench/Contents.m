@@ -27,6 +27,7 @@
 %
 % Installation
 %   build_mex    - Compile the faster back ends.
+%   demo         - Score toy systems on synthetic data.
 %   doctor       - Say which back ends work here.
 %   selftest     - Test this installation, and print a report to send in.
 %

@@ -70,7 +70,7 @@ def assert_works(programs, empty, native, **variables):
     doctor = run(programs / "twinbench", "doctor", cwd=empty).stdout
     assert f"native    {native}" in doctor
     assert str(programs.parent.resolve()) in doctor
-    assert_demo_scores(run(programs / "twinbench", "demo", cwd=empty, **variables).stdout)
+    assert_demo_scores(run(programs / "twinbench", "demo", "--all", cwd=empty, **variables).stdout)
     assert not list(empty.iterdir())
     return doctor
 
@@ -136,7 +136,7 @@ def test_the_wheel_beside_docling_core_and_numpy_1(install, tmp_path):
     programs = install("--no-compile", distributed("*.whl"), *neighbours)
     code = "import docling_core, numpy; print(numpy.__version__)"
     assert run(programs / "python", "-c", code, cwd=tmp_path).stdout.startswith("1.")
-    assert_demo_scores(run(programs / "twinbench", "demo", cwd=tmp_path).stdout)
+    assert_demo_scores(run(programs / "twinbench", "demo", "--all", cwd=tmp_path).stdout)
 
 
 def test_the_sdist_with_no_compiler(install, tmp_path):

@@ -44,6 +44,7 @@ PYTHON_ONLY = {
 }
 MATLAB_ONLY = {
     "demo": "its twin is the script python/demo.py",
+    "twinbench.demo": "its twin is the command",
     "twinbench.build_mex": "pip builds the Python extension",
     "twinbench.selftest": "it tests an installation that has no Python",
     "twinbench.Ranking.disp": "Python prints through __str__",

@@ -51,6 +51,7 @@ def python_variables():
 def fill(folder):
     """Write every benchmark's files into one folder."""
     shutil.copytree(CHECKOUT / "python" / "scripts", folder / "python" / "scripts")
+    shutil.copytree(SAMPLE / "teds", folder / "shared" / "sample" / "teds")
     shutil.copytree(CHECKOUT / "examples", folder / "examples")
     for part in (_nlvd, _visual_genome, _stereobj, _bop, _icdar13, _ctdar, _tablebank, _coco):
         part(folder)

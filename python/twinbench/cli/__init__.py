@@ -20,12 +20,14 @@ from twinbench.core.errors import InputError
 
 
 @click.command()
-@click.option("--root", type=Path, help="A folder with annotations/vg_v1, in place of the sample.")
-def demo(root: Path | None) -> None:
-    """Run a toy system on synthetic data and score it."""
-    from twinbench.demos import run
+@click.argument("names", nargs=-1, metavar="[BENCHMARK]...")
+@click.option("--all", "every", is_flag=True, help="Work through every benchmark.")
+@click.option("--root", type=Path, help="Run NLVD's demo on this folder's annotations/vg_v1.")
+def demo(names: tuple[str, ...], every: bool, root: Path | None) -> None:
+    """Take a short tour on synthetic data, or work through the named benchmarks."""
+    from twinbench import demos
 
-    run(root)
+    demos.run([*["nlvd"] * bool(root), *names, *(demos.SECTIONS if every else ())], root)
 
 
 @click.command()

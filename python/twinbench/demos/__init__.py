@@ -1,10 +1,12 @@
-"""A tour of twinbench. Each section is a module that reads from top to bottom as a tutorial."""
+"""The demos. Each is a module that reads from top to bottom as a tutorial."""
 
 from __future__ import annotations
 
 import tempfile
+from collections.abc import Sequence
 from pathlib import Path
 
+from twinbench.core.options import one_of
 from twinbench.demos import (
     bop,
     coco,
@@ -17,28 +19,32 @@ from twinbench.demos import (
     pose,
     refcoco,
     tablebank,
+    tour,
 )
 
-_SECTIONS = (
-    nlvd,
-    refcoco,
-    omnilabel,
-    pose,
-    bop,
-    icdar13,
-    ctdar,
-    tablebank,
-    coco,
-    html_tables,
-    doctables,
-)
+SECTIONS = {
+    "nlvd": nlvd,
+    "refcoco": refcoco,
+    "omnilabel": omnilabel,
+    "stereobj": pose,
+    "bop": bop,
+    "icdar13": icdar13,
+    "ctdar": ctdar,
+    "tablebank": tablebank,
+    "coco": coco,
+    "teds": html_tables,
+    "grits": html_tables,
+    "doctables": doctables,
+}
 
 
-def run(root: Path | None = None) -> None:
-    """Run every section on the synthetic sample, or on the data in the toolbox folder `root`.
+def run(names: Sequence[str], root: Path | None = None) -> None:
+    """Run the demos of the named benchmarks or, with no name, the tour.
 
-    Nothing is written outside a temporary folder.
+    NLVD's uses the data in the toolbox folder `root`, if one is given. Nothing is written outside a
+    temporary folder.
     """
-    for section in _SECTIONS:
+    sections = [SECTIONS[one_of("demo", name, [*SECTIONS])] for name in names]
+    for section in dict.fromkeys(sections or [tour]):
         with tempfile.TemporaryDirectory(prefix="twinbench-demo-") as scratch:
             section.run(root, Path(scratch))

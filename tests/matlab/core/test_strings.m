@@ -164,6 +164,8 @@ function test_the_nlvd_toolbox()
     same_with_strings(@(varargin) printed(@nlvd_evaluation, varargin), 'title', '', 'test', [], root);
     testing.assert_error(@() printed(@demo, strings_of(fullfile(root, 'other'))), ...
                          'twinbench:nlvd:missingData');
+    testing.assert_error(@() printed(@twinbench.demo, strings_of(fullfile(root, 'other'))), ...
+                         'twinbench:nlvd:missingData');
 end
 
 function test_a_benchmark_from_outside()

@@ -14,6 +14,7 @@ PRED = FIXTURES / "nlvd" / "missing-image" / "level_0.txt"
 def test_the_catalog_and_the_package_have_one_version():
     project = tomllib.loads((CHECKOUT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
     assert twinbench.__version__ == project["version"]
+    assert f"\nversion: {project['version']}\n" in (CHECKOUT / "CITATION.cff").read_text("utf-8")
 
 
 @pytest.mark.parametrize("benchmark", twinbench.benchmarks())
