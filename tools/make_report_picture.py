@@ -1,4 +1,4 @@
-"""Make docs/images/report.png: the page of the demo's synthetic poses, in headless Chromium."""
+"""Make docs/images/report.png: the page of the synthetic sample's tables, in headless Chromium."""
 
 import os
 import subprocess
@@ -8,9 +8,9 @@ from pathlib import Path
 
 import PIL.Image
 
-from twinbench.demos import pose
-
-PICTURE = Path(__file__).resolve().parents[1] / "docs" / "images" / "report.png"
+CHECKOUT = Path(__file__).resolve().parents[1]
+SAMPLE = CHECKOUT / "shared" / "sample" / "teds"
+PICTURE = CHECKOUT / "docs" / "images" / "report.png"
 CHROMIUM = [
     "chromium",
     "--headless",
@@ -21,17 +21,17 @@ CHROMIUM = [
     "--disable-component-update",
     "--disable-sync",
     "--hide-scrollbars",
-    "--window-size=1200,2000",
+    "--window-size=1200,2200",
 ]
-HEIGHT = 1811
+HEIGHT = 2000
 
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
-        pose.run(None, folder)
-        words = "eval stereobj merged.json --gt gt.json --objects-dir objects --html page.html"
-        subprocess.run([sys.executable, "-m", "twinbench", *words.split()], cwd=folder, check=True)
+        inputs = [str(SAMPLE / "found.json"), "--gt", str(SAMPLE / "truth.json")]
+        words = ["eval", "teds", *inputs, "--names", "Toy extractor", "--html", "page.html"]
+        subprocess.run([sys.executable, "-m", "twinbench", *words], cwd=folder, check=True)
 
         flags = [f"--user-data-dir={folder / 'profile'}", f"--screenshot={folder / 'page.png'}"]
         if hasattr(os, "geteuid") and os.geteuid() == 0:

@@ -16,6 +16,8 @@ from support import manual, manual_data
 FROM_NOTHING = {"start.md"}
 # A comment that holds just one word or number after a print states what is printed.
 PROMISE = re.compile(r"^(?:print|disp)\(.*\)  [#%] ([\w.-]+)$", re.MULTILINE)
+# A block so marked shows what the command before it prints, with "..." for what is left out.
+PRINTED = re.compile(r"```\n\n<!-- printed -->\n```text\n(.*?)```", re.DOTALL)
 
 
 def blocks(page, *languages):
@@ -49,6 +51,13 @@ def assert_promises_kept(example, printed):
         assert any(same_value(line, promised) for line in lines), f"No {promised} in:\n{printed}"
 
 
+def assert_shown_truly(page, example, printed):
+    lines = page.read_text(encoding="utf-8").splitlines(keepends=True)
+    if shown := PRINTED.match("".join(lines[example.line - 1 + example.code.count("\n") :])):
+        pattern = ".*".join(re.escape(part.strip()) for part in shown[1].split("..."))
+        assert re.search(pattern, printed, re.DOTALL), f"It prints:\n{printed}"
+
+
 def same_value(printed, promised):
     if promised.endswith("..."):
         return printed.startswith(promised.removesuffix("..."))
@@ -70,6 +79,7 @@ def test_shell_and_python_examples(page, folder, monkeypatch, capsys):
         capsys.readouterr()
         if example.language == "sh":
             manual.run_shell(example.code)
+            assert_shown_truly(page, example, "".join(capsys.readouterr()))
         else:
             # The padding makes a traceback point into the page.
             exec(compile("\n" * (example.line - 1) + example.code, page, "exec"), variables)

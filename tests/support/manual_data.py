@@ -63,8 +63,6 @@ def fill(folder):
 
 def adapt(folder, page_name):
     """Replace the files whose names mean something else on this page."""
-    if page_name == "explaining.md":
-        shutil.copy(folder / "val.json", folder / "gt.json")
     if page_name == "teds-grits.md":
         _html_tables(folder, "pred.json", "gt.json")
 

@@ -12,23 +12,24 @@ function tour(~, ~)
     print_note(published, 'markdown-not-read');
 
     fprintf('\n2. Boxes: a low score that is not the model''s fault\n\n');
-    boxes = arrayfun(@(k) [20 * k, 96, 20 * k + 128, 240], 0:19, 'UniformOutput', false);
-    gt = struct('bbox', boxes, 'width', 640, 'height', 480);
-    % This model answers on a grid of 1000, as many vision-language models do.
-    answers = arrayfun(@(left) sprintf('[%d, 200, %d, 500]', left, left + 200), ...
-                       floor(1000 * (0:19) / 32), 'UniformOutput', false);
-    pred = struct('id', num2cell(0:19), 'answer', answers);
+    k = (0:39)';
+    corners = repmat([mod(7 * k, 17) + 2, mod(3 * k, 16) + 2], 1, 2) + [0, 0, 2, 2];
+    gt = struct('bbox', num2cell(corners .* [32, 24, 32, 24], 2), 'width', 640, 'height', 480);
+    % This model answers in text on a grid of 1000, as many vision-language models do.
+    answers = cellfun(@(box) sprintf('[%d, %d, %d, %d]', box), num2cell(corners * 50, 2), ...
+                      'UniformOutput', false);
+    pred = struct('id', num2cell(k), 'answer', answers);
     as_pixels = twinbench.evaluate('refcoco', pred, gt, 'protocol', 'strict');
     rescaled = twinbench.evaluate('refcoco', pred, gt, 'protocol', 'strict', 'box_scale', 'thousand');
     fprintf('   RefCOCO''s accuracy is %.2f.\n', as_pixels.metrics('acc@0.5'));
-    print_note(as_pixels, 'box-scale');
-    fprintf('   With that option it is %.2f.\n', rescaled.metrics('acc@0.5'));
+    print_note(as_pixels, 'other-frame');
+    fprintf('   With those options it is %.2f.\n', rescaled.metrics('acc@0.5'));
 
     fprintf('\n3. Poses: what loses most, and the points that mending it would regain\n\n');
     biased = score_poses(0.012);
     causes = biased.table('causes');
     for k = 1:numel(causes.cause)
-        fprintf('   %-16s%+6.1f\n', causes.cause{k}, causes.regained(k));
+        fprintf('   %-16s%+6.1f in %s\n', causes.cause{k}, causes.regained(k), causes.metric{k});
     end
 
     fprintf('\n4. A table for a paper, as Markdown, LaTeX or CSV\n\n');

@@ -99,7 +99,7 @@ function metrics = metrics_of(steps, scored, run)
     if ~isempty(steps.more_metrics)
         metrics = [metrics; steps.more_metrics(scored, run)];
     end
-    if ~isempty(run.entry.file) && ~any(ismember(run.entry.headline, metrics(:, 1)))
+    if ~isempty(run.entry.file) && isempty(twinbench.core.metric_keys.headline(run.entry, metrics(:, 1)))
         error('twinbench:contract:headline', 'The headline %s is not among the metrics.', ...
               run.entry.headline{1});
     end

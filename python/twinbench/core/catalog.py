@@ -68,6 +68,7 @@ class Entry:
     in_sweep: frozenset[str]  # those, and the others that a sweep shows
     data: Mapping[str, Any]
     explain: Mapping[str, Any]  # labels, and which tables a breakdown and a page show
+    paper: Mapping[str, Any] | None  # how a table for a paper treats the metrics
 
     def quirks_of(self, protocol: str) -> frozenset[str]:
         """Return the switches that a protocol turns on."""
@@ -118,6 +119,7 @@ def _entry_of(raw: dict[str, Any]) -> Entry:
         file=raw.get("file"),
         module=raw.get("python"),
         explain=common()["explain"] | raw.get("explain", {}),
+        paper=raw.get("paper"),
         metric_keys=raw.get("metric_keys", []),
         in_memory=raw.get("in_memory", []),
         batch_keys=raw["batch_keys"] or common()["batch_keys"],

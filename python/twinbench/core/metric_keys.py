@@ -2,14 +2,11 @@
 
 from __future__ import annotations
 
-import json
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from pathlib import Path
-from typing import Any, cast
+from typing import Any
 
 from twinbench.core.catalog import Entry
-from twinbench.core.paths import SHARED
 
 _NUMBER = "[0-9][0-9.e+-]*"
 
@@ -17,7 +14,7 @@ _NUMBER = "[0-9][0-9.e+-]*"
 def paper(entry: Entry) -> dict[str, Any]:
     """Return the entry's facts for tables, with an empty list for each that it leaves out."""
     lists = ("added", "resampled", "unscaled", "lower", "descriptive", "groups")
-    return {name: [] for name in lists} | (_stated(entry) or {})
+    return {name: [] for name in lists} | dict(entry.paper or {})
 
 
 def matching(patterns: Iterable[str], keys: Iterable[str]) -> list[str]:
@@ -57,13 +54,8 @@ def treatment(entry: Entry, keys: Sequence[str]) -> tuple[list[bool], list[int]]
         matching(facts[name], ends) for name in ("unscaled", "lower", "descriptive")
     )
     describes = [end in descriptive for end in ends]
-    if entry.file and _stated(entry) is None:
+    if entry.file and entry.paper is None:
         describes = [not matching(entry.headline, [key]) for key in keys]
     pairs = list(zip(ends, describes, strict=True))
     senses = [0 if is_fact else -1 if end in lower else 1 for end, is_fact in pairs]
     return [not is_fact and end not in unscaled for end, is_fact in pairs], senses
-
-
-def _stated(entry: Entry) -> dict[str, Any] | None:
-    file = Path(entry.file or SHARED / "catalog" / f"{entry.name}.json")
-    return cast("dict[str, Any] | None", json.loads(file.read_bytes()).get("paper"))

@@ -33,21 +33,23 @@ def run(data_root: Path | None, folder: Path) -> None:
     print_note(published, "markdown-not-read")
 
     print("\n2. Boxes: a low score that is not the model's fault\n")
-    gt = [{"bbox": [20 * k, 96, 20 * k + 128, 240], "width": 640, "height": 480} for k in range(20)]
-    # This model answers on a grid of 1000, as many vision-language models do.
-    answers = [f"[{1000 * k // 32}, 200, {1000 * k // 32 + 200}, 500]" for k in range(20)]
-    pred = [{"id": k, "answer": answer} for k, answer in enumerate(answers)]
+    corners = np.add([[7 * k % 17 + 2, 3 * k % 16 + 2] * 2 for k in range(40)], [0, 0, 2, 2])
+    gt = [
+        {"bbox": box, "width": 640, "height": 480} for box in (corners * [32, 24, 32, 24]).tolist()
+    ]
+    # This model answers in text on a grid of 1000, as many vision-language models do.
+    pred = [{"id": k, "answer": str(box)} for k, box in enumerate((corners * 50).tolist())]
     as_pixels = twinbench.evaluate("refcoco", pred, gt, protocol="strict")
     rescaled = twinbench.evaluate("refcoco", pred, gt, protocol="strict", box_scale="thousand")
     print(f"   RefCOCO's accuracy is {as_pixels.metrics['acc@0.5']:.2f}.")
-    print_note(as_pixels, "box-scale")
-    print(f"   With that option it is {rescaled.metrics['acc@0.5']:.2f}.")
+    print_note(as_pixels, "other-frame")
+    print(f"   With those options it is {rescaled.metrics['acc@0.5']:.2f}.")
 
     print("\n3. Poses: what loses most, and the points that mending it would regain\n")
     biased = score_poses(depth_bias=0.012)
     causes = biased.table("causes")
     for cause, regained in zip(causes["cause"], causes["regained"], strict=True):
-        print(f"   {cause:<16}{regained:+6.1f}")
+        print(f"   {cause:<16}{regained:+6.1f} in {causes['metric'][0]}")
 
     print("\n4. A table for a paper, as Markdown, LaTeX or CSV\n")
     reports = {"before": biased, "bias mended": score_poses(depth_bias=0)}
@@ -57,7 +59,7 @@ def run(data_root: Path | None, folder: Path) -> None:
 
 
 def score_poses(depth_bias: float) -> twinbench.Report:
-    """Score an estimator that is too deep by `depth_bias` metres, and now and then back to front."""
+    """Score an estimator that is `depth_bias` metres too deep, and at times back to front."""
     truth, pred = {}, {}
     for k in range(FRAMES):
         angle = 0.3 * k + 0.05 * np.sin(k) + np.pi * (k % 15 == 14)
@@ -73,4 +75,6 @@ def score_poses(depth_bias: float) -> twinbench.Report:
 def print_note(report: twinbench.Report, code: str) -> None:
     """Print one of a report's notes."""
     (message,) = (note.message for note in report.notes if note.code == code)
-    print(textwrap.indent(textwrap.fill(f"Note {code}: {message}", 80, break_on_hyphens=False), "   "))
+    print(
+        textwrap.indent(textwrap.fill(f"Note {code}: {message}", 80, break_on_hyphens=False), "   ")
+    )

@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from twinbench.core import catalog
+from twinbench.core import catalog, metric_keys
 from twinbench.core.contract import Scored, Tables
 from twinbench.core.options import Options
 from twinbench.core.run import Run
@@ -133,7 +133,7 @@ def _metrics(steps: Steps, scored: Scored[Any], run: Run) -> dict[str, Any]:
         metrics |= steps.reduce(sums, run)
     if steps.more_metrics:
         metrics |= steps.more_metrics(scored, run)
-    if run.entry.file and metrics.keys().isdisjoint(run.entry.headline):
+    if run.entry.file and not metric_keys.headline(run.entry, list(metrics)):
         raise LookupError(f"The headline {run.entry.headline[0]} is not among the metrics.")
     return metrics
 

@@ -50,7 +50,7 @@ def write_report(reports: Sequence[Report], path: PathLike, name: str | None = N
         system="/".join(PurePath(main._source).parts[1:][-2:]) if name is None else str(name),
         causes=causes.of_table(table("causes"), entry.explain.get("causes", [])),
         reports=reports,
-        headline=main._headline(),
+        headline=main._columns(),
         metrics=listings.of_metrics({r.protocol: r.metrics for r in reports}, share),
         notes=[("", note) for note in main.notes]
         + [(r.protocol, note) for r in others for note in r.notes if note.code not in noted],

@@ -14,8 +14,8 @@ def test_the_tour_is_short_and_the_same_in_both_languages(matlab, capsys):
     assert (tour + next_steps).count("\n") <= 55
     # The tour's text tells this story, whatever the figures.
     assert "regain\n\n   depth bias " in tour
-    assert "accuracy is 0.00.\n   Note box-scale" in tour
-    assert "With that option it is 1.00." in tour
+    assert "accuracy is 0.00.\n   Note other-frame" in tour
+    assert "With those options it is 1.00." in tour
 
 
 def test_a_name_runs_that_benchmark_alone(matlab, capsys):
