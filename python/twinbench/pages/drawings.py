@@ -21,7 +21,7 @@ _ROLE_BYTES, _ROLE_BYTES_WITH_CELLS = 40_000, 8_000
 # The longer side of every frame, so that coordinates are short whole numbers.
 _SIDE = 2000
 # A label's height, and about the width of one of its letters, in the same units.
-_LINE, _LETTER = 70, 36
+_LINE, _LETTER = 86, 48
 # Coordinates are cut at this many widths of the view, which keeps a wild one short.
 _FAR = 50
 # Points differ in form as well as in colour: a dot, or for a prediction a cross.

@@ -39,7 +39,9 @@ def test_every_sample_has_a_page_and_the_same_when_saved(name, tmp_path):
     page, entry = page_of(report, tmp_path), catalog.entry(sample.benchmark)
     assert page.xpath("//*[@class='signature']/code/text()") == [report.signature]
     shown = [float(text) for text in page.xpath("//*[@class='value']/text()")]
-    assert shown == pytest.approx([report.metrics[key] for key in report.intervals], abs=5.1e-5)
+    keys = page.xpath("//*[@id='summary']//*[@class='key']/text()")
+    assert keys[: len(report.intervals)] == list(report.intervals)
+    assert shown == pytest.approx([report.metrics[key] for key in keys], abs=5.1e-5)
     assert page.xpath("//dd/text()") == [note.message for note in report.notes]
     curves = set(report.table("curves")["curve"])
     assert len(page.xpath("//*[@id='curves']//path/title")) == len(curves)

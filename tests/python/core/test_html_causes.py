@@ -114,5 +114,5 @@ def test_labels_and_facts_stand_by_the_drawing(page_of):
     page = page_of(**tables, drawn_facts=facts)
     cat, dog = page.xpath("//text[starts-with(@class, 'name')]")
     assert (cat.text, dog.text) == ("cat", "dog")
-    assert abs(int(cat.get("y")) - int(dog.get("y"))) >= 64
+    assert abs(int(cat.get("y")) - int(dog.get("y"))) >= 80
     assert [fact.text_content() for fact in page.find_class("fact")] == ["answer <box>1, 2</box>"]
