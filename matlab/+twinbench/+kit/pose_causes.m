@@ -163,7 +163,7 @@ function radii = radii_apart(seen, place, diameter)
 end
 
 function other = other_object(attempts, seen, place)
-    % The annotated pose within whose radius each centre SEEN lies in the image, or 0. It must be half a
+    % The annotated pose on whose box each centre SEEN lies in the image, or 0. It must be half a
     % radius off its own object, and twice as near to the other. Depth plays no part, since a method that
     % takes a small object for a large one puts it further away.
     [models, truth, annotated] = deal(attempts.models, attempts.truth, attempts.annotated);
@@ -180,12 +180,30 @@ function other = other_object(attempts, seen, place)
     radii = radii_apart(seen(tried, :), there(:, 4:4:12), models.diameter(object_of, 1));
     angles = radii .* models.diameter(object_of, 1) ./ there(:, 12);
     own_angles = own .* diameter ./ place(:, 3);
-    fits = twinbench.core.groups.where(radii < 1 & 2 * angles < own_angles(tried, 1));
+    halves = half_sides(models);
+    is_on = radii < 1 & meets_box(seen(tried, :), there, halves(object_of, :));
+    fits = twinbench.core.groups.where(is_on & 2 * angles < own_angles(tried, 1));
     [~, order] = sort(radii(fits, 1));
     fits = fits(order, 1);
     nearest = fits(twinbench.core.groups.is_first(tried(fits, 1)), 1);
     other = zeros(size(own));
     other(tried(nearest)) = candidate(nearest);
+end
+
+function halves = half_sides(models)
+    % Half of each model's box, with a margin. A single point gets a cube.
+    margin_diameters = 0.05;
+    sides = cellfun(@(points) max(points, [], 1) - min(points, [], 1), models.points, 'UniformOutput', false);
+    sides = vertcat(sides{:});
+    halves = (sides + ~any(sides, 2) .* models.diameter) / 2 + margin_diameters * models.diameter;
+end
+
+function meets = meets_box(seen, posed, halves)
+    % Mark the lines of sight through SEEN that pass through the boxes in these centred poses.
+    in_model = @(v) posed(:, 1:3) .* v(:, 1) + posed(:, 5:7) .* v(:, 2) + posed(:, 9:11) .* v(:, 3);
+    [sight, middle] = deal(in_model(seen), in_model(posed(:, 4:4:12)));
+    [first, second] = deal((middle - halves) ./ sight, (middle + halves) ./ sight);
+    meets = max(min(first, second), [], 2) < min(max(first, second), [], 2);
 end
 
 function [parts, is_flip] = parts_of(attempts, pred, truth, bias, is_judged, is_turned, run)

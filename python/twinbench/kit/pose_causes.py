@@ -28,6 +28,7 @@ _PARTS = np.array([CAUSES.index(name) for name in ("rotation", "depth", "lateral
 _LARGE_DEGREES = 45
 _ALIKE_DIAMETERS = 0.1
 _TURNED_POINTS = 256
+_BOX_MARGIN = 0.05  # in diameters
 # The drawing of a pose this many diameters off shows little but two dots.
 _FAR = 4
 
@@ -212,7 +213,7 @@ def _radii_apart(seen: Floats, place: Floats, diameter: Floats) -> Floats:
 
 
 def _other_object(attempts: Attempts, seen: Floats, place: Floats) -> Ints:
-    """Return the annotated pose within whose radius each centre `seen` lies in the image, or -1.
+    """Return the annotated pose on whose box each centre `seen` lies in the image, or -1.
 
     It must be half a radius off its own object, and twice as near to the other. Depth plays no
     part, since a method that takes a small object for a large one puts it further away.
@@ -225,15 +226,30 @@ def _other_object(attempts: Attempts, seen: Floats, place: Floats) -> Ints:
     owner, listed = expand(starts_of(counts)[truth.image[astray]], counts[truth.image[astray]])
     rows, candidate = astray[owner], np.argsort(annotated.image, kind="stable")[listed]
     object_of = annotated.object[candidate]
-    there = centred(annotated.pose[candidate], centres(models)[object_of])[:, :, 3]
+    posed = centred(annotated.pose[candidate], centres(models)[object_of])
+    there = posed[:, :, 3]
     radii = _radii_apart(seen[rows], there, models.diameter[object_of])
     angle = radii * models.diameter[object_of] / there[:, 2]
-    fits = np.flatnonzero((radii < 1) & (2 * angle < (own * diameter / place[:, 2])[rows]))
+    is_on = (radii < 1) & _meets_box(seen[rows], posed, _half_sides(models)[object_of])
+    fits = np.flatnonzero(is_on & (2 * angle < (own * diameter / place[:, 2])[rows]))
     fits = fits[np.argsort(radii[fits], kind="stable")]
     nearest = fits[is_first(rows[fits])]
     other = np.full(own.size, -1)
     other[rows[nearest]] = candidate[nearest]
     return other
+
+
+def _half_sides(models: Models) -> Floats:
+    """Return half of each model's box, with a margin. A single point gets a cube."""
+    sides, diameter = np.array([np.ptp(p, axis=0) for p in models.points]), models.diameter[:, None]
+    return np.where(sides.any(axis=1, keepdims=True), sides, diameter) / 2 + _BOX_MARGIN * diameter
+
+
+def _meets_box(seen: Floats, posed: Floats, half_sides: Floats) -> Bools:
+    """Mark the lines of sight through `seen` that pass through the boxes in these centred poses."""
+    sight, middle = ((posed[:, :, :3] * v[:, :, None]).sum(axis=1) for v in (seen, posed[:, :, 3]))
+    ends = np.array([middle - half_sides, middle + half_sides]) / sight
+    return np.asarray(ends.min(axis=0).max(axis=1) < ends.max(axis=0).min(axis=1))
 
 
 def _parts(

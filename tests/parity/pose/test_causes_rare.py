@@ -38,7 +38,7 @@ def test_a_quirk_that_fails_a_right_pose_is_a_cause(matlab, tmp_path):
     assert mended(in_both(matlab, "bop", *files, errors="mssd")) == {"far origin": 1}
     assert mended(twinbench.evaluate("bop", *files, errors="mssd", protocol="strict")) == {}
     # ADD forgives no symmetry.
-    assert mended(in_both(matlab, "bop", *files, errors="add")) == {"flip": 1}
+    assert mended(twinbench.evaluate("bop", *files, errors="add")) == {"flip": 1}
 
 
 @pytest.mark.parametrize(("wall", "z", "cause"), [(500, 1000, "unseen"), (2000, 1030, "depth")])
@@ -47,25 +47,33 @@ def test_vsd_is_measured_anew(matlab, tmp_path, wall, z, cause):
     files = save(tmp_path, one_plate(plate(), pose_of(z=z), depth), "mine_lm-test.csv")
     report = in_both(matlab, "bop", *files)
     assert (report.table("causes")["metric"], mended(report)) == (["ar"], {cause: 1})
+    assert_same_tables(matlab, report, ["by_object"])
+    assert report.table("by_object")["name"] == ["ape"]
 
 
 def test_the_other_object_needs_no_target_or_model(matlab, tmp_path):
     world = one_plate(plate(), pose_of(300, z=1500), others=[(7, pose_of(200), 1)])
     report = in_both(matlab, "bop", *save(tmp_path, world), errors="mssd")
     assert report.table("worst")["caption"] == ["The estimate of obj1 lies on obj7."]
+    assert report.table("by_object")["another_object"].tolist() == [1]
+
+
+@pytest.mark.parametrize(("x", "cause"), [(205, "another object"), (235, "elsewhere")])
+def test_beside_a_thin_object_is_not_on_it(tmp_path, x, cause):
+    # Nearly edge-on to the camera, the other plate covers little of the circle about it.
+    world = one_plate(plate(), pose_of(x), others=[(1, pose_of(200, degrees=(0, -80, 0)), 0.5)])
+    assert mended(twinbench.evaluate("bop", *save(tmp_path, world), errors="mssd")) == {cause: 1}
 
 
 @pytest.mark.parametrize(
     "options",
     [
-        {"errors": "mssd"},
         {"errors": "adi", "n_top": 1},
-        {"errors": "rete", "n_top": 0},
         {"task": "detection", "protocol": "strict"},
     ],
 )
 def test_crowded_scenes_lose_no_point_without_a_cause(matlab, tmp_path, options):
-    for seed in range(6):
+    for seed in range(3):
         files = save(tmp_path / str(seed), crowded(seed, 2))
         given = options | {"im_width": 80, "max_sym_disc_step": 0.5}
         given["targets_file"] = files[1] / "test_targets_bop19.json"

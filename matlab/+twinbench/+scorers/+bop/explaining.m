@@ -168,7 +168,9 @@ end
 
 function content = causes_by_object(truth, misses)
     object_of = truth.object(truth.scenes.target, 1);
-    content = with_names(causes_by('object', object_keys(truth), object_of, truth, misses), truth);
+    counts = causes_by('object', object_keys(truth), object_of, truth, misses);
+    names = with_names(struct('object', {counts.object}), truth);
+    content = twinbench.core.values.with_fields(names, rmfield(counts, 'object'));
 end
 
 function content = causes_by_visibility(truth, misses)

@@ -185,7 +185,8 @@ def _signed_table(diagnosis: pose_causes.Diagnosis) -> Table:
 
 def _causes_by_object(truth: Truth, misses: Ints) -> Table:
     object_of = truth.object[truth.scenes.target]
-    return _causes_by("object", _object_keys(truth), object_of, truth, misses) | _name_column(truth)
+    counts = _causes_by("object", _object_keys(truth), object_of, truth, misses)
+    return {"object": counts["object"], **_name_column(truth), **counts}
 
 
 def _causes_by_visibility(truth: Truth, misses: Ints) -> Table:
