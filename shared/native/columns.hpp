@@ -3,6 +3,9 @@
 // The document is a column of one row. The members of a column's lists lie end to end in another,
 // and each key of its objects has one with the same rows as it. So a list of records becomes a
 // column for each key, and no record is ever built.
+//
+// On request, an object whose keys are whole numbers in plain digits is taken as a numbered list.
+// Its values are members, and its keys lie in a column beside them, where they may repeat.
 #pragma once
 
 #include <cstdlib>
@@ -52,16 +55,20 @@ private:
     std::size_t size_ = 0, room_ = 0;
 };
 
-// A kind is one of { [ " t f, n for a number, z for null, or a blank where the key is absent.
+// In place of a key, for the columns of lists' members and of numbered lists' keys.
+constexpr double of_members = -1, of_numbers = -2;
+
+// A kind is one of { [ " t f, # for a numbered list, n for a number, z for null, or a blank where
+// the key is absent.
 // A value is the number, a list's length, or a string's place among the texts; else 0.
 struct Column {
     Buffer<unsigned char> kinds;
     Buffer<double> values;
     int place = 0, parent = -1;
-    double key = -1;  // its place among the texts, or -1 for the members of lists
+    double key = of_members;  // or its place among the texts
 
     std::string_view spelling;  // of the key
-    Column* members = nullptr;
+    Column *members = nullptr, *numbers = nullptr;
     std::vector<Column*> fields;
     std::string_view last_text;
     double last_place = -1;
@@ -74,7 +81,8 @@ struct Column {
 
 class Scan {
 public:
-    Scan(const char* text, std::size_t size) : p_(text), end_(text + size), gaps_left_(size) {
+    Scan(const char* text, std::size_t size, bool numbered = false)
+        : p_(text), end_(text + size), gaps_left_(size), numbered_(numbered) {
         while (end_ > p_ && is_blank(end_[-1])) --end_;
         // This last bracket also stops every number.
         if (end_ == p_ || (end_[-1] != ']' && end_[-1] != '}')) return;
@@ -187,6 +195,7 @@ private:
 
     bool read_object(Column& column) {
         ++p_;
+        if (numbered_ && peek() == '"' && scan::is_digit(p_[1])) return read_numbered(column);
         const std::size_t row = column.kinds.size();
         column.push('{', 0);
         if (take('}')) return true;
@@ -197,6 +206,26 @@ private:
             Column* const field = field_of(column, key, position++);
             if (!field || !pad(*field, row) || !read_value(*field)) return false;
         } while (take(','));
+        return take('}');
+    }
+
+    bool read_numbered(Column& column) {
+        if (!column.members && !(column.members = add_column(column))) return false;
+        if (!column.numbers && !(column.numbers = add_column(column))) return false;
+        column.numbers->key = of_numbers;
+        std::size_t count = 0;
+        do {
+            if (!take('"')) return false;
+            const char* const first = p_;
+            std::uint64_t number = 0;
+            p_ = scan::add_digits(first, number);
+            const std::ptrdiff_t digits = p_ - first, most_digits = *first == '0' ? 1 : 15;
+            if (!digits || digits > most_digits || *p_++ != '"') return false;
+            column.numbers->push('n', static_cast<double>(number));
+            if (!take(':') || !read_value(*column.members)) return false;
+            ++count;
+        } while (take(','));
+        column.push('#', static_cast<double>(count));
         return take('}');
     }
 
@@ -240,6 +269,7 @@ private:
 
     const char *p_, *end_;
     std::size_t gaps_left_;  // keeps the columns' memory in proportion to the text
+    bool numbered_;
     std::unordered_map<std::string_view, std::size_t> places_;
 };
 

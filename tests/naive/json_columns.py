@@ -14,6 +14,11 @@ NOT_PLAIN = [
     json.dumps({str(k): k for k in range(300)}).encode(),
     json.dumps([dict.fromkeys("abcdefghij", 1), *[{}] * 100]).encode(),
 ]
+# These are plain, unless objects are to be taken as numbered lists.
+NOT_NUMBERED = [
+    *(b'{"07":1}', b'{"7a":1}', b'{"7 ":1}', b'{"7":1,"a":2}', b'{"7":1,"":2}', b'{"7.0":1}'),
+    b'{"1234567890123456":1}',
+]
 BAD_TEXTS = [b'["\xff"]', b'["\\x"]', b'["a\nb"]', b'{"\xc3":1}', b'["\\u12"]']
 NUMBERS = "0 -0 7 -12 0.5 1E2 1e-400 -2.5e+3 0.1234567890123456789 123456789012345678901234567890"
 WORDS = '"" "a" "007" "é" "\\u00e9" "\\"]" "\\\\" "\\ud83d\\ude00" true false null NaN -Infinity'
@@ -35,6 +40,13 @@ def document(rng, count=12):
         f'{{"x": {value(rng, 3)}}}' if rng.random() < 0.8 else value(rng, 2) for _ in range(count)
     )
     return f" [{', '.join(records)}]\n".encode()
+
+
+def numbered_document(rng):
+    """Return an object with whole numbers for keys, which may repeat."""
+    keys = rng.choices([0, 7, 12, 2**32, 10**15 - 1], k=rng.randint(1, 6))
+    members = (f' "{key}" :{value(rng, 2)}' for key in keys)
+    return f"{{{','.join(members)}}}".encode()
 
 
 def columns(values, path=()):

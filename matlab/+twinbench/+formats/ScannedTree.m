@@ -14,7 +14,8 @@ classdef ScannedTree
         first
         last
         parent
-        is_field  % Otherwise it has the members of its parent's lists.
+        is_field
+        has_members  % of its parent's lists. One that is neither has the keys of numbered lists.
         key
     end
 
@@ -28,6 +29,7 @@ classdef ScannedTree
             self.first = self.last - layout(:, 3) + 1;
             self.parent = layout(:, 1) + 1;
             self.is_field = layout(:, 2) >= 0;
+            self.has_members = layout(:, 2) == -1;
             self.key = strings.texts((layout(:, 2) + 2) .* self.is_field);
         end
 
@@ -57,7 +59,7 @@ classdef ScannedTree
         function [found, owner] = children(self, nodes)
             %CHILDREN The values inside the lists NODES in order, and the place in NODES of each one's owner.
             starts = zeros(numel(nodes), 1);
-            for column = reshape(find(~self.is_field & self.parent > 0), 1, [])
+            for column = reshape(find(self.has_members & self.parent > 0), 1, [])
                 [here, row] = self.rows_in(self.parent(column), nodes);
                 if any(here)
                     all_lists = self.first(self.parent(column)):self.last(self.parent(column));
@@ -66,6 +68,18 @@ classdef ScannedTree
                 end
             end
             [owner, found] = twinbench.core.groups.expand(starts, self.counts(nodes));
+        end
+
+        function [keys, found] = numbered(self, node)
+            %NUMBERED The keys and the values of a numbered list that is alone at its path; else none.
+            [keys, found] = deal(zeros(0, 1));
+            column = find(self.first == node & self.last == node);
+            if self.kinds(node) == '#' && ~isempty(column)
+                numbers = self.parent == column & ~self.has_members;
+                members = self.parent == column & self.has_members;
+                keys = self.value(self.first(numbers):self.last(numbers), 1);
+                found = (self.first(members):self.last(members))';
+            end
         end
 
         function found = member(self, objects, key)

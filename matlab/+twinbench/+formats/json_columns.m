@@ -11,24 +11,38 @@ classdef json_columns
 
         function tree = parse_columns(data, path, run)
             %PARSE_COLUMNS READ_COLUMNS of a file whose text is the uint8 row DATA.
-            choice = twinbench.kernels.backends.choose_for_reading('columns', ...
-                                                                   {'backend', run.options.backend});
+            scan = native_scan(run);
             tree = [];
-            if ~isempty(choice.mex)
-                tree = scanned(data, choice.mex);
+            if ~isempty(scan)
+                tree = scanned(data, scan, false);
             end
             if isempty(tree)
                 tree = twinbench.formats.JsonTree(path, run, data);
             end
         end
 
+        function tree = scan_numbered(path, run)
+            %SCAN_NUMBERED Scan a file whose objects may have ids for keys, and take those as numbered lists.
+            %   TREE is [] unless the native scan can read it as it lies. json.read_json reads any other.
+            scan = native_scan(run);
+            tree = [];
+            if ~isempty(scan)
+                tree = scanned(twinbench.formats.files.read_raw(path), scan, true);
+            end
+        end
+
     end
 end
 
-function tree = scanned(data, scan)
+function scan = native_scan(run)
+    choice = twinbench.kernels.backends.choose_for_reading('columns', {'backend', run.options.backend});
+    scan = choice.mex;
+end
+
+function tree = scanned(data, scan, numbered)
     % [] for whatever the general reader must mend, or explain.
     tree = [];
-    [layout, kinds, values, texts] = scan(data);
+    [layout, kinds, values, texts] = scan(data, double(numbered));
     if isempty(layout)
         return
     end

@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -26,6 +26,7 @@ from twinbench.formats.text import read_bytes
 from twinbench.kernels.backends import choose, native
 
 _LISTS = (list, tuple, np.ndarray)
+_MEMBERS, _NUMBERS = -1, -2  # in place of a key, as in columns.hpp
 
 
 @dataclass(frozen=True)
@@ -98,7 +99,7 @@ class Scanned:
     kinds: NDArray[np.uint8]
     values: Floats
     all_texts: list[str]  # of the whole document
-    inside: dict[str | None, Scanned]  # by key, and under None the members of lists
+    inside: dict[str | int, Scanned]  # by key, or under _MEMBERS or _NUMBERS
 
     def __len__(self) -> int:
         return self.kinds.size
@@ -128,7 +129,7 @@ class Scanned:
         return used, np.append(np.cumsum(is_used[:-1]) - 1, -1)[places]
 
     def members(self) -> tuple[Scanned, Ints]:
-        return self._inner(None, 0), np.where(self._are("["), self.values, 0).astype(np.int64)
+        return self._inner(_MEMBERS, 0), np.where(self._are("["), self.values, 0).astype(np.int64)
 
     def field(self, key: str) -> Scanned:
         return self._inner(key, len(self))
@@ -136,10 +137,15 @@ class Scanned:
     def has_key(self, key: str) -> bool:
         return key in self.inside
 
+    def numbered(self) -> tuple[Floats, Scanned]:
+        """Return the keys and the values of a column that is one numbered list; else none."""
+        source = self if self.kinds.tobytes() == b"#" else replace(self, inside={})
+        return source._inner(_NUMBERS, 0).values, source._inner(_MEMBERS, 0)
+
     def _are(self, kind: str) -> Bools:
         return np.asarray(self.kinds == ord(kind))
 
-    def _inner(self, key: str | None, count: int) -> Scanned:
+    def _inner(self, key: str | int, count: int) -> Scanned:
         if key in self.inside:
             return self.inside[key]
         return Scanned(np.full(count, ord(" "), np.uint8), np.zeros(count), [], {})
@@ -155,18 +161,32 @@ def read_columns(path: PathLike, run: Run) -> Column:
 
 def parse_columns(data: bytes, path: PathLike, run: Run) -> Column:
     """Return `read_columns` of a file whose text is `data`."""
-    # A benchmark that has no other primitive takes `native` even where that is not built.
-    backend = "portable" if run.options["backend"] == "portable" else "auto"
-    if choose(backend, 1).backend == "native" and (document := _scanned(data)):
+    if _may_scan(run) and (document := _scanned(data, numbered=False)):
         return document
     content, mended = parse_json(data, path)
     run.note("lenient-json", mended, file=Path(path).name)
     return Parsed([content])
 
 
-def _scanned(data: bytes) -> Scanned | None:
+def scan_numbered(path: PathLike, run: Run) -> Scanned | None:
+    """Scan a file whose objects may have ids for keys, and take those as numbered lists.
+
+    Return None unless the native scan can read it as it lies. `json.read_json` reads any other.
+    """
+    with suppress(OSError):
+        return _scanned(Path(path).read_bytes(), numbered=True) if _may_scan(run) else None
+    return None
+
+
+def _may_scan(run: Run) -> bool:
+    # A benchmark that has no other primitive takes `native` even where that is not built.
+    backend = "portable" if run.options["backend"] == "portable" else "auto"
+    return choose(backend, 1).backend == "native"
+
+
+def _scanned(data: bytes, numbered: bool) -> Scanned | None:
     """Return None for whatever the general reader must mend, or explain."""
-    if (found := native().scan_columns(data)) is None:
+    if (found := native().scan_columns(data, numbered)) is None:
         return None
     try:
         texts = orjson.loads(found[1])
@@ -176,7 +196,7 @@ def _scanned(data: bytes) -> Scanned | None:
     for parent, key, kinds, values in found[0]:
         columns.append(Scanned(kinds, values, texts, {}))
         if parent >= 0:
-            columns[parent].inside[texts[key] if key >= 0 else None] = columns[-1]
+            columns[parent].inside[texts[key] if key >= 0 else key] = columns[-1]
     return columns[0]
 
 

@@ -1,4 +1,4 @@
-// [layout, kinds, values, texts] = f(bytes), with the columns' kinds and values end to end
+// [layout, kinds, values, texts] = f(bytes, numbered), with the columns end to end
 //
 // Layout has the parent, key and length of each column, with places from 0. It is empty unless the
 // document is plain.
@@ -12,7 +12,7 @@ static std::string describe() { return "generic"; }
 
 static void run(Call& call) {
     const auto text = call.records<char>(0, mxUINT8_CLASS);
-    columns::Scan found(text.data, text.count);
+    columns::Scan found(text.data, text.count, call.number(1) != 0);
     if (!found.is_plain) found.columns.clear();
     std::size_t total = 0;
     for (const columns::Column& column : found.columns) total += column.kinds.size();

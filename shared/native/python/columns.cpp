@@ -15,13 +15,13 @@ nb::object as_array(columns::Buffer<T>&& buffer) {
     return nb::cast(nb::ndarray<nb::numpy, const T>(owned.data(), {owned.size()}, owner));
 }
 
-nb::object bound_columns(nb::bytes text) {
+nb::object bound_columns(nb::bytes text, bool numbered) {
     const char* const letters = text.c_str();
     const std::size_t size = text.size();
     std::unique_ptr<columns::Scan> found;
     {
         nb::gil_scoped_release unlocked;
-        found = std::make_unique<columns::Scan>(letters, size);
+        found = std::make_unique<columns::Scan>(letters, size, numbered);
     }
     if (!found->is_plain) return nb::none();
     nb::list listed;
@@ -33,7 +33,9 @@ nb::object bound_columns(nb::bytes text) {
     return nb::make_tuple(listed, nb::bytes(found->texts.data(), found->texts.size()));
 }
 
-const Binding binding([](nb::module_& module) { module.def("scan_columns", bound_columns); });
+const Binding binding([](nb::module_& module) {
+    module.def("scan_columns", bound_columns, nb::arg("text"), nb::arg("numbered") = false);
+});
 
 }  // namespace
 }  // namespace twinbench

@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 
 import numpy as np
 import pytest
@@ -61,6 +62,22 @@ def test_the_scan_gives_the_columns_of_the_parsed_document():
             plain += bool(document)
             assert naive.scanned_columns(*found) == naive.columns([json.loads(data.decode())]), data
     assert plain > 500, "some of the damaged ones should still be JSON"
+
+
+def test_a_numbered_list_has_the_columns_of_its_values_and_its_keys():
+    rng = random.Random(0)
+    for _ in range(200):
+        data = naive.numbered_document(rng)
+        keys = re.findall(rb'"([0-9]+)" :', data)
+        values = json.loads(b"[%b]" % re.sub(rb'"[0-9]+" :', b"", data)[1:-1])
+        (root, members, numbers, *rest), texts = native().scan_columns(data, True)
+        assert (bytes(root[2]), *root[3]) == (b"#", len(keys))
+        assert (*numbers[:2], numbers[3].tolist()) == (0, -2, [*map(int, keys)])
+        as_list = (-1, -1, b"[", root[3]), members, (0, -1, *members[2:]), *rest
+        assert naive.scanned_columns(as_list, texts) == naive.columns([values])
+    for data in naive.NOT_NUMBERED:
+        assert native().scan_columns(data)
+        assert not native().scan_columns(data, True)
 
 
 def parse_or_none(data):

@@ -50,6 +50,7 @@ void run_columns(char** words) {
             std::vector<char> start(text.begin(), text.begin() + size);
             start.back() = ']';
             columns::Scan(start.data(), size);
+            columns::Scan(start.data(), size, true);
         }
         const columns::Scan found(text.data(), text.size());
         std::vector<std::size_t> lengths;

@@ -73,6 +73,7 @@ def test_the_sanitizers_find_nothing(tmp_path):
     run("scan", [b"1: [1, 2"], "7", status=2)
 
     documents = [json_columns.document(random.Random(seed)) for seed in range(20)]
+    documents += [b'{"7": {"0": [1], "12": {"x": "a"}}, "8" : {}}', *json_columns.NOT_NUMBERED]
     for text, lengths in zip(documents, run("columns", documents), strict=True):
         columns = json_columns.columns([json.loads(text)]).values()
         assert sorted(lengths) == sorted(len(kinds) for kinds, _ in columns)

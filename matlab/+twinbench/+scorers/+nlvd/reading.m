@@ -24,7 +24,7 @@ classdef reading
             content = load_folder(gt, run);
             truth = twinbench.scorers.nlvd.truth.truth_of(content, gt, run);
             splits = struct();
-            if ~isstruct(content)
+            if ~isstruct(content) && ~iscell(content)
                 splits = content.splits();
             elseif ~isempty(twinbench.formats.files.find_file(gt, 'subset_splits.json'))
                 splits = twinbench.scorers.nlvd.annotations.load_splits(gt);
@@ -86,17 +86,20 @@ classdef reading
 end
 
 function content = load_folder(folder, run)
-    % The folder's Store, or else a struct with the content of its files.
+    % The folder's Store, or its scanned columns, or else a struct with the content of its files.
     [subset, level] = deal(run.options.subset, run.options.level);
     name = sprintf('level%d', level);
     content = twinbench.scorers.nlvd.Store.open_store(folder, subset);
+    if isempty(content)
+        content = twinbench.scorers.nlvd.plain_json.scan_annotations(folder, run);
+    end
     try
         if isempty(content)
             content = twinbench.scorers.nlvd.annotations.load_regions(folder, subset, run);
             if level > 0
                 content.(name) = twinbench.scorers.nlvd.annotations.load_queries(folder, level, run);
             end
-        elseif level > 0 && ~content.has(name)
+        elseif level > 0 && ~iscell(content) && ~content.has(name)
             % This raises the error that names the missing file.
             twinbench.scorers.nlvd.annotations.load_queries(folder, level);
         end

@@ -4,7 +4,7 @@ classdef truth
     methods (Static)
 
         function truth = truth_of(content, source, run)
-            %TRUTH_OF The columns of a Store, or of the annotation files' content. Errors name SOURCE.
+            %TRUTH_OF The truth in a Store, or in the annotation files' content. Errors name SOURCE.
             %   TRUTH has the sorted images, the sorted asked and positive queries (see ids.id_limit), and
             %   each positive query's box_start and box_count among the boxes: rows [y1, x1, y2, x2],
             %   1-based and inclusive. Its order has the images as the dataset lists them, since the
@@ -12,9 +12,11 @@ classdef truth
             %   time that it is asked, as for each region at level 0. The phrases stay as they came.
             try
                 if isstruct(content)
-                    truth = as_columns(content, run);
+                    truth = from_columns(as_columns(content, run), run);
+                elseif iscell(content)
+                    truth = from_columns(content{1}, run);
                 else
-                    truth = stored_columns(content, run);
+                    truth = from_store(content, run);
                 end
             catch failure
                 if strcmp(failure.identifier, 'twinbench:nlvd:storeDamaged')
@@ -29,11 +31,18 @@ classdef truth
             end
             truth.picture_folder = '';
             truth.phrases = struct('tid2p', struct());
-            if ~isstruct(content)
+            if iscell(content)
+                truth.phrases = content{1}.phrases;
+            elseif ~isstruct(content)
                 truth.phrases = content.phrase_columns();
             elseif isfield(content, 'tid2p') && isstruct(content.tid2p) && isscalar(content.tid2p)
                 truth.phrases.tid2p = content.tid2p;
             end
+        end
+
+        function fields = region_fields()
+            %REGION_FIELDS What scoring needs of a region's record.
+            fields = {'phrase_id', 'y', 'x', 'height', 'width'};
         end
 
         function counts = asked_counts(truth)
@@ -65,6 +74,10 @@ classdef truth
                 [known, place] = ismember(names, fieldnames(kept.tid2p));
                 values = struct2cell(kept.tid2p);
                 texts(known) = values(place(known));
+            elseif isfield(kept, 'tree')
+                place = twinbench.core.groups.find_sorted(text_ids, kept.ids);
+                nodes = [0; kept.nodes];
+                texts = kept.tree.texts(nodes(place + 1));
             else
                 place = twinbench.core.groups.find_sorted(text_ids, double(kept.ids));
                 known = place > 0;
@@ -78,23 +91,27 @@ classdef truth
     end
 end
 
-function truth = as_columns(content, run)
-    level = run.options.level;
-    lists = flat_lists(content.im2rid);
-    records = region_records(struct2cell(content.rid2r));
-    known_ids = checked_ids(twinbench.scorers.nlvd.ids.ids_of(content.rid2r));
-    [known, place] = ismember(lists.ids, known_ids);
-    queries = [];
-    if level > 0
-        queries = flat_lists(content.(sprintf('level%d', level)));
+function maps = as_columns(content, run)
+    % The annotation files' maps as they were written, before regions are looked up.
+    maps.im2rid = flat_lists(content.im2rid);
+    maps.records = region_records(struct2cell(content.rid2r));
+    maps.region_ids = checked_ids(twinbench.scorers.nlvd.ids.ids_of(content.rid2r));
+    maps.queries = [];
+    if run.options.level > 0
+        maps.queries = flat_lists(content.(sprintf('level%d', run.options.level)));
     end
-    truth = grouped(lists, known, records(place(known), :), queries, run);
 end
 
-function truth = stored_columns(store, run)
+function truth = from_columns(maps, run)
+    [known, place] = ismember(maps.im2rid.ids, maps.region_ids);
+    truth = grouped(maps.im2rid, known, maps.records(place(known), :), maps.queries, run);
+end
+
+function truth = from_store(store, run)
     level = run.options.level;
     lists = store.flat_lists('im2rid');
-    [records, has_record, odd_rows, odd] = store.region_table(region_fields());
+    fields = twinbench.scorers.nlvd.truth.region_fields();
+    [records, has_record, odd_rows, odd] = store.region_table(fields);
     records(odd_rows, :) = region_records(odd);
     known = has_record(1:numel(lists.ids), 1);
     queries = [];
@@ -129,12 +146,8 @@ function truth = grouped(lists, known, records, queries, run)
     truth.repeats = query(~is_new, 1);
 end
 
-function fields = region_fields()
-    fields = {'phrase_id', 'y', 'x', 'height', 'width'};
-end
-
 function records = region_records(regions)
-    fields = region_fields();
+    fields = twinbench.scorers.nlvd.truth.region_fields();
     records = zeros(numel(regions), numel(fields));
     if isempty(regions)
         return

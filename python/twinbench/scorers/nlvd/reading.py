@@ -27,11 +27,12 @@ from twinbench.scorers.nlvd.annotations import (
 )
 from twinbench.scorers.nlvd.batches import NO_ID
 from twinbench.scorers.nlvd.mixups import note_mixups
+from twinbench.scorers.nlvd.plain_json import scan_annotations
 from twinbench.scorers.nlvd.records import are_records, record_batch
 from twinbench.scorers.nlvd.results import Results, answered_images, read_results, results_of
 from twinbench.scorers.nlvd.stand_ins import with_stand_ins
 from twinbench.scorers.nlvd.store import Store, open_store
-from twinbench.scorers.nlvd.truth import Truth, asked_counts, truth_of
+from twinbench.scorers.nlvd.truth import Columns, Truth, asked_counts, truth_of
 
 _LAYOUT = (
     "A result file has a header such as '7:' for each image, and an indented line for each of its"
@@ -110,13 +111,15 @@ def fingerprint(data: Data) -> list[Part]:
     return [truth.images, truth.asked, np.repeat(truth.positive, truth.box_count), truth.boxes]
 
 
-def _load_folder(folder: Path, run: Run) -> Mapping[str, Any] | Store:
+def _load_folder(folder: Path, run: Run) -> Mapping[str, Any] | Columns | Store:
     subset, level = run.options["subset"], run.options["level"]
     try:
         if store := open_store(folder, subset):
             if level and not store.has(f"level{level}"):
                 load_queries(folder, level)  # Raises the error that names the missing file.
             return store
+        if columns := scan_annotations(folder, run):
+            return columns
         content = load_regions(folder, subset, run)
         return {**content, f"level{level}": load_queries(folder, level, run)} if level else content
     except MissingDataError as error:

@@ -17,10 +17,10 @@ from twinbench.core.run import Run
 from twinbench.scorers.nlvd.ids import ID_LIMIT, are_ids
 from twinbench.scorers.nlvd.store import Store, number_table
 
-_REGION_FIELDS = ("phrase_id", "y", "x", "height", "width")
+REGION_FIELDS = ("phrase_id", "y", "x", "height", "width")
 
 # A map of id lists as its keys, the length of each list, and the lists end to end.
-_FlatLists = tuple[Ints, Ints, Ints]
+FlatLists = tuple[Ints, Ints, Ints]
 
 
 @dataclass(frozen=True)
@@ -41,14 +41,26 @@ class Truth:
     picture_folder: str = ""
 
 
-def truth_of(content: Mapping[str, Any] | Store, source: str, run: Run) -> Truth:
-    """Return the columns of a store, or of the annotation files' content. Errors name `source`."""
+@dataclass(frozen=True)
+class Columns:
+    """The annotation files' maps as they were written, before regions are looked up."""
+
+    im2rid: FlatLists
+    region_ids: Ints
+    records: Floats  # (regions, REGION_FIELDS)
+    queries: FlatLists | None
+    phrases: Callable[[], dict[str, str]]
+
+
+def truth_of(content: Mapping[str, Any] | Columns | Store, source: str, run: Run) -> Truth:
+    """Return the truth in a store, or in the annotation files' content. Errors name `source`."""
     subset = run.options["subset"]
     try:
         if isinstance(content, Store):
-            truth = _stored_columns(content, run)
+            truth = _from_store(content, run)
         else:
-            truth = _columns(content, run)
+            columns = content if isinstance(content, Columns) else _columns(content, run)
+            truth = _from_columns(columns, run)
     except InputError:
         raise
     except (KeyError, TypeError, ValueError, AttributeError) as error:
@@ -59,7 +71,7 @@ def truth_of(content: Mapping[str, Any] | Store, source: str, run: Run) -> Truth
         raise InputError("nlvd:noPositives", f"{source} has no region in the {subset} subset.")
     if isinstance(content, Store):
         return replace(truth, phrases=partial(_decoded, *content.phrase_columns()))
-    return replace(truth, phrases=partial(_split, *_joined(content.get("tid2p"))))
+    return replace(truth, phrases=columns.phrases)
 
 
 def asked_counts(truth: Truth) -> Ints:
@@ -83,27 +95,33 @@ def phrases_of(truth: Truth, text_ids: Ints) -> list[str]:
     return [known.get(str(text), "") for text in text_ids.tolist()]
 
 
-def _columns(content: Mapping[str, Any], run: Run) -> Truth:
+def _columns(content: Mapping[str, Any], run: Run) -> Columns:
     regions, level = _flat_lists(content["im2rid"]), run.options["level"]
     known_ids = _ids(content["rid2r"])
-    records = [*map(itemgetter(*_REGION_FIELDS), content["rid2r"].values())]
-    table = _finite(number_table(records, len(_REGION_FIELDS)))
-    by_id = np.argsort(known_ids)
-    place = find_sorted(regions[2], known_ids[by_id])
+    records = [*map(itemgetter(*REGION_FIELDS), content["rid2r"].values())]
+    table = _finite(number_table(records, len(REGION_FIELDS)))
     queries = _flat_lists(content[f"level{level}"]) if level else None
-    return _truth(regions, place >= 0, table[by_id[place[place >= 0]]], queries, run)
+    phrases = partial(_split, *_joined(content.get("tid2p")))
+    return Columns(regions, known_ids, table, queries, phrases)
 
 
-def _stored_columns(store: Store, run: Run) -> Truth:
+def _from_columns(columns: Columns, run: Run) -> Truth:
+    by_id = np.argsort(columns.region_ids)
+    place = find_sorted(columns.im2rid[2], columns.region_ids[by_id])
+    records = columns.records[by_id[place[place >= 0]]]
+    return _truth(columns.im2rid, place >= 0, records, columns.queries, run)
+
+
+def _from_store(store: Store, run: Run) -> Truth:
     regions, level = store.flat_lists("im2rid"), run.options["level"]
-    table, has_record = store.region_table(_REGION_FIELDS)
+    table, has_record = store.region_table(REGION_FIELDS)
     known = has_record[: regions[2].size]
     queries = store.flat_lists(f"level{level}") if level else None
     return _truth(regions, known, _finite(table)[np.flatnonzero(known)], queries, run)
 
 
 def _truth(
-    regions: _FlatLists, known: Bools, records: Floats, queries: _FlatLists | None, run: Run
+    regions: FlatLists, known: Bools, records: Floats, queries: FlatLists | None, run: Run
 ) -> Truth:
     """Group by query the `records` of the `known` ones among the images' regions."""
     order, counts, region_ids = regions
@@ -117,14 +135,15 @@ def _truth(
         keys, counts, text_ids = queries
         unlisted = np.setxor1d(images, keys)
         run.note("unlisted-images", unlisted.size, unlisted)
-        image_index = np.repeat(find_sorted(keys, images), counts)
-        query = (image_index * ID_LIMIT + text_ids)[image_index >= 0]
+        query = np.repeat(find_sorted(keys, images) * ID_LIMIT, counts)
+        query += text_ids
     # np.unique would hash them, which is many times slower on millions of distinct values.
-    listed = np.sort(query)
+    query.sort()
+    listed = query[np.searchsorted(query, 0) :]  # The queries of unknown images are negative.
     is_new = opens_run(listed)
     return Truth(
         images=images,
-        asked=listed[is_new],
+        asked=listed if is_new.all() else listed[is_new],
         repeats=listed[~is_new],
         positive=positive,
         box_start=starts_of(box_count),
@@ -134,7 +153,7 @@ def _truth(
     )
 
 
-def _flat_lists(lists: Mapping[Any, Any]) -> _FlatLists:
+def _flat_lists(lists: Mapping[Any, Any]) -> FlatLists:
     if any(isinstance(ids, str) for ids in lists.values()):
         raise ValueError("an image has text in place of a list of ids")
     counts = np.fromiter(map(len, lists.values()), np.int64, len(lists))
