@@ -108,9 +108,45 @@ inline const char* read_number(const char* p, double& value, bool& has_fraction)
     return p;
 }
 
+constexpr int window = 32;  // how many bytes `skip_whole_numbers` looks at
+
+// A bit for each byte of the window at `p`, set unless that byte is a digit.
+inline std::uint64_t non_digits(const char* p) {
+    std::uint64_t bits = 0;
+    constexpr std::uint64_t each = 0x0101010101010101;
+    for (int k = 0; k < window; k += 8) {
+        std::uint64_t word;
+        std::memcpy(&word, p + k, sizeof word);
+        word ^= '0' * each;
+        const std::uint64_t tops = (((word & 127 * each) + (128 - 10) * each) | word) & 128 * each;
+        bits |= tops * 0x0002040810204081 >> 56 << k;  // The product gathers the bytes' top bits.
+    }
+    return bits;
+}
+
+// Passes over `count` whole numbers that each end in ", ", or returns null if they are not there.
+// No branch depends on their lengths, which a processor could not foresee.
+inline const char* skip_whole_numbers(const char* p, int count) {
+#if defined(__GNUC__) && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
+    std::uint64_t others = non_digits(p);
+    int start = 0;
+    for (; count > 0; --count) {
+        const int end = __builtin_ctzll(others | 1ULL << (window - 2));
+        if (end <= start || std::memcmp(p + end, ", ", 2)) return nullptr;
+        others &= others - 1;
+        others &= others - 1;
+        start = end + 2;
+    }
+    return p + start;
+#else
+    return nullptr;
+#endif
+}
+
 // Appends the rows' numbers, or only each one's last. Returns the newline, or null if unsound.
 template <bool all_numbers>
-const char* read_line(const char* p, int width, Line& line, std::vector<double>& numbers) {
+const char* read_line(const char* p, const char* text_end, int width, Line& line,
+                      std::vector<double>& numbers) {
     bool unused = false;
     p = read_number(skip_separators(p), line.label, unused);
     if (!p || *(p = skip_separators(p)) != ':') return nullptr;
@@ -118,7 +154,10 @@ const char* read_line(const char* p, int width, Line& line, std::vector<double>&
         ++p;
         double value = 0;
         bool has_fraction = false;
-        for (int column = 1; column < width; ++column) {
+        const char* const last =
+            all_numbers || text_end - p <= window ? nullptr : skip_whole_numbers(p, width - 1);
+        if (last) p = last;
+        for (int column = 1; !last && column < width; ++column) {
             if (!(p = read_number(skip_separators(p), value, has_fraction))) return nullptr;
             if (all_numbers) numbers.push_back(value);
         }
@@ -137,7 +176,8 @@ inline Kind kind_of_unsound(const char* begin, const char* end) {
 }
 
 // Scans the lines that start in [begin, end).
-inline Piece scan_piece(const char* text, std::size_t begin, std::size_t end, int width) {
+inline Piece scan_piece(const char* text, std::size_t size, std::size_t begin, std::size_t end,
+                        int width) {
     Piece piece;
     piece.last_numbers.reserve((end - begin) / 16);
     const char* p = begin ? std::find(text + begin - 1, text + end, '\n') : text;
@@ -145,7 +185,7 @@ inline Piece scan_piece(const char* text, std::size_t begin, std::size_t end, in
     while (p < text + end) {
         Line line{static_cast<double>(p - text), sound, 0, 0, 0};
         const std::size_t before = piece.last_numbers.size();
-        const char* newline = read_line<false>(p, width, line, piece.last_numbers);
+        const char* newline = read_line<false>(p, text + size, width, line, piece.last_numbers);
         if (!newline) {
             for (newline = p; *newline != '\n';) ++newline;
             line = {line.start, static_cast<double>(kind_of_unsound(p, newline)), 0, 0, 0};
@@ -164,7 +204,7 @@ public:
         : pieces_((size + grain - 1) / grain) {
         require_lines(text, size);
         parallel_for(size, grain, threads, [&](std::size_t begin, std::size_t end) {
-            pieces_[begin / grain] = scan_piece(text, begin, end, width);
+            pieces_[begin / grain] = scan_piece(text, size, begin, end, width);
         });
         for (const Piece& piece : pieces_) {
             line_count += piece.lines.size();
@@ -198,7 +238,8 @@ inline std::vector<double> rows_at(const char* text, std::size_t size, int width
     for (std::size_t k = 0; k < count; ++k) {
         Line line{};
         if (!(starts[k] >= 0 && starts[k] < static_cast<double>(size)) ||
-            !read_line<true>(text + static_cast<std::size_t>(starts[k]), width, line, numbers)) {
+            !read_line<true>(text + static_cast<std::size_t>(starts[k]), text + size, width, line,
+                             numbers)) {
             throw std::invalid_argument("No sound line starts there.");
         }
     }

@@ -57,9 +57,25 @@ def texts():
         "one point": b".\n",
         "cut short": b"".join(b"1: [1, 2, 3, -4.5, 6e-1]"[:k] + b"\n" for k in range(25)),
         "hard numbers": "".join(form.format(word) for form in forms for word in words).encode(),
+        "whole numbers of every length": _whole_numbers(random.Random(1), 1_500),
         "one long line": b"1:\n 2:" + b" [1, 2, 3, 4, 0.5]" * 8_000 + b"\n3:\n",
         "damaged": _damaged_lines(random.Random(0), 2_000),
     }
+
+
+def _whole_numbers(rng, count):
+    """Rows as result files have them, some with a byte changed; the native scan skips through."""
+    lines = []
+    for _ in range(count):
+        numbers = (str(rng.randrange(10 ** rng.choice([1, 2, 3, 4, 9, 14]))) for _ in range(4))
+        row = bytearray(f"[{', '.join(numbers)}, 0.5]".encode())
+        if rng.random() < 0.5:
+            place = rng.randrange(len(row))
+            row[place : place + rng.randrange(2)] = rng.choices(
+                b"/:, .-0\xb0\xb9", k=rng.randrange(2)
+            )
+        lines.append(b"\t1: " + row + b"\n")
+    return b"".join(lines)
 
 
 def _damaged_lines(rng, count):

@@ -52,7 +52,7 @@ def read_chunks(
         if is_cut:
             piece, is_cut = piece[newline + 1 :], False
         if end := piece.rfind(b"\n") + 1:
-            yield b"".join([*unfinished, piece[:end]])
+            yield b"".join([*unfinished, memoryview(piece)[:end]])
             unfinished.clear()
         unfinished.append(piece[end:])
     if any(unfinished):

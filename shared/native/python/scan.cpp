@@ -32,7 +32,14 @@ nb::tuple bound_scan(nb::bytes text, int width, int threads) {
 }
 
 nb::object bound_rows(nb::bytes text, int width, Input<double, -1> starts) {
-    return as_array(scan::rows_at(text.c_str(), text.size(), width, starts.data(), starts.size()));
+    const char* const letters = text.c_str();
+    const std::size_t size = text.size();
+    Numbers rows;
+    {
+        nb::gil_scoped_release unlocked;
+        rows = scan::rows_at(letters, size, width, starts.data(), starts.size());
+    }
+    return as_array(std::move(rows));
 }
 
 const Binding binding([](nb::module_& module) {

@@ -12,6 +12,7 @@ import pytest
 import twinbench
 from speed import nlvd_data
 from support import FIXTURES
+from twinbench.core.catalog import limit
 from twinbench.formats import compression
 from twinbench.nlvd._blocks import quick_block_text
 from twinbench.scorers.nlvd import memory
@@ -29,14 +30,25 @@ def test_back_ends_chunks_and_memory_give_one_report(tmp_path, monkeypatch, prot
             rows = np.array(boxes.translate(str.maketrans("[],", "   ")).split(), float)
             answers[int(id_)] = rows.reshape(-1, 5) - [1, 1, 1, 1, 0]
 
-    def score(pred, backend):
-        options = {"level": 2, "protocol": protocol, "backend": backend}
+    def score(pred, backend, threads=3):
+        options = {"level": 2, "protocol": protocol, "backend": backend, "threads": threads}
         return twinbench.evaluate("nlvd", pred, tmp_path, **options).to_json()
 
-    expected = score(path, "portable")
+    expected = score(path, "portable", threads=1)
     monkeypatch.setattr(compression, "PIECE_BYTES", 9_999)
     monkeypatch.setattr(memory, "_BATCH_BOXES", 5_000)
     assert score(path, "portable") == score(path, "native") == score(pred, "native") == expected
+
+
+@pytest.mark.parametrize("threads", [1, 3])
+def test_reading_ahead_leaves_the_first_fault_first(tmp_path, monkeypatch, threads):
+    monkeypatch.setattr(compression, "PIECE_BYTES", 9_999)
+    path, gt = tmp_path / "level_0.txt", FIXTURES / "nlvd" / "three-images"
+    # The limit on bad ids is reached two pieces before the place where the file is cut short.
+    text = "1:\n" + "\tx:\n" * limit("malformed_lines") + "\n" * 10_000
+    path.write_bytes(text.encode("utf-16")[:-1])
+    with pytest.raises(twinbench.InputError, match="without a valid id"):
+        twinbench.evaluate("nlvd", path, gt, threads=threads)
 
 
 @pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="needs a named pipe")

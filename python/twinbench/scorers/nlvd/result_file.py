@@ -3,7 +3,10 @@
 from __future__ import annotations
 
 import re
+from collections import deque
 from collections.abc import Callable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -20,10 +23,14 @@ from twinbench.formats.compression import GZIP_MARK
 from twinbench.formats.files import PathLike, is_file
 from twinbench.formats.text import long_line_message, read_chunks
 from twinbench.kernels import scan
-from twinbench.kernels.backends import choose
+from twinbench.kernels.backends import Choice, choose
 from twinbench.scorers.nlvd.batches import Batch, rows_in_table, wrong_rows
 from twinbench.scorers.nlvd.ids import id_marks
 from twinbench.scorers.nlvd.malformed import Salvage, salvage
+
+_MOST_SCANNERS = 4  # They already keep ahead of the one thread that takes their lines.
+
+_Scanned = tuple[bytes, scan.Lines | None]
 
 
 def file_batches(path: PathLike, run: Run) -> Iterator[Batch]:
@@ -32,9 +39,9 @@ def file_batches(path: PathLike, run: Run) -> Iterator[Batch]:
     lines_before, inside_block, has_image = 0, False, False
     bad_ids, first_fault = 0, ""
     with progress(f"Reading {Path(path).name}", _plain_size(path)) as advance:
-        for text in read_chunks(path, run, may_cut=True):
-            chunk = text if text.endswith(b"\n") else _long_line(text, path, lines_before + 1, run)
-            lines = scan.scan_lines(chunk, 5, choice)
+        for text, scanned in _scanned_ahead(read_chunks(path, run, may_cut=True), choice):
+            chunk = text if scanned else _long_line(text, path, lines_before + 1, run)
+            lines = scanned or scan.scan_lines(chunk, 5, choice)
             has_colon = lines.kind >= scan.MALFORMED
             is_header = has_colon & (np.frombuffer(chunk, np.uint8)[lines.start] > ord(" "))
             used = has_colon & (inside_block | np.logical_or.accumulate(is_header))
@@ -63,6 +70,30 @@ def file_batches(path: PathLike, run: Run) -> Iterator[Batch]:
             advance(len(chunk))
     if inside_block and not has_image and not run.is_check:
         raise InputError("nlvd:resultLine", first_fault)
+
+
+def _scanned_ahead(texts: Iterator[bytes], choice: Choice) -> Iterator[_Scanned]:
+    """Yield each text with its lines, unless it was cut. Threads scan the next ones meanwhile."""
+
+    def scanned(text: bytes) -> _Scanned:
+        is_whole = text.endswith(b"\n")
+        return text, scan.scan_lines(text, 5, replace(choice, threads=1)) if is_whole else None
+
+    if choice.threads == 1:
+        yield from map(scanned, texts)
+        return
+    workers, waiting = min(choice.threads, _MOST_SCANNERS), deque[Future[_Scanned]]()
+    with ThreadPoolExecutor(workers) as pool:
+        try:
+            for text in texts:
+                waiting.append(pool.submit(scanned, text))
+                if len(waiting) > 2 * workers:
+                    yield waiting.popleft().result()
+        except InputError:
+            # Faults are met in the order of the file, however many threads there are.
+            yield from (future.result() for future in waiting)
+            raise
+        yield from (future.result() for future in waiting)
 
 
 def _plain_size(path: PathLike) -> int | None:

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from array import array
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from twinbench.core.errors import InputError
 from twinbench.core.groups import Bools, Floats, Ints, find_sorted, starts_of
@@ -73,43 +74,63 @@ def answered_images(results: Results) -> Ints:
     return np.setdiff1d(results.block_image[np.diff(edges) > 0], NO_ID)
 
 
+class _Growing:
+    """A column that is written part by part.
+
+    Parts that were joined at the end would need twice the memory. Here the spare room is never
+    touched, so it takes none, and NumPy asks the system for large pages, which are quicker to get.
+    """
+
+    def __init__(self, dtype: type) -> None:
+        self.size = 0
+        self._room: NDArray[Any] = np.empty(0, dtype)
+
+    def extend(self, part: NDArray[Any]) -> None:
+        end = self.size + part.size
+        if end > self._room.size:
+            filled, self._room = self._room[: self.size], np.empty(4 * end, self._room.dtype)
+            self._room[: self.size] = filled
+        self._room[self.size : end] = part.ravel()
+        self.size = end
+
+    def finish(self) -> NDArray[Any]:
+        self._room.resize(self.size, refcheck=False)
+        return self._room
+
+
 def _collect(batches: Iterable[Batch], truth: Truth | None) -> Results:
-    # These grow in place, where joining the batches at the end would need twice the memory.
-    images, blocks, texts, counts, located = (array("q") for _ in range(5))
-    unsorted, scores, boxes = array("b"), array("d"), array("d")
+    images, blocks, texts, counts, located = (_Growing(np.int64) for _ in range(5))
+    unsorted, scores, boxes = _Growing(np.bool_), _Growing(np.float64), _Growing(np.float64)
+    image = np.array([NO_ID])
     for batch in batches:
         line = np.flatnonzero(~batch.is_header)
         block = np.cumsum(batch.is_header)[line]
         # The lines before the batch's first header continue the last block.
-        image = np.append(images[-1] if images else -1, batch.ids[batch.is_header])
+        image = np.append(image[-1], batch.ids[batch.is_header])
         text, count = batch.ids[line], batch.box_count[line]
         if truth is None:
-            chosen = np.flatnonzero(count)[: SAMPLED_LINES - len(located)]
+            chosen = np.flatnonzero(count)[: SAMPLED_LINES - located.size]
         else:
             query = find_sorted(image, truth.images)[block] * ID_LIMIT + text
             chosen = np.flatnonzero((find_sorted(query, truth.positive) >= 0) & (count > 0))
-        parts = (
-            (located, len(texts) + chosen),
-            (blocks, len(images) - 1 + block),
-            (images, image[1:]),
-            (texts, text),
-            (counts, count),
-            (unsorted, _have_rises(batch.scores, count)),
-            (scores, batch.scores),
-            (boxes, batch.rows_of(line[chosen])[:, :4]),
-        )
-        for column, part in parts:
-            column.frombytes(part.tobytes())
-    scores.append(0.0)
+        located.extend(texts.size + chosen)
+        blocks.extend(images.size - 1 + block)
+        images.extend(image[1:])
+        texts.extend(text)
+        counts.extend(count)
+        unsorted.extend(_have_rises(batch.scores, count))
+        scores.extend(batch.scores)
+        boxes.extend(batch.rows_of(line[chosen])[:, :4])
+    scores.extend(np.zeros(1))
     return Results(
-        block_image=np.frombuffer(images, np.int64),
-        line_block=np.frombuffer(blocks, np.int64),
-        line_text=np.frombuffer(texts, np.int64),
-        line_box_count=np.frombuffer(counts, np.int64),
-        line_is_unsorted=np.frombuffer(unsorted, bool),
-        scores=np.frombuffer(scores),
-        located_line=np.frombuffer(located, np.int64),
-        boxes=np.frombuffer(boxes).reshape(-1, 4),
+        block_image=images.finish(),
+        line_block=blocks.finish(),
+        line_text=texts.finish(),
+        line_box_count=counts.finish(),
+        line_is_unsorted=unsorted.finish(),
+        scores=scores.finish(),
+        located_line=located.finish(),
+        boxes=boxes.finish().reshape(-1, 4),
     )
 
 
@@ -118,4 +139,4 @@ def _have_rises(scores: Floats, count: Ints) -> Bools:
     np.greater(scores[1:], scores[:-1], out=rises[1:-1])
     starts = starts_of(count)
     rises[starts] = False
-    return np.logical_or.reduceat(rises, starts)
+    return np.logical_or.reduceat(rises, starts) if rises.any() else np.zeros(count.size, bool)
