@@ -29,20 +29,20 @@ struct List {
 // For each mark: how many values are larger, equal (itself too), and equal and earlier.
 constexpr std::size_t place_fields = 3;
 
-// Counts values by slot: 2k + 1 for one that equals level k, and 2k for one just above it.
-class Tally {
+constexpr std::size_t batch = 256;  // how many values are looked up at once
+constexpr int most_parts = 8;       // Each part of the list keeps a count for every level.
+
+// Narrow, so that they stay in the cache.
+using Counts = std::vector<std::uint32_t>;
+
+// The distinct marked values, falling. They cut all values into slots: 2k + 1 for one that equals
+// level k, and 2k for one just above it.
+class Levels {
 public:
-    // The marks are positions among the values to come, which start at `position`.
-    Tally(const double* marked, const std::int64_t* marks, std::size_t mark_count,
-          std::int64_t position, std::int64_t* places)
-        : levels_(marked, marked + mark_count),
-          marks_(marks),
-          mark_count_(mark_count),
-          position_(position),
-          places_(places) {
+    Levels(const double* marked, std::size_t count) : levels_(marked, marked + count) {
         std::sort(levels_.begin(), levels_.end(), std::greater<>());
         levels_.erase(std::unique(levels_.begin(), levels_.end()), levels_.end());
-        counts_.resize(2 * levels_.size() + 1);
+        slot_count = 2 * levels_.size() + 1;
 
         bucket_count_ = levels_.size() < 8 ? 0 : levels_.size();
         scale_ = static_cast<double>(bucket_count_) / (levels_.front() - levels_.back());
@@ -54,6 +54,56 @@ public:
         levels_.resize(levels_.size() + widest + 1, -std::numeric_limits<double>::infinity());
     }
 
+    // The binary searches go in step and without branches, so their waits for memory overlap.
+    void find_slots(const double* values, std::size_t count, std::size_t* found) const {
+        const double* levels = levels_.data();
+        std::size_t widest = bucket_count_ ? 0 : bucket_start_[1];
+        std::fill_n(found, count, 0);
+        for (std::size_t k = 0; bucket_count_ && k < count; ++k) {
+            const std::size_t bucket = bucket_of(values[k]);
+            found[k] = bucket_start_[bucket];
+            widest = std::max(widest, bucket_start_[bucket + 1] - found[k]);
+        }
+        for (std::size_t span = widest + 1; span > 1; span -= span / 2) {
+            const std::size_t half = span / 2;
+            for (std::size_t k = 0; k < count; ++k) {
+                found[k] += half * (levels[found[k] + half - 1] > values[k]);
+            }
+        }
+        for (std::size_t k = 0; k < count; ++k) {
+            found[k] = 2 * found[k] + (levels[found[k]] == values[k]);
+        }
+    }
+
+    std::size_t slot_count;
+
+private:
+    // Equal steps from the highest level down. It never falls as values do, overflow included.
+    std::size_t bucket_of(double value) const {
+        const double steps = std::max(0.0, (levels_.front() - value) * scale_);  // 0 for NaN
+        return static_cast<std::int64_t>(std::min(steps, static_cast<double>(bucket_count_)));
+    }
+
+    std::vector<double> levels_;
+    Counts bucket_start_;
+    std::size_t bucket_count_;
+    double scale_;
+};
+
+// A point between two runs: how many runs, values and marks come before it.
+struct Cut {
+    std::size_t run = 0;
+    std::int64_t position = 0;
+    std::size_t mark = 0;
+};
+
+// Counts by slot the values from a cut on. A mark's place gets its slot, in place of how many are
+// larger, and how many of the values counted so far are equal.
+class Tally {
+public:
+    Tally(const Levels& levels, const List& list, Cut from, std::int64_t* places)
+        : levels_(levels), list_(list), next_(from), places_(places), counts_(levels.slot_count) {}
+
     void add(const double* values, std::size_t count) {
         while (count) {
             const std::size_t taken = std::min(count, batch - waiting_count_);
@@ -64,66 +114,49 @@ public:
         }
     }
 
-    void finish() {
+    Counts finish() {
         count_waiting();
-        std::partial_sum(counts_.begin(), counts_.end(), counts_.begin());
-        for (std::size_t k = 0; k < mark_count_; ++k) {
-            std::int64_t* place = places_ + place_fields * k;
-            const std::int64_t slot = place[0];
-            place[0] = slot ? counts_[slot - 1] : 0;
-            place[1] = counts_[slot] - place[0];
-        }
+        return std::move(counts_);
     }
 
 private:
-    static constexpr std::size_t batch = 256;
-
-    // Equal steps from the highest level down. It never falls as values do, overflow included.
-    std::size_t bucket_of(double value) const {
-        const double steps = std::max(0.0, (levels_.front() - value) * scale_);  // 0 for NaN
-        return static_cast<std::int64_t>(std::min(steps, static_cast<double>(bucket_count_)));
-    }
-
-    // The binary searches go in step and without branches, so their waits for memory overlap.
     void count_waiting() {
-        const double* levels = levels_.data();
-        const std::size_t count = waiting_count_;
-        std::size_t found[batch], widest = 0;
-        for (std::size_t k = 0; k < count; ++k) {
-            const std::size_t bucket = bucket_of(waiting_[k]);
-            found[k] = bucket_start_[bucket];
-            widest = std::max(widest, bucket_start_[bucket + 1] - found[k]);
-        }
-        for (std::size_t span = widest + 1; span > 1; span -= span / 2) {
-            const std::size_t half = span / 2;
-            for (std::size_t k = 0; k < count; ++k) {
-                found[k] += half * (levels[found[k] + half - 1] > waiting_[k]);
-            }
-        }
-        for (std::size_t k = 0; k < count; ++k) {
-            found[k] = 2 * found[k] + (levels[found[k]] == waiting_[k]);
-        }
+        std::size_t found[batch];
+        levels_.find_slots(waiting_, waiting_count_, found);
+        const auto count = static_cast<std::int64_t>(waiting_count_);
         std::uint32_t* counts = counts_.data();
-        std::size_t done = 0;
-        for (; next_ < mark_count_ && marks_[next_] - position_ < std::int64_t(count); ++next_) {
-            while (std::int64_t(done) < marks_[next_] - position_) ++counts[found[done++]];
-            places_[place_fields * next_] = static_cast<std::int64_t>(found[done]);
-            places_[place_fields * next_ + 2] = counts[found[done]];
+        std::int64_t done = 0;
+        for (; next_.mark < list_.mark_count; ++next_.mark) {
+            const std::int64_t marked = list_.marks[next_.mark] - next_.position;
+            if (marked >= count) break;
+            while (done < marked) ++counts[found[done++]];
+            places_[place_fields * next_.mark] = static_cast<std::int64_t>(found[done]);
+            places_[place_fields * next_.mark + 2] = counts[found[done]];
         }
         while (done < count) ++counts[found[done++]];
-        position_ += static_cast<std::int64_t>(count);
+        next_.position += count;
         waiting_count_ = 0;
     }
 
-    std::vector<double> levels_;
-    std::vector<std::uint32_t> counts_, bucket_start_;  // Narrow, so that they stay in the cache.
-    std::size_t bucket_count_;
-    double scale_;
-    const std::int64_t* marks_;
-    std::size_t mark_count_, next_ = 0, waiting_count_ = 0;
-    std::int64_t position_, *places_;
+    const Levels& levels_;
+    const List& list_;
+    Cut next_;
+    std::int64_t* places_;
+    Counts counts_;
+    std::size_t waiting_count_ = 0;
     double waiting_[batch];
 };
+
+// Completes the places of the marks [first, end), once all their rivals have been counted.
+inline void settle(Counts counts, std::size_t first, std::size_t end, std::int64_t* places) {
+    std::partial_sum(counts.begin(), counts.end(), counts.begin());
+    for (std::size_t mark = first; mark < end; ++mark) {
+        std::int64_t* place = places + place_fields * mark;
+        const std::int64_t slot = place[0];
+        place[0] = slot ? counts[slot - 1] : 0;
+        place[1] = counts[slot] - place[0];
+    }
+}
 
 // Checks the list, and returns the marked values.
 inline std::vector<double> marked_values(const List& list) {
@@ -148,30 +181,47 @@ inline std::vector<double> marked_values(const List& list) {
     return marked;
 }
 
-inline void place_marks(const List& list, const double* marked, bool by_group,
-                        std::int64_t* places) {
-    std::int64_t position = 0;
-    for (std::size_t run = 0, mark = 0; run < list.run_count;) {
-        const std::size_t first_run = run, first_mark = mark;
-        const std::int64_t first_position = position;
-        while (run < list.run_count && (!by_group || list.group[run] == list.group[first_run])) {
-            position += list.count[run++];
-        }
-        while (mark < list.mark_count && list.marks[mark] < position) ++mark;
-        if (mark == first_mark) continue;
+// The cut after the group that starts at `cut`.
+inline Cut after_group(const List& list, Cut cut) {
+    const std::int64_t group = list.group[cut.run];
+    while (cut.run < list.run_count && list.group[cut.run] == group) {
+        cut.position += list.count[cut.run++];
+    }
+    while (cut.mark < list.mark_count && list.marks[cut.mark] < cut.position) ++cut.mark;
+    return cut;
+}
 
-        Tally tally(marked + first_mark, list.marks + first_mark, mark - first_mark, first_position,
-                    places + place_fields * first_mark);
-        for (std::size_t k = first_run; k < run; ++k) {
+// The edges of up to `wanted` parts, each of whole groups and of about as many runs.
+inline std::vector<Cut> cut_into_parts(const List& list, std::size_t wanted) {
+    std::vector<Cut> cuts(1);
+    for (Cut cut; cut.run < list.run_count;) {
+        cut = after_group(list, cut);
+        if (cut.run * wanted >= list.run_count * cuts.size()) cuts.push_back(cut);
+    }
+    return cuts;
+}
+
+// Places the marks of whole groups within those, and adds the groups' values to `overall`. The runs
+// are short and scattered, so each is fetched only once for both.
+inline void count_groups(const List& list, const double* marked, Cut from, Cut to, Tally& overall,
+                         std::int64_t* in_group) {
+    for (Cut end; from.run < to.run; from = end) {
+        end = after_group(list, from);
+        for (std::size_t run = from.run; run < end.run; ++run) {
 #ifdef __GNUC__
-            // The runs are short and scattered.
-            const std::size_t soon = std::min(k + 16, list.run_count - 1);
+            const std::size_t soon = std::min(run + 16, list.run_count - 1);
             __builtin_prefetch(list.values + list.start[soon]);
             __builtin_prefetch(list.values + list.start[soon] + list.count[soon]);
 #endif
-            tally.add(list.values + list.start[k], static_cast<std::size_t>(list.count[k]));
+            overall.add(list.values + list.start[run], static_cast<std::size_t>(list.count[run]));
         }
-        tally.finish();
+        if (end.mark == from.mark) continue;
+        const Levels levels(marked + from.mark, end.mark - from.mark);
+        Tally tally(levels, list, from, in_group);
+        for (std::size_t run = from.run; run < end.run; ++run) {
+            tally.add(list.values + list.start[run], static_cast<std::size_t>(list.count[run]));
+        }
+        settle(tally.finish(), from.mark, end.mark, in_group);
     }
 }
 
@@ -179,9 +229,24 @@ inline void place_marks(const List& list, const double* marked, bool by_group,
 inline void find_places(const List& list, std::int64_t* overall, std::int64_t* in_group,
                         int threads) {
     const std::vector<double> marked = marked_values(list);
-    parallel_for(2, 1, threads, [&](std::size_t by_group, std::size_t) {
-        place_marks(list, marked.data(), by_group, by_group ? in_group : overall);
+    if (marked.empty()) return;
+    const Levels levels(marked.data(), marked.size());
+    const std::vector<Cut> cuts = cut_into_parts(list, std::clamp(threads, 1, most_parts));
+    std::vector<Counts> counts(cuts.size() - 1);
+    parallel_for(counts.size(), 1, threads, [&](std::size_t part, std::size_t) {
+        Tally tally(levels, list, cuts[part], overall);
+        count_groups(list, marked.data(), cuts[part], cuts[part + 1], tally, in_group);
+        counts[part] = tally.finish();
     });
+
+    Counts so_far(levels.slot_count);
+    for (std::size_t part = 0; part < counts.size(); ++part) {
+        for (std::size_t mark = cuts[part].mark; mark < cuts[part + 1].mark; ++mark) {
+            overall[place_fields * mark + 2] += so_far[overall[place_fields * mark]];
+        }
+        for (std::size_t slot = 0; slot < so_far.size(); ++slot) so_far[slot] += counts[part][slot];
+    }
+    settle(std::move(so_far), 0, list.mark_count, overall);
 }
 
 }  // namespace twinbench::places

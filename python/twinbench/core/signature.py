@@ -13,6 +13,7 @@ from twinbench.core.options import Options, value_text
 _SUM_PRIME = 4_294_967_291
 _WEIGHT_PRIME = 2_147_483_647
 _WEIGHT_STEP = 1_103_515_245
+_SLICE_VALUES = 1 << 15  # few enough to stay in the processor's cache
 
 
 def cited_options(entry: Entry, options: Options) -> Options:
@@ -42,12 +43,17 @@ def checksum(parts: Iterable[Any]) -> str:
     loop. It tells data sets apart; it is no defence against forgery.
     """
     values = np.concatenate([run for part in map(_integers, parts) for run in ([part.size], part)])
-    steps = _modulo(
-        _modulo(np.arange(1, values.size + 1), _WEIGHT_PRIME) * _WEIGHT_STEP, _WEIGHT_PRIME
-    )
+    starts = range(0, values.size, _SLICE_VALUES)
+    total = sum(_weighted_sum(values[start : start + _SLICE_VALUES], start) for start in starts)
+    return f"{total % _SUM_PRIME:08x}"
+
+
+def _weighted_sum(values: np.typing.NDArray[np.int64], before: int) -> int:
+    positions = np.arange(before + 1, before + values.size + 1)
+    steps = _modulo(_modulo(positions, _WEIGHT_PRIME) * _WEIGHT_STEP, _WEIGHT_PRIME)
     terms = 1 + _modulo(steps * steps, _WEIGHT_PRIME)
     terms *= _modulo(values, _SUM_PRIME)
-    return f"{int(_modulo(terms, _SUM_PRIME).sum()) % _SUM_PRIME:08x}"
+    return int(_modulo(terms, _SUM_PRIME).sum())
 
 
 def _modulo(values: np.typing.NDArray[np.int64], prime: int) -> np.typing.NDArray[np.int64]:

@@ -3,41 +3,50 @@ classdef detection
 
     methods (Static)
 
-        function detections = detect(entries, truth, results, run)
-            %DETECT Merge near-duplicate truth, match the boxes at each threshold, and place the hits.
+        function matched = find_hits(entries, truth, run)
+            %FIND_HITS Mark the true positives at each threshold.
+            %   MATCHED has as much of the entries as ranking needs, in their order, so that the rest can
+            %   be freed. Its live_entry has the entry of each true box that merging leaves.
+            thresholds = run.options.ap_thresholds;
+            [alive, ~, correct] = twinbench.scorers.nlvd.detection.match(entries, truth, thresholds, run);
+            hit = twinbench.core.groups.where(any(correct, 2));
+            matched = struct('text', entries.text, 'image', truth.images(entries.image_index), ...
+                             'score_start', entries.score_start, 'box_count', entries.box_count, ...
+                             'live_entry', entries.copy_entry(alive, 1), ...
+                             'hit_entry', entries.box_entry(hit, 1), ...
+                             'hit_position', entries.box_position(hit, 1), 'hit_correct', correct(hit, :));
+        end
+
+        function detections = detect(matched, results, run)
+            %DETECT List the entries phrase by phrase, and find the hits' places among all boxes.
             %   DETECTIONS has the phrases in string order (phrase_*), the entries phrase by phrase
             %   (entry_*), and the hits (hit_*, overall, in_phrase): the boxes that are correct at some
             %   threshold. AP needs the places of no other boxes, so those have no rows here. An entry's
             %   boxes are entry_box_count of the results' scores from entry_score_start on, and entry by
             %   entry they are in the order that breaks ties.
-            thresholds = run.options.ap_thresholds;
-            [alive, ~, correct] = twinbench.scorers.nlvd.detection.match(entries, truth, thresholds, run);
-            [texts, phrase, order] = twinbench.scorers.nlvd.detection.by_phrase(entries.text);
+            [texts, phrase, order] = twinbench.scorers.nlvd.detection.by_phrase(matched.text);
             new_index = zeros(size(order));
             new_index(order) = 1:numel(order);
             detections.results = results;
-            detections.entry_image = truth.images(entries.image_index(order));
+            detections.entry_image = matched.image(order);
             detections.entry_phrase = phrase;
-            copy_entry = new_index(entries.copy_entry);
-            detections.entry_positives = twinbench.core.groups.sum_by(copy_entry, alive, numel(order));
-            detections.entry_score_start = entries.score_start(order);
-            box_count = entries.box_count(order);
+            live_entry = new_index(matched.live_entry, 1);
+            detections.entry_positives = accumarray(live_entry, 1, size(order));
+            detections.entry_score_start = matched.score_start(order);
+            box_count = matched.box_count(order);
             detections.entry_box_count = box_count;
             detections.phrase_text = texts;
-            detections.phrase_positives = twinbench.core.groups.sum_by(phrase(copy_entry), alive, ...
-                                                                       numel(texts));
+            detections.phrase_positives = accumarray(phrase(live_entry), 1, size(texts));
             detections.phrase_box_count = twinbench.core.groups.sum_by(phrase, box_count, numel(texts));
             run.note('map-denominator', nnz(detections.phrase_positives == 0), 'total', numel(texts));
 
-            hit = twinbench.core.groups.where(any(correct, 2));
             box_start = twinbench.core.groups.starts_of(box_count);
+            hit_entry = new_index(matched.hit_entry, 1);
             % Sorting a line by score keeps equal scores in order, so places may go by the line as written.
-            [marks, by_mark] = sort(box_start(new_index(entries.box_entry(hit)), 1) + ...
-                                    entries.box_position(hit, 1) - 1);
-            hit = hit(by_mark, 1);
-            detections.hit_entry = new_index(entries.box_entry(hit), 1);
-            detections.hit_position = entries.box_position(hit, 1);
-            detections.hit_correct = correct(hit, :);
+            [marks, hit] = sort(box_start(hit_entry, 1) + matched.hit_position - 1);
+            detections.hit_entry = hit_entry(hit, 1);
+            detections.hit_position = matched.hit_position(hit, 1);
+            detections.hit_correct = matched.hit_correct(hit, :);
             pairs = {'backend', run.options.backend, 'threads', run.options.threads};
             [detections.overall, detections.in_phrase] = ...
                 twinbench.kernels.places.find_places(results.scores, detections.entry_score_start, ...
@@ -127,8 +136,17 @@ classdef detection
 end
 
 function best = best_pairs(entries, pairs)
-    best = twinbench.core.groups.first_largest(entries.pair_box(pairs), entries.pair_iou(pairs));
-    best = pairs(best);
+    % Each box's best among these pairs. Most boxes have only one, which needs no search.
+    is_best = twinbench.core.groups.opens_run(entries.pair_box(pairs));
+    has_rival = ~is_best;
+    has_rival(1:end - 1) = has_rival(1:end - 1) | has_rival(2:end);
+    rivals = twinbench.core.groups.where(has_rival);
+    contested = pairs(rivals, 1);
+    winners = twinbench.core.groups.first_largest(entries.pair_box(contested, 1), ...
+                                                  entries.pair_iou(contested, 1));
+    is_best(rivals) = false;
+    is_best(rivals(winners)) = true;
+    best = pairs(is_best, 1);
 end
 
 function [by_predictions, by_order] = merged_both_ways(entries, truth)

@@ -23,18 +23,22 @@ classdef entries
             is_unsorted = is_unsorted(from_one, 1);
             run.note('file-order', nnz(is_unsorted));
 
-            place = twinbench.core.groups.find_sorted(query, truth.positive);
-            positive = twinbench.core.groups.where(place > 0);
+            % A line with boxes that was not located is known to be negative, and nearly all are such.
+            may_be_positive = [true; results.line_box_count == 0];
+            may_be_positive(results.located_line + 1) = true;
+            tried = twinbench.core.groups.where(may_be_positive(from_one));
+            place = twinbench.core.groups.find_sorted(query(tried, 1), truth.positive);
+            positive = tried(place > 0, 1);
+            place = place(place > 0, 1);
             if isempty(positive)
                 error('twinbench:nlvd:noPositives', ...
                       ['No scored query has a true box, so there is no score. Check that the results ', ...
                        'answer the queries of this level and these annotations.']);
             end
-            copy_count = truth.box_count(place(positive));
+            copy_count = truth.box_count(place);
             entries.truth_count = zeros(size(query));
             entries.truth_count(positive) = copy_count;
-            [owner, entries.copy_truth] = twinbench.core.groups.expand(truth.box_start(place(positive)), ...
-                                                                       copy_count);
+            [owner, entries.copy_truth] = twinbench.core.groups.expand(truth.box_start(place), copy_count);
             entries.copy_entry = positive(owner, 1);
 
             [owner, position] = twinbench.core.groups.expand(ones(size(positive)), ...

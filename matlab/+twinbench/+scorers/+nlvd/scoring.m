@@ -8,11 +8,13 @@ classdef scoring
             %   The detail has truth, detections and localizations, which is [] above level 0.
             entries = twinbench.scorers.nlvd.entries.select_entries(data.truth, data.pred, run);
             detail.truth = data.truth;
-            detail.detections = twinbench.scorers.nlvd.detection.detect(entries, data.truth, data.pred, run);
             detail.localizations = [];
             if run.options.level == 0
                 detail.localizations = localize(entries, data.truth, run);
             end
+            matched = twinbench.scorers.nlvd.detection.find_hits(entries, data.truth, run);
+            clear('entries');  % Ranking then takes no more memory than they did.
+            detail.detections = twinbench.scorers.nlvd.detection.detect(matched, data.pred, run);
             scored = struct('item', @() item_column(detail, run, 'item'), ...
                             'score', @() item_column(detail, run, 'score'), ...
                             'parts', struct(), 'detail', detail);

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import reduce
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,6 +17,7 @@ from twinbench.core.groups import (
     first_largest,
     is_first,
     opens_run,
+    place_in_run,
     stable_order,
     starts_of,
 )
@@ -59,40 +61,70 @@ class Detections:
     in_phrase: Places
 
 
-def detect(entries: Entries, truth: Truth, results: Results, run: Run) -> Detections:
-    """Mark the true positives at each threshold, and find their places among all boxes."""
+@dataclass(frozen=True)
+class Matched:
+    """As much of the entries as ranking needs, in their order, so that the rest can be freed."""
+
+    text: Ints
+    image: Narrow
+    score_start: Ints
+    box_count: Ints
+    live_entry: Ints  # of each true box that merging leaves
+    hit_entry: Ints
+    hit_position: Ints
+    hit_correct: Bools
+
+
+def find_hits(entries: Entries, truth: Truth, run: Run) -> Matched:
+    """Mark the true positives at each threshold."""
     alive, _, correct = match(entries, truth, run.options["ap_thresholds"], run)
-    texts, phrase, order = by_phrase(entries.text)
-    phrase_start = np.flatnonzero(opens_run(phrase))
+    hit = np.flatnonzero(reduce(np.logical_or, correct.T))
+    return Matched(
+        text=entries.text,
+        image=truth.images.astype(np.uint32)[entries.image_index],
+        score_start=entries.score_start,
+        box_count=entries.box_count,
+        live_entry=entries.copy_entry[alive],
+        hit_entry=entries.box_entry[hit],
+        hit_position=entries.box_position[hit],
+        hit_correct=correct[hit],
+    )
+
+
+def detect(matched: Matched, results: Results, run: Run) -> Detections:
+    """List the entries phrase by phrase, and find the hits' places among all boxes."""
+    texts, phrase, order = by_phrase(matched.text)
     new_index = np.empty(order.size, np.uint32)
     new_index[order] = np.arange(order.size, dtype=np.uint32)
-    live_entry = new_index[entries.copy_entry[alive]]
+    live_entry = new_index[matched.live_entry]
     positives = np.bincount(phrase[live_entry], minlength=texts.size)
     run.note("map-denominator", np.sum(positives == 0), total=texts.size)
+    entry_positives = np.bincount(live_entry, minlength=order.size).astype(np.uint32)
 
-    score_start, box_count = entries.score_start[order], entries.box_count[order]
-    hit = np.flatnonzero(correct.any(axis=1))
+    box_count, hit_entry = matched.box_count.take(order), new_index[matched.hit_entry]
     # Sorting a line by score keeps equal scores in order, so places may go by the line as written.
-    marks = starts_of(box_count)[new_index[entries.box_entry[hit]]] + entries.box_position[hit]
-    hit, marks = hit[np.argsort(marks)], np.sort(marks)
+    marks = np.cumsum(box_count)[hit_entry] - box_count[hit_entry] + matched.hit_position
+    hit = np.argsort(marks)
+    image, score_start = matched.image.take(order), matched.score_start.take(order)
+    del order, new_index  # What follows takes their memory.
     choice = choose(run.options["backend"], run.options["threads"])
-    overall, in_phrase = find_places(results.scores, score_start, box_count, phrase, marks, choice)
-    run.note("tied-scores", np.sum(overall.equal > 1))
+    places = find_places(results.scores, score_start, box_count, phrase, marks[hit], choice)
+    run.note("tied-scores", np.sum(places[0].equal > 1))
     return Detections(
         results=results,
         phrase_text=texts,
         phrase_positives=positives,
-        phrase_box_count=np.add.reduceat(box_count, phrase_start),
-        entry_image=truth.images.astype(np.uint32)[entries.image_index][order],
+        phrase_box_count=np.add.reduceat(box_count, np.flatnonzero(opens_run(phrase))),
+        entry_image=image,
         entry_phrase=phrase.astype(np.uint32),
-        entry_positives=np.bincount(live_entry, minlength=order.size).astype(np.uint32),
+        entry_positives=entry_positives,
         entry_score_start=score_start,
         entry_box_count=box_count.astype(np.uint32),
-        hit_entry=new_index[entries.box_entry[hit]].astype(np.int64),
-        hit_position=entries.box_position[hit],
-        hit_correct=correct[hit],
-        overall=overall,
-        in_phrase=in_phrase,
+        hit_entry=hit_entry[hit].astype(np.int64),
+        hit_position=matched.hit_position[hit],
+        hit_correct=matched.hit_correct[hit],
+        overall=places[0],
+        in_phrase=places[1],
     )
 
 
@@ -111,8 +143,9 @@ def match(
     best = _best_pairs(entries, np.flatnonzero(alive[entries.pair_copy]))
     correct = np.zeros((entries.box_entry.size, len(thresholds)), bool)
     for column, threshold in enumerate(thresholds):
-        claims = best[entries.pair_iou[best] > threshold]
-        correct[entries.pair_box[claims[is_first(entries.pair_copy[claims])]], column] = True
+        claims = best[(entries.pair_iou > threshold)[best]]
+        first_claims = claims[is_first(entries.pair_copy[claims])]
+        correct[entries.pair_box[first_claims], column] = True
     return alive, best, correct
 
 
@@ -125,8 +158,10 @@ def by_phrase(text: Ints) -> tuple[Ints, Ints, Ints]:
     start = np.flatnonzero(opens_run(np.sort(text.astype(np.uint32))))
     distinct, count = text[by_number[start]], np.diff(start, append=text.size)
     as_text = np.argsort(distinct.astype("S10"))
-    phrase, row = expand(start[as_text], count[as_text])
-    return distinct[as_text], phrase, by_number[row]
+    start, count = start[as_text], count[as_text]
+    row = np.repeat(start - starts_of(count), count)
+    row += np.arange(row.size)
+    return distinct[as_text], np.repeat(np.arange(count.size), count), by_number.take(row)
 
 
 def average_precisions(detections: Detections, run: Run) -> tuple[Floats, Floats]:
@@ -176,13 +211,21 @@ def boxes_taken(places: Places, run: Run) -> Ints:
 
 
 def _best_pairs(entries: Entries, pairs: Ints) -> Ints:
-    return pairs[first_largest(entries.pair_box[pairs], entries.pair_iou[pairs])]
+    """Return each box's best among these pairs. Most boxes have only one, which needs no search."""
+    is_best = opens_run(entries.pair_box[pairs])
+    has_rival = ~is_best
+    has_rival[:-1] |= ~is_best[1:]
+    rivals = np.flatnonzero(has_rival)
+    contested = pairs[rivals]
+    is_best[rivals] = False
+    is_best[rivals[first_largest(entries.pair_box[contested], entries.pair_iou[contested])]] = True
+    return pairs[is_best]
 
 
 def _merged_both_ways(entries: Entries, truth: Truth) -> tuple[Bools, Bools]:
     """Return the copies left alive when the predictions choose, and when their own order does."""
     entry = entries.copy_entry
-    a, b = expand(starts_of(entries.truth_count)[entry], entries.truth_count[entry])
+    a, b = expand(np.arange(entry.size) - place_in_run(entry), entries.truth_count[entry])
     a, b = a[a != b], b[a != b]
     true = truth.boxes[entries.copy_truth]
     near = box_iou(true[a], true[b], inclusive=True) > _MERGE_IOU

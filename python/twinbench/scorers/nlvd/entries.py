@@ -24,7 +24,7 @@ from twinbench.scorers.nlvd.ids import ID_LIMIT
 from twinbench.scorers.nlvd.results import Results, first_boxes
 from twinbench.scorers.nlvd.truth import Truth, asked_counts, phrases_of
 
-_SLICE_PAIRS = 1 << 14
+_SLICE_ROWS = 1 << 14  # few enough to stay in the processor's cache
 
 
 @dataclass(frozen=True)
@@ -59,15 +59,18 @@ def select_entries(truth: Truth, results: Results, run: Run) -> Entries:
 
     The naive twins are `completed` (published) and `one_per_query` in tests/naive/nlvd.py.
     """
-    block, line, query, box_count = _scored_queries(truth, results, run)
+    block, line, text, box_count, block_image = _scored_queries(truth, results, run)
     # An added entry's dummy box has the last score.
     score_start = np.append(starts_of(results.line_box_count), results.scores.size - 1)[line]
     is_unsorted = np.append(results.line_is_unsorted, False)[line]
     run.note("file-order", np.count_nonzero(is_unsorted))
 
-    place = find_sorted(query, truth.positive)
-    positive = np.flatnonzero(place >= 0)
-    place = place[positive]
+    # A line with boxes that was not located is known to be negative, and nearly all are such.
+    may_be_positive = np.append(results.line_box_count == 0, True)
+    may_be_positive[results.located_line] = True
+    tried = np.flatnonzero(may_be_positive[line])
+    place = find_sorted(block_image[block[tried]] * ID_LIMIT + text[tried], truth.positive)
+    positive, place = tried[place >= 0], place[place >= 0]
     copy_count = truth.box_count[place]
     if not copy_count.any():
         message = (
@@ -75,14 +78,12 @@ def select_entries(truth: Truth, results: Results, run: Run) -> Entries:
             " the queries of this level and these annotations."
         )
         raise InputError("nlvd:noPositives", message)
-    truth_count = np.zeros(query.size, np.int64)
-    truth_count[positive] = copy_count
     copy_owner, copy_truth = expand(truth.box_start[place], copy_count)
 
     owner, box_rank = expand(np.zeros_like(positive), box_count[positive])
-    box_entry, position = positive[owner], box_rank.copy()
+    box_entry, position = positive[owner], box_rank
     if not run.has("file-order"):
-        box = np.flatnonzero(is_unsorted[box_entry])
+        box, position = np.flatnonzero(is_unsorted[box_entry]), box_rank.copy()
         scores = results.scores[score_start[box_entry[box]] + position[box]]
         position[box] = position[box[np.lexsort((-scores, owner[box]))]]
 
@@ -90,13 +91,18 @@ def select_entries(truth: Truth, results: Results, run: Run) -> Entries:
     is_read = (line[positive] >= 0) & (box_count[positive] > 0)
     first_row = np.full(positive.size, -1)
     first_row[is_read] = first_boxes(results, line[positive[is_read]])
-    pair_row = (first_row[owner] + position)[pair_box]
-    pair_iou, pair_top = _overlaps(results.boxes, pair_row, truth.boxes, copy_truth[pair_copy])
+    pair_iou, pair_top = np.empty((2, pair_box.size))
+    for part in slices(pair_box.size, _SLICE_ROWS):
+        row = first_row[owner[pair_box[part]]] + position[pair_box[part]]
+        true_boxes = truth.boxes.take(copy_truth[pair_copy[part]], axis=0)
+        pair_iou[part], pair_top[part] = _overlaps(results.boxes, row, true_boxes)
+    truth_count = np.zeros(line.size, np.int64)
+    truth_count[positive] = copy_count
     return Entries(
         block=block,
         line=line,
-        image_index=query // ID_LIMIT,
-        text=query & (ID_LIMIT - 1),
+        image_index=block_image[block],
+        text=text,
         score_start=score_start,
         box_count=box_count,
         truth_count=truth_count,
@@ -119,24 +125,25 @@ def query_names(truth: Truth, entries: Entries, chosen: Ints) -> list[str]:
     return [f"{image}/{text}{' ' * bool(words)}{words}" for image, text, words in columns]
 
 
-def _overlaps(boxes: Floats, row: Ints, true_boxes: Floats, true: Ints) -> tuple[Floats, Floats]:
+def _overlaps(boxes: Floats, row: Ints, true_boxes: Floats) -> tuple[Floats, Floats]:
     """Return the IoU and the top of each pair's overlap. Row -1 is the dummy box, all zeros."""
-    iou, top = np.empty((2, row.size))
-    for part in slices(row.size, _SLICE_PAIRS):
-        predicted = boxes.take(row[part], axis=0) if len(boxes) else np.zeros((row[part].size, 4))
-        predicted[row[part] < 0] = 0
-        against = true_boxes.take(true[part], axis=0)
-        iou[part] = box_iou(predicted, against, inclusive=True)
-        top[part] = np.maximum(predicted[:, 0], against[:, 0])
-    return iou, top
+    predicted = boxes.take(row, axis=0) if len(boxes) else np.zeros((row.size, 4))
+    predicted[row < 0] = 0
+    top = np.maximum(predicted[:, 0], true_boxes[:, 0])
+    return box_iou(predicted, true_boxes, inclusive=True), top
 
 
-def _scored_queries(truth: Truth, results: Results, run: Run) -> tuple[Ints, Ints, Ints, Ints]:
-    """Return each entry's block, line, query and number of boxes."""
+def _scored_queries(truth: Truth, results: Results, run: Run) -> tuple[Ints, ...]:
+    """Return each entry's block, line, text id and number of boxes, and each block's image.
+
+    Where the entries are just the lines, as is usual, they share the results' columns.
+    """
     block_image = find_sorted(results.block_image, truth.images)
-    line = np.flatnonzero((block_image >= 0)[results.line_block])
-    block = results.line_block[line]
-    query = block_image[block] * ID_LIMIT + results.line_text[line]
+    is_known = (block_image >= 0)[results.line_block]
+    known = slice(None) if is_known.all() else is_known
+    block, text = results.line_block[known], results.line_text[known]
+    line, box_count = np.flatnonzero(is_known), results.line_box_count[known]
+    query = (block_image * ID_LIMIT)[block] + text
 
     asked_place = find_sorted(query, truth.asked)
     asked = asked_place >= 0
@@ -146,30 +153,33 @@ def _scored_queries(truth: Truth, results: Results, run: Run) -> tuple[Ints, Int
     first = asked if np.count_nonzero(is_answered) == query.size else is_first(query)
     run.note("repeated-lines", np.count_nonzero(~first))
     run.note("extra-queries", np.count_nonzero(~asked))
-    is_empty = (results.line_box_count == 0)[line]
-    run.note("empty-answers", np.sum(find_sorted(query[is_empty], truth.positive) >= 0))
+    run.note("empty-answers", np.sum(find_sorted(query[box_count == 0], truth.positive) >= 0))
     if not run.has("repeated-lines"):
-        block = _first_block_of_image(truth, query, block)[query // ID_LIMIT]
+        block = _first_block_of_image(truth, query, block)[block_image][block]
     added_block, added_query, has_dummy = _unanswered(
         truth, query, asked_place, is_answered, block, run
     )
     kept = (first | run.has("repeated-lines")) & (asked | run.has("extra-queries"))
 
     if kept.all() and not added_query.size and (block[1:] >= block[:-1]).all():
-        return block, line, query, results.line_box_count[line]
-    line, block = line[kept], np.append(block[kept], added_block)
+        return block, line, text, box_count, block_image
+    # An image that has no block gets one after all others.
+    block_image = np.resize(block_image, max(block_image.size, added_block.max(initial=-1) + 1))
+    block_image[added_block] = added_query // ID_LIMIT
+    block = np.append(block[kept], added_block)
     order = np.argsort(block, kind="stable")
     return (
         block[order],
-        np.append(line, np.full(added_query.size, -1))[order],
-        np.append(query[kept], added_query)[order],
-        np.append(results.line_box_count[line], has_dummy)[order],
+        np.append(line[kept], np.full(added_query.size, -1))[order],
+        np.append(text[kept], added_query % ID_LIMIT)[order],
+        np.append(box_count[kept], has_dummy)[order],
+        block_image,
     )
 
 
 def _first_block_of_image(truth: Truth, query: Ints, block: Ints) -> Ints:
     """Return each image's first block that has a line, or -1."""
-    opening = np.flatnonzero(opens_run(query // ID_LIMIT))
+    opening = np.flatnonzero(opens_run(block))
     image, first = np.unique(query[opening] // ID_LIMIT, return_index=True)
     first_block = np.full(truth.images.size, -1)
     first_block[image] = block[opening[first]]
@@ -203,7 +213,8 @@ def _unanswered(
         shift = np.zeros(block.max(initial=-1) + 1, np.int64)
         shift[blocks] = list_end - list_count - list_start
         lacks = np.ones(list_count.sum(), bool)
-        lacks[(asked_place + shift[block])[asked_place >= 0]] = False
+        for part in slices(block.size, _SLICE_ROWS):
+            lacks[(asked_place[part] + shift[block[part]])[asked_place[part] >= 0]] = False
         place = np.flatnonzero(lacks)
         added_block = blocks[np.searchsorted(list_end, place, "right")]
         added = truth.asked[place - shift[added_block]]

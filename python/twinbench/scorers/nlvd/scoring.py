@@ -12,7 +12,7 @@ from twinbench.core.contract import Metrics, Scored, Table
 from twinbench.core.groups import Floats, Ints, first_largest, opens_run
 from twinbench.core.options import value_text
 from twinbench.core.run import Run
-from twinbench.scorers.nlvd.detection import Detections, average_precisions, detect
+from twinbench.scorers.nlvd.detection import Detections, average_precisions, detect, find_hits
 from twinbench.scorers.nlvd.entries import Entries, query_names, select_entries
 from twinbench.scorers.nlvd.reading import Data
 from twinbench.scorers.nlvd.truth import Truth
@@ -42,9 +42,10 @@ def score(data: Data, run: Run) -> Scored[Detail]:
     """Match each box for detection and, at level 0, find each query's first hit."""
     assert data.truth is not None
     entries = select_entries(data.truth, data.pred, run)
-    detections = detect(entries, data.truth, data.pred, run)
     localizations = None if run.options["level"] else _localize(entries, data.truth, run)
-    detail = Detail(data.truth, detections, localizations)
+    matched = find_hits(entries, data.truth, run)
+    del entries  # Ranking then takes no more memory than they did.
+    detail = Detail(data.truth, detect(matched, data.pred, run), localizations)
     column = partial(_item_column, detail, run.without_source())
     return Scored(
         item=partial(column, "item"), score=partial(column, "score"), parts={}, detail=detail
