@@ -1,6 +1,6 @@
 """Level 2 at full size (1.2 GB) against merely parsing the file, and writing results.
 
-The parsing baselines are timed on a tenth of the file and scaled by its size.
+The parsing baselines are timed on a tenth of the file, and Python's is scaled by the size.
 """
 
 import filecmp
@@ -37,7 +37,14 @@ def rows(folder):
 
     work = "NLVD level 2"
     native = time_python_eval("Python, native", "nlvd", *full, backend="native")
-    yield Row(work, native, parse, at_least=4, under_mb=1500)
+    yield Row(work, native, parse, at_least=5, under_mb=1200)
+    for flag, name in (("html", "report.html"), ("save", "report.mat")):
+        options = {"backend": "native", flag: folder / name}
+        kept = time_python_eval(f"Python, --{flag}", "nlvd", *full, **options)
+        check_agreement(kept.answer, native.answer, 0)
+        yield Row(
+            f"{work}, with --{flag}", kept, native, at_most=1.5, under_mb=1.5 * native.peak_mb
+        )
     portable = time_python_eval("Python, portable", "nlvd", *full, runs=1, backend="portable")
     check_agreement(portable.answer, native.answer, 1e-12)
     yield Row(work, portable, parse, at_least=1, under_mb=1500)
@@ -49,11 +56,10 @@ def rows(folder):
     yield Row(work, mex, native, at_most=4, under_mb=6000)
     small_mex = time_octave_eval("Octave, a tenth", "nlvd", *tenth, runs=1, backend="native")
     yield growth_row(work, small_mex, mex)
-    plain = time_octave_eval("Octave, portable", "nlvd", *full, runs=1, backend="portable")
-    check_agreement(plain.answer, native.answer, 1e-12)
-    yield Row(
-        work, plain, time_sscanf(tenth[0], value_count).scaled(factor), at_most=2, under_mb=6000
-    )
+    plain = time_octave_eval("Octave, portable", "nlvd", *tenth, runs=1, backend="portable")
+    check_agreement(plain.answer, small.answer, 1e-12)
+    sscanf = time_sscanf(tenth[0], value_count)
+    yield Row(f"{work}, a tenth", plain, sscanf, at_most=2, under_mb=600)
 
     yield writing_row(folder)
     yield bootstrap_row("NLVD level 0", "nlvd", nlvd_data.write_results(full[1], 0), full[1])
