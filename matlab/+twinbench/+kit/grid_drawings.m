@@ -51,6 +51,7 @@ function texts = texts_of(cells, own, names)
     is_tag = tokens >= first_tag;
     if any(is_tag)
         tags = [strcat('<', names(:), '>'), strcat('</', names(:), '>')]';
+        tags(2, ismember(names, {'br', 'hr', 'img'})) = {''};
         [codes, counts] = twinbench.formats.characters.code_points(tags(:));
         first = twinbench.core.groups.starts_of(counts);
         tag = tokens(is_tag) - first_tag - 1;

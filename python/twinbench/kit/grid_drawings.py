@@ -15,6 +15,7 @@ from twinbench.kit.html_cells import Cells
 
 _MOST_CELLS = 1500
 _ROWS_ABOVE = 2
+_WITHOUT_END = ("br", "hr", "img")
 _WORDS = ("", "empty", "missing", "extra", "span", "moved", "markup", "text", "text", "text")
 
 
@@ -55,7 +56,8 @@ def _texts(cells: Cells, own: Ints, names: Sequence[str]) -> list[str]:
     """Return these cells' texts, with their tags written out."""
     owner, index = expand(cells.text_start[own], cells.text_count[own])
     tokens = cells.text[index]
-    codes, counts = code_points([f"<{end}{name}>" for name in names for end in ("", "/")])
+    tags = [tag for n in names for tag in (f"<{n}>", "" if n in _WITHOUT_END else f"</{n}>")]
+    codes, counts = code_points(tags)
     source, width, is_tag = (
         np.arange(index.size),
         np.ones(index.size, np.int64),
