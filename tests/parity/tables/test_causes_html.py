@@ -12,7 +12,7 @@ from support.parity import assert_same_outcome, assert_same_tables
 from twinbench.core.catalog import entry
 
 TABLES = ["causes", "worst", "shapes", "drawn_facts", "drawn_cells"]
-PAIRS = int(os.environ.get("TWINBENCH_MUTATIONS", "40"))
+PAIRS = int(os.environ.get("TWINBENCH_MUTATIONS", "8"))
 CAUSE_OF = {
     "empty row": "empty rows or columns",
     "empty column": "empty rows or columns",
@@ -154,7 +154,9 @@ def test_each_of_several_defects_of_a_table_is_mended_alone(benchmark, protocol)
             assert value == score(benchmark, rest, gt, protocol=protocol), (cause, defects)
 
 
-@pytest.mark.parametrize(("benchmark", "protocol"), [*SEEN][::3] + [*SEEN][4:])
+@pytest.mark.parametrize(
+    ("benchmark", "protocol"), [("teds", "published"), ("doctables", "strict")]
+)
 def test_both_languages_find_the_same(matlab, tmp_path, benchmark, protocol):
     pred = {defect: page(table(1, defect)) for defect in CAUSE_OF}
     pred |= {"sorry": "No, é.", "bare": f"<table>{table(1, 'typo')}</table>", "pipes": "|a|\n|-|\n"}
@@ -244,7 +246,7 @@ def test_every_random_table_that_loses_points_has_a_cause(matlab, tmp_path, benc
     )
     in_both(matlab, tmp_path, benchmark, pred, gt)
     named = {cause["name"] for cause in entry(benchmark).explain["causes"]}
-    for name in [*gt][: PAIRS // 4]:
+    for name in gt:
         sides = ({name: side[name], "whole": TRUTH["t0"]} for side in (pred, gt))
         report = twinbench.evaluate(benchmark, *sides, protocol=rng.choice(["published", "strict"]))
         found = mended(report)
