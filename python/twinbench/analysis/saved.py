@@ -5,7 +5,6 @@ Text is stored as UTF-8 bytes, since the interpreters and SciPy disagree about c
 
 from __future__ import annotations
 
-import io
 import json
 import warnings
 from dataclasses import replace
@@ -21,9 +20,12 @@ from twinbench.core.errors import InputError
 from twinbench.core.notes import Note
 from twinbench.engine.report import Report
 from twinbench.formats.files import PathLike, require_file
-from twinbench.formats.output import write_whole
+from twinbench.formats.output import replace_file
 
 FORMAT = 1
+
+# Compressing more would take longer than the scoring did, and only halve the file.
+_MOST_COMPRESSED_BYTES = 32_000_000
 
 
 def save_report(report: Report, path: PathLike) -> None:
@@ -31,16 +33,19 @@ def save_report(report: Report, path: PathLike) -> None:
     from scipy.io import savemat
 
     left_out = catalog.entry(report.benchmark).explain.get("unsaved", [])
+    # What builders have cached between them is freed once the last of them has been used.
+    builders = {name: build for name, build in report._tables().items() if name not in left_out}
     tables = {
-        name: {column: _stored(values) for column, values in build().items()}
-        for name, build in report._tables().items()
-        if name not in left_out
+        name: {column: _stored(values) for column, values in builders.pop(name)().items()}
+        for name in [*builders]
     }
     text = np.frombuffer(report.to_json().encode(), np.uint8)
     content = {"twinbench_format": float(FORMAT), "report": text, "tables": tables}
-    buffer: Any = io.BytesIO()
-    savemat(buffer, content, do_compression=True, long_field_names=True, oned_as="column")
-    write_whole(path, buffer.getvalue())
+    write = partial(
+        savemat, mdict=content, appendmat=False, long_field_names=True, oned_as="column"
+    )
+    is_small = _size(tables) <= _MOST_COMPRESSED_BYTES
+    replace_file(path, lambda draft: write(str(draft), do_compression=is_small))
 
 
 def load_report(path: PathLike) -> Report:
@@ -95,9 +100,14 @@ def _fields(struct: Any) -> dict[str, Any]:
 def _stored(column: Any) -> Any:
     if not isinstance(column, list):
         return np.asarray(column).reshape(-1, 1)
-    encoded = [text.encode(errors="replace") for text in column]
-    lengths = np.array([*map(len, encoded)], float)
-    return {"utf8": np.frombuffer(b"".join(encoded), np.uint8), "lengths": lengths}
+    encoded = (joined := "".join(column)).encode(errors="replace")
+    pieces = column if joined.isascii() else [text.encode(errors="replace") for text in column]
+    lengths = np.fromiter(map(len, pieces), float, len(column))
+    return {"utf8": np.frombuffer(encoded, np.uint8), "lengths": lengths}
+
+
+def _size(stored: Any) -> int:
+    return sum(map(_size, stored.values())) if isinstance(stored, dict) else int(stored.nbytes)
 
 
 def _restored(stored: Any) -> Any:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import uuid
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
@@ -19,12 +19,17 @@ _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\n", "\v", "\f", "\r")
 
 def write_whole(path: PathLike, data: bytes) -> None:
     """Write a file whole or not at all, so that a failure leaves an earlier one intact."""
+    replace_file(path, lambda draft: draft.write_bytes(data))
+
+
+def replace_file(path: PathLike, write_draft: Callable[[Path], object]) -> None:
+    """Let ``write_draft(draft)`` write a file beside `path`, then move that into place."""
     target = Path(path)
     draft = target.parent / f".{uuid.uuid4().hex}.part"
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
         try:
-            draft.write_bytes(data)
+            write_draft(draft)
             draft.replace(target)
         finally:
             draft.unlink(missing_ok=True)

@@ -12,7 +12,9 @@ import twinbench
 from support import FIXTURES
 from support.bridge import MatlabError
 from support.command import run_twinbench
+from support.parity import assert_same_tables
 from support.samples import Sample
+from twinbench.analysis import saved
 from twinbench.engine.bootstrap import unit_weights
 
 STORED = FIXTURES / "saved-reports"
@@ -94,6 +96,20 @@ def test_saved_reports_serve_without_their_inputs_if_they_compare(matlab, sample
         assert raised.value.identifier == "twinbench:compare:signature"
     with pytest.raises(twinbench.InputError, match="options asked for"):
         twinbench.compare("stereobj", a, a, protocol="strict")
+
+
+def test_a_large_report_is_not_compressed_and_opens_whole(matlab, monkeypatch, tmp_path):
+    report = twinbench.evaluate("nlvd", **Sample.copied("nlvd/ties-and-dummy", tmp_path).given)
+    report.save(tmp_path / "small.mat")
+    monkeypatch.setattr(saved, "_MOST_COMPRESSED_BYTES", 100)
+    report.save(path := tmp_path / "large.mat")
+    assert path.stat().st_size > 2 * (tmp_path / "small.mat").stat().st_size
+
+    names = report._tables().keys() - {"precision_recall"}
+    tables = {name: build() for name, build in twinbench.load_report(path)._tables().items()}
+    np.testing.assert_equal(tables, {name: report.table(name) for name in names})
+    matlab.run("report = twinbench.load_report(path);", path=path)
+    assert_same_tables(matlab, report, names)
 
 
 def test_an_output_never_replaces_an_input(sample):
