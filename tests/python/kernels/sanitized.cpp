@@ -1,13 +1,17 @@
-// Runs the scanners and the places on files, for a build with AddressSanitizer. Every input lies in
-// a heap block of exactly its size, so one byte too far is caught. Answers go out as doubles.
+// Runs some of the primitives on files, for a build with AddressSanitizer. Every input lies in a
+// heap block of exactly its size, so one byte too far is caught. Answers go out as doubles.
 //
 //     sanitized scan TEXT PIECE_BYTES
 //     sanitized columns TEXT...
 //     sanitized places VALUES START COUNT GROUP MARKS
+//     sanitized gaps VALUES START COUNT GROUP ORDER LABEL MARKS
+//     sanitized rivals BOXES LABEL GROUP RIVALS LABEL EDGES
 #include <cstdio>
 
 #include "columns.hpp"
+#include "gaps.hpp"
 #include "places.hpp"
+#include "rivals.hpp"
 #include "scan.hpp"
 
 using namespace twinbench;
@@ -73,10 +77,39 @@ void run_places(char** words) {
     print(in_group);
 }
 
+void run_gaps(char** words) {
+    const auto values = read_file<double>(words[0]);
+    const auto integers = [&](int k) { return read_file<std::int64_t>(words[k]); };
+    const auto start = integers(1), count = integers(2), group = integers(3), order = integers(4);
+    const auto label = read_file<std::uint32_t>(words[5]);
+    const auto marks = read_file<gaps::Mark>(words[6]);
+    std::vector<std::uint32_t> labels(marks.empty() ? 0 : marks.back().end);
+    gaps::labels_by_gap<std::uint32_t>(
+        {values.data(), values.size(), start.data(), count.data(), group.data(), order.data(),
+         label.data(), start.size(), marks.data(), marks.size(), true},
+        labels.data(), labels.size(), 2);
+    print(labels);
+}
+
+void run_rivals(char** words) {
+    const auto numbers = [&](int k) { return read_file<double>(words[k]); };
+    const auto boxes = numbers(0), label = numbers(1), others = numbers(3), other = numbers(4);
+    const auto group = read_file<std::int64_t>(words[2]), edges = read_file<std::int64_t>(words[5]);
+    std::vector<double> largest(label.size());
+    rivals::largest_iou({boxes.data(), label.data(), label.size()}, group.data(),
+                        {others.data(), other.data(), other.size()}, edges.data(), edges.size(),
+                        largest.data(), 2);
+    print(largest);
+}
+
 int main(int, char** words) {
     try {
         const char operation = words[1][0];
-        (operation == 's' ? run_scan : operation == 'c' ? run_columns : run_places)(words + 2);
+        if (operation == 's') run_scan(words + 2);
+        if (operation == 'c') run_columns(words + 2);
+        if (operation == 'p') run_places(words + 2);
+        if (operation == 'g') run_gaps(words + 2);
+        if (operation == 'r') run_rivals(words + 2);
     } catch (const std::invalid_argument& refusal) {
         std::fprintf(stderr, "%s", refusal.what());
         return 2;

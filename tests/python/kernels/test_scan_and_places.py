@@ -8,7 +8,7 @@ import subprocess
 import numpy as np
 import pytest
 
-from naive import json_columns
+from naive import gaps, json_columns
 from naive import scan as naive
 from support.paths import CHECKOUT
 from twinbench.kernels import places
@@ -90,3 +90,39 @@ def test_the_sanitizers_find_nothing(tmp_path):
         (0, 2, [-1]),
     ):
         run("places", as_arrays(([0.5, 1], [start], [count], [0], marks)), status=2)
+
+    check_gaps(run)
+    check_rivals(run)
+
+
+def check_gaps(run):
+    for given in map(gaps.labelled_list, range(8)):
+        values, start, count, group, label, marks = given
+        expected, taken = gaps.labels_by_gap(*given, True)
+        cuts, before = [], {}
+        for own, end, mark in sorted(zip([group[r] for r, _ in marks], taken, marks, strict=True)):
+            cuts.append([*mark, end + before.setdefault(own, cuts[-1][2] if cuts else 0)])
+        columns = as_arrays((values, start, count, group, np.lexsort((label, group))))
+        inputs = [*columns, np.array(label, np.uint32), np.array(cuts, np.int64)]
+        assert run("gaps", inputs) == [expected]
+    for order, marks in (
+        ([1], [0, 0, 2]),
+        ([0], [1, 0, 2]),
+        ([0], [0, 2, 2]),
+        ([0], [0, 0, 1]),
+        ([0], [0, 0, 3]),
+        ([0], [0, 1, 2, 0, 0, 1]),
+    ):
+        columns = as_arrays(([0.5, 1], [0], [2], [0], order))
+        run("gaps", [*columns, np.zeros(1, np.uint32), np.array(marks, np.int64)], status=2)
+
+
+def check_rivals(run):
+    for given in map(gaps.rival_boxes, range(4)):
+        boxes, rivals = (np.array(rows, float).reshape(-1, 6) for rows in given)
+        inputs = [boxes[:, :4], boxes[:, 5], boxes[:, 4].astype(np.int64)]
+        inputs += [rivals[:, :4], rivals[:, 5], np.searchsorted(rivals[:, 4], np.arange(7))]
+        assert run("rivals", inputs) == [gaps.largest_iou(*given)]
+    one = np.zeros(4), np.zeros(1)
+    for group, edges in ((1, [0, 1]), (-1, [0, 1]), (0, [0, 2]), (0, [-1, 1]), (0, [1, 0])):
+        run("rivals", [*one, np.array([group]), *one, np.array(edges)], status=2)

@@ -46,17 +46,24 @@ classdef breakdown
             values(first > 0, :) = matches.detections.results.boxes(row(first > 0, 1), :);
         end
 
-        function kind = wrong_kinds(matches, boxes, iou, threshold)
+        function kind = wrong_kinds(matches, boxes, iou, threshold, run)
             %WRONG_KINDS The kinds of BOXES that fit none of their own true boxes, and have this IOU.
             least_poor_iou = 0.1;
             kinds = twinbench.scorers.nlvd.breakdown.kinds();
             kind = repmat(kinds.background, numel(boxes), 1);
             kind(iou >= least_poor_iou) = kinds.poor;
             elsewhere = twinbench.core.groups.where(kind == kinds.background);
-            if ~isempty(elsewhere)
-                is_other = on_other_phrase(matches, boxes(elsewhere, 1), threshold);
-                kind(elsewhere(is_other)) = kinds.other_phrase;
-            end
+            [truth, boxes] = deal(matches.truth, boxes(elsewhere, 1));
+            entry = matches.box_entry(boxes, 1);
+            own = struct('corners', twinbench.scorers.nlvd.breakdown.coordinates(matches, boxes), ...
+                         'group', matches.image_index(entry, 1), 'label', matches.text(entry, 1));
+            query = truth.positive(twinbench.core.groups.expand([], truth.box_count), 1);
+            limit = twinbench.scorers.nlvd.ids.id_limit();
+            regions = struct('corners', truth.boxes, 'group', floor(query / limit) + 1, ...
+                             'label', mod(query, limit));
+            pairs = {'backend', run.options.backend, 'threads', run.options.threads};
+            other = twinbench.kernels.rivals.largest_iou(own, regions, pairs);
+            kind(elsewhere(other > threshold)) = kinds.other_phrase;
         end
 
         function marked = is_empty(matches)
@@ -65,7 +72,7 @@ classdef breakdown
             marked = min(boxes(:, 3:4) - boxes(:, 1:2), [], 2) <= -1;
         end
 
-        function faults = faults_of(matches)
+        function faults = faults_of(matches, run)
             %FAULTS_OF Sort the boxes into kinds, and charge the true boxes that are not found to them.
             %   Such a true box is charged to one box at most: to the first poor one on it, else to the next
             %   of its entry's boxes that lie elsewhere. FAULTS has each box's kind, is_charged and
@@ -81,7 +88,7 @@ classdef breakdown
             unfit = twinbench.core.groups.where(matches.iou <= matches.threshold);
             kind(unfit) = twinbench.scorers.nlvd.breakdown.wrong_kinds(matches, unfit, ...
                                                                        matches.iou(unfit, 1), ...
-                                                                       matches.threshold);
+                                                                       matches.threshold, run);
             faults.kind = kind;
 
             hits = twinbench.core.groups.where(matches.correct);
@@ -118,33 +125,4 @@ classdef breakdown
         end
 
     end
-end
-
-function marked = on_other_phrase(matches, boxes, threshold)
-    % The boxes that would be correct for another phrase of their image.
-    truth = matches.truth;
-    entry = matches.box_entry(boxes, 1);
-    text = matches.text(entry, 1);
-    predicted = twinbench.scorers.nlvd.breakdown.coordinates(matches, boxes);
-    query = truth.positive(twinbench.core.groups.expand([], truth.box_count), 1);
-    limit = twinbench.scorers.nlvd.ids.id_limit();
-    true_text = mod(query, limit);
-    ends_of = @(image) [0; cumsum(accumarray(image, 1, [numel(truth.images), 1]))];
-    [image, order] = sort(matches.image_index(entry, 1));
-    ends = ends_of(image);
-    true_ends = ends_of(floor(query / limit) + 1);
-    marked = false(size(boxes));
-    for k = unique(image)'
-        own = order(ends(k) + 1:ends(k + 1), 1);
-        regions = true_ends(k) + 1:true_ends(k + 1);
-        fits = all_ious(predicted(own, :), truth.boxes(regions, :)) > threshold;
-        marked(own) = any(fits & text(own, 1) ~= true_text(regions, 1)', 2);
-    end
-end
-
-function iou = all_ious(a, b)
-    % The IoU of every pair, without listing the pairs; 0 or NaN where none meet.
-    side = @(k) max(min(a(:, k + 2), b(:, k + 2)') - max(a(:, k), b(:, k)') + 1, 0);
-    shared = side(1) .* side(2);
-    iou = shared ./ (twinbench.kit.boxes.area(a, true) + twinbench.kit.boxes.area(b, true)' - shared);
 end

@@ -24,7 +24,7 @@ classdef causes
             is_low = ~fits & isfinite(first_hit(matches.box_entry(first, 1), 1));
             unfit = first(~fits & ~is_low, 1);
             kind = twinbench.scorers.nlvd.breakdown.wrong_kinds(matches, unfit, iou(~fits & ~is_low, 1), ...
-                                                                accuracy_iou());
+                                                                accuracy_iou(), run);
             score = sum(weight(first_hit == 1)) / sum(weight);
             mended = @(entries) score + sum(weight(entries)) / sum(weight);
             of_queries = @(name, marked) twinbench.kit.causes.cause(name, nnz(marked), query_count, ...

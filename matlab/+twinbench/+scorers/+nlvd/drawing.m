@@ -34,7 +34,8 @@ classdef drawing
                 one.caption = sprintf('A box has %s: %s.', figures(matches, row), remark);
             end
             others = first_few(boxes);
-            others = others(~ismember(others, shown), 1);
+            % Far boxes would shrink a small, loose one until its fault could not be seen.
+            others = others(~ismember(others, shown) & ~strcmp(cause, 'loose box'), 1);
             placed = @(chosen) twinbench.scorers.nlvd.breakdown.coordinates(matches, chosen);
             one.layers = [one.layers, ...
                           layer_of('prediction', placed(shown), numbers(matches.score(shown, 1))), ...

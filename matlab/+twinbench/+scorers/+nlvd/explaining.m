@@ -10,7 +10,7 @@ classdef explaining
             % The threshold nearest to 0.5; the first of two that are as near.
             [~, column] = min(round(abs(thresholds - 0.5) * 1e9));
             matches = once(@() twinbench.scorers.nlvd.breakdown.matches_at(detail, thresholds(column), run));
-            faults = once(@() twinbench.scorers.nlvd.breakdown.faults_of(matches()));
+            faults = once(@() twinbench.scorers.nlvd.breakdown.faults_of(matches(), run));
             ranked = once(@() twinbench.scorers.nlvd.mending.rankings(matches(), faults(), run));
 
             tables.precision_recall = @() precision_recall_table(detections, run);

@@ -18,16 +18,9 @@ classdef mending
             [place, listed] = sort(start(matches.listed(entry, 1), 1) + matches.box_position - 1);
             is_marked = matches.correct | faults.is_charged;
             is_marked(faults.leaders) = true;
-            pairs = {'backend', run.options.backend, 'threads', run.options.threads};
-            [overall, in_phrase] = ...
-                twinbench.kernels.places.find_places(detections.results.scores, ...
-                                                     detections.entry_score_start, ...
-                                                     detections.entry_box_count, detections.entry_phrase, ...
-                                                     place(is_marked(listed), 1), pairs);
+            marks = is_marked(listed);
             taken = zeros(numel(entry), 2);
-            taken(listed(is_marked(listed)), :) = ...
-                [twinbench.scorers.nlvd.detection.boxes_taken(overall, run), ...
-                 twinbench.scorers.nlvd.detection.boxes_taken(in_phrase, run)];
+            taken(listed(marks), :) = taken_at(detections, start, place(marks, 1), run);
 
             [~, by_score] = sort(-matches.score(listed, 1));
             order = listed(by_score, 1);
@@ -64,6 +57,22 @@ classdef mending
         end
 
     end
+end
+
+function taken = taken_at(detections, start, place, run)
+    % For each of these places in the list, how many of all boxes its point counts, and of its phrase's.
+    % Scoring has placed the hits, and fewer marks are quicker to place.
+    hit_place = start(detections.hit_entry, 1) + detections.hit_position - 1;
+    hit = twinbench.core.groups.find_sorted(place, hit_place);
+    pairs = {'backend', run.options.backend, 'threads', run.options.threads};
+    [overall, in_phrase] = ...
+        twinbench.kernels.places.find_places(detections.results.scores, detections.entry_score_start, ...
+                                             detections.entry_box_count, detections.entry_phrase, ...
+                                             place(hit == 0, 1), pairs);
+    counts = @(places) twinbench.scorers.nlvd.detection.boxes_taken(places, run);
+    taken = [counts(detections.overall), counts(detections.in_phrase); counts(overall), counts(in_phrase)];
+    hit(hit == 0) = numel(hit_place) + (1:nnz(hit == 0));
+    taken = taken(hit, :);
 end
 
 function ranking = ranking_of(matches, order, entry_group, positives, taken, run)

@@ -50,36 +50,15 @@ end
 
 function content = ranking_table(detections, images, group, places, run)
     % The image of each box down to the last hit, group by group.
-    content.unit_number = zeros(0, 1);
-    if isempty(detections.hit_entry)
-        return
-    end
-    hit_group = group(detections.hit_entry, 1);
-    shape = [group(end), 1];
-    taken = twinbench.scorers.nlvd.detection.boxes_taken(places, run);
-    scores = detections.results.scores;
-    hit_start = detections.entry_score_start(detections.hit_entry, 1);
-    hit_scores = scores(hit_start + detections.hit_position - 1, 1);
-    lengths = accumarray(hit_group, taken, shape, @max);
-    lowest = accumarray(hit_group, hit_scores, shape, @min);
-    lowest(lengths == 0) = Inf;
-
-    [entry, box] = twinbench.core.groups.expand(detections.entry_score_start, detections.entry_box_count);
-    matters = scores(box, 1) >= lowest(group(entry, 1), 1);
-    entry = entry(matters, 1);
-    [~, order] = sort(-scores(box(matters), 1));
-    entry = entry(order, 1);
-    [~, order] = sort(group(entry, 1));
-    entry = entry(order, 1);
-    first = twinbench.core.groups.starts_of(accumarray(group(entry, 1), 1, shape));
-    [~, kept] = twinbench.core.groups.expand(first, lengths);
-    unit = twinbench.core.groups.count_up_to(images, detections.entry_image);
-
-    % The order within a gap plays no part, and sorted numbers make a far smaller saved report.
-    before = cumsum(lengths) - lengths;
-    gap = twinbench.core.groups.expand([], diff([0; sort(before(hit_group, 1) + taken)], 1, 1));
-    offset = gap * numel(images);
-    content.unit_number = sort(offset + unit(entry(kept, 1), 1)) - offset;
+    % The order within a gap plays no part. Rising numbers are the quickest to make a sparse matrix of.
+    runs = struct('values', detections.results.scores, 'start', detections.entry_score_start, ...
+                  'count', detections.entry_box_count, 'group', group, ...
+                  'label', twinbench.core.groups.count_up_to(images, detections.entry_image));
+    marks = struct('run', detections.hit_entry, 'offset', detections.hit_position, ...
+                   'taken', twinbench.scorers.nlvd.detection.boxes_taken(places, run), ...
+                   'splits_ties', run.has('tied-scores'));
+    pairs = {'backend', run.options.backend, 'threads', run.options.threads};
+    content.unit_number = twinbench.kernels.gaps.labels_by_gap(runs, marks, pairs);
     if numel(images) <= intmax('uint16')
         content.unit_number = uint16(content.unit_number);
     end

@@ -15,10 +15,10 @@ from twinbench.core.groups import (
     first_largest,
     is_first,
     place_in_run,
-    stable_order,
 )
 from twinbench.core.run import Run
-from twinbench.kit.boxes import area as box_area
+from twinbench.kernels.backends import choose
+from twinbench.kernels.rivals import Boxes, largest_iou
 from twinbench.scorers.nlvd.detection import Detections, by_phrase, match
 from twinbench.scorers.nlvd.ids import ID_LIMIT
 from twinbench.scorers.nlvd.results import first_boxes
@@ -122,11 +122,20 @@ def coordinates(matches: Matches, boxes: Ints) -> Floats:
     return rows
 
 
-def wrong_kinds(matches: Matches, boxes: Ints, iou: Floats, threshold: float) -> Ints:
+def wrong_kinds(
+    matches: Matches, boxes: Ints, iou: Floats, threshold: float, run: Run
+) -> NDArray[np.int8]:
     """Return the kinds of `boxes` that fit none of their own true boxes, and have this `iou`."""
-    kind = np.where(iou >= _LEAST_POOR_IOU, POOR, BACKGROUND)
+    kind = np.where(iou >= _LEAST_POOR_IOU, np.int8(POOR), np.int8(BACKGROUND))
     elsewhere = np.flatnonzero(kind == BACKGROUND)
-    kind[elsewhere[_on_other_phrase(matches, boxes[elsewhere], threshold)]] = OTHER_PHRASE
+    truth, boxes = matches.truth, boxes[elsewhere]
+    entry = matches.box_entry[boxes]
+    other = largest_iou(
+        Boxes(coordinates(matches, boxes), matches.image_index[entry], matches.text[entry]),
+        Boxes(truth.boxes, *np.divmod(np.repeat(truth.positive, truth.box_count), ID_LIMIT)),
+        choose(run.options["backend"], run.options["threads"]),
+    )
+    kind[elsewhere[other > threshold]] = OTHER_PHRASE
     return kind
 
 
@@ -138,12 +147,12 @@ def is_empty(matches: Matches) -> Bools:
     ]
 
 
-def faults_of(matches: Matches) -> Faults:
+def faults_of(matches: Matches, run: Run) -> Faults:
     """Sort the boxes into kinds, and charge the true boxes that are not found to them."""
     entry, entry_count = matches.box_entry, matches.text.size
     kind = np.where(matches.correct, np.int8(CORRECT), np.int8(DUPLICATE))
     unfit = np.flatnonzero(matches.iou <= matches.threshold)
-    kind[unfit] = wrong_kinds(matches, unfit, matches.iou[unfit], matches.threshold)
+    kind[unfit] = wrong_kinds(matches, unfit, matches.iou[unfit], matches.threshold, run)
     is_read = (matches.first_row >= 0).repeat(matches.box_count)
 
     hits, unfound = np.flatnonzero(matches.correct), matches.alive.copy()
@@ -176,32 +185,3 @@ def faults_of(matches: Matches) -> Faults:
         empty=empty,
         unanswered=wanted - np.bincount(entry[stray], minlength=entry_count),
     )
-
-
-def _on_other_phrase(matches: Matches, boxes: Ints, threshold: float) -> Bools:
-    """Mark the boxes that would be correct for another phrase of their image."""
-    truth, entry = matches.truth, matches.box_entry[boxes]
-    image, text = matches.image_index[entry], matches.text[entry]
-    predicted = coordinates(matches, boxes)
-    true_image, true_text = np.divmod(np.repeat(truth.positive, truth.box_count), ID_LIMIT)
-    order, edges = stable_order(image), np.arange(truth.images.size + 1)
-    first, true_first = np.searchsorted(image[order], edges), np.searchsorted(true_image, edges)
-    marked = np.zeros(boxes.size, bool)
-    for k in np.flatnonzero(np.diff(first)).tolist():
-        rows, true = order[first[k] : first[k + 1]], slice(true_first[k], true_first[k + 1])
-        fits = _all_ious(truth.boxes[true], predicted[rows]) > threshold
-        marked[rows] = (fits & (true_text[true, None] != text[rows])).any(axis=0)
-    return marked
-
-
-def _all_ious(a: Floats, b: Floats) -> Floats:
-    """Return the IoU of every pair, without listing the pairs; 0 or NaN where none meet."""
-    with np.errstate(all="ignore"):
-        height, width = (
-            np.minimum(a[:, k + 2, None], b[:, k + 2]) - np.maximum(a[:, k, None], b[:, k]) + 1
-            for k in (0, 1)
-        )
-        shared = np.maximum(height, 0) * np.maximum(width, 0)
-        return np.asarray(
-            shared / (box_area(a, inclusive=True)[:, None] + box_area(b, inclusive=True) - shared)
-        )

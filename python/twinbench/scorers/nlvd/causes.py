@@ -66,7 +66,7 @@ def accuracy_losses(matches: Matches, localizations: Localizations, run: Run) ->
     fits = iou >= _ACCURACY_IOU
     is_low = ~fits & np.isfinite(first_hit[missed])
     unfit = ~fits & ~is_low
-    kind = wrong_kinds(matches, first[unfit], iou[unfit], _ACCURACY_IOU)
+    kind = wrong_kinds(matches, first[unfit], iou[unfit], _ACCURACY_IOU, run)
     score = weight[first_hit == 1].sum() / weight.sum()
 
     def of_queries(name: str, marked: Bools) -> Cause:

@@ -64,7 +64,9 @@ def draw(matches: Matches, row: int, cause: str) -> Drawing:
             remark = f"it is ranked above one with {_figures(matches, shown[1])}"
         caption = f"A box has {_figures(matches, row)}: {remark}."
 
-    others = boxes[:_MOST_BOXES][~np.isin(boxes[:_MOST_BOXES], shown)]
+    # Far boxes would shrink a small, loose one until its fault could not be seen.
+    others = boxes[: 0 if cause == "loose box" else _MOST_BOXES]
+    others = others[~np.isin(others, shown)]
     labels = _numbers(matches.score[shown])
     layers.append(_layer("prediction", coordinates(matches, shown), labels))
     layers.append(_layer("prediction", coordinates(matches, others), is_faint=True))

@@ -37,7 +37,7 @@ def report(scored: Scored[Detail], run: Run) -> Tables:
     # A report asks for its builders anew each time, so it does not keep what is cached here.
     detail = replace(detail, truth=replace(detail.truth, phrases=cache(detail.truth.phrases)))
     matches = cache(partial(matches_at, detail, thresholds[column], run))
-    faults = cache(lambda: faults_of(matches()))
+    faults = cache(lambda: faults_of(matches(), run))
     ranked = cache(lambda: rankings(matches(), faults(), run))
     phrase_aps = cache(partial(phrase_ap, detections, run))
     phrase_columns = cache(lambda: _phrase_columns(detections, phrase_aps(), column))

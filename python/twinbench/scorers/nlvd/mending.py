@@ -14,6 +14,7 @@ from twinbench.core.groups import (
     Bools,
     Floats,
     Ints,
+    find_sorted,
     opens_run,
     place_in_run,
     stable_order,
@@ -66,17 +67,9 @@ def rankings(matches: Matches, faults: Faults, run: Run) -> tuple[Ranking, Ranki
     is_marked = matches.correct | faults.is_charged
     is_marked[faults.leaders] = True
     marks = listed[is_marked[listed]]
-    count, phrase = (
-        column.astype(np.int64) for column in (detections.entry_box_count, detections.entry_phrase)
-    )
-    overall, in_phrase = find_places(
-        detections.results.scores,
-        detections.entry_score_start,
-        count,
-        phrase,
-        starts_of(count)[matches.listed[entry[marks]]] + matches.box_position[marks],
-        choose(run.options["backend"], run.options["threads"]),
-    )
+    mark_of = np.empty(entry.size, np.int32)
+    mark_of[marks] = np.arange(marks.size)
+    taken = _taken(matches, marks, run)
 
     def ranking(order: Ints, entry_group: Ints, positives: Ints, taken: Ints) -> Ranking:
         place = np.flatnonzero(is_marked[order])
@@ -89,18 +82,17 @@ def rankings(matches: Matches, faults: Faults, run: Run) -> tuple[Ranking, Ranki
             is_cut[begin] = True
             cuts = np.flatnonzero(is_cut)
             end = cuts[np.searchsorted(cuts, end)]
-        box_taken = np.zeros(entry.size, np.int64)
-        box_taken[marks] = taken
-        negatives = box_taken[ranked] - (end - begin[group])
+        negatives = taken[mark_of[ranked]] - (end - begin[group])
         return Ranking(order, entry_group, positives, ranked, group, begin[group], end, negatives)
 
     # A stable sort of whole numbers is several times quicker than one of the scores.
     order = listed[stable_order(np.unique(-matches.score, return_inverse=True)[1][listed])]
-    positives, phrase = detections.phrase_positives, phrase[matches.listed]
+    positives = detections.phrase_positives
+    phrase = detections.entry_phrase[matches.listed].astype(np.int64)
     order_in_phrase = order[stable_order(phrase[entry][order])]
     return (
-        ranking(order, 0 * phrase, positives.sum(keepdims=True), boxes_taken(overall, run)),
-        ranking(order_in_phrase, phrase, positives, boxes_taken(in_phrase, run)),
+        ranking(order, 0 * phrase, positives.sum(keepdims=True), taken[0]),
+        ranking(order_in_phrase, phrase, positives, taken[1]),
     )
 
 
@@ -121,3 +113,22 @@ def mended_ap(ranking: Ranking, mend: Mend) -> Floats:
     raised = envelope(precision, group if added.size > 1 else None)
     area = added + np.bincount(group, raised, added.size)
     return np.asarray(area / np.maximum(ranking.positives, 1))
+
+
+def _taken(matches: Matches, marks: Ints, run: Run) -> Ints:
+    """Return a row for how many of all boxes each mark's point counts, and one for its phrase's."""
+    detections = matches.detections
+    count, phrase = (
+        column.astype(np.int64) for column in (detections.entry_box_count, detections.entry_phrase)
+    )
+    start = starts_of(count)
+    place = start[matches.listed[matches.box_entry[marks]]] + matches.box_position[marks]
+    # Scoring has placed the hits, and fewer marks are quicker to place.
+    hit = find_sorted(place, start[detections.hit_entry] + detections.hit_position)
+    runs = detections.results.scores, detections.entry_score_start, count, phrase
+    choice = choose(run.options["backend"], run.options["threads"])
+    found = find_places(*runs, place[hit < 0], choice)
+    taken = np.empty((2, marks.size), np.int64)
+    for row, old, new in zip(taken, (detections.overall, detections.in_phrase), found, strict=True):
+        row[hit >= 0], row[hit < 0] = boxes_taken(old, run)[hit[hit >= 0]], boxes_taken(new, run)
+    return taken

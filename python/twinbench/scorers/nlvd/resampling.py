@@ -18,6 +18,8 @@ from twinbench.core.contract import Resampler, Table, Tables
 from twinbench.core.groups import Bools, Floats, Ints, expand, opens_run, stable_order, starts_of
 from twinbench.core.options import value_text
 from twinbench.core.run import Run
+from twinbench.kernels.backends import choose
+from twinbench.kernels.gaps import Marks, Runs, labels_by_gap
 from twinbench.kit.rates import envelope
 from twinbench.scorers.nlvd.detection import Detections, boxes_taken
 from twinbench.scorers.nlvd.scoring import Detail, Localizations
@@ -86,31 +88,18 @@ def _hit_table(detections: Detections, images: Ints, run: Run) -> Table:
 
 def _ranking_table(detections: Detections, images: Ints, run: Run, by_phrase: bool) -> Table:
     """Return the image of each box down to the last hit, in one ranking or phrase by phrase."""
-    group = detections.entry_phrase.astype(np.int64) * by_phrase
-    hit_group, group_count = group[detections.hit_entry], group[-1] + 1
+    runs = Runs(
+        values=detections.results.scores,
+        start=detections.entry_score_start,
+        count=detections.entry_box_count.astype(np.int64),
+        group=np.multiply(detections.entry_phrase, by_phrase, dtype=np.int64),
+        label=_unit_numbers(images, detections.entry_image),
+    )
     taken = boxes_taken(detections.in_phrase if by_phrase else detections.overall, run)
-    scores, lowest = detections.results.scores, np.full(group_count, np.inf)
-    hit_scores = scores[
-        detections.entry_score_start[detections.hit_entry] + detections.hit_position
-    ]
-    np.minimum.at(lowest, hit_group, hit_scores)
-    length = np.zeros(group_count, np.int64)
-    np.maximum.at(length, hit_group, taken)
-
-    entry, box = expand(detections.entry_score_start, detections.entry_box_count.astype(np.int64))
-    matters = scores[box] >= lowest[group][entry]
-    entry, box = entry[matters], box[matters]
-    entry = entry[np.argsort(-scores[box], kind="stable")]
-    if by_phrase:
-        entry = entry[stable_order(group[entry])]
-    first = starts_of(np.bincount(group[entry], minlength=group_count))
-    unit = _unit_numbers(images, detections.entry_image)[entry[expand(first, length)[1]]]
-
-    # The order within a gap plays no part, and sorted numbers make a far smaller saved report.
-    gaps = np.diff(np.sort(starts_of(length)[hit_group] + taken), prepend=0)
-    keys = np.repeat(np.arange(gaps.size) << 32, gaps) + unit
-    keys.sort()
-    return {"unit_number": (keys & (2**32 - 1)).astype(unit.dtype)}
+    marks = Marks(detections.hit_entry, detections.hit_position, taken, run.has("tied-scores"))
+    # The order within a gap plays no part. Rising numbers are the quickest to make a matrix of.
+    choice = choose(run.options["backend"], run.options["threads"])
+    return {"unit_number": labels_by_gap(runs, marks, choice)}
 
 
 def _presence_table(detections: Detections, images: Ints) -> Table:
@@ -138,7 +127,13 @@ def _first_hit_table(localizations: Localizations, images: Ints) -> Table:
 
 
 def _unit_numbers(images: Ints, image_ids: Any) -> Any:
-    return (np.searchsorted(images, image_ids) + 1).astype(np.min_scalar_type(images.size))
+    numbers = np.arange(1, images.size + 1, dtype=np.min_scalar_type(images.size))
+    if images[-1] >= image_ids.size:
+        return numbers[np.searchsorted(images, image_ids)]
+    # For millions of rows, a table by id is ten times quicker than a search.
+    by_id = np.zeros(images[-1] + 1, numbers.dtype)
+    by_id[images] = numbers
+    return by_id.take(image_ids)
 
 
 def _whole(table: Table) -> dict[str, Ints]:
