@@ -155,7 +155,8 @@ def _pieces(side: _Side, other: _Side, cell: int) -> Pieces:
             piece = pieces.pop()[0] + piece
         pieces.append((piece, differs))
     # Unrelated texts have letters in common by chance, which would only hide the difference.
-    if len(pieces) > _MOST_PIECES or Levenshtein.normalized_similarity(own, facing) < 0.4:
+    shared = sum(len(piece) for piece, differs in pieces if not differs)
+    if len(pieces) > _MOST_PIECES or shared < min(len(own), len(facing)) / 2:
         pieces = [(text, own != facing)]
     return [(clipped(piece, _LONGEST_PIECE), differs) for piece, differs in pieces]
 

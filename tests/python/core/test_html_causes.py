@@ -73,6 +73,12 @@ def test_the_differing_characters_are_marked(page_of):
     assert marks == [".", "t", "cat", ",", "", "house"]
 
 
+def test_a_short_text_within_a_long_one_is_not_marked(page_of):
+    true, pred = (plain([[text]], {text: "text"}) for text in ("9", " 9  "))
+    page = page_of(**drawn(["a"]), drawn_cells=cells_of("a", true, pred))
+    assert [mark.text_content() for mark in page.iter("mark")] == ["", "", " ", "  "]
+
+
 def test_rows_far_from_a_difference_are_folded(page_of):
     true = plain([[f"r{k}"] for k in range(30)], {"r20": "missing"})
     true = [(*cell[:4], k - (k > 21), *cell[5:]) for k, cell in enumerate(true, 1)]
