@@ -299,6 +299,18 @@ def test_icdar13_names_a_fault_of_structure(tmp_path, name):
         assert [row for row in drawn if row[2]] == expected
 
 
+def test_icdar13_blames_joined_texts_on_the_columns_that_were_merged_or_split(matlab, tmp_path):
+    apart = texts(1)[1:]
+    merged = [[f"\n  {row[0]}\t{row[1]} ", *row[2:]] for row in apart]
+    sides = [[grid(merged)]], [[grid(apart)]]
+    for name, (pred, gt) in (("missing", sides), ("extra", sides[::-1])):
+        files = icdar13_files(tmp_path / name, "str", pred, gt, gt)
+        report = assert_first_cause(f"{name} rows or columns", "icdar13", *files, task="str")
+        assert report.table("causes")["mended"].tolist() == [1]
+        assert " ".join(apart[0][:2]) in report.table("drawn_cells")["text"]
+        assert_same_causes(matlab, [], "icdar13", files[0], files[2], task="str")
+
+
 def test_icdar13_draws_a_result_that_shares_no_relation(tmp_path):
     rows = texts(1)[1:]
     spread = [line for row in rows for line in ([text for one in row for text in (one, "")], [])]

@@ -11,7 +11,7 @@ classdef causes
             mend = @(name) mend_tables(scored, blame, name, run);
             found = [twinbench.kit.region_causes.quirk_cause(costly_quirks, current, score_under, run)
                      twinbench.kit.region_causes.table_causes(tables, current, mend)];
-            kinds = twinbench.kit.grid_faults.kinds;
+            kinds = twinbench.kit.grid_faults.kinds();
             for kind = 1:numel(kinds)
                 if ~isempty(blame.compared) && any(blame.compared.faults.has(:, kind))
                     pairs = blame.compared.faults.has(:, kind);

@@ -8,12 +8,15 @@ classdef drawing
             [detail, tables, places] = deal(scored.detail, blame.tables, [blame.true_row; blame.pred_row]);
             is_own = [tables.true_unit; tables.pred_unit] == document;
             has_cause = is_own & strcmp([tables.truth; tables.pred], name);
-            kind = max([find(strcmp(twinbench.kit.grid_faults.kinds, name)), 0]);
+            kind = max([find(strcmp(twinbench.kit.grid_faults.kinds(), name)), 0]);
             if kind > 0
                 has_cause(blame.compared.truth) = blame.compared.faults.has(:, kind);
                 has_cause = has_cause & is_own;
             end
-            chosen = twinbench.core.groups.where(has_cause | (is_own & ~any(has_cause)));
+            % A quirk marks no table, but it acts on the true ones.
+            choices = [has_cause, is_own & (1:numel(places))' <= numel(tables.truth), is_own];
+            [~, first] = max(any(choices, 1));
+            chosen = twinbench.core.groups.where(choices(:, first));
             wrong = wrong_items(detail);
             [~, best] = max(wrong(places(chosen, 1), 1));
             [worst, page] = deal(chosen(best), 1);
@@ -62,7 +65,7 @@ function drawn = draw_page(scored, blame, document, name, number, is_here)
     regions = @(role, places, marks) twinbench.kit.region_causes.box_layers(role, boxes(places, :), marks, ...
                                                                             repmat({''}, size(marks)));
     dots = [page.x(:), top - page.y(:)];
-    glyphs = twinbench.kit.drawings.layer('context', 'points', dots, ones(numel(page.x), 1));
+    glyphs = twinbench.kit.drawings.layer('context', 'points', dots, ones(numel(page.x), 1), {}, true);
     drawn.layers = [glyphs, regions('truth', blame.true_row(truth, 1), true_marks), ...
                     regions('prediction', blame.pred_row(pred, 1), pred_marks)];
     outcome = twinbench.kit.region_causes.describe(tables, truth, pred, name, scored.score(document));

@@ -31,7 +31,9 @@ def draw_document(
     if blame.compared and name in KINDS:
         has_cause[blame.compared.truth] = blame.compared.faults.has[:, KINDS.index(name)]
         has_cause &= is_own
-    chosen = np.flatnonzero(has_cause if has_cause.any() else is_own)
+    # A quirk marks no table, but it acts on the true ones.
+    choices = has_cause, is_own & (np.arange(rows.size) < tables.truth.size), is_own
+    chosen = np.flatnonzero(next(filter(np.any, choices), is_own))
     wrong = _wrong(detail)[rows]
     worst = chosen[np.argsort(-wrong[chosen], kind="stable")[:1]]
     page = int(blame.both.page[rows[worst]].max()) if worst.size else 1
@@ -66,7 +68,7 @@ def _draw_page(
     width, height = displayed_size([page])[0]
     truth, pred = np.split(is_here, [tables.truth.size])
     glyphs = np.column_stack([page.x, height - page.y])
-    layers = [Layer("context", "points", glyphs, np.zeros(page.x.size, np.int64))]
+    layers = [Layer("context", "points", glyphs, np.zeros(page.x.size, np.int64), is_faint=True)]
     sides = ("truth", "prediction"), (blame.true_row[truth], blame.pred_row[pred])
     for role, rows, marks in zip(
         *sides, in_focus(tables.truth[truth], tables.pred[pred], name), strict=True
