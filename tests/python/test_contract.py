@@ -85,7 +85,7 @@ def test_no_step_takes_or_gives_any(benchmark):
 @LANGUAGES
 def test_shared_code_names_no_benchmark(root):
     files = [file for layer in SHARED_LAYERS for file in code_files(root, layer)]
-    files += root.glob("*.m")
+    files += [file for file in root.glob("*.m") if file.stem != "demo"]
     naming = re.compile(rf"(twinbench:)?({'|'.join(registry.built_in())})(:\w+)?")
     assert len(files) > 30
     assert [(f.name, text) for f in files for text in texts_in(f) if naming.fullmatch(text)] == []

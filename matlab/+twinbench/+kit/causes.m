@@ -10,7 +10,7 @@ classdef causes
             %   one of a cause's rows. Nothing is found or drawn until a table is asked for.
             losses = twinbench.core.Lazy(find);
             builders = struct('causes', @() cause_table(losses.value()));
-            drawn = twinbench.kit.drawings.tables_of(@() worst_of_each(losses.value(), draw));
+            drawn = twinbench.kit.drawings.tables(@() worst_of_each(losses.value(), draw));
             for name = fieldnames(drawn)'
                 builders.(name{1}) = drawn.(name{1});
             end
@@ -53,7 +53,9 @@ function caused = worst_of_each(losses, draw)
     causes = ranked(losses);
     tried = zeros(size(causes));
     [caused, items, places] = deal(cell(0, 2), {}, []);
-    for place = repmat(1:numel(causes), 1, most_of_a_cause)
+    % The first three get a turn ahead, or many small causes would take most drawings.
+    n = numel(causes);
+    for place = [1:min(n, 3), repmat(1:n, 1, most_of_a_cause - 1), 4:n]
         cause = causes(place);
         while numel(items) < most_drawn && tried(place) < min(numel(cause.rows), most_drawn)
             tried(place) = tried(place) + 1;

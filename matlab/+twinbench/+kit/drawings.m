@@ -3,13 +3,8 @@ classdef drawings
 
     methods (Static)
 
-        function builders = tables(order, draw)
-            %TABLES The builders of the drawings of the first few rows of ORDER().
-            builders = twinbench.kit.drawings.tables_of(@() draw_first(order(), draw));
-        end
-
-        function builders = tables_of(draw_all)
-            %TABLES_OF The builders of worst, shapes, drawn_facts and drawn_cells.
+        function builders = tables(draw_all)
+            %TABLES The builders of worst, shapes, drawn_facts and drawn_cells.
             %   DRAW_ALL() gives an n-by-2 cell: each drawing, after the name of its cause.
             %
             %   A drawing is a struct with item, caption and layers, and perhaps picture, size, facts (an
@@ -53,13 +48,6 @@ classdef drawings
     end
 end
 
-function caused = draw_first(order, draw)
-    caused = cell(min(numel(order), 12), 2);
-    for k = 1:size(caused, 1)
-        caused(k, :) = {'', draw(order(k))};
-    end
-end
-
 function count = most_points()
     count = 6000; % Of one layer, so that a page of drawings stays small.
 end
@@ -98,7 +86,7 @@ function shapes = with_layer(shapes, name, layer)
         kept = nnz(layer.shape < layer.shape(kept + 1));
     end
     labels = repmat({''}, kept, 1);
-    if isfield(layer, 'labels') && ~isempty(layer.labels)
+    if ~isempty(layer.labels)
         labels = layer.labels(layer.shape(1:kept, 1), 1);
     end
     shapes.item = [shapes.item; repmat({name}, kept, 1)];
@@ -108,7 +96,7 @@ function shapes = with_layer(shapes, name, layer)
     shapes.x = [shapes.x; layer.points(1:kept, 1)];
     shapes.y = [shapes.y; layer.points(1:kept, 2)];
     shapes.label = [shapes.label; labels];
-    shapes.faint = [shapes.faint; repmat(double(isfield(layer, 'is_faint') && layer.is_faint), kept, 1)];
+    shapes.faint = [shapes.faint; repmat(double(layer.is_faint), kept, 1)];
 end
 
 function table = fact_table(caused)

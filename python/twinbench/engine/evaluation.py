@@ -6,7 +6,7 @@ import math
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -79,7 +79,7 @@ class Reading:
             signature=signature_line(self.entry, protocol, cited, self.fingerprint),
             metrics={key: _plain(value) for key, value in metrics.items()},
             notes=run.origin.shortened_notes(run.notes.worded(self.entry, quirks)),
-            _tables=partial(_tables, scored, run.without_source()),
+            _tables=_Builders(scored, run.without_source()),
             _source=self.source,
         )
         if not run.options["bootstrap"]:
@@ -138,9 +138,24 @@ def _metrics(steps: Steps, scored: Scored[Any], run: Run) -> dict[str, Any]:
     return metrics
 
 
-def _tables(scored: Scored[Any], run: Run) -> Tables:
-    report = steps_of(run.entry).report
-    return {**default_tables.tables(scored), **(report(scored, run) if report else {})}
+@dataclass
+class _Builders:
+    """Gives a report's table builders, and keeps them, as several share one search for causes."""
+
+    scored: Scored[Any]
+    run: Run
+
+    def __call__(self) -> Tables:
+        return self._kept
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _Builders, (self.scored, self.run)  # The builders cannot be pickled.
+
+    @cached_property
+    def _kept(self) -> Tables:
+        report = steps_of(self.run.entry).report
+        own = report(self.scored, self.run) if report else {}
+        return {**default_tables.tables(self.scored), **own}
 
 
 def _plain(value: Any) -> float | None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Callable
+from copy import copy
 from dataclasses import asdict, dataclass, field
 from typing import TYPE_CHECKING, Any
 
@@ -57,7 +58,8 @@ class Report:
         if name not in tables:
             message = f"This report has no table {name!r}. Choose from: {', '.join(tables)}."
             raise InputError("report:table", message)
-        return tables[name]()
+        # Builders may share columns, which the caller must be free to change.
+        return {heading: copy(column) for heading, column in tables[name]().items()}
 
     def _columns(self) -> list[str]:
         """Return the keys of a table's default columns: the headline, and what options add."""

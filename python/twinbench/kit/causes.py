@@ -16,6 +16,7 @@ from twinbench.kit.items import NOISE, largest_first
 
 _MOST_DRAWN = 12
 _MOST_OF_A_CAUSE = 4
+_LEADING = 3  # These causes get a turn ahead, or many small ones would take most drawings.
 
 
 @dataclass(frozen=True)
@@ -47,7 +48,7 @@ def tables(find: Callable[[], Losses], draw: Callable[[int, str], Drawing]) -> T
     losses = cache(find)
     return {
         "causes": lambda: _cause_table(losses()),
-        **drawings.tables_of(lambda: _worst_of_each(_ranked(losses()), draw)),
+        **drawings.tables(lambda: _worst_of_each(_ranked(losses()), draw)),
     }
 
 
@@ -79,10 +80,10 @@ def _worst_of_each(
     """The causes take turns to add their worst item that is not yet drawn."""
     waiting = [iter(cause.rows[:_MOST_DRAWN].tolist()) for cause in ranked]
     drawn: dict[str, tuple[int, Drawing]] = {}
-    for turn in range(_MOST_OF_A_CAUSE * len(ranked)):
+    places = [*range(len(ranked))]
+    for place in places[:_LEADING] + places * (_MOST_OF_A_CAUSE - 1) + places[_LEADING:]:
         if len(drawn) == _MOST_DRAWN:
             break
-        place = turn % len(ranked)
         for row in waiting[place]:
             drawing = draw(row, ranked[place].name)
             if drawing.item not in drawn:

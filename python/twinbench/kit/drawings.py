@@ -16,7 +16,6 @@ from twinbench.core.groups import Floats, Ints
 from twinbench.formats.files import as_text_name
 from twinbench.formats.images import read_image
 
-_MOST_DRAWN = 12
 _MOST_POINTS = 6000  # Of one layer, so that a page of drawings stays small.
 
 
@@ -65,12 +64,7 @@ class Drawing:
     grids: Sequence[Grid] = ()
 
 
-def tables(order: Callable[[], Ints], draw: Callable[[int], Drawing]) -> Tables:
-    """Return the builders of the drawings of the first few rows of ``order()``."""
-    return tables_of(lambda: [("", draw(row)) for row in order()[:_MOST_DRAWN].tolist()])
-
-
-def tables_of(draw_all: Callable[[], list[tuple[str, Drawing]]]) -> Tables:
+def tables(draw_all: Callable[[], list[tuple[str, Drawing]]]) -> Tables:
     """Return the builders of worst, shapes, drawn_facts and drawn_cells.
 
     ``draw_all()`` gives each drawing after the name of its cause.
