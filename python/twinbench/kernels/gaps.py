@@ -46,15 +46,19 @@ def labels_by_gap(runs: Runs, marks: Marks, choice: Choice) -> NDArray[Any]:
     if choice.backend != "native":
         return _portable_labels(runs, marks, length, np.sort(ends))
 
-    order = np.argsort(runs.label, kind="stable")
-    if length.size > 1:
-        order = order[stable_order(runs.group[order])]
+    order = _by_group_and_label(runs)
     label = runs.label.astype(np.promote_types(runs.label.dtype, np.uint16))
     labels = np.empty(length.sum(), label.dtype)
     cuts = np.column_stack([marks.run, marks.offset, ends])[np.argsort(ends)]
     columns = runs.values, runs.start, runs.count, runs.group, order, label
     native().labels_by_gap(*columns, cuts, marks.splits_ties, labels, choice.threads)
     return labels.astype(runs.label.dtype, copy=False)
+
+
+def _by_group_and_label(runs: Runs) -> Ints:
+    keys = runs.group * (int(runs.label.max()) + 1)
+    keys += runs.label
+    return stable_order(keys) if keys.max() < 2**32 else np.argsort(keys)
 
 
 def _portable_labels(runs: Runs, marks: Marks, length: Ints, ends: Ints) -> NDArray[Any]:

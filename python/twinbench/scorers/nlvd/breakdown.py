@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,8 +12,10 @@ from twinbench.core.groups import (
     Bools,
     Floats,
     Ints,
+    find_sorted,
     first_largest,
     is_first,
+    opens_run,
     place_in_run,
 )
 from twinbench.core.run import Run
@@ -80,13 +82,14 @@ class Faults:
 
 def matches_at(detail: Detail, threshold: float, run: Run) -> Matches:
     """Match the boxes again, since scoring keeps only the hits."""
-    detections, entries = detail.detections, entries_again(detail, run)
+    detections, condensed = detail.detections, _condensed(detail)
+    entries = entries_again(condensed, run)
     alive, best, correct = match(entries, detail.truth, [threshold], run.aside())
     positive = np.flatnonzero(entries.truth_count)
     line, box_count = entries.line[positive], entries.box_count[positive]
     is_read = (line >= 0) & (box_count > 0)
     first_row, listed = np.full((2, positive.size), -1)
-    first_row[is_read] = first_boxes(detections.results, line[is_read])
+    first_row[is_read] = first_boxes(condensed.detections.results, line[is_read])
     listed[by_phrase(entries.text[positive])[2]] = np.flatnonzero(detections.entry_positives)
     box_entry = np.arange(positive.size).repeat(box_count)
     score_start = entries.score_start[positive].repeat(box_count)
@@ -185,3 +188,26 @@ def faults_of(matches: Matches, run: Run) -> Faults:
         empty=empty,
         unanswered=wanted - np.bincount(entry[stray], minlength=entry_count),
     )
+
+
+def _condensed(detail: Detail) -> Detail:
+    """Return inputs that have the same positive entries, and far fewer negative ones.
+
+    Adjacent lines of a block that are known to be negative become one, with all their scores. No
+    negative query is asked, so none is added for lack of a line.
+    """
+    truth, results = detail.truth, detail.detections.results
+    may_be_positive = results.line_box_count == 0
+    may_be_positive[results.located_line] = True
+    opens = may_be_positive | opens_run(results.line_block, may_be_positive)
+    first = np.flatnonzero(opens)
+    results = replace(
+        results,
+        line_block=results.line_block[first],
+        line_text=results.line_text[first],
+        line_box_count=np.add.reduceat(results.line_box_count, first),
+        line_is_unsorted=results.line_is_unsorted[first],
+        located_line=np.searchsorted(first, results.located_line),
+    )
+    truth = replace(truth, asked=truth.positive[find_sorted(truth.positive, truth.asked) >= 0])
+    return replace(detail, truth=truth, detections=replace(detail.detections, results=results))
