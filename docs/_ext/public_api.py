@@ -50,7 +50,9 @@ class MatlabApi(SphinxDirective):
         files = (file for file in files if file.stem != "Contents")
         for file in sorted(files, key=lambda file: _functions_first(file.stem)):
             # The MATLAB domain lists nothing in the page's contents, but headings are listed.
-            entries.append(f"{file.stem}\n{'-' * len(file.stem)}")
+            # They hold the whole name, since two folders have a `demo`.
+            name = f"{package.replace('+', '')}{file.stem}"
+            entries.append(f"{name}\n{'-' * len(name)}")
             if re.search(rb"^classdef\b", file.read_bytes(), re.MULTILINE):
                 entries.append(f".. mat:autoclass:: {package}{file.stem}\n   :members:")
             else:
