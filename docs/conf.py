@@ -23,6 +23,8 @@ extensions = [
 default_role = "literal"
 myst_enable_extensions = ["colon_fence", "deflist"]
 myst_heading_anchors = 3
+# They would turn the --- and the quotes of a note's message into other characters.
+smartquotes = False
 
 python_use_unqualified_type_names = True
 toc_object_entries_show_parents = "hide"

@@ -29,7 +29,7 @@ _LANGUAGES = {".json": "json", ".py": "python", ".m": "matlab"}
 
 
 def _option(item: Item) -> list[str]:
-    default = "none" if item.get("default") is None else _code(item["default"])
+    default = "not set" if item.get("default") is None else _code(item["default"])
     if "environment" in item:
         default = f"{_code(item['environment'])} if set, else {default}"
     allowed = _code(item["choices"]) if "choices" in item else _text(allowed_text(Option(**item)))
@@ -71,7 +71,7 @@ def _code(value: Any) -> str:
 
 def _text(text: str) -> str:
     """Escape what Markdown would take for markup, except between backticks."""
-    markup = r"`[^`]*`|[\\*<$`]|(?<!\w)_|_(?!\w)|(?<=\])\("
+    markup = r"`[^`]*`|[\\*<$`~]|&(?=#?\w+;)|(?<!\w)_|_(?!\w)|(?<=\])\("
     return re.sub(markup, lambda found: found[0] if found[0][1:] else rf"\{found[0]}", text)
 
 
