@@ -15,6 +15,8 @@ classdef grid_drawings
                 before = [0; cumsum(faults.line_kind{axis} == code.spans)];
                 shown(before(lines.stop, 1) > before(lines.start, 1) & shown == 0) = code.spans;
             end
+            % A cell that a merged line was joined to is there on both sides.
+            shown((shown == code.missing | shown == code.extra) & faults.partner > 0) = code.text;
             drawing = struct('item', '', 'caption', '', 'layers', [], 'grids', []);
             [row, top] = deal(faults.lines{1}.start, 0);
             if max(cells.count) > most_cells

@@ -82,6 +82,7 @@ classdef grid_faults
                 is_inside = sizes(:, axis) == 0;
                 kind(is_inside) = line_kind{axis}(lines{axis}.start(is_inside));
             end
+            kind = with_joined_texts(kind, plain, partner, extent, lines);
             has = false(numel(cells.count) / 2, numel(twinbench.kit.grid_faults.kinds()) + 1);
             pair = [ceil(cells.table / 2); lines{1}.pair; lines{2}.pair];
             has(pair + size(has, 1) * vertcat(kind, line_kind{:})) = true;
@@ -125,6 +126,11 @@ classdef grid_faults
     end
 end
 
+function count = most_lines()
+    % More than there can be, so that two places make one key.
+    count = 2^26;
+end
+
 function made = copied(cells, own, table, place, spans, total)
     made = twinbench.kit.html_cells.make_cells(table, place, spans, cells.text, ...
                                                cells.text_count(own, 1), total);
@@ -154,7 +160,7 @@ end
 function partner = partners(extent, is_placed, is_pred)
     truth = twinbench.core.groups.where(is_placed & ~is_pred);
     pred = twinbench.core.groups.where(is_placed & is_pred);
-    corner = extent(:, 1) * 2^26 + extent(:, 3);
+    corner = extent(:, 1) * most_lines() + extent(:, 3);
     % Of cells that overlap from one corner, only the first can have a partner.
     truth = truth(twinbench.core.groups.is_first(corner(truth)), 1);
     pred = pred(twinbench.core.groups.is_first(corner(pred)), 1);
@@ -189,4 +195,35 @@ function found = line_kinds(lines, is_inside, is_filled, kind)
     fits = [all(lines.own > 0, 2), has_text & lines.own(:, 1) > 0, has_text, holds(kind == code.shifted), ...
             ~holds(kind == code.spans) & (holds(kind == 0) | depth(1:total, 1) == 0)];
     found = first_fitting(fits, [0; code.missing; code.extra; code.shifted; code.empty; code.spans]);
+end
+
+function kind = with_joined_texts(kind, plain, partner, extent, lines)
+    % Put the text that a merged or split line changes down to that line, not to cell text.
+    % The joined cell holds the text of its partner, the part, and that of a piece beside the part in an
+    % unpaired line.
+    [code, count] = deal(twinbench.kit.grid_faults.codes(), plain.text_count);
+    for axis = 1:2
+        [start, stop] = deal(extent(:, 2 * axis - 1), extent(:, 2 * axis));
+        across = (2 * lines{3 - axis}.start + mod(plain.table, 2)) * most_lines();
+        part = twinbench.core.groups.where(kind == code.text & count < count(max(partner, 1), 1));
+        is_unpaired = (kind == code.missing | kind == code.extra) & start == stop;
+        piece = twinbench.core.groups.where(is_unpaired & count > 0);
+        edges = [across(part, 1) + start(part, 1); across(part, 1) + stop(part, 1)];
+        [edge, beside] = twinbench.kit.matching.pairs_within(edges, across(piece, 1) + start(piece, 1));
+        part = [part; part];
+        [part, piece] = deal(part(edge, 1), piece(beside, 1));
+        fits = count(part, 1) + count(piece, 1) <= count(partner(part, 1), 1);
+        [part, piece] = deal(part(fits, 1), piece(fits, 1));
+        if isempty(part)
+            continue
+        end
+
+        [own, ~, place] = unique([partner(part, 1); part; piece]);
+        [~, index] = twinbench.core.groups.expand(plain.text_start(own, 1), count(own, 1));
+        texts = twinbench.formats.characters.texts_of(double(plain.text(index, 1)), count(own, 1));
+        texts = reshape(texts(place), [], 3);
+        holds = all(cellfun(@(whole, text) isempty(text) || ~isempty(strfind(whole, text)), ...
+                            texts(:, [1, 1]), texts(:, 2:3)), 2);
+        kind([part(holds, 1); partner(part(holds, 1), 1)]) = repmat(kind(piece(holds, 1), 1), 2, 1);
+    end
 end

@@ -10,7 +10,7 @@ from twinbench.core.groups import Ints, expand, starts_of
 from twinbench.formats.characters import code_points, texts_of
 from twinbench.formats.html import FIRST_TAG
 from twinbench.kit.drawings import Drawing, Grid
-from twinbench.kit.grid_faults import SPANS, Faults
+from twinbench.kit.grid_faults import EXTRA, MISSING, SPANS, TEXT, Faults
 from twinbench.kit.html_cells import Cells
 
 _MOST_CELLS = 1500
@@ -29,6 +29,8 @@ def grids_of(faults: Faults, kind: int, names: Sequence[str]) -> Drawing:
         # A span that reaches too far has its partner all the same.
         before = np.append(0, np.cumsum(line_kind == SPANS))
         shown[(before[lines.stop] > before[lines.start]) & (shown == 0)] = SPANS
+    # A cell that a merged line was joined to is there on both sides.
+    shown[np.isin(shown, [MISSING, EXTRA]) & (faults.partner >= 0)] = TEXT
     row, is_cut = faults.lines[0].start, bool(cells.count.max() > _MOST_CELLS)
     top = row[shown == kind].min() - _ROWS_ABOVE if is_cut and kind and kind in shown else 0
     sides = [np.flatnonzero((cells.table == k) & (row >= top)) for k in (0, 1)]

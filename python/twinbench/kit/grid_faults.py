@@ -11,11 +11,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from twinbench.core.groups import Bools, Ints, expand, find_rows, is_first, place_in_run, starts_of
-from twinbench.formats.characters import white_space
+from twinbench.formats.characters import texts_of, white_space
 from twinbench.formats.html import FIRST_TAG
 from twinbench.kernels.backends import Choice
 from twinbench.kit.grid_lines import Lines, pair_lines
 from twinbench.kit.html_cells import Cells, make_cells
+from twinbench.kit.matching import pairs_within
 
 KINDS = (
     "empty rows or columns",
@@ -30,6 +31,8 @@ KINDS = (
 )
 EMPTY, MISSING, EXTRA, SPANS, SHIFTED, HEADER, TAGS, SPACE, TEXT = range(1, len(KINDS) + 1)
 LARGEST_SUM = 2_147_483_647
+
+_MOST_LINES = 2**26  # More than there can be, so that two places make one key.
 
 
 @dataclass(frozen=True)
@@ -95,6 +98,7 @@ def find_faults(cells: Cells, reads_text: bool, choice: Choice) -> Faults:
     for k, lines in ((1, columns), (0, rows)):  # A cell in two such lines goes with its row.
         is_inside = size[:, k] == 0
         kind[is_inside] = line_kind[k][lines.start[is_inside]]
+    kind = _with_joined_texts(kind, plain, partner, extent, (rows, columns))
     has = np.zeros((cells.count.size // 2, len(KINDS) + 1), bool)
     has[cells.table // 2, kind] = has[rows.pair, line_kind[0]] = True
     has[columns.pair, line_kind[1]] = True
@@ -152,7 +156,7 @@ def _paired_extent(lines: Lines) -> tuple[Ints, Ints]:
 
 def _partners(extent: Ints, is_placed: Bools, is_pred: Bools) -> Ints:
     true, pred = np.flatnonzero(is_placed & ~is_pred), np.flatnonzero(is_placed & is_pred)
-    corner = extent[:, 0] * 2**26 + extent[:, 2]
+    corner = extent[:, 0] * _MOST_LINES + extent[:, 2]
     # Of cells that overlap from one corner, only the first can have a partner.
     true, pred = true[is_first(corner[true])], pred[is_first(corner[pred])]
     found = find_rows(extent[pred], extent[true])
@@ -196,3 +200,31 @@ def _line_kinds(lines: Lines, is_inside: Bools, is_filled: Bools, kind: Ints) ->
     return np.select(
         fits, [0, np.where(lines.own[:, 0] >= 0, MISSING, EXTRA), SHIFTED, EMPTY], SPANS
     )
+
+
+def _with_joined_texts(
+    kind: Ints, plain: Cells, partner: Ints, extent: Ints, lines: tuple[Lines, Lines]
+) -> Ints:
+    """Put the text that a merged or split line changes down to that line, not to cell text.
+
+    The joined cell holds the text of its partner, the *part*, and that of a *piece* beside the
+    part in an unpaired line.
+    """
+    kind, count, side = kind.copy(), plain.text_count, plain.table % 2
+    for axis in (0, 1):
+        start, stop = extent[:, 2 * axis], extent[:, 2 * axis + 1]
+        across = (2 * lines[1 - axis].start + side) * _MOST_LINES
+        part = np.flatnonzero((kind == TEXT) & (count < count[partner]))
+        piece = np.flatnonzero(np.isin(kind, [MISSING, EXTRA]) & (start == stop) & (count > 0))
+        edges = np.append((across + start)[part], (across + stop)[part])
+        edge, beside = pairs_within(edges, (across + start)[piece])
+        part, piece = np.tile(part, 2)[edge], piece[beside]
+        fits = count[part] + count[piece] <= count[partner[part]]
+        part, piece = part[fits], piece[fits]
+
+        cell, which = np.unique(np.concatenate([partner[part], part, piece]), return_inverse=True)
+        texts = texts_of(plain.text[expand(plain.text_start[cell], count[cell])[1]], count[cell])
+        trios = which.reshape(3, -1).T.tolist()
+        holds = np.array([texts[a] in texts[k] and texts[b] in texts[k] for k, a, b in trios], bool)
+        kind[part[holds]] = kind[partner[part[holds]]] = kind[piece[holds]]
+    return kind

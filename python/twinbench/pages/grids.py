@@ -6,7 +6,7 @@ import html
 from dataclasses import dataclass, replace
 
 import numpy as np
-from rapidfuzz.distance import Levenshtein
+from rapidfuzz.distance import Levenshtein, Postfix, Prefix
 
 from twinbench.core.contract import Table
 from twinbench.core.groups import Bools, Ints
@@ -147,18 +147,34 @@ def _pieces(side: _Side, other: _Side, cell: int) -> Pieces:
     text, partner = side.text[cell], side.partner[cell]
     if not side.fault[cell] or not 0 <= partner < len(other.text):
         return [(clipped(text, _LONGEST_PIECE), False)]
-    own, facing = text[:_LONGEST_COMPARED], other.text[partner][:_LONGEST_COMPARED]
+    return [
+        (clipped(piece, _LONGEST_PIECE), differs)
+        for piece, differs in _compared(text, other.text[partner])
+    ]
+
+
+def _compared(own: str, facing: str) -> Pieces:
+    """Cut a text where it differs from another. An empty piece stands for what only that has."""
+    if own == facing:
+        return [(own, False)]
+    short, long = sorted([own, facing], key=len)
+    # The fewest edits would as soon scatter a text over the longer one that holds it whole.
+    if short and short in long:
+        before, _, after = long.partition(short)
+        ends = [[(end if own == long else "", True)] * bool(end) for end in (before, after)]
+        return [*ends[0], (short, False), *ends[1]]
     pieces: Pieces = []
-    for step in Levenshtein.opcodes(own, facing):
+    head = Prefix.similarity(own, facing)
+    differing = len(long) - head - Postfix.similarity(own[head:], facing[head:])
+    for step in Levenshtein.opcodes(own, facing) if differing <= _LONGEST_COMPARED else ():
         piece, differs = own[step.src_start : step.src_end], step.tag != "equal"
         if pieces and pieces[-1][1] == differs:
             piece = pieces.pop()[0] + piece
         pieces.append((piece, differs))
     # Unrelated texts have letters in common by chance, which would only hide the difference.
     shared = sum(len(piece) for piece, differs in pieces if not differs)
-    if len(pieces) > _MOST_PIECES or shared < min(len(own), len(facing)) / 2:
-        pieces = [(text, own != facing)]
-    return [(clipped(piece, _LONGEST_PIECE), differs) for piece, differs in pieces]
+    is_clear = 0 < len(pieces) <= _MOST_PIECES and shared >= len(short) / 2
+    return pieces if is_clear else [(own, True)]
 
 
 def _size(cell: Cell) -> int:

@@ -4,6 +4,7 @@ import json
 import os
 import random
 
+import numpy as np
 import pytest
 
 import twinbench
@@ -174,6 +175,30 @@ def test_a_lost_row_marks_nothing_below_it():
     change = f"from {1 - (6 + 2 / 3) / 47:.3f} to {1 - 2 / 3 / 47:.3f}."
     caption = f"True 8 by 5, predicted 7 by 5. Mending 1 row takes this table {change}"
     assert report.table("worst")["caption"][0] == caption
+
+
+@pytest.mark.parametrize("benchmark", ["teds", "grits", "doctables"])
+def test_joined_texts_go_with_the_lines_that_were_merged_or_split(matlab, tmp_path, benchmark):
+    def of_rows(*rows):
+        return page("".join("<tr><td>" + "<td>".join(row.split(",")) for row in rows))
+
+    apart = of_rows("Land,Größe,100", "Peru,,7", "Côte,32,4", "Chad,128,99")
+    pages = {
+        "rows": of_rows("Land,Größe,100", "Peru Côte,32,7 4", "Chad,128,99"),
+        "columns": of_rows("Land Größe,100", "Peru,7", "Côte 32,4", "Chad 128,99"),
+    }
+    for name, sides in (("missing", np.s_[:]), ("extra", np.s_[::-1])):
+        pred, gt = (pages, dict.fromkeys(pages, apart))[sides]
+        report = in_both(matlab, tmp_path, benchmark, pred, gt)
+        assert mended(report) == {f"{name} rows or columns": pytest.approx(1)}
+        assert {fault for *_, fault in marked(report, "rows", "truth")} <= {"text", "missing"}
+
+    # A longer text beside a lost row is a slip, unless it holds that row's text too.
+    gt = {"t": of_rows("Land,100", "Peru,100", "Chad,99")}
+    for slip in ("Land.....,100", "Land,100%"):
+        found = mended(twinbench.evaluate(benchmark, {"t": of_rows(slip, "Chad,99")}, gt))
+        rest = {"t": of_rows(slip, "Peru,100", "Chad,99")}
+        assert found["missing rows or columns"] == score(benchmark, rest, gt)
 
 
 def test_options_decide_what_is_a_fault(matlab, tmp_path):

@@ -79,6 +79,20 @@ def test_a_short_text_within_a_long_one_is_not_marked(page_of):
     assert [mark.text_content() for mark in page.iter("mark")] == ["", "", " ", "  "]
 
 
+@pytest.mark.parametrize(
+    ("texts", "marks"),
+    [
+        (("Australia", "Argentina Australia"), ["", "Argentina "]),
+        (("x" * 9000 + "a.", "x" * 9000 + "b."), ["a", "b"]),
+    ],
+    ids=["joined", "long"],
+)
+def test_only_what_differs_is_marked(page_of, texts, marks):
+    true, pred = (plain([[text]], {text: "text"}) for text in texts)
+    page = page_of(**drawn(["a"]), drawn_cells=cells_of("a", true, pred))
+    assert [mark.text_content() for mark in page.iter("mark")] == marks
+
+
 def test_rows_far_from_a_difference_are_folded(page_of):
     true = plain([[f"r{k}"] for k in range(30)], {"r20": "missing"})
     true = [(*cell[:4], k - (k > 21), *cell[5:]) for k, cell in enumerate(true, 1)]

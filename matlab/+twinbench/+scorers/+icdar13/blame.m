@@ -67,7 +67,6 @@ function found = with_cells(found, shares, run)
         places = [found.true_row(left, 1), found.pred_row(tables.partner(left, 1), 1)]';
         made = twinbench.scorers.icdar13.grids.make_grids(found.both, places(:), run);
         faults = twinbench.scorers.icdar13.grids.compare_grids(made.cells, run);
-        faults = twinbench.scorers.icdar13.grids.with_merged_lines(faults, made.word);
         found.compared = struct('truth', left, 'grids', made, 'faults', faults);
         tables = named(tables, left(~any(faults.has, 2)), 'other differences');
     end

@@ -15,7 +15,7 @@ classdef grids
 
         function made = make_grids(layout, tables, run)
             %MAKE_GRIDS Lay these tables out from row and column 0, with an empty cell in each blank slot.
-            %   Its cells and word have the texts as they are compared; its text, as they were given.
+            %   Its cells have the texts as they are compared; its text, as they were given.
             [own.table, chosen] = twinbench.kit.matching.pairs_within(tables, layout.cell_table);
             [own.span, own.text] = deal(layout.cell_span(chosen, :), layout.cell_text(chosen, 1));
             own.word = twinbench.scorers.icdar13.relations.normal_texts(own.text, run.options.ignore_chars);
@@ -35,7 +35,7 @@ classdef grids
             [codes, counts] = twinbench.formats.characters.code_points(compared(order, 1));
             made.cells = twinbench.kit.html_cells.make_cells(slots(:, 1), slots(:, 2:3), extent(order, :), ...
                                                              codes, counts, numel(tables));
-            [made.word, made.text] = deal(compared(order, 1), given(order, 1));
+            made.text = given(order, 1);
         end
 
         function faults = compare_grids(cells, run)
@@ -43,22 +43,6 @@ classdef grids
             choice = twinbench.kernels.backends.choose('edits', {'backend', run.options.backend, ...
                                                                  'threads', run.options.threads});
             faults = twinbench.kit.grid_faults.find_faults(cells, true, choice);
-        end
-
-        function faults = with_merged_lines(faults, words)
-            %WITH_MERGED_LINES Put the text that a merged or split row or column changes down to that.
-            %   Such a cell holds its partner's text and more, in a table that lacks the other's lines.
-            [code, pair] = deal(twinbench.kit.grid_faults.codes(), ceil(faults.cells.table / 2));
-            cells = twinbench.core.groups.where(faults.kind == code.text);
-            is_true = mod(faults.cells.table(cells, 1), 2);
-            cause = code.extra * is_true + code.missing * (1 - is_true);
-            holds = cellfun(@(own, other) isempty(other) || ~isempty(strfind(own, other)), ...
-                            words(cells, 1), words(faults.partner(cells, 1), 1));
-            has = faults.has(:);
-            chosen = holds(:) & has(pair(cells, 1) + size(faults.has, 1) * (cause - 1), 1);
-            faults.kind(cells(chosen)) = cause(chosen);
-            faults.kind(faults.partner(cells(chosen))) = cause(chosen);
-            faults.has(:, code.text) = ismember((1:size(faults.has, 1))', pair(faults.kind == code.text));
         end
 
         function cells = as_given(grids)

@@ -12,13 +12,7 @@ from twinbench.kit.grid_faults import Faults
 from twinbench.kit.matching import greedy_match, pairs_within
 from twinbench.kit.region_causes import blame_tables
 from twinbench.kit.verdicts import Shares, Verdicts, judge
-from twinbench.scorers.icdar13.grids import (
-    Grids,
-    compare_grids,
-    joined,
-    make_grids,
-    with_merged_lines,
-)
+from twinbench.scorers.icdar13.grids import Grids, compare_grids, joined, make_grids
 from twinbench.scorers.icdar13.layout import Layout
 from twinbench.scorers.icdar13.relations import normal_texts
 from twinbench.scorers.icdar13.scoring import Detail
@@ -106,9 +100,7 @@ def _with_cells(blame: Blame, shares: Shares, run: Run) -> Blame:
     if left.size:
         rows = np.column_stack([blame.true_row[left], blame.pred_row[partner[left]]]).ravel()
         grids = make_grids(blame.both, rows, run)
-        compared = Compared(
-            left, grids, with_merged_lines(compare_grids(grids.cells, run), grids.word)
-        )
+        compared = Compared(left, grids, compare_grids(grids.cells, run))
         left = left[~compared.faults.has.any(axis=1)]
         truth[left] = pred[partner[left]] = "other differences"
     return replace(blame, tables=replace(blame.tables, partner=partner), compared=compared)

@@ -11,7 +11,7 @@ from twinbench.core.groups import Ints, expand, place_in_run, starts_of
 from twinbench.core.run import Run
 from twinbench.formats.characters import code_points
 from twinbench.kernels.backends import choose
-from twinbench.kit.grid_faults import EXTRA, MISSING, TEXT, Faults, find_faults
+from twinbench.kit.grid_faults import Faults, find_faults
 from twinbench.kit.html_cells import Cells, make_cells
 from twinbench.kit.matching import pairs_within
 from twinbench.scorers.icdar13.layout import Layout
@@ -25,10 +25,9 @@ _BLANKS = re.compile(r"\s+", re.ASCII)
 
 @dataclass(frozen=True)
 class Grids:
-    """`cells` and `word` have the texts as they are compared; `text`, as they were given."""
+    """`cells` have the texts as they are compared; `text`, as they were given."""
 
     cells: Cells
-    word: list[str]
     text: list[str]
 
 
@@ -63,30 +62,14 @@ def make_grids(layout: Layout, tables: Ints, run: Run) -> Grids:
     order = np.lexsort((place[:, 1], place[:, 0], table))
     extent, blanks = np.vstack([extent, np.ones_like(blank_place)]), [""] * blank_table.size
     compared, given = [*words[exists], *blanks], [layout.cell_text[k] for k in cell] + blanks
-    compared = [compared[k] for k in order]
-    texts = code_points(compared)
+    texts = code_points([compared[k] for k in order])
     cells = make_cells(table[order], place[order], extent[order], *texts, tables.size)
-    return Grids(cells, compared, [given[k] for k in order])
+    return Grids(cells, [given[k] for k in order])
 
 
 def compare_grids(cells: Cells, run: Run) -> Faults:
     """Find what differs between the first table and the second, the next two, and so on."""
     return find_faults(cells, True, choose(run.options["backend"], run.options["threads"]))
-
-
-def with_merged_lines(faults: Faults, words: list[str]) -> Faults:
-    """Put the text that a merged or split row or column changes down to that, not to cell text.
-
-    Such a cell holds its partner's text and more, in a table that lacks the other's lines.
-    """
-    kind, has, table = faults.kind.copy(), faults.has.copy(), faults.cells.table
-    cell = np.flatnonzero(kind == TEXT)
-    cause = np.where(table[cell] % 2, MISSING, EXTRA)
-    holds = np.array([words[faults.partner[k]] in words[k] for k in cell], bool)
-    chosen = holds & has[table[cell] // 2, cause - 1]
-    kind[cell[chosen]] = kind[faults.partner[cell[chosen]]] = cause[chosen]
-    has[:, TEXT - 1] = np.isin(np.arange(len(has)), table[kind == TEXT] // 2)
-    return replace(faults, kind=kind, has=has)
 
 
 def as_given(grids: Grids) -> Cells:
