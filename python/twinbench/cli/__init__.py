@@ -77,7 +77,8 @@ def main() -> None:
     warnings.formatwarning = lambda message, *_: f"warning: {message}\n"
     # Once NumPy loads, OpenBLAS's idle threads would spin on every core for 2**28 cycles.
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "20")
-    # The interpreter would search every loaded module for garbage before it ends.
+    # The interpreter would search every loaded module for garbage before it ends. Whatever
+    # loads a user's code takes this back.
     atexit.register(gc.freeze)
     try:
         _twinbench(prog_name="twinbench")

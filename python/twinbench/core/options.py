@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import atexit
+import gc
 import math
 import os
 import pkgutil
@@ -114,6 +116,8 @@ def _converted(kind: str, value: Any) -> Any:
 def _named_function(name: Any) -> Any:
     if not isinstance(name, str) or not re.fullmatch(r"\w[\w.]*:[\w.]+", name):
         return None
+    # The command's quick end would not flush the files that the user's module leaves open.
+    atexit.unregister(gc.freeze)
     # An installed command does not look for modules in the current folder by itself.
     sys.path.insert(0, "")
     try:

@@ -5,6 +5,8 @@ No test of ours covers its code, and a column of the wrong length would give a w
 
 from __future__ import annotations
 
+import atexit
+import gc
 import importlib.util
 import re
 import sys
@@ -46,6 +48,8 @@ def _module_of(entry: Entry) -> ModuleType:
     if not (file.is_file() and spec and spec.loader):
         message = f'{entry.file} needs "python": the path of a .py file, from its own folder.'
         raise InputError("register:module", message)
+    # The command's quick end would not flush the files that the user's module leaves open.
+    atexit.unregister(gc.freeze)
     # A file that was edited is run again, since the signature cites the entry as it is now.
     source = file.read_bytes()
     if getattr(sys.modules.get(name), "_loaded_from", None) != (file, source):
