@@ -57,7 +57,8 @@ function sheet = sheet_of(source, names, metrics, by_group, is_csv)
         sheet = twinbench.analysis.group_sheets.by_group(lineup, metrics);
         return
     end
-    sheet = twinbench.analysis.sheets.by_system(lineup, metrics, is_csv);
+    % A script that reads a ranking counts on both protocols' columns.
+    sheet = twinbench.analysis.sheets.by_system(lineup, metrics, is_csv && is_ranking);
     if isa(source, 'twinbench.Comparison')
         sheet = twinbench.analysis.sheets.with_differences(sheet, source);
     elseif is_ranking

@@ -10,21 +10,23 @@ classdef group_sheets
                 places = 1:numel(lineup.settings);
             end
             systems = systems_of(lineup, unique(places));
+            facts = shared_facts(systems);
             keys = keys_of(systems, asked, lineup.keys);
-            facts = facts_of(systems(1).report);
-            [groups, group] = twinbench.core.groups.unique_stable(vertcat(systems.ids));
-            labels = cell(size(groups));
-            labels(group) = vertcat(systems.labels);
-            [headings, cells] = deal(cell(numel(systems), numel(keys)));
+            systems = with_shared_labels(systems);
+            labels = twinbench.core.groups.unique_stable(vertcat(systems.labels));
+            has = arrayfun(@(one) ismember(bare(keys), one.keys), systems', 'UniformOutput', false);
+            has = vertcat(has{:});
+            % A system that has none of the metrics still shows, with dashes.
+            [owner, metric] = find(has | ~any(has, 2));
+            [headings, cells] = deal(cell(1, numel(owner)));
             quoted = cell(0, 2);
-            for k = 1:numel(keys)
-                for s = 1:numel(systems)
-                    headings{s, k} = twinbench.analysis.sheets.joined(systems(s).name, bare(keys{k}));
-                    [cells{s, k}, overall] = column_of(systems(s), keys{k}, groups);
-                    if ~isempty(overall)
-                        words = [headings{s, k}, ', as the benchmark gives it overall:'];
-                        quoted(end + 1, :) = {words, overall}; %#ok<AGROW>
-                    end
+            for k = 1:numel(owner)
+                [one, key] = deal(systems(owner(k)), keys{metric(k)});
+                headings{k} = twinbench.analysis.sheets.joined(one.name, bare(key));
+                [cells{k}, overall] = column_of(one, key, labels);
+                if ~isempty(overall)
+                    words = [headings{k}, ', as the benchmark gives it overall:'];
+                    quoted(end + 1, :) = {words, overall}; %#ok<AGROW>
                 end
             end
             labels{end + 1, 1} = closing_label(facts, quoted);
@@ -40,7 +42,7 @@ classdef group_sheets
             shown = struct('names', {names'}, 'reports', {{systems.report}'}, 'remarks', {lineup.remarks});
             signatures = arrayfun(@(one) repmat({one.report.signature}, size(labels)), systems, ...
                                   'UniformOutput', false);
-            sheet = struct('corner', facts.noun, 'headings', {reshape(headings, 1, [])}, ...
+            sheet = struct('corner', facts.noun, 'headings', {headings}, ...
                            'labels', {labels}, 'cells', [cells{:}], 'closing', 1, ...
                            'footnotes', {[caption; twinbench.analysis.sheets.footnotes(shown)]}, ...
                            'before', {{facts.noun; labels}}, ...
@@ -71,6 +73,31 @@ function facts = facts_of(report)
     if isempty(facts)
         twinbench.analysis.sheets.refuse('The entry of %s names no groups to make rows of.', ...
                                          report.benchmark);
+    end
+end
+
+function facts = shared_facts(systems)
+    facts = facts_of(systems(1).report);
+    for one = systems
+        own = facts_of(one.report);
+        if ~strcmp(own.noun, facts.noun)
+            twinbench.analysis.sheets.refuse('Rows cannot be both by %s and by %s. Make two tables.', ...
+                                             facts.noun, own.noun);
+        end
+    end
+end
+
+function systems = with_shared_labels(systems)
+    % An id such as obj1 is one group only within a ground truth, whose reports may not name it.
+    contests = arrayfun(@(one) twinbench.analysis.pairing.contest_of(one.report), systems, ...
+                        'UniformOutput', false);
+    truths = regexprep(contests, '^.*\|', '');
+    for k = 1:numel(systems)
+        alike = systems(strcmp(truths, truths{k}));
+        [ids, labels] = deal(vertcat(alike.ids), vertcat(alike.labels));
+        named = find(~strcmp(ids, labels));
+        [is_named, place] = ismember(systems(k).ids, ids(named));
+        systems(k).labels(is_named) = labels(named(place(is_named)));
     end
 end
 
@@ -153,14 +180,17 @@ function keys = keys_of(systems, asked, defaults)
     known = [cell(1, 0), systems.keys];
     keys = asked;
     if isempty(asked)
-        keys = defaults(1, ismember(bare(defaults), known));
-        if isempty(keys)
-            keys = defaults(1);
-        elseif ~isscalar(systems)
-            report = systems(1).report;
-            entry = twinbench.core.catalog.entry(report.benchmark);
-            keys = [keys(1), twinbench.core.metric_keys.added(entry, report.options, keys)];
+        for one = systems
+            own = defaults(1, ismember(bare(defaults), one.keys));
+            if ~isscalar(systems) && ~isempty(own)
+                entry = twinbench.core.catalog.entry(one.report.benchmark);
+                own = [own(1), twinbench.core.metric_keys.added(entry, one.report.options, own)];
+            end
+            keys = [keys, own]; %#ok<AGROW>
         end
+    end
+    if isempty(keys)
+        keys = defaults(1);
     end
     keys = twinbench.core.groups.unique_stable(keys)';
     absent = keys(~ismember(bare(keys), known));
@@ -173,29 +203,32 @@ function keys = keys_of(systems, asked, defaults)
     end
 end
 
-function [cells, other] = column_of(one, key, groups)
+function [cells, other] = column_of(one, key, labels)
     % The cells and their mean; then the benchmark's own figure, if that is another.
-    values = NaN(size(groups));
+    values = NaN(size(labels));
     is_key = strcmp(bare(key), one.keys);
     if any(is_key)
-        [~, place] = ismember(one.ids, groups);
+        [~, place] = ismember(one.labels, labels);
         values(place) = one.values(:, is_key);
     end
+    facts = twinbench.core.metric_keys.paper(twinbench.core.catalog.entry(one.report.benchmark));
+    values(ismember(values, facts.undefined)) = NaN;
     if ~isKey(one.report.metrics, key) && isKey(one.report.metrics, ['mean/', key])
         key = ['mean/', key];
     end
     overall = twinbench.analysis.sheets.cells_of(one.report, {key});
     cells = struct('value', num2cell(values), 'ends', [NaN, NaN], 'percent', overall.percent, ...
-                   'sense', overall.sense, 'rivals', strcat({[overall.rivals, '|']}, groups), ...
-                   'role', 'score');
+                   'sense', overall.sense, 'rivals', strcat({[overall.rivals, '|']}, labels), ...
+                   'role', 'score', 'stand_in', NaN);
     % CUMSUM adds in order, as Python does here.
     sums = cumsum([0; values(isfinite(values))]);
     average = sums(end) / nnz(isfinite(values));
     [closing, other] = deal(overall, []);
     is_overall = abs(average - overall.value) < twinbench.kit.items.noise();
-    if ~is_overall && ~isfield(facts_of(one.report), 'closing')
+    if ~is_overall && ~isfield(facts.groups, 'closing')
         closing.value = average;
         closing.ends = [NaN, NaN];
+        closing.stand_in = NaN;
         if isfinite(average) && isfinite(overall.value)
             other = overall;
         end

@@ -55,9 +55,12 @@ function lineup = of_reports(reports, names)
 end
 
 function names = setting_names(contests)
-    % Name contests by what differs; by the ground truth, which is last, only if need be.
+    % Name contests by what differs: the benchmark, if need be the options, then the truth.
     parts = regexp(contests, '\|', 'split');
-    names = cellfun(@(each) differing(each(1:end - 1), parts), parts, 'UniformOutput', false);
+    names = cellfun(@(each) differing(each(1), parts), parts, 'UniformOutput', false);
+    if numel(unique(names)) < numel(names)
+        names = cellfun(@(each) differing(each(1:end - 1), parts), parts, 'UniformOutput', false);
+    end
     if numel(unique(names)) < numel(names)
         names = cellfun(@(each) differing(each, parts), parts, 'UniformOutput', false);
     end
@@ -87,7 +90,8 @@ end
 function lineup = of_ranking(ranking, names)
     names = twinbench.analysis.naming.checked_names(names, numel(ranking.rows), 'tabulate:usage');
     if isempty(names)
-        names = twinbench.analysis.naming.system_names({ranking.rows.pred}');
+        paths = cellfun(@twinbench.core.paths.absolute, {ranking.rows.pred}', 'UniformOutput', false);
+        names = twinbench.analysis.naming.system_names(paths);
     else
         names = names(ranking.places);
     end

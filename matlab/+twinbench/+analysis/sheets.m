@@ -18,8 +18,9 @@ classdef sheets
             %       sense        1 if the highest is best, -1 if the lowest, 0 if neither
             %       rivals       the same text for the cells of which one is best
             %       role         'score', 'change', which shows its sign, or 'p'
+            %       stand_in     what a published tool gives in place of no number, or NaN
             one = struct('value', NaN, 'ends', [NaN, NaN], 'percent', NaN, 'sense', 0, 'rivals', '', ...
-                         'role', 'score');
+                         'role', 'score', 'stand_in', NaN);
         end
 
         function refuse(varargin)
@@ -105,7 +106,7 @@ classdef sheets
                 closing(1, k).percent = sheet.cells(2, k).percent;
                 closing(1, k).role = 'change';
                 closing(2, k).role = 'p';
-                if place(k)
+                if place(k) && isfinite(closing(1, k).value)
                     closing(1, k).ends = found{place(k)}.interval;
                     closing(2, k).value = found{place(k)}.p;
                 end
@@ -127,12 +128,16 @@ classdef sheets
             [~, bound] = ismember(keys, bounds.keys);
             values = [NaN, report.ordered_values];
             values(~isfinite(values)) = NaN;
+            facts = twinbench.core.metric_keys.paper(entry);
+            is_stand_in = ismember(values, facts.undefined);
+            stand_ins = NaN(size(values));
+            [stand_ins(is_stand_in), values(is_stand_in)] = deal(values(is_stand_in), NaN);
             ends = [{[NaN, NaN]}, bounds.values];
             factors = [NaN, 100 / entry.explain.full_score];
             rivals = strcat({[twinbench.analysis.pairing.contest_of(report), '|']}, keys);
             cells = struct('value', num2cell(values(place + 1)), 'ends', ends(bound + 1), ...
                            'percent', num2cell(factors(is_share + 1)), 'sense', num2cell(sense), ...
-                           'rivals', rivals, 'role', 'score');
+                           'rivals', rivals, 'role', 'score', 'stand_in', num2cell(stand_ins(place + 1)));
         end
 
         function found = intervals_of(report, keys)

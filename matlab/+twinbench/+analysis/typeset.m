@@ -52,7 +52,9 @@ end
 
 function numbers = csv_numbers(one, digits)
     numbers = [one.value, one.ends];
-    if ~isempty(digits.decimals) && ~strcmp(one.role, 'p')
+    if isempty(digits.decimals)
+        numbers(1) = max(one.value, one.stand_in);  % at most one of them is not NaN
+    elseif ~strcmp(one.role, 'p')
         numbers = arrayfun(@(value) str2double(number(one, value, digits)), numbers);
     end
 end
@@ -104,6 +106,9 @@ function text = number(one, value, digits)
     elseif isnan(one.percent) && ~strcmp(one.role, 'p') && value == round(value)
         decimals = 0;  % a count
     end
+    % The last bits depend on the order of a sum, and must not decide which way a half goes.
+    guard_digits = 8;
+    value = str2double(sprintf('%.*f', decimals + guard_digits, value));
     text = regexprep(sprintf('%.*f', decimals, value), '^-(?=[0.]+$)', '');
     if strcmp(one.role, 'change') && str2double(text) > 0
         text = ['+', text];

@@ -6,7 +6,7 @@ classdef metric_keys
         function facts = paper(entry)
             %PAPER The entry's facts for tables, with an empty list for each that it leaves out.
             facts = struct('added', [], 'resampled', [], 'unscaled', [], 'lower', [], ...
-                           'descriptive', [], 'groups', []);
+                           'descriptive', [], 'undefined', [], 'groups', []);
             if isfield(entry, 'paper')
                 for name = fieldnames(entry.paper)'
                     facts.(name{1}) = entry.paper.(name{1});

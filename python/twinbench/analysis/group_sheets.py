@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from twinbench.analysis import sheets
+from twinbench.analysis.compare import contest_of
 from twinbench.analysis.lineups import Lineup
 from twinbench.analysis.sheets import Cell, Sheet, joined, refusal
 from twinbench.core import catalog, metric_keys
@@ -27,32 +28,45 @@ class _System:
     labels: dict[str, str]  # of its groups, by their ids
     values: dict[str, dict[str, float | None]]  # by key, then by id
 
+    def has(self, key: str) -> bool:
+        return key.removeprefix(_MEAN) in self.values
+
 
 def by_group(lineup: Lineup, metrics: Sequence[str]) -> Sheet:
     """Return a row for each group, and their mean."""
     chosen = sheets.chosen_columns(lineup, metrics)
     places = sorted({k for k, _ in chosen}) or range(len(lineup.settings))
     systems = [
-        _system(joined(name, lineup.settings[k] * (len(places) > 1)), report)
+        _system(joined(name, lineup.settings[k]) if len(places) > 1 else name, report)
         for k in places
         for name, row in zip(lineup.names, lineup.reports, strict=True)
         if (report := row[k])
     ]
     if not systems:
         raise refusal(f"Nothing was scored as {lineup.settings[places[0]]}.")
-    keys = _keys(systems, [key for _, key in chosen], lineup.keys)
     facts = _facts(systems[0].report)
-    labels = {group: label for one in systems for group, label in one.labels.items()}
-    pairs = [(key, system) for key in keys for system in systems]
-    full = [joined(system.name, key.removeprefix(_MEAN)) for key, system in pairs]
+    for noun in (_facts(system.report)["noun"] for system in systems):
+        if noun != facts["noun"]:
+            raise refusal(f"Rows cannot be both by {facts['noun']} and by {noun}. Make two tables.")
+    keys = _keys(systems, [key for _, key in chosen], lineup.keys)
+    ids_by_label = _ids_by_label(systems)
+    labels = list(dict.fromkeys(label for each in ids_by_label for label in each))
+    # A system that has none of the metrics still shows, with dashes.
+    pairs = [
+        (key, system, ids)
+        for key in keys
+        for system, ids in zip(systems, ids_by_label, strict=True)
+        if system.has(key) or not any(map(system.has, keys))
+    ]
+    full = [joined(system.name, key.removeprefix(_MEAN)) for key, system, _ in pairs]
     columns, quoted = [], []
-    for heading, (key, system) in zip(full, pairs, strict=True):
-        column, overall = _column(system, key, list(labels))
+    for heading, (key, system, ids) in zip(full, pairs, strict=True):
+        column, overall = _column(system, key, [ids.get(label) for label in labels])
         columns.append(column)
         if overall:
             quoted.append((f"{heading}, as the benchmark gives it overall:", overall))
     closing = facts.get("closing", "mean (unweighted)" if quoted else "mean")
-    rows = [*labels.values(), closing]
+    rows = [*labels, closing]
 
     headings, caption = full, []
     if len(keys) == 1:
@@ -82,6 +96,19 @@ def _facts(report: Report) -> dict[str, Any]:
     if not facts:
         raise refusal(f"The entry of {report.benchmark} names no groups to make rows of.")
     return dict(facts)
+
+
+def _ids_by_label(systems: list[_System]) -> list[dict[str, str]]:
+    """An id such as obj1 is one group only within a ground truth, whose reports may not name it."""
+    truths = [contest_of(system.report).rpartition("|")[2] for system in systems]
+    pairs = list(zip(truths, systems, strict=True))
+    names = {
+        (truth, group): label
+        for truth, system in pairs
+        for group, label in system.labels.items()
+        if label != group
+    }
+    return [{names.get((truth, one), one): one for one in system.labels} for truth, system in pairs]
 
 
 def _system(name: str, report: Report) -> _System:
@@ -117,11 +144,11 @@ def _system(name: str, report: Report) -> _System:
 def _keys(systems: list[_System], asked: list[str], defaults: list[str]) -> list[str]:
     """Several systems get their first metric and those that options ask for; one gets all."""
     known = list(dict.fromkeys(key for system in systems for key in system.values))
-    usable = [key for key in defaults if key.removeprefix(_MEAN) in known]
-    if not asked and len(systems) > 1:
-        report = systems[0].report
-        added = metric_keys.added(catalog.entry(report.benchmark), report.options, usable)
-        usable = usable[:1] + added
+    usable: list[str] = []
+    for system in systems:
+        own, report = [*filter(system.has, defaults)], system.report
+        added = metric_keys.added(catalog.entry(report.benchmark), report.options, own)
+        usable += own[:1] + added if len(systems) > 1 else own
     keys = list(dict.fromkeys(asked or usable))
     if absent := [key for key in keys or defaults[:1] if key.removeprefix(_MEAN) not in known]:
         choice = f" Choose from: {', '.join(known)}." if known else ""
@@ -129,15 +156,18 @@ def _keys(systems: list[_System], asked: list[str], defaults: list[str]) -> list
     return keys
 
 
-def _column(system: _System, key: str, groups: list[str]) -> tuple[list[Cell], Cell | None]:
+def _column(system: _System, key: str, ids: list[str | None]) -> tuple[list[Cell], Cell | None]:
     """Return the cells and their mean; then the benchmark's own figure, if that is another."""
-    report, values = system.report, system.values.get(key.removeprefix(_MEAN), {})
+    report, by_id = system.report, system.values.get(key.removeprefix(_MEAN), {})
+    stand_ins = metric_keys.paper(catalog.entry(report.benchmark))["undefined"]
+    values = [None if one is None else by_id.get(one) for one in ids]
     if key not in report.metrics and _MEAN + key in report.metrics:
         key = _MEAN + key
     (overall,) = sheets.cells_of(report, [key])
-    plain = replace(overall, ends=(None, None))
+    plain = replace(overall, ends=(None, None), stand_in=None)
     cells = [
-        replace(plain, value=values.get(one), rivals=f"{plain.rivals}|{one}") for one in groups
+        replace(plain, value=None if value in stand_ins else value, rivals=f"{plain.rivals}|{row}")
+        for row, value in enumerate(values)
     ]
     if "closing" in _facts(report):
         return [*cells, overall], None

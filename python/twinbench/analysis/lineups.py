@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from twinbench.analysis.compare import Comparison, contest_of
 from twinbench.analysis.naming import (
@@ -65,22 +66,22 @@ def _of_reports(reports: list[Report], names: list[str]) -> Lineup:
 
 
 def _setting_names(contests: list[str]) -> list[str]:
-    """Name contests by what differs; by the ground truth, which is last, only if need be."""
+    """Name contests by what differs: the benchmark, if need be the options, then the truth."""
     parts = [contest.split("|") for contest in contests]
 
     def differing(each: list[str]) -> str:
         return ", ".join(part for part in each if not all(part in other for other in parts))
 
-    names = [differing(each[:-1]) for each in parts]
-    return names if len(set(names)) == len(names) else [*map(differing, parts)]
+    choices = ([differing(each[:end]) for each in parts] for end in (1, -1, None))
+    return next(names for names in choices if len(set(names)) == len(names))
 
 
 def _of_ranking(ranking: Ranking, names: Sequence[str] | None) -> Lineup:
-    rows = ranking.rows
-    if given := checked_names(names, len(rows), _CAUSE):
-        labels = [given[place] for place in ranking._places]
+    places = ranking._places()
+    if given := checked_names(names, len(ranking._given), _CAUSE):
+        labels = [given[place] for place in places]
     else:
-        labels = system_names([f"/{row['pred']}" for row in rows])
-    grid = [[reports.get(protocol) for protocol in PROTOCOLS] for reports in ranking._reports]
+        labels = system_names([str(Path(row["pred"]).absolute()) for row in ranking.rows])
+    grid = [[ranking._reports[place].get(protocol) for protocol in PROTOCOLS] for place in places]
     remarks = [f"ranked by strict {ranking.ranked_by}"] if ranking.ranked_by else []
     return Lineup(labels, [*PROTOCOLS], grid, ranking._keys(), remarks + ranking._remarks(labels))

@@ -36,8 +36,8 @@ class Ranking:
     ranked_by: str | None
     signature: str | None
     rows: list[dict[str, Any]]
-    # For each row, its place among the paths as they were given, and its reports by protocol.
-    _places: list[int] = field(default_factory=list, repr=False, compare=False)
+    # The rows in the order in which their paths were given, and the reports of each by protocol.
+    _given: list[Row] = field(default_factory=list, repr=False, compare=False)
     _reports: list[dict[str, Report]] = field(default_factory=list, repr=False, compare=False)
 
     def to_json(self) -> str:
@@ -68,6 +68,11 @@ class Ranking:
         ends += self._remarks([row["pred"] for row in self.rows])
         return "\n".join([aligned(lines), "", *ends])
 
+    def _places(self) -> list[int]:
+        """Return each row's place among the given ones, even if the user has changed the order."""
+        place_of = {id(row): place for place, row in enumerate(self._given)}
+        return [place_of[id(row)] for row in self.rows]
+
     def _keys(self) -> list[str]:
         return list(dict.fromkeys(k for row in self.rows for p in PROTOCOLS for k in row[p] or ()))
 
@@ -97,10 +102,10 @@ def ranked(benchmark: str, rows: list[Row]) -> Ranking:
 
     A file that settles other options, such as one pose class alone, is not the same contest.
     """
-    reports, places = [row.pop("reports") for row in rows], list(range(len(rows)))
+    reports = [row.pop("reports") for row in rows]
     scored = [row for row in rows if row["strict"]]
     if not scored:
-        return Ranking(benchmark, None, None, rows, places, reports)
+        return Ranking(benchmark, None, None, [*rows], rows, reports)
     votes = Counter(row["signature"] for row in scored)
     leader = max(scored, key=lambda row: (votes[row["signature"]], row["total"]))
     signature, key = leader["signature"], next(iter(leader["strict"]))
@@ -111,6 +116,5 @@ def ranked(benchmark: str, rows: list[Row]) -> Ranking:
             row["rank"] = 1 + sum(score > sign * row["strict"][key] for score in scores)
         else:
             row["error"] = f"Not ranked: it was scored as {row['signature']}."
-    places.sort(key=lambda k: rows[k]["rank"] or len(rows) + 1)
-    in_order = [rows[k] for k in places]
-    return Ranking(benchmark, key, signature, in_order, places, [reports[k] for k in places])
+    in_order = sorted(rows, key=lambda row: row["rank"] or len(rows) + 1)
+    return Ranking(benchmark, key, signature, in_order, rows, reports)

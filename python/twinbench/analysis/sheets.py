@@ -27,6 +27,7 @@ class Cell:
     sense: int = 0  # 1 if the highest is best, -1 if the lowest, 0 if neither
     rivals: str = ""  # the same for the cells of which one is best
     role: str = "score"  # or "change", which shows its sign, or "p"
+    stand_in: float | None = None  # what a published tool gives in place of no number
 
 
 @dataclass(frozen=True)
@@ -100,9 +101,10 @@ def with_differences(sheet: Sheet, comparison: Comparison) -> Sheet:
     changes, p_values = [], []
     for key, old, new in zip(keys, *sheet.cells, strict=True):
         delta = None if old.value is None or new.value is None else new.value - old.value
-        ends = found.get(key, {}).get("interval", (None, None))
+        paired = {} if delta is None else found.get(key, {})
+        ends = paired.get("interval", (None, None))
         changes.append(Cell(delta, ends, new.percent, role="change"))
-        p_values.append(Cell(found.get(key, {}).get("p"), role="p"))
+        p_values.append(Cell(paired.get("p"), role="p"))
     labels = [*sheet.labels, f"{sheet.labels[1]} - {sheet.labels[0]}", "p"]
     return replace(
         sheet,
@@ -119,7 +121,7 @@ def cells_of(report: Report, keys: Sequence[str]) -> list[Cell]:
     """Return a cell for each key, also for one that the report lacks."""
     entry, bounds = catalog.entry(report.benchmark), intervals_of(report, keys)
     factor = 100 / entry.explain["full_score"]
-    return [
+    cells = [
         Cell(
             report.metrics.get(key),
             bounds.get(key, (None, None)),
@@ -129,6 +131,8 @@ def cells_of(report: Report, keys: Sequence[str]) -> list[Cell]:
         )
         for key, is_share, sense in zip(keys, *metric_keys.treatment(entry, keys), strict=True)
     ]
+    stand_ins = metric_keys.paper(entry)["undefined"]
+    return [replace(c, value=None, stand_in=c.value) if c.value in stand_ins else c for c in cells]
 
 
 def intervals_of(report: Report, keys: Sequence[str]) -> dict[str, Interval]:

@@ -93,7 +93,8 @@ def _sheet(
             metrics = [metric.removeprefix("strict ") for metric in metrics]
             lineup = replace(lineup, settings=[""], reports=[row[:1] for row in lineup.reports])
         return group_sheets.by_group(lineup, metrics)
-    sheet = sheets.by_system(lineup, metrics, keeps_blanks=is_csv)
+    # A script that reads a ranking counts on both protocols' columns.
+    sheet = sheets.by_system(lineup, metrics, keeps_blanks=is_csv and isinstance(source, Ranking))
     if isinstance(source, Comparison):
         return sheets.with_differences(sheet, source)
     if isinstance(source, Ranking):

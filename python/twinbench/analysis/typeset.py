@@ -12,6 +12,7 @@ from twinbench.core.layout import aligned
 from twinbench.formats.output import csv_text
 
 _USUAL_DECIMALS = 4
+_GUARD_DIGITS = 8
 _LATEX_NAMES = {
     "\\": "textbackslash",
     "~": "textasciitilde",
@@ -41,8 +42,12 @@ def as_csv(sheet: Sheet, digits: Digits) -> str:
             return value
         return float(_number(cell, value, digits))
 
+    def score(cell: Cell) -> float | None:
+        is_raw = cell.value is None and digits.decimals is None
+        return cell.stand_in if is_raw else number(cell, cell.value)
+
     columns = [*zip(sheet.headings, zip(*sheet.cells, strict=True), strict=True)]
-    scores = [(name, [number(cell, cell.value) for cell in cells]) for name, cells in columns]
+    scores = [(name, [*map(score, cells)]) for name, cells in columns]
     ends = [
         (f"{name} {end}", [number(cell, cell.ends[k]) for cell in cells])
         for name, cells in columns
@@ -134,7 +139,8 @@ def _number(cell: Cell, value: float, digits: Digits) -> str:
         value *= cell.percent if digits.percent else 1
     elif cell.role != "p" and value == int(value):
         decimals = 0  # a count
-    text = f"{value:z.{decimals}f}"
+    # The last bits depend on the order of a sum, and must not decide which way a half goes.
+    text = f"{round(value, decimals + _GUARD_DIGITS):z.{decimals}f}"
     return f"+{text}" if cell.role == "change" and float(text) > 0 else text
 
 

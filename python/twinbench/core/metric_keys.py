@@ -13,7 +13,7 @@ _NUMBER = "[0-9][0-9.e+-]*"
 
 def paper(entry: Entry) -> dict[str, Any]:
     """Return the entry's facts for tables, with an empty list for each that it leaves out."""
-    lists = ("added", "resampled", "unscaled", "lower", "descriptive", "groups")
+    lists = ("added", "resampled", "unscaled", "lower", "descriptive", "undefined", "groups")
     return {name: [] for name in lists} | dict(entry.paper or {})
 
 

@@ -1,5 +1,6 @@
 """Tables for papers: their numbers, and the same bytes from both languages."""
 
+import contextlib
 import csv
 import io
 import math
@@ -11,7 +12,7 @@ import numpy as np
 import pytest
 
 import twinbench
-from support import FIXTURES
+from support import FIXTURES, MatlabError
 from support.samples import Sample
 from twinbench.core import catalog, metric_keys
 from twinbench.engine.bootstrap import resampler_of
@@ -90,7 +91,7 @@ def test_every_benchmark_has_rows_by_group_from_a_saved_report(matlab, tmp_path,
     assert resampler_of(report, keys)(weights)[0] == pytest.approx(expected)
 
     # Whatever percent scales must be a share.
-    every = [key for key, value in report.metrics.items() if value is not None]
+    every = [key for key, value in report.metrics.items() if value not in (None, -1)]
     plain = replace(report, intervals=None, resampling=None)
     shown = rows_of(twinbench.tabulate(plain, "csv", metrics=every, percent=True))[1][1:-1]
     for key, text in zip(every, shown, strict=True):
@@ -265,6 +266,80 @@ def test_a_ranking_keeps_names_with_their_files(matlab, preds):
     nothing = twinbench.sweep("nlvd", preds[2], GT)
     for form in FORMATS:
         assert "no block for any image" in alike(matlab, nothing, form, by_group=True)
+
+
+def test_a_ranking_that_the_user_sorts_or_cuts_keeps_its_numbers(preds):
+    ranking = twinbench.sweep("nlvd", preds, GT, threads=1)
+    head, ours, base, _ = rows_of(ranking.to_csv())
+    ranking.rows[:] = ranking.rows[1::-1]
+    assert rows_of(ranking.to_csv()) == [head, base, ours]
+    named = rows_of(twinbench.tabulate(ranking, "csv", names=["a", "b", "c"]))
+    assert [(row[0], row[4]) for row in named[1:]] == [("a", "0.25"), ("b", "0.5")]
+
+
+def test_a_ranking_tells_paths_apart_that_climb(matlab, preds, tmp_path):
+    shutil.copytree(tmp_path / "ours", tmp_path / "base" / "ours")
+    paths = ["ours/level_0.txt", "../ours/level_0.txt"]
+    with contextlib.chdir("base"):
+        matlab.run("cd('base'); source = twinbench.sweep('nlvd', a, b);", a=paths, b=GT)
+        text = alike(matlab, twinbench.sweep("nlvd", paths, GT, threads=1), "text")
+    names = [line.split()[0] for line in text.splitlines()[1:3]]
+    assert names == ["base", tmp_path.name]
+
+
+def test_a_published_minus_one_is_no_score(matlab, tmp_path):
+    base = scored("coco/two-pages", tmp_path)
+    saved = share(matlab, [with_metrics(base, ap=-1, **{"table/ap": -1})] * 2, tmp_path)
+    how = {"names": ["a", "b"], "metrics": ["ap"]}
+    assert "| a | - |\n| b | - |" in alike(matlab, saved, "markdown", percent=True, **how)
+    assert rows_of(alike(matlab, saved, "csv", percent=True, **how))[1][1] == ""
+    assert rows_of(alike(matlab, saved, "csv", **how))[1][1] == "-1"
+    _, table, figure, mean = rows_of(alike(matlab, saved, "csv", by_group=True, **how))
+    assert (table[1], mean[1]) == ("", figure[1])
+    matlab.run("source = twinbench.compare('coco', source{:}, [], 'bootstrap', 2);")
+    text = alike(matlab, twinbench.compare("coco", *saved, bootstrap=2), "markdown", **how)
+    assert "| b - a | - |\n| p | - |" in text
+
+
+def test_the_last_bit_does_not_decide_a_half(matlab, tmp_path):
+    base = scored("teds/quirks", tmp_path)
+    halves = [with_metrics(base, teds=np.nextafter(23 / 80, side).item()) for side in (0, 1)]
+    text = alike(matlab, share(matlab, halves, tmp_path), "markdown", percent=True)
+    assert text.count("**28.8**") == 2
+
+
+def test_objects_share_a_row_by_name_and_not_by_number(matlab, tmp_path):
+    base = scored("bop/plates", tmp_path)
+
+    def naming(report, *names):
+        objects = base.table("objects") | {"name": list(names)}
+        return replace(report, _tables=lambda: {"objects": objects.copy})
+
+    elsewhere = replace(base, signature=base.signature.replace("|gt:", "|gt:0"))
+    reports = [naming(base, "ape", "can"), naming(base, "", ""), naming(elsewhere, "", "can")]
+    _, *rows, _ = rows_of(alike(matlab, share(matlab, reports, tmp_path), "csv", by_group=True))
+    assert {row[0]: [*map(bool, row[1:4])] for row in rows} == {
+        "ape": [True, True, False],
+        "can": [True, True, True],
+        "obj1": [False, False, True],
+    }
+
+
+def test_benchmarks_stand_side_by_side_if_their_rows_agree(matlab, tmp_path):
+    cases = ["teds/quirks", "grits/cell-lists", "coco/two-pages"]
+    reports = [scored(case, tmp_path / str(k)) for k, case in enumerate(cases)]
+    saved = share(matlab, reports[:2], tmp_path)
+    head, *rows = rows_of(alike(matlab, saved, "csv", by_group=True, names=["a", "b"]))
+    assert head[:4] == ["kind", "a teds", "b grits_con", "a signature"]
+    assert all(map(all, rows))
+    head, _ = rows_of(alike(matlab, saved, "csv", names=["a", "a"]))
+    assert head[1:3] == ["teds teds", "grits grits_con"]
+
+    saved = share(matlab, reports[1:], tmp_path)
+    with pytest.raises(twinbench.InputError, match="both by kind and by category"):
+        twinbench.tabulate(saved, by_group=True)
+    with pytest.raises(MatlabError, match="both by kind and by category"):
+        matlab.run("twinbench.tabulate(source, 'csv', 'by_group', true);")
 
 
 def test_users_text_stays_text(matlab, tmp_path):
