@@ -49,6 +49,11 @@ classdef characters
             texts(:) = rewritten(texts, @trimmed);
         end
 
+        function texts = tidy(texts)
+            %TIDY Make each run of white space one space, and drop those at both ends.
+            texts(:) = rewritten(texts, @tidied);
+        end
+
         function [codes, counts] = code_points(texts)
             %CODE_POINTS The texts' code points end to end, as an int32 column, and how many each has.
             %   Half a surrogate pair becomes U+FFFD.
@@ -189,6 +194,13 @@ function [codes, owner] = trimmed(codes, owner)
     before = cummax(owner .* is_visible);
     after = flipud(cummin(flipud(owner ./ is_visible)));
     kept = before == owner & after == owner;
+    [codes, owner] = deal(codes(kept, 1), owner(kept, 1));
+end
+
+function [codes, owner] = tidied(codes, owner)
+    [codes, owner] = with_single_spaces(codes, owner);
+    is_first = twinbench.core.groups.opens_run(owner);
+    kept = codes ~= 32 | ~(is_first | [is_first(2:end, 1); true]);
     [codes, owner] = deal(codes(kept, 1), owner(kept, 1));
 end
 

@@ -71,14 +71,16 @@ classdef assignment
                     chosen = twinbench.core.groups.where(is_chosen);
                     return
                 end
-                is_open = twinbench.core.groups.sum_by(group, is_due, numel(sizes)) > 0;
-                undecided = twinbench.core.groups.where(is_open & sizes > 1);
                 rounds = rounds + 1;
                 if rounds > thrifty_rounds  % These groups' bounds do not tell the pairs apart.
+                    is_open = twinbench.core.groups.sum_by(group, is_due, numel(sizes)) > 0;
                     is_due = is_open(group, 1) & ~is_weighed;
                 end
                 weights(is_due) = weigh(twinbench.core.groups.where(is_due));
                 is_weighed = is_weighed | is_due;
+                % A matching stands while its group's weights are what it was chosen by.
+                changes = twinbench.core.groups.sum_by(group, is_due & weights ~= bounds, numel(sizes));
+                undecided = twinbench.core.groups.where(changes > 0 & sizes > 1);
             end
         end
 

@@ -61,6 +61,12 @@ def trim(texts: Sequence[str]) -> list[str]:
     return [text.strip(_WHITE_SPACE) for text in texts]
 
 
+def tidy(texts: Sequence[str]) -> list[str]:
+    """Make each run of white space one space, and drop those at both ends."""
+    # Without an argument, split takes the same characters for white space as `white_space`.
+    return [" ".join(text.split()) for text in texts]
+
+
 def code_points(texts: Sequence[str]) -> tuple[NDArray[np.int32], Ints]:
     """Return the texts' code points end to end, and how many each has.
 

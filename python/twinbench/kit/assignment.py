@@ -73,12 +73,14 @@ def assign_groups(
         is_due = is_chosen & ~is_weighed
         if not is_due.any():
             return np.flatnonzero(is_chosen), weights
-        undecided = np.flatnonzero((np.bincount(group, is_due, sizes.size) > 0) & (sizes > 1))
         rounds += 1
         if rounds > _THRIFTY_ROUNDS:  # These groups' bounds do not tell the pairs apart.
-            is_due = np.isin(group, undecided) & ~is_weighed
+            is_due = (np.bincount(group, is_due, sizes.size) > 0)[group] & ~is_weighed
         weights[is_due] = weigh(np.flatnonzero(is_due))
         is_weighed |= is_due
+        # A matching stands while its group's weights are what it was chosen by.
+        is_changed = np.bincount(group, is_due & (weights != bounds), sizes.size) > 0
+        undecided = np.flatnonzero(is_changed & (sizes > 1))
 
 
 def _heaviest(weights: Floats) -> tuple[Ints, Bools]:

@@ -91,6 +91,7 @@ def test_white_space_is_pythons(matlab):
     for texts in (many, [" "], ["a"], [""]):
         assert_both_give(matlab, "trim", texts, [text.strip() for text in texts])
         assert_both_give(matlab, "single_spaced", texts, [re.sub(r"\s+", " ", t) for t in texts])
+        assert_both_give(matlab, "tidy", texts, [re.sub(r"\s+", " ", t).strip() for t in texts])
 
 
 @pytest.mark.parametrize(

@@ -63,9 +63,7 @@ classdef grids
             index = first(own, 1) + place(:, 1) .* width(own, 1) + place(:, 2);
             % A free slot gets the empty cell that is put first here.
             [source, slot, spans] = deal(owner(index, 1) + 1, [0; slot], [1, 1; spans]);
-            texts = ...
-                twinbench.formats.characters.single_spaced(twinbench.formats.characters.fold(cells.texts));
-            texts = [{''}; twinbench.formats.characters.trim(texts)];
+            texts = [{''}; twinbench.formats.characters.tidy(twinbench.formats.characters.fold(cells.texts))];
             if splits_spans
                 spans(:) = 1;
             end

@@ -6,7 +6,7 @@ import numpy as np
 
 from twinbench.core.catalog import limit
 from twinbench.core.groups import Bools, Ints, expand, starts_of
-from twinbench.formats.characters import fold, single_spaced, trim
+from twinbench.formats.characters import fold, tidy
 from twinbench.formats.raw_cells import RawCells
 from twinbench.kit.budgets import over_budget
 
@@ -64,7 +64,7 @@ def fill(cells: RawCells, total: int, splits_spans: bool) -> tuple[RawCells, Boo
     starts_cell = (owner[index] < 0) | (slot[owner[index]] == index) | splits_spans
     cell = owner[index[starts_cell]]
     spans = np.where((cell[:, None] < 0) | splits_spans, 1, spans[cell])
-    texts = np.array([*trim(single_spaced(fold(cells.texts))), ""], object)[cell].tolist()
+    texts = np.array([*tidy(fold(cells.texts)), ""], object)[cell].tolist()
     filled = RawCells(own[starts_cell], place[starts_cell], spans, np.zeros(cell.size, bool), texts)
     return filled, ~is_kept
 
