@@ -27,7 +27,7 @@ classdef pose_drawings
                      'rotation', ['is turned by ', turn]
                      'depth', ['is ', in_depth(shift)]
                      'lateral', ['is ', sideways(shift)]
-                     'elsewhere', 'lies neither on it nor on another annotated object'
+                     'elsewhere', 'is well off it, and on no other annotated object'
                      'rotation bias', ['is turned by ', turn, '; the bias is ', turn_bias]
                      'depth bias', ['is ', in_depth(shift), '; the bias is ', in_depth(bias)]
                      'lateral bias', ['is ', sideways(shift), '; the bias is ', sideways(bias)]
@@ -44,33 +44,35 @@ classdef pose_drawings
         end
 
         function drawing = draw_poses(view, caption, facts, shown)
-            %DRAW_POSES Draw over the picture, with the view from above in a corner, or else in two panels.
+            %DRAW_POSES Draw from the camera, over that part of the picture if there is one, and from above.
             %   SHOWN is a cell with a row of role, N-by-3 points, pose and label for each model. One that
             %   reaches behind the camera shows only from above.
-            [panel_side, inset_share] = deal(400, 0.45);
+            side = 400; % of the view from the camera, where there is no picture
+            % The view from above is narrower beside a picture, which leaves that more room.
+            width_by_picture = 0.6;
             each = @(transform, varargin) cellfun(transform, varargin{:}, 'UniformOutput', false);
             posed = each(@(points, pose) with_axes(points) * reshape(pose, 4, 3), shown(:, 2), shown(:, 3));
             is_ahead = cellfun(@(points) all(points(:, 3) > 0), posed);
             [ahead, rays] = deal(shown(is_ahead, :), each(@(p) p ./ p(:, 3), posed(is_ahead, 1)));
             drawing = struct('item', view.item, 'caption', caption, 'facts', {facts}, ...
-                             'size', [2.02 * panel_side, panel_side]);
+                             'size', [2 * side, side]);
             sides = picture_size(view.picture);
-            if isempty(sides)
-                layers = panel('from the camera', ahead, each(@(ray) ray(:, 1:2), rays), [0, 0], panel_side);
-                [corner, side] = deal([1.02 * panel_side, 0], panel_side);
+            if isempty(sides) || isempty(rays)
+                [frame, width] = deal([0, 0, side, side], side);
+                seen = fitted(each(@(ray) ray(:, 1:2), rays), frame);
             else
                 % A camera matrix counts from the middle of the first pixel, and a drawing from its corner.
-                pixels = each(@(ray) ray * view.camera(1:2, :)' + 0.5, rays);
-                layers = each(@(role, label, flat) silhouette(role, label, flat), ...
-                              ahead(:, 1), ahead(:, 4), pixels);
-                side = inset_share * min(sides);
-                corner = free_corner(sides, side, pixels);
+                seen = each(@(ray) ray * view.camera(1:2, :)' + 0.5, rays);
+                frame = square_around(vertcat(seen{:}), sides);
+                width = width_by_picture * (frame(3) - frame(1));
                 drawing.picture = view.picture;
             end
-            if isempty(sides) || size(shown, 1) > 1
-                from_above = each(@(points) points(:, [1, 3]) .* [1, -1], posed);
-                layers = [layers; panel('from above', shown, from_above, corner, side)];
-            end
+            beside = [frame(3), frame(2), frame(3) + width, frame(4)];
+            above = fitted(each(@(points) points(:, [1, 3]) .* [1, -1], posed), beside);
+            border = twinbench.kit.drawings.box_layer('context', frame, {'from the camera'});
+            panel = twinbench.kit.drawings.box_layer('context', beside, {'from above'});
+            panel.kind = 'panel';
+            layers = [{border}; outlines(ahead, seen); {panel}; outlines(shown, above)];
             drawing.layers = [layers{:}];
         end
 
@@ -115,30 +117,37 @@ function points = with_axes(points)
     points(:, 4) = 1;
 end
 
-function corner = free_corner(sides, side, pixels)
-    % The place of a square in the picture's corner that is furthest from the models.
-    corners = [0, 0; 1, 0; 0, 1; 1, 1] .* (sides - side);
-    gaps = Inf(4, 1);
-    for k = 1:numel(pixels)
-        gaps = min(gaps, max(abs(corners + side / 2 - pixels{k}(1, :)), [], 2));
-    end
-    [~, best] = max(round(1e6 * gaps));
-    corner = corners(best, :);
+function box = square_around(pixels, sides)
+    % A box with room around the N-by-2 pixels, as far inside the picture as they allow. The models fill
+    % a share of it, and a share of the picture's shorter side is always shown.
+    [filled_share, least_share] = deal(0.6, 0.2);
+    [low, high] = deal(min(pixels, [], 1), max(pixels, [], 1));
+    extent = max(high - low);
+    side = max(min(max(extent / filled_share, least_share * min(sides)), min(sides)), extent);
+    corner = max(min((low + high - side) / 2, sides - side), 0);
+    corner = min(max(corner, high - side), low);
+    box = [corner, corner + side];
 end
 
-function layers = panel(name, shown, flat, corner, side)
-    % Fit the models' N-by-2 points into a square frame. Without axes, a half turn would not show.
+function flat = fitted(flat, box)
+    % Scale and move the models' N-by-2 points, all alike, into a box.
     filled_share = 0.8;
-    layers = {twinbench.kit.drawings.box_layer('context', [corner, corner + side], {name})};
     every = vertcat(flat{:});
     for k = 1:numel(flat)
         [low, high] = deal(min(every, [], 1), max(every, [], 1));
-        extent = max(high - low);
-        scale = filled_share * side / (extent + (extent == 0));
-        fitted = (flat{k} - (low + high) / 2) * scale + corner + side / 2;
-        layers{end + 1, 1} = silhouette(shown{k, 1}, shown{k, 4}, fitted); %#ok<AGROW>
+        extent = max((high - low) ./ (box(3:4) - box(1:2)));
+        scale = filled_share / (extent + (extent == 0));
+        flat{k} = (flat{k} - (low + high) / 2) * scale + (box(1:2) + box(3:4)) / 2;
+    end
+end
+
+function layers = outlines(shown, flat)
+    % Outline each model's N-by-2 points. Without its axes, a half turn would not show.
+    layers = cell(0, 1);
+    for k = 1:numel(flat)
+        layers{end + 1, 1} = silhouette(shown{k, 1}, shown{k, 4}, flat{k}); %#ok<AGROW>
         if ~strcmp(shown{k, 1}, 'context')
-            ends = fitted([1, 2, 1, 3, 1, 4], :);
+            ends = flat{k}([1, 2, 1, 3, 1, 4], :);
             layers{end + 1, 1} = twinbench.kit.drawings.layer(shown{k, 1}, 'polygon', ends, ...
                                                               [1, 1, 2, 2, 3, 3]); %#ok<AGROW>
         end

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -14,9 +14,11 @@ from twinbench.formats.images import read_image
 from twinbench.kit.drawings import Drawing, Layer
 from twinbench.kit.pose_causes import Attempts, Diagnosis, pose_offsets
 
-_PANEL = 400.0
-_FILLED = 0.8  # of a panel's side
-_INSET = 0.45  # of a picture's shorter side
+_SIDE = 400.0  # of the view from the camera, where there is no picture
+# The share of a view that the models fill, and of a picture's shorter side that is always shown.
+_FILLED, _FILLED_ON_PICTURE, _LEAST_SHOWN = 0.8, 0.6, 0.2
+# The view from above is narrower beside a picture, which leaves that more room.
+_WIDTH_BY_PICTURE = 0.6
 # Askew, so that no edge of an upright box has two corners that lie equally far out.
 _ANGLES = (np.arange(48) + 0.3) * np.pi / 24
 
@@ -61,7 +63,7 @@ def draw_attempt(
         "rotation": f"is turned by {turn}",
         "depth": f"is {_in_depth(z)}",
         "lateral": f"is {_sideways(x, y)}",
-        "elsewhere": "lies neither on it nor on another annotated object",
+        "elsewhere": "is well off it, and on no other annotated object",
         "rotation bias": f"is turned by {turn}; the bias is {turn_bias:.1f}",
         "depth bias": f"is {_in_depth(z)}; the bias is {_in_depth(bias[2])}",
         "lateral bias": f"is {_sideways(x, y)}; the bias is {_sideways(*bias[:2])}",
@@ -79,7 +81,7 @@ def draw_attempt(
 
 
 def draw_poses(view: View, caption: str, facts: dict[str, str], shown: list[Shown]) -> Drawing:
-    """Draw over the picture, with the view from above in a corner, or else in two panels.
+    """Draw from the camera, over that part of the picture if there is one, and from above.
 
     A model that reaches behind the camera shows only from above.
     """
@@ -87,21 +89,26 @@ def draw_poses(view: View, caption: str, facts: dict[str, str], shown: list[Show
     is_ahead = [(points[:, 2] > 0).all() for points in posed]
     ahead = [one for one, is_so in zip(shown, is_ahead, strict=True) if is_so]
     rays = [p / p[:, 2:] for p, is_so in zip(posed, is_ahead, strict=True) if is_so]
-    size = _picture_size(view)
+    size = _picture_size(view) if rays else None
     if size is None:
-        layers = _panel("from the camera", ahead, [r[:, :2] for r in rays], np.zeros(2), _PANEL)
-        corner, side = np.array([1.02 * _PANEL, 0]), _PANEL
+        frame, width = np.array([0, 0, _SIDE, _SIDE]), _SIDE
+        seen = _fitted([each[:, :2] for each in rays], frame)
     else:
         assert view.camera is not None
         # A camera matrix counts from the middle of the first pixel, and a drawing from its corner.
-        pixels = [each @ view.camera[:2].T + 0.5 for each in rays]
-        layers = [*map(_silhouette, ahead, pixels)]
-        side = _INSET * size.min()
-        corner = _free_corner(size, side, pixels)
-    if size is None or len(shown) > 1:
-        layers += _panel("from above", shown, [p[:, [0, 2]] * [1, -1] for p in posed], corner, side)
+        seen = [each @ view.camera[:2].T + 0.5 for each in rays]
+        frame = _square_around(np.vstack(seen), size)
+        width = _WIDTH_BY_PICTURE * (frame[2] - frame[0])
+    beside = np.array([frame[2], frame[1], frame[2] + width, frame[3]])
+    above = _fitted([p[:, [0, 2]] * [1, -1] for p in posed], beside)
+    layers = [
+        Layer.of_boxes("context", frame[None], ["from the camera"]),
+        *_outlines(ahead, seen),
+        replace(Layer.of_boxes("context", beside[None], ["from above"]), kind="panel"),
+        *_outlines(shown, above),
+    ]
     picture = None if size is None else view.picture
-    return Drawing(layers, caption, picture, (2.02 * _PANEL, _PANEL), view.item, facts)
+    return Drawing(layers, caption, picture, (2 * _SIDE, _SIDE), view.item, facts)
 
 
 def _tenths(value: float | np.floating) -> float:
@@ -131,30 +138,33 @@ def _with_axes(points: Floats) -> Floats:
     return np.vstack([(low + high) / 2 + np.eye(4, 3, -1) * (high - low).max() / 2, points])
 
 
-def _free_corner(size: Floats, side: float, pixels: list[Floats]) -> Floats:
-    """Return the place of a square in the picture's corner that is furthest from the models."""
-    corners = np.array([[0, 0], [1, 0], [0, 1], [1, 1]]) * (size - side)
-    gaps = np.full(len(corners), np.inf)
-    for points in pixels:
-        gaps = np.minimum(gaps, np.abs(corners + side / 2 - points[0]).max(axis=1))
-    return np.asarray(corners[np.round(gaps, 6).argmax()])
+def _square_around(pixels: Floats, size: Floats) -> Floats:
+    """Return a box with room around the (N, 2) pixels, as far inside the picture as they allow."""
+    low, high = pixels.min(axis=0), pixels.max(axis=0)
+    extent = (high - low).max()
+    side = np.clip(extent / _FILLED_ON_PICTURE, _LEAST_SHOWN * size.min(), size.min())
+    side = max(side, extent)
+    corner = np.maximum(np.minimum((low + high - side) / 2, size - side), 0)
+    corner = np.minimum(np.maximum(corner, high - side), low)
+    return np.hstack([corner, corner + side])
 
 
-def _panel(
-    title: str, shown: list[Shown], flat: list[Floats], corner: Floats, side: float
-) -> list[Layer]:
-    """Fit the models' (N, 2) points into a square. Without axes, a half turn would not show."""
-    layers = [Layer.of_boxes("context", np.hstack([corner, corner + side])[None], [title])]
-    if flat:
-        low, high = np.vstack(flat).min(axis=0), np.vstack(flat).max(axis=0)
-        scale = _FILLED * side / ((high - low).max() or 1)
-        for one, points in zip(shown, flat, strict=True):
-            fitted = (points - (low + high) / 2) * scale + corner + side / 2
-            layers.append(_silhouette(one, fitted))
-            if one.role != "context":
-                layers.append(
-                    Layer(one.role, "polygon", fitted[[0, 1, 0, 2, 0, 3]], np.arange(6) // 2)
-                )
+def _fitted(flat: list[Floats], box: Floats) -> list[Floats]:
+    """Scale and move the models' (N, 2) points, all alike, into a box."""
+    if not flat:
+        return []
+    low, high = np.vstack(flat).min(axis=0), np.vstack(flat).max(axis=0)
+    scale = _FILLED / (((high - low) / (box[2:] - box[:2])).max() or 1)
+    return [(points - (low + high) / 2) * scale + (box[:2] + box[2:]) / 2 for points in flat]
+
+
+def _outlines(shown: list[Shown], flat: list[Floats]) -> list[Layer]:
+    """Outline each model's (N, 2) points. Without its axes, a half turn would not show."""
+    layers = []
+    for one, points in zip(shown, flat, strict=True):
+        layers.append(_silhouette(one, points))
+        if one.role != "context":
+            layers.append(Layer(one.role, "polygon", points[[0, 1, 0, 2, 0, 3]], np.arange(6) // 2))
     return layers
 
 

@@ -16,6 +16,7 @@ _MOST_DRAWN = 12
 _MOST_FACTS = 6
 _MOST_LABELS = 10
 _ROLES = ("context", "truth", "prediction")  # from the bottom layer up
+_PANELS = ("context", "panel", False)  # the layer that hides the picture, under all others
 # For each role. Beside tables of cells there is less room.
 _ROLE_BYTES, _ROLE_BYTES_WITH_CELLS = 40_000, 8_000
 # The longer side of every frame, so that coordinates are short whole numbers.
@@ -40,6 +41,7 @@ class Drawing:
     width: int
     height: int
     picture: str  # a data URL, or ""
+    picture_place: list[int]  # its x, y, width and height
     lacks_picture: bool  # whether one is named that cannot be shown
     layers: list[tuple[str, str, bool, str]]
     labels: list[tuple[str, int, int, str]]  # the role, x, y and text of each
@@ -63,7 +65,9 @@ def of_worst(worst: Table, shapes: Table, facts: Table, cells: Table) -> list[Dr
         own, sides = by_item.get(item, []), grids.of_item(cells, item)
         picture = small_copy(worst["picture"][k]) if worst["picture"][k] else ""
         frame = np.array([worst["width"][k], worst["height"][k]], float)
-        corner, size = _view(frame, [] if picture else [shape.points for shape in own])
+        if not (np.isfinite(frame) & (frame > 0)).all():
+            frame = np.full(2, float(_SIDE))
+        corner, size = _view(frame, own, bool(picture))
         scale, far = _SIDE / size.max(), _FAR * size.max()
         placed = [replace(one, points=(one.points - corner).clip(-far, far) * scale) for one in own]
         layers, left_out = _layers(placed, _ROLE_BYTES_WITH_CELLS if sides else _ROLE_BYTES)
@@ -78,6 +82,7 @@ def of_worst(worst: Table, shapes: Table, facts: Table, cells: Table) -> list[Dr
                 width=width,
                 height=height,
                 picture=picture,
+                picture_place=(np.append(-corner, frame) * scale).round().astype(int).tolist(),
                 lacks_picture=bool(worst["picture"][k]) and not picture,
                 layers=layers,
                 labels=_labels(placed, width, height),
@@ -104,13 +109,16 @@ def _shapes_by_item(table: Table) -> dict[str, list[_Shape]]:
     return shapes
 
 
-def _view(frame: Floats, shapes: list[Floats]) -> tuple[Floats, Floats]:
-    """Return the corner and size of the part of a frame that `shapes` fill, or of all of it."""
-    if not (np.isfinite(frame) & (frame > 0)).all():
-        frame = np.full(2, float(_SIDE))
-    if shapes:
+def _view(frame: Floats, shapes: list[_Shape], has_picture: bool) -> tuple[Floats, Floats]:
+    """Return the corner and size of the part of a frame that `shapes` fill, or of all of it.
+
+    A picture is shown whole, unless a panel tells that the drawing has been laid out.
+    """
+    has_panel = any(shape.kind == "panel" for shape in shapes)
+    if has_panel or (shapes and not has_picture):
         # A box may pass the edge, but a wild one must not shrink the others to nothing.
-        inside = np.vstack(shapes).clip(-frame, 2 * frame)
+        reach = frame * (_FAR if has_panel else 1)
+        inside = np.vstack([shape.points for shape in shapes]).clip(-reach, frame + reach)
         size = np.ptp(inside, axis=0)
         if size.min() > frame.max() / _SIDE:
             return inside.min(axis=0), size
@@ -120,7 +128,8 @@ def _view(frame: Floats, shapes: list[Floats]) -> tuple[Floats, Floats]:
 def _layers(shapes: list[_Shape], allowance: int) -> tuple[list[tuple[str, str, bool, str]], int]:
     """Return the paths from the bottom up, and how many polygons and points did not fit."""
     kinds = ("polygon", "points")
-    paths = {(r, kind, faint): "" for faint in (True, False) for r in _ROLES for kind in kinds}
+    paths = {_PANELS: ""}
+    paths |= {(r, kind, faint): "" for faint in (True, False) for r in _ROLES for kind in kinds}
     room, left_out = dict.fromkeys(_ROLES, allowance), 0
     for shape in sorted((s for s in shapes if s.role in _ROLES), key=lambda s: s.is_faint):
         places = shape.points.round().astype(int)
@@ -135,7 +144,8 @@ def _layers(shapes: list[_Shape], allowance: int) -> tuple[list[tuple[str, str, 
                 left_out += 1
                 continue
             room[shape.role] -= len(piece)
-            paths[shape.role, kinds[shape.kind == "points"], shape.is_faint] += piece
+            layer = shape.role, kinds[shape.kind == "points"], shape.is_faint
+            paths[_PANELS if shape.kind == "panel" else layer] += piece
     return [(*layer, path) for layer, path in paths.items() if path], left_out
 
 

@@ -3,6 +3,7 @@
 import lxml.html
 import numpy as np
 import pytest
+from PIL import Image
 
 from support.reports import cells_of, drawn, report_of
 from twinbench.pages import write_report
@@ -136,3 +137,22 @@ def test_labels_and_facts_stand_by_the_drawing(page_of):
     assert (cat.text, dog.text) == ("cat", "dog")
     assert abs(int(cat.get("y")) - int(dog.get("y"))) >= 80
     assert [fact.text_content() for fact in page.find_class("fact")] == ["answer <box>1, 2</box>"]
+
+
+def test_a_panel_hides_the_picture_and_fits_the_view_to_the_shapes(page_of, tmp_path):
+    Image.new("L", (200, 100)).save(tmp_path / "a.png")
+    tables, place = drawn(["a"], [tmp_path / "a.png"]), ("x", "y", "width", "height")
+    (image,) = page_of(**tables).iter("image")
+    assert [int(image.get(name)) for name in place] == [0, 0, 2000, 1000]
+
+    # With the triangle, it fills 100 by 60 pixels from (10, 20), so a pixel becomes 20 units.
+    panel = {"item": ["a"] * 4, "shape": [2] * 4, "role": ["context"] * 4, "kind": ["panel"] * 4}
+    panel |= {"x": [50, 110, 110, 50], "y": [20, 20, 80, 80]}
+    tables["shapes"] = {name: [*tables["shapes"][name], *more] for name, more in panel.items()}
+    page = page_of(**tables)
+    (image,) = page.iter("image")
+    assert [int(image.get(name)) for name in place] == [-200, -400, 4000, 2000]
+    assert page.xpath("//figure//path/@class")[-2:] == [
+        "shape panel context",
+        "shape polygon truth",
+    ]
