@@ -208,6 +208,12 @@ classdef Run < handle
             run.quirks = repmat({quirks}, 1, iscell(quirks));
         end
 
+        function run = without_quirks(self, quirks)
+            %WITHOUT_QUIRKS This run with a cell of QUIRKS off too, and with notes that nobody sees.
+            kept = self.quirks{1};
+            run = self.under(kept(~ismember(kept, quirks)), twinbench.core.Notes());
+        end
+
         function run = without_source(self)
             %WITHOUT_SOURCE A run with the truth that has been read, if any, but not its source.
             run = self.with_notes(self.notes);

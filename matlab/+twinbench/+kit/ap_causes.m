@@ -76,6 +76,12 @@ classdef ap_causes
             %LOSSES The causes of the metric's being SCORE. Their rows are those of the verdicts.
             most_offered = 1000; % to be drawn
             [task, pred, truths] = deal(verdicts.task, verdicts.pred, verdicts.task.truths);
+            % The order of equal scores can spare a false detection its cost.
+            if score > 1 - twinbench.kit.items.noise()
+                none = twinbench.kit.causes.cause('missed', 0, 0, score, []);
+                found = struct('metric', task.metric, 'score', score, 'causes', none);
+                return
+            end
             names = {'loose box', 'unusable box', 'negative description', 'duplicate', ...
                      ['other ', task.noun], 'misplaced box', 'background', 'missed', 'ground truth ids'};
             [pool, code, causes] = deal(pool_of(verdicts), codes(), cell(size(names)));

@@ -29,15 +29,18 @@ classdef pose_causes
             middles = vertcat(middles{:});
         end
 
-        function diagnosis = diagnose(attempts, run)
+        function diagnosis = diagnose(attempts, weights, run)
             %DIAGNOSE Set the gross misses apart, find the bias of the rest, and judge what is left.
             %   DIAGNOSIS has a row for each attempt, right or wrong, and the bias that they share, as an
             %   offset. Its cause is an index into CAUSE_NAMES. Its size orders the drawings: it is the
             %   largest part of the error without the bias, in diameters, or for a large turn its lead over
             %   the shift. Its other is the annotated pose that the estimate lies on, or 0, and is_near marks
             %   those of the n-by-6 offsets that no gross miss or symmetry distorts.
+            %   WEIGHTS, n-by-3 or 1-by-3, say how much the score minds a turn, depth and a lateral shift.
 
             large_degrees = 45;
+            % How many radii an estimate may be off in the image before it is elsewhere, if it is turned too.
+            turned_reach = 0.75;
             [models, object_of] = deal(attempts.models, attempts.truth.object);
             centre = twinbench.kit.pose_causes.centres(models);
             [centre, diameter] = deal(centre(object_of, :), models.diameter(object_of, 1));
@@ -51,7 +54,7 @@ classdef pose_causes
             unsigned = twinbench.kit.pose_causes.pose_offsets(twinbench.kit.poses.as_pages(pred), ...
                                                               twinbench.kit.poses.as_pages(truth));
             is_turned = unsigned.rotation > large_degrees & ~is_symmetric;
-            other = other_object(attempts, seen, place);
+            other = other_object(attempts, seen, place, is_turned);
             is_near = repmat(is_given & ~is_turned & other == 0, 1, 6);
             is_near(is_symmetric, 4:6) = false;
 
@@ -59,20 +62,25 @@ classdef pose_causes
             guess = twinbench.kit.pose_bias.bias_of(offsets, is_near);
             rough = seen - guess(1:3);
             apart = min(radii_apart(seen, place, diameter), radii_apart(rough, place, diameter));
-            is_elsewhere = apart > 1 & place(:, 3) > 0;
+            % An estimate that is too far away looks smaller, and then has a smaller radius.
+            reach = turned_reach ./ max(rough(:, 3) ./ place(:, 3), 1);
+            reach(~is_turned) = 1;
+            is_elsewhere = apart > reach & place(:, 3) > 0;
             is_near = is_near & ~is_elsewhere & abs(rough(:, 3) - place(:, 3)) < diameter;
             bias = twinbench.kit.pose_bias.bias_of(offsets, is_near);
 
             is_judged = is_given & other == 0 & ~is_elsewhere;
             unbiased = twinbench.kit.pose_bias.moved(pred, 0 * centre, -bias);
             [parts, is_flip] = parts_of(attempts, unbiased, truth, bias, is_judged, is_turned, run);
+            parts = parts .* [weights, weights];
+            is_turned = is_turned & weights(:, 1) > 0;
             [~, largest] = max(round(1e9 * (parts * models.millimetres)), [], 2);
             of_parts = index_of({'rotation'; 'depth'; 'lateral'
                                  'rotation bias'; 'depth bias'; 'lateral bias'});
             cause = of_parts(largest, 1);
             % Seen from a wrong side, an object seems nearer or further too, so a large turn comes first.
             cause(is_turned) = index_of('rotation');
-            cause(is_flip) = index_of('flip');
+            cause(is_flip & is_turned) = index_of('flip');
             cause(is_elsewhere) = index_of('elsewhere');
             cause(other > 0) = index_of('another object');
             cause(~is_given) = index_of('missing');
@@ -162,14 +170,14 @@ function radii = radii_apart(seen, place, diameter)
     radii(seen(:, 3) <= 0 | place(:, 3) <= 0) = Inf;
 end
 
-function other = other_object(attempts, seen, place)
+function other = other_object(attempts, seen, place, is_turned)
     % The annotated pose on whose box each centre SEEN lies in the image, or 0. It must be half a
-    % radius off its own object, and twice as near to the other. Depth plays no part, since a method that
-    % takes a small object for a large one puts it further away.
+    % radius off its own object, or a quarter if it is turned too, and twice as near to the other. Depth
+    % plays no part, since a method that takes a small object for a large one puts it further away.
     [models, truth, annotated] = deal(attempts.models, attempts.truth, attempts.annotated);
     diameter = models.diameter(truth.object, 1);
     own = radii_apart(seen, place, diameter);
-    astray = twinbench.core.groups.where(own > 0.5 & place(:, 3) > 0);
+    astray = twinbench.core.groups.where(own > 0.5 - 0.25 * is_turned & place(:, 3) > 0);
     counts = twinbench.core.groups.sum_by(annotated.image, 1, max([annotated.image; 1]));
     [starts, image] = deal(twinbench.core.groups.starts_of(counts), truth.image(astray, 1));
     [owner, listed] = twinbench.core.groups.expand(starts(image, 1), counts(image, 1));

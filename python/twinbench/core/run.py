@@ -196,6 +196,13 @@ class Run(Generic[Truth]):
         """
         return replace(self, _notes=self._notes.copy(), _quirks=quirks)
 
+    def without_quirks(self, quirks: frozenset[str]) -> Run[Truth]:
+        """Return this run with these quirks off too, and with notes that nobody sees.
+
+        :meta private:
+        """
+        return self.aside().under((self._quirks or frozenset()) - quirks)
+
     def without_source(self) -> Run[Truth]:
         """Return a run with the truth that has been read, if any, but not its source.
 

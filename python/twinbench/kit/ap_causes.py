@@ -16,6 +16,7 @@ from twinbench.core.groups import Bools, Floats, Ints, is_first, opens_run, plac
 from twinbench.kit import average_precision as kit
 from twinbench.kit.average_precision import EVERY_THRESHOLD, THRESHOLDS, Bits, Curves, Pairs
 from twinbench.kit.causes import Cause, Losses
+from twinbench.kit.items import NOISE
 
 # A box's cause is its place here, counted from 1, or 0 for none. The last two are of truths.
 _NAMES = (
@@ -177,6 +178,9 @@ def judge(task: Task) -> Verdicts:
 def losses(verdicts: Verdicts, score: float) -> Losses:
     """Return the causes of the metric's being `score`. Their rows are those of the verdicts."""
     task, pred, true = verdicts.task, verdicts.pred, verdicts.task.true
+    # The order of equal scores can spare a false detection its cost.
+    if score > 1 - NOISE:
+        return Losses(task.metric, score, [])
     mended, causes = _mender(verdicts), []
     for code, name in enumerate(_NAMES, 1):
         if code < _MISSED:

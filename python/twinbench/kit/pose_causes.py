@@ -28,6 +28,8 @@ _PARTS = np.array([CAUSES.index(name) for name in ("rotation", "depth", "lateral
 _LARGE_DEGREES = 45
 _ALIKE_DIAMETERS = 0.1
 _TURNED_POINTS = 256
+# How many radii an estimate may be off in the image before it is elsewhere, if it is turned too.
+_TURNED_REACH = 0.75
 _BOX_MARGIN = 0.05  # in diameters
 # The drawing of a pose this many diameters off shows little but two dots.
 _FAR = 4
@@ -106,8 +108,11 @@ def centres(models: Models) -> Floats:
 
 
 @np.errstate(all="ignore")
-def diagnose(attempts: Attempts, run: Run) -> Diagnosis:
-    """Set the gross misses apart, find the bias of the rest, and judge what is left without it."""
+def diagnose(attempts: Attempts, weights: Floats, run: Run) -> Diagnosis:
+    """Set the gross misses apart, find the bias of the rest, and judge what is left without it.
+
+    `weights`, (n, 3) or (1, 3), say how much the score minds a turn, depth and a lateral shift.
+    """
     models, object_of = attempts.models, attempts.truth.object
     centre, diameter = centres(models)[object_of], models.diameter[object_of]
     is_given = np.asarray((np.abs(attempts.pred) <= LARGEST).all(axis=(1, 2)))
@@ -116,7 +121,7 @@ def diagnose(attempts: Attempts, run: Run) -> Diagnosis:
     offsets, place = signed_offsets(pred, truth), truth[:, :, 3]
     is_symmetric = models.symmetric[object_of]
     is_turned = (pose_offsets(pred, truth)["rotation"] > _LARGE_DEGREES) & ~is_symmetric
-    other = _other_object(attempts, pred[:, :, 3], place)
+    other = _other_object(attempts, pred[:, :, 3], place, is_turned)
     is_near = (is_given & ~is_turned & (other < 0))[:, None].repeat(6, axis=1)
     is_near[is_symmetric, 3:] = False
 
@@ -125,18 +130,22 @@ def diagnose(attempts: Attempts, run: Run) -> Diagnosis:
     apart = np.minimum(
         _radii_apart(pred[:, :, 3], place, diameter), _radii_apart(rough, place, diameter)
     )
-    is_elsewhere = (apart > 1) & (place[:, 2] > 0)
+    # An estimate that is too far away looks smaller, and then has a smaller radius.
+    reach = np.where(is_turned, _TURNED_REACH / np.maximum(rough[:, 2] / place[:, 2], 1), 1)
+    is_elsewhere = (apart > reach) & (place[:, 2] > 0)
     is_near &= (~is_elsewhere & (np.abs(rough - place)[:, 2] < diameter))[:, None]
     bias = bias_of(offsets, is_near)
 
     is_judged = is_given & (other < 0) & ~is_elsewhere
     unbiased = moved(pred, 0 * centre, -bias)
     parts, is_flip = _parts(attempts, unbiased, truth, bias, is_judged, is_turned, run)
+    parts *= np.tile(weights, 2)
+    is_turned &= weights[:, 0] > 0
     cause = _PARTS[np.round(parts * models.millimetres, 9).argmax(axis=1)]
     # Seen from a wrong side, an object seems nearer or further too, so a large turn comes first.
     for name, marked in (
         ("rotation", is_turned),
-        ("flip", is_flip),
+        ("flip", is_flip & is_turned),
         ("elsewhere", is_elsewhere),
         ("another object", other >= 0),
         ("missing", ~is_given),
@@ -212,16 +221,17 @@ def _radii_apart(seen: Floats, place: Floats, diameter: Floats) -> Floats:
     return np.where((seen[:, 2] > 0) & (place[:, 2] > 0), np.nan_to_num(radii), np.inf)
 
 
-def _other_object(attempts: Attempts, seen: Floats, place: Floats) -> Ints:
+def _other_object(attempts: Attempts, seen: Floats, place: Floats, is_turned: Bools) -> Ints:
     """Return the annotated pose on whose box each centre `seen` lies in the image, or -1.
 
-    It must be half a radius off its own object, and twice as near to the other. Depth plays no
-    part, since a method that takes a small object for a large one puts it further away.
+    It must be half a radius off its own object, or a quarter if it is turned too, and twice as near
+    to the other. Depth plays no part, since a method that takes a small object for a large one puts
+    it further away.
     """
     models, truth, annotated = attempts.models, attempts.truth, attempts.annotated
     diameter = models.diameter[truth.object]
     own = _radii_apart(seen, place, diameter)
-    astray = np.flatnonzero((own > 0.5) & (place[:, 2] > 0))
+    astray = np.flatnonzero((own > np.where(is_turned, 0.25, 0.5)) & (place[:, 2] > 0))
     counts = np.bincount(annotated.image)
     owner, listed = expand(starts_of(counts)[truth.image[astray]], counts[truth.image[astray]])
     rows, candidate = astray[owner], np.argsort(annotated.image, kind="stable")[listed]

@@ -127,6 +127,14 @@ def test_one_truth_and_no_detection_where_ap_has_no_value(
     assert (causes["cause"], causes["metric"], causes["regained"][0]) == (["missed"], [metric], 1)
 
 
+def test_a_false_detection_that_a_tie_spares_is_no_cause(matlab, tmp_path):
+    pred, gt = scene()
+    pred.append(pred[-1] | {"bbox": [0, 300, 40, 40]})
+    assert explained(matlab, tmp_path, "coco", pred, gt).table("causes")["cause"] == []
+    strict = twinbench.evaluate("coco", pred, gt, protocol="strict")
+    assert strict.table("causes")["cause"] == ["background"]
+
+
 def test_without_truths_there_is_no_cause(matlab, tmp_path):
     pred, gt = scene()
     report = explained(matlab, tmp_path, "coco", pred[:1], gt | {"annotations": []})
@@ -194,7 +202,8 @@ def test_yolo_boxes_are_stretched_over_their_picture(matlab, tmp_path):
     folder, shapes = FIXTURES / "coco" / "yolo-folders", []
     for name in "ab":
         Image.new("L", (500, 200)).save(tmp_path / f"{name}.png")
-    for options in ({}, {"images_dir": tmp_path}):
+    for pictures in ({}, {"images_dir": tmp_path}):
+        options = {"protocol": "strict", **pictures}
         report = assert_same_outcome(matlab, "coco", folder / "pred", folder / "gt", **options)
         assert_same_tables(matlab, report, TABLES)
         shapes.append(np.column_stack([report.table("shapes")[axis] for axis in "xy"]))

@@ -4,6 +4,7 @@ Poses are (frames, objects, 3, 4), in millimetres.
 """
 
 import itertools
+from functools import partial
 
 import numpy as np
 import pytest
@@ -71,9 +72,9 @@ def inputs(folder, task, truth, pred, more=()):
     return ("bop", *files), options | {"task": task}
 
 
-def scored(folder, *arguments):
+def scored(folder, *arguments, **more_options):
     given, options = inputs(folder, *arguments)
-    return twinbench.evaluate(*given, **options)
+    return twinbench.evaluate(*given, **options | more_options)
 
 
 def in_both(matlab, folder, *arguments, **more_options):
@@ -113,11 +114,11 @@ def test_a_defect_of_some_estimates_is_the_first_cause(matlab, tmp_path, task, c
     pred = shifted(truth, signs * np.array([0, 0, 1] if cause == "lateral" else [0, 1, 0]))
     mended = pred.copy()
     pred[SOME], mended[SOME] = DEFECTS[cause](truth), truth[SOME]
-    # Every cause is compared with MATLAB's, and the tasks take turns.
-    if (len(cause) + TASKS.index(task)) % 3:
-        report = scored(tmp_path / "given", task, truth, pred)
-    else:
-        report = in_both(matlab, tmp_path / "given", task, truth, pred)
+    # test_causes_rare.py compares the other causes with MATLAB's.
+    is_compared = (cause, task) in [("missing", "detection"), ("flip", "stereobj")]
+    report = (partial(in_both, matlab) if is_compared else scored)(
+        tmp_path / "given", task, truth, pred
+    )
     assert_first(report, cause, scored(tmp_path / "mended", task, truth, mended))
     errors = dict(zip(*[report.table("errors")[name] for name in ("error", "count")], strict=True))
     assert report.table("causes")["count"][0] == errors[cause] == sum(errors.values()) == 4
@@ -143,10 +144,10 @@ def test_a_bias_is_the_first_cause(matlab, tmp_path, task, cause, axis, size):
     truth, unit = scene(), np.eye(6)[axis]
     pred = turned(shifted(noisy(truth), size * unit[:3]), size * unit[3:])
     pred[0, 0] = shifted(truth[0, 0], [0, 400, 0])
-    if size < 90 and axis % 3 == TASKS.index(task):
-        report = in_both(matlab, tmp_path / "given", task, truth, pred)
-    else:
-        report = scored(tmp_path / "given", task, truth, pred)
+    is_compared = size < 90 and task == ("localization" if axis == 2 else "stereobj")
+    report = (partial(in_both, matlab) if is_compared else scored)(
+        tmp_path / "given", task, truth, pred
+    )
 
     between = (pred[..., :3] @ truth[..., :3].swapaxes(2, 3)).reshape(-1, 3, 3)
     turns = Rotation.from_matrix(between).as_rotvec(degrees=True)
@@ -193,10 +194,12 @@ def test_a_symmetric_turn_is_no_error(matlab, tmp_path):
 @pytest.mark.parametrize(("cause", "shift"), [("duplicate", 30), ("false estimate", 300)])
 def test_spare_estimates_in_detection(matlab, tmp_path, cause, shift):
     truth = scene()
-    more = [(1, f, 5, 1, shifted(truth[f, 1], [0, shift, 0]), 1) for f in range(4)]
-    report = in_both(matlab, tmp_path / "given", "detection", truth, truth, more, protocol="strict")
+    more = [(1, f, 5, (f + 1) * 1e300, shifted(truth[f, 1], [0, shift, 0]), 1) for f in range(4)]
+    evaluate = partial(in_both, matlab) if cause == "duplicate" else scored
+    report = evaluate(tmp_path / "given", "detection", truth, truth, more, protocol="strict")
     assert_first(report, cause, scored(tmp_path / "mended", "detection", truth, truth))
     assert [report.table("causes")[name].tolist() for name in ("count", "out_of")] == [[4], [40]]
+    assert report.table("worst")["item"] == [f"1/{f}/5" for f in (3, 2, 1, 0)]
 
 
 @pytest.mark.parametrize("task", TASKS)

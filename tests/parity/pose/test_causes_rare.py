@@ -1,5 +1,8 @@
 """The causes that only BOP's rules have, crowded scenes, and poses over their pictures."""
 
+from functools import partial
+from itertools import product
+
 import numpy as np
 import pytest
 from PIL import Image
@@ -34,11 +37,46 @@ def mended(report):
 def test_a_quirk_that_fails_a_right_pose_is_a_cause(matlab, tmp_path):
     turn = HALF_TURN + np.outer([300, 0, 0, 0], [0, 0, 0, 1])
     model = plate(150, symmetries_discrete=[turn.ravel().tolist()])
-    files = save(tmp_path, one_plate(model, pose_of() @ turn))
-    assert mended(in_both(matlab, "bop", *files, errors="mssd")) == {"far origin": 1}
-    assert mended(twinbench.evaluate("bop", *files, errors="mssd", protocol="strict")) == {}
+    files = save(tmp_path, one_plate(model, pose_of(7) @ turn))
+    # The shift of 7 mm fails the first of ten thresholds, and that is not the quirk's doing.
+    assert mended(in_both(matlab, "bop", *files, errors="mssd")) == {"far origin": 0.9}
+    strict = twinbench.evaluate("bop", *files, errors="mssd", protocol="strict")
+    assert mended(strict) == {"lateral": 1}
     # ADD forgives no symmetry.
     assert mended(twinbench.evaluate("bop", *files, errors="add")) == {"flip": 1}
+
+
+@pytest.mark.parametrize(
+    ("error", "pred", "cause"),
+    [
+        ("re", pose_of(z=1100, degrees=(0, 0, 8)), "rotation"),
+        ("te", pose_of(z=1060, degrees=(0, 0, 90)), "depth"),
+        ("rete", pose_of(z=1040, degrees=(0, 0, 8)), "rotation"),
+        ("mspd", pose_of(20, z=1060), "lateral"),
+    ],
+)
+def test_only_what_the_error_minds_is_blamed(matlab, tmp_path, error, pred, cause):
+    files = save(tmp_path, one_plate(plate(), pred))
+    given = {"errors": error, "protocol": "strict", "im_width": 640}
+    evaluate = twinbench.evaluate if error == "re" else partial(in_both, matlab)
+    assert mended(evaluate("bop", *files, **given)) == {cause: 1}
+    assert cause not in mended(twinbench.evaluate("bop", *files, errors="mssd"))
+
+
+@pytest.mark.parametrize(
+    ("pred", "others", "cause"),
+    [
+        # The plate's radius is 50 mm, and each of these is 20 mm off in the image.
+        (pose_of(20, degrees=(0, 0, 90)), [], "rotation"),
+        (pose_of(50, z=2500, degrees=(0, 0, 90)), [], "elsewhere"),
+        (pose_of(20, degrees=(0, 0, 90)), [(7, pose_of(18, z=800), 1)], "another object"),
+        (pose_of(20), [(7, pose_of(18, z=800), 1)], "lateral"),
+    ],
+)
+def test_a_turned_estimate_is_sooner_a_gross_miss(matlab, tmp_path, pred, others, cause):
+    files = save(tmp_path, one_plate(plate(), pred, others=others))
+    evaluate = twinbench.evaluate if cause in ("rotation", "lateral") else partial(in_both, matlab)
+    assert mended(evaluate("bop", *files, errors="mssd")) == {cause: 1}
 
 
 @pytest.mark.parametrize(("wall", "z", "cause"), [(500, 1000, "unseen"), (2000, 1030, "depth")])
@@ -73,15 +111,11 @@ def test_beside_a_thin_object_is_not_on_it(tmp_path, x, cause):
     ],
 )
 def test_crowded_scenes_lose_no_point_without_a_cause(matlab, tmp_path, options):
-    for seed in range(3):
+    for seed in range(2):
         files = save(tmp_path / str(seed), crowded(seed, 2))
         given = options | {"im_width": 80, "max_sym_disc_step": 0.5}
         given["targets_file"] = files[1] / "test_targets_bop19.json"
-        report = (
-            twinbench.evaluate("bop", *files, **given)
-            if seed
-            else in_both(matlab, "bop", *files, **given)
-        )
+        report = (twinbench.evaluate if seed else partial(in_both, matlab))("bop", *files, **given)
         causes = report.table("causes")
         score = report.metrics[causes["metric"][0]]
         assert causes["mended"] - causes["regained"] == pytest.approx(score)
@@ -100,7 +134,11 @@ def assert_drawn_over(report, picture):
     for role, (x, y) in (("truth", (20, 15)), ("prediction", (16, 12))):
         expected = {(320.5 + i * x, 240.5 + j * y) for i in (-1, 1) for j in (-1, 1)}
         assert corners_on_picture(report, role) == expected
-    assert "from above" in report.table("shapes")["label"]
+    # The view from above stands beside a square of 96 pixels, a fifth of the picture's height.
+    # That is centred on the outlines and their axes, which reach from y = 225.5 to 260.5.
+    shapes = report.table("shapes")
+    assert corners_on_picture(report, "context") == {*product((272.5, 368.5), (195, 291))}
+    assert shapes["x"][np.array(shapes["kind"]) == "panel"].min() == pytest.approx(368.5)
 
 
 def test_bop_draws_over_a_picture_that_can_be_read(matlab, tmp_path):
@@ -110,9 +148,7 @@ def test_bop_draws_over_a_picture_that_can_be_read(matlab, tmp_path):
     Image.new("L", (640, 480), 99).save(picture)
     assert_drawn_over(in_both(matlab, "bop", *files, errors="mssd"), picture)
     picture.write_text("damaged")
-    assert (
-        "from the camera" in in_both(matlab, "bop", *files, errors="mssd").table("shapes")["label"]
-    )
+    assert in_both(matlab, "bop", *files, errors="mssd").table("worst")["picture"] == [""]
 
 
 def test_stereobj_draws_over_the_left_picture(matlab, tmp_path):

@@ -10,7 +10,8 @@ classdef causes
             examined.pair = twinbench.scorers.bop.attempts.meant_pairs(detail);
             examined.attempts = twinbench.scorers.bop.attempts.attempts_of(detail.measured, examined.pair, ...
                                                                            error_name);
-            examined.diagnosis = twinbench.kit.pose_causes.diagnose(examined.attempts, run);
+            weights = weights_of(detail.measured, examined.attempts, examined.pair, error_name, run);
+            examined.diagnosis = twinbench.kit.pose_causes.diagnose(examined.attempts, weights, run);
         end
 
         function losses = find_losses(detail, examined, run)
@@ -40,8 +41,9 @@ classdef causes
             found = twinbench.kit.pose_causes.causes_of(diagnosis, is_lost & ~is_far & ~is_unseen, ...
                                                         losses.score, with_mended, with_offset);
             if any(is_far)
+                mended = score_of(measured, run.without_quirks({'far-origin'}));
                 found(end + 1) = twinbench.kit.causes.cause('far origin', nnz(is_far), numel(pair), ...
-                                                            with_mended(is_far), find(is_far));
+                                                            mended, find(is_far));
             end
             if any(is_unseen)
                 measured.errors.vsd(pair(is_unseen), :) = 0;
@@ -87,6 +89,23 @@ classdef causes
             drawing = twinbench.kit.pose_drawings.draw_poses(frame, caption, facts, shown);
         end
 
+    end
+end
+
+function weights = weights_of(measured, attempts, pair, name, run)
+    % How much an error minds each instance's turn, its depth and its lateral shift.
+    weights = ones(numel(pair), 3);
+    if ismember(name, {'mspd', 'proj'})
+        % In the image, a change of depth shows only as a change of size.
+        radius = attempts.models.diameter(attempts.truth.object, 1) / 2;
+        weights(:, 2) = radius ./ max(attempts.truth.pose(:, 12), radius);
+    elseif ismember(name, {'re', 'te'})
+        weights = weights .* ([true, false, false] == strcmp(name, 're'));
+    elseif strcmp(name, 'rete')
+        errors = [measured.errors.re, measured.errors.te];
+        limits = twinbench.scorers.bop.matching.thresholds(name, run.has('te-units'));
+        fails = errors(pair(pair > 0), :) >= reshape(limits, 1, 2);
+        weights(pair > 0, :) = fails(:, [1, 2, 2]);
     end
 end
 
@@ -162,7 +181,8 @@ function found = false_estimates(detail, pair, run)
     widest_diameters = 0.5;
     [measured, pairs] = deal(detail.measured, detail.measured.pairs);
     spare = reshape(setdiff(detail.judged.estimate, pairs.estimate(pair(pair > 0))), [], 1);
-    spare = spare(twinbench.kit.items.largest_first(measured.claims.score(spare, 1)), 1);
+    [~, order] = sort(-measured.claims.score(spare, 1));
+    spare = spare(order, 1);
     is_near = twinbench.scorers.bop.matching.scaled_errors(measured, 'mssd') < widest_diameters;
     repeats = ismember(spare, pairs.estimate(is_near));
     kinds = {'duplicate', spare(repeats, 1); 'false estimate', spare(~repeats, 1)};

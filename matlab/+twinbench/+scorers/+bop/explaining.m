@@ -8,9 +8,9 @@ classdef explaining
             [measured, truth] = deal(scored.detail.measured, scored.detail.measured.truth);
             examine = @(name) twinbench.scorers.bop.causes.examine(scored.detail, name, run);
             by_mssd = twinbench.core.Lazy(@() examine('mssd'));
-            % VSD and MSPD forgive the same symmetries as MSSD, by which the breakdown counts.
+            % The breakdown counts by MSSD, which also stands in for VSD.
             examined = by_mssd;
-            if ~ismember(run.options.errors{1}, {'vsd', 'mssd', 'mspd'})
+            if ~ismember(run.options.errors{1}, {'vsd', 'mssd'})
                 examined = twinbench.core.Lazy(@() examine(run.options.errors{1}));
             end
             misses = twinbench.core.Lazy(@() missed_causes(scored.detail, by_mssd.value(), run));

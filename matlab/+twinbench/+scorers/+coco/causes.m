@@ -52,9 +52,8 @@ function truths = truths_of(detail, run)
 end
 
 function value = unspoilt(data, metric, run)
-    quirks = setdiff({run.entry.quirks.name}, {'id-zero', 'duplicate-ids'});
-    quirks = quirks(cellfun(@(quirk) run.has(quirk), quirks));
-    scored = twinbench.scorers.coco.scoring.score(data, run.under(quirks));
+    quirks = {'id-zero', 'duplicate-ids'};
+    scored = twinbench.scorers.coco.scoring.score(data, run.without_quirks(quirks));
     value = figure_of(scored.detail, metric);
 end
 

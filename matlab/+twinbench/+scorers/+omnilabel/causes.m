@@ -52,9 +52,8 @@ function value = figure_of(ap, place, run)
 end
 
 function value = unspoilt(data, place, run)
-    quirks = setdiff({run.entry.quirks.name}, {'id-zero', 'repeated-description'});
-    quirks = quirks(cellfun(@(quirk) run.has(quirk), quirks));
-    scored = twinbench.scorers.omnilabel.scoring.score(data, run.under(quirks));
+    quirks = {'id-zero', 'repeated-description'};
+    scored = twinbench.scorers.omnilabel.scoring.score(data, run.without_quirks(quirks));
     value = figure_of(ap_by_kind(scored.detail), place, run);
 end
 

@@ -7,7 +7,8 @@ classdef explaining
             %REPORT The builders of the tables, which replace the default ones.
             [detail, data] = deal(scored.detail, scored.detail.data);
             attempts = twinbench.core.Lazy(@() twinbench.scorers.stereobj.causes.attempts_of(detail));
-            diagnosis = twinbench.core.Lazy(@() twinbench.kit.pose_causes.diagnose(attempts.value(), run));
+            diagnose = @() twinbench.kit.pose_causes.diagnose(attempts.value(), [1, 1, 1], run);
+            diagnosis = twinbench.core.Lazy(diagnose);
             misses = twinbench.core.Lazy(@() missed_causes(detail, diagnosis.value()));
             tables.frames = @() frame_table(detail);
             tables.classes = @() class_table(scored);

@@ -15,7 +15,7 @@ from twinbench.core.run import Run
 from twinbench.kit import pose_causes, pose_drawings
 from twinbench.kit.causes import Cause, Losses
 from twinbench.kit.drawings import Drawing
-from twinbench.kit.items import NOISE, largest_first
+from twinbench.kit.items import NOISE
 from twinbench.kit.pose_bias import moved
 from twinbench.kit.pose_causes import Attempts, Diagnosis
 from twinbench.kit.pose_drawings import Shown, View
@@ -45,7 +45,8 @@ def examine(detail: Detail, error_name: str, run: Run) -> Examined:
     """Find what is most wrong with each instance's estimate, as that error sees it."""
     pair = meant_pairs(detail)
     attempts = attempts_of(detail.measured, pair, error_name)
-    return Examined(pair, attempts, pose_causes.diagnose(attempts, run))
+    weights = _weights(detail.measured, attempts, pair, error_name, run)
+    return Examined(pair, attempts, pose_causes.diagnose(attempts, weights, run))
 
 
 def find_losses(detail: Detail, examined: Examined, run: Run) -> Losses:
@@ -55,11 +56,8 @@ def find_losses(detail: Detail, examined: Examined, run: Run) -> Losses:
     metric, score = mending.headline(measured, run)
     if score > 1 - NOISE:
         return Losses(metric, score, [])
-    pair, diagnosis, is_lost = (
-        examined.pair,
-        examined.diagnosis,
-        _are_lost(detail, examined.pair, run),
-    )
+    pair, diagnosis = examined.pair, examined.diagnosis
+    is_lost = _are_lost(detail, pair, run)
     is_far = np.append(matching.lost_as_far(measured, run.options["errors"]), False)[pair]
     is_far &= is_lost & run.has("far-origin")
     is_unseen = is_lost & ~is_far & np.append(_are_unseen(measured, run), False)[pair]
@@ -90,7 +88,8 @@ def find_losses(detail: Detail, examined: Examined, run: Run) -> Losses:
     is_lost &= ~is_far & ~is_unseen
     found = pose_causes.causes_of(diagnosis, is_lost, score, with_mended, with_offset)
     if (rows := np.flatnonzero(is_far)).size:
-        found.append(Cause("far origin", rows.size, pair.size, with_mended(is_far), rows))
+        mended = mending.headline(measured, run.without_quirks(frozenset(["far-origin"])))[1]
+        found.append(Cause("far origin", rows.size, pair.size, mended, rows))
     if (rows := np.flatnonzero(is_unseen)).size:
         vsd = measured.errors["vsd"].copy()
         vsd[pair[rows]] = 0
@@ -123,6 +122,22 @@ def draw(measured: Measured, examined: Examined, row: int, cause: str) -> Drawin
     score = f"{claims.score[row]:.3g}" if np.isfinite(claims.score[row]) else "none"
     view, facts = _view(truth, claims.image[row], k), {"object": name, "score": score}
     return pose_drawings.draw_poses(view, f"The estimate of {name} {words}.", facts, shown)
+
+
+def _weights(measured: Measured, attempts: Attempts, pair: Ints, name: str, run: Run) -> Floats:
+    """Return how much an error minds each instance's turn, its depth and its lateral shift."""
+    weights = np.ones((pair.size, 3))
+    if name in ("mspd", "proj"):
+        # In the image, a change of depth shows only as a change of size.
+        radius = attempts.models.diameter[attempts.truth.object] / 2
+        weights[:, 1] = radius / np.maximum(attempts.truth.pose[:, 2, 3], radius)
+    elif name in ("re", "te"):
+        weights[:] = np.array([True, False, False]) == (name == "re")
+    elif name == "rete":
+        errors = matching.scaled_errors(measured, name)[pair[pair >= 0], 0]
+        fails = errors >= matching.thresholds(name, run.has("te-units"))
+        weights[pair >= 0] = fails[:, [0, 1, 1]]
+    return weights
 
 
 def _view(truth: Truth, image: int, object_row: int) -> View:
@@ -160,7 +175,7 @@ def _false_estimates(detail: Detail, pair: Ints, run: Run) -> list[Cause]:
     if not (detail.judged and claims):
         return []
     spare = np.setdiff1d(detail.judged.rows, pairs.estimate[pair[pair >= 0]])
-    spare = spare[largest_first(claims.score[spare])]
+    spare = spare[np.argsort(-claims.score[spare], kind="stable")]
     is_near = matching.scaled_errors(measured, "mssd").ravel() < _WIDEST
     repeats = np.isin(spare, pairs.estimate[is_near])
     found = []

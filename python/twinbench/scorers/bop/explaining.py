@@ -22,7 +22,6 @@ from twinbench.scorers.bop.attempts import object_names
 from twinbench.scorers.bop.matching import compared_errors, match
 from twinbench.scorers.bop.scoring import (
     AREA_MILLIMETRES,
-    AVERAGED,
     Detail,
     joined_ids,
     object_sums,
@@ -60,8 +59,8 @@ def report(scored: Scored[Detail], run: Run) -> Tables:
     """Return the builders of the tables that replace or join the default ones."""
     measured, truth = scored.detail.measured, scored.detail.measured.truth
     examined = cache(lambda error: causes.examine(scored.detail, error, run))
-    # VSD and MSPD forgive the same symmetries as MSSD, by which the breakdown counts.
-    first = "mssd" if run.options["errors"][0] in AVERAGED else run.options["errors"][0]
+    # The breakdown counts by MSSD, which also stands in for VSD.
+    first = "mssd" if run.options["errors"][0] == "vsd" else run.options["errors"][0]
     misses = cache(lambda: _missed_causes(scored.detail, examined("mssd").diagnosis.cause, run))
     tables: dict[str, Callable[[], Table]] = {
         "objects": partial(_object_table, scored),

@@ -47,7 +47,6 @@ def _task(detail: Detail, run: Run) -> Task:
     is_outside = ~scoring.size_ranges(box[:, 2] * box[:, 3], data, run.aside())[:, 0]
     has_ap = USUAL_CAP in caps or not run.has("ap-at-100")
     metric = "ap" if has_ap else "ap50"
-    kept = frozenset(filter(run.has, run.entry.quirks_of("published") - _ID_QUIRKS))
     return Task(
         Detections(pred.image, pred.category, box, pred.score, is_outside),
         _truths(detail, run),
@@ -60,7 +59,7 @@ def _task(detail: Detail, run: Run) -> Task:
         recall_grid=run.has("recall-grid"),
         metric=metric,
         figure=lambda ap: mean_figure(ap if has_ap else ap[:, AT_50])[0],
-        unspoilt=lambda: scoring.score(data, run.aside().under(kept)).detail.figures[metric],
+        unspoilt=lambda: scoring.score(data, run.without_quirks(_ID_QUIRKS)).detail.figures[metric],
     )
 
 

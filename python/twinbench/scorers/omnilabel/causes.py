@@ -58,7 +58,9 @@ def _task(detail: Detail, run: Run) -> Task:
             (scoring.harmonic_mean(means[0], means[1], run) if place == 2 else means[place])[0]
         )
 
-    quirks = frozenset(filter(run.has, run.entry.quirks_of("published") - _ID_QUIRKS))
+    def unspoilt() -> float:
+        return figure(_ap_by_kind(scoring.score(data, run.without_quirks(_ID_QUIRKS)).detail))
+
     return Task(
         Detections(image[kept], label[kept], box, data.score[kept], is_outside),
         Truths(*parts_of(true.pair[rows], labels.id.size), true.box[rows], *marks, rows < 0),
@@ -71,7 +73,7 @@ def _task(detail: Detail, run: Run) -> Task:
         recall_grid=run.has("recall-grid"),
         metric=("ap_categ", "ap_descr", "ap")[place],
         figure=figure,
-        unspoilt=lambda: figure(_ap_by_kind(scoring.score(data, run.aside().under(quirks)).detail)),
+        unspoilt=unspoilt,
     )
 
 

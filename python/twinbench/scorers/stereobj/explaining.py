@@ -31,7 +31,7 @@ def report(scored: Scored[Detail], run: Run) -> Tables:
     """Return the builders of the tables, which replace the default ones."""
     detail, data = scored.detail, scored.detail.data
     attempts = cache(partial(causes.attempts_of, detail))
-    diagnosis = cache(lambda: pose_causes.diagnose(attempts(), run))
+    diagnosis = cache(lambda: pose_causes.diagnose(attempts(), np.ones((1, 3)), run))
 
     def misses() -> Ints:
         return np.where(detail.error >= detail.limit, diagnosis().cause, -1)
