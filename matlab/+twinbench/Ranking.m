@@ -68,7 +68,10 @@ classdef Ranking
 
         function text = to_csv(self)
             %TO_CSV The ranking as CSV, with a line for each prediction.
-            text = twinbench.tabulate(self, 'csv');
+            [before, after] = self.csv_columns();
+            [protocols, keys, scores] = self.score_grid();
+            columns = [before, [strcat(protocols, {' '}, keys); num2cell(scores, 1)], after];
+            text = twinbench.formats.output.csv_text(columns(1, :), columns(2, :));
         end
 
         function disp(self)

@@ -8,8 +8,10 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from twinbench.core import catalog, metric_keys
+from twinbench.core.errors import InputError
 from twinbench.core.layout import aligned, number_text
 from twinbench.engine.report import Report
+from twinbench.formats.output import csv_text
 
 Row = dict[str, Any]
 _Columns = list[tuple[str, list[Any]]]
@@ -47,9 +49,14 @@ class Ranking:
 
     def to_csv(self) -> str:
         """Return the ranking as CSV, with a line for each prediction."""
-        from twinbench.analysis.tabulate import tabulate
-
-        return tabulate(self, "csv")
+        before, after = self._csv_columns(None)
+        scores = [
+            (f"{protocol} {key}", [(row[protocol] or {}).get(key) for row in self.rows])
+            for protocol in PROTOCOLS
+            for key in self._keys()
+        ]
+        headings, columns = zip(*before, *scores, *after, strict=True)
+        return csv_text([headings, *zip(*columns, strict=True)])
 
     def _repr_html_(self) -> str:
         from twinbench.analysis.tabulate import notebook_html
@@ -71,6 +78,9 @@ class Ranking:
     def _places(self) -> list[int]:
         """Return each row's place among the given ones, even if the user has changed the order."""
         place_of = {id(row): place for place, row in enumerate(self._given)}
+        if any(id(row) not in place_of for row in self.rows):
+            message = "A table needs the rows that sweep made, not copies. to_csv takes any rows."
+            raise InputError("tabulate:usage", message)
         return [place_of[id(row)] for row in self.rows]
 
     def _keys(self) -> list[str]:

@@ -276,6 +276,11 @@ def test_a_ranking_that_the_user_sorts_or_cuts_keeps_its_numbers(preds):
     named = rows_of(twinbench.tabulate(ranking, "csv", names=["a", "b", "c"]))
     assert [(row[0], row[4]) for row in named[1:]] == [("a", "0.25"), ("b", "0.5")]
 
+    ranking.rows[:] = [row | {"pred": "renamed"} for row in ranking.rows]
+    assert rows_of(ranking.to_csv())[1] == ["renamed", *base[1:]]
+    with pytest.raises(twinbench.InputError, match="not copies"):
+        twinbench.tabulate(ranking)
+
 
 def test_a_ranking_tells_paths_apart_that_climb(matlab, preds, tmp_path):
     shutil.copytree(tmp_path / "ours", tmp_path / "base" / "ours")
