@@ -1,6 +1,6 @@
 classdef Store < handle
     %STORE One subset's annotations, read piecemeal from what `twinbench nlvd pack` wrote.
-    %   Values have the form that JSONDECODE gives them. docs/nlvd-data.md describes the columns.
+    %   Values have the form that JSONDECODE gives them. docs/formulas.md describes the columns.
 
     properties (Access = private)
         file

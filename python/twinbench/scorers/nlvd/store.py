@@ -1,4 +1,4 @@
-"""Read the store that `twinbench nlvd pack` writes. docs/nlvd-data.md describes its columns."""
+"""Read the store that `twinbench nlvd pack` writes. docs/formulas.md describes its columns."""
 
 from __future__ import annotations
 
