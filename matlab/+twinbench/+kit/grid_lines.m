@@ -17,7 +17,7 @@ classdef grid_lines
             table = twinbench.core.groups.expand([], count);
             line = first(cells.table, 1) + cells.place(:, axis);
             blocks = reshape([first, count]', 4, [])';
-            % Only a huge span makes so many lines, and those are paired in their order.
+            % Over 4,000 lines a side, as a huge span makes, are paired in their order.
             is_huge = blocks(:, 2) .* blocks(:, 4) > twinbench.core.catalog.limit('cell_pairs');
             compared = blocks(~is_huge & blocks(:, 2) .* blocks(:, 4) > 0, :);
             alike = likeness(cells, axis, line, compared, choice);

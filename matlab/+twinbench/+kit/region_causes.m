@@ -41,12 +41,11 @@ classdef region_causes
         end
 
         function found = quirk_cause(quirks, current, score_under, run)
-            %QUIRK_CAUSE The cause "published quirks", if the score is higher without these QUIRKS.
-            found = no_causes();
-            if ~any(cellfun(@(name) run.has(name), quirks))
-                return
+            %QUIRK_CAUSE The cause "published quirks". Its count is 0 unless these QUIRKS lower the score.
+            mended = current;
+            if any(cellfun(@(name) run.has(name), quirks))
+                mended = score_under(twinbench.kit.region_causes.without_quirks(quirks, run));
             end
-            mended = score_under(twinbench.kit.region_causes.without_quirks(quirks, run));
             [gain, noise] = deal(current.loss - mended.loss, twinbench.kit.items.noise());
             worst = twinbench.kit.region_causes.worst_units(find(gain > noise), gain);
             count = numel(worst) * (mended.score > current.score + noise);

@@ -37,7 +37,7 @@ def pair_lines(cells: Cells, axis: int, least_reward: int, choice: Choice) -> Li
     first, table = starts_of(count), np.arange(count.size).repeat(count)
     line = first[cells.table] + cells.place[:, axis]
     blocks = np.column_stack([first, count]).reshape(-1, 4)
-    # Only a huge span makes so many lines, and those are paired in their order.
+    # Over 4,000 lines a side, as a huge span makes, are paired in their order.
     is_huge = blocks[:, 1] * blocks[:, 3] > limit("cell_pairs")
     compared = blocks[~is_huge & (blocks[:, 1] * blocks[:, 3] > 0)]
     likeness = _likeness(cells, axis, line, compared, choice)

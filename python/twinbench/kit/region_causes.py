@@ -54,15 +54,13 @@ def table_causes(
 
 def quirk_cause(
     quirks: Sequence[str], current: Standing, score_under: Callable[[Run], Standing], run: Run
-) -> list[Cause]:
-    """Return the cause "published quirks", if the score is higher without these `quirks`."""
-    if not any(map(run.has, quirks)):
-        return []
-    mended = score_under(without_quirks(quirks, run))
+) -> Cause:
+    """Return the cause "published quirks". Its count is 0 unless these `quirks` lower the score."""
+    mended = score_under(without_quirks(quirks, run)) if any(map(run.has, quirks)) else current
     gain = current.loss - mended.loss
     rows = worst_units(np.flatnonzero(gain > NOISE), gain)
     is_cause = mended.score > current.score + NOISE
-    return [Cause("published quirks", rows.size * is_cause, gain.size, mended.score, rows)]
+    return Cause("published quirks", rows.size * is_cause, gain.size, mended.score, rows)
 
 
 def without_quirks(quirks: Sequence[str], run: Run) -> Run:

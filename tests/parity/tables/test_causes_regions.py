@@ -76,6 +76,7 @@ def test_tablebank_names_a_fault_of_whole_tables(tmp_path, name, stretches):
     files = tablebank_files(tmp_path, *sides)
     report = assert_first_cause(name, "tablebank", *files, protocol="strict")
     assert bool(strong_shapes(report, "prediction")) == (name != "missed tables")
+    assert ("confidence 1.000" in report.table("shapes")["label"]) == (name == "spurious tables")
 
 
 def test_tablebank_names_what_was_done_to_good_boxes(tmp_path):
@@ -344,6 +345,15 @@ def assert_same_causes(matlab, names, benchmark, pred, gt, **options):
     report = assert_same_outcome(matlab, benchmark, pred, gt, **options)
     assert_same_tables(matlab, report, TABLES, 1e-9)
     assert set(report.table("causes")["cause"]) >= set(names)
+
+
+def test_a_perfect_system_has_no_cause_in_either_language(matlab, tmp_path):
+    pred, _, gt = tablebank_files(tmp_path, records([TRUE] * 6), [])
+    (pages,) = ctdar_files(tmp_path, pages=[[table_of(true_cells())]])
+    for *inputs, options in (("tablebank", pred, gt, {}), ("ctdar", pages, pages, {"track": "A"})):
+        report = assert_same_outcome(matlab, *inputs, protocol="strict", **options)
+        assert_same_tables(matlab, report, TABLES)
+        assert not report.table("causes")["cause"]
 
 
 def test_both_languages_explain_tablebank_alike(matlab, tmp_path):

@@ -71,6 +71,8 @@ classdef causes
             box_layers = @(varargin) twinbench.kit.region_causes.box_layers(varargin{:});
             labels = arrayfun(@(score) ['confidence ', twinbench.kit.region_causes.cut_to_three(score)], ...
                               pred.score, 'UniformOutput', false);
+            % Labels hide the edges, so a score is written only where a higher min_score would help.
+            labels(~(strcmp(tables.pred(is_pred, 1), name) & strcmp(name, 'spurious tables'))) = {''};
             blank = repmat({''}, size(true_marks));
             drawing.layers = [box_layers('truth', truth.box(truth.page == page, :), true_marks, blank), ...
                               box_layers('prediction', pred.box, pred_marks, labels)];

@@ -70,8 +70,8 @@ def find_losses(detail: Detail, blame: Blame, run: Run) -> Losses:
         correct = np.where(is_touched[:, None], again.correct, detail.correct)
         return _standing(replace(again, n_pred=n_pred, correct=correct))
 
-    found = quirk_cause(_COSTLY_QUIRKS, current, score_under, run)
-    found += table_causes(blame.tables, current, mend)
+    quirks = quirk_cause(_COSTLY_QUIRKS, current, score_under, run)
+    found = [quirks, *table_causes(blame.tables, current, mend)]
     if blame.cells:
         found += [_cell_cause(detail, current, one) for one in blame.cells.mends]
     return Losses("wavg_f1", current.score, found)

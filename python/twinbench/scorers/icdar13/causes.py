@@ -35,10 +35,10 @@ def find_losses(scored: Scored[Detail], blame: Blame, run: Run) -> Losses:
         added, dropped = blame.true_row[truth & is_replaced], blame.pred_row[pred & is_replaced]
         return _rescored(scored, both, added, dropped, documents, run)
 
-    found = quirk_cause(
+    quirks = quirk_cause(
         _COSTLY_QUIRKS, current, lambda other: _standing(score(data, other).parts), run
     )
-    found += table_causes(tables, current, mend_tables)
+    found = [quirks, *table_causes(tables, current, mend_tables)]
     if compared := blame.compared:
         for kind in np.flatnonzero(compared.faults.has.any(axis=0)).tolist():
             pairs = compared.faults.has[:, kind]

@@ -80,8 +80,10 @@ def find_losses(scored: Scored[Detail], blame: Blame, run: Run) -> Losses:
         mended = [_mended(one, blame, name, under) for one in detail]
         return _standing(score_pages(mended, under), under)
 
-    found = quirk_cause(_COSTLY_QUIRKS, current, lambda under: mend("no table's cause", under), run)
-    found += table_causes(blame.tables, current, mend)
+    quirks = quirk_cause(
+        _COSTLY_QUIRKS, current, lambda under: mend("no table's cause", under), run
+    )
+    found = [quirks, *table_causes(blame.tables, current, mend)]
     pages = np.concatenate([np.repeat(one.item, one.set_aside) for one in detail])
     if pages.size:
         mended, total = mend("unusable boxes"), pages.size + blame.tables.pred.size
@@ -97,7 +99,11 @@ def draw_page(scored: Scored[Detail], blame: Blame, item: int, name: str) -> Dra
     truth, pred, folder = outcome.subset.truth, outcome.pred, outcome.subset.images_dir
     is_true, is_pred = tables.true_unit == item, tables.pred_unit == item
     true_marks, pred_marks = in_focus(tables.truth[is_true], tables.pred[is_pred], name)
-    labels = [f"confidence {cut_to_three(score)}" for score in pred.score[pred.page == page]]
+    # Labels hide the edges, so a score is written only where a higher min_score would help.
+    labels = [
+        f"confidence {cut_to_three(score)}" if cause == name == "spurious tables" else ""
+        for score, cause in zip(pred.score[pred.page == page], tables.pred[is_pred], strict=True)
+    ]
     layers = box_layers("truth", truth.box[truth.page == page], true_marks, [""] * true_marks.size)
     layers += box_layers("prediction", pred.box[pred.page == page], pred_marks, labels)
     if name in ("line correction", "scores too low"):
