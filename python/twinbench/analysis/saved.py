@@ -33,12 +33,11 @@ def save_report(report: Report, path: PathLike) -> None:
     from scipy.io import savemat
 
     left_out = catalog.entry(report.benchmark).explain.get("unsaved", [])
-    # What builders have cached between them is freed once the last of them has been used.
     builders = {name: build for name, build in report._tables().items() if name not in left_out}
-    tables = {
-        name: {column: _stored(values) for column, values in builders.pop(name)().items()}
-        for name in [*builders]
-    }
+    tables: dict[str, Any] = dict.fromkeys(builders)
+    # The large tables for resampling come last. They are built before the others fill their caches.
+    for name in reversed(builders):
+        tables[name] = {column: _stored(values) for column, values in builders[name]().items()}
     text = np.frombuffer(report.to_json().encode(), np.uint8)
     content = {"twinbench_format": float(FORMAT), "report": text, "tables": tables}
     write = partial(

@@ -34,7 +34,7 @@ def report(scored: Scored[Detail], run: Run) -> Tables:
     detections, localizations = detail.detections, detail.localizations
     # The threshold nearest to 0.5; the first of two that are as near.
     column = int(np.argmin(np.round(np.abs(np.array(thresholds) - 0.5), 9)))
-    # A report asks for its builders anew each time, so it does not keep what is cached here.
+    # Several tables share these, which are slow to build.
     detail = replace(detail, truth=replace(detail.truth, phrases=cache(detail.truth.phrases)))
     matches = cache(partial(matches_at, detail, thresholds[column], run))
     faults = cache(lambda: faults_of(matches(), run))
