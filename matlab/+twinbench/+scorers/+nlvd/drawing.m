@@ -85,7 +85,8 @@ function one = absent(matches, entry)
     phrase = twinbench.scorers.nlvd.truth.phrases_of(truth, text);
     item = [sprintf('%d/%d', image, text), repmat(' ', 1, double(~isempty(phrase{1}))), phrase{1}];
     one = named(truth, image, item, scores);
-    one.layers = layer_of('context', first_few(regions), wording(truth, first_few(texts)));
+    shown = first_few(twinbench.core.groups.where(twinbench.core.groups.opens_run(texts)));
+    one.layers = layer_of('context', regions(shown, :), wording(truth, texts(shown, 1)));
     one.caption = sprintf(['A box has score %.3g, but no region of the image has this phrase. The ', ...
                            'box''s place is not kept; some of the regions are drawn.'], max(scores));
 end

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from twinbench.core.groups import Floats, Ints
+from twinbench.core.groups import Floats, Ints, opens_run
 from twinbench.kit.boxes import iou as box_iou
 from twinbench.kit.drawings import Drawing, Layer
 from twinbench.scorers.nlvd.breakdown import Matches, coordinates
@@ -81,10 +81,10 @@ def _absent(matches: Matches, entry: int) -> Drawing:
     start = detections.entry_score_start[entry]
     scores = detections.results.scores[start : start + int(detections.entry_box_count[entry])]
     texts, regions = _regions(truth, int(np.searchsorted(truth.images, image)))
-    labels = _wording(truth, texts[:_MOST_BOXES])
+    shown = np.flatnonzero(opens_run(texts))[:_MOST_BOXES]
     (phrase,) = phrases_of(truth, np.array([text]))
     return Drawing(
-        [_layer("context", regions[:_MOST_BOXES], labels)],
+        [_layer("context", regions[shown], _wording(truth, texts[shown]))],
         f"A box has score {scores.max():.3g}, but no region of the image has this phrase."
         " The box's place is not kept; some of the regions are drawn.",
         _picture(truth, image),
