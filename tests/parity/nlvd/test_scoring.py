@@ -50,6 +50,28 @@ def test_inputs_of_one_row_or_none(matlab, tmp_path, text, refused, protocol):
             assert_same_outcome(matlab, "nlvd", pred, GT, **options)
 
 
+@pytest.mark.parametrize("protocol", ["published", "strict"])
+@pytest.mark.parametrize(
+    ("texts", "codes"),
+    [
+        ([[9, 2, 3]], set()),
+        ([[9], [2, 3]], {"missing-queries"}),
+        ([[9, 2, 2]], {"missing-queries", "repeated-lines"}),
+        ([[9, 2, 4]], {"missing-queries", "extra-queries"}),
+    ],
+)
+def test_as_many_lines_as_queries_need_not_be_complete(matlab, tmp_path, texts, codes, protocol):
+    region = {"x": 0, "y": 0, "width": 10, "height": 10, "phrase_id": 2}
+    truth = {"im2rid": {"7": [1]}, "rid2r": {"1": region}, "tid2p": {}, "level1": {"7": [2, 3, 9]}}
+    blocks = [(7, [(text, [[1, 1, 10, 10, text / 10]]) for text in own]) for own in texts]
+    result = naive.write_case(tmp_path, truth, blocks, 1)
+    report = assert_same_outcome(matlab, "nlvd", result, tmp_path, protocol=protocol)
+    assert report.metrics == pytest.approx(naive.metrics(truth, blocks, 1, protocol), abs=1e-12)
+    # Only the published protocol completes each block by itself.
+    expected = set() if len(texts) > 1 and protocol == "strict" else codes
+    assert {note.code for note in report.notes} - {"map-denominator", "tied-scores"} == expected
+
+
 def test_own_thresholds_and_ranks(matlab):
     options = {"ap_thresholds": [0.65], "acc_thresholds": [0.1 + 0.2, 0.55], "ranks": [20]}
     assert "acc@0.3/top20" in assert_same_outcome(matlab, "nlvd", PRED, GT, **options).metrics

@@ -105,6 +105,12 @@ function [entries, query] = scored_queries(truth, results, run)
     block = results.line_block(line, 1);
     query = (block_image(block, 1) - 1) * twinbench.scorers.nlvd.ids.id_limit() + ...
         results.line_text(line, 1);
+    box_count = results.line_box_count(line, 1);
+    run.note('empty-answers', nnz(ismember(query(box_count == 0), truth.positive)));
+    if is_complete(truth, query, block_image)
+        entries = struct('block', block, 'line', line, 'box_count', box_count);
+        return
+    end
 
     asked_place = twinbench.core.groups.find_sorted(query, truth.asked);
     asked = asked_place > 0;
@@ -116,8 +122,6 @@ function [entries, query] = scored_queries(truth, results, run)
     end
     run.note('repeated-lines', nnz(~first));
     run.note('extra-queries', nnz(~asked));
-    box_count = results.line_box_count(line, 1);
-    run.note('empty-answers', nnz(ismember(query(box_count == 0), truth.positive)));
     image_index = block_image(block, 1);
     if ~run.has('repeated-lines')
         first_block = first_block_of_image(truth, image_index, block);
@@ -136,6 +140,12 @@ function [entries, query] = scored_queries(truth, results, run)
         entries = twinbench.core.groups.take(entries, order);
         query = query(order);
     end
+end
+
+function answer = is_complete(truth, query, block_image)
+    % True if each query has one line and no image has two blocks, so that nothing is noted.
+    answer = numel(query) == numel(truth.asked) && all(diff(sort(block_image(block_image > 0)))) && ...
+        all(sort(query) == truth.asked);
 end
 
 function index = image_of(query)

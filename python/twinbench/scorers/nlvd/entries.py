@@ -144,6 +144,9 @@ def _scored_queries(truth: Truth, results: Results, run: Run) -> tuple[Ints, ...
     block, text = results.line_block[known], results.line_text[known]
     line, box_count = np.flatnonzero(is_known), results.line_box_count[known]
     query = (block_image * ID_LIMIT)[block] + text
+    run.note("empty-answers", np.sum(find_sorted(query[box_count == 0], truth.positive) >= 0))
+    if _is_complete(truth, query, block_image):
+        return block, line, text, box_count, block_image
 
     asked_place = find_sorted(query, truth.asked)
     asked = asked_place >= 0
@@ -153,7 +156,6 @@ def _scored_queries(truth: Truth, results: Results, run: Run) -> tuple[Ints, ...
     first = asked if np.count_nonzero(is_answered) == query.size else is_first(query)
     run.note("repeated-lines", np.count_nonzero(~first))
     run.note("extra-queries", np.count_nonzero(~asked))
-    run.note("empty-answers", np.sum(find_sorted(query[box_count == 0], truth.positive) >= 0))
     if not run.has("repeated-lines"):
         block = _first_block_of_image(truth, query, block)[block_image][block]
     added_block, added_query, has_dummy = _unanswered(
@@ -175,6 +177,16 @@ def _scored_queries(truth: Truth, results: Results, run: Run) -> tuple[Ints, ...
         np.append(box_count[kept], has_dummy)[order],
         block_image,
     )
+
+
+def _is_complete(truth: Truth, query: Ints, block_image: Ints) -> bool:
+    """Tell whether each query has one line and no image has two blocks, so that nothing is noted.
+
+    Sorting the queries is several times quicker than searching for each.
+    """
+    if query.size != truth.asked.size or not is_first(block_image[block_image >= 0]).all():
+        return False
+    return np.array_equal(np.sort(query), truth.asked)
 
 
 def _first_block_of_image(truth: Truth, query: Ints, block: Ints) -> Ints:
