@@ -136,8 +136,7 @@ classdef Evaluator < handle
         function values = setting(self)
             values = struct2cell(twinbench.engine.steps.given_options(self.run));
             options = self.run.entry.options;
-            % No signature cites the unit of lengths, but the stored predictions are in it.
-            counts = ~strcmp({options.signature}, 'never') | strcmp({options.name}, 'unit');
+            counts = ~strcmp({options.signature}, 'never') | ~cellfun('isempty', {options.in_merge});
             values = [{self.run.entry.name}; values(counts)];
         end
 

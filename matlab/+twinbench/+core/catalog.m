@@ -38,6 +38,7 @@ classdef catalog
             in_sweep = are_true([{entry.notes.in_sweep}, {entry.quirks.in_sweep}]);
             entry.unfit = entry.codes(is_unfit);
             entry.in_sweep = entry.codes(is_unfit | in_sweep);
+            entry.from_scoring = {entry.notes(are_true({entry.notes.from_scoring})).code};
             entry = or_defaults(entry, struct('answers', entry.unit, 'version', common.version, ...
                                               'file', '', 'matlab', '', 'several', false, ...
                                               'explain', struct(), 'metric_keys', [], 'in_memory', []));
@@ -84,8 +85,8 @@ end
 
 function entry = with_records(entry)
     entry.options = records(entry.options, {'name', 'type', 'help', 'signature', 'default', ...
-                                            'choices', 'min', 'max', 'environment'});
-    entry.notes = records(entry.notes, {'code', 'message', 'unfit', 'in_sweep'});
+                                            'choices', 'min', 'max', 'environment', 'in_merge'});
+    entry.notes = records(entry.notes, {'code', 'message', 'unfit', 'in_sweep', 'from_scoring'});
 end
 
 function array = records(list, fields)

@@ -26,7 +26,7 @@ classdef checking
             try
                 % A check's own reading skips what only a score needs, so the input is read again.
                 notes = scored(twinbench.engine.evaluation.read_inputs(entry.name, pred, gt, pairs));
-                notes = notes(ismember({notes.code}, {'set-aside', 'next-to-nothing', 'model-size'}), 1);
+                notes = notes(ismember({notes.code}, entry.from_scoring), 1);
             catch failure
                 % Such as 3D models that are not at hand.
                 require_about_input(failure);

@@ -26,6 +26,7 @@ class Option:
     min: float | None = None
     max: float | None = None
     environment: str | None = None
+    in_merge: bool = False  # evaluators must agree on it, though no signature cites it
 
 
 @dataclass(frozen=True)
@@ -66,6 +67,7 @@ class Entry:
     codes: frozenset[str]  # of its notes and its quirks
     unfit: frozenset[str]  # the notes and quirks that rule a submission out
     in_sweep: frozenset[str]  # those, and the others that a sweep shows
+    from_scoring: frozenset[str]  # the notes for which a check scores the submission
     data: Mapping[str, Any]
     explain: Mapping[str, Any]  # labels, and which tables a breakdown and a page show
     paper: Mapping[str, Any] | None  # how a table for a paper treats the metrics
@@ -131,6 +133,7 @@ def _entry_of(raw: dict[str, Any]) -> Entry:
         codes=frozenset(named),
         unfit=unfit,
         in_sweep=unfit.union(code for code, item in named.items() if item.get("in_sweep")),
+        from_scoring=frozenset(note["code"] for note in notes if note.get("from_scoring")),
         data=raw.get("data", {}),
     )
 

@@ -19,8 +19,6 @@ from twinbench.core.run import Run
 from twinbench.engine.evaluation import Reading
 from twinbench.engine.steps import start_run, steps_of
 
-_SCORING_NOTES = ("set-aside", "next-to-nothing", "model-size")
-
 
 @dataclass(frozen=True)
 class Findings:
@@ -118,7 +116,7 @@ def _notes_of_scoring(
     with suppress(InputError):  # Such as 3D models that are not at hand.
         if not any(Path(path).is_fifo() for path in origin.paths):
             reading = Reading.of(entry.name, pred, gt, chosen, origin.folder)
-            return tuple(note for note in _scored(reading) if note.code in _SCORING_NOTES)
+            return tuple(note for note in _scored(reading) if note.code in entry.from_scoring)
     unscored = checked.aside()
     unscored.note("not-scored", 1)
     return unscored.notes.worded(entry, frozenset())

@@ -118,8 +118,7 @@ class Evaluator:
 
     def _setting(self) -> tuple[str, list[Any]]:
         entry = self._run.entry
-        # No signature cites the unit of lengths, but the stored predictions are in it.
-        names = (o.name for o in entry.options if o.signature != "never" or o.name == "unit")
+        names = (o.name for o in entry.options if o.signature != "never" or o.in_merge)
         return entry.name, [given_options(self._run)[name] for name in names]
 
     def _key(self, given: Any) -> Any:
