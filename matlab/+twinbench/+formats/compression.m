@@ -21,7 +21,7 @@ classdef compression
             if twinbench.core.interpreter.is_octave()
                 [inflated, sound] = with_zlib(bytes, limit);
             else
-                choice = twinbench.kernels.backends.choose_for_reading('inflate', {});
+                choice = twinbench.kernels.backends.choose('inflate', {}, false, true);
                 if isempty(choice.mex) && numel(bytes) > 2^22
                     warning('twinbench:archive:slow', ...
                             ['Unpacking %s without a MEX file, which can take minutes. Run ', ...

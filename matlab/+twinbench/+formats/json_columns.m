@@ -35,7 +35,7 @@ classdef json_columns
 end
 
 function scan = native_scan(run)
-    choice = twinbench.kernels.backends.choose_for_reading('columns', {'backend', run.options.backend});
+    choice = twinbench.kernels.backends.choose('columns', {'backend', run.options.backend}, false, true);
     scan = choice.mex;
 end
 

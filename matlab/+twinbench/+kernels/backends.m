@@ -3,7 +3,7 @@ classdef backends
 
     methods (Static)
 
-        function choice = choose(kernel, pairs, repays_gpu)
+        function choice = choose(kernel, pairs, repays_gpu, may_fall_back)
             %CHOOSE The one place that turns the options backend and threads into a choice for a kernel.
             %   CHOICE = CHOOSE(KERNEL, PAIRS) takes the name of a binding in shared/native/mex and a cell
             %   of name-value PAIRS. CHOICE has the fields backend (one that works here), threads (at
@@ -11,7 +11,8 @@ classdef backends
             %
             %   A back end that the kernel has and the user names must work. One that the kernel lacks
             %   gives way to the next one down that works. With CHOOSE(KERNEL, PAIRS, true), which says
-            %   that the work repays starting a GPU, auto looks for one.
+            %   that the work repays starting a GPU, auto looks for one. With MAY_FALL_BACK, as for readers
+            %   of files, a named back end that does not work gives way too.
 
             persistent declared
             if isempty(declared)
@@ -37,24 +38,11 @@ classdef backends
                     choice.backend = backend{1};
                     choice.mex = found.mex;
                     return
-                elseif found.offered && strcmp(backend{1}, options.backend)
+                elseif found.offered && strcmp(backend{1}, options.backend) && ~(nargin > 3 && may_fall_back)
                     error('twinbench:backend:unavailable', ...
                           'The %s back end cannot be used. %s Or choose the back end auto.', ...
                           backend{1}, found.obstacle);
                 end
-            end
-        end
-
-        function choice = choose_for_reading(kernel, pairs)
-            %CHOOSE_FOR_READING CHOOSE, but portable where the back end named is not built.
-            %   A benchmark that has no other primitive takes native even there.
-            try
-                choice = twinbench.kernels.backends.choose(kernel, pairs);
-            catch failure
-                if ~strcmp(failure.identifier, 'twinbench:backend:unavailable')
-                    rethrow(failure);
-                end
-                choice = twinbench.kernels.backends.choose(kernel, {'backend', 'portable'});
             end
         end
 

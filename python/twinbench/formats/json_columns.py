@@ -179,9 +179,7 @@ def scan_numbered(path: PathLike, run: Run) -> Scanned | None:
 
 
 def _may_scan(run: Run) -> bool:
-    # A benchmark that has no other primitive takes `native` even where that is not built.
-    backend = "portable" if run.options["backend"] == "portable" else "auto"
-    return choose(backend, 1).backend == "native"
+    return choose(run.options["backend"], 1, may_fall_back=True).backend == "native"
 
 
 def _scanned(data: bytes, numbered: bool) -> Scanned | None:

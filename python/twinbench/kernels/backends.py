@@ -30,16 +30,18 @@ def choose(
     offered: tuple[str, ...] = ("native", "portable"),
     *,
     repays_gpu: bool = False,
+    may_fall_back: bool = False,
 ) -> Choice:
     """Pick one of the back ends that a kernel has.
 
-    A back end that the kernel has and the user names must work. One that the kernel lacks gives
-    way to the next one down that works. `auto` looks for a GPU only if the work `repays_gpu`.
+    A back end that the kernel has and the user names must work, unless the kernel `may_fall_back`,
+    as readers of files do. Any other gives way to the next one down that works. `auto` looks for a
+    GPU only if the work `repays_gpu`.
     """
     # Other values may not be hashable, or may leave the choice to the environment.
     is_plain = type(backend) is str and type(threads) is int
     wanted, threads = (_checked if is_plain else _checked.__wrapped__)(backend, threads)
-    if wanted in offered:
+    if wanted in offered and not may_fall_back:
         if reason := obstacle(wanted):
             message = f"The {wanted} back end cannot be used. {reason} Or choose the back end auto."
             raise InputError("backend:unavailable", message)
