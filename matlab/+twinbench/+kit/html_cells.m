@@ -72,10 +72,12 @@ classdef html_cells
             end
         end
 
-        function column = free_columns(table, row, spans)
+        function column = free_columns(table, row, spans, stops_short)
             %FREE_COLUMNS Start each cell, in reading order, at the first free column of its row.
-            %   A column is busy while a cell from above spans it.
+            %   A column is busy while a cell from above spans it. A wide cell runs over such a column,
+            %   or with STOPS_SHORT ends before it.
             %   The naive twin is _grid in tests/naive/html_tables.py.
+            stops_short = nargin > 3 && stops_short;
             [height, width] = deal(spans(:, 1), spans(:, 2));
             before = cumsum(width) - width;
             column = before - cummax(before .* twinbench.core.groups.opens_run(table, row));
@@ -94,6 +96,9 @@ classdef html_cells
                     free = free + 1;
                 end
                 column(k) = free;
+                if stops_short && width(k) > 1
+                    width(k) = find([busy_until(free + 2:free + width(k)) > last; true], 1);
+                end
                 if height(k) > 1
                     covered = free + 1:free + width(k);
                     busy_until(covered) = max(busy_until(covered), last + height(k));

@@ -117,10 +117,11 @@ def lay_out(markup: Markup, listed: Listed, roots: Ints, is_whole: bool, joins_r
     return replace(cells, text_start=start, boxes=boxes, slots=slots, has_loose=has_loose)
 
 
-def free_columns(table: Ints, row: Ints, spans: Ints) -> Ints:
+def free_columns(table: Ints, row: Ints, spans: Ints, stops_short: bool = False) -> Ints:
     """Start each cell, in reading order, at the first free column of its row.
 
-    A column is busy while a cell from above spans it.
+    A column is busy while a cell from above spans it. A wide cell runs over such a column, or
+    with `stops_short` ends before it.
     The naive twin is `_grid` in tests/naive/html_tables.py.
     """
     before = starts_of(spans[:, 1])
@@ -140,10 +141,13 @@ def free_columns(table: Ints, row: Ints, spans: Ints) -> Ints:
         while busy_until.get(free, 0) > r:
             free += 1
         found.append(free)
+        stop = free + width
+        if stops_short and width > 1:
+            stop = next((k for k in range(free, stop) if busy_until.get(k, 0) > r), stop)
         if height > 1:
-            for k in range(free, free + width):
+            for k in range(free, stop):
                 busy_until[k] = max(busy_until.get(k, 0), r + height)
-        free += width
+        free = stop
     column[searched] = found
     return column
 

@@ -48,7 +48,7 @@ classdef html_grids
             % A table that is past a limit even so is never built, and needs no search for columns.
             is_large = twinbench.scorers.doctables.grids.too_large(cells, total, false);
             spans(is_large(cells.table), :) = 1;
-            cells.place(:, 2) = columns_of(cells.table, tags.row, spans);
+            cells.place(:, 2) = twinbench.kit.html_cells.free_columns(cells.table, tags.row, spans, true);
         end
 
         function tables = write_grids(cells, total)
@@ -83,32 +83,6 @@ end
 function marked = is_named(found, names)
     wanted = reshape(ismember(found.names, names), [], 1);
     marked = wanted(found.tags.name, 1);
-end
-
-function column = columns_of(table, row, spans)
-    % Start each cell at the lowest free column of its row. Unlike in html_cells.free_columns, a cell
-    % never overwrites another: it ends before a busy column.
-    [height, width] = deal(spans(:, 1), spans(:, 2));
-    before = cumsum(width) - width;
-    column = before - cummax(before .* twinbench.core.groups.opens_run(table, row));
-    % Only the rows that a rowspan touches need a search.
-    order = table * 2^32 + row;
-    busy_until = zeros(max([twinbench.core.groups.sum_by(table, width, max([table; 0])); 0]) + 1, 1);
-    last = -1;
-    for k = twinbench.core.groups.where(order < cummax((order + height) .* (height > 1)))'
-        if order(k) ~= last
-            free = column(k);
-            last = order(k);
-        end
-        while busy_until(free + 1) > last
-            free = free + 1;
-        end
-        column(k) = free;
-        while free < column(k) + width(k) && busy_until(free + 1) <= last
-            free = free + 1;
-            busy_until(free) = last + height(k);
-        end
-    end
 end
 
 function texts = wrapped(pieces, counts, before, after)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
@@ -13,6 +12,7 @@ from twinbench.core.groups import Bools, Ints, expand, opens_run, place_in_run, 
 from twinbench.formats.characters import texts_of
 from twinbench.formats.html_tags import scan
 from twinbench.formats.raw_cells import RawCells, sound_spans
+from twinbench.kit.html_cells import free_columns
 from twinbench.scorers.doctables.grids import shapes, too_large
 
 
@@ -55,7 +55,8 @@ def read_html(tables: Sequence[str]) -> RawCells:
     cells = RawCells(table, np.column_stack([row, 0 * row]), spans, is_odd, texts)
     # A table that is past a limit even so is never built, and needs no search for columns.
     sound = np.where(too_large(cells, total, False)[table, None], 1, spans)
-    return replace(cells, place=np.column_stack([row, _columns(table, row, sound)]))
+    column = free_columns(table, row, sound, stops_short=True)
+    return replace(cells, place=np.column_stack([row, column]))
 
 
 def write_grids(cells: RawCells, total: int) -> list[str]:
@@ -80,34 +81,6 @@ def write_pipes(heights: Ints, counts: Ints, texts: list[str]) -> list[str]:
     rows = _wrapped(written, counts, "    <tr>\n", "    </tr>\n")
     bodies = _wrapped(rows, heights, "", "")
     return ['<table border="1" >\n' + (body or "\n") + "</table>" for body in bodies]
-
-
-def _columns(table: Ints, row: Ints, spans: Ints) -> Ints:
-    """Start each cell at the lowest free column of its row.
-
-    Unlike in `html_cells.free_columns`, a cell ends before a busy column, and never overwrites.
-    """
-    before = starts_of(spans[:, 1])
-    column: Ints = before - np.maximum.accumulate(before * opens_run(table, row))
-    # Only the rows that a rowspan touches need a search.
-    line = table * 2**32 + row
-    searched = np.flatnonzero(
-        line < np.maximum.accumulate((line + spans[:, 0]) * (spans[:, 0] > 1))
-    )
-    busy_until: defaultdict[int, int] = defaultdict(int)
-    found, last, free = [], -1, 0
-    for own, height, width, first in zip(
-        *(c[searched].tolist() for c in (line, *spans.T, column)), strict=True
-    ):
-        free, last = free if own == last else first, own
-        while busy_until[free] > own:
-            free += 1
-        found.append(free)
-        while free < found[-1] + width and busy_until[free] <= own:
-            busy_until[free] = own + height
-            free += 1
-    column[searched] = found
-    return column
 
 
 def _wrapped(pieces: list[str], counts: Ints, before: str, after: str) -> list[str]:
