@@ -2,6 +2,7 @@ classdef JsonTree
     %JSONTREE A JSON file as columns, with its true keys and correctly rounded numbers.
     %   TREE = JSONTREE(PATH, RUN) also reads NaN and Infinity, and notes trailing commas and
     %   numbers such as 1. in RUN, if given. JSONTREE(PATH, RUN, BYTES) parses BYTES instead.
+    %   JSONTREE(PATH, RUN, BYTES, REWORD) passes the message for invalid JSON through a function.
     %
     %   Each value is a node, numbered in file order; the root is node 1. Methods take and return
     %   columns of nodes, where 0 stands for a value that is absent:
@@ -17,7 +18,7 @@ classdef JsonTree
 
     methods
 
-        function self = JsonTree(path, run, bytes)
+        function self = JsonTree(path, run, bytes, reword)
             if nargin < 2
                 run = [];
             end
@@ -25,7 +26,14 @@ classdef JsonTree
                 bytes = twinbench.formats.text.read_bytes(path, run);
             end
             self.bytes = bytes;
-            [self.nodes, mended] = twinbench.formats.json.parse_json(bytes, path);
+            try
+                [self.nodes, mended] = twinbench.formats.json.parse_json(bytes, path);
+            catch failure
+                if nargin < 4 || ~strcmp(failure.identifier, 'twinbench:file:json')
+                    rethrow(failure);
+                end
+                error(failure.identifier, '%s', reword(failure.message));
+            end
             if ~isempty(run)
                 run.note('lenient-json', mended, 'file', twinbench.formats.files.file_name(path));
             end

@@ -175,16 +175,9 @@ function found = from_file(path, run)
             return
         end
     end
-    try
-        tree = twinbench.formats.JsonTree(path, run, bytes);
-    catch failure
-        if ~strcmp(failure.identifier, 'twinbench:file:json')
-            rethrow(failure);
-        end
-        error(failure.identifier, ['%s Give one JSON object from names to HTML, JSON Lines in a file ', ...
-                                   'named .jsonl, lines of a name, a tab and HTML, or a folder of ', ...
-                                   '.html files.'], failure.message);
-    end
+    forms = ['Give one JSON object from names to HTML, JSON Lines in a file named .jsonl, lines of a ', ...
+             'name, a tab and HTML, or a folder of .html files.'];
+    tree = twinbench.formats.JsonTree(path, run, bytes, @(message) [message, ' ', forms]);
     if tree.kinds(1) ~= '{'
         error('twinbench:html:format', '%s must map each table''s name, as text, to its HTML.', path);
     end

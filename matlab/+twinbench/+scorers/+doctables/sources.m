@@ -18,14 +18,8 @@ classdef sources
             else
                 bytes = twinbench.core.interpreter.to_utf8(twinbench.scorers.doctables.memory.as_json(given));
             end
-            try
-                tree = twinbench.formats.JsonTree(source, run, as_utf8(bytes, source, is_truth, run));
-            catch failure
-                if ~strcmp(failure.identifier, 'twinbench:file:json')
-                    rethrow(failure);
-                end
-                error(failure.identifier, '%s %s', failure.message, forms());
-            end
+            [bytes, advice] = deal(as_utf8(bytes, source, is_truth, run), forms());
+            tree = twinbench.formats.JsonTree(source, run, bytes, @(message) [message, ' ', advice]);
             if tree.kinds(1) == '['
                 pages = from_omnidocbench(tree, source, run);
             elseif tree.kinds(1) == '{'
@@ -135,14 +129,8 @@ end
 function items = file_items(path, ending, is_truth, run)
     bytes = as_utf8(twinbench.formats.text.read_bytes(path, run), path, is_truth, run);
     if strcmp(ending, '.json')
-        try
-            tree = twinbench.formats.JsonTree(path, run, bytes);
-        catch failure
-            if ~strcmp(failure.identifier, 'twinbench:file:json')
-                rethrow(failure);
-            end
-            error(failure.identifier, '%s is not valid JSON. Write it with a JSON library.', path);
-        end
+        reword = @(~) [path, ' is not valid JSON. Write it with a JSON library.'];
+        tree = twinbench.formats.JsonTree(path, run, bytes, reword);
         items = twinbench.scorers.doctables.page_items.of_docling(tree, 1, path);
     elseif strcmp(ending, '.csv')
         items = twinbench.scorers.doctables.page_items.of_csv(twinbench.core.interpreter.from_utf8(bytes), ...
