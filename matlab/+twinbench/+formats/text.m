@@ -11,8 +11,8 @@ classdef text
                 run = [];
             end
             bytes = twinbench.formats.files.read_raw(path);
-            if twinbench.formats.compression.is_gzip(bytes)
-                twinbench.formats.text.note_form(path, 'compressed with gzip', run);
+            is_packed = twinbench.formats.compression.is_gzip(bytes);
+            if is_packed
                 most = twinbench.formats.compression.most_unpacked(numel(bytes));
                 bytes = twinbench.formats.compression.inflate_gzip(bytes, path, most);
             end
@@ -29,6 +29,9 @@ classdef text
             elseif mark_length > 0
                 twinbench.formats.text.note_form(path, 'saved with a byte-order mark', run);
                 bytes = bytes(mark_length + 1:end);
+            end
+            if is_packed
+                twinbench.formats.text.note_form(path, 'compressed with gzip', run);
             end
             bytes = twinbench.formats.text.with_newlines(bytes);
         end

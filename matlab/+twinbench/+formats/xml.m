@@ -13,7 +13,6 @@ classdef xml
             if ~twinbench.formats.compression.is_gzip(bytes)
                 return
             end
-            twinbench.formats.text.note_form(path, 'compressed with gzip', run);
             try
                 bytes = twinbench.formats.compression.inflate_gzip(bytes, path, limit);
             catch failure
@@ -22,6 +21,7 @@ classdef xml
                 end
                 rethrow(failure);
             end
+            twinbench.formats.text.note_form(path, 'compressed with gzip', run);
         end
 
         function document = parse_xml(data, source)

@@ -42,15 +42,16 @@ class CountedFile(io.FileIO):
 
 
 def read_pieces(path: PathLike, on_gzip: Callable[[], None] | None = None) -> Iterator[bytes]:
-    """Yield a file's bytes with any gzip undone, which is told by the content and not the name."""
+    """Yield a file's bytes with any gzip undone, which is told by the content and not the name.
+
+    `on_gzip` is called once all of a gzip file has been read, so never for a damaged one.
+    """
     require_file(path)
     try:
         with CountedFile(path) as raw, io.BufferedReader(raw) as file:
             if not file.peek(2).startswith(GZIP_MARK):
                 yield from iter(partial(file.read, PIECE_BYTES), b"")
                 return
-            if on_gzip:
-                on_gzip()
             size = os.fstat(file.fileno()).st_size  # 0 for a pipe
             may_look_ahead = size > 0
             for piece in inflated(_gzip_content(file), lambda: max(size, raw.count), path):
@@ -62,6 +63,8 @@ def read_pieces(path: PathLike, on_gzip: Callable[[], None] | None = None) -> It
                         for _ in inflated(_gzip_content(again), lambda: size, path):
                             pass
                 yield piece
+            if on_gzip:
+                on_gzip()
     except OSError as error:
         raise InputError("file:read", f"Cannot read {path}: {error.strerror}.") from None
 

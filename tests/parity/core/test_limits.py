@@ -7,7 +7,7 @@ import pytest
 
 from support import FIXTURES
 from support.capped import capped_outcomes
-from support.parity import assert_same_refusal
+from support.parity import assert_same_findings, assert_same_refusal
 
 GT = FIXTURES / "nlvd" / "three-images"
 PRED = FIXTURES / "nlvd" / "missing-image" / "level_0.txt"
@@ -49,3 +49,9 @@ def test_deep_nesting(tmp_path, level):
 def test_an_unreadable_form_is_named(matlab, tmp_path, content, cause):
     (tmp_path / "level_0.txt").write_bytes(content)
     assert_same_refusal(matlab, "nlvd", tmp_path / "level_0.txt", GT, cause)
+
+
+def test_damaged_gzip_is_not_said_to_be_read(matlab, tmp_path):
+    (tmp_path / "level_0.txt").write_bytes(gzip.compress(PRED.read_bytes())[:-6])
+    findings = assert_same_findings(matlab, "nlvd", tmp_path / "level_0.txt", GT)
+    assert [note.code for note in findings.problems] == ["twinbench:archive:damaged"]

@@ -128,7 +128,7 @@ def test_every_fault_is_listed(matlab, tmp_path, gt):
         "xml:malformed": 2,
     }
     alone = assert_same_findings(matlab, "ctdar", pred, track="B2")
-    assert problems(alone) == faults | {"saved-form": 1}
+    assert problems(alone) == faults
     findings = assert_same_findings(matlab, "ctdar", pred, gt, track="B2")
     assert problems(findings) == problems(alone) | {"missing-files-halved": 1, "unknown-pages": 1}
     assert findings.coverage == {"unit": "page", "answered": 24 - 5, "total": 24}

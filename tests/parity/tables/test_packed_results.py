@@ -40,6 +40,7 @@ def test_damaged_gzip_costs_its_own_file(matlab, tmp_path, benchmark):
     assert report.metrics[recall] == 1 / 2
     notes = {note.code: note.message for note in report.notes}
     assert ".xml.gz is compressed, but cut short" in notes["set-aside"]
+    assert "saved-form" not in notes
     findings = assert_same_findings(matlab, benchmark, pred, gt, **options)
     assert findings.problems[0].code == "twinbench:archive:damaged"
     damage_first(gt)
