@@ -98,12 +98,15 @@ end
 
 function text = number(one, value, digits)
     decimals = digits.decimals;
-    if isempty(decimals) || strcmp(one.role, 'p')
+    if isempty(decimals)
         decimals = 4;
     end
-    if isfinite(one.percent) && digits.percent
+    if strcmp(one.role, 'p')
+        % No p-value is 0, so a small one shows its first digit.
+        decimals = max(4, -floor(log10(value)));
+    elseif isfinite(one.percent) && digits.percent
         value = value * one.percent;
-    elseif isnan(one.percent) && ~strcmp(one.role, 'p') && value == round(value)
+    elseif isnan(one.percent) && value == round(value)
         decimals = 0;  % a count
     end
     % The last bits depend on the order of a sum, and must not decide which way a half goes.

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import html
+import math
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -134,10 +135,13 @@ def _cell_text(cell: Cell, digits: Digits, wrapping: str, minus: str) -> str:
 
 
 def _number(cell: Cell, value: float, digits: Digits) -> str:
-    decimals = _USUAL_DECIMALS if digits.decimals is None or cell.role == "p" else digits.decimals
-    if cell.percent is not None:
+    decimals = _USUAL_DECIMALS if digits.decimals is None else digits.decimals
+    if cell.role == "p":
+        # No p-value is 0, so a small one shows its first digit.
+        decimals = max(_USUAL_DECIMALS, -math.floor(math.log10(value or 1)))
+    elif cell.percent is not None:
         value *= cell.percent if digits.percent else 1
-    elif cell.role != "p" and value == int(value):
+    elif value == int(value):
         decimals = 0  # a count
     # The last bits depend on the order of a sum, and must not decide which way a half goes.
     text = f"{round(value, decimals + _GUARD_DIGITS):z.{decimals}f}"

@@ -14,6 +14,8 @@ import pytest
 import twinbench
 from support import FIXTURES, MatlabError
 from support.samples import Sample
+from twinbench.analysis import typeset
+from twinbench.analysis.sheets import Cell, Sheet
 from twinbench.core import catalog, metric_keys
 from twinbench.engine.bootstrap import resampler_of
 
@@ -232,6 +234,22 @@ def test_a_comparison_closes_with_its_difference(matlab, preds):
     assert all(change[3:7])
     assert "\\midrule\nbase - ours & $-$25.0 (" in texts["latex"]
     assert "ours" in alike(matlab, found, "text", by_group=True).splitlines()[0]
+
+
+def test_a_small_p_value_does_not_read_as_zero(matlab):
+    values = [1, 0.01234, 1e-4, 2 / 50_001, 2 / 1_000_001]
+    cells = [[Cell(value, role="p") for value in values]]
+    sheet = Sheet("", [*"abcde"], ["p"], cells, 0, [], [], [])
+    text = typeset.as_markdown(sheet, typeset.Digits(percent=True, decimals=1))
+    row = "| p | 1.0000 | 0.0123 | 0.0001 | 0.00004 | 0.000002 |"
+    assert row in text
+    code = """blank = setfield(twinbench.analysis.sheets.blank(), 'role', 'p');
+    cells = arrayfun(@(value) setfield(blank, 'value', value), values(:)');
+    sheet = struct('corner', '', 'headings', {num2cell('abcde')}, 'labels', {{'p'}}, ...
+                   'cells', cells, 'footnotes', {{'a note'}}, 'quoted', {cell(0, 2)});
+    text = twinbench.analysis.typeset.as_markdown(sheet, struct('percent', true, 'decimals', 1));"""
+    matlab.run(code, values=np.array(values))
+    assert row in matlab.get("text")
 
 
 def test_a_ranking_keeps_names_with_their_files(matlab, preds):
