@@ -20,6 +20,7 @@ from support.parity import (
     assert_same_refusal,
     assert_same_tables,
 )
+from twinbench.core import catalog
 from twinbench.engine.bootstrap import unit_weights
 
 EXAMPLE = CHECKOUT / "examples" / "pointing"
@@ -307,7 +308,7 @@ def test_an_entry_needs_no_options_or_quirks(lab, matlab):
 
 def test_faulty_entries_are_refused_alike(lab, matlab):
     sound = lab.entry.read_bytes()
-    option = json.loads(sound)["options"][0]
+    option, groups = json.loads(sound)["options"][0], {"table": "items", "noun": "phrase"}
     for changes, reason in (
         ({"name": "ctdar"}, "belongs to twinbench"),
         ({"name": "My Own"}, "lower-case"),
@@ -321,6 +322,18 @@ def test_faulty_entries_are_refused_alike(lab, matlab):
         ({"options": [option | {"type": "float"}]}, "option margin needs a type"),
         ({"options": [option | {"signature": "yes"}]}, "option margin needs a signature"),
         ({"options": [option | {"defualt": 1}]}, "defualt"),
+        ({"explain": "causes"}, "explain must be an object"),
+        ({"explain": {"causes": ["missed"]}}, "explain.causes must be"),
+        ({"explain": {"causes": [{"help": "Missed."}]}}, "explain.causes must be"),
+        ({"explain": {"causes": [{"name": "missed", "mend": 1}]}}, "explain.causes must be"),
+        ({"paper": ["lower"]}, "paper must be an object"),
+        ({"paper": {"lowest": []}}, "paper may have no key lowest"),
+        ({"paper": {"lower": "error"}}, "paper.lower must be"),
+        ({"paper": {"undefined": ["-1"]}}, "paper.undefined must be"),
+        ({"paper": {"added": [{"keys": ["a"]}]}}, "paper.added must be"),
+        ({"paper": {"groups": "items"}}, "paper.groups must be"),
+        ({"paper": {"groups": groups | {"label": 1}}}, "paper.groups must be"),
+        ({"paper": {"groups": groups | {"keys": ["a"], "columns": []}}}, "paper.groups must be"),
     ):
         lab.entry.write_bytes(sound)
         lab.change_entry(**changes)
@@ -331,6 +344,13 @@ def test_faulty_entries_are_refused_alike(lab, matlab):
         assert theirs.value.identifier == ours.value.identifier == "twinbench:register:entry"
         assert theirs.value.message == str(ours.value)
     assert "pointing" not in twinbench.benchmarks()
+
+
+def test_an_entry_may_copy_any_built_in_paper_and_explain(lab, matlab):
+    for entry in map(catalog.entry, twinbench.benchmarks()):
+        lab.change_entry(paper=entry.paper, explain=entry.explain)
+        assert twinbench.register(lab.entry) == "pointing"
+        assert matlab.call("twinbench.register", lab.entry) == "pointing"
 
 
 def test_a_missing_module_or_function_is_named(lab, matlab):

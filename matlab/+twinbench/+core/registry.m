@@ -58,6 +58,17 @@ classdef registry
             entry = with_list(entry, 'in_memory', {'language', 'help'}, {}, file);
             entry = with_list(entry, 'batch_keys', {'name', 'type'}, {}, file);
             check_options(twinbench.core.values.as_cells(entry.options), file);
+            for key = {'explain', 'paper'}
+                value = member(entry, key{1}, struct());
+                if ~isstruct(value) || ~isscalar(value)
+                    refuse(file, [key{1}, ' must be an object']);
+                end
+            end
+            causes = member(member(entry, 'explain', struct()), 'causes', []);
+            if ~are_objects(causes, @(one) isfield(one, 'name') && iscellstr(struct2cell(one)))
+                refuse(file, 'explain.causes must be a list of objects with name, all in text');
+            end
+            check_paper(member(entry, 'paper', struct()), file);
             entry.file = file;
         end
 
@@ -116,6 +127,58 @@ function check_options(options, file)
             end
         end
         taken{end + 1} = option.name; %#ok<AGROW>
+    end
+end
+
+function check_paper(paper, file)
+    for key = reshape(fieldnames(paper), 1, [])
+        value = paper.(key{1});
+        switch key{1}
+            case {'unscaled', 'lower', 'descriptive', 'resampled'}
+                [is_sound, form] = deal(are_texts(value), 'a list of metric keys');
+            case 'undefined'
+                [is_sound, form] = deal(isnumeric(value), 'a list of numbers');
+            case 'added'
+                is_sound = are_objects(value, @(rule) is_rule(rule));
+                form = 'a list of objects with the lists when and keys';
+            case 'groups'
+                is_sound = is_groups(value);
+                form = 'an object of texts with table and noun; keys and columns are equally long lists';
+            otherwise
+                refuse(file, ['paper may have no key ', key{1}]);
+        end
+        if ~is_sound
+            refuse(file, ['paper.', key{1}, ' must be ', form]);
+        end
+    end
+end
+
+function answer = is_rule(rule)
+    answer = all(isfield(rule, {'when', 'keys'})) && are_texts(rule.when) && are_texts(rule.keys);
+end
+
+function answer = is_groups(groups)
+    answer = has_texts(groups, {'table', 'noun'});
+    if answer
+        keys = member(groups, 'keys', []);
+        columns = member(groups, 'columns', keys);
+        answer = are_texts(keys) && are_texts(columns) && numel(keys) == numel(columns) && ...
+            has_texts(groups, setdiff(fieldnames(groups), {'keys', 'columns'}));
+    end
+end
+
+function answer = are_texts(list)
+    answer = iscellstr(list) || (isnumeric(list) && isempty(list));
+end
+
+function answer = are_objects(list, is_sound)
+    answer = all(cellfun(@(one) isstruct(one) && isscalar(one) && is_sound(one), ...
+                         twinbench.core.values.as_cells(list)));
+end
+
+function value = member(object, key, value)
+    if isfield(object, key)
+        value = object.(key);
     end
 end
 

@@ -24,6 +24,7 @@ _LISTS = {
     "in_memory": (("language", "help"), ()),
     "batch_keys": (("name", "type"), ()),
 }
+_PAPER_LISTS = ("unscaled", "lower", "descriptive", "resampled")
 _SIGNATURES = ("always", "changed", "never")
 _LISTED_TYPES = ("integer", "number", "text", "path")
 _TYPES = ("boolean", "function", *_LISTED_TYPES, *(f"{kind}s" for kind in _LISTED_TYPES))
@@ -85,6 +86,13 @@ def read_entry(file: str) -> dict[str, Any]:
         for unknown in (name for item in items for name in item if name not in needed + allowed):
             raise _refusal(file, f"{key} may have no key {unknown}")
     _check_options(entry["options"], file)
+    for key in ("explain", "paper"):
+        if not isinstance(entry.get(key, {}), dict):
+            raise _refusal(file, f"{key} must be an object")
+    causes = entry.get("explain", {}).get("causes", [])
+    if not (_is_list_of(causes, dict) and all(_has_texts(one, ("name", *one)) for one in causes)):
+        raise _refusal(file, "explain.causes must be a list of objects with name, all in text")
+    _check_paper(entry.get("paper", {}), file)
     return {**entry, "file": os.path.abspath(file)}  # noqa: PTH100
 
 
@@ -99,6 +107,39 @@ def _check_options(options: list[dict[str, Any]], file: str) -> None:
             if option[key] not in choices:
                 raise _refusal(file, f"{needs} a {key} out of {', '.join(choices)}")
         taken.append(option["name"])
+
+
+def _check_paper(paper: dict[str, Any], file: str) -> None:
+    for key, value in paper.items():
+        if key in _PAPER_LISTS:
+            is_sound, form = _is_list_of(value, str), "a list of metric keys"
+        elif key == "undefined":
+            is_sound, form = _is_list_of(value, int, float), "a list of numbers"
+        elif key == "added":
+            is_sound = _is_list_of(value, dict) and all(
+                _is_list_of(rule.get(name), str) for rule in value for name in ("when", "keys")
+            )
+            form = "a list of objects with the lists when and keys"
+        elif key == "groups":
+            is_sound = _is_groups(value)
+            form = "an object of texts with table and noun; keys and columns are equally long lists"
+        else:
+            raise _refusal(file, f"paper may have no key {key}")
+        if not is_sound:
+            raise _refusal(file, f"paper.{key} must be {form}")
+
+
+def _is_groups(groups: Any) -> bool:
+    if not _has_texts(groups, ("table", "noun")):
+        return False
+    keys = groups.get("keys", [])
+    columns = groups.get("columns", keys)
+    are_lists = _is_list_of(keys, str) and _is_list_of(columns, str) and len(keys) == len(columns)
+    return are_lists and _has_texts(groups, tuple(groups.keys() - {"keys", "columns"}))
+
+
+def _is_list_of(value: Any, *types: type) -> bool:
+    return isinstance(value, list) and all(type(item) in types for item in value)
 
 
 def _listed() -> list[str]:
