@@ -1,14 +1,14 @@
 """The commands that are built from a benchmark's entry, also from one that we did not write."""
 
-import gc
 from dataclasses import replace
+from functools import partial
 from unittest import mock
 
 import pytest
 
 import twinbench
 from support import FIXTURES
-from twinbench import cli
+from support.command import run_in_process
 from twinbench.core import catalog
 
 GT = FIXTURES / "nlvd" / "three-images"
@@ -18,19 +18,7 @@ NLVD = catalog.entry("nlvd")
 
 @pytest.fixture
 def command(capsys):
-    """Run the command in this process, and undo what it sets for the whole process."""
-
-    def run(*words):
-        with (
-            mock.patch("sys.argv", ["twinbench", *map(str, words)]),
-            mock.patch("warnings.formatwarning"),
-            mock.patch.object(gc, "set_threshold"),
-            pytest.raises(SystemExit) as end,
-        ):
-            cli.main()
-        return end.value.code, *capsys.readouterr()
-
-    return run
+    return partial(run_in_process, capsys)
 
 
 def change_nlvd(monkeypatch, **changes):

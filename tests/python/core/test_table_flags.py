@@ -1,8 +1,7 @@
 """The flags for tables, which four commands share, and tables in a notebook."""
 
-import gc
 from dataclasses import replace
-from unittest import mock
+from functools import partial
 
 import numpy as np
 import pytest
@@ -10,8 +9,8 @@ from lxml import html
 
 import twinbench
 from support import FIXTURES
+from support.command import run_in_process
 from support.reports import report_of
-from twinbench import cli
 from twinbench.analysis.ranking import ranked
 from twinbench.cli.outputs import print_breakdown
 from twinbench.core import catalog
@@ -29,18 +28,7 @@ def command(capsys, tmp_path, monkeypatch):
     """Run the command in this process, beside the saved report a.mat."""
     monkeypatch.chdir(tmp_path)
     twinbench.evaluate("coco", PRED, GT).save("a.mat")
-
-    def run(*words):
-        with (
-            mock.patch("sys.argv", ["twinbench", *map(str, words)]),
-            mock.patch("warnings.formatwarning"),
-            mock.patch.object(gc, "set_threshold"),
-            pytest.raises(SystemExit) as end,
-        ):
-            cli.main()
-        return end.value.code, *capsys.readouterr()
-
-    return run
+    return partial(run_in_process, capsys)
 
 
 @pytest.mark.parametrize(
