@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections import deque
+from collections.abc import Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,6 +15,7 @@ from twinbench.core.errors import InputError
 from twinbench.core.groups import Bools, Floats, Ints, find_sorted, starts_of
 from twinbench.core.run import Run, Source
 from twinbench.formats.files import is_path
+from twinbench.kernels.backends import core_count
 from twinbench.scorers.nlvd.batches import NO_ID, Batch
 from twinbench.scorers.nlvd.ids import ID_LIMIT
 from twinbench.scorers.nlvd.memory import memory_batches
@@ -20,6 +23,8 @@ from twinbench.scorers.nlvd.result_file import file_batches
 from twinbench.scorers.nlvd.truth import Truth
 
 SAMPLED_LINES = 20_000
+
+_MOST_WAITING = 32  # batches whose scores have yet to be stored
 
 
 @dataclass(frozen=True)
@@ -50,13 +55,14 @@ def read_results(pred: Source, truth: Truth | None, run: Run) -> Results:
         )
         raise InputError("options:value", message)
     if is_path(pred):
-        return _collect(file_batches(pred, run), truth)
+        threads = run.options["threads"] or core_count()
+        return _collect(file_batches(pred, run), truth, threads)
     return results_of(memory_batches(pred, truth, run), truth, run)
 
 
 def results_of(batches: Iterable[Batch], truth: Truth | None, run: Run) -> Results:
     """Join lines that come from no result file, and whose boxes may well have decimals."""
-    results = _collect(batches, truth)
+    results = _collect(batches, truth, threads=1)
     if truth is not None:
         run.note("fractional-boxes", (results.boxes != np.floor(results.boxes)).any(axis=1))
     return results
@@ -98,11 +104,31 @@ class _Growing:
         return self._room
 
 
-def _collect(batches: Iterable[Batch], truth: Truth | None) -> Results:
+def _storing_scores(batches: Iterable[Batch], scores: _Growing, threads: int) -> Iterator[Batch]:
+    """Yield the batches, and add their scores to the column; all are there once this has ended.
+
+    The scores take most of the memory. Waiting for that can take as long as the scan, above all in
+    a virtual machine, so it is left to a thread of its own.
+    """
+    waiting = deque[Future[None]]()
+    with ThreadPoolExecutor(1) as pool:
+        for batch in batches:
+            if threads == 1:
+                scores.extend(batch.scores)
+            else:
+                waiting.append(pool.submit(scores.extend, batch.scores))
+            if len(waiting) > _MOST_WAITING:
+                waiting.popleft().result()
+            yield batch
+    for stored in waiting:
+        stored.result()
+
+
+def _collect(batches: Iterable[Batch], truth: Truth | None, threads: int) -> Results:
     images, blocks, texts, counts, located = (_Growing(np.int64) for _ in range(5))
     unsorted, scores, boxes = _Growing(np.bool_), _Growing(np.float64), _Growing(np.float64)
     image = np.array([NO_ID])
-    for batch in batches:
+    for batch in _storing_scores(batches, scores, threads):
         line = np.flatnonzero(~batch.is_header)
         block = np.cumsum(batch.is_header)[line]
         # The lines before the batch's first header continue the last block.
@@ -119,7 +145,6 @@ def _collect(batches: Iterable[Batch], truth: Truth | None) -> Results:
         texts.extend(text)
         counts.extend(count)
         unsorted.extend(_have_rises(batch.scores, count))
-        scores.extend(batch.scores)
         boxes.extend(batch.rows_of(line[chosen])[:, :4])
     scores.extend(np.zeros(1))
     return Results(
