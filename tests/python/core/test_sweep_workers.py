@@ -29,6 +29,13 @@ def wait_for(find):
     raise TimeoutError
 
 
+def has_ended(process):
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
+
+
 def reader_of(pipe):
     """Wait for a child process of this test that reads `pipe`; return the open writing end too."""
 
@@ -58,7 +65,7 @@ def test_a_local_process_that_dies_costs_only_its_own_row(tmp_path):
         for _ in range(2):
             held, reader = reader_of(pipe)
             reader.kill()
-            wait_for(lambda reader=reader: not reader.is_running() or reader.status() == "zombie")
+            wait_for(lambda reader=reader: has_ended(reader))
             os.close(held)
         rows = running.result(60).rows
     assert [row["rank"] for row in rows] == [1, 1, None]
