@@ -124,7 +124,7 @@ def test_an_installed_copy_looks_for_nlvd_data_in_the_current_folder(unzipped):
 
 def test_the_octave_package_builds_its_mex_files(package):
     done = package.run(
-        "twinbench.build_mex; twinbench.doctor; twinbench.demo all", TWINBENCH_BACKEND="native"
+        "twinbench.build_mex; twinbench.doctor; twinbench.demo('all')", TWINBENCH_BACKEND="native"
     )
     assert "native    yes" in done.stdout
     assert "shadows" not in done.stderr
