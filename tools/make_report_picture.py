@@ -21,9 +21,9 @@ CHROMIUM = [
     "--disable-component-update",
     "--disable-sync",
     "--hide-scrollbars",
-    "--window-size=1200,2200",
+    "--window-size=1200,2000",
 ]
-HEIGHT = 2000
+HEIGHT = 1780
 
 
 def main() -> None:
