@@ -3,39 +3,27 @@ classdef breakdown
 
     methods (Static)
 
-        function matches = matches_at(detail, threshold, run)
-            %MATCHES_AT Match the boxes of the positive entries again, since scoring keeps only the hits.
-            %   MATCHES has truth, detections and threshold. For each positive entry, in block order, it has
-            %   items (its name and score), image_index, text, listed (its place in the detections),
-            %   box_count and first_row (in the results' boxes, or 0 with a dummy box or none). For each
-            %   copy of a true box it has copy_entry, copy_truth and alive. For each box, in the order of
-            %   matching, it has box_entry, box_position, score, the live copy that it overlaps most, their
-            %   iou, and whether it is correct.
+        function matches = matches_at(detail, column, run)
+            %MATCHES_AT The overlaps of DETECTION.FIND_HITS, at the threshold in COLUMN.
+            %   MATCHES also has truth, detections and threshold. Each entry gets listed (its place in the
+            %   detections) and first_row (in the results' boxes, or 0 with a dummy box or none), each
+            %   copy its copy_entry, and each box its box_entry and score.
             detections = detail.detections;
-            entries = twinbench.scorers.nlvd.scoring.entries_again(detail, run);
-            matches = struct('truth', detail.truth, 'detections', detections, 'threshold', threshold);
-            [matches.alive, best, matches.correct] = ...
-                twinbench.scorers.nlvd.detection.match(entries, detail.truth, threshold, run.aside());
-            positive = twinbench.core.groups.where(entries.truth_count > 0);
-            matches.items = twinbench.scorers.nlvd.scoring.item_columns(detail, entries);
-            matches.image_index = entries.image_index(positive, 1);
-            matches.text = entries.text(positive, 1);
-            matches.box_count = entries.box_count(positive, 1);
-            line = entries.line(positive, 1);
-            is_read = line > 0 & matches.box_count > 0;
-            [matches.first_row, matches.listed] = deal(zeros(size(positive)));
+            matches = detections.overlaps;
+            matches.truth = detail.truth;
+            matches.detections = detections;
+            matches.threshold = run.options.ap_thresholds(column);
+            matches.correct = matches.correct(:, column);
+            is_read = matches.line > 0 & matches.box_count > 0;
+            [matches.first_row, matches.listed] = deal(zeros(size(is_read)));
             matches.first_row(is_read) = ...
-                twinbench.scorers.nlvd.results.first_boxes(detections.results, line(is_read, 1));
+                twinbench.scorers.nlvd.results.first_boxes(detections.results, matches.line(is_read, 1));
             [~, ~, order] = twinbench.scorers.nlvd.detection.by_phrase(matches.text);
             matches.listed(order) = find(detections.entry_positives);
-            matches.copy_entry = twinbench.core.groups.expand([], entries.truth_count(positive, 1));
-            matches.copy_truth = entries.copy_truth;
+            matches.copy_entry = twinbench.core.groups.expand([], matches.copy_count);
             matches.box_entry = twinbench.core.groups.expand([], matches.box_count);
-            matches.box_position = entries.box_position;
-            score_start = entries.score_start(positive(matches.box_entry, 1), 1);
-            matches.score = detections.results.scores(score_start + entries.box_position - 1, 1);
-            matches.copy = entries.pair_copy(best, 1);
-            matches.iou = entries.pair_iou(best, 1);
+            score_start = detections.entry_score_start(matches.listed(matches.box_entry, 1), 1);
+            matches.score = detections.results.scores(score_start + matches.box_position - 1, 1);
         end
 
         function values = coordinates(matches, boxes)

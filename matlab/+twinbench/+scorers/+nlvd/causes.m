@@ -160,9 +160,12 @@ function counted = dropping(matches, faults, kind, moves)
 end
 
 function entries = boldest_negatives(matches)
-    % The detections' negative entries whose first boxes have the highest scores.
+    % The detections' entries for the results' bold lines, the highest score first.
     detections = matches.detections;
-    entries = twinbench.core.groups.where(detections.entry_positives == 0 & detections.entry_box_count > 0);
-    [~, order] = sort(-detections.results.scores(detections.entry_score_start(entries, 1), 1));
-    entries = entries(first_rows(order), 1);
+    [is_bold, place] = ismember(detections.entry_score_start, detections.results.bold_start);
+    % An empty line starts where the next does, and a line with a bad id may now be positive.
+    entries = twinbench.core.groups.where(is_bold & detections.entry_box_count > 0 & ...
+                                          detections.entry_positives == 0);
+    [~, order] = sort(place(entries, 1));
+    entries = entries(order, 1);
 end

@@ -7,14 +7,21 @@ classdef detection
             %FIND_HITS Mark the true positives at each threshold.
             %   MATCHED has as much of the entries as ranking needs, in their order, so that the rest can
             %   be freed. Its live_entry has the entry of each true box that merging leaves.
-            thresholds = run.options.ap_thresholds;
-            [alive, ~, correct] = twinbench.scorers.nlvd.detection.match(entries, truth, thresholds, run);
-            hit = twinbench.core.groups.where(any(correct, 2));
-            matched = struct('text', entries.text, 'image', truth.images(entries.image_index), ...
+            %
+            %   Its overlaps have a row for each positive entry in line, image_index, text, box_count,
+            %   copy_count and top_iou: the first box's largest, even with a copy that merging removes. For
+            %   each copy of a true box they have copy_truth and alive. For each box, in the order of
+            %   matching, they have box_position, the live copy that it overlaps most, their iou, and
+            %   whether it is correct at each threshold.
+            overlaps = match(entries, truth, run);
+            hit = twinbench.core.groups.where(any(overlaps.correct, 2));
+            matched = struct('overlaps', overlaps, 'text', entries.text, ...
+                             'image', truth.images(entries.image_index), ...
                              'score_start', entries.score_start, 'box_count', entries.box_count, ...
-                             'live_entry', entries.copy_entry(alive, 1), ...
+                             'live_entry', entries.copy_entry(overlaps.alive, 1), ...
                              'hit_entry', entries.box_entry(hit, 1), ...
-                             'hit_position', entries.box_position(hit, 1), 'hit_correct', correct(hit, :));
+                             'hit_position', entries.box_position(hit, 1), ...
+                             'hit_correct', overlaps.correct(hit, :));
         end
 
         function detections = detect(matched, results, run)
@@ -28,6 +35,7 @@ classdef detection
             new_index = zeros(size(order));
             new_index(order) = 1:numel(order);
             detections.results = results;
+            detections.overlaps = matched.overlaps;
             detections.entry_image = matched.image(order);
             detections.entry_phrase = phrase;
             live_entry = new_index(matched.live_entry, 1);
@@ -52,25 +60,6 @@ classdef detection
                 twinbench.kernels.places.find_places(results.scores, detections.entry_score_start, ...
                                                      box_count, phrase, marks, pairs);
             run.note('tied-scores', nnz(detections.overall.equal > 1));
-        end
-
-        function [alive, best, correct] = match(entries, truth, thresholds, run)
-            %MATCH The copies that merging leaves, each box's best pair, and the correct boxes.
-            %   A box takes the remaining true box that it overlaps most. It is correct if their IoU is over
-            %   the threshold and no earlier box was correct on that one. CORRECT is boxes by thresholds.
-            [by_predictions, alive] = merged_both_ways(entries, truth);
-            run.note('merge-truth', numel(unique(entries.copy_entry(by_predictions ~= alive))));
-            if run.has('merge-truth')
-                alive = by_predictions;
-            end
-
-            best = best_pairs(entries, twinbench.core.groups.where(alive(entries.pair_copy)));
-            correct = false(numel(entries.box_entry), numel(thresholds));
-            for column = 1:numel(thresholds)
-                claims = best(entries.pair_iou(best) > thresholds(column));
-                claims = claims(twinbench.core.groups.is_first(entries.pair_copy(claims)));
-                correct(entries.pair_box(claims), column) = true;
-            end
         end
 
         function [distinct, phrase, order] = by_phrase(text)
@@ -133,6 +122,36 @@ classdef detection
         end
 
     end
+end
+
+function overlaps = match(entries, truth, run)
+    % Give each box the true box that it overlaps most, of those that merging leaves.
+    %   It is correct if their IoU is over the threshold and no earlier box was correct on that one.
+    [by_predictions, alive] = merged_both_ways(entries, truth);
+    run.note('merge-truth', numel(unique(entries.copy_entry(by_predictions ~= alive))));
+    if run.has('merge-truth')
+        alive = by_predictions;
+    end
+
+    best = best_pairs(entries, twinbench.core.groups.where(alive(entries.pair_copy)));
+    [copy, iou] = deal(entries.pair_copy(best, 1), entries.pair_iou(best, 1));
+    thresholds = run.options.ap_thresholds;
+    correct = false(numel(iou), numel(thresholds));
+    for column = 1:numel(thresholds)
+        claims = twinbench.core.groups.where(iou > thresholds(column));
+        correct(claims(twinbench.core.groups.is_first(copy(claims, 1)), 1), column) = true;
+    end
+
+    positive = entries.copy_entry(twinbench.core.groups.opens_run(entries.copy_entry), 1);
+    [box_count, copy_count] = deal(entries.box_count(positive, 1), entries.truth_count(positive, 1));
+    pair_start = twinbench.core.groups.starts_of(box_count .* copy_count);
+    [owner, first_pairs] = twinbench.core.groups.expand(pair_start, copy_count .* (box_count > 0));
+    top_iou = accumarray([owner; 1], [entries.pair_iou(first_pairs, 1); 0], size(positive), @max);
+    overlaps = struct('line', entries.line(positive, 1), 'image_index', entries.image_index(positive, 1), ...
+                      'text', entries.text(positive, 1), 'box_count', box_count, ...
+                      'copy_count', copy_count, 'top_iou', top_iou, 'copy_truth', entries.copy_truth, ...
+                      'alive', alive, 'box_position', entries.box_position, 'copy', copy, 'iou', iou, ...
+                      'correct', correct);
 end
 
 function best = best_pairs(entries, pairs)

@@ -21,25 +21,25 @@ classdef drawing
             copies = twinbench.core.groups.where(matches.copy_entry == entry);
             true_boxes = truth.boxes(matches.copy_truth(copies), :);
             is_faint = ismember(copies, matches.copy(boxes(matches.correct(boxes)))) & is_about_truth;
-            one = named(truth, truth.images(matches.image_index(entry)), matches.items.item{entry}, ...
+            one = named(truth, truth.images(matches.image_index(entry)), matches.text(entry), ...
                         matches.score(boxes, 1));
             one.layers = [layer_of('truth', true_boxes(~is_faint, :)), ...
                           layer_of('truth', true_boxes(is_faint, :), {}, true)];
 
+            placed = @(chosen) twinbench.scorers.nlvd.breakdown.coordinates(matches, chosen);
             if is_about_truth
                 shown = first_few(boxes);
                 one.caption = truth_caption(cause, numel(boxes), size(true_boxes, 1));
             else
                 [one, shown, remark] = with_cause(one, matches, row, boxes, cause);
-                one.caption = sprintf('A box has %s: %s.', figures(matches, row), remark);
+                caption = sprintf('A box has %s: %s.', figures(matches, row), remark);
+                one.caption = unless_set_aside(caption, placed(row));
             end
             others = first_few(boxes);
             % Far boxes would shrink a small, loose one until its fault could not be seen.
             others = others(~ismember(others, shown) & ~strcmp(cause, 'loose box'), 1);
-            placed = @(chosen) twinbench.scorers.nlvd.breakdown.coordinates(matches, chosen);
-            one.layers = [one.layers, ...
-                          layer_of('prediction', placed(shown), numbers(matches.score(shown, 1))), ...
-                          layer_of('prediction', placed(others), {}, true)];
+            one.layers = [one.layers, predicted_layer(placed(shown), matches.score(shown, 1)), ...
+                          predicted_layer(placed(others))];
         end
 
     end
@@ -82,19 +82,29 @@ function one = absent(matches, entry)
     own = detections.entry_score_start(entry) - 1 + (1:detections.entry_box_count(entry));
     scores = detections.results.scores(own, 1);
     [texts, regions] = regions_of(truth, find(truth.images == image));
-    phrase = twinbench.scorers.nlvd.truth.phrases_of(truth, text);
-    item = [sprintf('%d/%d', image, text), repmat(' ', 1, double(~isempty(phrase{1}))), phrase{1}];
-    one = named(truth, image, item, scores);
-    shown = first_few(twinbench.core.groups.where(twinbench.core.groups.opens_run(texts)));
-    one.layers = layer_of('context', regions(shown, :), wording(truth, texts(shown, 1)));
-    one.caption = sprintf(['A box has score %.3g, but no region of the image has this phrase. The ', ...
-                           'box''s place is not kept; some of the regions are drawn.'], max(scores));
+    one = named(truth, image, text, scores);
+    box = detections.results.bold_boxes(detections.results.bold_start == own(1), :);
+    % The regions that the box overlaps most may be what it was taken for.
+    most_regions = 3;
+    [~, order] = sort(-twinbench.kit.boxes.iou(box, regions, true));
+    shown = order(1:min(most_regions, end), 1);
+    one.layers = [layer_of('context', regions(shown, :), wording(truth, texts(shown, 1))), ...
+                  predicted_layer(box, max(scores))];
+    caption = sprintf('A box has score %.3g, but no region of the image has this phrase.', max(scores));
+    one.caption = unless_set_aside(caption, box);
 end
 
-function one = named(truth, image, item, scores)
+function caption = unless_set_aside(caption, box)
+    if twinbench.scorers.nlvd.batches.are_set_aside(box)
+        caption = 'A box could not be used, so it counts as wrong.';
+    end
+end
+
+function one = named(truth, image, text, scores)
     % A drawing's name, picture and facts.
     most_scores = 10;
-    one.item = item;
+    names = twinbench.scorers.nlvd.truth.query_names(truth, image, text);
+    one.item = names{1};
     if ~isempty(truth.picture_folder)
         one.picture = fullfile(truth.picture_folder, sprintf('%d.jpg', image));
     end
@@ -147,6 +157,16 @@ end
 
 function texts = numbers(scores)
     texts = arrayfun(@(score) sprintf('%.3g', score), scores(:)', 'UniformOutput', false);
+end
+
+function layer = predicted_layer(boxes, scores)
+    % Outline the boxes that lie anywhere: with their scores, or else faintly.
+    lies = ~twinbench.scorers.nlvd.batches.are_set_aside(boxes);
+    if nargin < 2
+        layer = layer_of('prediction', boxes(lies, :), {}, true);
+    else
+        layer = layer_of('prediction', boxes(lies, :), numbers(scores(lies, 1)));
+    end
 end
 
 function layer = layer_of(role, boxes, varargin)

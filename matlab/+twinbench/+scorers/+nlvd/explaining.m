@@ -9,7 +9,7 @@ classdef explaining
             [detections, localizations] = deal(detail.detections, detail.localizations);
             % The threshold nearest to 0.5; the first of two that are as near.
             [~, column] = min(round(abs(thresholds - 0.5) * 1e9));
-            matches = once(@() twinbench.scorers.nlvd.breakdown.matches_at(detail, thresholds(column), run));
+            matches = once(@() twinbench.scorers.nlvd.breakdown.matches_at(detail, column, run));
             faults = once(@() twinbench.scorers.nlvd.breakdown.faults_of(matches(), run));
             ranked = once(@() twinbench.scorers.nlvd.mending.rankings(matches(), faults(), run));
 
@@ -19,7 +19,7 @@ classdef explaining
                 tables.queries = @() query_table(localizations);
             end
             tables.units = @() unit_table(detail);
-            tables.items = @() item_table(matches(), column, run);
+            tables.items = @() item_table(scored, matches(), column, run);
             tables.curves = @() curve_table(detections, run);
             tables.errors = @() twinbench.scorers.nlvd.causes.error_table(matches(), faults(), ranked(), run);
             tables.by_frequency = @() by_frequency_table(phrase_columns(detections, column, run));
@@ -91,13 +91,13 @@ function content = unit_table(detail)
                      'counted', ismember(images, detail.detections.entry_image));
 end
 
-function content = item_table(matches, column, run)
+function content = item_table(scored, matches, column, run)
     detections = matches.detections;
     count = @(entry) twinbench.core.groups.sum_by(entry, 1, numel(matches.text));
     is_tied = detections.overall.equal > 1 & run.has('tied-scores');
     tied = detections.hit_entry(is_tied & detections.hit_correct(:, column));
     ties = twinbench.core.groups.sum_by(tied, 1, numel(detections.entry_phrase));
-    content = matches.items;
+    content = struct('item', {scored.item()}, 'score', scored.score);
     content.positives = count(matches.copy_entry(matches.alive));
     content.correct = count(matches.box_entry(matches.correct));
     content.wrong = matches.box_count - content.correct;

@@ -12,6 +12,9 @@ classdef results
             %   located lines, which also keep their coordinates in boxes, are those with boxes on a
             %   positive query; if TRUTH is [], they are the first SAMPLED_LINES with boxes. After the
             %   scores of all boxes comes a 0, for the published protocol's dummy box.
+            %
+            %   For drawings, the few bold lines keep their top box in bold_boxes, and their start in the
+            %   scores in bold_start. They are the negative ones with the highest scores, the highest first.
             if ~isempty(run.options.box_format) || ~strcmp(run.options.box_scale, 'pixels')
                 error('twinbench:options:value', ...
                       ['box_format and box_scale are for records with an image_id and a text_id. ', ...
@@ -56,7 +59,8 @@ classdef results
 end
 
 function state = no_lines()
-    state = struct('parts', {{}}, 'blocks', 0, 'lines', 0, 'located', 0, 'last_image', -1);
+    state = struct('parts', {{}}, 'blocks', 0, 'lines', 0, 'located', 0, 'last_image', -1, ...
+                   'scores', 0, 'bold_start', zeros(0, 1), 'bold_rows', zeros(0, 5));
 end
 
 function results = joined(state)
@@ -68,6 +72,8 @@ function results = joined(state)
     for name = fieldnames(ending)'
         results.(name{1}) = vertcat(parts.(name{1}));
     end
+    results.bold_start = state.bold_start;
+    results.bold_boxes = state.bold_rows(:, 1:4);
 end
 
 function state = with_batch(state, batch, truth)
@@ -91,7 +97,10 @@ function state = with_batch(state, batch, truth)
         image_index = twinbench.core.groups.find_sorted(images, truth.images);
         query = (image_index(block(line, 1) + 1, 1) - 1) * twinbench.scorers.nlvd.ids.id_limit() + ...
             part.line_text;
-        chosen = chosen(twinbench.core.groups.find_sorted(query(chosen), truth.positive) > 0, 1);
+        is_positive = twinbench.core.groups.find_sorted(query(chosen, 1), truth.positive) > 0;
+        may_enter = ~is_positive & query(chosen, 1) >= 0;
+        state = with_boldest(state, batch, line(chosen, 1), ~any(part.line_is_unsorted), may_enter);
+        chosen = chosen(is_positive, 1);
     end
     part.located_line = state.lines + chosen;
     values = batch.rows_of(line(chosen));
@@ -101,7 +110,36 @@ function state = with_batch(state, batch, truth)
     state.blocks = state.blocks + numel(part.block_image);
     state.lines = state.lines + numel(line);
     state.located = state.located + numel(chosen);
+    state.scores = state.scores + numel(batch.scores);
     state.last_image = images(end);
+end
+
+function state = with_boldest(state, batch, lines, are_sorted, may_enter)
+    % Keep the lines with the highest scores so far, and their top boxes. The earlier wins a tie.
+    %   LINES are all the batch's lines with boxes, of which only some MAY_ENTER.
+    most = 64;  % far more than are drawn, since a protocol may leave some of the lines out
+    count = batch.box_count(lines, 1);
+    start = twinbench.core.groups.starts_of(count);
+    top = batch.scores(start, 1);
+    if ~are_sorted
+        top = accumarray(twinbench.core.groups.expand([], count), batch.scores, [], @max);
+    end
+    if numel(state.bold_start) == most
+        may_enter = may_enter & top > state.bold_rows(end, 5);
+    end
+    new = twinbench.core.groups.where(may_enter);
+    if isempty(new)
+        return
+    end
+    [~, order] = sort(-top(new, 1));
+    new = sort(new(order(1:min(most, end)), 1));
+    values = batch.rows_of(lines(new, 1));
+    owner = twinbench.core.groups.expand([], count(new, 1));
+    values = [state.bold_rows; values(twinbench.core.groups.first_largest(owner, values(:, 5)), :)];
+    start = [state.bold_start; state.scores + start(new, 1)];
+    [~, order] = sort(-values(:, 5));
+    state.bold_start = start(order(1:min(most, end)), 1);
+    state.bold_rows = values(order(1:min(most, end)), :);
 end
 
 function found = have_rises(scores, count)

@@ -15,9 +15,12 @@ classdef scoring
             matched = twinbench.scorers.nlvd.detection.find_hits(entries, data.truth, run);
             clear('entries');  % Ranking then takes no more memory than they did.
             detail.detections = twinbench.scorers.nlvd.detection.detect(matched, data.pred, run);
-            scored = struct('item', @() item_column(detail, run, 'item'), ...
-                            'score', @() item_column(detail, run, 'score'), ...
-                            'parts', struct(), 'detail', detail);
+            top_iou = matched.overlaps.top_iou;
+            if run.options.level == 0
+                top_iou = detail.localizations.top_iou;
+            end
+            scored = struct('item', @() twinbench.scorers.nlvd.scoring.item_names(detail), ...
+                            'score', top_iou, 'parts', struct(), 'detail', detail);
         end
 
         function check(data, run)
@@ -55,34 +58,14 @@ classdef scoring
             end
         end
 
-        function entries = entries_again(detail, run)
-            %ENTRIES_AGAIN Select the entries once more.
-            %   That is quick; keeping them would double a report's memory.
-            results = detail.detections.results;
-            entries = twinbench.scorers.nlvd.entries.select_entries(detail.truth, results, run.aside());
-        end
-
-        function content = item_columns(detail, entries)
-            %ITEM_COLUMNS The name and the score of each positive entry, which is its first box's IoU.
-            positive = twinbench.core.groups.where(entries.truth_count > 0);
-            content.item = twinbench.scorers.nlvd.entries.query_names(detail.truth, entries, positive);
-            if ~isempty(detail.localizations)
-                content.score = detail.localizations.top_iou;
-                return
-            end
-            pairs = entries.box_rank(entries.pair_box, 1) == 1;
-            top_iou = accumarray([entries.copy_entry(entries.pair_copy(pairs), 1); 1], ...
-                                 [entries.pair_iou(pairs, 1); 0], size(entries.text), @max);
-            content.score = top_iou(positive, 1);
+        function names = item_names(detail)
+            %ITEM_NAMES The name of each positive entry.
+            [truth, overlaps] = deal(detail.truth, detail.detections.overlaps);
+            images = truth.images(overlaps.image_index, 1);
+            names = twinbench.scorers.nlvd.truth.query_names(truth, images, overlaps.text);
         end
 
     end
-end
-
-function column = item_column(detail, run, name)
-    entries = twinbench.scorers.nlvd.scoring.entries_again(detail, run);
-    content = twinbench.scorers.nlvd.scoring.item_columns(detail, entries);
-    column = content.(name);
 end
 
 function names = named(prefix, numbers)

@@ -88,6 +88,18 @@ classdef truth
             texts(~cellfun('isclass', texts, 'char')) = {''};
         end
 
+        function names = query_names(truth, image_ids, text_ids)
+            %QUERY_NAMES One or more queries as 'image/text phrase'.
+            phrases = twinbench.scorers.nlvd.truth.phrases_of(truth, text_ids);
+            ids = sprintf('%d/%d ', [image_ids, text_ids]');
+            ends = find(ids == ' ');
+            lengths = cellfun('length', phrases)';
+            ids(ends(lengths == 0)) = [];
+            widths = diff([0, ends]) - (lengths == 0);
+            parts = [mat2cell(ids, 1, widths); phrases'];
+            names = mat2cell([parts{:}], 1, widths + lengths)';
+        end
+
     end
 end
 

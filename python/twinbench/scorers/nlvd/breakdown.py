@@ -2,29 +2,26 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
-from twinbench.core.contract import Table
 from twinbench.core.groups import (
     Bools,
     Floats,
     Ints,
-    find_sorted,
     first_largest,
     is_first,
-    opens_run,
     place_in_run,
 )
 from twinbench.core.run import Run
 from twinbench.kernels.backends import choose
 from twinbench.kernels.rivals import Boxes, largest_iou
-from twinbench.scorers.nlvd.detection import Detections, by_phrase, match
+from twinbench.scorers.nlvd.detection import Detections, Narrow, by_phrase
 from twinbench.scorers.nlvd.ids import ID_LIMIT
 from twinbench.scorers.nlvd.results import first_boxes
-from twinbench.scorers.nlvd.scoring import Detail, entries_again, item_columns
+from twinbench.scorers.nlvd.scoring import Detail
 from twinbench.scorers.nlvd.truth import Truth
 
 CORRECT, POOR, DUPLICATE, OTHER_PHRASE, BACKGROUND = range(5)
@@ -34,15 +31,11 @@ _LEAST_POOR_IOU = 0.1
 
 @dataclass(frozen=True)
 class Matches:
-    """The positive entries in block order, and how their boxes meet their copies of true boxes.
-
-    An entry's boxes are in the order that they are matched.
-    """
+    """The `Overlaps` at one threshold, with each box's score and the way to its coordinates."""
 
     truth: Truth
     detections: Detections
     threshold: float
-    items: Table  # each entry's name and score
     image_index: Ints
     text: Ints
     listed: Ints  # each entry's place in the detections
@@ -52,9 +45,9 @@ class Matches:
     copy_truth: Ints
     alive: Bools
     box_entry: Ints
-    box_position: Ints  # from 0, within the line
+    box_position: Narrow
     score: Floats
-    copy: Ints  # the live one that the box overlaps most
+    copy: Narrow
     iou: Floats
     correct: Bools
 
@@ -80,38 +73,34 @@ class Faults:
     unanswered: Ints
 
 
-def matches_at(detail: Detail, threshold: float, run: Run) -> Matches:
-    """Match the boxes again, since scoring keeps only the hits."""
-    detections, condensed = detail.detections, _condensed(detail)
-    entries = entries_again(condensed, run)
-    alive, best, correct = match(entries, detail.truth, [threshold], run.aside())
-    positive = np.flatnonzero(entries.truth_count)
-    line, box_count = entries.line[positive], entries.box_count[positive]
+def matches_at(detail: Detail, column: int, run: Run) -> Matches:
+    """Return the matches at the threshold in `column`."""
+    detections, overlaps = detail.detections, detail.detections.overlaps
+    line, box_count = overlaps.line, overlaps.box_count
     is_read = (line >= 0) & (box_count > 0)
-    first_row, listed = np.full((2, positive.size), -1)
-    first_row[is_read] = first_boxes(condensed.detections.results, line[is_read])
-    listed[by_phrase(entries.text[positive])[2]] = np.flatnonzero(detections.entry_positives)
-    box_entry = np.arange(positive.size).repeat(box_count)
-    score_start = entries.score_start[positive].repeat(box_count)
+    first_row, listed = np.full((2, line.size), -1)
+    first_row[is_read] = first_boxes(detections.results, line[is_read])
+    listed[by_phrase(overlaps.text)[2]] = np.flatnonzero(detections.entry_positives > 0)
+    place = detections.entry_score_start[listed].repeat(box_count)
+    place += overlaps.box_position
     return Matches(
         truth=detail.truth,
         detections=detections,
-        threshold=threshold,
-        items=item_columns(detail, entries),
-        image_index=entries.image_index[positive],
-        text=entries.text[positive],
+        threshold=run.options["ap_thresholds"][column],
+        image_index=overlaps.image_index,
+        text=overlaps.text,
         listed=listed,
         box_count=box_count,
         first_row=first_row,
-        copy_entry=np.arange(positive.size).repeat(entries.truth_count[positive]),
-        copy_truth=entries.copy_truth,
-        alive=alive,
-        box_entry=box_entry,
-        box_position=entries.box_position,
-        score=detections.results.scores[score_start + entries.box_position],
-        copy=entries.pair_copy[best],
-        iou=entries.pair_iou[best],
-        correct=correct[:, 0],
+        copy_entry=np.arange(line.size).repeat(overlaps.copy_count),
+        copy_truth=overlaps.copy_truth,
+        alive=overlaps.alive,
+        box_entry=np.arange(line.size).repeat(box_count),
+        box_position=overlaps.box_position,
+        score=detections.results.scores.take(place),
+        copy=overlaps.copy,
+        iou=overlaps.iou,
+        correct=overlaps.correct[:, column].copy(),
     )
 
 
@@ -188,26 +177,3 @@ def faults_of(matches: Matches, run: Run) -> Faults:
         empty=empty,
         unanswered=wanted - np.bincount(entry[stray], minlength=entry_count),
     )
-
-
-def _condensed(detail: Detail) -> Detail:
-    """Return inputs that have the same positive entries, and far fewer negative ones.
-
-    Adjacent lines of a block that are known to be negative become one, with all their scores. No
-    negative query is asked, so none is added for lack of a line.
-    """
-    truth, results = detail.truth, detail.detections.results
-    may_be_positive = results.line_box_count == 0
-    may_be_positive[results.located_line] = True
-    opens = may_be_positive | opens_run(results.line_block, may_be_positive)
-    first = np.flatnonzero(opens)
-    results = replace(
-        results,
-        line_block=results.line_block[first],
-        line_text=results.line_text[first],
-        line_box_count=np.add.reduceat(results.line_box_count, first),
-        line_is_unsorted=results.line_is_unsorted[first],
-        located_line=np.searchsorted(first, results.located_line),
-    )
-    truth = replace(truth, asked=truth.positive[find_sorted(truth.positive, truth.asked) >= 0])
-    return replace(detail, truth=truth, detections=replace(detail.detections, results=results))

@@ -173,11 +173,12 @@ def error_table(matches: Matches, faults: Faults, both: tuple[Ranking, Ranking],
 
 
 def _boldest_negatives(matches: Matches) -> Ints:
-    """Return the detections' negative entries whose first boxes have the highest scores."""
-    detections = matches.detections
-    rows = np.flatnonzero((detections.entry_positives == 0) & (detections.entry_box_count > 0))
-    scores = detections.results.scores[detections.entry_score_start[rows]]
-    if rows.size > _MOST_ROWS:
-        is_high = scores >= np.partition(scores, -_MOST_ROWS)[-_MOST_ROWS]
-        rows, scores = rows[is_high], scores[is_high]
-    return rows[np.argsort(-scores, kind="stable")]
+    """Return the detections' entries for the results' bold lines, the highest score first."""
+    detections, results = matches.detections, matches.detections.results
+    place = np.zeros(results.scores.size, np.uint8)
+    place[results.bold_start] = np.arange(1, results.bold_start.size + 1)
+    entry_place = place.take(detections.entry_score_start)
+    rows = np.flatnonzero(entry_place > 0)
+    # An empty line starts where the next does, and a line with a bad id may now be positive.
+    rows = rows[(detections.entry_box_count[rows] > 0) & (detections.entry_positives[rows] == 0)]
+    return rows.take(np.argsort(entry_place[rows]))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import reduce
 
@@ -37,6 +37,27 @@ Narrow = NDArray[np.uint32]
 
 
 @dataclass(frozen=True)
+class Overlaps:
+    """The positive entries in block order, and how their boxes meet their copies of true boxes.
+
+    An entry's boxes are in the order that they are matched.
+    """
+
+    line: Ints
+    image_index: Ints
+    text: Ints
+    box_count: Ints
+    copy_count: Ints
+    top_iou: Floats  # the first box's largest, even with a copy that merging removes
+    copy_truth: Ints
+    alive: Bools
+    box_position: Narrow  # from 0, within the line
+    copy: Narrow  # the live one that the box overlaps most
+    iou: Floats
+    correct: Bools  # (boxes, thresholds)
+
+
+@dataclass(frozen=True)
 class Detections:
     """The phrases in string order, the entries phrase by phrase, and the places of the hits.
 
@@ -46,6 +67,7 @@ class Detections:
     """
 
     results: Results
+    overlaps: Overlaps
     phrase_text: Ints
     phrase_positives: Ints
     phrase_box_count: Ints
@@ -65,6 +87,7 @@ class Detections:
 class Matched:
     """As much of the entries as ranking needs, in their order, so that the rest can be freed."""
 
+    overlaps: Overlaps
     text: Ints
     image: Narrow
     score_start: Ints
@@ -77,17 +100,18 @@ class Matched:
 
 def find_hits(entries: Entries, truth: Truth, run: Run) -> Matched:
     """Mark the true positives at each threshold."""
-    alive, _, correct = match(entries, truth, run.options["ap_thresholds"], run)
-    hit = np.flatnonzero(reduce(np.logical_or, correct.T))
+    overlaps = _match(entries, truth, run)
+    hit = np.flatnonzero(reduce(np.logical_or, overlaps.correct.T))
     return Matched(
+        overlaps=overlaps,
         text=entries.text,
         image=truth.images.astype(np.uint32)[entries.image_index],
         score_start=entries.score_start,
         box_count=entries.box_count,
-        live_entry=entries.copy_entry[alive],
+        live_entry=entries.copy_entry[overlaps.alive],
         hit_entry=entries.box_entry[hit],
         hit_position=entries.box_position[hit],
-        hit_correct=correct[hit],
+        hit_correct=overlaps.correct[hit],
     )
 
 
@@ -112,6 +136,7 @@ def detect(matched: Matched, results: Results, run: Run) -> Detections:
     run.note("tied-scores", np.sum(places[0].equal > 1))
     return Detections(
         results=results,
+        overlaps=matched.overlaps,
         phrase_text=texts,
         phrase_positives=positives,
         phrase_box_count=np.add.reduceat(box_count, np.flatnonzero(opens_run(phrase))),
@@ -126,27 +151,6 @@ def detect(matched: Matched, results: Results, run: Run) -> Detections:
         overall=places[0],
         in_phrase=places[1],
     )
-
-
-def match(
-    entries: Entries, truth: Truth, thresholds: Sequence[float], run: Run
-) -> tuple[Bools, Ints, Bools]:
-    """Return the copies that merging leaves, each box's best pair, and the correct boxes.
-
-    A box takes the remaining true box that it overlaps most. It is correct if their IoU is over
-    the threshold and no earlier box was correct on that one. The marks are (boxes, thresholds).
-    """
-    by_predictions, by_order = _merged_both_ways(entries, truth)
-    run.note("merge-truth", np.unique(entries.copy_entry[by_predictions != by_order]).size)
-    alive = by_predictions if run.has("merge-truth") else by_order
-
-    best = _best_pairs(entries, np.flatnonzero(alive[entries.pair_copy]))
-    correct = np.zeros((entries.box_entry.size, len(thresholds)), bool)
-    for column, threshold in enumerate(thresholds):
-        claims = best[(entries.pair_iou > threshold)[best]]
-        first_claims = claims[is_first(entries.pair_copy[claims])]
-        correct[entries.pair_box[first_claims], column] = True
-    return alive, best, correct
 
 
 def by_phrase(text: Ints) -> tuple[Ints, Ints, Ints]:
@@ -208,6 +212,43 @@ def curve(detections: Detections, column: int, phrase: int | None = None) -> tup
 def boxes_taken(places: Places, run: Run) -> Ints:
     """Return how many of its group's boxes the curve has taken at the point that counts a hit."""
     return places.rank + 1 if run.has("tied-scores") else places.larger + places.equal
+
+
+def _match(entries: Entries, truth: Truth, run: Run) -> Overlaps:
+    """Give each box the true box that it overlaps most, of those that merging leaves.
+
+    It is correct if their IoU is over the threshold and no earlier box was correct on that one.
+    """
+    by_predictions, by_order = _merged_both_ways(entries, truth)
+    run.note("merge-truth", np.unique(entries.copy_entry[by_predictions != by_order]).size)
+    alive = by_predictions if run.has("merge-truth") else by_order
+
+    best = _best_pairs(entries, np.flatnonzero(alive[entries.pair_copy]))
+    copy, iou = entries.pair_copy.astype(np.uint32)[best], entries.pair_iou[best]
+    correct = np.zeros((iou.size, len(run.options["ap_thresholds"])), bool)
+    for marks, threshold in zip(correct.T, run.options["ap_thresholds"], strict=True):
+        claims = np.flatnonzero(iou > threshold)
+        marks[claims[is_first(copy[claims])]] = True
+
+    positive = entries.copy_entry[opens_run(entries.copy_entry)]
+    box_count, copy_count = entries.box_count[positive], entries.truth_count[positive]
+    owner, first_pairs = expand(starts_of(box_count * copy_count), copy_count * (box_count > 0))
+    top_iou = np.zeros(positive.size)
+    np.maximum.at(top_iou, owner, entries.pair_iou[first_pairs])
+    return Overlaps(
+        line=entries.line[positive],
+        image_index=entries.image_index[positive],
+        text=entries.text[positive],
+        box_count=box_count,
+        copy_count=copy_count,
+        top_iou=top_iou,
+        copy_truth=entries.copy_truth,
+        alive=alive,
+        box_position=entries.box_position.astype(np.uint32),
+        copy=copy,
+        iou=iou,
+        correct=correct,
+    )
 
 
 def _best_pairs(entries: Entries, pairs: Ints) -> Ints:

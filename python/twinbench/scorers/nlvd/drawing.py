@@ -6,16 +6,19 @@ from pathlib import Path
 
 import numpy as np
 
-from twinbench.core.groups import Floats, Ints, opens_run
+from twinbench.core.groups import Floats, Ints
 from twinbench.kit.boxes import iou as box_iou
 from twinbench.kit.drawings import Drawing, Layer
+from twinbench.scorers.nlvd.batches import are_set_aside
 from twinbench.scorers.nlvd.breakdown import Matches, coordinates
 from twinbench.scorers.nlvd.ids import ID_LIMIT
-from twinbench.scorers.nlvd.truth import Truth, phrases_of
+from twinbench.scorers.nlvd.truth import Truth, phrases_of, query_names
 
 _MOST_BOXES = 5
+_MOST_REGIONS = 3
 _MOST_SCORES = 10
 
+_SET_ASIDE = "A box could not be used, so it counts as wrong."
 _REMARKS = {
     "loose box": "it overlaps the true box too little",
     "box elsewhere": "it fits no described region",
@@ -63,15 +66,15 @@ def draw(matches: Matches, row: int, cause: str) -> Drawing:
             shown = np.append(shown, later[np.argmax(matches.iou[later])])
             remark = f"it is ranked above one with {_figures(matches, shown[1])}"
         caption = f"A box has {_figures(matches, row)}: {remark}."
+        if are_set_aside(coordinates(matches, shown[:1])).any():
+            caption = _SET_ASIDE
 
     # Far boxes would shrink a small, loose one until its fault could not be seen.
     others = boxes[: 0 if cause == "loose box" else _MOST_BOXES]
     others = others[~np.isin(others, shown)]
-    labels = _numbers(matches.score[shown])
-    layers.append(_layer("prediction", coordinates(matches, shown), labels))
-    layers.append(_layer("prediction", coordinates(matches, others), is_faint=True))
-    picture = _picture(truth, int(truth.images[image]))
-    return Drawing(layers, caption, picture, item=matches.items["item"][entry], facts=facts)
+    layers.append(_predicted(coordinates(matches, shown), matches.score[shown]))
+    layers.append(_predicted(coordinates(matches, others)))
+    return _named(truth, int(truth.images[image]), text, layers, caption, facts)
 
 
 def _absent(matches: Matches, entry: int) -> Drawing:
@@ -81,16 +84,24 @@ def _absent(matches: Matches, entry: int) -> Drawing:
     start = detections.entry_score_start[entry]
     scores = detections.results.scores[start : start + int(detections.entry_box_count[entry])]
     texts, regions = _regions(truth, int(np.searchsorted(truth.images, image)))
-    shown = np.flatnonzero(opens_run(texts))[:_MOST_BOXES]
-    (phrase,) = phrases_of(truth, np.array([text]))
-    return Drawing(
-        [_layer("context", regions[shown], _wording(truth, texts[shown]))],
-        f"A box has score {scores.max():.3g}, but no region of the image has this phrase."
-        " The box's place is not kept; some of the regions are drawn.",
-        _picture(truth, image),
-        item=f"{image}/{text}{' ' * bool(phrase)}{phrase}",
-        facts=_facts(scores),
-    )
+    box = detections.results.bold_boxes[detections.results.bold_start == start]
+    # The regions that the box overlaps most may be what it was taken for.
+    shown = np.argsort(-box_iou(box, regions, inclusive=True), kind="stable")[:_MOST_REGIONS]
+    layers = [
+        _layer("context", regions[shown], _wording(truth, texts[shown])),
+        _predicted(box, scores.max(keepdims=True)),
+    ]
+    caption = f"A box has score {scores.max():.3g}, but no region of the image has this phrase."
+    caption = _SET_ASIDE if are_set_aside(box).any() else caption
+    return _named(truth, image, text, layers, caption, _facts(scores))
+
+
+def _named(
+    truth: Truth, image: int, text: int, layers: list[Layer], caption: str, facts: dict[str, str]
+) -> Drawing:
+    (item,) = query_names(truth, np.array([image]), np.array([text]))
+    picture = Path(truth.picture_folder, f"{image}.jpg") if truth.picture_folder else None
+    return Drawing(layers, caption, picture, item=item, facts=facts)
 
 
 def _truth_caption(cause: str, box_count: int, true_count: int) -> str:
@@ -127,8 +138,11 @@ def _numbers(scores: Floats) -> list[str]:
     return [f"{score:.3g}" for score in scores]
 
 
-def _picture(truth: Truth, image: int) -> Path | None:
-    return Path(truth.picture_folder, f"{image}.jpg") if truth.picture_folder else None
+def _predicted(boxes: Floats, scores: Floats | None = None) -> Layer:
+    """Outline the boxes that lie anywhere: with their scores, or else faintly."""
+    lies = ~are_set_aside(boxes)
+    labels = [] if scores is None else _numbers(scores[lies])
+    return _layer("prediction", boxes[lies], labels, is_faint=scores is None)
 
 
 def _layer(

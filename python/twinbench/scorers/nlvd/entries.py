@@ -22,7 +22,7 @@ from twinbench.kernels.backends import slices
 from twinbench.kit.boxes import iou as box_iou
 from twinbench.scorers.nlvd.ids import ID_LIMIT
 from twinbench.scorers.nlvd.results import Results, first_boxes
-from twinbench.scorers.nlvd.truth import Truth, asked_counts, phrases_of
+from twinbench.scorers.nlvd.truth import Truth, asked_counts
 
 _SLICE_ROWS = 1 << 14  # few enough to stay in the processor's cache
 
@@ -116,13 +116,6 @@ def select_entries(truth: Truth, results: Results, run: Run) -> Entries:
         pair_iou=pair_iou,
         pair_top=pair_top,
     )
-
-
-def query_names(truth: Truth, entries: Entries, chosen: Ints) -> list[str]:
-    """Return the `chosen` entries as "image/text phrase"."""
-    images, texts = truth.images[entries.image_index[chosen]], entries.text[chosen]
-    columns = zip(images.tolist(), texts.tolist(), phrases_of(truth, texts), strict=True)
-    return [f"{image}/{text}{' ' * bool(words)}{words}" for image, text, words in columns]
 
 
 def _overlaps(boxes: Floats, row: Ints, true_boxes: Floats) -> tuple[Floats, Floats]:

@@ -8,7 +8,7 @@ from functools import cache, partial
 
 import numpy as np
 
-from twinbench.core.contract import Resampler, Scored, Table, Tables
+from twinbench.core.contract import Resampler, Scored, Table, Tables, built
 from twinbench.core.groups import Floats, expand, opens_run
 from twinbench.core.options import value_text
 from twinbench.core.run import Run
@@ -20,7 +20,7 @@ from twinbench.scorers.nlvd.breakdown import Matches, faults_of, matches_at
 from twinbench.scorers.nlvd.detection import Detections, boxes_taken, curve, phrase_ap
 from twinbench.scorers.nlvd.drawing import draw
 from twinbench.scorers.nlvd.mending import rankings
-from twinbench.scorers.nlvd.scoring import Detail, Localizations
+from twinbench.scorers.nlvd.scoring import Detail, Localizations, item_names
 from twinbench.scorers.nlvd.truth import phrases_of
 
 _CURVE_STEPS = 200
@@ -36,7 +36,7 @@ def report(scored: Scored[Detail], run: Run) -> Tables:
     column = int(np.argmin(np.round(np.abs(np.array(thresholds) - 0.5), 9)))
     # Several tables share these, which are slow to build.
     detail = replace(detail, truth=replace(detail.truth, phrases=cache(detail.truth.phrases)))
-    matches = cache(partial(matches_at, detail, thresholds[column], run))
+    matches = cache(partial(matches_at, detail, column, run))
     faults = cache(lambda: faults_of(matches(), run))
     ranked = cache(lambda: rankings(matches(), faults(), run))
     phrase_aps = cache(partial(phrase_ap, detections, run))
@@ -52,7 +52,7 @@ def report(scored: Scored[Detail], run: Run) -> Tables:
         "phrases": lambda: _phrase_table(detections, phrase_aps(), run),
         **({"queries": partial(_query_table, localizations)} if localizations else {}),
         "units": partial(_unit_table, detail),
-        "items": lambda: _item_table(matches(), column, run),
+        "items": lambda: _item_table(detail, built(scored.score), matches(), column, run),
         "curves": partial(_curve_table, detections, run),
         "errors": lambda: causes.error_table(matches(), faults(), ranked(), run),
         "by_frequency": lambda: _by_frequency_table(phrase_columns()),
@@ -108,12 +108,14 @@ def _unit_table(detail: Detail) -> Table:
     }
 
 
-def _item_table(matches: Matches, column: int, run: Run) -> Table:
+def _item_table(detail: Detail, score: Floats, matches: Matches, column: int, run: Run) -> Table:
     detections, count = matches.detections, partial(np.bincount, minlength=matches.text.size)
     is_tied = (detections.overall.equal > 1) & run.has("tied-scores")
     tied = detections.hit_entry[is_tied & detections.hit_correct[:, column]]
     correct = count(matches.box_entry[matches.correct])
-    return matches.items | {
+    return {
+        "item": item_names(detail),
+        "score": score,
         "positives": count(matches.copy_entry[matches.alive]),
         "correct": correct,
         "wrong": matches.box_count - correct,

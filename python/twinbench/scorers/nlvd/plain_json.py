@@ -60,6 +60,6 @@ def _are_keys(ids: Floats) -> bool:
     return bool(ids.size and are_ids(ids) and opens_run(np.sort(ids)).all())
 
 
-def _phrases_by_id(ids: Ints, texts: list[str], places: Ints) -> dict[str, str]:
+def _phrases_by_id(ids: Ints, texts: list[str], places: Ints) -> dict[int, str]:
     phrases = map([*texts, ""].__getitem__, places.tolist())
-    return dict(zip(map(str, ids.tolist()), phrases, strict=True))
+    return dict(zip(ids.tolist(), phrases, strict=True))

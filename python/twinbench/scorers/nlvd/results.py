@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from twinbench.core.errors import InputError
-from twinbench.core.groups import Bools, Floats, Ints, find_sorted, starts_of
+from twinbench.core.groups import Bools, Floats, Ints, find_sorted, first_largest, starts_of
 from twinbench.core.run import Run, Source
 from twinbench.formats.files import is_path
 from twinbench.kernels.backends import core_count
@@ -24,6 +24,7 @@ from twinbench.scorers.nlvd.truth import Truth
 
 SAMPLED_LINES = 20_000
 
+_MOST_BOLD = 64  # far more than are drawn, since a protocol may leave some of the lines out
 _MOST_WAITING = 32  # batches whose scores have yet to be stored
 
 
@@ -33,7 +34,8 @@ class Results:
 
     A box on a negative query is wrong wherever it lies, so only its score is kept. The located
     lines, which also keep their coordinates, are those with boxes on a positive query; without
-    ground truth, they are the first `SAMPLED_LINES` with boxes.
+    ground truth, they are the first `SAMPLED_LINES` with boxes. For drawings, the few bold lines
+    keep their top box: they are the negative ones with the highest scores, from the highest down.
     """
 
     block_image: Ints
@@ -44,6 +46,8 @@ class Results:
     scores: Floats  # of every box, and then a 0 for the published protocol's dummy box
     located_line: Ints
     boxes: Floats  # (n, 4) as y1, x1, y2, x2, 1-based and inclusive; the located lines' only
+    bold_start: Ints  # in the scores
+    bold_boxes: Floats
 
 
 def read_results(pred: Source, truth: Truth | None, run: Run) -> Results:
@@ -104,6 +108,32 @@ class _Growing:
         return self._room
 
 
+class _Boldest:
+    """The lines with the highest scores so far, and their top boxes. The earlier wins a tie."""
+
+    def __init__(self) -> None:
+        self.start, self.rows = np.zeros(0, np.int64), np.zeros((0, 5))
+        self._scores_before = 0
+
+    def offer(self, batch: Batch, lines: Ints, are_sorted: bool, may_enter: Bools) -> None:
+        """Take the next batch, and some marks on its query `lines`: only those `may_enter`."""
+        before, count = self._scores_before, batch.box_count[lines]
+        self._scores_before += batch.scores.size
+        filled = np.flatnonzero(count)
+        start = starts_of(count)[filled]
+        top = batch.scores[start] if are_sorted else np.maximum.reduceat(batch.scores, start)
+        to_beat = self.rows[-1, 4] if self.start.size == _MOST_BOLD else -np.inf
+        new = np.flatnonzero((top > to_beat) & may_enter[filled])
+        if not new.size:
+            return
+        new = np.sort(new[np.argsort(-top[new], kind="stable")[:_MOST_BOLD]])
+        rows = batch.rows_of(lines[filled[new]])
+        rows = rows[first_largest(new.repeat(count[filled[new]]), rows[:, 4])]
+        rows, start = np.vstack([self.rows, rows]), np.append(self.start, before + start[new])
+        kept = np.argsort(-rows[:, 4], kind="stable")[:_MOST_BOLD]
+        self.start, self.rows = start[kept], rows[kept]
+
+
 def _storing_scores(batches: Iterable[Batch], scores: _Growing, threads: int) -> Iterator[Batch]:
     """Yield the batches, and add their scores to the column; all are there once this has ended.
 
@@ -127,24 +157,27 @@ def _storing_scores(batches: Iterable[Batch], scores: _Growing, threads: int) ->
 def _collect(batches: Iterable[Batch], truth: Truth | None, threads: int) -> Results:
     images, blocks, texts, counts, located = (_Growing(np.int64) for _ in range(5))
     unsorted, scores, boxes = _Growing(np.bool_), _Growing(np.float64), _Growing(np.float64)
-    image = np.array([NO_ID])
+    image, boldest = np.array([NO_ID]), _Boldest()
     for batch in _storing_scores(batches, scores, threads):
         line = np.flatnonzero(~batch.is_header)
         block = np.cumsum(batch.is_header)[line]
         # The lines before the batch's first header continue the last block.
         image = np.append(image[-1], batch.ids[batch.is_header])
         text, count = batch.ids[line], batch.box_count[line]
+        has_rise = _have_rises(batch.scores, count)
         if truth is None:
             chosen = np.flatnonzero(count)[: SAMPLED_LINES - located.size]
         else:
             query = find_sorted(image, truth.images)[block] * ID_LIMIT + text
-            chosen = np.flatnonzero((find_sorted(query, truth.positive) >= 0) & (count > 0))
+            is_positive = find_sorted(query, truth.positive) >= 0
+            chosen = np.flatnonzero(is_positive & (count > 0))
+            boldest.offer(batch, line, not has_rise.any(), ~is_positive & (query >= 0))
         located.extend(texts.size + chosen)
         blocks.extend(images.size - 1 + block)
         images.extend(image[1:])
         texts.extend(text)
         counts.extend(count)
-        unsorted.extend(_have_rises(batch.scores, count))
+        unsorted.extend(has_rise)
         boxes.extend(batch.rows_of(line[chosen])[:, :4])
     scores.extend(np.zeros(1))
     return Results(
@@ -156,6 +189,8 @@ def _collect(batches: Iterable[Batch], truth: Truth | None, threads: int) -> Res
         scores=scores.finish(),
         located_line=located.finish(),
         boxes=boxes.finish().reshape(-1, 4),
+        bold_start=boldest.start,
+        bold_boxes=boldest.rows[:, :4],
     )
 
 

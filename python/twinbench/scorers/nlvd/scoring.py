@@ -4,18 +4,17 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
 
 import numpy as np
 
-from twinbench.core.contract import Metrics, Scored, Table
+from twinbench.core.contract import Metrics, Scored
 from twinbench.core.groups import Floats, Ints, first_largest, opens_run
 from twinbench.core.options import value_text
 from twinbench.core.run import Run
 from twinbench.scorers.nlvd.detection import Detections, average_precisions, detect, find_hits
-from twinbench.scorers.nlvd.entries import Entries, query_names, select_entries
+from twinbench.scorers.nlvd.entries import Entries, select_entries
 from twinbench.scorers.nlvd.reading import Data
-from twinbench.scorers.nlvd.truth import Truth
+from twinbench.scorers.nlvd.truth import Truth, query_names
 
 
 @dataclass(frozen=True)
@@ -46,10 +45,8 @@ def score(data: Data, run: Run) -> Scored[Detail]:
     matched = find_hits(entries, data.truth, run)
     del entries  # Ranking then takes no more memory than they did.
     detail = Detail(data.truth, detect(matched, data.pred, run), localizations)
-    column = partial(_item_column, detail, run.without_source())
-    return Scored(
-        item=partial(column, "item"), score=partial(column, "score"), parts={}, detail=detail
-    )
+    top_iou = (localizations or matched.overlaps).top_iou
+    return Scored(item=partial(item_names, detail), score=top_iou, parts={}, detail=detail)
 
 
 def check(data: Data, run: Run) -> None:
@@ -82,26 +79,10 @@ def accuracy(localizations: Localizations, ranks: list[int]) -> Floats:
     return np.array(hits, np.float64) / float(weight.sum())
 
 
-def entries_again(detail: Detail, run: Run) -> Entries:
-    """Select the entries once more. That is quick; keeping them would double a report's memory."""
-    return select_entries(detail.truth, detail.detections.results, run.aside())
-
-
-def item_columns(detail: Detail, entries: Entries) -> Table:
-    """Return the name and the score of each positive entry, which is its first box's IoU."""
-    positive = np.flatnonzero(entries.truth_count)
-    names = query_names(detail.truth, entries, positive)
-    if detail.localizations is not None:
-        return {"item": names, "score": detail.localizations.top_iou.copy()}
-    pairs = np.flatnonzero(entries.box_rank[entries.pair_box] == 0)
-    pairs = pairs[first_largest(entries.pair_box[pairs], entries.pair_iou[pairs])]
-    top_iou = np.zeros(entries.text.size)
-    top_iou[entries.copy_entry[entries.pair_copy[pairs]]] = entries.pair_iou[pairs]
-    return {"item": names, "score": top_iou[positive]}
-
-
-def _item_column(detail: Detail, run: Run, name: str) -> Any:
-    return item_columns(detail, entries_again(detail, run))[name]
+def item_names(detail: Detail) -> list[str]:
+    """Return the name of each positive entry."""
+    truth, overlaps = detail.truth, detail.detections.overlaps
+    return query_names(truth, truth.images[overlaps.image_index], overlaps.text)
 
 
 def _localize(entries: Entries, truth: Truth, run: Run) -> Localizations:

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import chain, pairwise
+from itertools import chain, pairwise, repeat
 from operator import itemgetter
 from typing import Any
 
@@ -18,6 +19,8 @@ from twinbench.scorers.nlvd.ids import ID_LIMIT, are_ids
 from twinbench.scorers.nlvd.store import Store, number_table
 
 REGION_FIELDS = ("phrase_id", "y", "x", "height", "width")
+
+_PLAIN_ID = re.compile("0|[1-9][0-9]{0,9}")
 
 # A map of id lists as its keys, the length of each list, and the lists end to end.
 FlatLists = tuple[Ints, Ints, Ints]
@@ -37,7 +40,7 @@ class Truth:
     # The images as the dataset lists them. The published protocol breaks ties by file order.
     order: list[int]
     # Builds the phrases by text id from one piece of text. It holds no file, so it can be pickled.
-    phrases: Callable[[], dict[str, str]] = dict
+    phrases: Callable[[], dict[int, str]] = dict
     picture_folder: str = ""
 
 
@@ -49,7 +52,7 @@ class Columns:
     region_ids: Ints
     records: Floats  # (regions, REGION_FIELDS)
     queries: FlatLists | None
-    phrases: Callable[[], dict[str, str]]
+    phrases: Callable[[], dict[int, str]]
 
 
 def truth_of(content: Mapping[str, Any] | Columns | Store, source: str, run: Run) -> Truth:
@@ -92,7 +95,15 @@ def listed_texts(truth: Truth, image: int) -> Ints:
 def phrases_of(truth: Truth, text_ids: Ints) -> list[str]:
     """Return the phrase of each text id. Scoring needs none, so any may be ""."""
     known = truth.phrases()
-    return [known.get(str(text), "") for text in text_ids.tolist()]
+    return [*map(known.get, text_ids.tolist(), repeat(""))]
+
+
+def query_names(truth: Truth, image_ids: Ints, text_ids: Ints) -> list[str]:
+    """Return each query as "image/text phrase"."""
+    columns = zip(image_ids.tolist(), text_ids.tolist(), phrases_of(truth, text_ids), strict=True)
+    return [
+        f"{image}/{text} {words}" if words else f"{image}/{text}" for image, text, words in columns
+    ]
 
 
 def _columns(content: Mapping[str, Any], run: Run) -> Columns:
@@ -180,13 +191,14 @@ def _joined(tid2p: Any) -> tuple[str, Ints]:
     return "".join(texts), np.fromiter(map(len, texts), np.int64, len(texts))
 
 
-def _split(joined: str, lengths: Ints) -> dict[str, str]:
+def _split(joined: str, lengths: Ints) -> dict[int, str]:
     texts = [joined[start:stop] for start, stop in pairwise([0, *np.cumsum(lengths).tolist()])]
-    return dict(zip(texts[: len(texts) // 2], texts[len(texts) // 2 :], strict=True))
+    pairs = zip(texts[: len(texts) // 2], texts[len(texts) // 2 :], strict=True)
+    return {int(key): phrase for key, phrase in pairs if _PLAIN_ID.fullmatch(key)}
 
 
-def _decoded(ids: Ints, bounds: Ints, utf8: bytes) -> dict[str, str]:
+def _decoded(ids: Ints, bounds: Ints, utf8: bytes) -> dict[int, str]:
     return {
-        str(key): utf8[start:stop].decode(errors="surrogatepass")
+        key: utf8[start:stop].decode(errors="surrogatepass")
         for key, (start, stop) in zip(ids.tolist(), pairwise(bounds.tolist()), strict=True)
     }
