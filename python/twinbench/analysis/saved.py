@@ -15,12 +15,13 @@ from typing import Any
 import numpy as np
 
 from twinbench.core import catalog
-from twinbench.core.contract import Table, Tables
+from twinbench.core.contract import Table, Tables, plain_column
 from twinbench.core.errors import InputError
 from twinbench.core.notes import Note
 from twinbench.engine.report import Report
 from twinbench.formats.files import PathLike, require_file
 from twinbench.formats.output import replace_file
+from twinbench.kernels.backends import both
 
 FORMAT = 1
 
@@ -30,14 +31,21 @@ _MOST_COMPRESSED_BYTES = 32_000_000
 
 def save_report(report: Report, path: PathLike) -> None:
     """Write a report and all its tables but those that the catalog calls too large."""
+    explain = catalog.entry(report.benchmark).explain
+    left_out, apart = explain.get("unsaved", []), explain.get("apart", [])
+    builders = {name: build for name, build in report._tables().items() if name not in left_out}
+
+    def stored(is_apart: bool) -> dict[str, Any]:
+        return {
+            name: {heading: _stored(plain_column(column)) for heading, column in build().items()}
+            for name, build in builders.items()
+            if (name in apart) == is_apart
+        }
+
+    usual, others = both(lambda: stored(False), lambda: stored(True), report._threads)
+    tables = dict.fromkeys(builders) | usual | others
     from scipy.io import savemat
 
-    left_out = catalog.entry(report.benchmark).explain.get("unsaved", [])
-    builders = {name: build for name, build in report._tables().items() if name not in left_out}
-    tables: dict[str, Any] = dict.fromkeys(builders)
-    # The large tables for resampling come last. They are built before the others fill their caches.
-    for name in reversed(builders):
-        tables[name] = {column: _stored(values) for column, values in builders[name]().items()}
     text = np.frombuffer(report.to_json().encode(), np.uint8)
     content = {"twinbench_format": float(FORMAT), "report": text, "tables": tables}
     write = partial(

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, Protocol, TypeAlias, TypeVar
 
@@ -95,6 +95,31 @@ class Benchmark(Generic[Truth, Data, Detail]):
     """
     export: Callable[[Scored[Detail], Metrics, Run[Truth]], None] | None = None
     """Writes the published tool's own files, if the options ask. It runs for one protocol."""
+
+
+@dataclass(frozen=True)
+class LazyTexts:
+    """A long column of text in a `Table`, for a page to word only the rows that it shows.
+
+    `Report.table` and saved reports make a list of it.
+    """
+
+    count: int
+    texts_at: Callable[[slice], list[str]]
+
+    def __len__(self) -> int:
+        return self.count
+
+    def __getitem__(self, row: int) -> str:
+        return self.texts_at(slice(row, row + 1))[0]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.texts_at(slice(None)))
+
+
+def plain_column(column: Any) -> Any:
+    """Return a table's column as an array or a list."""
+    return list(column) if isinstance(column, LazyTexts) else column
 
 
 def built(column: _OrBuilder[_Column]) -> _Column:

@@ -57,11 +57,14 @@ def first_largest(group: Ints, values: Floats) -> Ints:
     return rows[opens_run(group[rows])]
 
 
-def stable_order(keys: Ints) -> Ints:
+def stable_order(keys: NDArray[np.integer[Any]]) -> Ints:
     """Return a stable argsort of whole numbers below 2**32, through the far quicker plain sort."""
-    packed = keys.astype(np.uint64) << np.uint64(32) | np.arange(keys.size, dtype=np.uint64)
+    packed = keys.astype(np.uint64)
+    packed <<= np.uint64(32)
+    packed |= np.arange(keys.size, dtype=np.uint32)
     packed.sort()
-    return (packed & np.uint64(2**32 - 1)).view(np.int64)
+    packed &= np.uint64(2**32 - 1)
+    return packed.view(np.int64)
 
 
 def place_in_run(group: Ints) -> Ints:

@@ -81,6 +81,7 @@ class Reading:
             notes=run.origin.shortened_notes(run.notes.worded(self.entry, quirks)),
             _tables=_Builders(scored, run.without_source()),
             _source=self.source,
+            _threads=run.options["threads"],
         )
         if not run.options["bootstrap"]:
             return report

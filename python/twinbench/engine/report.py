@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from twinbench.core import metric_keys
 from twinbench.core.catalog import common, entry
-from twinbench.core.contract import Tables
+from twinbench.core.contract import Tables, plain_column
 from twinbench.core.errors import InputError
 from twinbench.core.layout import intervals_text, metrics_text
 from twinbench.core.notes import Note
@@ -47,6 +47,7 @@ class Report:
     resampling: dict[str, Any] | None = None
     # The absolute path of the prediction or saved report, after which tables and plots name it.
     _source: str = field(default="", repr=False, compare=False)
+    _threads: int = field(default=1, repr=False, compare=False)  # the option, for saving
 
     def table(self, name: str) -> dict[str, Any]:
         """Return one of the tables behind the metrics, as equally long columns by name.
@@ -59,7 +60,7 @@ class Report:
             message = f"This report has no table {name!r}. Choose from: {', '.join(tables)}."
             raise InputError("report:table", message)
         # Builders may share columns, which the caller must be free to change.
-        return {heading: copy(column) for heading, column in tables[name]().items()}
+        return {heading: copy(plain_column(column)) for heading, column in tables[name]().items()}
 
     def _columns(self) -> list[str]:
         """Return the keys of a table's default columns: the headline, and what options add."""

@@ -4,16 +4,19 @@ from __future__ import annotations
 
 import importlib
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache
-from typing import Any
+from typing import Any, TypeVar
 
 from twinbench.core import catalog
 from twinbench.core.errors import InputError
 from twinbench.core.options import resolve_options
 
 BACKENDS = ("cuda", "native", "portable")
+
+_First = TypeVar("_First")
+_Second = TypeVar("_Second")
 
 
 @dataclass(frozen=True)
@@ -80,6 +83,23 @@ def slices(count: int, size: int) -> Iterator[slice]:
     """Cut a range into pieces. Between them, memory is freed and Ctrl-C is heard."""
     size = max(size, 1)
     return (slice(start, min(start + size, count)) for start in range(0, count, size))
+
+
+def both(
+    first: Callable[[], _First], second: Callable[[], _Second], threads: int
+) -> tuple[_First, _Second]:
+    """Run two independent tasks, at once unless `threads` is 1; 0 means all cores.
+
+    That pays only if one spends its time in NumPy or a kernel. The first runs in the caller's
+    thread, where Ctrl-C is heard, and the second has always ended when this returns or raises.
+    """
+    if (threads or core_count()) == 1:
+        return first(), second()
+    from concurrent.futures import ThreadPoolExecutor
+
+    with ThreadPoolExecutor(1) as pool:
+        other = pool.submit(second)
+        return first(), other.result()
 
 
 @cache

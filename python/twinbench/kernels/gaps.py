@@ -56,9 +56,15 @@ def labels_by_gap(runs: Runs, marks: Marks, choice: Choice) -> NDArray[Any]:
 
 
 def _by_group_and_label(runs: Runs) -> Ints:
-    keys = runs.group * (int(runs.label.max()) + 1)
+    if not runs.group[-1]:
+        return stable_order(runs.label)
+    label_count = int(runs.label.max()) + 1
+    if (int(runs.group[-1]) + 1) * label_count >= 2**32:
+        return np.lexsort((runs.label, runs.group))
+    keys = runs.group.astype(np.uint32)
+    keys *= np.uint32(label_count)
     keys += runs.label
-    return stable_order(keys) if keys.max() < 2**32 else np.argsort(keys)
+    return stable_order(keys)
 
 
 def _portable_labels(runs: Runs, marks: Marks, length: Ints, ends: Ints) -> NDArray[Any]:

@@ -223,3 +223,39 @@ def test_a_drawing_has_the_phrase_the_scores_and_the_other_object(tmp_path):
         ("prediction", "0.75", 0, 60, 10),
         ("prediction", "", 1, 30, 110),
     ]
+
+
+@pytest.mark.parametrize("protocol", ["published", "strict"])
+def test_the_boldest_boxes_for_absent_phrases_are_drawn(matlab, tmp_path, protocol):
+    # Of 240 negative lines, the best are unsorted, or tied, or follow an empty line.
+    absent = range(4, 34)
+    truth = truth_with({}) | {"level1": {str(image): [*TEXTS, *absent] for image in IMAGES}}
+    lines = {i: {t: [box(min(t, 3), 0.5)] for t in (*TEXTS, *absent)} for i in IMAGES}
+    lines[2][8], lines[2][9] = [], [box(1, 0.8, down=2)]
+    lines[7][5] = [box(1, 0.1), box(2, 0.9, down=1), box(3, 0.9)]
+    lines[8][4] = [box(3, 0.8, down=3)]
+    blocks = [(99, [(4, [box(1, 5)])]), *((i, [*own.items()]) for i, own in lines.items())]
+    result = naive.write_case(tmp_path, truth, blocks, 1)
+    report = assert_same_outcome(matlab, "nlvd", result, tmp_path, protocol=protocol)
+    assert_same_tables(matlab, report, TABLES)
+
+    assert report.table("worst")["item"] == ["7/5", "2/9", "8/4", "1/4"]
+    shapes = report.table("shapes")
+    corners = [*zip(*(shapes[name][::4] for name in ("role", "label", "x", "y")), strict=True)]
+    assert [corner[1:] for corner in corners if corner[0] == "prediction"] == [
+        ("0.9", 60, 11),
+        ("0.8", 30, 12),
+        ("0.8", 90, 13),
+        ("0.5", 90, 10),
+    ]
+    assert corners[0] == ("context", "a <b>", 60, 10)
+
+
+@pytest.mark.parametrize("text", [1, ABSENT])
+def test_a_box_that_was_set_aside_is_named_and_not_drawn(matlab, tmp_path, text):
+    result, _ = written(tmp_path, 1, [])
+    result.write_text(f"1:\n\t2: {box(2, 0.5)}\n\t{text}: [1, 2, nan, 4, nan]\n0:\n")
+    report = assert_same_outcome(matlab, "nlvd", result, tmp_path)
+    assert_same_tables(matlab, report, TABLES)
+    assert "A box could not be used, so it counts as wrong." in report.table("worst")["caption"]
+    assert "1e+308" not in report.table("shapes")["label"]

@@ -31,6 +31,8 @@ WORK = {
     "portable": ADDS.format("portable"),
     "native": ADDS.format("native"),
     "lines": "twinbench.evaluate('tablebank', 'pred.json', 'gt.json', images_dir='.', threads=3)",
+    "causes": "twinbench.evaluate('nlvd', '../../nlvd/ties-and-dummy/level_1.txt',"
+    " '../../nlvd/three-images', threads=3).table('errors')['gAP_regained'].tolist()",
     "sweep": "twinbench.sweep('tablebank', 'pred.json', 'gt.json').rows[0]['strict']['f1']",
 }
 

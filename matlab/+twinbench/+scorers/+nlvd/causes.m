@@ -82,11 +82,11 @@ classdef causes
                             'score', gap('correct', correct), 'causes', found);
         end
 
-        function content = error_table(matches, faults, both, run)
+        function content = error_table(matches, faults, ranked, run)
             %ERROR_TABLE Each kind's count, and the gAP and mAP that mending it alone regains.
             kinds = twinbench.scorers.nlvd.breakdown.kinds();
             phrase_count = nnz(matches.detections.phrase_positives > 0 | run.has('map-denominator'));
-            ap = @(k, mend) twinbench.scorers.nlvd.mending.mended_ap(both(k), mend);
+            ap = @(k, mend) twinbench.scorers.nlvd.mending.mended_ap(ranked(k), mend);
             aps = @(mend) [ap(1, mend), sum(ap(2, mend)) / phrase_count];
             negatives = sum(matches.detections.phrase_box_count) - numel(faults.kind);
             errors = [{'poor localization'}, dropping(matches, faults, kinds.poor, true)

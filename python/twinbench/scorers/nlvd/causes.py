@@ -7,9 +7,10 @@ from dataclasses import replace
 import numpy as np
 
 from twinbench.core.contract import Table
-from twinbench.core.groups import Bools, Ints, expand, is_first, starts_of
+from twinbench.core.groups import Bools, Floats, Ints, expand, is_first, starts_of
 from twinbench.core.options import value_text
 from twinbench.core.run import Run
+from twinbench.kernels.backends import both
 from twinbench.kit.boxes import iou as box_iou
 from twinbench.kit.causes import Cause, Losses
 from twinbench.scorers.nlvd.breakdown import (
@@ -139,14 +140,13 @@ def detection_losses(matches: Matches, faults: Faults, ranking: Ranking) -> Loss
     return Losses(f"gAP@{value_text(matches.threshold)}", gap(Mend(correct)), causes)
 
 
-def error_table(matches: Matches, faults: Faults, both: tuple[Ranking, Ranking], run: Run) -> Table:
+def error_table(
+    matches: Matches, faults: Faults, ranked: tuple[Ranking, Ranking], run: Run
+) -> Table:
     """Return each kind's count, and the gAP and mAP that mending it alone regains."""
     detections, unmended = matches.detections, Mend(matches.correct)
     positives = detections.phrase_positives
-    phrase_count = positives.size if run.has("map-denominator") else np.count_nonzero(positives)
-
-    def aps(mend: Mend) -> list[float]:
-        return [mended_ap(both[0], mend)[0], mended_ap(both[1], mend).sum() / phrase_count]
+    phrase_count = int(np.count_nonzero((positives > 0) | run.has("map-denominator")))
 
     def dropping(kind: int) -> tuple[int, Mend]:
         own = faults.kind == kind
@@ -162,12 +162,20 @@ def error_table(matches: Matches, faults: Faults, both: tuple[Ranking, Ranking],
         "background": dropping(BACKGROUND),
         "missed": (int(faults.missed.sum()), replace(unmended, added=faults.missed)),
     }
-    gains = np.array([aps(mend) for _, mend in errors.values()]) - aps(unmended)
+
+    def gains(ranking: Ranking, group_count: int) -> Floats:
+        mends = [unmended, *(mend for _, mend in errors.values())]
+        aps = np.array([mended_ap(ranking, mend).sum() / group_count for mend in mends])
+        return np.asarray(aps[1:] - aps[0])
+
+    in_gap, in_map = both(
+        lambda: gains(ranked[0], 1), lambda: gains(ranked[1], phrase_count), run.options["threads"]
+    )
     return {
         "error": [*errors],
         "count": np.array([count for count, _ in errors.values()], np.int64),
-        "gAP_regained": gains[:, 0],
-        "mAP_regained": gains[:, 1],
+        "gAP_regained": in_gap,
+        "mAP_regained": in_map,
         "threshold": np.full(len(errors), matches.threshold),
     }
 
@@ -181,4 +189,4 @@ def _boldest_negatives(matches: Matches) -> Ints:
     rows = np.flatnonzero(entry_place > 0)
     # An empty line starts where the next does, and a line with a bad id may now be positive.
     rows = rows[(detections.entry_box_count[rows] > 0) & (detections.entry_positives[rows] == 0)]
-    return rows.take(np.argsort(entry_place[rows]))
+    return np.asarray(rows[np.argsort(entry_place[rows])])

@@ -8,7 +8,7 @@ from functools import cache, partial
 
 import numpy as np
 
-from twinbench.core.contract import Resampler, Scored, Table, Tables, built
+from twinbench.core.contract import LazyTexts, Resampler, Scored, Table, Tables, built
 from twinbench.core.groups import Floats, expand, opens_run
 from twinbench.core.options import value_text
 from twinbench.core.run import Run
@@ -164,5 +164,6 @@ def _by_frequency_table(phrases: Table) -> Table:
 def _by_phrase_table(detail: Detail, phrases: Table) -> Table:
     order = np.lexsort((detail.detections.phrase_text, -phrases["positive_queries"]))
     texts = detail.detections.phrase_text[order]
-    names = {"phrase": phrases_of(detail.truth, texts), "text_id": texts}
+    wording = LazyTexts(texts.size, lambda rows: phrases_of(detail.truth, texts[rows]))
+    names = {"phrase": wording, "text_id": texts}
     return names | {name: column[order] for name, column in phrases.items()}

@@ -21,7 +21,7 @@ from twinbench.core.groups import (
     starts_of,
 )
 from twinbench.core.run import Run
-from twinbench.kernels.backends import choose
+from twinbench.kernels.backends import both, choose
 from twinbench.kernels.places import find_places
 from twinbench.kit.rates import envelope
 from twinbench.scorers.nlvd.breakdown import Faults, Matches
@@ -69,7 +69,11 @@ def rankings(matches: Matches, faults: Faults, run: Run) -> tuple[Ranking, Ranki
     marks = listed[is_marked[listed]]
     mark_of = np.empty(entry.size, np.int32)
     mark_of[marks] = np.arange(marks.size)
-    taken = _taken(matches, marks, run)
+    phrase = detections.entry_phrase[matches.listed].astype(np.int64)
+
+    def orders() -> tuple[Ints, Ints]:
+        order = listed[_falling_order(matches.score[listed])]
+        return order, order[stable_order(phrase.repeat(matches.box_count)[order])]
 
     def ranking(order: Ints, entry_group: Ints, positives: Ints, taken: Ints) -> Ranking:
         place = np.flatnonzero(is_marked[order])
@@ -85,14 +89,11 @@ def rankings(matches: Matches, faults: Faults, run: Run) -> tuple[Ranking, Ranki
         negatives = taken[mark_of[ranked]] - (end - begin[group])
         return Ranking(order, entry_group, positives, ranked, group, begin[group], end, negatives)
 
-    # A stable sort of whole numbers is several times quicker than one of the scores.
-    order = listed[stable_order(np.unique(-matches.score, return_inverse=True)[1][listed])]
+    sorts, taken = both(orders, lambda: _taken(matches, marks, run), run.options["threads"])
     positives = detections.phrase_positives
-    phrase = detections.entry_phrase[matches.listed].astype(np.int64)
-    order_in_phrase = order[stable_order(phrase[entry][order])]
     return (
-        ranking(order, 0 * phrase, positives.sum(keepdims=True), taken[0]),
-        ranking(order_in_phrase, phrase, positives, taken[1]),
+        ranking(sorts[0], 0 * phrase, positives.sum(keepdims=True), taken[0]),
+        ranking(sorts[1], phrase, positives, taken[1]),
     )
 
 
@@ -103,7 +104,8 @@ def mended_ap(ranking: Ranking, mend: Mend) -> Floats:
     taken = end - begin + (0 if mend.drops_negatives else ranking.negatives[hits])
     if mend.dropped is not None:
         dropped = np.zeros(ranking.order.size + 1, np.int32)
-        np.cumsum(mend.dropped[ranking.order], out=dropped[1:])
+        dropped[1:] = mend.dropped.take(ranking.order)
+        np.cumsum(dropped, out=dropped)
         taken -= dropped[end] - dropped[begin]
     added = np.zeros(ranking.positives.size)
     if mend.added is not None:
@@ -113,6 +115,17 @@ def mended_ap(ranking: Ranking, mend: Mend) -> Floats:
     raised = envelope(precision, group if added.size > 1 else None)
     area = added + np.bincount(group, raised, added.size)
     return np.asarray(area / np.maximum(ranking.positives, 1))
+
+
+def _falling_order(scores: Floats) -> Ints:
+    """Return the stable order. Sorting the ties afterwards is quicker than a stable sort."""
+    order = np.argsort(-scores)
+    packed: Ints = np.cumsum(opens_run(scores[order]), dtype=np.int64)
+    packed <<= 32
+    packed |= order
+    packed.sort()
+    packed &= 2**32 - 1
+    return packed
 
 
 def _taken(matches: Matches, marks: Ints, run: Run) -> Ints:

@@ -88,11 +88,12 @@ def _hit_table(detections: Detections, images: Ints, run: Run) -> Table:
 
 def _ranking_table(detections: Detections, images: Ints, run: Run, by_phrase: bool) -> Table:
     """Return the image of each box down to the last hit, in one ranking or phrase by phrase."""
+    phrase = detections.entry_phrase
     runs = Runs(
         values=detections.results.scores,
         start=detections.entry_score_start,
         count=detections.entry_box_count.astype(np.int64),
-        group=np.multiply(detections.entry_phrase, by_phrase, dtype=np.int64),
+        group=phrase.astype(np.int64) if by_phrase else np.zeros(phrase.size, np.int64),
         label=_unit_numbers(images, detections.entry_image),
     )
     taken = boxes_taken(detections.in_phrase if by_phrase else detections.overall, run)
@@ -128,12 +129,12 @@ def _first_hit_table(localizations: Localizations, images: Ints) -> Table:
 
 def _unit_numbers(images: Ints, image_ids: Any) -> Any:
     numbers = np.arange(1, images.size + 1, dtype=np.min_scalar_type(images.size))
-    if images[-1] >= image_ids.size:
+    if images[-1] >= 16 * image_ids.size:
         return numbers[np.searchsorted(images, image_ids)]
     # For millions of rows, a table by id is ten times quicker than a search.
     by_id = np.zeros(images[-1] + 1, numbers.dtype)
     by_id[images] = numbers
-    return by_id.take(image_ids)
+    return by_id[image_ids]
 
 
 def _whole(table: Table) -> dict[str, Ints]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
 from functools import partial
@@ -33,7 +33,7 @@ _MOST_SCANNERS = 4  # They already keep ahead of the one thread that takes their
 _Scanned = tuple[bytes, scan.Lines | None]
 
 
-def file_batches(path: PathLike, run: Run) -> Iterator[Batch]:
+def file_batches(path: PathLike, run: Run) -> Generator[Batch, None, None]:
     """Yield the headers and the query lines, with what can be read of any malformed ones."""
     choice = choose(run.options["backend"], run.options["threads"])
     lines_before, inside_block, has_image = 0, False, False

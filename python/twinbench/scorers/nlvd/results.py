@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import closing
 from dataclasses import dataclass
 from typing import Any
 
@@ -60,7 +61,9 @@ def read_results(pred: Source, truth: Truth | None, run: Run) -> Results:
         raise InputError("options:value", message)
     if is_path(pred):
         threads = run.options["threads"] or core_count()
-        return _collect(file_batches(pred, run), truth, threads)
+        # After Ctrl-C, a notebook keeps the traceback, and would keep the file and its scanners.
+        with closing(file_batches(pred, run)) as batches:
+            return _collect(batches, truth, threads)
     return results_of(memory_batches(pred, truth, run), truth, run)
 
 

@@ -7,7 +7,7 @@ from functools import partial
 
 import numpy as np
 
-from twinbench.core.contract import Metrics, Scored
+from twinbench.core.contract import LazyTexts, Metrics, Scored
 from twinbench.core.groups import Floats, Ints, first_largest, opens_run
 from twinbench.core.options import value_text
 from twinbench.core.run import Run
@@ -46,7 +46,7 @@ def score(data: Data, run: Run) -> Scored[Detail]:
     del entries  # Ranking then takes no more memory than they did.
     detail = Detail(data.truth, detect(matched, data.pred, run), localizations)
     top_iou = (localizations or matched.overlaps).top_iou
-    return Scored(item=partial(item_names, detail), score=top_iou, parts={}, detail=detail)
+    return Scored(item=partial(_item_list, detail), score=top_iou, parts={}, detail=detail)
 
 
 def check(data: Data, run: Run) -> None:
@@ -79,10 +79,15 @@ def accuracy(localizations: Localizations, ranks: list[int]) -> Floats:
     return np.array(hits, np.float64) / float(weight.sum())
 
 
-def item_names(detail: Detail) -> list[str]:
+def item_names(detail: Detail) -> LazyTexts:
     """Return the name of each positive entry."""
     truth, overlaps = detail.truth, detail.detections.overlaps
-    return query_names(truth, truth.images[overlaps.image_index], overlaps.text)
+    images, texts = truth.images[overlaps.image_index], overlaps.text
+    return LazyTexts(texts.size, lambda rows: query_names(truth, images[rows], texts[rows]))
+
+
+def _item_list(detail: Detail) -> list[str]:
+    return list(item_names(detail))
 
 
 def _localize(entries: Entries, truth: Truth, run: Run) -> Localizations:
