@@ -19,9 +19,9 @@ struct Mark {
 constexpr std::size_t mark_fields = 3;
 
 // The list is the runs values[start, start + count) end to end, and each run has a label and a
-// group, which never falls. `order` has the runs by group and then by label.
-// The marks go by group, then by falling
-// value, then by place in the list. Everything counts from 0, and values are finite.
+// group, which never falls. `order` has the runs by group and then by label. The marks go by
+// group, then by falling value, then by place in the list. Everything counts from 0, and values are
+// finite.
 template <class Label>
 struct List {
     const double* values;
@@ -141,7 +141,7 @@ private:
 
     // Many marks do not fit the cache. So the values are first dealt among parts of them, and a
     // part's values go on to their gaps only when there are enough to repay fetching it.
-    static constexpr std::size_t part_marks = 1024, part_items = 8 * part_marks;
+    static constexpr std::size_t part_marks = 1024, part_items = 2 * part_marks;
 
     void add_group(std::size_t first, std::size_t end, std::int64_t from, std::int64_t to) {
         const double lowest = marked_[end - 1];
