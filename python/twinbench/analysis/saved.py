@@ -20,7 +20,6 @@ from twinbench.core.errors import InputError
 from twinbench.core.notes import Note
 from twinbench.engine.report import Report
 from twinbench.formats.files import PathLike, require_file
-from twinbench.formats.mat import mat_pieces
 from twinbench.formats.output import replace_file
 from twinbench.kernels.backends import both
 
@@ -45,14 +44,15 @@ def save_report(report: Report, path: PathLike) -> None:
 
     usual, others = both(lambda: stored(False), lambda: stored(True), report._threads)
     tables = dict.fromkeys(builders) | usual | others
+    from scipy.io import savemat
+
     text = np.frombuffer(report.to_json().encode(), np.uint8)
     content = {"twinbench_format": float(FORMAT), "report": text, "tables": tables}
-
-    def write(draft: Path) -> None:
-        with draft.open("wb") as file:
-            file.writelines(mat_pieces(content, _size(tables) <= _MOST_COMPRESSED_BYTES))
-
-    replace_file(path, write)
+    write = partial(
+        savemat, mdict=content, appendmat=False, long_field_names=True, oned_as="column"
+    )
+    is_small = _size(tables) <= _MOST_COMPRESSED_BYTES
+    replace_file(path, lambda draft: write(str(draft), do_compression=is_small))
 
 
 def load_report(path: PathLike) -> Report:
@@ -105,8 +105,8 @@ def _fields(struct: Any) -> dict[str, Any]:
 
 
 def _stored(column: Any) -> Any:
-    if not isinstance(column, list) and np.asarray(column).dtype.kind != "U":
-        return np.asarray(column)
+    if not isinstance(column, list):
+        return np.asarray(column).reshape(-1, 1)
     encoded = (joined := "".join(column)).encode(errors="replace")
     pieces = column if joined.isascii() else [text.encode(errors="replace") for text in column]
     lengths = np.fromiter(map(len, pieces), float, len(column))

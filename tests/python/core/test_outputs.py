@@ -63,13 +63,9 @@ def test_ctrl_c_in_the_middle_keeps_the_earlier_file(name, tmp_path, monkeypatch
         write(path, data[: len(data) // 2])
         raise KeyboardInterrupt
 
-    def first_piece(*_):
-        yield b"MATLAB"
-        raise KeyboardInterrupt
-
     earlier_files(tmp_path, [name])
     monkeypatch.setattr(Path, "write_bytes", write_half)
-    monkeypatch.setattr("twinbench.analysis.saved.mat_pieces", first_piece)
+    monkeypatch.setattr("scipy.io.savemat", lambda path, **_: write_half(Path(path), b"MATLAB"))
     with pytest.raises(KeyboardInterrupt):
         WRITERS[name](tmp_path / name)
     assert_untouched(tmp_path, [name])
