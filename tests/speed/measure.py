@@ -94,6 +94,19 @@ def bootstrap_row(work, benchmark, pred, gt, **options):
     return Row(work, resampled, plain, at_most=10)
 
 
+def in_turns(*timers, turns=5):
+    """Let timers of one run each take turns, so that a slow minute slows all alike."""
+    timings = zip(*([timer() for timer in timers] for _ in range(turns)), strict=True)
+    return [
+        replace(
+            runs[0],
+            seconds=statistics.median(run.seconds for run in runs),
+            peak_mb=max(run.peak_mb or 0 for run in runs) or None,
+        )
+        for runs in timings
+    ]
+
+
 def time_call(name, function, runs=RUNS, long=LONG_SECONDS):
     """Time `function()` in this process."""
     seconds = []

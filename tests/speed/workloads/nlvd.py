@@ -6,6 +6,7 @@ The parsing baselines are timed on a tenth of the file, and Python's is scaled b
 import filecmp
 from array import array
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -15,6 +16,7 @@ from speed.measure import (
     bootstrap_row,
     check_agreement,
     growth_row,
+    in_turns,
     matlab_literal,
     time_call,
     time_octave,
@@ -32,15 +34,18 @@ def rows(folder):
         write_inputs(folder / name, scale) for name, scale in (("full", 1), ("tenth", 0.1))
     )
     factor = full[0].stat().st_size / tenth[0].stat().st_size
-    parse = time_call("plain Python parse", lambda: plain_parse(tenth[0]))
+    command = partial(time_python_eval, runs=1, backend="native")
+    parse, native, page, saved = in_turns(
+        partial(time_call, "plain Python parse", partial(plain_parse, tenth[0]), runs=1),
+        partial(command, "Python, native", "nlvd", *full),
+        partial(command, "Python, --html", "nlvd", *full, html=folder / "report.html"),
+        partial(command, "Python, --save", "nlvd", *full, save=folder / "report.mat"),
+    )
     value_count, parse = parse.answer, parse.scaled(factor)
 
     work = "NLVD level 2"
-    native = time_python_eval("Python, native", "nlvd", *full, backend="native")
     yield Row(work, native, parse, at_least=5, under_mb=1200)
-    for flag, name in (("html", "report.html"), ("save", "report.mat")):
-        options = {"backend": "native", flag: folder / name}
-        kept = time_python_eval(f"Python, --{flag}", "nlvd", *full, **options)
+    for flag, kept in (("html", page), ("save", saved)):
         check_agreement(kept.answer, native.answer, 0)
         yield Row(
             f"{work}, with --{flag}", kept, native, at_most=1.5, under_mb=1.5 * native.peak_mb

@@ -6,7 +6,14 @@ from functools import partial
 from docling_metrics_table import TableMetric, TableMetricHTMLInputSample
 from docling_metrics_table.docling_metrics_table import TableMetricKind
 
-from speed.measure import Row, check_agreement, time_call, time_octave_eval, time_python_eval
+from speed.measure import (
+    Row,
+    check_agreement,
+    in_turns,
+    time_call,
+    time_octave_eval,
+    time_python_eval,
+)
 from speed.table_data import SAMPLED_TABLES, TABLES, baseline_grits, synthetic_tables, written
 from twinbench import tables
 
@@ -41,24 +48,25 @@ def teds_rows():
 def grits_rows(folder):
     """grits-metric is at its quickest on nearly right tables that keep their columns."""
     pred, gt = synthetic_tables(TABLES, shapes=[(10, 6)], lost_columns=0)
-    for kind, answers, sampled, targets in (
-        ("nearly right", pred, SAMPLED_TABLES, (10, 2)),
-        ("badly wrong", of_other_tables(pred), SAMPLED_WRONG_TABLES, (10, 2)),
+    for kind, answers, sampled in (
+        ("nearly right", pred, SAMPLED_TABLES),
+        ("badly wrong", of_other_tables(pred), SAMPLED_WRONG_TABLES),
     ):
         work = f"GriTS, {TABLES:,} {kind} tables of 10 x 6"
         inputs = written(folder / kind, answers, gt)
         sample = [(name, answers[name], gt[name]) for name in list(gt)[:sampled]]
         name = f"grits-metric, timed on {sampled} tables"
-        baseline = time_call(name, partial(baseline_grits, sample)).scaled(TABLES / sampled)
-        # The baseline leaves out its start-up and the files, and so does this row.
-        call = time_call("Python, one call", partial(tables.evaluate_grits, answers, gt, **OPTIONS))
-        check_agreement(call.answer.metrics, baseline.answer)
-        yield Row(work, call, baseline, at_least=targets[0])
-        timers = ("Python", time_python_eval), ("Octave", time_octave_eval)
-        for (language, timer), target in zip(timers, targets, strict=True):
-            timing = timer(f"{language}, whole command", "grits", *inputs, **OPTIONS)
+        evaluate = partial(tables.evaluate_grits, answers, gt, **OPTIONS)
+        baseline, *timings = in_turns(
+            partial(time_call, name, partial(baseline_grits, sample), runs=1),
+            # The baseline leaves out its start-up and the files, and so does this row.
+            partial(time_call, "Python, one call", lambda call=evaluate: call().metrics, runs=1),
+            partial(time_python_eval, "Python, whole command", "grits", *inputs, 1, **OPTIONS),
+            partial(time_octave_eval, "Octave, whole command", "grits", *inputs, 1, **OPTIONS),
+        )
+        for timing, target in zip(timings, (10, 10, 2), strict=True):
             check_agreement(timing.answer, baseline.answer)
-            yield Row(work, timing, baseline, at_least=target)
+            yield Row(work, timing, baseline.scaled(TABLES / sampled), at_least=target)
 
 
 def of_other_tables(pred):
