@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import argparse
 import io
+import re
 import shutil
 import subprocess
 import sys
@@ -56,10 +57,10 @@ def matlab_files(source: Files) -> Files:
 
 def zip_files(source: Files) -> Files:
     """Lay out the folder that a MATLAB user adds to the path."""
-    return matlab_files(source) | {
-        "LICENSE": source["LICENSE"],
-        "INSTALL.md": source["docs/install.md"],
-    }
+    # The manual's other pages are not in the zip, so a link to one would be dead.
+    link, mention = rb"\[([^]]+)\]\(([\w-]+\.md)[^)]*\)", rb"\1 (`docs/\2` in the repository)"
+    page = re.sub(link, mention, source["docs/install.md"])
+    return matlab_files(source) | {"LICENSE": source["LICENSE"], "INSTALL.md": page}
 
 
 def octave_files(source: Files) -> Files:

@@ -1,6 +1,7 @@
 """The MATLAB zip and the Octave package. The zip runs in MATLAB where `make demo` would."""
 
 import os
+import re
 import shutil
 import zipfile
 
@@ -81,6 +82,13 @@ def package(tmp_path_factory):
     (copy.folder,) = copy.home.glob("packages/twinbench-*")
     copy.prelude += "pkg load twinbench; "
     return copy
+
+
+def test_the_zip_names_the_pages_that_it_lacks_without_linking_to_them():
+    with zipfile.ZipFile(distributed("*-matlab.zip")) as archive:
+        (page,) = (archive.read(n) for n in archive.namelist() if n.endswith("INSTALL.md"))
+    assert b"faster (`docs/backends.md` in the repository)" in page
+    assert not re.search(rb"\]\([^)]*\.md", page)
 
 
 def test_the_zip_without_utf8(unzipped):
