@@ -18,6 +18,7 @@ import twinbench
 from support.paths import CHECKOUT
 
 RUNS = 3
+TURNS = 5
 LONG_SECONDS = 6  # What takes longer is run once.
 
 # A child starts out with its parent's peak memory, so a small process in between measures it.
@@ -94,9 +95,9 @@ def bootstrap_row(work, benchmark, pred, gt, **options):
     return Row(work, resampled, plain, at_most=10)
 
 
-def in_turns(*timers, turns=5):
-    """Let timers of one run each take turns, so that a slow minute slows all alike."""
-    timings = zip(*([timer() for timer in timers] for _ in range(turns)), strict=True)
+def in_turns(*timers):
+    """Let the timers take turns of one run each, so that a slow minute slows all alike."""
+    timings = zip(*([timer(runs=1) for timer in timers] for _ in range(TURNS)), strict=True)
     return [
         replace(
             runs[0],

@@ -34,9 +34,9 @@ def rows(folder):
         write_inputs(folder / name, scale) for name, scale in (("full", 1), ("tenth", 0.1))
     )
     factor = full[0].stat().st_size / tenth[0].stat().st_size
-    command = partial(time_python_eval, runs=1, backend="native")
+    command = partial(time_python_eval, backend="native")
     parse, native, page, saved = in_turns(
-        partial(time_call, "plain Python parse", partial(plain_parse, tenth[0]), runs=1),
+        partial(time_call, "plain Python parse", partial(plain_parse, tenth[0])),
         partial(command, "Python, native", "nlvd", *full),
         partial(command, "Python, --html", "nlvd", *full, html=folder / "report.html"),
         partial(command, "Python, --save", "nlvd", *full, save=folder / "report.mat"),

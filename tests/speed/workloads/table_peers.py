@@ -56,17 +56,20 @@ def grits_rows(folder):
         inputs = written(folder / kind, answers, gt)
         sample = [(name, answers[name], gt[name]) for name in list(gt)[:sampled]]
         name = f"grits-metric, timed on {sampled} tables"
-        evaluate = partial(tables.evaluate_grits, answers, gt, **OPTIONS)
         baseline, *timings = in_turns(
-            partial(time_call, name, partial(baseline_grits, sample), runs=1),
+            partial(time_call, name, partial(baseline_grits, sample)),
             # The baseline leaves out its start-up and the files, and so does this row.
-            partial(time_call, "Python, one call", lambda call=evaluate: call().metrics, runs=1),
-            partial(time_python_eval, "Python, whole command", "grits", *inputs, 1, **OPTIONS),
-            partial(time_octave_eval, "Octave, whole command", "grits", *inputs, 1, **OPTIONS),
+            partial(time_call, "Python, one call", partial(grits_metrics, answers, gt)),
+            partial(time_python_eval, "Python, whole command", "grits", *inputs, **OPTIONS),
+            partial(time_octave_eval, "Octave, whole command", "grits", *inputs, **OPTIONS),
         )
         for timing, target in zip(timings, (10, 10, 2), strict=True):
             check_agreement(timing.answer, baseline.answer)
             yield Row(work, timing, baseline.scaled(TABLES / sampled), at_least=target)
+
+
+def grits_metrics(pred, gt):
+    return tables.evaluate_grits(pred, gt, **OPTIONS).metrics
 
 
 def of_other_tables(pred):
